@@ -1,0 +1,3 @@
+/* The path at which kernels written for AMD's marker pass include the header.
+ */
+#include "../sqtt/markers.h"

@@ -1,0 +1,2 @@
+// The path at which kernels written for AMD's first marker pass include it.
+#include "../../sqtt/markers.h"

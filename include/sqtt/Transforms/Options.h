@@ -1,0 +1,135 @@
+//===- Options.h - What to instrument, and how ------------------*- C++ -*-===//
+//
+// One struct configures every pass. Flags, pass parameters and environment
+// variables fill it at the edge; the passes read nothing else.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_TRANSFORMS_OPTIONS_H
+#define SQTT_TRANSFORMS_OPTIONS_H
+
+#include "sqtt/Analysis/FunctionCost.h"
+#include "sqtt/Analysis/MemoryChunks.h"
+#include "sqtt/Format/Marker.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+
+namespace sqtt {
+
+/// A value that knows whether it was given or is only a default. Assigning
+/// gives it.
+template <typename T> class Setting {
+public:
+  Setting() = default;
+  explicit Setting(T Default) : Value(std::move(Default)) {}
+  Setting &operator=(T NewValue) {
+    Value = std::move(NewValue);
+    Given = true;
+    return *this;
+  }
+
+  const T &operator*() const { return Value; }
+  const T *operator->() const { return &Value; }
+  bool isGiven() const { return Given; }
+
+private:
+  T Value{};
+  bool Given = false;
+};
+
+/// Functions larger than Size get a scope. A Size of 0 marks none.
+struct FunctionThreshold {
+  uint32_t Size = 0;
+  CostModel Model = CostModel::Instructions;
+};
+
+struct TracedSpaces {
+  /// Global, flat, constant and buffer memory.
+  bool Memory = false;
+  /// LDS and permutes.
+  bool Lds = false;
+
+  bool any() const { return Memory || Lds; }
+};
+
+/// What keeps memory operations from moving across a marker.
+enum class Boundary : uint8_t { None, Assembly, Fence };
+
+/// An option that is not given is taken from the module, where an earlier pass
+/// left it, and otherwise keeps its default.
+struct Options {
+  Setting<FunctionThreshold> Functions;
+  Setting<bool> Barriers;
+  Setting<std::optional<ChunkLimits>> MemoryChunks;
+  Setting<TracedSpaces> Addresses;
+
+  Setting<Boundary> Ordering{Boundary::Fence};
+  Setting<bool> SchedulingBarriers{true};
+
+  /// A wave sends markers only if each mask has the bit of its hardware id.
+  Setting<uint32_t> WaveMask{~0U};
+  Setting<uint32_t> SimdMask{0xF};
+  Setting<uint32_t> ComputeUnitMask{0x3};
+  Setting<uint32_t> WorkgroupMask{~0U};
+
+  Setting<uint32_t> ClockBits{0};
+  Setting<uint32_t> ClockShift{4};
+
+  /// In LLVM's default pipelines, leave the late passes to the link.
+  Setting<bool> Defer;
+
+  /// The processor and features of functions that name none.
+  Setting<std::string> Processor;
+  std::string Features;
+
+  /// Whether LLVM's optimiser is still to run. The early pipeline sets it.
+  Setting<bool> Early;
+
+  /// What was wrong with the settings that this struct was read from. A plugin
+  /// has nowhere to say so until a pass runs, so the first pass reports it.
+  std::string Problem;
+
+  ClockLayout clock() const { return {*ClockBits, *ClockShift}; }
+
+  /// Sets the option called \p Name from the text of a flag or variable.
+  llvm::Error set(llvm::StringRef Name, llvm::StringRef Text);
+  /// Takes from \p Other each option that is given there and not here.
+  void fillFrom(const Options &Other);
+  /// Checks the options against each other.
+  llvm::Error validate() const;
+
+  /// Reads `name=value;name=value`, as between a pass's angle brackets.
+  static llvm::Expected<Options> fromParameters(llvm::StringRef Parameters);
+  /// The given options, in the form that fromParameters reads.
+  std::string toParameters() const;
+};
+
+/// One option as text: a row of the table that every edge reads.
+struct OptionInfo {
+  /// The pass parameter. The flag is `-sqtt-marker-` and this.
+  llvm::StringLiteral Name;
+  /// Empty for an option that is only a pass parameter.
+  llvm::StringLiteral Variable;
+  /// The values that it takes; empty for a switch.
+  llvm::StringLiteral Values;
+  llvm::StringLiteral Help;
+  /// Whether a module remembers it for later passes.
+  bool IsStored;
+
+  /// The error says what is expected, and does not name the option.
+  llvm::Error (*Parse)(Options &, llvm::StringRef);
+  std::string (*Print)(const Options &);
+  bool (*IsGiven)(const Options &);
+  void (*Copy)(Options &To, const Options &From);
+};
+
+llvm::ArrayRef<OptionInfo> optionTable();
+
+/// The row of the option called \p Name, or null.
+const OptionInfo *findOption(llvm::StringRef Name);
+
+} // namespace sqtt
+
+#endif // SQTT_TRANSFORMS_OPTIONS_H

@@ -1,0 +1,65 @@
+//===- Passes.h - The transforms and their pipelines ------------*- C++ -*-===//
+//
+// Every pass is a module pass that leaves other targets' modules alone, and
+// reports through LLVMContext::diagnose. docs/passes.md describes each.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_TRANSFORMS_PASSES_H
+#define SQTT_TRANSFORMS_PASSES_H
+
+#include "sqtt/Transforms/Options.h"
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
+
+namespace sqtt {
+
+#define SQTT_PASS(Class, Body, Name, Help)                                     \
+  class Class##Pass : public llvm::PassInfoMixin<Class##Pass> {                \
+  public:                                                                      \
+    explicit Class##Pass(Options Opts = {}) : Opts(std::move(Opts)) {}         \
+    llvm::PreservedAnalyses run(llvm::Module &,                                \
+                                llvm::ModuleAnalysisManager &);                \
+    void printPipeline(llvm::raw_ostream &,                                    \
+                       llvm::function_ref<llvm::StringRef(llvm::StringRef)>);  \
+    static bool isRequired() { return true; }                                  \
+                                                                               \
+  private:                                                                     \
+    Options Opts;                                                              \
+  };
+#include "sqtt/Transforms/Passes.def"
+
+/// `sqtt-early`: to run before the inliner. It is optional.
+void addEarlyPasses(llvm::ModulePassManager &MPM, const Options &Opts = {});
+
+/// `sqtt-late`: to run after LLVM's optimiser. Alone, it does the whole job.
+void addLatePasses(llvm::ModulePassManager &MPM, const Options &Opts = {});
+
+struct Registration {
+  /// These win over a pass's parameters.
+  Options Overrides;
+  /// These apply where neither Overrides nor a parameter gives an option.
+  Options Defaults;
+  /// Whether LLVM's own pipelines, such as `default<O3>` and `lto<O3>`, run the
+  /// early and late passes by themselves.
+  bool ExtendDefaultPipelines = true;
+};
+
+/// Makes the analyses, passes, printers and pipelines known to \p PB. Call it
+/// before PassBuilder::registerFunctionAnalyses.
+void registerPasses(llvm::PassBuilder &PB, const Registration &How = {});
+
+struct PassDescription {
+  llvm::StringLiteral Name;
+  llvm::StringLiteral Help;
+};
+
+/// All that registerPasses adds to the names that `-passes=` accepts.
+llvm::ArrayRef<PassDescription> passDescriptions();
+
+} // namespace sqtt
+
+#endif // SQTT_TRANSFORMS_PASSES_H

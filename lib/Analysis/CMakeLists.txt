@@ -1,0 +1,15 @@
+sqtt_add_library(Analysis
+  Barriers.cpp
+  CallOrder.cpp
+  FunctionCost.cpp
+  LiveFlowGraph.cpp
+  MarkerOperands.cpp
+  MarkerSites.cpp
+  MemoryAccesses.cpp
+  MemoryChunks.cpp
+  Placeholder.cpp
+  Places.cpp
+  ScopeBalance.cpp
+  ValueOrigins.cpp
+  USES SQTTFormat SQTTLLVMHeaders
+)

@@ -1,0 +1,41 @@
+//===- FunctionCost.cpp - The size of a function --------------------------===//
+
+#include "sqtt/Analysis/FunctionCost.h"
+#include "sqtt/Analysis/MarkerSites.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+AnalysisKey FunctionCostAnalysis::Key;
+
+static unsigned weightOf(const Instruction &Inst) {
+  constexpr unsigned Matrix = 16, Lds = 4, Memory = 10;
+  if (Inst.isLifetimeStartOrEnd())
+    return 0;
+  if (isa<LoadInst, StoreInst>(Inst))
+    return getLoadStoreAddressSpace(&Inst) == AMDGPUAS::LOCAL_ADDRESS ? Lds
+                                                                      : Memory;
+  const auto *Call = dyn_cast<CallBase>(&Inst);
+  StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+  if (!Name.consume_front("llvm.amdgcn."))
+    return 1;
+  if (Name.starts_with("mfma.") || Name.starts_with("wmma."))
+    return Matrix;
+  return Name.starts_with("ds.") ? Lds : 1;
+}
+
+FunctionCost FunctionCostAnalysis::run(Function &F, FunctionAnalysisManager &) {
+  unsigned Tag = F.getContext().getMDKindID(SupportCodeTag);
+  FunctionCost Cost;
+  for (const Instruction &Inst : instructions(F)) {
+    if (isa<PHINode, AllocaInst, UnreachableInst>(Inst) ||
+        Inst.isDebugOrPseudoInst() || isMarker(Inst) || Inst.hasMetadata(Tag))
+      continue;
+    ++Cost.Instructions;
+    Cost.Weighted += weightOf(Inst);
+  }
+  return Cost;
+}

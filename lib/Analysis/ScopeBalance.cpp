@@ -1,0 +1,263 @@
+//===- ScopeBalance.cpp - Whether scopes nest in every wave ---------------===//
+//
+// Blocks that a wave always runs equally often form a class. A class whose
+// markers cancel is harmless wherever it stands. What remains must add up along
+// every path, and must add up to nothing inside every divergent branch.
+//
+//===----------------------------------------------------------------------===//
+
+#include "sqtt/Analysis/ScopeBalance.h"
+#include "Analysis/CallOrder.h"
+#include "Analysis/LiveFlowGraph.h"
+#include "sqtt/Analysis/MarkerSites.h"
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/KnownBits.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace sqtt;
+
+AnalysisKey ScopeBalanceAnalysis::Key;
+
+StringRef ScopeProblem::message() const {
+  switch (What) {
+  case Kind::PathsDisagree:
+    return "scopes may not balance: paths meet with different numbers of "
+           "scopes open";
+  case Kind::Divergent:
+    return "scopes may not balance per wave: lanes can disagree on whether to "
+           "run this marker, and a wave then runs both sides of the branch; "
+           "move it to where the lanes are together";
+  case Kind::NeverClosed:
+    return "scopes do not balance: one is still open when the kernel ends";
+  case Kind::NeverOpened:
+    return "scopes do not balance: this closes a scope when none is open";
+  }
+  llvm_unreachable("unknown kind of scope problem");
+}
+
+namespace {
+/// What a stretch of code does to the depth of the stack.
+struct Effect {
+  int Net = 0;
+  int Lowest = 0;
+  /// The instruction that reaches Lowest, and the last that changes the depth.
+  const Instruction *LowestAt = nullptr;
+  const Instruction *LastAt = nullptr;
+
+  void append(const Instruction &Inst, int InstNet, int InstLowest) {
+    // Calls can double the depth at each level, so keep it from overflowing.
+    constexpr int Limit = 1 << 20;
+    if (Net + InstLowest < Lowest) {
+      Lowest = std::max(Net + InstLowest, -Limit);
+      LowestAt = &Inst;
+    }
+    Net = std::clamp(Net + InstNet, -Limit, Limit);
+    if (InstNet)
+      LastAt = &Inst;
+  }
+};
+
+using BlockEffects = DenseMap<const BasicBlock *, Effect>;
+
+class BalanceChecker {
+public:
+  BalanceChecker(Function &F, const BlockEffects &Blocks,
+                 FunctionAnalysisManager &FAM)
+      : F(F), FAM(FAM), Graph(F) {
+    for (unsigned Node = 0; Node <= Graph.exit(); ++Node)
+      Effects.push_back(Blocks.lookup(Graph.block(Node)));
+  }
+
+  ScopeBalance run() {
+    ScopeBalance Result;
+    cancelWithinClasses();
+    Result.Problem = addUpAlongPaths();
+    if (Result.Problem)
+      return Result;
+    Result.Net = Depths[Graph.exit()];
+    const Instruction *LowestAt = findLowest(Result.Lowest);
+    Result.Problem = checkDivergentBranches();
+    if (Result.Problem || !isEntryPoint(F))
+      return Result;
+    if (Result.Lowest < 0)
+      Result.Problem = {ScopeProblem::Kind::NeverOpened, LowestAt};
+    else if (Result.Net > 0)
+      Result.Problem = {ScopeProblem::Kind::NeverClosed, blame(Graph.exit())};
+    return Result;
+  }
+
+private:
+  /// For each node, the first node of its class.
+  std::vector<unsigned> findClasses() const {
+    auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
+    auto &Cycles = FAM.getResult<CycleAnalysis>(F);
+    std::vector<unsigned> Class(Graph.exit());
+    std::iota(Class.begin(), Class.end(), 0);
+    // Arms that are taken on the same condition from blocks of one class.
+    DenseMap<std::tuple<unsigned, Value *, unsigned>, unsigned> Arms;
+    for (unsigned Node = 0; Node < Graph.exit(); ++Node) {
+      BasicBlock *Block = Graph.block(Node);
+      if (Class[Node] == Node && Graph.predecessors(Node).size() == 1) {
+        unsigned From = Graph.predecessors(Node).front();
+        auto *Branch = dyn_cast<BranchInst>(Graph.block(From)->getTerminator());
+        if (Branch && Branch->isConditional() &&
+            Cycles.getCycle(Block) == Cycles.getCycle(Branch->getParent()))
+          Class[Node] = Arms.try_emplace({Class[From], Branch->getCondition(),
+                                          Branch->getSuccessor(0) == Block},
+                                         Node)
+                            .first->second;
+      }
+      // Look past inner loops for the block that always follows this one.
+      const Cycle *Own = Cycles.getCycle(Block);
+      for (unsigned Next = Graph.join(Node); Next != Graph.exit();
+           Next = Graph.join(Next)) {
+        BasicBlock *Later = Graph.block(Next);
+        if (!Dominators.dominates(Block, Later) ||
+            (Own && !Own->contains(Later)))
+          break;
+        if (Cycles.getCycle(Later) == Own) {
+          Class[Next] = Class[Node];
+          break;
+        }
+      }
+    }
+    return Class;
+  }
+
+  void cancelWithinClasses() {
+    std::vector<unsigned> Class = findClasses();
+    std::vector<int> Sums(Graph.exit());
+    for (unsigned Node = 0; Node < Graph.exit(); ++Node)
+      Sums[Class[Node]] += Effects[Node].Net;
+    for (unsigned Node = 0; Node < Graph.exit(); ++Node)
+      Remaining.push_back(Sums[Class[Node]] ? Effects[Node].Net : 0);
+  }
+
+  /// The last marker before \p End, in the order of nodes, that did not cancel.
+  const Instruction *blame(unsigned End) const {
+    for (unsigned Node = End; Node-- > 0;)
+      if (Remaining[Node])
+        return Effects[Node].LastAt;
+    return &F.front().front();
+  }
+
+  std::optional<ScopeProblem> addUpAlongPaths() {
+    Depths.assign(Graph.exit() + 1, 0);
+    std::vector<bool> Reached(Graph.exit() + 1);
+    for (unsigned Node = 0; Node < Graph.exit(); ++Node)
+      for (unsigned Next : Graph.successors(Node)) {
+        int Depth = Depths[Node] + Remaining[Node];
+        if (Reached[Next] && Depths[Next] != Depth)
+          return ScopeProblem{ScopeProblem::Kind::PathsDisagree,
+                              blame(Node + 1)};
+        Reached[Next] = true;
+        Depths[Next] = Depth;
+      }
+    return std::nullopt;
+  }
+
+  /// Takes the deepest stack where paths meet, so that an enter and an exit
+  /// under one condition raise no alarm.
+  const Instruction *findLowest(int &Lowest) const {
+    const Instruction *LowestAt = nullptr;
+    std::vector<int> Deepest(Graph.exit() + 1, INT_MIN);
+    Deepest[0] = 0;
+    for (unsigned Node = 0; Node < Graph.exit(); ++Node) {
+      if (Deepest[Node] + Effects[Node].Lowest < Lowest) {
+        Lowest = Deepest[Node] + Effects[Node].Lowest;
+        LowestAt = Effects[Node].LowestAt;
+      }
+      for (unsigned Next : Graph.successors(Node))
+        Deepest[Next] =
+            std::max(Deepest[Next], Deepest[Node] + Effects[Node].Net);
+    }
+    return LowestAt;
+  }
+
+  std::optional<ScopeProblem> checkDivergentBranches() const {
+    for (unsigned Node = 0; Node < Graph.exit(); ++Node) {
+      unsigned Join = Graph.join(Node);
+      if (Graph.successors(Node).size() > 1 &&
+          Depths[Join] != Depths[Node] + Remaining[Node] &&
+          FAM.getResult<UniformityInfoAnalysis>(F).hasDivergentTerminator(
+              *Graph.block(Node)))
+        return ScopeProblem{ScopeProblem::Kind::Divergent,
+                            blame(Join > Node ? Join : Graph.exit())};
+    }
+    return std::nullopt;
+  }
+
+  Function &F;
+  FunctionAnalysisManager &FAM;
+  LiveFlowGraph Graph;
+  /// By node: its effect, the part that did not cancel, and the depth that the
+  /// remaining parts give at its start.
+  std::vector<Effect> Effects;
+  std::vector<int> Remaining;
+  std::vector<int> Depths;
+};
+} // namespace
+
+/// What the word of \p Site does, unless that is decided at run time.
+static std::optional<MarkerAction> actionOf(const MarkerSite &Site) {
+  if (Site.Marker.Op != Placeholder::Word)
+    return Site.Marker.action();
+  Value *Word = Site.Call->getArgOperand(0);
+  if (!Word->getType()->isIntegerTy())
+    return std::nullopt;
+  KnownBits Known =
+      computeKnownBits(Word, Site.Call->getDataLayout()).zextOrTrunc(32);
+  // The decoder ignores an enter or a transition without an id.
+  if (Known.isConstant() && Known.getConstant().ule(3) &&
+      Known.getConstant() != BareExitWord)
+    return MarkerAction::Point;
+  Known = Known.trunc(2);
+  if (!Known.isConstant())
+    return std::nullopt;
+  return markerAction(Known.getConstant().getZExtValue());
+}
+
+ScopeBalance sqtt::analyzeScopeBalance(Function &F,
+                                       const ScopeBalances &Callees,
+                                       FunctionAnalysisManager &FAM) {
+  BlockEffects Blocks;
+  ArrayRef<MarkerSite> Sites = FAM.getResult<MarkerSiteAnalysis>(F).Sites;
+  for (Instruction &Inst : instructions(F)) {
+    ScopeBalance Step;
+    if (!Sites.empty() && Sites.front().Call == &Inst) {
+      const MarkerSite &Site = Sites.front();
+      Sites = Sites.drop_front();
+      std::optional<MarkerAction> Action = actionOf(Site);
+      if (!Action)
+        return {};
+      bool Closes =
+          is_contained({MarkerAction::Exit, MarkerAction::Transition}, *Action);
+      bool Opens = is_contained({MarkerAction::Enter, MarkerAction::Transition},
+                                *Action);
+      Step.Lowest = -static_cast<int>(Closes);
+      Step.Net = Step.Lowest + Opens;
+    } else if (auto *Call = dyn_cast<CallBase>(&Inst)) {
+      Step = Callees.lookup(directCallee(*Call));
+    }
+    if (Step.Net || Step.Lowest)
+      Blocks[Inst.getParent()].append(Inst, Step.Net, Step.Lowest);
+  }
+  return Blocks.empty() ? ScopeBalance() : BalanceChecker(F, Blocks, FAM).run();
+}
+
+ScopeBalances ScopeBalanceAnalysis::run(Module &M, ModuleAnalysisManager &MAM) {
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  ScopeBalances Result;
+  for (OrderedFunction Next : calleesFirst(M)) {
+    ScopeBalance Balance = analyzeScopeBalance(*Next.F, Result, FAM);
+    Result[Next.F] = Balance;
+  }
+  return Result;
+}

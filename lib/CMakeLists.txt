@@ -1,0 +1,5 @@
+add_subdirectory(Format)
+add_subdirectory(Analysis)
+add_subdirectory(Transforms)
+add_subdirectory(Capture)
+add_subdirectory(Export)

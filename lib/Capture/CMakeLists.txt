@@ -1,0 +1,4 @@
+sqtt_add_library(Capture
+  FuncmapSection.cpp
+  USES SQTTFormat SQTTLLVMHeaders
+)

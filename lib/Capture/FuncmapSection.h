@@ -1,0 +1,17 @@
+//===- FuncmapSection.h - The funcmap of a code object ----------*- C++ -*-===//
+
+#ifndef SQTT_LIB_CAPTURE_FUNCMAPSECTION_H
+#define SQTT_LIB_CAPTURE_FUNCMAPSECTION_H
+
+#include "sqtt/Format/Funcmap.h"
+#include "llvm/Support/Error.h"
+
+namespace sqtt {
+
+/// Reads the funcmap of the AMDGPU object or code object at \p Path. It is an
+/// error if there is none.
+llvm::Expected<ParsedFuncmap> readFuncmapSection(llvm::StringRef Path);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_CAPTURE_FUNCMAPSECTION_H

@@ -1,0 +1,4 @@
+sqtt_add_library(Export
+  FuncmapListing.cpp
+  USES SQTTFormat SQTTLLVMHeaders
+)

@@ -1,0 +1,82 @@
+//===- FuncmapListing.cpp - A funcmap as text and as JSON -----------------===//
+
+#include "Export/FuncmapListing.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr int SchemaVersion = 1;
+
+/// \p Text without anything that a terminal would obey.
+static std::string printable(StringRef Text) {
+  std::string Out;
+  for (const char &C : Text)
+    Out += isASCII(C) && !isPrint(C) ? "\\x" + toHex(StringRef(&C, 1))
+                                     : std::string(1, C);
+  return Out;
+}
+
+static std::string label(const std::string &Name, StringRef Location,
+                         bool IsSymbol) {
+  std::string Text = printable(IsSymbol ? demangle(Name) : Name);
+  return Location.empty() ? Text : Text + "  (" + printable(Location) + ")";
+}
+
+void sqtt::printFuncmapText(raw_ostream &OS, const Funcmap &Map) {
+  constexpr const char *Row = "{0,6}  {1,-8}  {2,7}  {3}\n";
+  OS << formatv(Row, "id", "kind", "payload", "name");
+  for (const FuncmapKernel &Kernel : Map.Kernels)
+    OS << formatv(Row, "", "kernel", "",
+                  label(Kernel.Name, Kernel.Location, true));
+  for (const auto &[Id, Marker] : Map.Markers)
+    OS << formatv(Row, Id, StringRef(toString(Marker.Kind)),
+                  Marker.PayloadWords ? utostr(Marker.PayloadWords) : "",
+                  label(Marker.Name, Marker.Location,
+                        Marker.Kind == MarkerKind::Function));
+  if (Map.WaveSize)
+    OS << "Address records have " << Map.WaveSize << " lanes.\n";
+  if (Map.Clock.isPacked())
+    OS << "Headers carry " << Map.Clock.Bits
+       << " bits of the shader clock, from bit " << Map.Clock.Shift << ".\n";
+}
+
+static json::Value textOrNull(StringRef Text) {
+  if (Text.empty())
+    return nullptr;
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+void sqtt::printFuncmapJson(raw_ostream &OS, const ParsedFuncmap &Parsed) {
+  const Funcmap &Map = Parsed.Map;
+  json::Array Kernels, Markers, Problems;
+  for (const FuncmapKernel &Kernel : Map.Kernels)
+    Kernels.push_back(json::Object{{"name", textOrNull(Kernel.Name)},
+                                   {"location", textOrNull(Kernel.Location)}});
+  for (const auto &[Id, Marker] : Map.Markers)
+    Markers.push_back(json::Object{{"id", Id},
+                                   {"kind", StringRef(toString(Marker.Kind))},
+                                   {"name", textOrNull(Marker.Name)},
+                                   {"location", textOrNull(Marker.Location)},
+                                   {"payload_words", Marker.PayloadWords}});
+  for (const FuncmapProblem &Problem : Parsed.Problems)
+    Problems.push_back(json::Object{
+        {"row", Problem.Row},
+        {"kind",
+         Problem.What == FuncmapProblem::Kind::Clash ? "clash" : "bad_row"},
+        {"message", textOrNull(Problem.Message)}});
+  json::Value Clock = nullptr;
+  if (Map.Clock.isPacked())
+    Clock = json::Object{{"bits", Map.Clock.Bits}, {"shift", Map.Clock.Shift}};
+  json::Value Document = json::Object{
+      {"schema_version", SchemaVersion},
+      {"kernels", std::move(Kernels)},
+      {"markers", std::move(Markers)},
+      {"wave_size", Map.WaveSize ? json::Value(Map.WaveSize) : nullptr},
+      {"clock", std::move(Clock)},
+      {"problems", std::move(Problems)}};
+  OS << formatv("{0:2}\n", Document);
+}

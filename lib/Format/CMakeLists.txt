@@ -1,0 +1,6 @@
+sqtt_add_library(Format
+  AddressRecord.cpp
+  Funcmap.cpp
+  Gpu.cpp
+  Marker.cpp
+)

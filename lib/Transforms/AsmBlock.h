@@ -1,0 +1,92 @@
+//===- AsmBlock.h - Inline assembly that minds its own hazards --*- C++ -*-===//
+//
+// LLVM neither looks into inline assembly nor pads it, so a block must declare
+// all that it writes and carry every wait that llc would have given the same
+// instructions. This class does both from the instructions that it is given.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_LIB_TRANSFORMS_ASMBLOCK_H
+#define SQTT_LIB_TRANSFORMS_ASMBLOCK_H
+
+#include "Transforms/Targets.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/Twine.h"
+#include <string>
+
+namespace llvm {
+class IRBuilderBase;
+class Type;
+class Value;
+} // namespace llvm
+
+namespace sqtt {
+
+class AsmBlock {
+public:
+  /// A register or a number, as it stands in an instruction.
+  using Operand = std::string;
+
+  explicit AsmBlock(Target For) : For(For) {}
+
+  Operand scalarInput(llvm::Value *V);
+  Operand vectorInput(llvm::Value *V);
+  /// A scalar register that is free within the block. Bits is 32 or 64.
+  Operand scratch(unsigned Bits = 32);
+  /// VCC and EXEC, as wide as the wave.
+  Operand vcc();
+  Operand exec() const { return For.WaveSize == 64 ? "exec" : "exec_lo"; }
+
+  /// An instruction of the scalar unit that writes \p Result, unless that is
+  /// empty. All but moves and register reads are taken to write SCC.
+  void scalar(const llvm::Twine &Opcode, const Operand &Result,
+              llvm::ArrayRef<Operand> Sources);
+  /// An instruction of the vector unit with a scalar result. Its scalar source
+  /// must be M0: on gfx12, once the vector unit has read an SGPR, all later
+  /// code needs waits for it, and LLVM would not know.
+  void crossLane(llvm::StringRef Opcode, const Operand &Result,
+                 llvm::ArrayRef<Operand> Sources);
+  /// Waits for the write of M0 just made, and sends it to the trace.
+  void traceM0();
+  void traceImmediate(uint32_t Word);
+
+  /// Starts a loop, and returns the label for repeatIfScc.
+  std::string startLoop();
+  void repeatIfScc(llvm::StringRef Label);
+  /// Makes waves in which bit 0 of \p Flag is clear jump over the whole block.
+  /// The flag must come from a block of this class, which has waited for it.
+  void skipUnless(llvm::Value *Flag);
+  /// Says that the function uses LDS, which matters to branches on gfx10.1.
+  void setBesideLds(bool UsesLds) { IsBesideLds = UsesLds; }
+
+  /// Makes the call, under the line \p Comment. With \p WantsResult, returns
+  /// the value left in the first scratch register.
+  llvm::Value *finish(llvm::IRBuilderBase &Builder, const llvm::Twine &Comment,
+                      bool WantsResult = false);
+
+private:
+  Operand input(llvm::Value *V, char Constraint);
+  void add(const llvm::Twine &Opcode, const Operand &Result,
+           llvm::ArrayRef<Operand> Sources);
+  void noteWrite(const Operand &Result);
+  void waitForScalarWrites();
+  std::string prologue() const;
+  std::string numberInputs(llvm::StringRef Text) const;
+
+  Target For;
+  std::string Body;
+  llvm::SmallVector<llvm::Value *, 6> Inputs;
+  std::string InputConstraints;
+  llvm::SmallVector<unsigned, 4> ScratchBits;
+  /// SGPRs whose last write may not be visible yet, on gfx12.
+  llvm::StringSet<> Unsettled;
+  Operand SkipFlag;
+  unsigned Loops = 0;
+  bool WritesM0 = false, WritesScc = false, WritesVcc = false;
+  bool HasCrossLane = false, IsBesideLds = false;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_TRANSFORMS_ASMBLOCK_H

@@ -1,0 +1,30 @@
+sqtt_add_library(Transforms
+  AsmBlock.cpp
+  AssignIds.cpp
+  CheckScopes.cpp
+  CommandLine.cpp
+  Defer.cpp
+  EmitFuncmap.cpp
+  FunctionScopes.cpp
+  FuseMarkers.cpp
+  InlineSentinels.cpp
+  LowerMarkers.cpp
+  MarkerCode.cpp
+  MarkerEffects.cpp
+  ModuleState.cpp
+  Options.cpp
+  PackClock.cpp
+  PassContext.cpp
+  Passes.cpp
+  PlantPoints.cpp
+  PrintAnalyses.cpp
+  PrintMetadata.cpp
+  PrintPlan.cpp
+  RecordPlacement.cpp
+  Registration.cpp
+  RelaxLoops.cpp
+  ResolveMarkers.cpp
+  Targets.cpp
+  TraceAddresses.cpp
+  USES SQTTAnalysis
+)

@@ -1,0 +1,57 @@
+//===- CommandLine.cpp - Options from flags and variables -----------------===//
+
+#include "sqtt/Transforms/CommandLine.h"
+#include "Analysis/Places.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static void apply(Options &Opts, const OptionInfo &Row, const Twine &Source,
+                  StringRef Text) {
+  if (Error Why = Row.Parse(Opts, Text))
+    Opts.Problem +=
+        ((Opts.Problem.empty() ? "" : "; ") + Twine("bad value ") +
+         quoted(Text) + " for " + Source + ": " + toString(std::move(Why)))
+            .str();
+}
+
+OptionFlags::OptionFlags(cl::OptionCategory &Category) {
+  for (const OptionInfo &Row : optionTable()) {
+    if (Row.Variable.empty())
+      continue;
+    Flag &New = Flags.emplace_back();
+    New.Row = &Row;
+    New.Name = ("sqtt-marker-" + Row.Name).str();
+    New.Help = (Row.Help + " [" + Row.Variable + "]").str();
+    bool IsSwitch = Row.Values.empty();
+    New.Value.emplace(
+        StringRef(New.Name), cl::desc(New.Help), cl::cat(Category),
+        cl::value_desc(IsSwitch ? StringLiteral("0|1") : Row.Values),
+        IsSwitch ? cl::ValueOptional : cl::ValueRequired);
+  }
+}
+
+Options OptionFlags::read() const {
+  Options Result;
+  for (const Flag &Given : Flags) {
+    if (!Given.Value->getNumOccurrences())
+      continue;
+    StringRef Text = *Given.Value;
+    bool IsBareSwitch = Text.empty() && Given.Row->Values.empty();
+    apply(Result, *Given.Row, "-" + Given.Name, IsBareSwitch ? "1" : Text);
+  }
+  return Result;
+}
+
+Options sqtt::readEnvironment(const Options &Overrides) {
+  Options Result;
+  for (const OptionInfo &Row : optionTable()) {
+    if (Row.Variable.empty() || Row.IsGiven(Overrides))
+      continue;
+    std::string Text = sys::Process::GetEnv(Row.Variable).value_or("");
+    if (!StringRef(Text).trim().empty())
+      apply(Result, Row, Row.Variable, Text);
+  }
+  return Result;
+}

@@ -1,0 +1,48 @@
+//===- Defer.cpp - A unit whose late passes wait for the link -------------===//
+//
+// Placeholders are comments, so a unit that is never lowered would link without
+// a word and trace nothing. A reference to a symbol that nothing defines makes
+// that link fail, with the symbol's name as the message.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Transforms/Defer.h"
+#include "Transforms/PassContext.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr StringLiteral MissingSymbol =
+    "__sqtt_late_passes_missing__link_with_load_pass_plugin";
+
+void sqtt::defer(PassContext &Ctx) {
+  Module &M = Ctx.M;
+  if (M.getNamedGlobal(MissingSymbol))
+    return;
+  auto *Missing =
+      new GlobalVariable(M, Type::getInt8Ty(M.getContext()),
+                         /*isConstant=*/true, GlobalValue::ExternalLinkage,
+                         nullptr, MissingSymbol);
+  Missing->setVisibility(GlobalValue::HiddenVisibility);
+  appendToUsed(M, new GlobalVariable(M, Missing->getType(), /*isConstant=*/true,
+                                     GlobalValue::InternalLinkage, Missing,
+                                     "__sqtt_deferred"));
+}
+
+void sqtt::removeLinkGuard(Module &M) {
+  GlobalVariable *Missing = M.getNamedGlobal(MissingSymbol);
+  if (!Missing)
+    return;
+  SmallSetVector<Constant *, 4> Guards;
+  for (User *U : Missing->users())
+    if (auto *Guard = dyn_cast<GlobalVariable>(U))
+      Guards.insert(Guard);
+  removeFromUsedLists(M, [&](Constant *Used) { return Guards.contains(Used); });
+  Guards.insert(Missing);
+  for (Constant *Dead : Guards) {
+    Dead->removeDeadConstantUsers();
+    if (Dead->use_empty())
+      cast<GlobalVariable>(Dead)->eraseFromParent();
+  }
+}

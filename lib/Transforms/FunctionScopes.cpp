@@ -1,0 +1,209 @@
+//===- FunctionScopes.cpp - Mark and prune functions ----------------------===//
+//
+// A function's markers are planted before inlining, so that they travel with
+// its body. They hinder the optimiser, and deleting them does not undo that, so
+// only functions already above the threshold get them early.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/CallOrder.h"
+#include "Analysis/Places.h"
+#include "Transforms/PassContext.h"
+#include "sqtt/Analysis/ScopeBalance.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+/// What ties the enters and exits of one function together, wherever they have
+/// been inlined to.
+static std::string scopeKey(StringRef Name, StringRef Location) {
+  Placeholder Enter(Placeholder::Enter, Placeholder::Function, Name);
+  Enter.Location = Location;
+  return Enter.str();
+}
+
+static std::string scopeKey(const Placeholder &Marker) {
+  return scopeKey(Marker.Names.front(), Marker.Location);
+}
+
+static uint64_t sizeOf(PassContext &Ctx, Function &F) {
+  return Ctx.FAM.getResult<FunctionCostAnalysis>(F).under(
+      Ctx.Opts.Functions->Model);
+}
+
+/// Why \p F can have no scope whatever its size, or nothing.
+static StringRef obstacleTo(const Function &F, const ScopeBalance &Balance) {
+  if (isEntryPoint(F))
+    return "it is a shader's entry point";
+  if (!F.hasName())
+    return "it has no name";
+  if (F.hasFnAttribute(Attribute::Naked))
+    return "it is naked";
+  if (any_of(F, [](const BasicBlock &Block) {
+        return Block.getTerminatingMustTailCall();
+      }))
+    return "nothing can follow its musttail call";
+  if (F.hasFnAttribute(attr::Wrapper) || F.getName().contains("sqtt_marker_"))
+    return "it only passes a marker on";
+  if (!Balance.isSelfContained())
+    return "it leaves a scope open, or closes one of its caller's";
+  return "";
+}
+
+/// Gives \p F one return, so that a wave whose lanes return at different places
+/// still sends one exit. Returns null if it never returns.
+static ReturnInst *unifyReturns(Function &F) {
+  SmallVector<ReturnInst *, 2> Returns;
+  SmallVector<DebugLoc, 2> Locations;
+  for (BasicBlock &Block : F)
+    if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator())) {
+      Returns.push_back(Return);
+      Locations.push_back(Return->getDebugLoc());
+    }
+  if (Returns.size() <= 1)
+    return Returns.empty() ? nullptr : Returns.front();
+
+  IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "sqtt.return", &F));
+  // The last return in the source is most often the closing brace.
+  Builder.SetCurrentDebugLocation(
+      *max_element(Locations, [](const DebugLoc &A, const DebugLoc &B) {
+        return (A ? A.getLine() : 0) < (B ? B.getLine() : 0);
+      }));
+  PHINode *Result = F.getReturnType()->isVoidTy()
+                        ? nullptr
+                        : Builder.CreatePHI(F.getReturnType(), Returns.size());
+  ReturnInst *Unified = Builder.CreateRet(Result);
+  for (ReturnInst *Return : Returns) {
+    if (Result)
+      Result->addIncoming(Return->getReturnValue(), Return->getParent());
+    MarkerBuilder(*Return).CreateBr(Unified->getParent());
+    Return->eraseFromParent();
+  }
+  return Unified;
+}
+
+static void plantScope(PassContext &Ctx, Function &F, uint64_t Size) {
+  Placeholder Marker(Placeholder::Enter, Placeholder::Function, F.getName());
+  Marker.Location = definitionPlace(F);
+  F.addFnAttr(attr::Scope, scopeKey(Marker));
+  Ctx.State.Ledger.push_back(
+      {{MarkerKind::Function, F.getName().str(), Marker.Location, 0}, Size, 0});
+
+  DebugLoc Start;
+  if (DISubprogram *Program = F.getSubprogram())
+    Start = DILocation::get(F.getContext(),
+                            Program->getScopeLine() ? Program->getScopeLine()
+                                                    : Program->getLine(),
+                            0, Program);
+  MarkerBuilder AtEntry(firstMarkerPlace(F), Start);
+  createPlaceholder(AtEntry, Marker);
+
+  // A trap or `endpgm` ends the wave and gets no exit.
+  Marker.Op = Placeholder::Exit;
+  Instruction *Return = unifyReturns(F);
+  for (BasicBlock &Block : F)
+    if (Instruction *End = Block.getTerminator();
+        End == Return || isa<ResumeInst>(End)) {
+      MarkerBuilder AtEnd(End->getIterator(),
+                          End->getDebugLoc() ? End->getDebugLoc() : Start);
+      createPlaceholder(AtEnd, Marker);
+    }
+  Ctx.planted(F);
+}
+
+void sqtt::markFunctions(PassContext &Ctx) {
+  uint32_t Threshold = Ctx.Opts.Functions->Size;
+  if (!Threshold)
+    return;
+  const ScopeBalances &Balances =
+      Ctx.MAM.getResult<ScopeBalanceAnalysis>(Ctx.M);
+  // An exit would keep a tail recursion from becoming a loop, and the stack
+  // could then overflow. Nothing is lost by waiting: it will not be inlined.
+  DenseSet<const Function *> Postponed;
+  if (*Ctx.Opts.Early)
+    for (OrderedFunction Next : calleesFirst(Ctx.M))
+      if (Next.IsRecursive)
+        Postponed.insert(Next.F);
+
+  for (Function *F : Ctx.functions()) {
+    if (isKernel(*F) || F->hasFnAttribute(attr::Scope) ||
+        F->hasFnAttribute(attr::Instrumented) || Postponed.contains(F))
+      continue;
+    uint64_t Size = sizeOf(Ctx, *F);
+    std::string Why = obstacleTo(*F, Balances.lookup(F)).str();
+    if (Why.empty() && Size <= Threshold)
+      Why = ("its size, " + Twine(Size) + ", is not above " + Twine(Threshold))
+                .str();
+    if (Why.empty())
+      plantScope(Ctx, *F, Size);
+    else if (!*Ctx.Opts.Early)
+      Ctx.skipped(*F, "function " + quoted(F->getName()), Why);
+  }
+}
+
+/// Moves the exit of \p F before a tail call that ends it, so that the call can
+/// still reuse the frame. The callee's scope then follows that of \p F.
+static void keepTailCall(PassContext &Ctx, Function &F) {
+  StringRef Own = F.getFnAttribute(attr::Scope).getValueAsString();
+  for (const MarkerSite &Site : Ctx.sites(F)) {
+    auto *Return = dyn_cast<ReturnInst>(Site.Call->getNextNode());
+    auto *Tail = dyn_cast_or_null<CallInst>(Site.Call->getPrevNode());
+    if (!Return || !Tail || !Tail->isTailCall() || Tail->isInlineAsm() ||
+        isa<IntrinsicInst>(Tail) || Site.Marker.Op != Placeholder::Exit ||
+        Site.Marker.From != Placeholder::Function ||
+        scopeKey(Site.Marker) != Own ||
+        (Return->getReturnValue() && Return->getReturnValue() != Tail))
+      continue;
+    Site.Call->moveBefore(Tail->getIterator());
+    Ctx.changed(F);
+    return;
+  }
+}
+
+void sqtt::pruneFunctions(PassContext &Ctx) {
+  uint32_t Threshold = Ctx.Opts.Functions->Size;
+  // A function that was inlined everywhere is judged by the size it had, and
+  // one that was cloned by its smallest copy.
+  StringMap<uint64_t> Sizes;
+  for (const LedgerEntry &Entry : Ctx.State.Ledger)
+    if (Entry.Size)
+      Sizes[scopeKey(Entry.Marker.Name, Entry.Marker.Location)] = Entry.Size;
+  StringSet<> Measured;
+  for (Function *F : Ctx.functions())
+    if (Attribute Scope = F->getFnAttribute(attr::Scope); Scope.isValid()) {
+      uint64_t &Size = Sizes[Scope.getValueAsString()];
+      bool IsFirst = Measured.insert(Scope.getValueAsString()).second;
+      Size = std::min(sizeOf(Ctx, *F), IsFirst ? UINT64_MAX : Size);
+    }
+  auto IsPruned = [&](StringRef Key) {
+    auto Known = Sizes.find(Key);
+    return Known != Sizes.end() && Known->second <= Threshold;
+  };
+
+  StringSet<> Reported;
+  for (Function *F : Ctx.functions()) {
+    bool Changed = false;
+    for (const MarkerSite &Site : Ctx.sites(*F)) {
+      if (Site.Marker.From != Placeholder::Function)
+        continue;
+      std::string Key = scopeKey(Site.Marker);
+      if (!IsPruned(Key))
+        continue;
+      if (Reported.insert(Key).second)
+        Ctx.skipped(*Site.Call, "function " + quoted(Site.Marker.Names.front()),
+                    "pruned, since its size is now " + Twine(Sizes[Key]) +
+                        ", which is not above " + Twine(Threshold));
+      Site.Call->eraseFromParent();
+      Changed = true;
+    }
+    if (Changed)
+      Ctx.changed(*F);
+    if (IsPruned(F->getFnAttribute(attr::Scope).getValueAsString()))
+      F->removeFnAttr(attr::Scope);
+    else if (F->hasFnAttribute(attr::Scope))
+      keepTailCall(Ctx, *F);
+  }
+}

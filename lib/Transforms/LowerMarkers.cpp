@@ -1,0 +1,148 @@
+//===- LowerMarkers.cpp - Placeholders to machine code --------------------===//
+//
+// The one lowering: every marker gets its filter and its ordering boundaries
+// here, whichever pass or front end planted it. No block is split.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/CallOrder.h"
+#include "Transforms/Defer.h"
+#include "Transforms/MarkerCode.h"
+#include "Transforms/PassContext.h"
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace sqtt;
+
+static void emitOrdering(IRBuilderBase &Builder, Boundary Kind) {
+  // A fence of any wider scope would wait for the wave's LDS accesses, and so
+  // remove the overlap that the user is studying.
+  if (Kind == Boundary::Fence)
+    Builder.CreateFence(
+        AtomicOrdering::AcquireRelease,
+        Builder.getContext().getOrInsertSyncScopeID("wavefront"));
+  // The clobber holds in the back end. The attributes keep LLVM from taking it
+  // for a write, after which no load could be a scalar one.
+  if (Kind == Boundary::Assembly)
+    setMarkerAttributes(*Builder.CreateCall(
+        InlineAsm::get(FunctionType::get(Builder.getVoidTy(), false), "",
+                       "~{memory}", /*hasSideEffects=*/true)));
+}
+
+static void emitSchedulingBarrier(IRBuilderBase &Builder, const Options &Opts,
+                                  Instruction *Neighbour) {
+  bool HasOne =
+      Neighbour &&
+      match(Neighbour, m_Intrinsic<Intrinsic::amdgcn_sched_barrier>(m_Zero()));
+  if (*Opts.SchedulingBarriers && !HasOne)
+    Builder
+        .CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, Builder.getInt32(0))
+        ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+}
+
+/// Whether only code that supports \p Next stands between it and \p Last, so
+/// that they can share their boundaries.
+static bool areNeighbours(const Instruction &Last, const Instruction &Next) {
+  const Instruction *Inst = Last.getNextNode();
+  while (Inst != &Next && !Inst->isTerminator() &&
+         (isHint(*Inst) ||
+          (Inst->hasMetadata(SupportCodeTag) && !Inst->mayHaveSideEffects())))
+    Inst = Inst->getNextNode();
+  return Inst == &Next;
+}
+
+static bool usesLds(PassContext &Ctx, Function &F) {
+  return any_of(Ctx.FAM.getResult<MemoryAccessAnalysis>(F),
+                [](const MemoryAccess &Access) {
+                  return Access.Where == MemoryAccess::Space::Lds;
+                });
+}
+
+static bool checkClock(PassContext &Ctx, const MarkerSite &Site, Target For) {
+  ClockLayout Clock = Site.Marker.Clock;
+  if (Clock.isPacked() && !For.Processor->hasClockPacking())
+    Ctx.error(*Site.Call, "a header with the clock needs gfx12, not " +
+                              StringRef(For.Processor->Name));
+  for (uint32_t Id : Site.Marker.Ids)
+    if (Id > Clock.maxId() && !Ctx.hasFailed())
+      Ctx.error(*Site.Call,
+                "too many markers for " + Twine(Clock.Bits) +
+                    " clock bits: id " + Twine(Id) + " is above " +
+                    Twine(Clock.maxId()) +
+                    "; lower shader-clock-bits (SQTT_SHADER_CLOCK_BITS)");
+  return !Ctx.hasFailed();
+}
+
+/// If a link later inlines this function into a loop that lanes leave apart,
+/// LLVM moves the filter's flag to a VGPR for the code after the loop. A read
+/// of the first lane brings it back, and outside loops otherwise folds away.
+static Value *keepScalar(PassContext &Ctx, IRBuilderBase &Builder,
+                         Value *Flag) {
+  BasicBlock *Block = Builder.GetInsertBlock();
+  Function &F = *Block->getParent();
+  if (isEntryPoint(F) || F.hasFnAttribute(Attribute::NoInline) ||
+      Block->isEntryBlock() ||
+      Ctx.FAM.getResult<CycleAnalysis>(F).getCycle(Block))
+    return Flag;
+  return Builder.CreateUnaryIntrinsic(Intrinsic::amdgcn_readfirstlane, Flag);
+}
+
+static void lowerFunction(PassContext &Ctx, Function &F, Target For) {
+  ArrayRef<MarkerSite> Sites = Ctx.sites(F);
+  if (Sites.empty() || !all_of(Sites, [&](const MarkerSite &Site) {
+        return checkClock(Ctx, Site, For);
+      }))
+    return;
+
+  MarkerSetting Setting{For, nullptr, usesLds(Ctx, F)};
+  MarkerBuilder AtEntry(firstMarkerPlace(F), Sites.front().Call->getDebugLoc());
+  Value *Filter = emitScopeFilter(AtEntry, For, Ctx.Opts);
+
+  bool StartsRun = true;
+  for (auto [Index, Site] : enumerate(Sites)) {
+    bool EndsRun = Index + 1 == Sites.size() ||
+                   !areNeighbours(*Site.Call, *Sites[Index + 1].Call);
+    MarkerBuilder Builder(*Site.Call);
+    if (StartsRun) {
+      emitSchedulingBarrier(Builder, Ctx.Opts, Site.Call->getPrevNode());
+      emitOrdering(Builder, *Ctx.Opts.Ordering);
+    }
+    Setting.Filter = Filter ? keepScalar(Ctx, Builder, Filter) : nullptr;
+    emitMarker(Builder, Site, Setting);
+    if (EndsRun) {
+      emitOrdering(Builder, *Ctx.Opts.Ordering);
+      emitSchedulingBarrier(Builder, Ctx.Opts, Site.Call->getNextNode());
+    }
+    Site.Call->eraseFromParent();
+    StartsRun = EndsRun;
+  }
+  Ctx.planted(F);
+}
+
+/// Whether \p Site is as `sqtt-assign-ids` leaves it.
+static bool isReady(const MarkerSite &Site) {
+  return Site.Written == MarkerSite::Form::Placeholder &&
+         Site.Call->use_empty() &&
+         (!Site.Marker.needsId() || !Site.Marker.Ids.empty());
+}
+
+void sqtt::lowerMarkers(PassContext &Ctx) {
+  if (!all_of(Ctx.functions(),
+              [&](Function *F) { return all_of(Ctx.sites(*F), isReady); }))
+    assignIds(Ctx);
+  for (Function *F : Ctx.functions()) {
+    if (Ctx.hasFailed())
+      return;
+    if (std::optional<Target> For = Ctx.target(*F))
+      lowerFunction(Ctx, *F, *For);
+    for (StringRef Note : {attr::Scope, attr::Wrapper, attr::Barriers,
+                           attr::Chunks, attr::Addresses})
+      F->removeFnAttr(Note);
+    F->addFnAttr(attr::Instrumented);
+  }
+  removeLinkGuard(Ctx.M);
+}

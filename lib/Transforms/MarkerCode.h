@@ -1,0 +1,34 @@
+//===- MarkerCode.h - The machine code of markers ---------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_TRANSFORMS_MARKERCODE_H
+#define SQTT_LIB_TRANSFORMS_MARKERCODE_H
+
+#include "Transforms/Targets.h"
+#include "sqtt/Analysis/MarkerSites.h"
+
+namespace sqtt {
+
+/// What the markers of one function have in common.
+struct MarkerSetting {
+  Target For;
+  /// From emitScopeFilter; null if every wave sends markers.
+  llvm::Value *Filter = nullptr;
+  bool UsesLds = false;
+};
+
+/// Tests the wave's hardware ids against the masks of \p Opts. Returns a word
+/// whose bit 0 says whether it passes, or null if all waves do.
+llvm::Value *emitScopeFilter(llvm::IRBuilderBase &Builder, Target For,
+                             const Options &Opts);
+
+/// Emits the header and payload of the numbered placeholder \p Site as one
+/// block of assembly, so that the filter and the scheduler treat them as one.
+void emitMarker(llvm::IRBuilderBase &Builder, const MarkerSite &Site,
+                const MarkerSetting &Setting);
+
+/// The placeholder that \p Inst was made from, if emitMarker made it.
+std::optional<Placeholder> loweredMarker(const llvm::Instruction &Inst);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_TRANSFORMS_MARKERCODE_H

@@ -1,0 +1,281 @@
+//===- Options.cpp - What to instrument, and how --------------------------===//
+
+#include "sqtt/Transforms/Options.h"
+#include "Analysis/Places.h"
+#include "sqtt/Format/Gpu.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static bool isOneOf(StringRef Text, ArrayRef<StringRef> Words) {
+  return any_of(Words,
+                [&](StringRef Word) { return Text.equals_insensitive(Word); });
+}
+
+static bool meansOff(StringRef Text) {
+  return isOneOf(Text, {"0", "n", "no", "false", "off", "none"});
+}
+
+static Error expected(const Twine &What) {
+  return createStringError("expected " + What);
+}
+
+// Each of these converts one type of value from and to text.
+namespace {
+struct SwitchText {
+  static Expected<bool> parse(StringRef Text) {
+    if (isOneOf(Text, {"1", "y", "yes", "true", "on"}))
+      return true;
+    if (meansOff(Text))
+      return false;
+    return expected("1, yes, true or on; or 0, no, false or off");
+  }
+  static std::string print(bool Value) { return Value ? "1" : "0"; }
+};
+
+template <uint32_t Max> struct NumberText {
+  static Expected<uint32_t> parse(StringRef Text) {
+    uint32_t Value = 0;
+    if (!to_integer(Text, Value, 10) || Value > Max)
+      return expected("a decimal number from 0 to " + Twine(Max));
+    return Value;
+  }
+  static std::string print(uint32_t Value) { return utostr(Value); }
+};
+
+struct NameText {
+  static Expected<std::string> parse(StringRef Text) { return Text.str(); }
+  static std::string print(const std::string &Value) { return Value; }
+};
+
+struct ThresholdText {
+  static Expected<FunctionThreshold> parse(StringRef Text) {
+    FunctionThreshold Value;
+    if (meansOff(Text))
+      return Value;
+    if (Text.consume_front("cost:"))
+      Value.Model = CostModel::Weighted;
+    if (!to_integer(Text, Value.Size, 10))
+      return expected("a size N or cost:N in decimal, or off");
+    return Value;
+  }
+  static std::string print(FunctionThreshold Value) {
+    return (Value.Model == CostModel::Weighted ? "cost:" : "") +
+           utostr(Value.Size);
+  }
+};
+
+struct ChunksText {
+  static Expected<std::optional<ChunkLimits>> parse(StringRef Text) {
+    if (meansOff(Text))
+      return std::nullopt;
+    auto [Accesses, Gap] = Text.split(':');
+    ChunkLimits Value;
+    if (!to_integer(Accesses, Value.MaxAccesses, 10) || !Value.MaxAccesses ||
+        !to_integer(Gap, Value.MaxGap, 10))
+      return expected("N:M in decimal with N above 0, or off");
+    return Value;
+  }
+  static std::string print(std::optional<ChunkLimits> Value) {
+    return Value ? utostr(Value->MaxAccesses) + ':' + utostr(Value->MaxGap)
+                 : "off";
+  }
+};
+
+struct SpacesText {
+  static Expected<TracedSpaces> parse(StringRef Text) {
+    TracedSpaces Value;
+    if (meansOff(Text))
+      return Value;
+    // A comma would end a pass's parameters, so `+` separates items too.
+    SmallVector<StringRef, 2> Items;
+    SplitString(Text, Items, ",+");
+    bool AllKnown = all_of(Items, [&](StringRef Item) {
+      Item = Item.trim();
+      Value.Memory |= Item == "memory";
+      Value.Lds |= Item == "lds";
+      return Item == "memory" || Item == "lds";
+    });
+    if (!AllKnown || !Value.any())
+      return expected("memory, lds, both with a comma or + between, or off");
+    return Value;
+  }
+  static std::string print(TracedSpaces Value) {
+    if (Value.Memory)
+      return Value.Lds ? "memory+lds" : "memory";
+    return Value.Lds ? "lds" : "off";
+  }
+};
+
+struct BoundaryText {
+  static Expected<Boundary> parse(StringRef Text) {
+    if (isOneOf(Text, {"none", "off", "0"}))
+      return Boundary::None;
+    if (isOneOf(Text, {"asm", "compiler", "clobber", "1"}))
+      return Boundary::Assembly;
+    if (isOneOf(Text, {"fence", "on", "hw", "2"}))
+      return Boundary::Fence;
+    return expected("none, asm or fence");
+  }
+  static std::string print(Boundary Value) {
+    if (Value == Boundary::None)
+      return "none";
+    return Value == Boundary::Assembly ? "asm" : "fence";
+  }
+};
+
+template <HardwareId Id> struct MaskText {
+  static Expected<uint32_t> parse(StringRef Text) {
+    uint64_t Value = ~uint64_t(0);
+    if (Text != "-1" && !to_integer(Text, Value))
+      return expected("a mask in decimal, hexadecimal or octal, or -1 for all");
+    if (!(Value & fullMask(Id)))
+      return createStringError("no wave would send a marker: set one of the "
+                               "bits 0x%X, or give -1 for all",
+                               fullMask(Id));
+    return static_cast<uint32_t>(Value);
+  }
+  static std::string print(uint32_t Value) { return "0x" + utohexstr(Value); }
+};
+} // namespace
+
+template <auto Member, typename Text>
+static constexpr OptionInfo row(StringLiteral Name, StringLiteral Variable,
+                                StringLiteral Values, StringLiteral Help,
+                                bool IsStored = true) {
+  return {Name,
+          Variable,
+          Values,
+          Help,
+          IsStored,
+          [](Options &Opts, StringRef Value) -> Error {
+            auto Parsed = Text::parse(Value.trim());
+            if (Parsed)
+              Opts.*Member = std::move(*Parsed);
+            return Parsed.takeError();
+          },
+          [](const Options &Opts) { return Text::print(*(Opts.*Member)); },
+          [](const Options &Opts) { return (Opts.*Member).isGiven(); },
+          [](Options &To, const Options &From) { To.*Member = From.*Member; }};
+}
+
+constexpr OptionInfo Table[] = {
+    row<&Options::Functions, ThresholdText>(
+        "instrument-functions", "SQTT_INSTRUMENT_FUNCTIONS", "N|cost:N",
+        "Put a scope round each function larger than N"),
+    row<&Options::Barriers, SwitchText>("instrument-barriers",
+                                        "SQTT_INSTRUMENT_BARRIERS", "",
+                                        "Put a point at each barrier"),
+    row<&Options::MemoryChunks, ChunksText>(
+        "instrument-memory", "SQTT_INSTRUMENT_MEMORY", "N:M",
+        "Put a point after up to N accesses at most M instructions apart"),
+    row<&Options::Addresses, SpacesText>(
+        "trace-addresses", "SQTT_TRACE_ADDRESSES", "memory,lds",
+        "Record every lane's address before each access"),
+    row<&Options::Ordering, BoundaryText>(
+        "mem-barrier", "SQTT_MEM_BARRIER", "none|asm|fence",
+        "What keeps accesses from crossing a marker (default fence)"),
+    row<&Options::SchedulingBarriers, SwitchText>(
+        "sched-barriers", "SQTT_SCHED_BARRIERS", "",
+        "Keep arithmetic from crossing a marker (default on)"),
+    row<&Options::WaveMask, MaskText<HardwareId::WaveSlot>>(
+        "scope-wave", "SQTT_SCOPE_WAVE", "mask",
+        "Wave slots that send markers (default all)"),
+    row<&Options::SimdMask, MaskText<HardwareId::Simd>>(
+        "scope-simd", "SQTT_SCOPE_SIMD", "mask",
+        "SIMDs that send markers (default all)"),
+    row<&Options::ComputeUnitMask, MaskText<HardwareId::ComputeUnit>>(
+        "scope-cu", "SQTT_SCOPE_CU", "mask",
+        "CUs or WGPs that send markers (default 0x3; -1 for all)"),
+    row<&Options::WorkgroupMask, MaskText<HardwareId::WorkgroupSlot>>(
+        "scope-wg", "SQTT_SCOPE_WG", "mask",
+        "Work-group slots that send markers (default all)"),
+    row<&Options::ClockBits, NumberText<ClockLayout::MaxBits>>(
+        "shader-clock-bits", "SQTT_SHADER_CLOCK_BITS", "N",
+        "On gfx12, put N bits of the shader clock in each header"),
+    row<&Options::ClockShift, NumberText<31>>(
+        "shader-clock-shift", "SQTT_SHADER_CLOCK_SHIFT", "N",
+        "The lowest of those clock bits (default 4)"),
+    row<&Options::Defer, SwitchText>(
+        "defer", "SQTT_DEFER", "",
+        "In the plugin, leave the late passes to the link", /*IsStored=*/false),
+    row<&Options::Processor, NameText>(
+        "cpu", "", "name", "The processor of functions that name none",
+        /*IsStored=*/false),
+    row<&Options::Early, SwitchText>("early", "", "",
+                                     "LLVM's optimiser is still to run",
+                                     /*IsStored=*/false),
+};
+
+ArrayRef<OptionInfo> sqtt::optionTable() { return Table; }
+
+const OptionInfo *sqtt::findOption(StringRef Name) {
+  const OptionInfo *Found =
+      find_if(Table, [&](const OptionInfo &Row) { return Row.Name == Name; });
+  return Found == std::end(Table) ? nullptr : Found;
+}
+
+Error Options::set(StringRef Name, StringRef Text) {
+  const OptionInfo *Row = findOption(Name);
+  if (!Row)
+    return createStringError("unknown option " + quoted(Name));
+  if (Error Why = Row->Parse(*this, Text))
+    return createStringError("bad value " + quoted(Text) + " for " + Name +
+                             ": " + toString(std::move(Why)));
+  return Error::success();
+}
+
+void Options::fillFrom(const Options &Other) {
+  for (const OptionInfo &Row : Table)
+    if (!Row.IsGiven(*this) && Row.IsGiven(Other))
+      Row.Copy(*this, Other);
+  if (Features.empty())
+    Features = Other.Features;
+  if (Problem.empty())
+    Problem = Other.Problem;
+}
+
+Error Options::validate() const {
+  if (!Problem.empty())
+    return createStringError(Problem);
+  // A program can assign values that no text would have given.
+  Options Scratch;
+  for (const OptionInfo &Row : Table)
+    if (Row.IsGiven(*this))
+      if (Error Why = Scratch.set(Row.Name, Row.Print(*this)))
+        return Why;
+  if (*MemoryChunks && Addresses->any())
+    return createStringError(
+        "instrument-memory (SQTT_INSTRUMENT_MEMORY) conflicts with "
+        "trace-addresses (SQTT_TRACE_ADDRESSES): choose one");
+  if (!clock().isValid())
+    return createStringError(
+        "shader-clock-bits (SQTT_SHADER_CLOCK_BITS) %u and shader-clock-shift "
+        "(SQTT_SHADER_CLOCK_SHIFT) %u reach past bit 31 of the clock: their "
+        "sum must be at most 32",
+        *ClockBits, *ClockShift);
+  return Error::success();
+}
+
+Expected<Options> Options::fromParameters(StringRef Parameters) {
+  Options Result;
+  SmallVector<StringRef, 4> Items;
+  SplitString(Parameters, Items, ";");
+  for (StringRef Item : Items) {
+    auto [Name, Text] = Item.split('=');
+    const OptionInfo *Row = findOption(Name);
+    bool IsBareSwitch = Row && Row->Values.empty() && Name == Item;
+    if (Error Why = Result.set(Name, IsBareSwitch ? "1" : Text))
+      return Why;
+  }
+  return Result;
+}
+
+std::string Options::toParameters() const {
+  SmallVector<std::string, 4> Items;
+  for (const OptionInfo &Row : Table)
+    if (Row.IsGiven(*this))
+      Items.push_back((Row.Name + "=" + Row.Print(*this)).str());
+  return join(Items, ";");
+}

@@ -1,0 +1,228 @@
+//===- PassContext.cpp - What every transform is given --------------------===//
+
+#include "Transforms/PassContext.h"
+#include "Analysis/Places.h"
+#include "Transforms/MarkerEffects.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr StringLiteral FailedName = "sqtt.failed";
+
+static DiagnosticLocation locationOf(Subject About) {
+  if (About.Inst && About.Inst->getDebugLoc())
+    return About.Inst->getDebugLoc();
+  return About.F->getSubprogram();
+}
+
+static void diagnose(LLVMContext &Context, Subject About, const Twine &Message,
+                     DiagnosticSeverity Severity) {
+  // Of the kinds that a plugin can send, clang gives only this one a place in
+  // the source.
+  if (About.F)
+    Context.diagnose(DiagnosticInfoUnsupported(*About.F, "sqtt: " + Message,
+                                               locationOf(About), Severity));
+  else
+    Context.diagnose(DiagnosticInfoGeneric("sqtt: " + Message, Severity));
+}
+
+void Reporter::remark(Subject About, const Twine &Message) {
+  if (!Context.getLLVMRemarkStreamer() &&
+      !Context.getDiagHandlerPtr()->isMissedOptRemarkEnabled(PassName))
+    return;
+  Context.diagnose(
+      OptimizationRemarkMissed(PassName, "Skipped", locationOf(About),
+                               About.Inst ? About.Inst->getParent()
+                                          : &About.F->getEntryBlock())
+      << Message.str());
+}
+
+void Reporter::warn(Subject About, const Twine &Message) {
+  diagnose(Context, About, Message, DS_Warning);
+}
+
+void Reporter::error(Subject About, const Twine &Message) {
+  diagnose(Context, About, Message, DS_Error);
+}
+
+MarkerBuilder::MarkerBuilder(BasicBlock::iterator Before, const DebugLoc &Cause)
+    : IRBuilder(Before->getContext(), ConstantFolder(),
+                IRBuilderCallbackInserter([](Instruction *New) {
+                  const auto *Call = dyn_cast<CallBase>(New);
+                  if (!Call || !isPlaceholder(*Call))
+                    New->setMetadata(SupportCodeTag,
+                                     MDNode::get(New->getContext(), {}));
+                })) {
+  SetInsertPoint(Before->getParent(), Before);
+  SetCurrentDebugLocation(Cause);
+}
+
+BasicBlock::iterator sqtt::firstMarkerPlace(Function &F) {
+  // Nothing convergent may stand before the token of the function's entry.
+  for (Instruction &Inst : F.getEntryBlock())
+    if (auto *Token = dyn_cast<ConvergenceControlInst>(&Inst))
+      if (Token->isEntry())
+        return std::next(Token->getIterator());
+  return F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+}
+
+PassContext::PassContext(Module &M, ModuleAnalysisManager &MAM, Options Given,
+                         Reporter &Report)
+    : M(M), MAM(MAM),
+      FAM(MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()),
+      Opts(std::move(Given)), Report(Report), TargetModel(findTargetModel(M)) {}
+
+bool PassContext::run(Module &M, ModuleAnalysisManager &MAM,
+                      const Options &Given, Reporter &Report, Transform Body) {
+  if (!M.getTargetTriple().isAMDGCN() || M.getNamedMetadata(FailedName))
+    return false;
+  PassContext Ctx(M, MAM, Given, Report);
+  if (Ctx.start()) {
+    Body(Ctx);
+    Ctx.finish();
+  }
+  return true;
+}
+
+bool PassContext::start() {
+  auto Succeeds = [&](Error Why) {
+    if (Why)
+      error({}, toString(std::move(Why)));
+    return !hasFailed();
+  };
+  bool IsFinished = all_of(functions(), [](const Function *F) {
+    return F->hasFnAttribute(attr::Instrumented);
+  });
+  if (!Succeeds(readStoredOptions(M, Opts, /*AllowConflicts=*/IsFinished)) ||
+      !Succeeds(Opts.validate()) ||
+      !Succeeds(readModuleState(M).moveInto(State)))
+    return false;
+  for (Function *F : functions())
+    for (const MalformedMarker &Bad :
+         FAM.getResult<MarkerSiteAnalysis>(*F).Malformed)
+      error(*Bad.Call, Bad.Message);
+  return !hasFailed();
+}
+
+void PassContext::finish() {
+  for (Function *F : declareMarkerEffects(Planted.getArrayRef()))
+    changed(*F);
+  refreshLedger();
+  writeStoredOptions(M, Opts);
+  writeModuleState(M, State);
+}
+
+void PassContext::refreshLedger() {
+  auto KeyOf = [](const FuncmapMarker &Row) {
+    return Row.Name + '\0' + Row.Location + '\0' + static_cast<char>(Row.Kind) +
+           (Row.PayloadWords ? '1' : '0');
+  };
+  StringMap<uint64_t> Sizes;
+  for (const LedgerEntry &Entry : State.Ledger)
+    if (Entry.Size)
+      Sizes[KeyOf(Entry.Marker)] = Entry.Size;
+  erase_if(State.Ledger, [](const LedgerEntry &Entry) { return !Entry.Id; });
+
+  StringSet<> Listed;
+  for (Function *F : functions())
+    for (const MarkerSite &Site : sites(*F)) {
+      if (!Site.Marker.needsId() || !Site.Marker.Ids.empty())
+        continue;
+      for (unsigned Index = 0; Index < Site.Marker.Names.size(); ++Index) {
+        FuncmapMarker Row = rowOf(Site, Index);
+        std::string Key = KeyOf(Row);
+        if (Listed.insert(Key).second)
+          State.Ledger.push_back({std::move(Row), Sizes.lookup(Key), 0});
+      }
+    }
+}
+
+FuncmapMarker PassContext::rowOf(const MarkerSite &Site, unsigned Index) const {
+  const Placeholder &Marker = Site.Marker;
+  FuncmapMarker Row{MarkerKind::Point, Marker.Names[Index], Marker.Location, 0};
+  if (Marker.opensScope())
+    Row.Kind = Marker.From == Placeholder::Function ? MarkerKind::Function
+                                                    : MarkerKind::Scope;
+  if (Marker.Op == Placeholder::Data)
+    Row.PayloadWords = 1;
+  if (Marker.Op != Placeholder::Address)
+    return Row;
+  Row.Location = inlineChain(*Site.Call);
+  // The count stays 0 until the processor is known; sqtt-assign-ids insists.
+  if (std::optional<Target> For = expectedToOptional(
+          findTarget(*Site.Call->getFunction(), Opts, TargetModel)))
+    Row.PayloadWords = Marker.record().payloadWords(For->WaveSize);
+  return Row;
+}
+
+std::vector<Function *> PassContext::functions() const {
+  std::vector<Function *> Defined;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      Defined.push_back(&F);
+  return Defined;
+}
+
+std::vector<Function *> PassContext::claimFunctions(StringRef Done,
+                                                    StringRef Job) {
+  std::vector<Function *> Claimed;
+  for (Function *F : functions()) {
+    if (F->hasFnAttribute(Done) || F->hasFnAttribute(attr::Instrumented))
+      continue;
+    F->addFnAttr(Done);
+    if (F->hasFnAttribute(Attribute::Naked))
+      skipped(*F, Job + " in " + quoted(F->getName()), "it is naked");
+    else
+      Claimed.push_back(F);
+  }
+  return Claimed;
+}
+
+ArrayRef<MarkerSite> PassContext::sites(Function &F) const {
+  return FAM.getResult<MarkerSiteAnalysis>(F).Sites;
+}
+
+void PassContext::rewrite(const MarkerSite &Site, const Placeholder &Marker) {
+  MarkerBuilder Builder(*Site.Call);
+  createPlaceholder(Builder, Marker,
+                    SmallVector<Value *, 6>(Site.Call->args()));
+  if (!Site.Call->use_empty())
+    Site.Call->replaceAllUsesWith(Constant::getNullValue(Site.Call->getType()));
+  Site.Call->eraseFromParent();
+}
+
+void PassContext::changed(Function &F) {
+  FAM.invalidate(F, PreservedAnalyses::none());
+}
+
+void PassContext::planted(Function &F) {
+  Planted.insert(&F);
+  changed(F);
+}
+
+void PassContext::erase(Function &F) {
+  Planted.remove(&F);
+  FAM.clear(F, F.getName());
+  bool WasModel = TargetModel == &F;
+  F.eraseFromParent();
+  if (WasModel)
+    TargetModel = findTargetModel(M);
+}
+
+std::optional<Target> PassContext::target(const Function &F) {
+  Expected<Target> Found = findTarget(F, Opts, TargetModel);
+  if (Found)
+    return *Found;
+  error(F, toString(Found.takeError()));
+  return std::nullopt;
+}
+
+void PassContext::error(Subject About, const Twine &Message) {
+  M.getOrInsertNamedMetadata(FailedName);
+  Report.error(About, Message);
+}
+
+bool PassContext::hasFailed() const { return M.getNamedMetadata(FailedName); }

@@ -1,0 +1,145 @@
+//===- PassContext.h - What every transform is given ------------*- C++ -*-===//
+//
+// A transform is a function of a PassContext. The context reads the module's
+// state before it and writes that back after it, keeps analyses current, and
+// carries its diagnostics.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_LIB_TRANSFORMS_PASSCONTEXT_H
+#define SQTT_LIB_TRANSFORMS_PASSCONTEXT_H
+
+#include "Transforms/ModuleState.h"
+#include "Transforms/Targets.h"
+#include "sqtt/Analysis/MarkerSites.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+namespace sqtt {
+
+/// Function attributes by which passes tell each other what is done.
+namespace attr {
+/// Its markers are lowered: plant no more.
+constexpr llvm::StringLiteral Instrumented = "sqtt-instrumented";
+/// It has a scope. The value is the text of its enter, which a clone keeps.
+constexpr llvm::StringLiteral Scope = "sqtt-scope";
+/// It is a wrapper, and was inlined wherever this module called it.
+constexpr llvm::StringLiteral Wrapper = "sqtt-wrapper";
+constexpr llvm::StringLiteral Barriers = "sqtt-barriers-marked";
+constexpr llvm::StringLiteral Chunks = "sqtt-memory-chunked";
+constexpr llvm::StringLiteral Addresses = "sqtt-addresses-traced";
+} // namespace attr
+
+/// What a message is about: an instruction, a function, or the whole module.
+struct Subject {
+  const llvm::Function *F = nullptr;
+  const llvm::Instruction *Inst = nullptr;
+
+  Subject() = default;
+  Subject(const llvm::Function &F) : F(&F) {}
+  Subject(const llvm::Instruction &Inst) : F(Inst.getFunction()), Inst(&Inst) {}
+};
+
+/// Sends messages to the module's LLVMContext. The plan printer overrides it.
+class Reporter {
+public:
+  Reporter(llvm::LLVMContext &Context, const char *PassName)
+      : Context(Context), PassName(PassName) {}
+  virtual ~Reporter() = default;
+
+  /// A missed-optimisation remark. \p About must not be the whole module.
+  virtual void remark(Subject About, const llvm::Twine &Message);
+  virtual void warn(Subject About, const llvm::Twine &Message);
+  void error(Subject About, const llvm::Twine &Message);
+
+private:
+  llvm::LLVMContext &Context;
+  const char *PassName;
+};
+
+/// Builds a marker's supporting code with the source location of its cause, and
+/// tags it.
+class MarkerBuilder : public llvm::IRBuilder<llvm::ConstantFolder,
+                                             llvm::IRBuilderCallbackInserter> {
+public:
+  MarkerBuilder(llvm::BasicBlock::iterator Before, const llvm::DebugLoc &Cause);
+  /// Builds before \p Cause, with its location.
+  explicit MarkerBuilder(llvm::Instruction &Cause)
+      : MarkerBuilder(Cause.getIterator(), Cause.getDebugLoc()) {}
+};
+
+class PassContext {
+public:
+  using Transform = void (*)(PassContext &);
+
+  /// Runs \p Body, unless \p M is for another target or a pass has already
+  /// failed on it. Returns whether \p M may have changed.
+  static bool run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,
+                  const Options &Given, Reporter &Report, Transform Body);
+
+  llvm::Module &M;
+  llvm::ModuleAnalysisManager &MAM;
+  llvm::FunctionAnalysisManager &FAM;
+  Options Opts;
+  /// Ledger entries without an id are derived from the placeholders afterwards.
+  ModuleState State;
+
+  /// The functions that \p M defines now.
+  std::vector<llvm::Function *> functions() const;
+  /// Those on which the job that \p Done names is still to do, and marks them
+  /// as done. Functions that can hold no marker are reported and left out.
+  std::vector<llvm::Function *> claimFunctions(llvm::StringRef Done,
+                                               llvm::StringRef Job);
+
+  /// Valid until \p F is reported as changed.
+  llvm::ArrayRef<MarkerSite> sites(llvm::Function &F) const;
+  /// Replaces the marker at \p Site by a placeholder for \p Marker, with the
+  /// same operands.
+  static void rewrite(const MarkerSite &Site, const Placeholder &Marker);
+
+  void changed(llvm::Function &F);
+  /// As changed, for a function that was given new markers.
+  void planted(llvm::Function &F);
+  /// Deletes \p F, which must have no use.
+  void erase(llvm::Function &F);
+
+  /// Reports an error if \p F has no target that markers support.
+  std::optional<Target> target(const llvm::Function &F);
+  /// The funcmap row for name \p Index of \p Site.
+  FuncmapMarker rowOf(const MarkerSite &Site, unsigned Index) const;
+
+  void skipped(Subject About, const llvm::Twine &What, const llvm::Twine &Why) {
+    Report.remark(About, "skipped " + What + ": " + Why);
+  }
+  void remark(Subject About, const llvm::Twine &Message) {
+    Report.remark(About, Message);
+  }
+  void warn(Subject About, const llvm::Twine &Message) {
+    Report.warn(About, Message);
+  }
+  /// After this no pass touches the module, so one cause gives one error.
+  void error(Subject About, const llvm::Twine &Message);
+  bool hasFailed() const;
+
+private:
+  PassContext(llvm::Module &M, llvm::ModuleAnalysisManager &MAM, Options Given,
+              Reporter &Report);
+  bool start();
+  void finish();
+  void refreshLedger();
+
+  Reporter &Report;
+  const llvm::Function *TargetModel = nullptr;
+  llvm::SetVector<llvm::Function *> Planted;
+};
+
+/// The first place in \p F where a marker may stand.
+llvm::BasicBlock::iterator firstMarkerPlace(llvm::Function &F);
+
+#define SQTT_PASS(Class, Body, Name, Help) void Body(PassContext &Ctx);
+#include "sqtt/Transforms/Passes.def"
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_TRANSFORMS_PASSCONTEXT_H

@@ -1,0 +1,67 @@
+//===- Passes.cpp - The transforms as LLVM passes -------------------------===//
+
+#include "sqtt/Transforms/Passes.h"
+#include "Transforms/PassContext.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static PreservedAnalyses runPass(Module &M, ModuleAnalysisManager &MAM,
+                                 const Options &Opts, const char *Name,
+                                 PassContext::Transform Body) {
+  Reporter Report(M.getContext(), Name);
+  if (!PassContext::run(M, MAM, Opts, Report, Body))
+    return PreservedAnalyses::all();
+  // The context has invalidated each function that changed.
+  PreservedAnalyses Preserved;
+  Preserved.preserve<FunctionAnalysisManagerModuleProxy>();
+  Preserved.preserveSet<AllAnalysesOn<Function>>();
+  return Preserved;
+}
+
+static void printPass(raw_ostream &OS, StringRef Name, const Options &Opts) {
+  OS << Name;
+  if (std::string Parameters = Opts.toParameters(); !Parameters.empty())
+    OS << '<' << Parameters << '>';
+}
+
+#define SQTT_PASS(Class, Body, Name, Help)                                     \
+  PreservedAnalyses Class##Pass::run(Module &M, ModuleAnalysisManager &MAM) {  \
+    return runPass(M, MAM, Opts, Name, Body);                                  \
+  }                                                                            \
+  void Class##Pass::printPipeline(raw_ostream &OS,                             \
+                                  function_ref<StringRef(StringRef)>) {        \
+    printPass(OS, Name, Opts);                                                 \
+  }
+#include "sqtt/Transforms/Passes.def"
+
+void sqtt::serializeMetadata(PassContext &) {
+  // The context merges and writes the state after every transform, so this one
+  // is that and nothing else.
+}
+
+static void addPlantingPasses(ModulePassManager &MPM, const Options &Opts) {
+  MPM.addPass(InlineSentinelsPass(Opts));
+  MPM.addPass(ResolveMarkersPass(Opts));
+  MPM.addPass(MarkFunctionsPass(Opts));
+}
+
+void sqtt::addEarlyPasses(ModulePassManager &MPM, const Options &Opts) {
+  Options EarlyOpts = Opts;
+  EarlyOpts.Early = true;
+  addPlantingPasses(MPM, EarlyOpts);
+}
+
+void sqtt::addLatePasses(ModulePassManager &MPM, const Options &Opts) {
+  addPlantingPasses(MPM, Opts);
+  MPM.addPass(PruneFunctionsPass(Opts));
+  MPM.addPass(CheckScopesPass(Opts));
+  MPM.addPass(MarkBarriersPass(Opts));
+  MPM.addPass(ChunkMemoryPass(Opts));
+  MPM.addPass(TraceAddressesPass(Opts));
+  MPM.addPass(FuseMarkersPass(Opts));
+  MPM.addPass(AssignIdsPass(Opts));
+  MPM.addPass(PackClockPass(Opts));
+  MPM.addPass(LowerMarkersPass(Opts));
+  MPM.addPass(EmitFuncmapPass(Opts));
+}

@@ -1,0 +1,172 @@
+//===- Registration.cpp - The passes in a PassBuilder ---------------------===//
+
+#include "Transforms/PrintAnalyses.h"
+#include "Transforms/RelaxLoops.h"
+#include "sqtt/Analysis/Barriers.h"
+#include "sqtt/Analysis/MarkerSites.h"
+#include "sqtt/Analysis/ScopeBalance.h"
+#include "sqtt/Transforms/Passes.h"
+#include "sqtt/Transforms/Printers.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr PassDescription Descriptions[] = {
+    {"sqtt-early", "Plant the markers that must precede inlining"},
+    {"sqtt-late", "Plant the rest, lower all, and write the funcmap"},
+#define SQTT_PASS(Class, Body, Name, Help) {Name, Help},
+#include "sqtt/Transforms/Passes.def"
+    {"print<sqtt-plan>", "List each marker, and each site skipped and why"},
+    {"print<sqtt-metadata>", "List the module's metadata"},
+#define SQTT_PRINTER(Body, Name, Help) {Name, Help},
+#include "Transforms/Printers.def"
+};
+
+ArrayRef<PassDescription> sqtt::passDescriptions() { return Descriptions; }
+
+namespace {
+/// Writes a report to standard error, as LLVM's printers do.
+class PrinterPass : public PassInfoMixin<PrinterPass> {
+public:
+  using Printer = void (*)(raw_ostream &, Module &, ModuleAnalysisManager &,
+                           const Options &);
+
+  PrinterPass(StringRef Name, Printer Print, Options Opts)
+      : Name(Name), Print(Print), Opts(std::move(Opts)) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
+    // Standard error is not buffered, and a report may have a million lines.
+    buffer_ostream OS(errs());
+    Print(OS, M, MAM, Opts);
+    return PreservedAnalyses::all();
+  }
+  void printPipeline(raw_ostream &OS, function_ref<StringRef(StringRef)>) {
+    OS << Name;
+  }
+  static bool isRequired() { return true; }
+
+private:
+  std::string Name;
+  Printer Print;
+  Options Opts;
+};
+} // namespace
+
+static void printModuleMetadata(raw_ostream &OS, Module &M,
+                                ModuleAnalysisManager &, const Options &) {
+  printMetadata(OS, M);
+}
+
+static PrinterPass::Printer findPrinter(StringRef Name) {
+  return StringSwitch<PrinterPass::Printer>(Name)
+      .Case("print<sqtt-plan>", printPlan)
+      .Case("print<sqtt-metadata>", printModuleMetadata)
+#define SQTT_PRINTER(Body, Name, Help) .Case(Name, Body)
+#include "Transforms/Printers.def"
+      .Default(nullptr);
+}
+
+static Options combine(const Registration &How, StringRef Parameters = "") {
+  Options Opts = How.Overrides;
+  if (Expected<Options> Parsed = Options::fromParameters(Parameters))
+    Opts.fillFrom(*Parsed);
+  else
+    Opts.Problem = toString(Parsed.takeError());
+  Opts.fillFrom(How.Defaults);
+  return Opts;
+}
+
+static bool parsePass(StringRef Text, ModulePassManager &MPM,
+                      const Registration &How) {
+  if (PrinterPass::Printer Print = findPrinter(Text)) {
+    MPM.addPass(PrinterPass(Text, Print, combine(How)));
+    return true;
+  }
+  auto [Base, Parameters] = Text.split('<');
+  if (Base != Text && !Parameters.consume_back(">"))
+    return false;
+
+  SmallVector<StringRef, 4> Items;
+  SplitString(Parameters, Items, ";");
+  bool AlsoPrints =
+      Base == "sqtt-serialize-metadata" && is_contained(Items, "print");
+  if (AlsoPrints)
+    erase(Items, "print");
+  Options Opts = combine(How, join(Items, ";"));
+
+  if (Base == "sqtt-early")
+    addEarlyPasses(MPM, Opts);
+  else if (Base == "sqtt-late")
+    addLatePasses(MPM, Opts);
+#define SQTT_PASS(Class, Body, Name, Help)                                     \
+  else if (Base == (Name)) MPM.addPass(Class##Pass(Opts));
+#include "sqtt/Transforms/Passes.def"
+  else
+    return false;
+  return !AlsoPrints || parsePass("print<sqtt-metadata>", MPM, How);
+}
+
+static void extendDefaultPipelines(PassBuilder &PB, const Options &Opts) {
+  PB.registerPipelineEarlySimplificationEPCallback(
+      [Opts](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
+        addEarlyPasses(MPM, Opts);
+      });
+  PB.registerOptimizerLastEPCallback(
+      [Opts](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
+        // The phase cannot tell: under -fgpu-rdc it says that no link follows.
+        if (!*Opts.Defer)
+          return addLatePasses(MPM, Opts);
+        MPM.addPass(ResolveMarkersPass(Opts));
+        MPM.addPass(DeferPass(Opts));
+      });
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [Opts](ModulePassManager &MPM, OptimizationLevel) {
+        addEarlyPasses(MPM, Opts);
+      });
+  PB.registerFullLinkTimeOptimizationLastEPCallback(
+      [Opts](ModulePassManager &MPM, OptimizationLevel) {
+        addLatePasses(MPM, Opts);
+      });
+}
+
+void sqtt::registerPasses(PassBuilder &PB, const Registration &How) {
+  PB.registerAnalysisRegistrationCallback([](FunctionAnalysisManager &FAM) {
+    FAM.registerPass([] { return MarkerSiteAnalysis(); });
+    FAM.registerPass([] { return FunctionCostAnalysis(); });
+    FAM.registerPass([] { return BarrierAnalysis(); });
+    FAM.registerPass([] { return MemoryAccessAnalysis(); });
+  });
+  PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {
+    MAM.registerPass([] { return ScopeBalanceAnalysis(); });
+  });
+  PB.registerPipelineParsingCallback(
+      [How](StringRef Text, ModulePassManager &MPM,
+            ArrayRef<PassBuilder::PipelineElement> Inner) {
+        return Inner.empty() && parsePass(Text, MPM, How);
+      });
+  PB.registerPipelineParsingCallback(
+      [](StringRef Text, FunctionPassManager &FPM,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Text == "sqtt-relax-loops")
+          FPM.addPass(RelaxFunctionLoopsPass());
+        return Text == "sqtt-relax-loops";
+      });
+  // So that -print-after and its kin know the passes by name.
+  if (PassInstrumentationCallbacks *Callbacks =
+          PB.getPassInstrumentationCallbacks()) {
+#define SQTT_PASS(Class, Body, Name, Help)                                     \
+  Callbacks->addClassToPassName(Class##Pass::name(), Name);
+#include "sqtt/Transforms/Passes.def"
+  }
+
+  // This changes only placeholders, so it serves a pipeline that names
+  // `sqtt-early` itself too.
+  PB.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &FPM, OptimizationLevel) {
+        FPM.addPass(RelaxFunctionLoopsPass());
+      });
+  if (How.ExtendDefaultPipelines)
+    extendDefaultPipelines(PB, combine(How));
+}

@@ -1,0 +1,123 @@
+//===- LibraryTest.cpp - The passes inside another program ----------------===//
+
+#include "sqtt/Format/Funcmap.h"
+#include "sqtt/Transforms/Passes.h"
+#include "sqtt/Transforms/Printers.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/SourceMgr.h"
+#include <gtest/gtest.h>
+#include <thread>
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr StringLiteral Kernel = R"(
+  target triple = "amdgcn-amd-amdhsa"
+  define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+    store i32 1, ptr addrspace(1) %p
+    call void @llvm.amdgcn.s.barrier()
+    ret void
+  })";
+
+static std::unique_ptr<Module> parse(StringRef Text, LLVMContext &Context) {
+  SMDiagnostic Problem;
+  return parseAssemblyString(Text, Problem, Context);
+}
+
+/// The funcmap that the late passes give Kernel, with no target machine.
+static std::string instrument(LLVMContext &Context, const Options &Opts) {
+  std::unique_ptr<Module> M = parse(Kernel, Context);
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  PassBuilder PB;
+  registerPasses(PB);
+  PB.registerModuleAnalyses(MAM);
+  PB.registerFunctionAnalyses(FAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  ModulePassManager MPM;
+  addLatePasses(MPM, Opts);
+  MPM.run(*M, MAM);
+  for (GlobalVariable &Global : M->globals())
+    if (Global.getSection() == StringRef(FuncmapSection))
+      return cast<ConstantDataArray>(Global.getInitializer())
+          ->getAsCString()
+          .str();
+  return "";
+}
+
+TEST(Library, ReadsNoEnvironment) {
+  setenv("SQTT_INSTRUMENT_BARRIERS", "1", /*replace=*/1);
+  LLVMContext Context;
+  Options Opts;
+  Opts.Processor = "gfx942";
+  EXPECT_EQ(instrument(Context, Opts), "K:k\n");
+  unsetenv("SQTT_INSTRUMENT_BARRIERS");
+}
+
+TEST(Library, KeepsTheOptionsOfThreadsApart) {
+  Options Barriers, Addresses;
+  Barriers.Processor = "gfx942";
+  Barriers.Barriers = true;
+  Addresses.Processor = "gfx1100";
+  Addresses.Features = "+wavefrontsize64";
+  Addresses.Addresses = {/*Memory=*/true, /*Lds=*/false};
+  auto Repeat = [](const Options &Opts, const char *Expected) {
+    LLVMContext Context;
+    for (unsigned Round = 0; Round < 50; ++Round)
+      ASSERT_EQ(instrument(Context, Opts), Expected);
+  };
+  std::thread Other(Repeat, Barriers, "K:k\nP:1:barrier\n");
+  Repeat(Addresses,
+         "K:k\nW:64\nP:1:addr_trace_store\nR:1:extra_payload_count=130\n");
+  Other.join();
+}
+
+TEST(Library, ReportsOneErrorAndLeavesTheContextUsable) {
+  LLVMContext Context;
+  unsigned Errors = 0;
+  Context.setDiagnosticHandlerCallBack(
+      [](const DiagnosticInfo *Info, void *Count) {
+        *static_cast<unsigned *>(Count) += Info->getSeverity() == DS_Error;
+      },
+      &Errors);
+  Options Opts;
+  EXPECT_EQ(instrument(Context, Opts), "");
+  EXPECT_EQ(Errors, 1U);
+  Opts.Processor = "gfx1201";
+  EXPECT_EQ(instrument(Context, Opts), "K:k\n");
+  EXPECT_EQ(Errors, 1U);
+}
+
+static std::string metadataOf(const Module &M) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  printMetadata(OS, M);
+  return Text;
+}
+
+TEST(PrintMetadata, ShowsNothingOfAnEarlierModule) {
+  LLVMContext Context;
+  EXPECT_EQ(metadataOf(*parse("!a = !{!7}\n!7 = !{!\"x\"}", Context)),
+            "!a = !{!0}\n!0 = !{!\"x\"}\n");
+  EXPECT_EQ(metadataOf(*parse("!b = !{!7}\n!7 = !{i8 1}", Context)),
+            "!b = !{!0}\n!0 = !{i8 1}\n");
+}
+
+TEST(PrintMetadata, PrintsAChainOfAMillionOnAnOrdinaryStack) {
+  constexpr size_t Length = 1000000;
+  LLVMContext Context;
+  Module M("chain", Context);
+  MDNode *Node = MDNode::getDistinct(Context, {});
+  for (size_t Made = 1; Made < Length; ++Made)
+    Node = MDNode::getDistinct(Context, {Node});
+  M.getOrInsertNamedMetadata("chain")->addOperand(Node);
+  std::string Text = metadataOf(M);
+  EXPECT_EQ(StringRef(Text).count('\n'), Length + 1);
+  EXPECT_TRUE(StringRef(Text).ends_with("\n!999999 = distinct !{}\n"));
+}

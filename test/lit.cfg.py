@@ -1,0 +1,41 @@
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import lit.formats
+
+source, build = Path(config.source_root), Path(config.build_root)
+
+config.name = "SQTT"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".mir", ".hip", ".c", ".cl", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(source / "test")
+config.test_exec_root = str(build / "test")
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), config.llvm_bin, config.environment["PATH"]]
+)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+
+def quoted(path):
+    return shlex.quote(str(path))
+
+
+python = quoted(sys.executable)
+config.substitutions += [
+    ("%plugin", quoted(build / "lib/SQTTPlugin.so")),
+    ("%python", python),
+    ("%root", quoted(source)),
+    ("%llc", "llc -verify-machineinstrs"),
+    ("%instrument", "sqtt-opt -sqtt-early -sqtt-late"),
+    ("%unfiltered", "-sqtt-marker-scope-cu=-1"),
+    ("%walk", f"{python} {quoted(source / 'utils/bench/wave_walker.py')}"),
+    ("%hip", f"clang++ -x hip -nogpuinc -nogpulib -I {quoted(source / 'include')}"),
+    ("%device", "--offload-device-only --no-gpu-bundle-output"),
+]
+
+if data := lit_config.params.get("data"):
+    config.available_features.add("outside-data")
+    config.substitutions.append(("%data", quoted(data)))

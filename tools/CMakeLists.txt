@@ -1,0 +1,15 @@
+sqtt_add_tool(sqtt-opt
+  sqtt-opt/Input.cpp
+  sqtt-opt/Messages.cpp
+  sqtt-opt/Output.cpp
+  sqtt-opt/Pipeline.cpp
+  sqtt-opt/sqtt-opt.cpp
+  USES SQTTTransforms
+)
+
+sqtt_add_tool(sqtt sqtt/sqtt.cpp USES SQTTCapture SQTTExport)
+
+add_library(SQTTPlugin MODULE sqtt-plugin/Plugin.cpp)
+set_target_properties(SQTTPlugin PROPERTIES PREFIX "")
+target_compile_definitions(SQTTPlugin PRIVATE SQTT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(SQTTPlugin PRIVATE SQTTTransforms)

@@ -1,0 +1,159 @@
+//===- Input.cpp - Read a module and settle its target --------------------===//
+
+#include "Input.h"
+#include "Analysis/CallOrder.h"
+#include "Analysis/Places.h"
+#include "Messages.h"
+#include "Transforms/Targets.h"
+#include "sqtt/Analysis/MarkerSites.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr StringLiteral DefaultTriple = "amdgcn-amd-amdhsa";
+
+static std::unique_ptr<TargetMachine>
+createMachine(const Triple &TT, StringRef Processor, StringRef Features) {
+  std::string Ignored;
+  const llvm::Target *Backend = TargetRegistry::lookupTarget(TT, Ignored);
+  if (!Backend)
+    return nullptr;
+  TargetOptions Settings;
+  Settings.MCOptions.AsmVerbose = true;
+  Settings.MCOptions.PreserveAsmComments = true;
+  Settings.MCOptions.MCUseDwarfDirectory =
+      MCTargetOptions::DefaultDwarfDirectory;
+  Settings.UseInitArray = true;
+  return std::unique_ptr<TargetMachine>(Backend->createTargetMachine(
+      TT, Processor, Features, Settings, std::nullopt));
+}
+
+/// Some front ends write no triple.
+static bool looksLikeAmdgpu(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return (isEntryPoint(F) &&
+            F.getCallingConv() != CallingConv::SPIR_KERNEL) ||
+           F.getName().starts_with("llvm.amdgcn.") || sentinelOperation(F) ||
+           namedProcessor(F).starts_with("gfx");
+  });
+}
+
+static Expected<std::unique_ptr<Module>> parse(MemoryBufferRef Buffer,
+                                               StringRef GivenTriple,
+                                               StringRef FallbackTriple,
+                                               LLVMContext &Context) {
+  auto TripleFor = [&](StringRef Own) {
+    if (!GivenTriple.empty())
+      return Triple(Triple::normalize(GivenTriple));
+    return Triple(Own.empty() ? FallbackTriple : Own);
+  };
+  // The parser needs the layout for alignments and address spaces left unsaid.
+  auto LayoutFor = [&](StringRef Own, StringRef Layout) {
+    std::optional<std::string> Computed;
+    if (Layout.empty())
+      if (auto Machine = createMachine(TripleFor(Own), "", ""))
+        Computed = Machine->createDataLayout().getStringRepresentation();
+    return Computed;
+  };
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M =
+      parseIR(Buffer, Problem, Context, ParserCallbacks(LayoutFor));
+  if (M) {
+    M->setTargetTriple(TripleFor(M->getTargetTriple().str()));
+    return M;
+  }
+  std::string Place = Buffer.getBufferIdentifier().str();
+  if (Problem.getLineNo() > 0)
+    Place += ":" + itostr(Problem.getLineNo()) + ":" +
+             itostr(Problem.getColumnNo() + 1);
+  return createFileError(
+      Place, createStringError("invalid IR: " + Problem.getMessage()));
+}
+
+static Error checkFlags(const TargetFlags &Flags) {
+  if (!Flags.Processor.empty() &&
+      AMDGPU::parseArchAMDGCN(Flags.Processor) == AMDGPU::GK_NONE)
+    return createStringError("-mcpu: processor " + quoted(Flags.Processor) +
+                             " is unknown; give a name such as gfx942");
+  auto Features = split(Flags.Features, ',');
+  if (!is_contained(Features, "+wavefrontsize32"))
+    return Error::success();
+  if (is_contained(Features, "+wavefrontsize64"))
+    return createStringError(
+        "-mattr: +wavefrontsize32 conflicts with +wavefrontsize64");
+  const Gpu *Processor = findGpu(Flags.Processor);
+  if (Processor && Processor->defaultWaveSize() == 64)
+    return createStringError("-mattr: +wavefrontsize32 conflicts with " +
+                             Flags.Processor + ", whose waves have 64 lanes");
+  return Error::success();
+}
+
+static void applyFlags(Module &M, const TargetFlags &Flags) {
+  bool HasWarned = false;
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    StringRef Own = namedProcessor(F);
+    if (!Flags.Processor.empty() && Own.empty())
+      F.addFnAttr("target-cpu", Flags.Processor);
+    else if (!Flags.Processor.empty() && Own != Flags.Processor &&
+             !std::exchange(HasWarned, true))
+      printWarning(M.getModuleIdentifier(),
+                   "-mcpu=" + Flags.Processor + " conflicts with function " +
+                       quoted(F.getName()) + ", which stays for " + Own);
+    if (Flags.Features.empty())
+      continue;
+    StringRef Old = F.getFnAttribute("target-features").getValueAsString();
+    if (!Old.ends_with(Flags.Features))
+      F.addFnAttr("target-features",
+                  (Old + (Old.empty() ? "" : ",") + Flags.Features).str());
+  }
+}
+
+Expected<Input> sqtt::readInput(MemoryBufferRef Buffer,
+                                const TargetFlags &Flags,
+                                LLVMContext &Context) {
+  Input Result;
+  bool NamesGpu = StringRef(Flags.Processor).starts_with("gfx");
+  if (Error Why = parse(Buffer, Flags.Triple,
+                        NamesGpu ? DefaultTriple : StringLiteral(""), Context)
+                      .moveInto(Result.M))
+    return Why;
+  if (Result.M->getTargetTriple().empty() && looksLikeAmdgpu(*Result.M))
+    if (Error Why =
+            parse(Buffer, DefaultTriple, "", Context).moveInto(Result.M))
+      return Why;
+
+  Module &M = *Result.M;
+  std::string Complaints;
+  raw_string_ostream OS(Complaints);
+  if (verifyModule(M, &OS))
+    return createFileError(Buffer.getBufferIdentifier(),
+                           createStringError("invalid IR: " + Complaints));
+  const Triple &TT = M.getTargetTriple();
+  if (!Flags.Triple.empty() && TT.getArch() == Triple::UnknownArch)
+    return createStringError("-mtriple: " + quoted(Flags.Triple) +
+                             " names no architecture; AMD GPUs are " +
+                             DefaultTriple);
+  if (!TT.isAMDGCN()) {
+    Result.Machine = createMachine(TT, "", "");
+    return Result;
+  }
+
+  if (Error Why = checkFlags(Flags))
+    return Why;
+  applyFlags(M, Flags);
+  const Function *Model = findTargetModel(M);
+  StringRef Processor = Model ? namedProcessor(*Model) : Flags.Processor;
+  // The passes report an unknown one; LLVM would only ignore it, noisily.
+  if (AMDGPU::parseArchAMDGCN(Processor) == AMDGPU::GK_NONE)
+    Processor = "";
+  Result.Machine = createMachine(TT, Processor, Flags.Features);
+  return Result;
+}

@@ -1,0 +1,137 @@
+//===- Output.cpp - Write a module, whole or not at all -------------------===//
+
+#include "Output.h"
+#include "Analysis/Places.h"
+#include "Messages.h"
+#include "Transforms/Targets.h"
+#include "sqtt/Analysis/MarkerSites.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+Expected<OutputKind> sqtt::outputKindFor(StringRef Path) {
+  StringRef Extension = sys::path::extension(Path);
+  if (Extension == ".hsaco" || Extension == ".co")
+    return createFileError(
+        Path, createStringError("a code object needs a link: write an object "
+                                "(.o), then run ld.lld -shared on it"));
+  return StringSwitch<OutputKind>(Extension)
+      .Case(".bc", OutputKind::Bitcode)
+      .Case(".s", OutputKind::Assembly)
+      .Case(".o", OutputKind::Object)
+      .Default(OutputKind::Text);
+}
+
+static Error checkForBackEnd(const Input &In) {
+  if (!In.Machine)
+    return createStringError("cannot make machine code: the module names no "
+                             "known target; give -mtriple and -mcpu");
+  if (!In.M->getTargetTriple().isAMDGCN())
+    return Error::success();
+  StringRef Processor = In.Machine->getTargetCPU();
+  bool HasPlaceholders = false;
+  for (const Function &F : *In.M) {
+    StringRef Own = F.isDeclaration() ? "" : namedProcessor(F);
+    if (!Own.empty() && Own != Processor)
+      return createStringError(
+          "cannot make machine code: function " + quoted(F.getName()) +
+          " is for processor " + quoted(Own) +
+          ", which is unknown or is not that of the rest of the module");
+    HasPlaceholders |= any_of(instructions(F), [](const Instruction &Inst) {
+      return isa<CallBase>(Inst) && isPlaceholder(cast<CallBase>(Inst));
+    });
+  }
+  if (Processor.empty())
+    return createStringError("cannot make machine code: no processor is named; "
+                             "give -mcpu (such as -mcpu=gfx942)");
+  if (HasPlaceholders)
+    printWarning(
+        In.M->getModuleIdentifier(),
+        "markers are not lowered and will trace nothing; add -sqtt-late");
+  return Error::success();
+}
+
+static Error compile(Input &In, OutputKind Kind, raw_pwrite_stream &OS) {
+  if (Error Why = checkForBackEnd(In))
+    return Why;
+  const Triple &TT = In.M->getTargetTriple();
+  In.M->setDataLayout(In.Machine->createDataLayout());
+  legacy::PassManager Passes;
+  Passes.add(new TargetLibraryInfoWrapperPass(TT));
+  Passes.add(new RuntimeLibraryInfoWrapper(TT));
+  if (In.Machine->addPassesToEmitFile(Passes, OS, nullptr,
+                                      Kind == OutputKind::Object
+                                          ? CodeGenFileType::ObjectFile
+                                          : CodeGenFileType::AssemblyFile))
+    return createStringError("this target cannot write that kind of file");
+  Passes.run(*In.M);
+  return Error::success();
+}
+
+Expected<SmallString<0>> sqtt::render(Input &In, OutputKind Kind) {
+  SmallString<0> Bytes;
+  raw_svector_ostream OS(Bytes);
+  if (Kind == OutputKind::Text)
+    In.M->print(OS, nullptr);
+  else if (Kind == OutputKind::Bitcode)
+    WriteBitcodeToFile(*In.M, OS, /*ShouldPreserveUseListOrder=*/true);
+  else if (Error Why = compile(In, Kind, OS))
+    return createFileError(In.M->getModuleIdentifier(), std::move(Why));
+  return Bytes;
+}
+
+static std::error_code writeStream(raw_fd_ostream &OS, StringRef Bytes) {
+  OS << Bytes;
+  OS.flush();
+  std::error_code Status = OS.error();
+  OS.clear_error();
+  return Status;
+}
+
+static std::error_code writeInPlace(StringRef Path, StringRef Bytes) {
+  std::error_code Status;
+  raw_fd_ostream OS(Path, Status);
+  return Status ? Status : writeStream(OS, Bytes);
+}
+
+static std::error_code replaceFile(StringRef Path, StringRef Bytes) {
+  // Write through a link, not over it.
+  SmallString<128> Real;
+  if (sys::fs::real_path(Path, Real))
+    Real = Path;
+  else if (std::error_code Status =
+               sys::fs::access(Real, sys::fs::AccessMode::Write))
+    return Status;
+  SmallString<128> Model = sys::path::parent_path(Real);
+  sys::path::append(Model, ".sqtt-%%%%%%%%");
+  Expected<sys::fs::TempFile> Temporary = sys::fs::TempFile::create(Model);
+  if (!Temporary)
+    return errorToErrorCode(Temporary.takeError());
+  raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
+  if (std::error_code Status = writeStream(OS, Bytes)) {
+    consumeError(Temporary->discard());
+    return Status;
+  }
+  return errorToErrorCode(Temporary->keep(Real));
+}
+
+Error sqtt::writeOutput(StringRef Path, StringRef Bytes) {
+  bool IsStream = Path == "-" || Path == "/dev/stdout" ||
+                  (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path));
+  std::error_code Status =
+      IsStream ? writeInPlace(Path, Bytes) : replaceFile(Path, Bytes);
+  if (!Status)
+    return Error::success();
+  return createFileError(
+      Path == "-" ? "<stdout>" : Path,
+      createStringError("cannot write: " + Status.message()));
+}

@@ -1,0 +1,24 @@
+//===- Output.h - Write a module, whole or not at all -----------*- C++ -*-===//
+
+#ifndef SQTT_TOOLS_SQTT_OPT_OUTPUT_H
+#define SQTT_TOOLS_SQTT_OPT_OUTPUT_H
+
+#include "Input.h"
+
+namespace sqtt {
+
+enum class OutputKind : uint8_t { Text, Bitcode, Assembly, Object };
+
+/// The kind that the extension of \p Path asks for; text if it says nothing.
+llvm::Expected<OutputKind> outputKindFor(llvm::StringRef Path);
+
+/// The bytes of the output. The back end may report errors to the context.
+llvm::Expected<llvm::SmallString<0>> render(Input &In, OutputKind Kind);
+
+/// Writes \p Bytes to \p Path, or to standard output for `-`. A regular file is
+/// replaced in one step, so a failure leaves what was there.
+llvm::Error writeOutput(llvm::StringRef Path, llvm::StringRef Bytes);
+
+} // namespace sqtt
+
+#endif // SQTT_TOOLS_SQTT_OPT_OUTPUT_H

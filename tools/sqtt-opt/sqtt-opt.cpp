@@ -1,0 +1,216 @@
+//===- sqtt-opt.cpp - Plant thread-trace markers in LLVM IR ---------------===//
+
+#include "Messages.h"
+#include "Output.h"
+#include "Pipeline.h"
+#include "sqtt/Transforms/CommandLine.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/LLVMRemarkStreamer.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/SystemUtils.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/ToolOutputFile.h"
+#include <map>
+
+using namespace llvm;
+using namespace sqtt;
+
+static cl::OptionCategory FileCategory("Input and output");
+static cl::OptionCategory MarkerCategory("Markers");
+static cl::OptionCategory PassCategory("Passes");
+
+static cl::opt<std::string> InputPath(cl::Positional, cl::init("-"),
+                                      cl::desc("<.ll or .bc file>"),
+                                      cl::cat(FileCategory));
+static cl::opt<std::string>
+    OutputPath("o", cl::init("-"), cl::value_desc("file"),
+               cl::cat(FileCategory),
+               cl::desc("Output file; .bc, .s and .o choose its kind"));
+static cl::opt<bool> AsText("S", cl::desc("Write IR as text"),
+                            cl::cat(FileCategory));
+static cl::opt<OutputKind> FileType(
+    "filetype", cl::desc("The kind of output"), cl::cat(FileCategory),
+    cl::values(clEnumValN(OutputKind::Text, "ll", "IR as text (the default)"),
+               clEnumValN(OutputKind::Bitcode, "bc", "Bitcode"),
+               clEnumValN(OutputKind::Assembly, "asm", "Assembly"),
+               clEnumValN(OutputKind::Object, "obj", "An object file")));
+static cl::opt<bool> NoOutput("disable-output", cl::desc("Write nothing"),
+                              cl::cat(FileCategory));
+static cl::opt<std::string>
+    Processor("mcpu", cl::value_desc("gfx942"), cl::cat(FileCategory),
+              cl::desc("The processor of functions that name none"));
+static cl::list<std::string> Features(
+    "mattr", cl::CommaSeparated, cl::value_desc("+wavefrontsize64,..."),
+    cl::desc("Features to add to every function"), cl::cat(FileCategory));
+static cl::opt<std::string> TripleName("mtriple", cl::value_desc("triple"),
+                                       cl::desc("Replace the module's triple"),
+                                       cl::cat(FileCategory));
+static cl::opt<std::string>
+    RemarksPath("pass-remarks-output", cl::value_desc("file"),
+                cl::desc("Write all remarks to a YAML file"),
+                cl::cat(FileCategory));
+
+static OptionFlags MarkerFlags(MarkerCategory);
+
+static cl::list<const PassDescription *>
+    PassFlags(cl::desc("These run in the order given:"), cl::cat(PassCategory));
+static cl::list<std::string>
+    Pipelines("passes", cl::value_desc("pipeline"), cl::cat(PassCategory),
+              cl::desc("Passes in the syntax of opt, LLVM's own too"));
+static cl::opt<bool> VerifyEach("verify-each", cl::cat(PassCategory),
+                                cl::desc("Verify the module after each pass"));
+
+constexpr StringLiteral Overview =
+    "Plants AMD thread-trace (SQTT) markers in LLVM IR.\n\n"
+    "  sqtt-opt -sqtt-early -O3 -sqtt-late -mcpu=gfx942 in.ll -o out.o\n\n"
+    "A flag wins over a pass parameter, and that over the variable in [ ].\n"
+    "-pass-remarks-missed=sqtt reports each site that is skipped.\n";
+
+static void addPassFlags(StringSaver &Names) {
+  static constexpr PassDescription Levels[] = {
+      {"default<O0>", "LLVM's pipeline without optimisation"},
+      {"default<O1>", "LLVM's optimiser, level 1"},
+      {"default<O2>", "LLVM's optimiser, level 2"},
+      {"default<O3>", "LLVM's optimiser, level 3"},
+      {"default<Os>", "LLVM's optimiser, for small code"},
+      {"default<Oz>", "LLVM's optimiser, for the smallest code"}};
+  for (const PassDescription &Pass :
+       concat<const PassDescription>(passDescriptions(), ArrayRef(Levels))) {
+    StringRef Flag = Pass.Name.rtrim('>');
+    if (Flag.consume_front("print<sqtt-"))
+      Flag = Names.save("sqtt-print-" + Flag);
+    Flag.consume_front("default<");
+    PassFlags.getParser().addLiteralOption(Flag, &Pass, Pass.Help);
+  }
+}
+
+static std::vector<std::string> stepsInOrder() {
+  std::map<unsigned, std::string> ByPosition;
+  for (auto [Index, Pass] : enumerate(PassFlags))
+    ByPosition[PassFlags.getPosition(Index)] = Pass->Name;
+  for (auto [Index, Text] : enumerate(Pipelines))
+    if (!Text.empty())
+      ByPosition[Pipelines.getPosition(Index)] = Text;
+  auto Steps = make_second_range(ByPosition);
+  return {Steps.begin(), Steps.end()};
+}
+
+static Expected<OutputKind> chosenOutputKind() {
+  if (AsText && FileType.getNumOccurrences() && FileType != OutputKind::Text)
+    return createStringError("-S conflicts with -filetype");
+  if (AsText || FileType.getNumOccurrences())
+    return FileType.getValue();
+  return outputKindFor(OutputPath);
+}
+
+/// Returns whether it succeeded; a failure without an Error has been printed.
+static Expected<bool> process(MemoryBufferRef Source) {
+  Registration How;
+  How.ExtendDefaultPipelines = false;
+  How.Overrides = MarkerFlags.read();
+  How.Defaults = readEnvironment(How.Overrides);
+  for (const Options *Given : {&How.Overrides, &How.Defaults})
+    if (!Given->Problem.empty())
+      return createStringError(Given->Problem);
+  Expected<OutputKind> Kind = chosenOutputKind();
+  if (!Kind)
+    return Kind.takeError();
+  if (!NoOutput && OutputPath == "-" && outs().is_displayed() &&
+      is_contained({OutputKind::Bitcode, OutputKind::Object}, *Kind))
+    return createStringError("binary output needs -o or a pipe");
+
+  LLVMContext Context;
+  Context.setDiagnosticHandler(
+      std::make_unique<MessagePrinter>(Source.getBufferIdentifier()),
+      /*RespectFilters=*/true);
+  auto HasFailed = [&] { return Context.getDiagHandlerPtr()->HasErrors; };
+  auto Remarks = setupLLVMOptimizationRemarks(Context, RemarksPath, "", "yaml",
+                                              /*RemarksWithHotness=*/false);
+  if (!Remarks)
+    return createFileError(RemarksPath, Remarks.takeError());
+
+  Expected<Input> In =
+      readInput(Source, {TripleName, Processor, join(Features, ",")}, Context);
+  if (!In)
+    return In.takeError();
+  if (Error Why = runPipeline(*In, stepsInOrder(), How, VerifyEach))
+    return Why;
+  if (!NoOutput && !HasFailed()) {
+    Expected<SmallString<0>> Bytes = render(*In, *Kind);
+    if (!Bytes)
+      return Bytes.takeError();
+    if (!HasFailed())
+      if (Error Why = writeOutput(OutputPath, *Bytes))
+        return Why;
+  }
+  if (*Remarks && !HasFailed())
+    (*Remarks)->keep();
+  return !HasFailed();
+}
+
+static void printFailure(Error Why) {
+  handleAllErrors(
+      std::move(Why),
+      [](const FileError &In) {
+        printError(In.getFileName(), In.messageWithoutFileInfo());
+      },
+      [](const ErrorInfoBase &Other) { printError("", Other.message()); });
+}
+
+static StringRef inputName() {
+  return InputPath == "-" ? "<stdin>" : StringRef(InputPath);
+}
+
+[[noreturn]] static void exitWithError(const Twine &Message) {
+  printError(inputName(), Message);
+  sys::RunInterruptHandlers();
+  std::_Exit(1);
+}
+
+int main(int Argc, char **Argv) {
+  InitLLVM Process(Argc, Argv);
+  BumpPtrAllocator Storage;
+  StringSaver Names(Storage);
+  addPassFlags(Names);
+  cl::HideUnrelatedOptions({&FileCategory, &MarkerCategory, &PassCategory});
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << "sqtt-opt " SQTT_VERSION ", on LLVM " LLVM_VERSION_STRING "\n";
+  });
+  cl::ParseCommandLineOptions(Argc, Argv, Overview);
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  InitializeAllAsmPrinters();
+  InitializeAllAsmParsers();
+
+  auto File = MemoryBuffer::getFileOrSTDIN(InputPath);
+  if (!File)
+    exitWithError("cannot read: " + File.getError().message());
+  StringRef Bytes = (*File)->getBuffer();
+  Bytes.consume_front("\xEF\xBB\xBF");
+
+  // LLVM gives up on some inputs by ending the process, and its bitcode reader
+  // and back end can crash on others.
+  install_fatal_error_handler([](void *, const char *Reason, bool) {
+    exitWithError(Twine("LLVM cannot go on: ") + Reason);
+  });
+  CrashRecoveryContext::Enable();
+  // Its parser, verifier and printer recurse as deep as the input nests.
+  constexpr size_t BaseStack = size_t(64) << 20, StackForByte = 512;
+  size_t Stack =
+      std::min<size_t>(BaseStack + StackForByte * Bytes.size(), INT_MAX);
+  bool Succeeded = false;
+  auto Run = [&] {
+    if (Error Why = process({Bytes, inputName()}).moveInto(Succeeded))
+      printFailure(std::move(Why));
+  };
+  if (!CrashRecoveryContext().RunSafelyOnThread(Run, Stack))
+    exitWithError("crashed: either the input is damaged, or this is a fault in "
+                  "sqtt-opt or LLVM");
+  return Succeeded ? 0 : 1;
+}

@@ -1,0 +1,21 @@
+//===- Plugin.cpp - The passes for clang, opt and lld ---------------------===//
+
+#include "sqtt/Transforms/CommandLine.h"
+#include "sqtt/Transforms/Passes.h"
+#include "llvm/Plugins/PassPlugin.h"
+
+using namespace llvm;
+
+// The host parses its command line after it has loaded the plugin, and before
+// it asks for the passes.
+static cl::OptionCategory Category("SQTT marker options");
+static sqtt::OptionFlags Flags(Category);
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "SQTT", SQTT_VERSION, [](PassBuilder &PB) {
+            sqtt::Registration How;
+            How.Overrides = Flags.read();
+            How.Defaults = sqtt::readEnvironment(How.Overrides);
+            sqtt::registerPasses(PB, How);
+          }};
+}

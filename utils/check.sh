@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Builds the toolkit and runs its tests. The last line counts them.
+set -euo pipefail
+# shellcheck source=utils/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+usage="usage: utils/check.sh [--lint] [--data FOLDER] [--filter REGEX]
+  --lint           also run the formatters and linters; warnings become errors
+  --data FOLDER    also run the suites on the outside data in FOLDER
+  --filter REGEX   run only the tests whose names match"
+lint=OFF
+lit_arguments=()
+while (($#)); do
+  case $1 in
+  --lint) lint=ON ;;
+  --data)
+    [[ -d ${2:-} ]] || die "--data needs a folder, and '${2:-}' is none"
+    lit_arguments+=(--param "data=$(cd "$2" && pwd)")
+    shift
+    ;;
+  --filter)
+    lit_arguments+=(--filter "${2:?--filter needs a pattern}")
+    shift
+    ;;
+  -h | --help)
+    echo "$usage"
+    exit
+    ;;
+  *) die "$usage" ;;
+  esac
+  shift
+done
+
+need "${build_packages[@]}" python3 libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version"
+configure -DSQTT_BUILD_TESTS=ON -DSQTT_WERROR=$lint
+cmake --build "$build" --target all test-depends
+
+status=0
+lint_failed=0
+if [[ $lint == ON ]]; then
+  "$root/utils/lint.sh" || lint_failed=1
+fi
+results=$build/test/results.json
+rm -f "$results"
+lit -sv --no-progress-bar -o "$results" "${lit_arguments[@]}" "$build/test" || status=1
+
+python3 - "$results" "$lint_failed" <<'PYTHON'
+import json, sys
+codes = [test["code"] for test in json.load(open(sys.argv[1]))["tests"]]
+passed, skipped = codes.count("PASS"), codes.count("UNSUPPORTED")
+failed = len(codes) - passed - skipped - codes.count("EXCLUDED") + int(sys.argv[2])
+print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
+PYTHON
+exit $((status || lint_failed))

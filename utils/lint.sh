@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Runs the formatters, linters and type checker. Any warning is an error.
+set -euo pipefail
+# shellcheck source=utils/setup.sh
+source "$(dirname "$0")/setup.sh"
+cd "$root"
+
+need "${build_packages[@]}" git shellcheck python3-venv libgtest-dev \
+  "clang-format-$llvm_version" "clang-tidy-$llvm_version"
+[[ -f $build/compile_commands.json ]] || configure
+tools=$build/lint-tools
+if ! cmp -s utils/lint-requirements.txt "$tools/requirements.txt"; then
+  say "Installing ruff and mypy with pip, into $tools"
+  python3 -m venv "$tools"
+  "$tools/bin/pip" install --quiet --disable-pip-version-check -r utils/lint-requirements.txt
+  cp utils/lint-requirements.txt "$tools/requirements.txt"
+fi
+
+files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+status=0
+say clang-format
+files '*.cpp' '*.h' '*.hpp' '*.def' 'docs/*.hip' | xargs -0 clang-format --dry-run -Werror || status=1
+say shellcheck
+files '*.sh' .ci/run | xargs -0 shellcheck -x || status=1
+say ruff
+"$tools/bin/ruff" format --check --quiet . || status=1
+"$tools/bin/ruff" check --quiet . || status=1
+say mypy
+"$tools/bin/mypy" --no-error-summary || status=1
+say clang-tidy
+files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" || status=1
+exit $status

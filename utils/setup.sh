@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Sourced by the scripts beside it: installs what is missing, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${SQTT_BUILD_DIR:-$root/build}
+llvm_version=22
+
+say() { printf '==> %s\n' "$*" >&2; }
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+# Puts LLVM's own programs first on the path, under their plain names.
+use_llvm() {
+  local config
+  for config in "llvm-config-$llvm_version" llvm-config; do
+    if [[ $("$config" --version 2>/dev/null) == "$llvm_version".* ]]; then
+      PATH=$("$config" --bindir):$PATH
+      return
+    fi
+  done
+  return 1
+}
+
+# Whether the Debian package $1, or what it stands for elsewhere, is present.
+have() {
+  local bin
+  bin=$(use_llvm && llvm-config --bindir) || bin=/nonexistent
+  case $1 in
+  llvm-*-dev) [[ -f $bin/../include/llvm/IR/Module.h ]] ;;
+  llvm-*-tools) [[ -x $bin/FileCheck && -x $bin/lit ]] ;;
+  clang-tools-*) [[ -x $bin/clang-offload-bundler ]] ;;
+  clang-* | lld-*) [[ -x $bin/${1%-*} ]] ;;
+  libgtest-dev) [[ -f /usr/include/gtest/gtest.h || -f /usr/local/include/gtest/gtest.h ]] ;;
+  python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
+  ninja-build) command -v ninja >/dev/null ;;
+  *) command -v "$1" >/dev/null ;;
+  esac
+}
+
+# Installs those of the given Debian packages that are missing.
+need() {
+  local package missing=() sudo=()
+  for package in "$@"; do
+    have "$package" || missing+=("$package")
+  done
+  if ((${#missing[@]})); then
+    local advice="Install these, or their equivalents, and run this again: ${missing[*]}
+LLVM $llvm_version is found through llvm-config-$llvm_version or llvm-config on the PATH."
+    command -v apt-get >/dev/null || die "this system has no apt-get. $advice"
+    if ((EUID != 0)); then
+      command -v sudo >/dev/null || die "installing needs root, and there is no sudo. $advice"
+      sudo=(sudo)
+    fi
+    say "Installing with apt-get: ${missing[*]}"
+    "${sudo[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the lists at hand"
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
+      die "apt-get could not install them. Debian 12 has them all; apt.llvm.org has LLVM for other releases. $advice"
+  fi
+  use_llvm || die "LLVM $llvm_version was not found through llvm-config"
+}
+
+build_packages=(cmake ninja-build ccache "llvm-$llvm_version-dev" "clang-$llvm_version" "lld-$llvm_version")
+
+# Configures with the given CMake arguments. A folder that exists keeps its tools.
+configure() {
+  local first=()
+  if [[ ! -f $build/CMakeCache.txt ]]; then
+    first=(-G Ninja
+      -DCMAKE_C_COMPILER="$(command -v clang)" -DCMAKE_CXX_COMPILER="$(command -v clang++)"
+      -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+      -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -DCMAKE_MODULE_LINKER_FLAGS=-fuse-ld=lld)
+  fi
+  say "Building in $build"
+  cmake -S "$root" -B "$build" --log-level=WARNING "${first[@]}" "$@" >&2
+}
