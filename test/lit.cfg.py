@@ -8,7 +8,8 @@ import lit.formats
 source, build = Path(config.source_root), Path(config.build_root)
 
 config.name = "SQTT"
-config.test_format = lit.formats.ShTest()
+# Bash, because tests loop over processors and levels.
+config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".ll", ".mir", ".hip", ".c", ".cl", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")
@@ -28,6 +29,7 @@ config.substitutions += [
     ("%plugin", quoted(build / "lib/SQTTPlugin.so")),
     ("%python", python),
     ("%root", quoted(source)),
+    ("%build", quoted(build)),
     ("%llc", "llc -verify-machineinstrs"),
     ("%instrument", "sqtt-opt -sqtt-early -sqtt-late"),
     ("%unfiltered", "-sqtt-marker-scope-cu=-1"),

@@ -57,6 +57,9 @@
 
 #if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_CPP_VERSION__)
 typedef __constant const char *sqtt_marker_name;
+/* SQTT_SCOPE names a function in an attribute, which OpenCL takes for a use of
+ * its address. No pointer to a function is made. */
+#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable
 #else
 typedef const char *sqtt_marker_name;
 #endif

@@ -210,10 +210,15 @@ const Origins &OriginFinder::passedValues(Argument &Arg) {
   SmallSetVector<Value *, 2> Distinct;
   for (Use &U : F.uses()) {
     auto *Call = dyn_cast<CallBase>(U.getUser());
-    if (Call && Call->isCallee(&U) && Call->getCalledFunction() == &F)
-      Distinct.insert(Call->getArgOperand(Arg.getArgNo()));
-    else
+    if (!Call || !Call->isCallee(&U) || Call->getCalledFunction() != &F) {
       Passed.IsOpen = true;
+      continue;
+    }
+    // Many calls come down to few values.
+    Origins InCaller =
+        find(Call->getArgOperand(Arg.getArgNo()), /*ThroughCalls=*/false);
+    Distinct.insert_range(InCaller.Sources);
+    Passed.IsOpen |= InCaller.IsOpen;
   }
   Passed.Sources = Distinct.takeVector();
   return Passed;

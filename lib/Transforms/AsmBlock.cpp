@@ -21,7 +21,7 @@ constexpr StringLiteral NewLine = "\n\t";
 constexpr StringLiteral EndLabel = ".Lmarker_end${:uid}";
 
 AsmBlock::Operand AsmBlock::input(Value *V, char Constraint) {
-  assert(Inputs.size() < 10 && "an input's number must be one digit");
+  assert(Inputs.size() < MaxInputs && "an input's number must be one digit");
   Inputs.push_back(V);
   InputConstraints += Constraint;
   return InputMark + utostr(Inputs.size() - 1);
@@ -106,6 +106,13 @@ void AsmBlock::traceImmediate(uint32_t Word) {
   add("s_ttracedata_imm", "", {utostr(Word)});
 }
 
+void AsmBlock::comment(const Twine &Text) {
+  if (Title.empty())
+    Title = ("; " + Text).str();
+  else
+    Body += (NewLine + "; " + Text).str();
+}
+
 std::string AsmBlock::startLoop() {
   waitForScalarWrites();
   std::string Label = ".Lmarker_loop" + utostr(Loops++) + "_${:uid}";
@@ -161,10 +168,9 @@ std::string AsmBlock::numberInputs(StringRef Text) const {
   return Numbered += Text;
 }
 
-Value *AsmBlock::finish(IRBuilderBase &Builder, const Twine &Comment,
-                        bool WantsResult) {
+Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
   waitForScalarWrites();
-  std::string Text = ("; " + Comment).str();
+  std::string Text = Title;
   if (!SkipFlag.empty())
     Text += (NewLine + "s_bitcmp1_b32 " + SkipFlag + ", 0" + NewLine +
              "s_cbranch_scc0 " + EndLabel)

@@ -28,6 +28,8 @@ public:
   /// A register or a number, as it stands in an instruction.
   using Operand = std::string;
 
+  static constexpr unsigned MaxInputs = 10;
+
   explicit AsmBlock(Target For) : For(For) {}
 
   Operand scalarInput(llvm::Value *V);
@@ -51,6 +53,9 @@ public:
   void traceM0();
   void traceImmediate(uint32_t Word);
 
+  /// A line for the reader. The first stands before all of the block's code.
+  void comment(const llvm::Twine &Text);
+
   /// Starts a loop, and returns the label for repeatIfScc.
   std::string startLoop();
   void repeatIfScc(llvm::StringRef Label);
@@ -60,10 +65,9 @@ public:
   /// Says that the function uses LDS, which matters to branches on gfx10.1.
   void setBesideLds(bool UsesLds) { IsBesideLds = UsesLds; }
 
-  /// Makes the call, under the line \p Comment. With \p WantsResult, returns
-  /// the value left in the first scratch register.
-  llvm::Value *finish(llvm::IRBuilderBase &Builder, const llvm::Twine &Comment,
-                      bool WantsResult = false);
+  /// Makes the call. With \p WantsResult, returns the value left in the first
+  /// scratch register.
+  llvm::Value *finish(llvm::IRBuilderBase &Builder, bool WantsResult = false);
 
 private:
   Operand input(llvm::Value *V, char Constraint);
@@ -75,7 +79,7 @@ private:
   std::string numberInputs(llvm::StringRef Text) const;
 
   Target For;
-  std::string Body;
+  std::string Title, Body;
   llvm::SmallVector<llvm::Value *, 6> Inputs;
   std::string InputConstraints;
   llvm::SmallVector<unsigned, 4> ScratchBits;

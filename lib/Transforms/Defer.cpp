@@ -25,9 +25,12 @@ void sqtt::defer(PassContext &Ctx) {
                          /*isConstant=*/true, GlobalValue::ExternalLinkage,
                          nullptr, MissingSymbol);
   Missing->setVisibility(GlobalValue::HiddenVisibility);
-  appendToUsed(M, new GlobalVariable(M, Missing->getType(), /*isConstant=*/true,
-                                     GlobalValue::InternalLinkage, Missing,
-                                     "__sqtt_deferred"));
+  // Exported, so that --gc-sections keeps it.
+  auto *Guard = new GlobalVariable(M, Missing->getType(), /*isConstant=*/true,
+                                   GlobalValue::WeakAnyLinkage, Missing,
+                                   "__sqtt_deferred");
+  Guard->setVisibility(GlobalValue::ProtectedVisibility);
+  appendToUsed(M, Guard);
 }
 
 void sqtt::removeLinkGuard(Module &M) {

@@ -91,6 +91,26 @@ static Value *keepScalar(PassContext &Ctx, IRBuilderBase &Builder,
   return Builder.CreateUnaryIntrinsic(Intrinsic::amdgcn_readfirstlane, Flag);
 }
 
+/// Lowers neighbouring markers, between one pair of boundaries.
+static void lowerRun(PassContext &Ctx, ArrayRef<MarkerSite> Run,
+                     MarkerSetting Setting) {
+  MarkerBuilder Opening(*Run.front().Call), Closing(*Run.back().Call);
+  if (Setting.Filter)
+    Setting.Filter = keepScalar(Ctx, Opening, Setting.Filter);
+  emitSchedulingBarrier(Opening, Ctx.Opts, Run.front().Call->getPrevNode());
+  emitOrdering(Opening, *Ctx.Opts.Ordering);
+  for (ArrayRef<MarkerSite> Rest = Run; !Rest.empty();) {
+    ArrayRef<MarkerSite> Shared = Rest.take_front(countSharingBlock(Rest));
+    MarkerBuilder Builder(*Shared.back().Call);
+    emitMarkers(Builder, Shared, Setting);
+    Rest = Rest.drop_front(Shared.size());
+  }
+  emitOrdering(Closing, *Ctx.Opts.Ordering);
+  emitSchedulingBarrier(Closing, Ctx.Opts, Run.back().Call->getNextNode());
+  for (const MarkerSite &Site : Run)
+    Site.Call->eraseFromParent();
+}
+
 static void lowerFunction(PassContext &Ctx, Function &F, Target For) {
   ArrayRef<MarkerSite> Sites = Ctx.sites(F);
   if (Sites.empty() || !all_of(Sites, [&](const MarkerSite &Site) {
@@ -100,25 +120,15 @@ static void lowerFunction(PassContext &Ctx, Function &F, Target For) {
 
   MarkerSetting Setting{For, nullptr, usesLds(Ctx, F)};
   MarkerBuilder AtEntry(firstMarkerPlace(F), Sites.front().Call->getDebugLoc());
-  Value *Filter = emitScopeFilter(AtEntry, For, Ctx.Opts);
+  Setting.Filter = emitScopeFilter(AtEntry, For, Ctx.Opts);
 
-  bool StartsRun = true;
-  for (auto [Index, Site] : enumerate(Sites)) {
-    bool EndsRun = Index + 1 == Sites.size() ||
-                   !areNeighbours(*Site.Call, *Sites[Index + 1].Call);
-    MarkerBuilder Builder(*Site.Call);
-    if (StartsRun) {
-      emitSchedulingBarrier(Builder, Ctx.Opts, Site.Call->getPrevNode());
-      emitOrdering(Builder, *Ctx.Opts.Ordering);
-    }
-    Setting.Filter = Filter ? keepScalar(Ctx, Builder, Filter) : nullptr;
-    emitMarker(Builder, Site, Setting);
-    if (EndsRun) {
-      emitOrdering(Builder, *Ctx.Opts.Ordering);
-      emitSchedulingBarrier(Builder, Ctx.Opts, Site.Call->getNextNode());
-    }
-    Site.Call->eraseFromParent();
-    StartsRun = EndsRun;
+  while (!Sites.empty()) {
+    size_t Length = 1;
+    while (Length < Sites.size() &&
+           areNeighbours(*Sites[Length - 1].Call, *Sites[Length].Call))
+      ++Length;
+    lowerRun(Ctx, Sites.take_front(Length), Setting);
+    Sites = Sites.drop_front(Length);
   }
   Ctx.planted(F);
 }

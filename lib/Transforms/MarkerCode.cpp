@@ -52,7 +52,8 @@ Value *sqtt::emitScopeFilter(IRBuilderBase &Builder, Target For,
   }
   if (Flag.empty())
     return nullptr;
-  return Block.finish(Builder, "scope filter", /*WantsResult=*/true);
+  Block.comment("scope filter");
+  return Block.finish(Builder, /*WantsResult=*/true);
 }
 
 /// Whether the register that holds \p V may have been written last by the
@@ -83,12 +84,13 @@ static bool mayComeFromSlowUnit(Value *V) {
 namespace {
 class MarkerEmitter {
 public:
-  MarkerEmitter(IRBuilderBase &Builder, const MarkerSite &Site,
-                const MarkerSetting &Setting)
-      : Builder(Builder), Marker(Site.Marker), Setting(Setting),
-        For(Setting.For), Block(Setting.For), Operands(Site.Call->args()) {}
+  MarkerEmitter(IRBuilderBase &Builder, AsmBlock &Block, Target For,
+                const MarkerSite &Site)
+      : Builder(Builder), Block(Block), For(For), Marker(Site.Marker),
+        Operands(Site.Call->args()) {}
 
   void run() {
+    Block.comment(CommentPrefix + Marker.str());
     if (Marker.Op == Placeholder::Address) {
       sendAddressRecord();
     } else if (Marker.Op == Placeholder::Word) {
@@ -98,10 +100,6 @@ public:
       if (Marker.Op == Placeholder::Data)
         send(toWord(Operands.back()));
     }
-    if (Setting.Filter)
-      Block.skipUnless(Setting.Filter);
-    Block.setBesideLds(Setting.UsesLds);
-    Block.finish(Builder, CommentPrefix + Marker.str());
   }
 
 private:
@@ -306,26 +304,53 @@ private:
   }
 
   IRBuilderBase &Builder;
-  const Placeholder &Marker;
-  const MarkerSetting &Setting;
+  AsmBlock &Block;
   Target For;
-  AsmBlock Block;
+  const Placeholder &Marker;
   SmallVector<Value *, 6> Operands;
   SmallVector<Operand, 3> Temporaries;
 };
 } // namespace
 
-void sqtt::emitMarker(IRBuilderBase &Builder, const MarkerSite &Site,
-                      const MarkerSetting &Setting) {
-  MarkerEmitter(Builder, Site, Setting).run();
+size_t sqtt::countSharingBlock(ArrayRef<MarkerSite> Neighbours) {
+  // Each marker may have a name and a value, and the block has the filter.
+  constexpr size_t MostInputs = AsmBlock::MaxInputs - 1, MostMarkers = 64;
+  const CallBase &First = *Neighbours.front().Call;
+  size_t Count = 0, Inputs = 0;
+  for (const MarkerSite &Site : Neighbours.take_front(MostMarkers)) {
+    Inputs += Site.Call->arg_size();
+    // A block has one source location, and no marker may lose its own.
+    if (Site.Marker.Op == Placeholder::Address || Inputs > MostInputs ||
+        Site.Call->getDebugLoc() != First.getDebugLoc())
+      break;
+    ++Count;
+  }
+  return std::max<size_t>(Count, 1);
 }
 
-std::optional<Placeholder> sqtt::loweredMarker(const Instruction &Inst) {
+void sqtt::emitMarkers(IRBuilderBase &Builder, ArrayRef<MarkerSite> Sites,
+                       const MarkerSetting &Setting) {
+  AsmBlock Block(Setting.For);
+  for (const MarkerSite &Site : Sites)
+    MarkerEmitter(Builder, Block, Setting.For, Site).run();
+  if (Setting.Filter)
+    Block.skipUnless(Setting.Filter);
+  Block.setBesideLds(Setting.UsesLds);
+  Block.finish(Builder);
+}
+
+SmallVector<Placeholder, 1> sqtt::loweredMarkers(const Instruction &Inst) {
+  SmallVector<Placeholder, 1> Markers;
   const auto *Call = dyn_cast<CallInst>(&Inst);
   if (!Call || !Call->isInlineAsm())
-    return std::nullopt;
+    return Markers;
   StringRef Text = cast<InlineAsm>(Call->getCalledOperand())->getAsmString();
-  if (!Text.consume_front("; ") || !Text.consume_front(CommentPrefix))
-    return std::nullopt;
-  return expectedToOptional(Placeholder::parse(Text.split('\n').first));
+  for (StringRef Line : split(Text, '\n')) {
+    Line = Line.ltrim("\t; ");
+    if (Line.consume_front(CommentPrefix))
+      if (std::optional<Placeholder> Marker =
+              expectedToOptional(Placeholder::parse(Line)))
+        Markers.push_back(std::move(*Marker));
+  }
+  return Markers;
 }

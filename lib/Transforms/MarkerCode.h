@@ -21,13 +21,16 @@ struct MarkerSetting {
 llvm::Value *emitScopeFilter(llvm::IRBuilderBase &Builder, Target For,
                              const Options &Opts);
 
-/// Emits the header and payload of the numbered placeholder \p Site as one
-/// block of assembly, so that the filter and the scheduler treat them as one.
-void emitMarker(llvm::IRBuilderBase &Builder, const MarkerSite &Site,
-                const MarkerSetting &Setting);
+/// How many of \p Neighbours, from the first, can be one block of assembly.
+size_t countSharingBlock(llvm::ArrayRef<MarkerSite> Neighbours);
 
-/// The placeholder that \p Inst was made from, if emitMarker made it.
-std::optional<Placeholder> loweredMarker(const llvm::Instruction &Inst);
+/// Emits the headers and payloads of the numbered placeholders \p Sites as one
+/// block of assembly, so that the filter and the scheduler treat them as one.
+void emitMarkers(llvm::IRBuilderBase &Builder, llvm::ArrayRef<MarkerSite> Sites,
+                 const MarkerSetting &Setting);
+
+/// The placeholders that \p Inst was made from, if emitMarkers made it.
+llvm::SmallVector<Placeholder, 1> loweredMarkers(const llvm::Instruction &Inst);
 
 } // namespace sqtt
 

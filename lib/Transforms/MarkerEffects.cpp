@@ -16,27 +16,50 @@ template <typename FunctionOrCall> static void widenMemory(FunctionOrCall &It) {
   It.removeFnAttr(Attribute::Speculatable);
 }
 
+/// The convergence token that \p Inst defines or uses, or null.
+static Value *tokenOf(Instruction &Inst) {
+  if (isa<ConvergenceControlInst>(Inst))
+    return &Inst;
+  auto *Call = dyn_cast<CallBase>(&Inst);
+  return Call ? Call->getConvergenceControlToken() : nullptr;
+}
+
+/// A token for the convergent calls at the start of \p Block, the first of
+/// which is \p First: that of the next call if there is one, or else a new
+/// anchor.
+static Value *leadingToken(BasicBlock &Block, Instruction &First) {
+  auto Next = find_if(Block, tokenOf);
+  if (Next != Block.end() && !isa<ConvergenceControlInst>(*Next))
+    return tokenOf(*Next);
+  return CallInst::Create(
+      Intrinsic::getOrInsertDeclaration(
+          Block.getModule(), Intrinsic::experimental_convergence_anchor),
+      "", First.getIterator());
+}
+
 /// A function that controls convergence with tokens needs one on every
-/// convergent call. An anchor stands for whichever lanes are together.
-static void anchorConvergentCalls(Function &F) {
+/// convergent call. Taking a neighbour's keeps their regions nested.
+static void addConvergenceTokens(Function &F) {
   if (none_of(instructions(F), IsaPred<ConvergenceControlInst>))
     return;
-  for (Instruction &Inst : make_early_inc_range(instructions(F))) {
-    auto *Call = dyn_cast<CallBase>(&Inst);
-    if (!Call || !Call->isConvergent() || isa<ConvergenceControlInst>(Call) ||
-        Call->getConvergenceControlToken())
-      continue;
-    Value *Anchor = CallInst::Create(
-        Intrinsic::getOrInsertDeclaration(
-            F.getParent(), Intrinsic::experimental_convergence_anchor),
-        "", Call->getIterator());
-    CallBase *Anchored = CallBase::addOperandBundle(
-        Call, LLVMContext::OB_convergencectrl,
-        OperandBundleDef("convergencectrl", Anchor), Call->getIterator());
-    Anchored->copyMetadata(*Call);
-    Anchored->takeName(Call);
-    Call->replaceAllUsesWith(Anchored);
-    Call->eraseFromParent();
+  for (BasicBlock &Block : F) {
+    Value *Token = nullptr;
+    for (Instruction &Inst : make_early_inc_range(Block)) {
+      auto *Call = dyn_cast<CallBase>(&Inst);
+      if (Value *Own = tokenOf(Inst)) {
+        Token = Own;
+      } else if (Call && Call->isConvergent()) {
+        if (!Token)
+          Token = leadingToken(Block, Inst);
+        CallBase *New = CallBase::addOperandBundle(
+            Call, LLVMContext::OB_convergencectrl,
+            OperandBundleDef("convergencectrl", Token), Call->getIterator());
+        New->copyMetadata(*Call);
+        New->takeName(Call);
+        Call->replaceAllUsesWith(New);
+        Call->eraseFromParent();
+      }
+    }
   }
 }
 
@@ -62,6 +85,6 @@ sqtt::declareMarkerEffects(ArrayRef<Function *> Marked) {
     }
   }
   for (Function *F : Visited)
-    anchorConvergentCalls(*F);
+    addConvergenceTokens(*F);
   return Visited;
 }

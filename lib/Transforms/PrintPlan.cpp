@@ -75,11 +75,22 @@ public:
 };
 } // namespace
 
-static std::optional<Placeholder> markerAt(const Instruction &Inst) {
-  const auto *Call = dyn_cast<CallBase>(&Inst);
-  if (Call && isPlaceholder(*Call))
-    return expectedToOptional(readPlaceholder(*Call));
-  return loweredMarker(Inst);
+static void printMarkers(raw_ostream &OS, Function &F,
+                         FunctionAnalysisManager &FAM) {
+  PlacePrinter Places(OS, F);
+  ArrayRef<MarkerSite> Sites = FAM.getResult<MarkerSiteAnalysis>(F).Sites;
+  for (const Instruction &Inst : instructions(F)) {
+    for (const Placeholder &Marker : loweredMarkers(Inst))
+      Places.at(Inst) << Marker.describe() << '\n';
+    if (Sites.empty() || Sites.front().Call != &Inst)
+      continue;
+    const Placeholder &Marker = Sites.consume_front().Marker;
+    Places.at(Inst) << Marker.describe();
+    if (Marker.Op == Placeholder::Word)
+      if (const auto *Word = dyn_cast<ConstantInt>(Inst.getOperand(0)))
+        OS << ' ' << Word->getLimitedValue();
+    OS << '\n';
+  }
 }
 
 void sqtt::printPlan(raw_ostream &OS, Module &M, ModuleAnalysisManager &MAM,
@@ -103,21 +114,14 @@ void sqtt::printPlan(raw_ostream &OS, Module &M, ModuleAnalysisManager &MAM,
     Review.run(Opts, {markFunctions, chunkMemory, traceAddresses});
 
   OS << Plan.Collector.ModuleNotes;
-  for (const Function &F : *Plan.Copy) {
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(*Plan.Copy)
+                  .getManager();
+  for (Function &F : *Plan.Copy) {
     if (F.isDeclaration())
       continue;
     OS << "Plan for " << (isKernel(F) ? "kernel " : "function ")
        << quoted(F.getName()) << ":\n";
-    PlacePrinter Places(OS, F);
-    for (const Instruction &Inst : instructions(F))
-      if (std::optional<Placeholder> Marker = markerAt(Inst)) {
-        Places.at(Inst) << Marker->describe();
-        if (Marker->Op == Placeholder::Word &&
-            isPlaceholder(cast<CallBase>(Inst)))
-          if (auto *Word = dyn_cast<ConstantInt>(Inst.getOperand(0)))
-            OS << ' ' << Word->getZExtValue();
-        OS << '\n';
-      }
+    printMarkers(OS, F, FAM);
     OS << (F.hasFnAttribute(attr::Instrumented) ? Review : Plan)
               .Collector.Notes.lookup(F.getName());
   }

@@ -14,6 +14,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -50,7 +51,7 @@ static Error checkForBackEnd(const Input &In) {
       return isa<CallBase>(Inst) && isPlaceholder(cast<CallBase>(Inst));
     });
   }
-  if (Processor.empty())
+  if (AMDGPU::parseArchAMDGCN(Processor) == AMDGPU::GK_NONE)
     return createStringError("cannot make machine code: no processor is named; "
                              "give -mcpu (such as -mcpu=gfx942)");
   if (HasPlaceholders)

@@ -1,0 +1,27 @@
+; A signal directly followed by its wait is one barrier; halves apart are two sites.
+; RUN: sqtt-opt -sqtt-print-barriers -disable-output %s 2>&1 | FileCheck %s
+; RUN: sqtt-opt -passes='print<sqtt-barriers>' -disable-output %s 2>&1 | FileCheck %s
+
+; CHECK:      Barriers of "k":
+; CHECK-NEXT:   %entry: barrier before llvm.amdgcn.s.barrier{{$}}
+; CHECK-NEXT:   %entry: barrier before llvm.amdgcn.s.barrier.wait
+; CHECK-NEXT:   %entry: barrier_signal after llvm.amdgcn.s.barrier.signal.isfirst
+; CHECK-NEXT:   %entry: barrier_wait before llvm.amdgcn.s.barrier.wait
+; CHECK-NEXT:   %entry: barrier_signal after llvm.amdgcn.s.barrier.signal{{$}}
+; CHECK-NEXT:   %next: barrier_wait before llvm.amdgcn.s.barrier.wait
+; CHECK-NOT:  {{.}}
+define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+entry:
+  call void @llvm.amdgcn.s.barrier()
+  call void @llvm.amdgcn.wave.barrier()
+  call void @llvm.amdgcn.s.barrier.signal(i32 -1)
+  call void @llvm.amdgcn.s.barrier.wait(i16 -1)
+  %first = call i1 @llvm.amdgcn.s.barrier.signal.isfirst(i32 -1)
+  store i1 %first, ptr addrspace(1) %p
+  call void @llvm.amdgcn.s.barrier.wait(i16 -1)
+  call void @llvm.amdgcn.s.barrier.signal(i32 -1)
+  br label %next
+next:
+  call void @llvm.amdgcn.s.barrier.wait(i16 -1)
+  ret void
+}

@@ -1,0 +1,121 @@
+#!/usr/bin/env python3
+"""Measure how the time and memory of sqtt-opt grow from 10,000 sites to 100,000.
+
+Each figure is a ratio of two runs on this machine, less a run with one site, which is
+what starting the program costs. The target is at most 12.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+SIZES = (1, 10_000, 100_000)
+TARGET = 12
+INSTRUMENT = ["-sqtt-early", "-sqtt-late", "-mcpu=gfx942"]
+
+
+def kernel(body: Callable[[int], str], rest: Callable[[int], str] = "".format) -> Callable[[int], str]:
+    def make(sites: int) -> str:
+        return (
+            "define amdgpu_kernel void @k(ptr addrspace(1) %p) {\n"
+            + "".join(body(n) for n in range(sites))
+            + "ret void\n}\ndeclare void @sqtt_marker_enter(ptr)\ndeclare void @sqtt_marker_exit(ptr)\n"
+            + "".join(rest(n) for n in range(sites))
+        )
+
+    return make
+
+
+def metadata_chain(nodes: int) -> str:
+    links = "".join(f"!{n} = distinct !{{!{n - 1}}}\n" for n in range(1, nodes))
+    return f"!0 = distinct !{{}}\n{links}!chain = !{{!{nodes - 1}}}\n"
+
+
+STORE = "%p{0} = getelementptr i32, ptr addrspace(1) %p, i64 {0}\nstore i32 1, ptr addrspace(1) %p{0}\n"
+SCOPE = "call void @sqtt_marker_enter(ptr @s{0})\ncall void @sqtt_marker_exit(ptr @s{0})\n"
+FUNCTION = "define void @f{0}(ptr addrspace(1) %p) {{\nstore i32 1, ptr addrspace(1) %p\nret void\n}}\n"
+CASES: dict[str, tuple[Callable[[int], str], list[str]]] = {
+    "scopes": (
+        kernel(SCOPE.format, '@s{0} = private constant [7 x i8] c"{0:06}\\00"\n'.format),
+        INSTRUMENT,
+    ),
+    "barriers": (
+        kernel("call void @llvm.amdgcn.s.barrier()\n".format),
+        [*INSTRUMENT, "-sqtt-marker-instrument-barriers"],
+    ),
+    "chunks": (kernel(STORE.format), [*INSTRUMENT, "-sqtt-marker-instrument-memory=1:0"]),
+    "addresses": (kernel(STORE.format), [*INSTRUMENT, "-sqtt-marker-trace-addresses=memory"]),
+    "functions": (
+        kernel("call void @f{0}(ptr addrspace(1) %p)\n".format, FUNCTION.format),
+        [*INSTRUMENT, "-sqtt-marker-instrument-functions=1"],
+    ),
+    "metadata": (metadata_chain, ["-sqtt-print-metadata"]),
+}
+
+
+def time_and_memory(command: list[str]) -> tuple[float, float]:
+    """Return the CPU seconds and peak megabytes of one run."""
+    # GNU time, because a child of this process would count its parent's memory.
+    with tempfile.NamedTemporaryFile("r") as report:
+        timed = ["/usr/bin/time", "-o", report.name, "-f", "%M", *command]
+        child = subprocess.Popen(timed, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        if status:
+            sys.exit(f"error: this failed: {' '.join(command)}")
+        return usage.ru_utime + usage.ru_stime, int(report.read()) / 1024
+
+
+def instructions(command: list[str]) -> float:
+    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+    output = subprocess.run([*counter, *command], capture_output=True, text=True, check=True)
+    return float(re.findall(r"I\s+refs:\s+([\d,]+)", output.stderr)[-1].replace(",", ""))
+
+
+def growth(figures: list[float]) -> float:
+    start, small, large = figures
+    return (large - start) / (small - start)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    default_tool = Path(__file__).resolve().parents[2] / "build/bin/sqtt-opt"
+    parser.add_argument("--tool", default=str(default_tool), help="default: %(default)s")
+    parser.add_argument("--repeat", type=int, default=5, help="runs to take the least of")
+    parser.add_argument("--count", action="store_true", help="also count instructions (valgrind)")
+    parser.add_argument("--emit", nargs=2, metavar=("CASE", "SITES"), help="only print an input")
+    args = parser.parse_args()
+    if args.emit:
+        sys.stdout.write(CASES[args.emit[0]][0](int(args.emit[1])))
+        return 0
+
+    print(f"| Sites | Time | Instructions | Memory | At {SIZES[-1]:,} |\n|---|--:|--:|--:|--:|")
+    worst = 0.0
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (make, flags) in CASES.items():
+            commands = []
+            for size in SIZES:
+                source = Path(folder, f"{size}.ll")
+                source.write_text(make(size))
+                commands.append([args.tool, *flags, "-disable-output", str(source)])
+            runs = [[time_and_memory(c) for c in commands] for _ in range(args.repeat)]
+            seconds, megabytes = (
+                [min(run[size][kind] for run in runs) for size in range(len(SIZES))]
+                for kind in (0, 1)
+            )
+            work = growth([instructions(c) for c in commands]) if args.count else None
+            worst = max(worst, work or growth(seconds), growth(megabytes))
+            print(
+                f"| {name} | {growth(seconds):.1f} | {f'{work:.1f}' if work else '-'} "
+                f"| {growth(megabytes):.1f} | {seconds[-1]:.2f} s, {megabytes[-1]:.0f} MB |",
+                flush=True,
+            )
+    return 0 if worst <= TARGET else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
