@@ -15,6 +15,7 @@
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/KnownBits.h"
 #include <numeric>
 
@@ -50,12 +51,15 @@ public:
 
   double of(Instruction &Inst) const {
     Function &F = *Inst.getFunction();
+    double OfFunction = std::min(Calls.lookup(&F), 1e100);
+    if (Inst.getParent()->isEntryBlock())
+      return OfFunction;
     auto &Blocks = FAM.getResult<BlockFrequencyAnalysis>(F);
     double Relative =
         static_cast<double>(
             Blocks.getBlockFreq(Inst.getParent()).getFrequency()) /
         static_cast<double>(Blocks.getEntryFreq().getFrequency());
-    return std::min(Calls.lookup(&F), 1e100) * Relative;
+    return OfFunction * Relative;
   }
 
 private:
@@ -75,6 +79,7 @@ public:
       return;
     number();
     rewrite();
+    Ctx.stateChanged();
     if (!Candidates.empty())
       for (const CallBase *Call : UnboundedWords)
         Ctx.warn(*Call, "the id of this numeric marker is not known until run "
@@ -138,7 +143,10 @@ private:
     // Each address record has an id of its own; other markers share by name.
     if (Marker.Op != Placeholder::Address) {
       auto [Known, IsNew] = Shared.try_emplace(
-          {Marker.From, Row.Kind, Row.PayloadWords, Row.Name, Row.Location},
+          formatv("{0} {1} {2} {3} {4}{5}", Marker.From == Placeholder::User,
+                  toString(Row.Kind), Row.PayloadWords, Row.Name.size(),
+                  Row.Name, Row.Location)
+              .str(),
           Candidates.size());
       if (!IsNew)
         return Known->second;
@@ -225,10 +233,7 @@ private:
 
   PassContext &Ctx;
   std::vector<Candidate> Candidates;
-  std::map<std::tuple<Placeholder::Source, MarkerKind, uint32_t, std::string,
-                      std::string>,
-           size_t>
-      Shared;
+  StringMap<size_t> Shared;
   /// For each name of each site, in the order of the module.
   std::vector<size_t> CandidateOfName;
   StringMap<uint64_t> Sizes;

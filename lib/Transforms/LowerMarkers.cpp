@@ -118,7 +118,8 @@ static void lowerFunction(PassContext &Ctx, Function &F, Target For) {
       }))
     return;
 
-  MarkerSetting Setting{For, nullptr, usesLds(Ctx, F)};
+  MarkerSetting Setting{
+      For, nullptr, For.generation() == Generation::Gfx101 && usesLds(Ctx, F)};
   MarkerBuilder AtEntry(firstMarkerPlace(F), Sites.front().Call->getDebugLoc());
   Setting.Filter = emitScopeFilter(AtEntry, For, Ctx.Opts);
 

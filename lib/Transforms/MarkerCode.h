@@ -13,6 +13,7 @@ struct MarkerSetting {
   Target For;
   /// From emitScopeFilter; null if every wave sends markers.
   llvm::Value *Filter = nullptr;
+  /// Matters only on gfx10.1.
   bool UsesLds = false;
 };
 

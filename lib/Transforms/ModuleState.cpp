@@ -8,6 +8,8 @@
 using namespace llvm;
 using namespace sqtt;
 
+AnalysisKey ModuleStateCache::Key;
+
 constexpr StringLiteral OptionsName = "sqtt.options";
 constexpr StringLiteral LedgerName = "sqtt.ledger";
 constexpr StringLiteral ClockName = "sqtt.clock";

@@ -29,6 +29,19 @@ struct ModuleState {
   ClockLayout Clock;
 };
 
+/// Keeps the state that one of our passes wrote for the next, if no other pass
+/// changes the module in between, so that it need not be read again.
+class ModuleStateCache : public llvm::AnalysisInfoMixin<ModuleStateCache> {
+  friend llvm::AnalysisInfoMixin<ModuleStateCache>;
+  static llvm::AnalysisKey Key;
+
+public:
+  struct Result {
+    std::optional<ModuleState> State;
+  };
+  Result run(llvm::Module &, llvm::ModuleAnalysisManager &) { return {}; }
+};
+
 /// Gives \p Opts the stored options that it was not given. If linked modules
 /// disagree on one of these, that is an error unless \p AllowConflicts.
 llvm::Error readStoredOptions(const llvm::Module &M, Options &Opts,

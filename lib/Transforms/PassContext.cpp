@@ -93,13 +93,19 @@ bool PassContext::start() {
       error({}, toString(std::move(Why)));
     return !hasFailed();
   };
-  bool IsFinished = all_of(functions(), [](const Function *F) {
-    return F->hasFnAttribute(attr::Instrumented);
+  bool IsFinished = all_of(M, [](const Function &F) {
+    return F.isDeclaration() || F.hasFnAttribute(attr::Instrumented);
   });
   if (!Succeeds(readStoredOptions(M, Opts, /*AllowConflicts=*/IsFinished)) ||
-      !Succeeds(Opts.validate()) ||
-      !Succeeds(readModuleState(M).moveInto(State)))
+      !Succeeds(Opts.validate()))
     return false;
+  std::optional<ModuleState> &Cached = MAM.getResult<ModuleStateCache>(M).State;
+  IsStateStale = !Cached;
+  if (Cached)
+    State = std::move(*Cached);
+  else if (!Succeeds(readModuleState(M).moveInto(State)))
+    return false;
+  Cached.reset();
   for (Function *F : functions())
     for (const MalformedMarker &Bad :
          FAM.getResult<MarkerSiteAnalysis>(*F).Malformed)
@@ -110,9 +116,12 @@ bool PassContext::start() {
 void PassContext::finish() {
   for (Function *F : declareMarkerEffects(Planted.getArrayRef()))
     changed(*F);
-  refreshLedger();
   writeStoredOptions(M, Opts);
-  writeModuleState(M, State);
+  if (IsStateStale) {
+    refreshLedger();
+    writeModuleState(M, State);
+  }
+  MAM.getResult<ModuleStateCache>(M).State = std::move(State);
 }
 
 void PassContext::refreshLedger() {
@@ -196,6 +205,7 @@ void PassContext::rewrite(const MarkerSite &Site, const Placeholder &Marker) {
 
 void PassContext::changed(Function &F) {
   FAM.invalidate(F, PreservedAnalyses::none());
+  stateChanged();
 }
 
 void PassContext::planted(Function &F) {
@@ -205,6 +215,7 @@ void PassContext::planted(Function &F) {
 
 void PassContext::erase(Function &F) {
   Planted.remove(&F);
+  stateChanged();
   FAM.clear(F, F.getName());
   bool WasModel = TargetModel == &F;
   F.eraseFromParent();

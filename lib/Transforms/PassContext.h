@@ -98,6 +98,8 @@ public:
   /// same operands.
   static void rewrite(const MarkerSite &Site, const Placeholder &Marker);
 
+  /// Has the state written back, as any change to a function does.
+  void stateChanged() { IsStateStale = true; }
   void changed(llvm::Function &F);
   /// As changed, for a function that was given new markers.
   void planted(llvm::Function &F);
@@ -132,6 +134,7 @@ private:
   Reporter &Report;
   const llvm::Function *TargetModel = nullptr;
   llvm::SetVector<llvm::Function *> Planted;
+  bool IsStateStale = false;
 };
 
 /// The first place in \p F where a marker may stand.

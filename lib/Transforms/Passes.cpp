@@ -16,6 +16,7 @@ static PreservedAnalyses runPass(Module &M, ModuleAnalysisManager &MAM,
   PreservedAnalyses Preserved;
   Preserved.preserve<FunctionAnalysisManagerModuleProxy>();
   Preserved.preserveSet<AllAnalysesOn<Function>>();
+  Preserved.preserve<ModuleStateCache>();
   return Preserved;
 }
 
@@ -35,10 +36,7 @@ static void printPass(raw_ostream &OS, StringRef Name, const Options &Opts) {
   }
 #include "sqtt/Transforms/Passes.def"
 
-void sqtt::serializeMetadata(PassContext &) {
-  // The context merges and writes the state after every transform, so this one
-  // is that and nothing else.
-}
+void sqtt::serializeMetadata(PassContext &Ctx) { Ctx.stateChanged(); }
 
 static void addPlantingPasses(ModulePassManager &MPM, const Options &Opts) {
   MPM.addPass(InlineSentinelsPass(Opts));

@@ -1,5 +1,6 @@
 //===- Registration.cpp - The passes in a PassBuilder ---------------------===//
 
+#include "Transforms/ModuleState.h"
 #include "Transforms/PrintAnalyses.h"
 #include "Transforms/RelaxLoops.h"
 #include "sqtt/Analysis/Barriers.h"
@@ -140,6 +141,7 @@ void sqtt::registerPasses(PassBuilder &PB, const Registration &How) {
   });
   PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {
     MAM.registerPass([] { return ScopeBalanceAnalysis(); });
+    MAM.registerPass([] { return ModuleStateCache(); });
   });
   PB.registerPipelineParsingCallback(
       [How](StringRef Text, ModulePassManager &MPM,
