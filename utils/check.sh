@@ -31,7 +31,7 @@ while (($#)); do
   shift
 done
 
-need "${build_packages[@]}" python3 libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version"
+need python3 libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version"
 configure -DSQTT_BUILD_TESTS=ON -DSQTT_WERROR=$lint
 cmake --build "$build" --target all test-depends
 

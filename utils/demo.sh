@@ -9,8 +9,9 @@ if (($# > 1)) || [[ ${1:-gfx} != gfx* ]]; then
 fi
 processor=${1:-gfx942}
 
-need "${build_packages[@]}"
-configure
+# shellcheck disable=SC2119 # The demo needs only what a build needs.
+need
+configure -DSQTT_WERROR=OFF
 cmake --build "$build" >&2
 
 mkdir -p "$build/demo"

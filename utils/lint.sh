@@ -5,9 +5,9 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-need "${build_packages[@]}" git shellcheck python3-venv libgtest-dev \
+need git shellcheck python3-venv libgtest-dev \
   "clang-format-$llvm_version" "clang-tidy-$llvm_version"
-[[ -f $build/compile_commands.json ]] || configure
+[[ -f $build/compile_commands.json ]] || configure -DSQTT_BUILD_TESTS=ON
 tools=$build/lint-tools
 if ! cmp -s utils/lint-requirements.txt "$tools/requirements.txt"; then
   say "Installing ruff and mypy with pip, into $tools"

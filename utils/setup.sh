@@ -39,10 +39,11 @@ have() {
   esac
 }
 
-# Installs those of the given Debian packages that are missing.
+# Installs what a build needs, and the given Debian packages, if they are missing.
 need() {
   local package missing=() sudo=()
-  for package in "$@"; do
+  for package in cmake ninja-build ccache \
+    "llvm-$llvm_version-dev" "clang-$llvm_version" "lld-$llvm_version" "$@"; do
     have "$package" || missing+=("$package")
   done
   if ((${#missing[@]})); then
@@ -61,8 +62,6 @@ LLVM $llvm_version is found through llvm-config-$llvm_version or llvm-config on 
   fi
   use_llvm || die "LLVM $llvm_version was not found through llvm-config"
 }
-
-build_packages=(cmake ninja-build ccache "llvm-$llvm_version-dev" "clang-$llvm_version" "lld-$llvm_version")
 
 # Configures with the given CMake arguments. A folder that exists keeps its tools.
 configure() {

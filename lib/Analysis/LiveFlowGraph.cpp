@@ -7,21 +7,46 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-static bool leavesFunction(const BasicBlock &Block) {
-  return isa<ReturnInst, ResumeInst>(Block.getTerminator());
+static bool isEnd(const BasicBlock &Block, const BasicBlock *End) {
+  return End ? &Block == End
+             : isa<ReturnInst, ResumeInst>(Block.getTerminator());
 }
 
-LiveFlowGraph::LiveFlowGraph(Function &F) {
-  df_iterator_default_set<BasicBlock *> Returning;
+static df_iterator_default_set<BasicBlock *>
+blocksReaching(Function &F, const BasicBlock *End) {
+  df_iterator_default_set<BasicBlock *> Reaching;
   for (BasicBlock &Block : F)
-    if (leavesFunction(Block))
-      for (BasicBlock *Reached : inverse_depth_first_ext(&Block, Returning))
+    if (isEnd(Block, End))
+      for (BasicBlock *Reached : inverse_depth_first_ext(&Block, Reaching))
         (void)Reached;
+  return Reaching;
+}
 
+BasicBlock *LiveFlowGraph::findOtherEnd(Function &F) {
+  auto Returning = blocksReaching(F, nullptr);
+  SmallPtrSet<const BasicBlock *, 16> Earlier;
+  BasicBlock *Last = nullptr;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
+    Earlier.insert(Block);
+    auto *Call =
+        dyn_cast_or_null<CallBase>(Block->getTerminator()->getPrevNode());
+    bool EndsWave = Call && Call->getIntrinsicID() == Intrinsic::amdgcn_endpgm;
+    bool ClosesLoop =
+        any_of(llvm::successors(Block),
+               [&](const BasicBlock *Next) { return Earlier.contains(Next); });
+    if ((EndsWave || ClosesLoop) && !Returning.contains(Block))
+      Last = Block;
+  }
+  return Last;
+}
+
+LiveFlowGraph::LiveFlowGraph(Function &F, BasicBlock *End) {
+  auto Returning = blocksReaching(F, End);
   DenseMap<const BasicBlock *, unsigned> NodeOf;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     if (Returning.contains(Block)) {
@@ -35,7 +60,7 @@ LiveFlowGraph::LiveFlowGraph(Function &F) {
     for (BasicBlock *Successor : llvm::successors(block(Node)))
       if (auto It = NodeOf.find(Successor); It != NodeOf.end())
         Next.insert(It->second);
-    if (leavesFunction(*block(Node)))
+    if (isEnd(*block(Node), End))
       Next.insert(exit());
     for (unsigned Successor : Next)
       Nodes[Successor].Predecessors.push_back(Node);

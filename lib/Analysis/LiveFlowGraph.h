@@ -24,7 +24,12 @@ namespace sqtt {
 /// post-order, and then one node without a block that all returns lead to.
 class LiveFlowGraph {
 public:
-  explicit LiveFlowGraph(llvm::Function &F);
+  /// With \p End, that block stands for the returns, and they are left out.
+  explicit LiveFlowGraph(llvm::Function &F, llvm::BasicBlock *End = nullptr);
+
+  /// The last block that cannot return because it ends the wave without a fault
+  /// or closes an endless loop, or null.
+  static llvm::BasicBlock *findOtherEnd(llvm::Function &F);
 
   /// The node after all returns, which is also the number of blocks.
   unsigned exit() const { return Nodes.size() - 1; }

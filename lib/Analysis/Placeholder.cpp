@@ -58,6 +58,8 @@ std::string Placeholder::str() const {
   SmallVector<std::string, 4> Details;
   if (From != User && Op != Address)
     Details.emplace_back(From == Function ? "function" : "builtin");
+  if (Unit)
+    Details.push_back("unit=" + utostr(Unit));
   if (Named != Fixed)
     Details.emplace_back(Named == Choice ? "choice" : "pending");
   if (IsMasked)
@@ -104,6 +106,8 @@ std::string Placeholder::describe() const {
 static bool parseDetail(StringRef Detail, Placeholder &Marker) {
   if (Detail.consume_front("add="))
     return to_integer(Detail, Marker.Addend, 10);
+  if (Detail.consume_front("unit="))
+    return to_integer(Detail, Marker.Unit, 10);
   if (Detail.consume_front("id="))
     return all_of(split(Detail, ':'), [&](StringRef Text) {
       uint32_t &Id = Marker.Ids.emplace_back();

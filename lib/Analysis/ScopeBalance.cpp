@@ -69,8 +69,8 @@ using BlockEffects = DenseMap<const BasicBlock *, Effect>;
 class BalanceChecker {
 public:
   BalanceChecker(Function &F, const BlockEffects &Blocks,
-                 FunctionAnalysisManager &FAM)
-      : F(F), FAM(FAM), Graph(F) {
+                 FunctionAnalysisManager &FAM, BasicBlock *End = nullptr)
+      : F(F), FAM(FAM), Graph(F, End) {
     for (unsigned Node = 0; Node <= Graph.exit(); ++Node)
       Effects.push_back(Blocks.lookup(Graph.block(Node)));
   }
@@ -249,7 +249,17 @@ ScopeBalance sqtt::analyzeScopeBalance(Function &F,
     if (Step.Net || Step.Lowest)
       Blocks[Inst.getParent()].append(Inst, Step.Net, Step.Lowest);
   }
-  return Blocks.empty() ? ScopeBalance() : BalanceChecker(F, Blocks, FAM).run();
+  if (Blocks.empty())
+    return {};
+  ScopeBalance Balance = BalanceChecker(F, Blocks, FAM).run();
+  if (Balance.Problem)
+    return Balance;
+  // Code that never returns may leave scopes open, but must be sound otherwise.
+  if (BasicBlock *End = LiveFlowGraph::findOtherEnd(F))
+    if (auto Problem = BalanceChecker(F, Blocks, FAM, End).run().Problem)
+      if (Problem->What != ScopeProblem::Kind::NeverClosed)
+        Balance.Problem = Problem;
+  return Balance;
 }
 
 ScopeBalances ScopeBalanceAnalysis::run(Module &M, ModuleAnalysisManager &MAM) {

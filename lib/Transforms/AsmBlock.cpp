@@ -63,6 +63,7 @@ void AsmBlock::add(const Twine &Opcode, const Operand &Result,
         return Unsettled.contains(wholeRegister(Source));
       }))
     waitForScalarWrites();
+  ++Instructions;
   Body += (NewLine + Opcode).str();
   StringRef Separator = " ";
   for (const Operand &Next : concat<const Operand>(ArrayRef(Result), Sources))
@@ -88,10 +89,13 @@ void AsmBlock::scalar(const Twine &Opcode, const Operand &Result,
 
 void AsmBlock::crossLane(StringRef Opcode, const Operand &Result,
                          ArrayRef<Operand> Sources) {
-  // On gfx942 and gfx950 a lane cannot be read in the cycle after the vector
-  // unit wrote it, which the instruction before the block may have done.
-  if (For.generation() == Generation::Gfx9 && Body.empty())
-    add("s_nop", "", {"0"});
+  // The instruction before the block may have written the lanes. From gfx90a
+  // on a dot product needs 3 wait states, and from gfx942 on any other needs 1.
+  constexpr unsigned Needed = 3;
+  if (For.generation() == Generation::Gfx9 && Instructions < Needed) {
+    add("s_nop", "", {utostr(Needed - Instructions - 1)});
+    Instructions = Needed;
+  }
   add(Opcode, Result, Sources);
   noteWrite(Result);
   HasCrossLane = true;
@@ -214,6 +218,10 @@ Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
                      /*hasSideEffects=*/true),
       Inputs);
   setMarkerAttributes(*Call);
+  // Its use keeps it alive. The back end takes assembly that may write anything
+  // at all, if it is the last in its basic block, for a write to all memory.
+  if (WantsResult)
+    Call->setDoesNotAccessMemory();
   if (WantsResult && Results.size() > 1)
     return Builder.CreateExtractValue(Call, 0);
   return Call;

@@ -86,7 +86,7 @@ private:
   /// SGPRs whose last write may not be visible yet, on gfx12.
   llvm::StringSet<> Unsettled;
   Operand SkipFlag;
-  unsigned Loops = 0;
+  unsigned Instructions = 0, Loops = 0;
   bool WritesM0 = false, WritesScc = false, WritesVcc = false;
   bool HasCrossLane = false, IsBesideLds = false;
 };

@@ -143,7 +143,8 @@ private:
     // Each address record has an id of its own; other markers share by name.
     if (Marker.Op != Placeholder::Address) {
       auto [Known, IsNew] = Shared.try_emplace(
-          formatv("{0} {1} {2} {3} {4}{5}", Marker.From == Placeholder::User,
+          formatv("{0} {1} {2} {3} {4} {5}{6}",
+                  Marker.From == Placeholder::User, Marker.Unit,
                   toString(Row.Kind), Row.PayloadWords, Row.Name.size(),
                   Row.Name, Row.Location)
               .str(),

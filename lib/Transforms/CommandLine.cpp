@@ -25,7 +25,7 @@ OptionFlags::OptionFlags(cl::OptionCategory &Category) {
     New.Name = ("sqtt-marker-" + Row.Name).str();
     New.Help = (Row.Help + " [" + Row.Variable + "]").str();
     bool IsSwitch = Row.Values.empty();
-    New.Value.emplace(
+    New.Value = std::make_unique<cl::opt<std::string>>(
         StringRef(New.Name), cl::desc(New.Help), cl::cat(Category),
         cl::value_desc(IsSwitch ? StringLiteral("0|1") : Row.Values),
         IsSwitch ? cl::ValueOptional : cl::ValueRequired);

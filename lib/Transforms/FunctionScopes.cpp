@@ -13,20 +13,23 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace sqtt;
 
 /// What ties the enters and exits of one function together, wherever they have
 /// been inlined to.
-static std::string scopeKey(StringRef Name, StringRef Location) {
+static std::string scopeKey(StringRef Name, StringRef Location,
+                            uint32_t Unit = 0) {
   Placeholder Enter(Placeholder::Enter, Placeholder::Function, Name);
   Enter.Location = Location;
+  Enter.Unit = Unit;
   return Enter.str();
 }
 
 static std::string scopeKey(const Placeholder &Marker) {
-  return scopeKey(Marker.Names.front(), Marker.Location);
+  return scopeKey(Marker.Names.front(), Marker.Location, Marker.Unit);
 }
 
 static uint64_t sizeOf(PassContext &Ctx, Function &F) {
@@ -88,6 +91,8 @@ static ReturnInst *unifyReturns(Function &F) {
 static void plantScope(PassContext &Ctx, Function &F, uint64_t Size) {
   Placeholder Marker(Placeholder::Enter, Placeholder::Function, F.getName());
   Marker.Location = definitionPlace(F);
+  if (F.hasLocalLinkage() && Marker.Location.empty())
+    Marker.Unit = xxh3_64bits(Ctx.M.getSourceFileName());
   F.addFnAttr(attr::Scope, scopeKey(Marker));
   Ctx.State.Ledger.push_back(
       {{MarkerKind::Function, F.getName().str(), Marker.Location, 0}, Size, 0});
@@ -190,6 +195,11 @@ void sqtt::pruneFunctions(PassContext &Ctx) {
       if (Site.Marker.From != Placeholder::Function)
         continue;
       std::string Key = scopeKey(Site.Marker);
+      // The ledger does not tell units apart.
+      if (auto Stored = Sizes.find(
+              scopeKey(Site.Marker.Names.front(), Site.Marker.Location));
+          Stored != Sizes.end())
+        Sizes.try_emplace(Key, uint64_t(Stored->second));
       if (!IsPruned(Key))
         continue;
       if (Reported.insert(Key).second)

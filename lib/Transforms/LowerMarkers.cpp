@@ -107,13 +107,32 @@ static void lowerRun(PassContext &Ctx, ArrayRef<MarkerSite> Run,
   }
   emitOrdering(Closing, *Ctx.Opts.Ordering);
   emitSchedulingBarrier(Closing, Ctx.Opts, Run.back().Call->getNextNode());
+  // Where paths meet, the back end looks at the last possible write of each,
+  // and gives up scalar loads if that is assembly. It knows fences and barriers
+  // to be harmless, and this one makes no code.
+  if (*Ctx.Opts.Ordering != Boundary::Fence && !*Ctx.Opts.SchedulingBarriers)
+    Closing.CreateIntrinsic(Intrinsic::amdgcn_wave_barrier, {})
+        ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
   for (const MarkerSite &Site : Run)
     Site.Call->eraseFromParent();
 }
 
+/// A mask may be valid for one processor and beyond the ids of another.
+static bool checkMasks(PassContext &Ctx, const Function &F, Target For) {
+  for (const ScopeMask &Mask : scopeMasks(Ctx.Opts)) {
+    uint32_t Ids = 1U << For.Processor->field(Mask.Id).Width;
+    if (!(Mask.Bits & maskTrailingOnes<uint32_t>(Ids)))
+      Ctx.error(F, "no wave would send a marker: " + Mask.Option +
+                       " has none of the " + Twine(Ids) +
+                       " bits that count on " + StringRef(For.Processor->Name));
+  }
+  return !Ctx.hasFailed();
+}
+
 static void lowerFunction(PassContext &Ctx, Function &F, Target For) {
   ArrayRef<MarkerSite> Sites = Ctx.sites(F);
-  if (Sites.empty() || !all_of(Sites, [&](const MarkerSite &Site) {
+  if (Sites.empty() || !checkMasks(Ctx, F, For) ||
+      !all_of(Sites, [&](const MarkerSite &Site) {
         return checkClock(Ctx, Site, For);
       }))
     return;

@@ -5,12 +5,15 @@
 #include "sqtt/Transforms/Options.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace sqtt;
 
 using Operand = AsmBlock::Operand;
@@ -28,16 +31,19 @@ static Operand hardwareRegister(RegisterField Field) {
       .str();
 }
 
+std::array<ScopeMask, 4> sqtt::scopeMasks(const Options &Opts) {
+  return {{{HardwareId::WaveSlot, *Opts.WaveMask, "scope-wave"},
+           {HardwareId::Simd, *Opts.SimdMask, "scope-simd"},
+           {HardwareId::ComputeUnit, *Opts.ComputeUnitMask, "scope-cu"},
+           {HardwareId::WorkgroupSlot, *Opts.WorkgroupMask, "scope-wg"}}};
+}
+
 Value *sqtt::emitScopeFilter(IRBuilderBase &Builder, Target For,
                              const Options &Opts) {
   // Assembly, because LLVM would be free to do this arithmetic in a VGPR.
   AsmBlock Block(For);
   Operand Flag;
-  for (auto [Id, Mask] :
-       {std::pair(HardwareId::WaveSlot, *Opts.WaveMask),
-        std::pair(HardwareId::Simd, *Opts.SimdMask),
-        std::pair(HardwareId::ComputeUnit, *Opts.ComputeUnitMask),
-        std::pair(HardwareId::WorkgroupSlot, *Opts.WorkgroupMask)}) {
+  for (auto [Id, Mask, Option] : scopeMasks(Opts)) {
     if ((Mask & fullMask(Id)) == fullMask(Id))
       continue;
     Block.scalar("s_getreg_b32", "m0",
@@ -56,20 +62,38 @@ Value *sqtt::emitScopeFilter(IRBuilderBase &Builder, Target For,
   return Block.finish(Builder, /*WantsResult=*/true);
 }
 
+/// Whether \p Inst may become no instruction, so that its result is a register,
+/// or a part of one, that holds an operand.
+static bool mayBeMereCopy(const Instruction &Inst) {
+  if (const auto *Step = dyn_cast<GetElementPtrInst>(&Inst))
+    return isa<Constant>(Step->getPointerOperand()) ||
+           Step->hasAllZeroIndices();
+  if (isa<BinaryOperator>(Inst))
+    return Inst.getType()->isIntOrIntVectorTy() &&
+           (!Inst.getType()->isIntegerTy(32) ||
+            match(Inst.getOperand(1), m_CombineOr(m_Zero(), m_AllOnes())));
+  return isa<CastInst, PHINode, FreezeInst, ExtractElementInst,
+             InsertElementInst, ShuffleVectorInst, ExtractValueInst,
+             InsertValueInst>(Inst);
+}
+
 /// Whether the register that holds \p V may have been written last by the
 /// matrix or the transcendental unit, whose results need waits that depend on
 /// the instruction.
 static bool mayComeFromSlowUnit(Value *V) {
-  constexpr unsigned MaxVisited = 16;
+  constexpr unsigned MaxVisited = 32;
   SmallSetVector<Value *, MaxVisited> Seen;
   Seen.insert(V);
   for (size_t Next = 0; Next < Seen.size(); ++Next) {
     auto *Inst = dyn_cast<Instruction>(Seen[Next]);
-    if (!Inst || isa<LoadInst>(Inst))
+    if (!Inst)
       continue;
     Type *Ty = Inst->getType();
-    if (isa<CastInst, PHINode, FreezeInst, ExtractElementInst,
-            InsertElementInst, ShuffleVectorInst, ExtractValueInst>(Inst)) {
+    if (auto *Load = dyn_cast<LoadInst>(Inst)) {
+      // The back end turns stack slots into registers.
+      if (isa<AllocaInst>(getUnderlyingObject(Load->getPointerOperand())))
+        return true;
+    } else if (mayBeMereCopy(*Inst)) {
       if (Seen.size() + Inst->getNumOperands() > MaxVisited)
         return true;
       Seen.insert(Inst->op_begin(), Inst->op_end());
@@ -151,8 +175,16 @@ private:
           {hardwareRegister({ShaderCyclesRegister, Clock.Shift, Clock.Bits})});
     } else {
       // Assembly cannot name half of an operand, but it can name half of VCC.
+      std::string Move = "s_mov_b" + utostr(For.WaveSize);
+      Operand Lanes;
+      if (Marker.IsMasked || Marker.IsScattered) {
+        Lanes = Block.scratch(For.WaveSize);
+        Block.scalar(Move, Lanes, {Block.vcc()});
+      }
       Block.scalar("s_get_shader_cycles_u64", "vcc", {});
       Block.scalar("s_lshr_b32", "m0", {"vcc_lo", number(Clock.Shift)});
+      if (!Lanes.empty())
+        Block.scalar(Move, Block.vcc(), {Lanes});
     }
     Block.scalar("s_lshl_b32", "m0", {"m0", number(32 - Clock.Bits)});
   }

@@ -5,6 +5,7 @@
 
 #include "Transforms/Targets.h"
 #include "sqtt/Analysis/MarkerSites.h"
+#include <array>
 
 namespace sqtt {
 
@@ -16,6 +17,13 @@ struct MarkerSetting {
   /// Matters only on gfx10.1.
   bool UsesLds = false;
 };
+
+struct ScopeMask {
+  HardwareId Id;
+  uint32_t Bits;
+  llvm::StringRef Option;
+};
+std::array<ScopeMask, 4> scopeMasks(const Options &Opts);
 
 /// Tests the wave's hardware ids against the masks of \p Opts. Returns a word
 /// whose bit 0 says whether it passes, or null if all waves do.

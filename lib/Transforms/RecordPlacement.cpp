@@ -104,11 +104,14 @@ static SplitAddress splitAddress(const MemoryAccess &Access) {
   return Split;
 }
 
-/// Whether records may move from \p Next up to \p Last: nothing between them is
+/// Whether records may move from \p To up to \p From: nothing between them is
 /// a marker, synchronises, changes EXEC or fails to return.
-static bool isClearBetween(const Instruction *Last, const Instruction *Next) {
-  if (Last->getParent() != Next->getParent() || Last->isAtomic() ||
-      Next->isAtomic())
+static bool isClearBetween(const MemoryAccess &From, const MemoryAccess &To) {
+  auto IsAtomic = [](const MemoryAccess &Access) {
+    return Access.Inst->isAtomic() || Access.Record.Kind == AccessKind::Atomic;
+  };
+  const Instruction *Last = From.Inst, *Next = To.Inst;
+  if (Last->getParent() != Next->getParent() || IsAtomic(From) || IsAtomic(To))
     return false;
   for (const Instruction *Inst = Last; Inst != Next; Inst = Inst->getNextNode())
     if (Inst != Last && Inst->mayHaveSideEffects() && !isa<StoreInst>(Inst) &&
@@ -210,7 +213,7 @@ sqtt::placeRecords(ArrayRef<const MemoryAccess *> Accesses) {
   while (!Accesses.empty()) {
     size_t Length = 1;
     while (Length < Accesses.size() &&
-           isClearBetween(Accesses[Length - 1]->Inst, Accesses[Length]->Inst))
+           isClearBetween(*Accesses[Length - 1], *Accesses[Length]))
       ++Length;
     StretchPlacer(Accesses.take_front(Length), Moves).appendTo(Records);
     Accesses = Accesses.drop_front(Length);

@@ -157,3 +157,22 @@ define amdgpu_kernel void @never_closed() {
   call void asm sideeffect "; sqtt.enter a", ""()
   ret void
 }
+
+; Code that never returns may leave a scope open, and is checked otherwise.
+; CHECK-LABEL: "ends_with_scope_open":
+define amdgpu_kernel void @ends_with_scope_open() {
+  call void asm sideeffect "; sqtt.enter a", ""()
+  call void @llvm.amdgcn.endpgm()
+  unreachable
+}
+
+; CHECK-LABEL: "persistent":
+; CHECK:         %loop: scopes may not balance: paths meet
+define amdgpu_kernel void @persistent(i1 %idle) {
+  br i1 %idle, label %end, label %loop
+loop:
+  call void asm sideeffect "; sqtt.enter turn", ""()
+  br label %loop
+end:
+  ret void
+}

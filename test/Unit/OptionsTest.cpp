@@ -18,8 +18,9 @@ TEST(Options, AcceptEverySpellingThatAmdDoes) {
   auto ExpectAll = [](const std::string &Name,
                       std::initializer_list<const char *> Spellings,
                       const std::string &Meaning) {
+    std::string Start = Name + '=';
     for (const char *Text : Spellings)
-      EXPECT_EQ(normalized(Name + '=' + Text), Name + '=' + Meaning) << Text;
+      EXPECT_EQ(normalized(Start + Text), Start + Meaning) << Text;
   };
   ExpectAll("instrument-barriers", {"1", "y", "YES", "True", "on"}, "1");
   ExpectAll("instrument-barriers", {"0", "n", "no", "false", "OFF"}, "0");

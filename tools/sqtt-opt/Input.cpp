@@ -76,21 +76,26 @@ static Expected<std::unique_ptr<Module>> parse(MemoryBufferRef Buffer,
       Place, createStringError("invalid IR: " + Problem.getMessage()));
 }
 
-static Error checkFlags(const TargetFlags &Flags) {
+static Error checkFlags(const Module &M, const TargetFlags &Flags) {
   if (!Flags.Processor.empty() &&
       AMDGPU::parseArchAMDGCN(Flags.Processor) == AMDGPU::GK_NONE)
     return createStringError("-mcpu: processor " + quoted(Flags.Processor) +
                              " is unknown; give a name such as gfx942");
   auto Features = split(Flags.Features, ',');
-  if (!is_contained(Features, "+wavefrontsize32"))
-    return Error::success();
-  if (is_contained(Features, "+wavefrontsize64"))
+  bool Is32 = is_contained(Features, "+wavefrontsize32");
+  bool Is64 = is_contained(Features, "+wavefrontsize64");
+  if (Is32 && Is64)
     return createStringError(
         "-mattr: +wavefrontsize32 conflicts with +wavefrontsize64");
-  const Gpu *Processor = findGpu(Flags.Processor);
-  if (Processor && Processor->defaultWaveSize() == 64)
-    return createStringError("-mattr: +wavefrontsize32 conflicts with " +
-                             Flags.Processor + ", whose waves have 64 lanes");
+  const Function *Model = findTargetModel(M);
+  const Gpu *Processor =
+      findGpu(Model ? namedProcessor(*Model) : Flags.Processor);
+  unsigned Size = Is32 ? 32 : 64;
+  if ((Is32 || Is64) && Processor && !Processor->hasWaveSize(Size))
+    return createStringError("-mattr: +wavefrontsize" + Twine(Size) +
+                             " conflicts with " + StringRef(Processor->Name) +
+                             ", whose waves have " +
+                             Twine(Processor->defaultWaveSize()) + " lanes");
   return Error::success();
 }
 
@@ -146,7 +151,7 @@ Expected<Input> sqtt::readInput(MemoryBufferRef Buffer,
     return Result;
   }
 
-  if (Error Why = checkFlags(Flags))
+  if (Error Why = checkFlags(M, Flags))
     return Why;
   applyFlags(M, Flags);
   const Function *Model = findTargetModel(M);

@@ -170,7 +170,9 @@ def measure_kernel(build: Path, source: Path) -> list[str]:
     table = {mode: [resources(build, source, p, mode) for p in PROCESSORS] for mode in MODES}
     for mode, row in table.items():
         print(f"| {mode} | {' | '.join(', '.join(map(str, cell)) for cell in row)} |")
-        for processor, plain, marked in zip(PROCESSORS, table["no instrumentation"], row, strict=True):
+        for processor, plain, marked in zip(
+            PROCESSORS, table["no instrumentation"], row, strict=True
+        ):
             if MODES[mode][0] and marked.spills > plain.spills:
                 misses.append(f"{source.name} spills on {processor} with {mode}")
             if mode == FREE_SCHEDULE and marked.vgprs > plain.vgprs + MOST_ADDED_VGPRS:
@@ -186,7 +188,9 @@ def main() -> int:
     misses = measure_events(args.build)
     for source in args.kernels:
         misses += measure_kernel(args.build, source)
-    print("\n" + "\n".join(f"missed: {miss}" for miss in misses) if misses else "\nAll targets met.")
+    print(
+        "\n" + "\n".join(f"missed: {miss}" for miss in misses) if misses else "\nAll targets met."
+    )
     return 1 if misses else 0
 
 

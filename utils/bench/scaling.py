@@ -19,12 +19,15 @@ TARGET = 12
 INSTRUMENT = ["-sqtt-early", "-sqtt-late", "-mcpu=gfx942"]
 
 
-def kernel(body: Callable[[int], str], rest: Callable[[int], str] = "".format) -> Callable[[int], str]:
+def kernel(
+    body: Callable[[int], str], rest: Callable[[int], str] = "".format
+) -> Callable[[int], str]:
     def make(sites: int) -> str:
         return (
             "define amdgpu_kernel void @k(ptr addrspace(1) %p) {\n"
             + "".join(body(n) for n in range(sites))
-            + "ret void\n}\ndeclare void @sqtt_marker_enter(ptr)\ndeclare void @sqtt_marker_exit(ptr)\n"
+            + "ret void\n}\ndeclare void @sqtt_marker_enter(ptr)\n"
+            + "declare void @sqtt_marker_exit(ptr)\n"
             + "".join(rest(n) for n in range(sites))
         )
 
@@ -36,9 +39,13 @@ def metadata_chain(nodes: int) -> str:
     return f"!0 = distinct !{{}}\n{links}!chain = !{{!{nodes - 1}}}\n"
 
 
-STORE = "%p{0} = getelementptr i32, ptr addrspace(1) %p, i64 {0}\nstore i32 1, ptr addrspace(1) %p{0}\n"
+STORE = (
+    "%p{0} = getelementptr i32, ptr addrspace(1) %p, i64 {0}\nstore i32 1, ptr addrspace(1) %p{0}\n"
+)
 SCOPE = "call void @sqtt_marker_enter(ptr @s{0})\ncall void @sqtt_marker_exit(ptr @s{0})\n"
-FUNCTION = "define void @f{0}(ptr addrspace(1) %p) {{\nstore i32 1, ptr addrspace(1) %p\nret void\n}}\n"
+FUNCTION = (
+    "define void @f{0}(ptr addrspace(1) %p) {{\nstore i32 1, ptr addrspace(1) %p\nret void\n}}\n"
+)
 CASES: dict[str, tuple[Callable[[int], str], list[str]]] = {
     "scopes": (
         kernel(SCOPE.format, '@s{0} = private constant [7 x i8] c"{0:06}\\00"\n'.format),

@@ -60,6 +60,9 @@ struct Placeholder {
   llvm::SmallVector<std::string, 1> Names;
   /// Where a marked function is defined.
   std::string Location;
+  /// Tells apart functions of one name that are local to different units and
+  /// have no Location. Otherwise 0.
+  uint32_t Unit = 0;
   /// One for each name, once ids are assigned.
   llvm::SmallVector<uint32_t, 1> Ids;
   ClockLayout Clock;

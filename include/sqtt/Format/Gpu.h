@@ -42,6 +42,10 @@ struct Gpu {
   Generation Gen = Generation::Gfx9;
 
   uint32_t defaultWaveSize() const { return Gen == Generation::Gfx9 ? 64 : 32; }
+  bool hasWaveSize(uint32_t Size) const {
+    return Size == defaultWaveSize() ||
+           (Size == 64 && Gen != Generation::Gfx125);
+  }
   /// Whether `s_ttracedata_imm` exists.
   bool hasImmediateMarker() const { return Gen != Generation::Gfx9; }
   /// Whether headers can carry the shader clock.

@@ -27,7 +27,7 @@ private:
   struct Flag {
     const OptionInfo *Row = nullptr;
     std::string Name, Help;
-    std::optional<llvm::cl::opt<std::string>> Value;
+    std::unique_ptr<llvm::cl::opt<std::string>> Value;
   };
   std::deque<Flag> Flags;
 };

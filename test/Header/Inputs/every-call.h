@@ -18,4 +18,7 @@ sqtt_marker_enter(100U);
 sqtt_marker_point(101U);
 sqtt_marker_exit(100U);
 #endif
-SQTT_SCOPE("guard"); SQTT_SCOPE("guard");
+#define TWO_ON_ONE_LINE                                                        \
+  SQTT_SCOPE("guard");                                                         \
+  SQTT_SCOPE("guard")
+TWO_ON_ONE_LINE;

@@ -32,6 +32,11 @@
 ; REDEFINE: %{cpu} = gfx1250
 ; RUN: %{check}
 
+; Reading the clock, which here is 0, must not disturb the mask of lanes.
+; RUN: for cpu in gfx1201 gfx1250; do \
+; RUN:   env SQTT_TRACE_ADDRESSES=memory,lds SQTT_SHADER_CLOCK_BITS=8 %instrument -mcpu=$cpu %s -o %t.s && \
+; RUN:   %python %S/Inputs/check-records.py %root/utils/bench %t.s 32 || exit 1; done
+
 define void @pointer(ptr addrspace(1) %p) {
   store i32 0, ptr addrspace(1) %p
   ret void

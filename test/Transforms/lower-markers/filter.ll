@@ -35,6 +35,9 @@
 ; RUN:   %walk k hwreg23=$id hwreg24=0x90000 < %t.s | FileCheck %s --check-prefix=SILENT || exit 1; done
 ; RUN: %walk k hwreg23=0x1603 hwreg24=0x190000 < %t.s | FileCheck %s --check-prefix=SILENT
 
+; gfx9 has only 16 wave slots.
+; RUN: env SQTT_SCOPE_WAVE=0x10000 not %instrument -mcpu=gfx942 %s 2>&1 | grep 'error: .*scope-wave has none of the 16 bits'
+
 ; Full masks test nothing.
 ; RUN: export SQTT_SCOPE_WAVE=-1 SQTT_SCOPE_SIMD=0xF SQTT_SCOPE_CU=0xFFFF SQTT_SCOPE_WG=
 ; RUN: %{build}

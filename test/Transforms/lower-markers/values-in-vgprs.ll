@@ -2,6 +2,8 @@
 ; RUN: env SQTT_TRACE_ADDRESSES=memory %instrument -mcpu=gfx942 %s -o %t.ll 2> /dev/null
 ; RUN: %llc -mcpu=gfx942 %t.ll -o - | FileCheck %s --implicit-check-not='s_mov_b32 m0, v{{[0-9]}}'
 ; RUN: %llc -mcpu=gfx942 -O0 -filetype=obj %t.ll -o %t.o
+; RUN: grep -c '"=&v,0,v"' %t.ll | FileCheck %s --check-prefix=MOVES
+; MOVES: {{^}}4{{$}}
 ; A link may optimise the code again.
 ; RUN: opt -O3 %t.ll | %llc -mcpu=gfx942 -filetype=obj -o %t.o
 
@@ -54,6 +56,25 @@ define void @matrix_result(float %a, <4 x float> %c) #0 {
   %d = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %a, float %a, <4 x float> %c, i32 0, i32 0, i32 0)
   %first = extractelement <4 x float> %d, i32 0
   call void asm sideeffect "; sqtt.data first", "v"(float %first)
+  ret void
+}
+
+; A half of a register, and a stack slot, are no instruction either.
+; CHECK-LABEL: matrix_result_by_detour:
+; CHECK:         v_mfma
+; CHECK:         s_nop {{[1-9]}}
+; CHECK:         v_mov_b32
+; CHECK:         ; marker data
+define void @matrix_result_by_detour(float %a, <4 x float> %c) #0 {
+  %slot = alloca i32, addrspace(5)
+  %d = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %a, float %a, <4 x float> %c, i32 0, i32 0, i32 0)
+  %bits = bitcast <4 x float> %d to i128
+  %high = lshr i128 %bits, 32
+  %second = trunc i128 %high to i32
+  store i32 %second, ptr addrspace(5) %slot
+  %again = load i32, ptr addrspace(5) %slot
+  call void asm sideeffect "; sqtt.data direct", "v"(i32 %second)
+  call void asm sideeffect "; sqtt.data stored", "v"(i32 %again)
   ret void
 }
 

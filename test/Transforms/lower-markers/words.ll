@@ -23,7 +23,7 @@
 ; RDNA-NEXT: s_ttracedata
 ; RDNA-NEXT: ;;#ASMEND
 
-; A block that starts with a lane read carries the wait that gfx942 needs there.
+; A block that starts with a lane read carries the wait that a dot product needs.
 ; RUN: sqtt-opt -sqtt-lower-markers -mcpu=gfx942 %unfiltered %s 2> /dev/null | %llc -mcpu=gfx942 | FileCheck %s --check-prefix=CDNA
 ; CDNA:      ; marker enter(id=1) a
 ; CDNA-NEXT: s_mov_b32 m0, 6
@@ -32,7 +32,7 @@
 ; CDNA-NEXT: ; marker
 ; CDNA:      ; marker word
 ; CDNA:      ; marker word
-; CDNA-NEXT: s_nop 0
+; CDNA-NEXT: s_nop 2
 ; CDNA-NEXT: v_readfirstlane_b32 [[WORD:s[0-9]+]], v0
 ; CDNA-NEXT: s_mov_b32 m0, [[WORD]]
 define void @f(i32 %lanes, float %real) {

@@ -30,8 +30,8 @@ define void @grows(ptr %p) {
 }
 
 ; CHECK-LABEL: @k(
-; CHECK-NEXT:    "; sqtt.enter(function) vanishes"
-; CHECK:         "; sqtt.exit(function) vanishes"
+; CHECK-NEXT:    "; sqtt.enter(function,unit={{[0-9]+}}) vanishes"
+; CHECK:         "; sqtt.exit(function,unit={{[0-9]+}}) vanishes"
 define amdgpu_kernel void @k(ptr %p) {
   %v = call i32 @shrinks(i32 1)
   call void @vanishes(ptr %p)

@@ -62,3 +62,14 @@ define void @obstacles(ptr %p) {
   call void asm sideeffect "; sqtt.exit", ""()
   ret void
 }
+
+; CHECK-LABEL: @atomic_between(
+; CHECK:         buffer.atomic.add
+; CHECK:         "; sqtt.address(add=4) addr_trace_store"
+define void @atomic_between(ptr %p, ptr addrspace(8) inreg %r) {
+  store i32 0, ptr %p
+  %old = call i32 @llvm.amdgcn.raw.ptr.buffer.atomic.add.i32(i32 1, ptr addrspace(8) %r, i32 0, i32 0, i32 0)
+  %p4 = getelementptr i8, ptr %p, i64 4
+  store i32 0, ptr %p4
+  ret void
+}

@@ -2,5 +2,5 @@
 struct dim3 {
   unsigned x, y, z;
 };
-extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **,
-                               unsigned long, void *);
+extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long,
+                               void *);
