@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/LLVMRemarkStreamer.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -125,7 +126,10 @@ static Expected<bool> process(MemoryBufferRef Source) {
       is_contained({OutputKind::Bitcode, OutputKind::Object}, *Kind))
     return createStringError("binary output needs -o or a pipe");
 
-  LLVMContext Context;
+  // Freeing a large module piece by piece takes long, and the process is
+  // ending.
+  LLVMContext &Context = *new LLVMContext;
+  BuryPointer(&Context);
   Context.setDiagnosticHandler(
       std::make_unique<MessagePrinter>(Source.getBufferIdentifier()),
       /*RespectFilters=*/true);
@@ -151,6 +155,7 @@ static Expected<bool> process(MemoryBufferRef Source) {
   }
   if (*Remarks && !HasFailed())
     (*Remarks)->keep();
+  BuryPointer(std::move(In->M));
   return !HasFailed();
 }
 
