@@ -87,6 +87,14 @@ static Error checkFlags(const Module &M, const TargetFlags &Flags) {
   if (Is32 && Is64)
     return createStringError(
         "-mattr: +wavefrontsize32 conflicts with +wavefrontsize64");
+  for (const Function &F : M)
+    if ((Is32 || Is64) && isEntryPoint(F) &&
+        F.getFnAttribute("target-features")
+            .getValueAsString()
+            .contains(Is32 ? "+wavefrontsize64" : "+wavefrontsize32"))
+      return createStringError("-mattr conflicts with function " +
+                               quoted(F.getName()) +
+                               ", which was compiled for the other wave size");
   const Function *Model = findTargetModel(M);
   const Gpu *Processor =
       findGpu(Model ? namedProcessor(*Model) : Flags.Processor);

@@ -49,6 +49,19 @@ static void explainIdleRun(const Module &M, ArrayRef<std::string> Steps,
                            Option + " or " + findOption(Option)->Variable);
 }
 
+/// LLVM ends a pass at any comma, even the one in
+/// `<trace-addresses=memory,lds>`.
+static std::string protectCommas(std::string Step) {
+  bool InParameters = false;
+  for (char &C : Step) {
+    if (C == '<' || C == '>')
+      InParameters = C == '<';
+    else if (C == ',' && InParameters)
+      C = '+';
+  }
+  return Step;
+}
+
 Error sqtt::runPipeline(Input &In, ArrayRef<std::string> Steps,
                         const Registration &How, bool VerifyEach) {
   Module &M = *In.M;
@@ -72,7 +85,7 @@ Error sqtt::runPipeline(Input &In, ArrayRef<std::string> Steps,
 
   ModulePassManager MPM;
   for (const std::string &Step : Steps)
-    if (Error Why = PB.parsePassPipeline(MPM, Step))
+    if (Error Why = PB.parsePassPipeline(MPM, protectCommas(Step)))
       return createStringError("-passes: " + toString(std::move(Why)));
   explainIdleRun(M, Steps, How);
   MPM.run(M, MAM);

@@ -4,6 +4,8 @@
 ; RUN:     sqtt-opt -passes='sqtt-serialize-metadata<scope-cu=3;scope-wg=3>' -sqtt-marker-scope-wg=4 | FileCheck %s
 ; CHECK: !"scope-wave", !"0x1", !"scope-simd", !"0x2", !"scope-cu", !"0x3", !"scope-wg", !"0x4"
 
+; RUN: sqtt-opt -passes='sqtt-early<trace-addresses=memory,lds>,verify' %s | grep '"trace-addresses", !"memory+lds"'
+
 ; A pipeline prints with its options, in a form that parses.
 ; RUN: opt -load-pass-plugin=%plugin -passes='sqtt-early<trace-addresses=lds+memory;cpu=gfx942>' -print-pipeline-passes -disable-output %s \
 ; RUN:   | FileCheck %s --check-prefix=PRINTED
