@@ -28,10 +28,7 @@ void sqtt::fuseMarkers(PassContext &Ctx) {
       Placeholder Transition = Enter.Marker;
       Transition.Op = Placeholder::Transition;
       Ctx.rewrite(Enter, Transition);
-      if (!Exit.Call->use_empty())
-        Exit.Call->replaceAllUsesWith(
-            Constant::getNullValue(Exit.Call->getType()));
-      Exit.Call->eraseFromParent();
+      eraseMarker(*Exit.Call);
       Changed = true;
     }
     if (Changed)

@@ -60,6 +60,18 @@ MarkerBuilder::MarkerBuilder(BasicBlock::iterator Before, const DebugLoc &Cause)
   SetCurrentDebugLocation(Cause);
 }
 
+bool sqtt::isFinished(const Module &M) {
+  return all_of(M, [](const Function &F) {
+    return F.isDeclaration() || F.hasFnAttribute(attr::Instrumented);
+  });
+}
+
+void sqtt::eraseMarker(CallBase &Call) {
+  if (!Call.use_empty())
+    Call.replaceAllUsesWith(Constant::getNullValue(Call.getType()));
+  Call.eraseFromParent();
+}
+
 BasicBlock::iterator sqtt::firstMarkerPlace(Function &F) {
   // Nothing convergent may stand before the token of the function's entry.
   for (Instruction &Inst : F.getEntryBlock())
@@ -93,10 +105,8 @@ bool PassContext::start() {
       error({}, toString(std::move(Why)));
     return !hasFailed();
   };
-  bool IsFinished = all_of(M, [](const Function &F) {
-    return F.isDeclaration() || F.hasFnAttribute(attr::Instrumented);
-  });
-  if (!Succeeds(readStoredOptions(M, Opts, /*AllowConflicts=*/IsFinished)) ||
+
+  if (!Succeeds(readStoredOptions(M, Opts, /*AllowConflicts=*/isFinished(M))) ||
       !Succeeds(Opts.validate()))
     return false;
   std::optional<ModuleState> &Cached = MAM.getResult<ModuleStateCache>(M).State;
@@ -198,9 +208,7 @@ void PassContext::rewrite(const MarkerSite &Site, const Placeholder &Marker) {
   MarkerBuilder Builder(*Site.Call);
   createPlaceholder(Builder, Marker,
                     SmallVector<Value *, 6>(Site.Call->args()));
-  if (!Site.Call->use_empty())
-    Site.Call->replaceAllUsesWith(Constant::getNullValue(Site.Call->getType()));
-  Site.Call->eraseFromParent();
+  eraseMarker(*Site.Call);
 }
 
 void PassContext::changed(Function &F) {

@@ -137,6 +137,12 @@ private:
   bool IsStateStale = false;
 };
 
+/// Whether every function that \p M defines is instrumented.
+bool isFinished(const llvm::Module &M);
+
+/// Deletes a marker. A result that its front end asked for becomes 0.
+void eraseMarker(llvm::CallBase &Call);
+
 /// The first place in \p F where a marker may stand.
 llvm::BasicBlock::iterator firstMarkerPlace(llvm::Function &F);
 

@@ -239,9 +239,7 @@ private:
       for (Value *Operand : Call->args())
         if (isa<Instruction>(Operand))
           MaybeDead.emplace_back(Operand);
-      if (!Call->use_empty())
-        Call->replaceAllUsesWith(Constant::getNullValue(Call->getType()));
-      Call->eraseFromParent();
+      eraseMarker(*Call);
     }
     for (const WeakTrackingVH &Operand : MaybeDead)
       if (auto *Phi = dyn_cast_or_null<PHINode>(Operand))

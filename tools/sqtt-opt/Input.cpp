@@ -84,11 +84,13 @@ static Error checkFlags(const Module &M, const TargetFlags &Flags) {
   auto Features = split(Flags.Features, ',');
   bool Is32 = is_contained(Features, "+wavefrontsize32");
   bool Is64 = is_contained(Features, "+wavefrontsize64");
+  if (!Is32 && !Is64)
+    return Error::success();
   if (Is32 && Is64)
     return createStringError(
         "-mattr: +wavefrontsize32 conflicts with +wavefrontsize64");
   for (const Function &F : M)
-    if ((Is32 || Is64) && isEntryPoint(F) &&
+    if (isEntryPoint(F) &&
         F.getFnAttribute("target-features")
             .getValueAsString()
             .contains(Is32 ? "+wavefrontsize64" : "+wavefrontsize32"))
@@ -99,7 +101,7 @@ static Error checkFlags(const Module &M, const TargetFlags &Flags) {
   const Gpu *Processor =
       findGpu(Model ? namedProcessor(*Model) : Flags.Processor);
   unsigned Size = Is32 ? 32 : 64;
-  if ((Is32 || Is64) && Processor && !Processor->hasWaveSize(Size))
+  if (Processor && !Processor->hasWaveSize(Size))
     return createStringError("-mattr: +wavefrontsize" + Twine(Size) +
                              " conflicts with " + StringRef(Processor->Name) +
                              ", whose waves have " +

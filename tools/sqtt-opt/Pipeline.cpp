@@ -24,11 +24,9 @@ static void explainIdleRun(const Module &M, ArrayRef<std::string> Steps,
                                   quoted(TT.str()) +
                                   "), so it passes through unchanged");
 
-  auto Defined = make_filter_range(
-      M, [](const Function &F) { return !F.isDeclaration(); });
-  if (Instruments && !Defined.empty() && all_of(Defined, [](const Function &F) {
-        return F.hasFnAttribute(attr::Instrumented);
-      }))
+  bool HasCode =
+      any_of(M, [](const Function &F) { return !F.isDeclaration(); });
+  if (Instruments && HasCode && isFinished(M))
     return printWarning(Name, "the module is already instrumented, so no "
                               "marker is added");
 
