@@ -1,5 +1,7 @@
 add_subdirectory(Format)
 add_subdirectory(Analysis)
 add_subdirectory(Transforms)
+add_subdirectory(Decoder)
+add_subdirectory(Rocprof)
 add_subdirectory(Capture)
 add_subdirectory(Export)

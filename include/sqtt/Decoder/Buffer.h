@@ -1,0 +1,85 @@
+//===- Buffer.h - An array that grows without a copy ------------*- C++ -*-===//
+
+#ifndef SQTT_DECODER_BUFFER_H
+#define SQTT_DECODER_BUFFER_H
+
+#include <cstddef>
+#include <cstdlib>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+namespace sqtt {
+
+namespace detail {
+/// realloc, or std::bad_alloc.
+void *reallocate(void *Block, size_t Bytes);
+} // namespace detail
+
+/// A vector of plain records. It grows by realloc, so a wave of gigabytes is
+/// never held twice, and it leaves new elements uninitialised.
+// NOLINTBEGIN(readability-identifier-naming): the names of standard containers.
+template <typename T> class Buffer {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+public:
+  Buffer() = default;
+  Buffer(const Buffer &Other) {
+    resize(Other.Size);
+    if (Size)
+      std::memcpy(static_cast<void *>(Data), Other.Data, Size * sizeof(T));
+  }
+  Buffer(Buffer &&Other) noexcept { swap(Other); }
+  Buffer &operator=(Buffer Other) noexcept {
+    swap(Other);
+    return *this;
+  }
+  ~Buffer() { std::free(Data); }
+
+  void swap(Buffer &Other) noexcept {
+    std::swap(Data, Other.Data);
+    std::swap(Size, Other.Size);
+    std::swap(Capacity, Other.Capacity);
+  }
+
+  size_t size() const { return Size; }
+  size_t capacity() const { return Capacity; }
+  bool empty() const { return Size == 0; }
+  T *data() { return Data; }
+  const T *data() const { return Data; }
+  T *begin() { return Data; }
+  T *end() { return Data + Size; }
+  const T *begin() const { return Data; }
+  const T *end() const { return Data + Size; }
+  T &operator[](size_t Index) { return Data[Index]; }
+  const T &operator[](size_t Index) const { return Data[Index]; }
+  T &back() { return Data[Size - 1]; }
+  const T &back() const { return Data[Size - 1]; }
+
+  void reserve(size_t Count) {
+    if (Count <= Capacity)
+      return;
+    size_t Room = Count > 2 * Capacity ? Count : 2 * Capacity;
+    Data = static_cast<T *>(detail::reallocate(Data, Room * sizeof(T)));
+    Capacity = Room;
+  }
+  void resize(size_t Count) {
+    reserve(Count);
+    Size = Count;
+  }
+  void clear() { Size = 0; }
+  void push_back(T Value) {
+    reserve(Size + 1);
+    Data[Size++] = Value;
+  }
+  void pop_back() { --Size; }
+
+private:
+  T *Data = nullptr;
+  size_t Size = 0, Capacity = 0;
+};
+// NOLINTEND(readability-identifier-naming)
+
+} // namespace sqtt
+
+#endif // SQTT_DECODER_BUFFER_H

@@ -1,0 +1,154 @@
+//===- Wave.h - A wave that was traced in detail ----------------*- C++ -*-===//
+
+#ifndef SQTT_DECODER_WAVE_H
+#define SQTT_DECODER_WAVE_H
+
+#include "sqtt/Decoder/Anomaly.h"
+#include "sqtt/Decoder/Buffer.h"
+#include "sqtt/Decoder/Code.h"
+#include <algorithm>
+
+namespace sqtt {
+
+/// One executed instruction, in 16 bytes. Its times count from its wave's
+/// `Begin`, and its stall and duration saturate.
+class Instruction {
+public:
+  static constexpr int64_t MaxStall = (1 << 24) - 1, MaxDuration = INT32_MAX;
+  static constexpr uint32_t MaxCode = (1U << 20) - 1;
+  /// The opcode of a record whose token has none, and of one without a token.
+  static constexpr uint8_t NoOpcode = 255, MadeUp = 254;
+
+  /// A category and an opcode in one number, which is below TypeCount.
+  static constexpr uint32_t typeOf(Category Kind, uint8_t Opcode) {
+    return static_cast<uint32_t>(Kind) << 8 | Opcode;
+  }
+  static constexpr uint32_t TypeCount = CategoryCount << 8;
+
+  Instruction() = default;
+  Instruction(int64_t Start, int64_t Stall, int64_t Duration, uint32_t Type)
+      : Tag(Type) {
+    setTimes(Start, Stall, Duration);
+  }
+
+  /// When the wave first tried it.
+  int64_t start() const { return static_cast<int64_t>(StartAndStall) >> 24; }
+  /// The cycles from then until it issued.
+  uint32_t stall() const { return StartAndStall & MaxStall; }
+  /// The stall, and the cycles of issue (gfx9) or of execution (later).
+  uint32_t duration() const { return Duration; }
+  int64_t end() const { return start() + Duration; }
+
+  uint32_t type() const { return Tag & 0xFFF; }
+  Category category() const { return static_cast<Category>(Tag >> 8 & 0xF); }
+  /// The hardware's own, finer class; see opcodeName().
+  uint8_t opcode() const { return Tag & 0xFF; }
+  /// Its index in the wave's CodeTable; 0 if its pc is unknown.
+  uint32_t code() const { return Tag >> 12; }
+
+  void setTimes(int64_t Start, int64_t Stall, int64_t Cycles) {
+    StartAndStall = static_cast<uint64_t>(Start) << 24 |
+                    std::clamp<int64_t>(Stall, 0, MaxStall);
+    setDuration(Cycles);
+  }
+  void setDuration(int64_t Cycles) {
+    Duration = std::clamp<int64_t>(Cycles, 0, MaxDuration);
+  }
+  void setType(uint32_t Type, uint32_t Code = 0) { Tag = Code << 12 | Type; }
+
+private:
+  uint64_t StartAndStall = 0;
+  uint32_t Duration = 0;
+  uint32_t Tag = 0;
+};
+
+/// The hardware's name for the opcode of \p I, such as "valu_mai".
+std::string_view opcodeName(TraceFormat Format, const Instruction &I);
+
+/// The numbers are AMD's.
+enum class WaveState : int32_t { // NOLINT(performance-enum-size): AMD's layout.
+  Empty,
+  /// Before the first instruction.
+  Idle,
+  Exec,
+  Wait,
+  Stall,
+};
+
+std::string_view nameOf(WaveState State);
+
+struct StateSpan {
+  WaveState State = WaveState::Empty;
+  int32_t Cycles = 0;
+};
+
+/// "The instruction at `Index` is at this pc", which is unknown if the token
+/// that carries it never came.
+struct Anchor {
+  size_t Index = 0;
+  Pc Where;
+};
+
+enum class Confidence : uint8_t {
+  /// Every token since an anchor fitted its instruction.
+  Exact,
+  /// Found again after a fault, from the tokens that follow.
+  Recovered,
+  Unknown,
+};
+
+/// The first place at which a wave's tokens and its code parted.
+struct StitchFailure {
+  Anomaly Cause = Anomaly::Mismatch;
+  /// The instruction record, which is past the last if the wave ended early.
+  size_t Index = 0;
+  int64_t Time = 0;
+  /// The instruction that should have come next.
+  Pc Where;
+  InstClass Expected = InstClass::Unknown;
+};
+
+struct StitchResult {
+  /// Records by confidence. Those of Category::Context count only with a pc.
+  size_t Exact = 0, Recovered = 0, Unknown = 0;
+  /// The recovered ones, as rising [first, last) indices.
+  std::vector<std::pair<size_t, size_t>> RecoveredRanges;
+  std::optional<StitchFailure> Failure;
+};
+
+struct Wave {
+  Place Where;
+  Launch By;
+  /// The number of its threads on gfx9; otherwise 0.
+  uint8_t Threads = 0;
+  /// How often it was saved or restored.
+  uint8_t Contexts = 0;
+  /// Whether its start and its end are in the trace. Otherwise `Begin` and
+  /// `End` are the times at which it was first and last seen.
+  bool HasStart = false, HasEnd = false;
+  int64_t Begin = 0, End = 0;
+  /// Of the token that started it.
+  uint64_t Offset = 0;
+  Pc Entry;
+
+  Buffer<Instruction> Instructions;
+  /// Laid end to end from `Begin`.
+  Buffer<StateSpan> Timeline;
+  std::vector<Anchor> Anchors;
+  /// Indices of instructions before which tokens may be missing.
+  std::vector<size_t> Gaps;
+
+  /// Set by stitching. The table belongs to the stitcher.
+  const CodeTable *Code = nullptr;
+  StitchResult Stitch;
+
+  int64_t timeOf(const Instruction &I) const { return Begin + I.start(); }
+  Pc pcOf(const Instruction &I) const {
+    return Code ? Code->pc(I.code()) : Pc();
+  }
+  Confidence confidenceOf(size_t Index) const;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_DECODER_WAVE_H

@@ -1,0 +1,32 @@
+sqtt_add_library(Decoder
+  AddressMap.cpp
+  Anomaly.cpp
+  ClassifyEncoding.cpp
+  ClassifyText.cpp
+  CodeGraph.cpp
+  CodeImage.cpp
+  Counters.cpp
+  Decoder.cpp
+  Gfx9Engine.cpp
+  Gfx9Wave.cpp
+  Matcher.cpp
+  Opcodes.cpp
+  Output.cpp
+  RdnaEngine.cpp
+  RdnaWave.cpp
+  Records.cpp
+  Registers.cpp
+  Residents.cpp
+  Stitcher.cpp
+  TimingEdits.cpp
+  TokenReader.cpp
+  TokenSet.cpp
+  TokenStream.cpp
+  TraceFormat.cpp
+  UserData.cpp
+  Walk.cpp
+  WaveBuilder.cpp
+  USES SQTTFormat
+)
+# Memory can run out, and a consumer may throw; the drop-in makes both a status.
+target_compile_options(SQTTDecoder PRIVATE -fexceptions)

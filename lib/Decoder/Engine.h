@@ -1,0 +1,61 @@
+//===- Engine.h - The decoder of one format ---------------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_DECODER_ENGINE_H
+#define SQTT_LIB_DECODER_ENGINE_H
+
+#include "Decoder/Residents.h"
+#include "Decoder/TokenStream.h"
+#include "Decoder/UserData.h"
+
+namespace sqtt {
+
+/// Turns the tokens of one shader engine into records.
+class Engine {
+public:
+  Engine(TraceFormat Format, bool HasHeader, Output &Out)
+      : Out(Out), Stream(Format, HasHeader, Out.Summary.Found),
+        Registers(Format, Out), Profiler(Format, Out), Running(Format, Out) {}
+  virtual ~Engine() = default;
+
+  /// Decodes all that \p In holds whole, and returns the offset that it
+  /// reached.
+  virtual uint64_t read(const Window &In) = 0;
+  /// Hands on what is left, after the last window was read.
+  virtual void finish() = 0;
+
+  TokenStream &stream() { return Stream; }
+
+protected:
+  void note(Anomaly Kind, const Token &T) {
+    Out.note(Kind, T.offset(), T.Time);
+  }
+  void addEvent(EventKind Kind, const Token &T) {
+    Out.add(Event{T.Time, T.offset(), Kind, 0, 0, false, false, {}});
+  }
+  static RegisterWrite writeOf(const Token &T, uint64_t Me) {
+    return {T.Time,
+            T.offset(),
+            static_cast<uint8_t>(Me & 1),
+            static_cast<uint8_t>(T[Field::Pipe]),
+            static_cast<uint32_t>(T[Field::Address]),
+            static_cast<uint32_t>(T[Field::Data])};
+  }
+  void addShaderData(const Token &T) {
+    Out.add(ShaderData{T.Time, static_cast<uint32_t>(T[Field::Data]),
+                       placeOf(T), T.kind() == TokenKind::ShaderDataImm,
+                       T[Field::Source] != 0});
+  }
+
+  Output &Out;
+  TokenStream Stream;
+  ComputeRegisters Registers;
+  UserData Profiler;
+  Residents Running;
+};
+
+std::unique_ptr<Engine> makeGfx9Engine(bool HasHeader, Output &Out);
+std::unique_ptr<Engine> makeRdnaEngine(TraceFormat Format, Output &Out);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_DECODER_ENGINE_H

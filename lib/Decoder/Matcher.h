@@ -1,0 +1,83 @@
+//===- Matcher.h - Try readings of a wave's records -------------*- C++ -*-===//
+//
+// Looks ahead where the code alone does not say what comes next: at an
+// instruction that may have no token, and after a fault. It assigns nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_LIB_DECODER_MATCHER_H
+#define SQTT_LIB_DECODER_MATCHER_H
+
+#include "Decoder/CodeGraph.h"
+
+namespace sqtt {
+
+/// "The record at `Index` is that of `Node`."
+struct Reading {
+  size_t Index = 0;
+  NodeId Node = CodeGraph::Nowhere;
+};
+
+class Matcher {
+public:
+  /// How many records must fit before a reading after a fault is believed.
+  static constexpr size_t Convincing = 24;
+
+  explicit Matcher(CodeGraph &Graph) : Graph(Graph) {}
+
+  /// Each wave gets an amount of work that is linear in its length.
+  void beginWave(const Wave &W);
+  /// Readings are tried up to the record \p End, at which the wave may have to
+  /// stand at its s_endpgm.
+  void beginSegment(size_t End, bool IsEndOfWave) {
+    Stop = End;
+    MustEnd = IsEndOfWave;
+  }
+
+  struct Choice {
+    /// The first of the readings that hold longest.
+    size_t Best = 0;
+    /// How far it was seen to hold; past the segment's end if it holds for
+    /// good.
+    size_t Reach = 0;
+  };
+  /// Looks at least \p Window records ahead, and further while readings tie.
+  Choice choose(const Reading *Options, size_t Count, size_t Window = 4);
+
+  /// Starts a reading at each instruction that \p Origin leads to, and returns
+  /// the point from which only one is left.
+  std::optional<Reading> search(NodeId Origin, size_t From);
+
+private:
+  struct Candidate {
+    NodeId Node;
+    /// Before this, it was more than one reading.
+    Reading KnownFrom;
+  };
+  void advance(size_t Index);
+  void keepThoseThatEnd();
+  size_t reach(Reading From, size_t Limit);
+  const std::vector<NodeId> &reachableFrom(NodeId Origin);
+  /// Whether \p Node was met before in this round.
+  bool isRepeated(NodeId Node, uint32_t Position);
+
+  CodeGraph &Graph;
+  const Instruction *Records = nullptr;
+  size_t Stop = 0;
+  bool MustEnd = false;
+  int64_t Budget = 0;
+
+  std::vector<Candidate> Alive, Advanced;
+  struct Visit {
+    uint64_t Round = 0;
+    uint32_t Position = 0;
+  };
+  std::vector<Visit> Visits;
+  uint64_t Round = 0;
+  NodeId ReachableOrigin = CodeGraph::Nowhere;
+  std::vector<NodeId> Reachable;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_DECODER_MATCHER_H

@@ -1,0 +1,60 @@
+//===- OpQueues.h - Sort the tokens of a trace by wave ----------*- C++ -*-===//
+//
+// The tokens of many waves come interleaved, in no order that a processor can
+// predict. So they are first dealt out, without a branch, to a short queue for
+// each wave slot. A queue is then applied to its wave in one go, with the
+// wave's state in registers and the regular pattern of one loop.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_LIB_DECODER_OPQUEUES_H
+#define SQTT_LIB_DECODER_OPQUEUES_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace sqtt {
+
+/// An operation on a wave: a time, and 16 bits that each format defines.
+using WaveOp = uint64_t;
+
+constexpr WaveOp makeOp(int64_t Time, unsigned Code) {
+  return static_cast<uint64_t>(Time) << 16 | Code;
+}
+constexpr int64_t timeOf(WaveOp Op) { return static_cast<int64_t>(Op >> 16); }
+
+class OpQueues {
+public:
+  static constexpr unsigned Count = 64, Length = 256;
+
+  OpQueues() {
+    for (unsigned Queue = 0; Queue < Count; ++Queue)
+      reset(Queue, false);
+  }
+
+  /// Returns true if the queue is now full, and must be emptied.
+  bool push(unsigned Queue, WaveOp Op) {
+    uint32_t Index = Ends[Queue];
+    Ops[Index] = Op;
+    Ends[Queue] = ++Index;
+    return Index % Length == 0;
+  }
+
+  WaveOp *begin(unsigned Queue) { return Ops + Begins[Queue]; }
+  WaveOp *end(unsigned Queue) { return Ops + Ends[Queue]; }
+
+  /// Empties a queue. Unless it is to \p Collect, it is full after each push.
+  void reset(unsigned Queue, bool Collect) {
+    // Queues that fill in step should not meet in one set of the cache.
+    unsigned Skip = Collect ? Queue % 7 * 8 : Length - 1;
+    Begins[Queue] = Ends[Queue] = Queue * Length + Skip;
+  }
+
+private:
+  uint32_t Begins[Count], Ends[Count];
+  WaveOp Ops[Count * Length];
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_DECODER_OPQUEUES_H

@@ -1,0 +1,91 @@
+//===- Output.cpp - Hand records on to the consumer -----------------------===//
+
+#include "Decoder/Output.h"
+
+using namespace sqtt;
+
+template <typename T>
+void Output::flush(std::vector<T> &Records,
+                   void (TraceConsumer::*Take)(Batch<T>)) {
+  if (!Records.empty())
+    (Consumer.*Take)({Records.data(), Records.size()});
+  Records.clear();
+}
+
+void Output::begin(const TraceHeader &Header) {
+  Summary.Header = Header;
+  if (Options.Code)
+    Stitching.emplace(Header.Format, Options.Rules, *Options.Code,
+                      Options.Stitching);
+  Consumer.onHeader(Header);
+}
+
+void Output::add(Wave &W) {
+  W.Entry = Objects.resolveAgain(W.Entry);
+  for (Anchor &Known : W.Anchors)
+    Known.Where = Objects.resolveAgain(Known.Where);
+  if (!Options.KeepTimelines)
+    W.Timeline.clear();
+  if (Stitching)
+    Stitching->stitch(W, Summary.Found);
+  Consumer.onWave(W);
+}
+
+void Output::add(const Occupancy &Record) {
+  if (Occupancies.size() == BatchSize)
+    flushOccupancy();
+  if (!Occupancies.empty() && Record.Time < Occupancies.back().Time)
+    OccupancyIsSorted = false;
+  Occupancies.push_back(Record);
+}
+
+void Output::flushOccupancy() {
+  if (!std::exchange(OccupancyIsSorted, true))
+    sortByTime(Occupancies);
+  for (Occupancy &Record : Occupancies)
+    Record.Entry = Objects.resolveAgain(Record.Entry);
+  flush(Occupancies, &TraceConsumer::onOccupancy);
+}
+
+// A dispatch whose code object is not known yet waits, as do those after it.
+void Output::add(const Dispatch &Record) {
+  constexpr size_t MaxWaiting = 1024;
+  Dispatches.push_back(Record);
+  if (Objects.resolveAgain(Dispatches.front().Entry).Object ||
+      Dispatches.size() == MaxWaiting)
+    flushDispatches();
+}
+
+void Output::flushDispatches() {
+  for (Dispatch &Record : Dispatches) {
+    Record.Entry = Objects.resolveAgain(Record.Entry);
+    Consumer.onDispatch(Record);
+  }
+  Dispatches.clear();
+}
+
+void Output::add(const ShaderData &Record) {
+  if (Words.size() == BatchSize)
+    flush(Words, &TraceConsumer::onShaderData);
+  Words.push_back(Record);
+}
+
+void Output::add(const OtherSimdInstruction &Record) {
+  if (OtherSimd.size() == BatchSize)
+    flush(OtherSimd, &TraceConsumer::onOtherSimd);
+  OtherSimd.push_back(Record);
+}
+
+void Output::add(const ClockPair &Record) {
+  if (ClockPairs.size() == BatchSize)
+    flush(ClockPairs, &TraceConsumer::onClockPairs);
+  ClockPairs.push_back(Record);
+}
+
+void Output::finish() {
+  flushDispatches();
+  flushOccupancy();
+  flush(ClockPairs, &TraceConsumer::onClockPairs);
+  flush(Words, &TraceConsumer::onShaderData);
+  flush(OtherSimd, &TraceConsumer::onOtherSimd);
+}

@@ -1,0 +1,78 @@
+//===- Output.h - Hand records on to the consumer ---------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_DECODER_OUTPUT_H
+#define SQTT_LIB_DECODER_OUTPUT_H
+
+#include "Decoder/AddressMap.h"
+#include "sqtt/Decoder/Decoder.h"
+
+namespace sqtt {
+
+/// Gathers records in batches, completes their pcs, and has waves stitched.
+class Output {
+public:
+  static constexpr size_t BatchSize = 65536;
+
+  Output(TraceConsumer &Consumer, DecoderOptions Options)
+      : Options(std::move(Options)), Consumer(Consumer) {}
+
+  void begin(const TraceHeader &Header);
+  void add(Wave &W);
+  void add(const Occupancy &Record);
+  void add(const Dispatch &Record);
+  void add(const Event &Record) { Consumer.onEvent(Record); }
+  void add(const ShaderData &Record);
+  void add(const OtherSimdInstruction &Record);
+  void add(const ClockPair &Record);
+  void add(Batch<CounterSample> Records) { Consumer.onCounters(Records); }
+  /// The latest clock pair, which may still be changed, or null.
+  ClockPair *latestClockPair() {
+    return ClockPairs.empty() ? nullptr : &ClockPairs.back();
+  }
+  void finish();
+
+  void note(Anomaly Kind, uint64_t Offset, int64_t Time) {
+    Summary.Found.note(Kind, Offset, Time);
+  }
+  /// Notes a fault \p Start cycles into the life of \p W.
+  void note(Anomaly Kind, const Wave &W, int64_t Start) {
+    Summary.Found.add(Kind, {1, W.Offset, W.Begin + Start, true});
+  }
+
+  const DecoderOptions Options;
+  TraceSummary Summary;
+  AddressMap Objects;
+
+private:
+  void flushOccupancy();
+  void flushDispatches();
+  template <typename T>
+  void flush(std::vector<T> &Records, void (TraceConsumer::*Take)(Batch<T>));
+
+  TraceConsumer &Consumer;
+  std::optional<Stitcher> Stitching;
+  std::vector<Occupancy> Occupancies;
+  bool OccupancyIsSorted = true;
+  std::vector<Dispatch> Dispatches;
+  std::vector<ShaderData> Words;
+  std::vector<OtherSimdInstruction> OtherSimd;
+  std::vector<ClockPair> ClockPairs;
+};
+
+/// Sorts by time, and keeps the order of ties.
+template <typename T> void sortByTime(std::vector<T> &Records) {
+  std::vector<std::pair<int64_t, size_t>> Order;
+  Order.reserve(Records.size());
+  for (const T &Record : Records)
+    Order.emplace_back(Record.Time, Order.size());
+  std::sort(Order.begin(), Order.end());
+  std::vector<T> Sorted;
+  Sorted.reserve(Records.size());
+  for (const auto &Entry : Order)
+    Sorted.push_back(Records[Entry.second]);
+  Records.swap(Sorted);
+}
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_DECODER_OUTPUT_H

@@ -1,0 +1,439 @@
+//===- RdnaEngine.cpp - Decode a trace of gfx10 or later ------------------===//
+
+#include "Decoder/Engine.h"
+#include "Decoder/RdnaScan.h"
+
+using namespace sqtt;
+
+constexpr RdnaScan Gfx10Scan(TraceFormat::Gfx10), Gfx11Scan(TraceFormat::Gfx11);
+constexpr RdnaScan Gfx12Scan(TraceFormat::Gfx12);
+constexpr RdnaScan Gfx1250Scan(TraceFormat::Gfx1250);
+
+namespace {
+
+/// gfx1250's one-byte vector token names its wave by a place in this list.
+class RecentSlots {
+public:
+  static constexpr unsigned None = 0xFF;
+
+  unsigned at(uint64_t Code) const {
+    unsigned Position = Code < 12 ? Code / 4 : Code / 2 - 3;
+    return List >> 8 * Position & 0xFF;
+  }
+  void use(unsigned Slot) {
+    unsigned Position = 0;
+    while (Position < 4 && (List >> 8 * Position & 0xFF) != Slot)
+      ++Position;
+    uint64_t Newer = (uint64_t(1) << 8 * Position) - 1;
+    List = (List & ~(Newer << 8 | 0xFF)) | (List & Newer) << 8 | Slot;
+  }
+
+private:
+  /// Five bytes, the most recent lowest.
+  uint64_t List = 0xFFFFFFFFFF;
+};
+
+class RdnaEngine final : public Engine {
+public:
+  RdnaEngine(TraceFormat Format, Output &Out)
+      : Engine(Format, true, Out), Format(Format),
+        Rules(Format, Out.Options.Rules), Waves(Slots, RdnaWave(Out, Rules)) {
+    Queues.reset(RdnaScan::OtherSimdQueue, true);
+  }
+
+  uint64_t read(const Window &In) override;
+  void finish() override;
+
+private:
+  static constexpr unsigned Slots = 32;
+
+  bool isTraced(Place Where) const {
+    return Where.Cu == Traced.Cu && Where.Simd == Traced.Simd;
+  }
+  void push(unsigned Queue, WaveOp Op, uint64_t Offset) {
+    if (__builtin_expect(Queues.push(Queue, Op), 0))
+      drainFull(Queue, Offset);
+  }
+  void resetQueue(unsigned Slot) {
+    Queues.reset(Slot, Waves[Slot].isRunning());
+  }
+
+  void readCommon(const Window &In, const RdnaScan &Scan);
+  void handle(const Token &T);
+  void handleHeader(const Token &T);
+  void handleInst(const Token &T);
+  void handleTimestamp(const Token &T);
+  void handleMisc(const Token &T);
+  void handleEvent(const Token &T);
+  void recentValu(uint64_t Code, int64_t Time, uint64_t Offset);
+  void ready(uint32_t Mask, int64_t Time, uint64_t Offset);
+  void startWave(const Token &T);
+  void endWave(const Token &T);
+  void loseTokens(const Token &T);
+  void drainFull(unsigned Queue, uint64_t Offset);
+  void drainOtherSimd();
+  RdnaWave &drain(unsigned Slot);
+
+  const TraceFormat Format;
+  RdnaRules Rules;
+  std::vector<RdnaWave> Waves;
+  Place Traced;
+  RecentSlots Recent;
+  uint8_t Cluster = 0;
+  bool IsLastOfCluster = false;
+  /// Whether the latest extended start said that it has no further bytes.
+  bool ExpectsNoExtension = false;
+  /// What the reference clock lost by wrapping.
+  uint64_t ReferenceEpoch = 0;
+  OpQueues Queues;
+};
+
+} // namespace
+
+uint64_t RdnaEngine::read(const Window &In) {
+  constexpr const RdnaScan *Scans[] = {nullptr, &Gfx10Scan, &Gfx11Scan,
+                                       &Gfx12Scan, &Gfx1250Scan};
+  const RdnaScan &Scan = *Scans[static_cast<size_t>(Format)];
+  for (Token T;; handle(T)) {
+    if (Stream.isBetweenTokens() && !Out.Options.AvoidFastPaths)
+      readCommon(In, Scan);
+    if (!Stream.next(In, T))
+      return Stream.Position / 8;
+  }
+}
+
+/// Does what handle() does, up to the first token that is not common.
+void RdnaEngine::readCommon(const Window &In, const RdnaScan &Scan) {
+  const TokenLayout &Ready = Stream.tokens().at(0b10100);
+  const uint64_t First = In.Begin * 8;
+  const int64_t Last = (static_cast<int64_t>(In.End - In.Begin) - 8) * 8;
+  const uint8_t *Data = In.Data;
+  const unsigned OpShift = Scan.OpShift;
+  auto Position = static_cast<int64_t>(Stream.Position - First);
+  int64_t Clock = Stream.Clock;
+  while (Position <= Last) {
+    uint64_t Bits =
+        loadUnaligned<uint64_t>(Data + (Position >> 3)) >> (Position & 7);
+    RdnaScan::Fillers Skipped = Scan.Skip[Bits % std::size(Scan.Skip)];
+    Bits >>= Skipped.Bits;
+    Position += Skipped.Bits;
+    Clock += Skipped.Cycles;
+    const RdnaScan::Step &Step = Scan.Steps[Bits & 0xFF];
+    int64_t Time = Clock + Step.Cycles;
+    if (__builtin_expect(Step.IsInstruction, 1)) {
+      unsigned Code = Step.Code | (Bits >> OpShift & Step.OpMask);
+      unsigned Queue =
+          (Bits >> Step.SlotShift & (Slots - 1)) | Scan.Diversion[Code];
+      push(Queue, makeOp(Time, Code), (First + Position) / 8);
+    } else if (Step.Other == TokenKind::WaveReady) {
+      ready(fieldIn(Bits, Ready[Field::Mask]), Time, (First + Position) / 8);
+      Position += Ready.Bits - Step.Bits;
+    } else if (Step.Other == TokenKind::Valu) {
+      recentValu(Bits >> 4 & 0xF, Time, (First + Position) / 8);
+    } else if (!isFiller(Step.Other)) {
+      break;
+    } else if ((Bits & 0xFFFFFFFFFF) == 0) {
+      Position += 40 - Step.Bits;
+    }
+    Position += Step.Bits;
+    Clock = Time;
+  }
+  Stream.Position = First + Position;
+  Stream.Clock = Clock;
+}
+
+RdnaWave &RdnaEngine::drain(unsigned Slot) {
+  RdnaWave &Own = Waves[Slot];
+  if (Own.isRunning()) {
+    Own.apply(Queues.begin(Slot), Queues.end(Slot));
+    resetQueue(Slot);
+  }
+  return Own;
+}
+
+void RdnaEngine::drainOtherSimd() {
+  constexpr unsigned Queue = RdnaScan::OtherSimdQueue;
+  for (const WaveOp *Op = Queues.begin(Queue); Op != Queues.end(Queue); ++Op) {
+    const OpcodeInfo &Info = Rules.Opcodes[*Op & 0xFF];
+    Out.add(
+        OtherSimdInstruction{timeOf(*Op), Info.Cycles, Traced.Cu, Info.Kind});
+  }
+  Queues.reset(Queue, true);
+}
+
+void RdnaEngine::drainFull(unsigned Queue, uint64_t Offset) {
+  if (Queue == RdnaScan::OtherSimdQueue) {
+    drainOtherSimd();
+    return;
+  }
+  WaveOp *First = Queues.begin(Queue), *Last = Queues.end(Queue);
+  if (!Waves[Queue].isRunning()) {
+    Out.note(Anomaly::StrayToken, Offset, timeOf(*First));
+    resetQueue(Queue);
+    return;
+  }
+  // The operations of the latest cycle stay, since a ready may overtake them.
+  constexpr ptrdiff_t MaxKept = 8;
+  WaveOp *Kept = Last;
+  while (Last - Kept < MaxKept && timeOf(Kept[-1]) == timeOf(Last[-1]))
+    --Kept;
+  Waves[Queue].apply(First, Kept);
+  resetQueue(Queue);
+  for (; Kept != Last; ++Kept)
+    Queues.push(Queue, *Kept);
+}
+
+void RdnaEngine::ready(uint32_t Mask, int64_t Time, uint64_t Offset) {
+  // Up to gfx11 the token speaks of the cycle before its own.
+  bool IsLate = Format <= TraceFormat::Gfx11 && Time > 0;
+  for (; Mask; Mask &= Mask - 1) {
+    unsigned Slot = __builtin_ctz(Mask);
+    bool IsFull = Queues.push(Slot, makeOp(Time - IsLate, rdna::ReadyOp));
+    for (WaveOp *Op = Queues.end(Slot) - 1;
+         Op != Queues.begin(Slot) && timeOf(Op[-1]) > timeOf(*Op); --Op)
+      std::swap(Op[-1], *Op);
+    if (IsFull)
+      drainFull(Slot, Offset);
+  }
+}
+
+void RdnaEngine::recentValu(uint64_t Code, int64_t Time, uint64_t Offset) {
+  unsigned Slot = Recent.at(Code);
+  if (Slot == RecentSlots::None) {
+    Out.note(Anomaly::ImpossibleToken, Offset, Time);
+    return;
+  }
+  Recent.use(Slot);
+  push(Slot, makeOp(Time, rdna::ValuOp), Offset);
+}
+
+void RdnaEngine::handle(const Token &T) {
+  unsigned Slot = T[Field::Slot];
+  switch (T.kind()) {
+  case TokenKind::Header:
+    handleHeader(T);
+    break;
+  case TokenKind::Inst:
+    handleInst(T);
+    break;
+  case TokenKind::Valu:
+    if (Format == TraceFormat::Gfx1250)
+      recentValu(T[Field::Code], T.Time, T.offset());
+    else
+      push(Slot,
+           makeOp(T.Time, rdna::ValuOp + rdna::TwoPassOp * T[Field::TwoPass]),
+           T.offset());
+    break;
+  case TokenKind::Immed:
+    push(Slot, makeOp(T.Time, rdna::ImmedOp), T.offset());
+    break;
+  case TokenKind::ImmedMask:
+    for (uint32_t Mask = T[Field::Mask]; Mask; Mask &= Mask - 1)
+      push(__builtin_ctz(Mask), makeOp(T.Time, rdna::ImmedOp), T.offset());
+    break;
+  case TokenKind::WaveReady:
+    ready(T[Field::Mask], T.Time, T.offset());
+    break;
+  case TokenKind::NewPc:
+    if (Waves[Slot].isPresent())
+      drain(Slot).newPc(T.Time, 4 * T[Field::Pc]);
+    break;
+  case TokenKind::WaveStart:
+  case TokenKind::WaveStartExt:
+    startWave(T);
+    break;
+  case TokenKind::Extension:
+    if (ExpectsNoExtension)
+      note(Anomaly::DoubtfulExtension, T);
+    break;
+  case TokenKind::WaveEnd:
+    endWave(T);
+    break;
+  case TokenKind::ShaderData:
+  case TokenKind::ShaderDataImm:
+    // On gfx11 the hardware reports active lanes with the same token.
+    if (Format != TraceFormat::Gfx11 || !T[Field::Exec])
+      addShaderData(T);
+    break;
+  case TokenKind::Timestamp:
+    handleTimestamp(T);
+    break;
+  case TokenKind::Misc:
+    handleMisc(T);
+    break;
+  case TokenKind::Event:
+    handleEvent(T);
+    break;
+  case TokenKind::Reg:
+    if (T[Field::Compute])
+      Registers.write(writeOf(T, T[Field::Me]));
+    if (!T[Field::Compute] || Format == TraceFormat::Gfx10)
+      Profiler.write(writeOf(T, T[Field::Me]));
+    break;
+  case TokenKind::RegInit:
+    if (T[Field::Type] == 2)
+      Registers.dispatch(writeOf(T, T[Field::Me]));
+    break;
+  case TokenKind::Unknown:
+    note(Anomaly::UnknownToken, T);
+    break;
+  default:
+    break;
+  }
+}
+
+// Captures that were joined have a header each. It resets nothing.
+void RdnaEngine::handleHeader(const Token &T) {
+  bool IsFirst = T.BitOffset == 0;
+  if (!IsFirst && identifyTrace({&T.Low, sizeof T.Low}).Format != Format) {
+    note(Anomaly::ImpossibleToken, T);
+    return;
+  }
+  drainOtherSimd();
+  for (unsigned Slot = 0; Slot < Slots; ++Slot)
+    drain(Slot);
+  Rules.setHeader(T);
+  Traced = placeOf(T);
+  if (IsFirst)
+    Out.begin({Format, Traced.Cu, static_cast<uint8_t>(1U << Traced.Simd)});
+}
+
+void RdnaEngine::handleInst(const Token &T) {
+  uint64_t Opcode = T[Field::Op];
+  unsigned Slot = T[Field::Slot];
+  if (Opcode >= Rules.Opcodes.size()) {
+    note(Anomaly::UnknownOpcode, T);
+    return;
+  }
+  if (Opcode >= 10 && Opcode <= 14)
+    Recent.use(Slot);
+  bool IsOther = Rules.Opcodes[Opcode].Effect == OpcodeEffect::OtherSimd;
+  push(IsOther ? RdnaScan::OtherSimdQueue : Slot,
+       makeOp(T.Time, Opcode + rdna::TwoPassOp * T[Field::TwoPass]),
+       T.offset());
+}
+
+void RdnaEngine::loseTokens(const Token &T) {
+  note(Anomaly::PacketsLost, T);
+  addEvent(EventKind::PacketLoss, T);
+  for (unsigned Slot = 0; Slot < Slots; ++Slot)
+    if (Waves[Slot].isRunning())
+      drain(Slot).markGap();
+}
+
+void RdnaEngine::handleTimestamp(const Token &T) {
+  TimestampUse Use = useOfTimestamp(T);
+  if (Use == TimestampUse::Advance && T[Field::Lost])
+    loseTokens(T);
+  if (Use != TimestampUse::Reference || !T[Field::Value])
+    return;
+  ClockPair Pair{T.Time, T[Field::Value] + ReferenceEpoch};
+  ClockPair *Latest = Out.latestClockPair();
+  // gfx11's 36 bits wrap every eleven minutes.
+  uint64_t Period = (*T.Layout)[Field::Value].mask() + 1;
+  if (Format == TraceFormat::Gfx11 && Latest &&
+      Latest->Reference > Pair.Reference + Period / 8 * 7) {
+    ReferenceEpoch += Period;
+    Pair.Reference += Period;
+  }
+  if (Format >= TraceFormat::Gfx12 && Latest &&
+      (Pair.Time <= Latest->Time || Pair.Reference <= Latest->Reference))
+    *Latest = {(Latest->Time + Pair.Time) / 2,
+               (Latest->Reference + Pair.Reference) / 2};
+  else
+    Out.add(Pair);
+}
+
+void RdnaEngine::handleMisc(const Token &T) {
+  constexpr std::pair<Field, EventKind> Events[] = {
+      {Field::Save, EventKind::SaveContext},
+      {Field::TtBegin, EventKind::TraceStallBegin},
+      {Field::TtEnd, EventKind::TraceStallEnd},
+      {Field::DidtBegin, EventKind::ThrottleBegin},
+      {Field::DidtEnd, EventKind::ThrottleEnd},
+      {Field::Rinse, EventKind::Rinse},
+      {Field::Spm, EventKind::SpmSample}};
+  BitRange Delta = (*T.Layout)[Field::Delta];
+  if (T.Low >> (Delta.Shift + Delta.Width) == 0)
+    return;
+  if (T[Field::Lost])
+    loseTokens(T);
+  for (auto [Flag, Kind] : Events)
+    if (T[Flag])
+      addEvent(Kind, T);
+  for (unsigned Slot = 0; T[Field::Save] && Slot < Slots; ++Slot)
+    if (Waves[Slot].isRunning())
+      drain(Slot).trap();
+  if (T[Field::ClusterFirst] || T[Field::ClusterLast]) {
+    Cluster = T[Field::Cluster];
+    IsLastOfCluster = T[Field::ClusterLast];
+  }
+}
+
+void RdnaEngine::handleEvent(const Token &T) {
+  constexpr std::pair<uint8_t, EventKind> Events[] = {
+      {0x07, EventKind::PartialFlush}, {0x28, EventKind::BottomOfPipe},
+      {0x04, EventKind::CacheFlush},   {0x06, EventKind::CacheFlush},
+      {0x14, EventKind::CacheFlush},   {0x16, EventKind::CacheFlush},
+      {0x36, EventKind::TraceFlush}};
+  for (auto [Id, Kind] : Events)
+    if (T[Field::Id] == Id) {
+      Event Record = writeOf(T, T[Field::Me]).event(Kind);
+      Record.IsPerPipe = true;
+      Record.IsBottomOfPipe = T[Field::Bottom];
+      Out.add(Record);
+    }
+}
+
+void RdnaEngine::startWave(const Token &T) {
+  Place Where = placeOf(T);
+  Launch By{uint8_t(T[Field::Me]), uint8_t(T[Field::Pipe])};
+  ExpectsNoExtension = T.Layout->has(Field::AllocForm) && !T[Field::AllocForm];
+  if (ExpectsNoExtension) {
+    By.HasWorkgroup = true;
+    By.Workgroup = T[Field::Workgroup];
+  }
+  RdnaWave *Own = isTraced(Where) ? &drain(Where.Slot) : nullptr;
+
+  // `count` tells a launch from the other reasons to start a wave.
+  uint64_t Count = T[Field::Count];
+  if (Count == 66 || Count == 67 || Count == 70 || Count == 71) {
+    if (Own && Own->isRunning())
+      Own->save(T.Time);
+    Running.save(T, By);
+  } else if (Count >= 68 && Count <= 75) {
+    if (Own)
+      Own->restore(T, Where);
+    Running.restore(T, By);
+  } else if (Count < 76 || Count > 89) {
+    By.Cluster = Cluster;
+    if (std::exchange(IsLastOfCluster, false))
+      Cluster = 0;
+    Pc Entry = Registers.entry(By);
+    if (Own)
+      Own->start(T, Where, Entry, By);
+    Running.start(T, Entry, By);
+  }
+  if (Own)
+    resetQueue(Where.Slot);
+}
+
+void RdnaEngine::endWave(const Token &T) {
+  if (Place Where = placeOf(T);
+      isTraced(Where) && Waves[Where.Slot].isRunning()) {
+    drain(Where.Slot).end(T.Time);
+    resetQueue(Where.Slot);
+  }
+  Running.end(T);
+}
+
+void RdnaEngine::finish() {
+  for (unsigned Slot = 0; Slot < Slots; ++Slot)
+    drain(Slot).abandon();
+  drainOtherSimd();
+  Running.finish(Stream.Position / 8, Stream.Clock);
+}
+
+std::unique_ptr<Engine> sqtt::makeRdnaEngine(TraceFormat Format, Output &Out) {
+  return std::make_unique<RdnaEngine>(Format, Out);
+}

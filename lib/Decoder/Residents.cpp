@@ -1,0 +1,72 @@
+//===- Residents.cpp - Which waves are running in an engine ---------------===//
+
+#include "Decoder/Residents.h"
+
+using namespace sqtt;
+
+Residents::Resident &Residents::at(const Token &T) {
+  constexpr unsigned Simds = 4, Slots = 32;
+  std::vector<Resident> &Unit =
+      Units[T[Field::Sa] << 4 | T[Field::Cu] | T[Field::Wgp]];
+  Unit.resize(size_t(Simds) * Slots);
+  return Unit[T[Field::Simd] * Slots + T[Field::Slot]];
+}
+
+void Residents::start(const Token &T, Pc Entry, const Launch &By) {
+  Resident &Here = at(T);
+  if (Here.IsRunning && !Here.IsSaved) {
+    Out.note(Anomaly::MissingEnd, T.offset(), T.Time);
+    if (Format == TraceFormat::Gfx9)
+      Out.add(Occupancy{T.Time, Here.Entry, placeOf(T), false, {}});
+    else
+      Out.add(Occupancy{
+          std::max(T.Time - 1, Here.FreeSince), {}, placeOf(T), false, {}});
+  }
+  Here = {Entry, T.Time, true, false};
+  Out.add(Occupancy{T.Time, Entry, placeOf(T), true, By});
+}
+
+void Residents::end(const Token &T) {
+  Resident &Here = at(T);
+  if (!Here.IsRunning) {
+    Out.note(Anomaly::MissingStart, T.offset(), T.Time);
+    // After a loss on gfx9, AMD makes no guess at when the wave began.
+    if (Format == TraceFormat::Gfx9 &&
+        Out.Summary.Found.count(Anomaly::PacketsLost))
+      return;
+    Here.Entry = {};
+    Out.add(Occupancy{Here.FreeSince, {}, placeOf(T), true, {}});
+  }
+  Out.add(Occupancy{T.Time, Here.Entry, placeOf(T), false, {}});
+  Here.IsRunning = false;
+  Here.FreeSince = T.Time;
+}
+
+void Residents::save(const Token &T, const Launch &By) {
+  Resident &Here = at(T);
+  if (!Here.IsRunning)
+    return;
+  // The wave still counts as running, since its handler ends with an end token.
+  Here.IsSaved = true;
+  Out.add(Occupancy{T.Time, Here.Entry, placeOf(T), false, By});
+}
+
+void Residents::restore(const Token &T, const Launch &By) {
+  Resident &Here = at(T);
+  Here = {Here.IsSaved ? Here.Entry : Pc(), T.Time, true, false};
+  Out.add(Occupancy{T.Time, Here.Entry, placeOf(T), true, By});
+}
+
+void Residents::switchContext(const Token &T, Pc Entry, const Launch &By) {
+  if (Resident &Here = at(T); Here.IsRunning)
+    Here.Entry = Entry;
+  else
+    start(T, Entry, By);
+}
+
+void Residents::finish(uint64_t Offset, int64_t Time) {
+  for (const std::vector<Resident> &Unit : Units)
+    for (const Resident &Here : Unit)
+      if (Here.IsRunning && !Here.IsSaved)
+        Out.note(Anomaly::UnfinishedWave, Offset, Time);
+}

@@ -1,0 +1,120 @@
+//===- UserData.cpp - What the profiler tells the decoder -----------------===//
+
+#include "Decoder/UserData.h"
+
+using namespace sqtt;
+using namespace user_data;
+
+void UserData::write(const RegisterWrite &Write) {
+  if (Write.Address == PacketRegister)
+    packetWord(Write);
+  else if (Write.Address == ClockRegister && Format == TraceFormat::Gfx9)
+    clockWord(Write);
+}
+
+void UserData::enable() {
+  IsEnabled = true;
+  if (PairBeforeEnabling)
+    Out.add(*PairBeforeEnabling);
+}
+
+void UserData::packetWord(const RegisterWrite &Write) {
+  uint32_t Word = Write.Data;
+  if (!IsEnabled && Word == EnableWord) {
+    Awaited.reset();
+    PairBeforeEnabling.reset();
+    ClockWordsLeft = 0;
+    enable();
+    return;
+  }
+  if (std::optional<uint8_t> Type = std::exchange(Awaited, std::nullopt)) {
+    if (*Type == Flags) {
+      loadOrUnload(Write);
+    } else if (*Type < NoValue) {
+      Staged[Write.pipeIndex()][*Type] = Word;
+      StagedInARow |= 1U << *Type;
+    }
+    return;
+  }
+  uint32_t Op = Word & 0xFF, Type = Word >> 8 & 0xF, Extra = Word >> 12;
+  if (Op == CodeObject && Extra == 0) {
+    if (Type != NoValue)
+      Awaited = Type;
+    return;
+  }
+  StagedInARow = 0;
+  if (IsEnabled && Op == AgentInfo && Type == 0)
+    Out.Summary.ReferenceHz = uint64_t(1000) * Extra;
+  if (IsEnabled && Op == AgentInfo && Type == 1)
+    Out.Summary.CounterInterval = Extra;
+}
+
+void UserData::loadOrUnload(const RegisterWrite &Write) {
+  // Some profilers send the enabling word to only one engine of each XCC. No
+  // driver's markers look like a whole load packet.
+  constexpr unsigned Whole =
+      1 << SizeLow | 1 << SizeHigh | 1 << AddressLow | 1 << AddressHigh;
+  if ((std::exchange(StagedInARow, 0) & Whole) == Whole && !IsEnabled)
+    enable();
+  if (!IsEnabled)
+    return;
+
+  const uint32_t *Own = Staged[Write.pipeIndex()];
+  auto Join = [&](ObjectField High, ObjectField Low) {
+    return uint64_t(Own[High]) << 32 | Own[Low];
+  };
+  Event Record = Write.event(EventKind::CodeObjectLoad);
+  Record.IsPerPipe = Format == TraceFormat::Gfx9;
+  LoadedObject &Object = Record.Object;
+  Object.Id = Write.Data >> 2 ? Write.Data >> 2 : Join(IdHigh, IdLow);
+  if (Write.Data & 1) {
+    std::optional<LoadedObject> Gone = Out.Objects.unload(Object.Id);
+    if (!Gone)
+      return;
+    Record.Kind = EventKind::CodeObjectUnload;
+    Object = *Gone;
+  } else {
+    Object.Address = Join(AddressHigh, AddressLow);
+    // rocprofv2 sends the low half twice.
+    Object.Size =
+        Own[SizeHigh] == Own[SizeLow] ? Own[SizeLow] : Join(SizeHigh, SizeLow);
+    if (!Out.Objects.load(Object, Write.Data & 2))
+      return;
+  }
+  Out.add(Record);
+}
+
+void UserData::clockWord(const RegisterWrite &Write) {
+  uint32_t Word = Write.Data;
+  if (ClockWordsLeft == 0) {
+    bool OnlyPlainPacket =
+        !IsEnabled || Out.Options.Rules == TimingRules::Amd016;
+    if (OnlyPlainPacket && Word != header(ClockReading))
+      return;
+    ClockOpcode = Word & 0xFF;
+    ClockWordIndex = 0;
+    ClockWordsLeft = Word >> 12;
+    if (ClockWordsLeft == 0)
+      ClockWordsLeft = ClockOpcode == ClockReading        ? 3
+                       : ClockOpcode == ShortClockReading ? 1
+                                                          : 0;
+    return;
+  }
+  --ClockWordsLeft;
+  uint32_t Index = ClockWordIndex++;
+  if (ClockOpcode == ClockReading && Index < 2) {
+    (Index == 0 ? ReferenceLow : ReferenceHigh) = Word;
+    return;
+  }
+  bool IsFreshReading = (ClockOpcode == ClockReading && Index == 2) ||
+                        (ClockOpcode == ShortClockReading && Index == 0);
+  if (!IsFreshReading)
+    return;
+  ReferenceHigh += Word < ReferenceLow;
+  ReferenceLow = Word;
+  ClockPair Pair{Write.Time, uint64_t(ReferenceHigh) << 32 | Word};
+  if (IsEnabled)
+    Out.add(Pair);
+  else
+    PairBeforeEnabling = Pair;
+}

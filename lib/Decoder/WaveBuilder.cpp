@@ -1,0 +1,82 @@
+//===- WaveBuilder.cpp - What the waves of all formats share --------------===//
+
+#include "Decoder/WaveBuilder.h"
+
+using namespace sqtt;
+
+void WaveBuilder::open(int64_t Time, uint64_t Offset, Place Where) {
+  Wave Fresh;
+  Fresh.Instructions.swap(W.Instructions);
+  Fresh.Timeline.swap(W.Timeline);
+  Fresh.Instructions.clear();
+  Fresh.Timeline.clear();
+  Fresh.Where = Where;
+  Fresh.Begin = Fresh.End = Time;
+  Fresh.Offset = Offset;
+  W = std::move(Fresh);
+  State = WaveState::Idle;
+  Mark = Written = 0;
+  FirstOpenAnchor = 0;
+  IsPresent = true;
+}
+
+void WaveBuilder::setLaunch(Pc Entry, const Launch &By) {
+  W.HasStart = true;
+  W.By = By;
+  W.Entry = Entry;
+  if (Entry.isKnown())
+    W.Anchors.push_back({0, Entry});
+  FirstOpenAnchor = W.Anchors.size();
+}
+
+void WaveBuilder::deliver() {
+  IsPresent = false;
+  Out.add(W);
+  // The next wave reuses the arrays, unless they are large.
+  constexpr size_t MaxKept = 1 << 17;
+  if (W.Instructions.capacity() > MaxKept) {
+    W.Instructions = {};
+    W.Timeline = {};
+  }
+}
+
+// The target of a jump may come after the wave's end.
+void WaveBuilder::deliverIfComplete() {
+  if (IsPresent && W.HasEnd && FirstOpenAnchor == W.Anchors.size())
+    deliver();
+}
+
+void WaveBuilder::prepare(size_t Count) {
+  W.Instructions.reserve(W.Instructions.size() + Count);
+  if (!Out.Options.KeepTimelines)
+    W.Timeline.clear();
+}
+
+void WaveBuilder::awaitTarget(size_t Index) {
+  W.Anchors.push_back({Index, {}});
+}
+
+void WaveBuilder::setTarget(uint64_t Address) {
+  Pc Target = Out.Objects.resolve(Address);
+  if (FirstOpenAnchor < W.Anchors.size())
+    W.Anchors[FirstOpenAnchor].Where = Target;
+  else
+    W.Anchors.push_back({W.Instructions.size(), Target});
+  ++FirstOpenAnchor;
+}
+
+void WaveBuilder::markGap() {
+  if (W.Gaps.empty() || W.Gaps.back() != W.Instructions.size())
+    W.Gaps.push_back(W.Instructions.size());
+}
+
+void WaveBuilder::erase(size_t Index) {
+  std::copy(W.Instructions.begin() + Index + 1, W.Instructions.end(),
+            W.Instructions.begin() + Index);
+  W.Instructions.pop_back();
+  for (auto It = W.Anchors.rbegin();
+       It != W.Anchors.rend() && It->Index > Index; ++It)
+    --It->Index;
+  for (auto It = W.Gaps.rbegin(); It != W.Gaps.rend() && *It > Index; ++It)
+    --*It;
+}

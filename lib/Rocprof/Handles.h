@@ -1,0 +1,39 @@
+//===- Handles.h - What a handle of the 0.2 interface holds -----*- C++ -*-===//
+
+#ifndef SQTT_LIB_ROCPROF_HANDLES_H
+#define SQTT_LIB_ROCPROF_HANDLES_H
+
+#include "Rocprof/Abi.h"
+#include "sqtt/Decoder/CodeImage.h"
+#include <functional>
+#include <memory>
+
+namespace sqtt::rocprof {
+
+struct LoadedCode {
+  uint64_t Address = 0, Size = 0;
+  /// A copy, since callers free theirs at once. `Image` views it.
+  std::vector<uint8_t> File;
+  CodeImage Image;
+};
+
+struct Settings {
+  amd::DataCallback OnData = nullptr;
+  void *DataUser = nullptr;
+  amd::IsaCallback OnIsa = nullptr;
+  void *IsaUser = nullptr;
+  /// By id.
+  std::map<uint64_t, std::shared_ptr<const LoadedCode>> Objects;
+};
+
+amd::Handle createHandle();
+bool destroyHandle(amd::Handle Own);
+
+/// Calls \p Use with the handle's settings, under a lock. A parse takes a copy,
+/// so it holds no lock and a change during it does not reach it.
+amd::Status withSettings(amd::Handle Own,
+                         const std::function<amd::Status(Settings &)> &Use);
+
+} // namespace sqtt::rocprof
+
+#endif // SQTT_LIB_ROCPROF_HANDLES_H

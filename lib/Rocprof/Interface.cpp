@@ -1,0 +1,225 @@
+//===- Interface.cpp - The functions of AMD's decoder ---------------------===//
+//
+// This library is loaded into the profiled process. It never throws, aborts or
+// prints: every failure is a status.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Rocprof/CallerCode.h"
+#include "Rocprof/Translator.h"
+#include <cstdlib>
+
+using namespace sqtt;
+using namespace sqtt::rocprof;
+
+template <typename Body> static amd::Status guarded(Body Run) noexcept {
+  try {
+    return Run();
+  } catch (const std::bad_alloc &) {
+    return amd::OutOfResources;
+  } catch (...) {
+    return amd::Error;
+  }
+}
+
+template <typename Change>
+static amd::Status change(amd::Handle Own, Change Apply) {
+  return guarded([&] {
+    return withSettings(Own, [&](Settings &Current) {
+      return Apply(Current) ? amd::Success : amd::Error;
+    });
+  });
+}
+
+namespace {
+
+/// One call that parses.
+class Parse {
+public:
+  Parse(const Settings &Given, amd::RecordCallback OnRecords, void *User)
+      : Given(Given), Code(Given), Records(OnRecords, User) {}
+
+  /// Takes its buffers from the data callback if there is one, else \p Only.
+  amd::Status run(Bytes Only);
+
+private:
+  amd::Status decode(Bytes Trace);
+
+  const Settings &Given;
+  CallerCode Code;
+  Translator Records;
+  DecoderOptions Options;
+};
+
+} // namespace
+
+amd::Status Parse::run(Bytes Only) {
+  const char *Compat = std::getenv("SQTT_DECODER_COMPAT");
+  std::optional<TimingRules> Rules =
+      parseTimingRules(Compat && *Compat ? Compat : "default");
+  if (!Rules)
+    return amd::InvalidArgument;
+  Options.Rules = *Rules;
+  Options.Code = &Code;
+  if (!Given.OnData)
+    return Only.Size ? decode(Only) : amd::Success;
+
+  // Each buffer is a whole trace, with its own header.
+  for (;;) {
+    uint8_t *Data = nullptr;
+    uint64_t Size = 0;
+    if (!Given.OnData(&Data, &Size, Given.DataUser) || !Data || !Size)
+      return amd::Success;
+    if (amd::Status Result = decode({Data, Size}); Result != amd::Success)
+      return Result;
+  }
+}
+
+amd::Status Parse::decode(Bytes Trace) {
+  // In pieces, so that a callback that fails soon ends the work.
+  constexpr size_t Piece = 1 << 22;
+  Options.TracedCu =
+      identifyTrace(Trace).HasHeader ? std::nullopt : guessTracedCu(Trace);
+  Decoder Engine(Records, Options);
+  for (size_t At = 0; At < Trace.Size && Records.status() == amd::Success;
+       At += Piece)
+    Engine.feed({Trace.Data + At, std::min(Piece, Trace.Size - At)});
+  TraceSummary Summary = Engine.finish();
+  if (!Summary.Header)
+    return amd::InvalidShaderData;
+  Records.finish(Summary, Code.hasCode());
+  return Records.status();
+}
+
+amd::Status amd::rocprof_trace_decoder_parse_data(DataCallback OnData,
+                                                  RecordCallback OnRecords,
+                                                  IsaCallback OnIsa,
+                                                  void *User) {
+  if (!OnData || !OnRecords)
+    return InvalidArgument;
+  return guarded([&] {
+    Settings Given{OnData, User, OnIsa, User, {}};
+    return Parse(Given, OnRecords, User).run({});
+  });
+}
+
+amd::Status amd::rocprof_trace_decoder_parse(Handle Own, const void *Data,
+                                             uint64_t Size,
+                                             RecordCallback OnRecords,
+                                             void *User) {
+  Settings Given;
+  Status Found = change(Own, [&](Settings &Current) {
+    Given = Current;
+    return true;
+  });
+  if (Found != Success)
+    return Found;
+  if (!OnRecords || (!Given.OnData && !Data && Size))
+    return InvalidArgument;
+  return guarded(
+      [&] { return Parse(Given, OnRecords, User).run({Data, Size}); });
+}
+
+amd::Status amd::rocprof_trace_decoder_create_handle(Handle *Out) {
+  if (!Out)
+    return InvalidArgument;
+  return guarded([&] {
+    *Out = createHandle();
+    return Success;
+  });
+}
+
+amd::Status amd::rocprof_trace_decoder_destroy_handle(Handle Own) {
+  return destroyHandle(Own) ? Success : InvalidArgument;
+}
+
+amd::Status amd::rocprof_trace_decoder_codeobj_load(Handle Own, uint64_t Id,
+                                                    uint64_t Address,
+                                                    uint64_t LoadSize,
+                                                    const void *Elf,
+                                                    uint64_t Size) {
+  if (!Elf)
+    return InvalidArgument;
+  return guarded([&] {
+    const auto *First = static_cast<const uint8_t *>(Elf);
+    auto Object = std::make_shared<LoadedCode>(
+        LoadedCode{Address, LoadSize, {First, First + Size}, {}});
+    std::string Problem;
+    std::optional<CodeImage> Image =
+        CodeImage::read({Object->File.data(), Size}, Problem);
+    if (Image)
+      Object->Image = std::move(*Image);
+    return change(Own, [&](Settings &Current) {
+      if (Problem.empty())
+        Current.Objects[Id] = Object;
+      return Problem.empty();
+    });
+  });
+}
+
+amd::Status amd::rocprof_trace_decoder_codeobj_unload(Handle Own, uint64_t Id) {
+  return change(
+      Own, [&](Settings &Current) { return Current.Objects.erase(Id) != 0; });
+}
+
+amd::Status amd::rocprof_trace_decoder_set_isa_callback(Handle Own,
+                                                        IsaCallback OnIsa,
+                                                        void *User) {
+  return change(Own, [&](Settings &Current) {
+    Current.OnIsa = OnIsa;
+    Current.IsaUser = User;
+    return true;
+  });
+}
+
+amd::Status amd::rocprof_trace_decoder_set_se_data_callback(Handle Own,
+                                                            DataCallback OnData,
+                                                            void *User) {
+  return change(Own, [&](Settings &Current) {
+    Current.OnData = OnData;
+    Current.DataUser = User;
+    return true;
+  });
+}
+
+// The version of the interface, not of this project.
+amd::Status amd::rocprof_trace_decoder_get_version(Version *Out) {
+  if (!Out)
+    return InvalidArgument;
+  *Out = {sizeof *Out, 0, 2, 2};
+  return Success;
+}
+
+// People search their logs for the words before each colon.
+const char *amd::rocprof_trace_decoder_get_info_string(int32_t Notice) {
+  switch (Notice) {
+  case NoInfo:
+    return "NONE";
+  case DataLost:
+    return "Data Lost: tokens are missing from the trace, or damaged. `sqtt "
+           "info` "
+           "says where.";
+  case StitchIncomplete:
+    return "Stitch Incomplete: some tokens do not fit the code that was given, "
+           "so "
+           "some program counters are unknown or inferred.";
+  case WaveIncomplete:
+    return "Wave incomplete: the start or the end of some waves is not in the "
+           "trace.";
+  default:
+    return "Unknown notice.";
+  }
+}
+
+const char *amd::rocprof_trace_decoder_get_status_string(int32_t Code) {
+#define STATUS(Name) "ROCPROFILER_THREAD_TRACE_DECODER_STATUS_" Name
+  static constexpr const char *Names[] = {STATUS("SUCCESS"),
+                                          STATUS("ERROR"),
+                                          STATUS("ERROR_OUT_OF_RESOURCES"),
+                                          STATUS("ERROR_INVALID_ARGUMENT"),
+                                          STATUS("ERROR_INVALID_SHADER_DATA"),
+                                          STATUS("ERROR_NOT_IMPLEMENTED")};
+#undef STATUS
+  return static_cast<uint32_t>(Code) < std::size(Names) ? Names[Code]
+                                                        : "STATUS_UNKNOWN";
+}

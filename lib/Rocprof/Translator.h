@@ -1,0 +1,53 @@
+//===- Translator.h - The decoder's records, in AMD's layouts ---*- C++ -*-===//
+
+#ifndef SQTT_LIB_ROCPROF_TRANSLATOR_H
+#define SQTT_LIB_ROCPROF_TRANSLATOR_H
+
+#include "Rocprof/Abi.h"
+#include "sqtt/Decoder/Decoder.h"
+
+namespace sqtt::rocprof {
+
+/// Serves one parse call, which may have several buffers.
+class Translator final : public TraceConsumer {
+public:
+  Translator(amd::RecordCallback OnRecords, void *User)
+      : OnRecords(OnRecords), User(User) {}
+
+  /// Ends a buffer. \p HasCode says whether the caller has any code.
+  void finish(const TraceSummary &Summary, bool HasCode);
+  /// The first failure of the callback, after which it is not called again.
+  amd::Status status() const { return Result; }
+
+  void onHeader(const TraceHeader &Header) override;
+  void onWave(Wave &W) override;
+  void onOccupancy(Batch<Occupancy> Records) override;
+  void onShaderData(Batch<ShaderData> Records) override;
+  void onCounters(Batch<CounterSample> Records) override;
+  void onClockPairs(Batch<ClockPair> Records) override;
+  void onOtherSimd(Batch<OtherSimdInstruction> Records) override;
+  void onDispatch(const Dispatch &R) override;
+  void onEvent(const Event &R) override;
+
+private:
+  void send(amd::RecordType Type, void *Records, uint64_t Count);
+  template <typename From, typename Convert>
+  void sendAll(amd::RecordType Type, Batch<From> Records, Convert Translate);
+  void notify(amd::Info Kind);
+  amd::Instruction *widen(Wave &W);
+
+  amd::RecordCallback OnRecords;
+  void *User;
+  amd::Status Result = amd::Success;
+  Buffer<amd::Instruction> Wide;
+  /// rocprofv3 rewrites its file at each call, so these go in one.
+  std::vector<amd::PerfEvent> Samples;
+  /// Whether a wave failed to stitch, and whether one that did names its
+  /// object.
+  bool HasUnstitched = false, HasUnstitchedObject = false;
+  unsigned Notified = 0;
+};
+
+} // namespace sqtt::rocprof
+
+#endif // SQTT_LIB_ROCPROF_TRANSLATOR_H
