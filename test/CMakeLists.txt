@@ -1,5 +1,6 @@
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
-add_custom_target(test-depends DEPENDS sqtt sqtt-opt SQTTPlugin)
+add_custom_target(test-depends DEPENDS
+  sqtt sqtt-as sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
 find_package(GTest QUIET)
 if(GTest_FOUND)

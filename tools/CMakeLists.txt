@@ -4,10 +4,12 @@ sqtt_add_tool(sqtt-opt
   sqtt-opt/Output.cpp
   sqtt-opt/Pipeline.cpp
   sqtt-opt/sqtt-opt.cpp
-  USES SQTTTransforms
+  USES SQTTSupport SQTTTransforms
 )
 
 sqtt_add_tool(sqtt sqtt/sqtt.cpp USES SQTTCapture SQTTExport)
+
+sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport)
 
 add_library(SQTTPlugin MODULE sqtt-plugin/Plugin.cpp)
 set_target_properties(SQTTPlugin PROPERTIES PREFIX "")

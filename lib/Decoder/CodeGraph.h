@@ -61,6 +61,7 @@ public:
   CodeGraph(TraceFormat Format, TimingRules Rules, CodeSource &Source);
 
   TraceFormat format() const { return Format; }
+  TimingRules rules() const { return Rules; }
   TokenClass classOf(const Instruction &Record) const;
   /// The reference lasts until the graph grows.
   const Node &operator[](NodeId Id) const { return Nodes[Id]; }

@@ -12,7 +12,7 @@ RdnaRules::RdnaRules(TraceFormat Format, TimingRules Timing)
     : Opcodes(opcodesOf(Format)),
       StretchesBarriers(Format <= TraceFormat::Gfx11 &&
                         Timing == TimingRules::Default),
-      Format(Format) {
+      Format(Format), Timing(Timing) {
   Plain[rdna::ValuOp] = {1, tokenlessType(Category::Valu)};
   Plain[rdna::ValuOp + rdna::TwoPassOp] = {2, tokenlessType(Category::Valu)};
 }
@@ -25,6 +25,14 @@ void RdnaRules::setHeader(const Token &Header) {
                                    Transcendental};
   if (std::exchange(Units, Given) == Given)
     return;
+  for (size_t Op = 0; Op < Opcodes.size(); ++Op)
+    Cycles[Op] =
+        Opcodes[Op].Cycles * Units[static_cast<size_t>(Opcodes[Op].Unit)];
+  // 0.1.6 does not know that these two are gfx11's double-precision opcodes.
+  if (Format == TraceFormat::Gfx11 && Timing == TimingRules::Amd016) {
+    Cycles[10] = 1;
+    Cycles[15] = 16;
+  }
   for (unsigned Code = 0; Code < rdna::ValuOp; ++Code)
     if (const OpcodeInfo &Info = Opcodes[Code & 0xFF];
         Info.Effect == OpcodeEffect::Plain)

@@ -30,9 +30,7 @@ public:
   PlainOp Plain[rdna::OpCount];
 
   uint32_t cyclesOf(unsigned Code) const {
-    const OpcodeInfo &Info = Opcodes[Code & 0xFF];
-    return Info.Cycles * Units[static_cast<size_t>(Info.Unit)]
-           << (Code / rdna::TwoPassOp & 1);
+    return Cycles[Code & 0xFF] << (Code / rdna::TwoPassOp & 1);
   }
 
   const OpcodeTable &Opcodes;
@@ -42,6 +40,8 @@ public:
 
 private:
   TraceFormat Format;
+  TimingRules Timing;
+  uint32_t Cycles[256] = {};
   /// By CycleUnit.
   std::array<uint32_t, 4> Units = {};
 };

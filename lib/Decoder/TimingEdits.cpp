@@ -26,10 +26,12 @@ void sqtt::addHiddenWork(Wave &W, TraceFormat Format) {
                                                  : InstClass::VectorMove64;
   const CodeInfo *Infos = &W.Code->info(0);
   for (Instruction &Record : W.Instructions) {
-    if (Infos[Record.code()].Class != Edited)
+    size_t Index = &Record - W.Instructions.data();
+    if (Infos[Record.code()].Class != Edited ||
+        W.confidenceOf(Index) != Confidence::Exact)
       continue;
     if (Format == TraceFormat::Gfx9)
-      addScaleLoad(W.Instructions, &Record - W.Instructions.data());
+      addScaleLoad(W.Instructions, Index);
     else if (Record.category() == Category::Valu)
       Record.setDuration(std::max(Record.duration(), Record.stall() + 2));
   }

@@ -18,7 +18,7 @@ struct SilentWait {
 };
 
 /// Lengthens the records of scaled matrix instructions on gfx9, and of 64-bit
-/// moves from gfx12 on.
+/// moves from gfx12 on, if their pcs are exact.
 void addHiddenWork(Wave &W, TraceFormat Format);
 
 /// Gives each wait a record that fills the gap between its neighbours.

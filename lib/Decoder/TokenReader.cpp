@@ -6,7 +6,7 @@ using namespace sqtt;
 
 struct TokenReader::Impl {
   Handler OnToken;
-  std::optional<TraceFormat> Forced;
+
   TraceIdentity Identity;
   Anomalies Ignored;
   ChunkJoiner Joiner;
@@ -18,8 +18,7 @@ struct TokenReader::Impl {
       if (In.End < IdentityBytes && !In.IsLast)
         return 0;
       Identity = identifyTrace(In.bytes());
-      if (Forced && Identity.Format != Forced)
-        Identity = {Forced, true, ""};
+
       if (Identity.Format)
         Stream.emplace(*Identity.Format, Identity.HasHeader, Ignored);
     }
@@ -31,10 +30,8 @@ struct TokenReader::Impl {
   }
 };
 
-TokenReader::TokenReader(Handler OnToken, std::optional<TraceFormat> Format)
-    : Self(std::make_unique<Impl>()) {
+TokenReader::TokenReader(Handler OnToken) : Self(std::make_unique<Impl>()) {
   Self->OnToken = std::move(OnToken);
-  Self->Forced = Format;
 }
 
 TokenReader::~TokenReader() = default;

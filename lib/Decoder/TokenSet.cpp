@@ -35,6 +35,17 @@ const TokenLayout *TokenSet::find(std::string_view Name) const {
   return nullptr;
 }
 
+Token TokenSet::blank(const TokenLayout &Layout) const {
+  Token T{&Layout, Layout.Prefix};
+  if (Layout.Kind == TokenKind::Header) {
+    T.set(Field::Signature, 0x11);
+    T.set(Field::Family, 5);
+    T.set(Field::Simds, 0xF);
+    T.set(Field::Version, static_cast<unsigned>(Format) + 1);
+  }
+  return T;
+}
+
 bool sqtt::isImpossibleOnGfx9(const Token &T) {
   if (T.kind() == TokenKind::Timestamp)
     return (T.Low & 0xFFF0) != 0;

@@ -90,6 +90,8 @@ public:
     return nullptr;
   }
   const TokenLayout *find(std::string_view Name) const;
+  /// A token whose fields are 0, except those that identify a header.
+  Token blank(const TokenLayout &Layout) const;
 
 private:
   TraceFormat Format;

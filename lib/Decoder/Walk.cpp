@@ -42,7 +42,8 @@ void Walk::beginSegment() {
                                     Category::Context);
 
   for (size_t I = FirstAnchor; I < NextAnchor; ++I)
-    takeAnchor(W.Anchors[I].Where);
+    if (W.Anchors[I].Index == Index)
+      takeAnchor(W.Anchors[I].Where);
   if (FirstGap != NextGap) {
     fail(Anomaly::LostTokens);
     search(Index);
@@ -192,6 +193,9 @@ void Walk::recoverFromMismatch(TokenClass Token) {
   if (Graph[Cursor].IsMissing) {
     fail(Anomaly::NoCode);
     Cursor = CodeGraph::Nowhere;
+    // 0.1.6 gives up the rest of the wave, even if an anchor follows.
+    if (Graph.rules() == TimingRules::Amd016)
+      Index = Stop = W.Instructions.size();
     return;
   }
   bool IsReal = Cursor > CodeGraph::Overflow;

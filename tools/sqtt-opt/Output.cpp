@@ -1,4 +1,4 @@
-//===- Output.cpp - Write a module, whole or not at all -------------------===//
+//===- Output.cpp - The bytes of a module ---------------------------------===//
 
 #include "Output.h"
 #include "Analysis/Places.h"
@@ -12,7 +12,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/TargetParser.h"
 
@@ -88,51 +87,4 @@ Expected<SmallString<0>> sqtt::render(Input &In, OutputKind Kind) {
   else if (Error Why = compile(In, Kind, OS))
     return createFileError(In.M->getModuleIdentifier(), std::move(Why));
   return Bytes;
-}
-
-static std::error_code writeStream(raw_fd_ostream &OS, StringRef Bytes) {
-  OS << Bytes;
-  OS.flush();
-  std::error_code Status = OS.error();
-  OS.clear_error();
-  return Status;
-}
-
-static std::error_code writeInPlace(StringRef Path, StringRef Bytes) {
-  std::error_code Status;
-  raw_fd_ostream OS(Path, Status);
-  return Status ? Status : writeStream(OS, Bytes);
-}
-
-static std::error_code replaceFile(StringRef Path, StringRef Bytes) {
-  // Write through a link, not over it.
-  SmallString<128> Real;
-  if (sys::fs::real_path(Path, Real))
-    Real = Path;
-  else if (std::error_code Status =
-               sys::fs::access(Real, sys::fs::AccessMode::Write))
-    return Status;
-  SmallString<128> Model = sys::path::parent_path(Real);
-  sys::path::append(Model, ".sqtt-%%%%%%%%");
-  Expected<sys::fs::TempFile> Temporary = sys::fs::TempFile::create(Model);
-  if (!Temporary)
-    return errorToErrorCode(Temporary.takeError());
-  raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
-  if (std::error_code Status = writeStream(OS, Bytes)) {
-    consumeError(Temporary->discard());
-    return Status;
-  }
-  return errorToErrorCode(Temporary->keep(Real));
-}
-
-Error sqtt::writeOutput(StringRef Path, StringRef Bytes) {
-  bool IsStream = Path == "-" || Path == "/dev/stdout" ||
-                  (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path));
-  std::error_code Status =
-      IsStream ? writeInPlace(Path, Bytes) : replaceFile(Path, Bytes);
-  if (!Status)
-    return Error::success();
-  return createFileError(
-      Path == "-" ? "<stdout>" : Path,
-      createStringError("cannot write: " + Status.message()));
 }

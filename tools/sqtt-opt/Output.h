@@ -1,4 +1,4 @@
-//===- Output.h - Write a module, whole or not at all -----------*- C++ -*-===//
+//===- Output.h - The bytes of a module -------------------------*- C++ -*-===//
 
 #ifndef SQTT_TOOLS_SQTT_OPT_OUTPUT_H
 #define SQTT_TOOLS_SQTT_OPT_OUTPUT_H
@@ -14,10 +14,6 @@ llvm::Expected<OutputKind> outputKindFor(llvm::StringRef Path);
 
 /// The bytes of the output. The back end may report errors to the context.
 llvm::Expected<llvm::SmallString<0>> render(Input &In, OutputKind Kind);
-
-/// Writes \p Bytes to \p Path, or to standard output for `-`. A regular file is
-/// replaced in one step, so a failure leaves what was there.
-llvm::Error writeOutput(llvm::StringRef Path, llvm::StringRef Bytes);
 
 } // namespace sqtt
 

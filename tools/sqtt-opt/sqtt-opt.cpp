@@ -3,6 +3,7 @@
 #include "Messages.h"
 #include "Output.h"
 #include "Pipeline.h"
+#include "Support/OutputFile.h"
 #include "sqtt/Transforms/CommandLine.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

@@ -51,7 +51,6 @@ enum class TokenKind : uint8_t {
   LdsConfig,
 };
 
-// NOLINTNEXTLINE(readability-enum-initial-value)
 enum class Field : uint8_t {
 #define SQTT_FIELD(Enumerator, Name) Enumerator,
 #include "sqtt/Decoder/TokenFields.def"
@@ -113,9 +112,7 @@ public:
   /// Returns false to stop the reading.
   using Handler = std::function<bool(const Token &)>;
 
-  /// With \p Format, the bytes are read as that format whatever they look like.
-  explicit TokenReader(Handler OnToken,
-                       std::optional<TraceFormat> Format = std::nullopt);
+  explicit TokenReader(Handler OnToken);
   ~TokenReader();
 
   void feed(Bytes Chunk);

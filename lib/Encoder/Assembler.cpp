@@ -1,0 +1,339 @@
+//===- Assembler.cpp - Text to a trace ------------------------------------===//
+//
+// Each line is parsed once, into a step that writes it. So the size of the
+// trace is known, and can be refused, before any of it is written.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Decoder/Opcodes.h"
+#include "Decoder/UserData.h"
+#include "Encoder/ValueNames.h"
+#include "sqtt/Encoder/TraceText.h"
+#include "sqtt/Encoder/TraceWriter.h"
+#include <charconv>
+
+using namespace sqtt;
+
+namespace {
+
+using Step = std::function<void(TraceWriter &)>;
+
+/// The lines between `.repeat` and `.end`, or those of the whole text.
+struct Block {
+  /// How often it runs, alone and with the blocks round it.
+  uint64_t Count = 1, TotalCount = 1;
+  std::vector<Step> Steps;
+
+  void operator()(TraceWriter &Writer) const {
+    for (uint64_t I = 0; I < Count; ++I)
+      for (const Step &Next : Steps)
+        Next(Writer);
+  }
+};
+
+/// The words of a line after its first: `name=value` pairs, and the others.
+struct Arguments {
+  std::vector<std::pair<std::string_view, std::string_view>> Named;
+  std::vector<std::string_view> Plain;
+};
+
+class Assembler {
+public:
+  explicit Assembler(uint64_t MaxTokens) : MaxTokens(MaxTokens) {}
+
+  AssembledTrace run(std::string_view Text);
+
+private:
+  void parseLine(std::string_view Line);
+  void parseFormat();
+  void parseToken(std::string_view Name);
+  void setField(Token &T, std::string_view Name, std::string_view Value);
+  void parseDirective(std::string_view Name);
+  void parseRun();
+  void beginBlock(uint64_t Count);
+  void endBlock();
+  void add(uint64_t Tokens, Step Write);
+
+  uint64_t number(std::string_view Word, uint64_t Max = UINT64_MAX);
+  /// Takes the next plain argument, or a named one.
+  uint64_t take(uint64_t Max = UINT64_MAX);
+  uint64_t take(std::string_view Name,
+                std::optional<uint64_t> Default = std::nullopt,
+                uint64_t Max = UINT64_MAX);
+  void fail(std::string_view Before, std::string_view Quoted = "",
+            std::string_view After = "");
+
+  const uint64_t MaxTokens;
+  uint64_t TokenCount = 0;
+  const TokenSet *Set = nullptr;
+  std::vector<Block> Blocks = std::vector<Block>(1);
+  Arguments Given;
+  AssembledTrace Result;
+};
+
+} // namespace
+
+void Assembler::fail(std::string_view Before, std::string_view Quoted,
+                     std::string_view After) {
+  constexpr size_t MaxQuoted = 40;
+  if (!Result.Error.empty())
+    return;
+  std::string Shown(Quoted.substr(0, MaxQuoted));
+  std::replace_if(
+      Shown.begin(), Shown.end(),
+      [](unsigned char C) { return C < ' ' || C > '~'; }, '?');
+  Result.Error = Before;
+  if (!Shown.empty())
+    Result.Error += "'" + Shown + "'";
+  Result.Error += After;
+}
+
+uint64_t Assembler::number(std::string_view Word, uint64_t Max) {
+  bool IsHex = Word.substr(0, 2) == "0x";
+  const char *First = Word.data() + (IsHex ? 2 : 0),
+             *Last = Word.data() + Word.size();
+  uint64_t Value = 0;
+  auto [End, Error] = std::from_chars(First, Last, Value, IsHex ? 16 : 10);
+  if (Error == std::errc::invalid_argument || End != Last)
+    fail(Word.empty() ? "a number is missing" : "expected a number, not ",
+         Word);
+  else if (Error != std::errc() || Value > Max)
+    fail("", Word, " is too large: the most is " + std::to_string(Max));
+  return Result.Error.empty() ? Value : 0;
+}
+
+uint64_t Assembler::take(uint64_t Max) {
+  if (Given.Plain.empty())
+    return number("");
+  uint64_t Value = number(Given.Plain.front(), Max);
+  Given.Plain.erase(Given.Plain.begin());
+  return Value;
+}
+
+uint64_t Assembler::take(std::string_view Name, std::optional<uint64_t> Default,
+                         uint64_t Max) {
+  auto It = std::find_if(Given.Named.begin(), Given.Named.end(),
+                         [&](const auto &Pair) { return Pair.first == Name; });
+  if (It == Given.Named.end()) {
+    if (!Default)
+      fail("the argument ", Name, " is missing");
+    return Default.value_or(0);
+  }
+  uint64_t Value = number(It->second, Max);
+  Given.Named.erase(It);
+  return Value;
+}
+
+void Assembler::add(uint64_t Tokens, Step Write) {
+  uint64_t Total = 0;
+  if (__builtin_mul_overflow(Tokens, Blocks.back().TotalCount, &Total) ||
+      Total > MaxTokens - TokenCount)
+    fail("the trace would have more than " + std::to_string(MaxTokens) +
+         " tokens");
+  else
+    TokenCount += Total;
+  Blocks.back().Steps.push_back(std::move(Write));
+}
+
+void Assembler::beginBlock(uint64_t Count) {
+  constexpr size_t MaxDepth = 64;
+  // Even a block with nothing in it takes time.
+  add(Count, [](TraceWriter &) {});
+  if (Blocks.size() > MaxDepth)
+    fail("repeats are nested more than " + std::to_string(MaxDepth) + " deep");
+  Blocks.push_back({Count, Count * Blocks.back().TotalCount, {}});
+}
+
+void Assembler::endBlock() {
+  if (Blocks.size() == 1)
+    return fail("there is no .repeat to end");
+  Block Ended = std::move(Blocks.back());
+  Blocks.pop_back();
+  add(1, std::move(Ended));
+}
+
+void Assembler::parseFormat() {
+  std::string_view Name = Given.Plain.empty() ? "" : Given.Plain.back();
+  std::optional<TraceFormat> Format = traceFormatOf(Name);
+  for (const TokenSet &Known : TokenSets)
+    if (nameOf(Known.format()) == Name)
+      Format = Known.format();
+  if (Set)
+    return fail("the format was given already");
+  if (!Format)
+    return fail("unknown format ", Name,
+                "; give gfx9, gfx10, gfx11, gfx12, gfx1250 or a processor");
+  Given.Plain.pop_back();
+  Set = &TokenSet::of(*Format);
+}
+
+void Assembler::setField(Token &T, std::string_view Name,
+                         std::string_view Value) {
+  if (Name == "rest" || Name == "rest_high") {
+    bool IsHigh = Name != "rest";
+    int Width = std::clamp(T.Layout->Bits - (IsHigh ? 64 : 0), 0, 64);
+    Token More{T.Layout};
+    (IsHigh ? More.High : More.Low) =
+        number(Value, Width == 64 ? UINT64_MAX : (uint64_t(1) << Width) - 1);
+    if (Token Free = unnamedBits(More);
+        Free.Low != More.Low || Free.High != More.High)
+      fail("", Name, " has bits that belong to a field or to the prefix");
+    T.Low |= More.Low;
+    T.High |= More.High;
+    return;
+  }
+  std::string Known;
+  for (const Field *Which = T.Layout->Fields; *Which != Field::None; ++Which) {
+    if (nameOf(*Which) == Name) {
+      std::optional<uint64_t> Named =
+          parseValueName(Set->format(), T, *Which, Value);
+      T.set(*Which, Named ? *Named : number(Value, (*T.Layout)[*Which].mask()));
+      return;
+    }
+    Known.append(" ").append(nameOf(*Which));
+  }
+  fail("this token has no field ", Name,
+       Known.empty() ? "" : "; it has:" + Known);
+}
+
+void Assembler::parseToken(std::string_view Name) {
+  const TokenLayout *Layout = Set->find(Name);
+  if (!Layout)
+    return fail(std::string(nameOf(Set->format())) + " has no token ", Name);
+  Token T = Set->blank(*Layout);
+  for (auto [Key, Value] : std::exchange(Given.Named, {}))
+    setField(T, Key, Value);
+  uint64_t Count = 1;
+  if (!Given.Plain.empty() && Given.Plain.front()[0] == '*') {
+    Given.Plain.front().remove_prefix(1);
+    Count = take();
+  }
+  if (T.kind() == TokenKind::Header)
+    Set = &Set->after(T);
+  add(std::max<uint64_t>(Count, 1), [T, Count](TraceWriter &Writer) {
+    for (uint64_t I = 0; I < Count; ++I)
+      Writer.write(T);
+  });
+}
+
+void Assembler::parseRun() {
+  bool IsGfx9 = Set->format() == TraceFormat::Gfx9;
+  Place Where{
+      0, static_cast<uint8_t>(IsGfx9 ? take("simd", 0, 3) : 0),
+      static_cast<uint8_t>(take("slot", 0, IsGfx9 ? Gfx9Slots - 1 : 31))};
+  uint64_t MaxOpcode = (*Set->find(TokenKind::Inst))[Field::Op].mask() & 0xFF;
+  for (std::string_view Word : std::exchange(Given.Plain, {})) {
+    std::optional<uint8_t> Opcode = findOpcode(Set->format(), Word);
+    if (!Opcode && Word[0] >= '0' && Word[0] <= '9')
+      Opcode = number(Word, MaxOpcode);
+    else if (!Opcode && Word != "immed")
+      fail(std::string(nameOf(Set->format())) + " has no opcode ", Word);
+    add(3, [=](TraceWriter &Writer) { Writer.instruction(Where, Opcode); });
+  }
+}
+
+void Assembler::parseDirective(std::string_view Name) {
+  constexpr uint64_t PacketTokens = 16, LongestTimeToken = 1020;
+  if (Name == ".repeat") {
+    beginBlock(take());
+  } else if (Name == ".end") {
+    endBlock();
+  } else if (Name == ".run") {
+    parseRun();
+  } else if (Name == ".wait") {
+    uint64_t Cycles = take(uint64_t(1) << 40);
+    bool IsGfx9 = Set->format() == TraceFormat::Gfx9;
+    if (IsGfx9 && Cycles % 4)
+      fail("gfx9 counts time in steps of 4 cycles");
+    add(1 + Cycles / (IsGfx9 ? LongestTimeToken : UINT32_MAX),
+        [=](TraceWriter &Writer) { Writer.wait(Cycles); });
+  } else if (Name == ".kernel") {
+    uint64_t Address = take(), Pipe = take("pipe", 0, 3);
+    if (Address % 256)
+      fail("a kernel's address is a multiple of 256");
+    add(2, [=](TraceWriter &Writer) { Writer.setKernel(Address, Pipe); });
+  } else if (Name == ".enable") {
+    add(1, [](TraceWriter &Writer) { Writer.userData(user_data::EnableWord); });
+  } else if (Name == ".userdata") {
+    for (std::string_view Word : std::exchange(Given.Plain, {}))
+      add(1, [Value = number(Word, UINT32_MAX)](TraceWriter &Writer) {
+        Writer.userData(Value);
+      });
+  } else if (Name == ".load") {
+    LoadedObject Object{take("id"), take("address"), take("size")};
+    bool BeforeTrace = take("before_trace", 1, 1);
+    add(PacketTokens,
+        [=](TraceWriter &Writer) { Writer.load(Object, BeforeTrace); });
+  } else if (Name == ".unload") {
+    add(PacketTokens,
+        [Id = take("id")](TraceWriter &Writer) { Writer.unload(Id); });
+  } else if (Name == ".bits") {
+    uint64_t Count = take(64);
+    uint64_t Value =
+        take(Count == 64 ? UINT64_MAX : (uint64_t(1) << Count) - 1);
+    if (Count % 4)
+      fail("bits come in groups of 4");
+    add(1, [=](TraceWriter &Writer) { Writer.writeBits(Value, Count); });
+  } else if (Name == ".pad") {
+    add(PacketTokens, [](TraceWriter &Writer) { Writer.pad(); });
+  } else {
+    fail("unknown directive ", Name);
+  }
+}
+
+void Assembler::parseLine(std::string_view Line) {
+  constexpr std::string_view Gaps = " \t\r";
+  Line = Line.substr(0, Line.find('#'));
+  std::string_view Name;
+  Given = {};
+  for (size_t At = Line.find_first_not_of(Gaps);
+       At != std::string_view::npos;) {
+    std::string_view Word = Line.substr(At, Line.find_first_of(Gaps, At) - At);
+    At = Line.find_first_not_of(Gaps, At + Word.size());
+    if (size_t Equals = Word.find('='); Name.empty())
+      Name = Word;
+    else if (Equals == std::string_view::npos)
+      Given.Plain.push_back(Word);
+    else
+      Given.Named.emplace_back(Word.substr(0, Equals), Word.substr(Equals + 1));
+  }
+  if (Name.empty())
+    return;
+  if (Name == ".format")
+    parseFormat();
+  else if (!Set)
+    fail("the text must begin with .format, not with ", Name);
+  else if (Name[0] == '.')
+    parseDirective(Name);
+  else
+    parseToken(Name);
+  if (!Given.Plain.empty())
+    fail("unexpected ", Given.Plain.front());
+  if (!Given.Named.empty())
+    fail("unexpected argument ", Given.Named.front().first);
+}
+
+AssembledTrace Assembler::run(std::string_view Text) {
+  if (Text.substr(0, 3) == "\xEF\xBB\xBF")
+    Text.remove_prefix(3);
+  while (!Text.empty() && Result.Error.empty()) {
+    size_t Length = std::min(Text.find('\n'), Text.size());
+    ++Result.Line;
+    parseLine(Text.substr(0, Length));
+    Text.remove_prefix(std::min(Length + 1, Text.size()));
+  }
+  if (!Set)
+    fail("the text has no .format");
+  if (Blocks.size() > 1)
+    fail("a .repeat has no .end");
+  if (Set && Result.Error.empty()) {
+    TraceWriter Writer(Set->format());
+    Blocks.front()(Writer);
+    Result.Bytes = Writer.bytes();
+  }
+  return std::move(Result);
+}
+
+AssembledTrace sqtt::assembleTrace(std::string_view Text, uint64_t MaxTokens) {
+  return Assembler(MaxTokens).run(Text);
+}

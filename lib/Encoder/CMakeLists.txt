@@ -1,0 +1,6 @@
+sqtt_add_library(Encoder
+  Assembler.cpp
+  FormatToken.cpp
+  TraceWriter.cpp
+  USES SQTTDecoder
+)

@@ -1,0 +1,91 @@
+//===- FormatToken.cpp - Tokens to text -----------------------------------===//
+
+#include "Decoder/Opcodes.h"
+#include "Encoder/ValueNames.h"
+#include "sqtt/Encoder/TraceText.h"
+#include <charconv>
+
+using namespace sqtt;
+
+std::string_view sqtt::valueName(TraceFormat Format, const Token &T,
+                                 Field Which) {
+  constexpr std::string_view MiscKinds[] = {
+      "time",        "time_reset", "packet_lost",  "surface_sync",
+      "stall_begin", "stall_end",  "save_context", "shoot_down"};
+  constexpr std::string_view IssueCodes[] = {"none", "stall", "inst", "immed"};
+  uint64_t Value = T[Which];
+  if (Which == Field::Kind)
+    return MiscKinds[Value];
+  if (T.kind() == TokenKind::Issue && Which >= Field::Slot0 &&
+      Which <= Field::Slot9)
+    return IssueCodes[Value];
+  // Opcodes that share a name are told apart by number.
+  if (Which == Field::Op && Value < 256) {
+    const OpcodeTable &Table = opcodesOf(Format);
+    std::string_view Name = Table[Value].Name;
+    if (findOpcode(Format, Name) == Value)
+      return Name;
+  }
+  return "";
+}
+
+std::optional<uint64_t> sqtt::parseValueName(TraceFormat Format, const Token &T,
+                                             Field Which,
+                                             std::string_view Word) {
+  constexpr uint64_t MostNames = 8;
+  if (Which == Field::Op)
+    return findOpcode(Format, Word);
+  Token Trial = T;
+  for (uint64_t Value = 0; Value < MostNames && !Word.empty(); ++Value) {
+    Trial.set(Which, Value);
+    if (valueName(Format, Trial, Which) == Word)
+      return Value;
+  }
+  return std::nullopt;
+}
+
+Token sqtt::unnamedBits(const Token &T) {
+  Token Rest = T;
+  for (const Field *Which = T.Layout->Fields; *Which != Field::None; ++Which)
+    Rest.set(*Which, 0);
+  Rest.Low &= ~uint64_t(0) << T.Layout->PrefixBits;
+  return Rest;
+}
+
+static void append(std::string &Line, std::string_view Name,
+                   std::string_view Value) {
+  Line.append(" ").append(Name).append("=").append(Value);
+}
+
+static void append(std::string &Line, std::string_view Name, uint64_t Value,
+                   bool InHex) {
+  char Digits[24] = "0x";
+  char *End = std::to_chars(Digits + (InHex ? 2 : 0), std::end(Digits), Value,
+                            InHex ? 16 : 10)
+                  .ptr;
+  append(Line, Name, std::string_view(Digits, End - Digits));
+}
+
+std::string sqtt::formatToken(TraceFormat Format, const Token &T) {
+  std::string Line(T.Layout->Name);
+  Token Blank = TokenSet::of(Format).blank(*T.Layout);
+  for (const Field *Next = T.Layout->Fields; *Next != Field::None; ++Next) {
+    Field Which = *Next;
+    bool IsAlwaysShown = Which == Field::Op || Which == Field::Slot;
+    if (T[Which] == Blank[Which] && !IsAlwaysShown)
+      continue;
+    if (std::string_view Word = valueName(Format, T, Which); !Word.empty())
+      append(Line, nameOf(Which), Word);
+    else
+      append(Line, nameOf(Which), T[Which],
+             Which == Field::Address || Which == Field::Data ||
+                 Which == Field::Pc || Which == Field::Mask ||
+                 Which == Field::Simds);
+  }
+  Token Rest = unnamedBits(T);
+  if (Rest.Low)
+    append(Line, "rest", Rest.Low, true);
+  if (Rest.High)
+    append(Line, "rest_high", Rest.High, true);
+  return Line;
+}

@@ -1,0 +1,4 @@
+sqtt_add_library(Support
+  OutputFile.cpp
+  USES SQTTLLVMHeaders
+)

@@ -1,0 +1,51 @@
+//===- sqtt-as.cpp - Turn a trace written as text into bytes --------------===//
+
+#include "Support/OutputFile.h"
+#include "sqtt/Encoder/TraceText.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static cl::OptionCategory Options("Options");
+static cl::opt<std::string> InputPath(cl::Positional, cl::desc("<text>"),
+                                      cl::init("-"), cl::cat(Options));
+static cl::opt<std::string> OutputPath("o",
+                                       cl::desc("Where to write the trace"),
+                                       cl::value_desc("file"), cl::init("-"),
+                                       cl::cat(Options));
+
+static Error assemble() {
+  StringRef Name =
+      InputPath == "-" ? StringRef("<stdin>") : StringRef(InputPath);
+  if (OutputPath == "-" && outs().is_displayed())
+    return createStringError("a trace is not text; name a file with -o");
+  auto Text = MemoryBuffer::getFileOrSTDIN(InputPath);
+  if (!Text)
+    return createFileError(Name, Text.getError());
+  AssembledTrace Trace = assembleTrace((*Text)->getBuffer());
+  if (!Trace.Error.empty())
+    return createFileError(Name, Trace.Line,
+                           createStringError(Twine(Trace.Error)));
+  return writeOutput(OutputPath, toStringRef(Trace.Bytes));
+}
+
+int main(int Argc, char **Argv) {
+  InitLLVM Process(Argc, Argv);
+  cl::HideUnrelatedOptions(Options);
+  cl::SetVersionPrinter(
+      [](raw_ostream &OS) { OS << "sqtt-as " SQTT_VERSION "\n"; });
+  cl::ParseCommandLineOptions(
+      Argc, Argv,
+      "Turns a thread trace written as text into bytes.\n"
+      "`sqtt dump --tokens` turns it back.\n");
+  if (Error Why = assemble()) {
+    WithColor::error(errs(), "sqtt-as") << toString(std::move(Why)) << '\n';
+    return 1;
+  }
+  return 0;
+}
