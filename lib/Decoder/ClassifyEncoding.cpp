@@ -85,6 +85,9 @@ unsigned Classifier::scalarSize(ScalarEncoding Encoding, unsigned Op) const {
       return 8;
     break;
   case ScalarEncoding::Sopc:
+    // The second operand of s_set_gpr_idx_on is a mode, not a source.
+    if (Format == TraceFormat::Gfx9 && Op == 17)
+      return 4 + First;
     break;
   }
   return 4 + std::max(First, Second);
@@ -163,8 +166,9 @@ CodeInfo Classifier::packedOfGfx9() const {
   if (Op == 0x58 || Op == 0x59)
     return of(InstClass::Accumulator, 8);
   auto TakesScales = [](unsigned Next) { return Next == 0x2D || Next == 0x2E; };
+  // The lowest bit of `abid` says that the matrix instruction uses the scales.
   if (Op == LoadScale && bits(95, 87) == bits(31, 23) &&
-      TakesScales(bits(86, 80)))
+      TakesScales(bits(86, 80)) && bits(75, 75))
     return of(InstClass::ScaledMatrix, 16);
   bool IsMatrix = Op == LoadScale || TakesScales(Op) || Op >= 0x35;
   return of(IsMatrix ? InstClass::Matrix : InstClass::Vector, 8);
@@ -195,6 +199,11 @@ CodeInfo Classifier::longOfGfx9() const {
 
 unsigned Classifier::vop3Size() const {
   unsigned First = bits(40, 32);
+  // The first operand of an interpolation is an attribute, not a source.
+  if (Format == TraceFormat::Gfx10)
+    for (unsigned Op : {0x200, 0x201, 0x202, 0x342, 0x343, 0x35A})
+      if (bits(31, 16) == (0xD400 | Op))
+        First = 0;
   bool IsLonger = First == Literal || bits(49, 41) == Literal ||
                   bits(58, 50) == Literal ||
                   (Format >= TraceFormat::Gfx11 && isDpp(First));
@@ -205,9 +214,11 @@ CodeInfo Classifier::packedOfRdna() const {
   if (Format == TraceFormat::Gfx1250) {
     unsigned Op = bits(23, 16);
     bool LoadsScales = Op == 0x35 || Op == 0x3A;
-    if (LoadsScales && bits(95, 88) == bits(31, 24))
+    bool NextTakesScales = bits(95, 80) == 0xCC33 || bits(95, 80) == 0xCC88;
+    if (LoadsScales && NextTakesScales)
       return of(InstClass::ScaledMatrix, 16);
-    bool IsMatrix = LoadsScales || Op == 0x33 || Op >= 0x5B;
+    bool IsMatrix =
+        LoadsScales || Op == 0x33 || (Op >= 0x40 && Op <= 0x4A) || Op >= 0x50;
     return of(IsMatrix ? InstClass::Matrix : InstClass::Vector, vop3Size());
   }
   bool IsMatrix = Format != TraceFormat::Gfx10 && bits(22, 16) >= 0x40;

@@ -63,6 +63,8 @@ constexpr Family Families[] = {
     {"scratch_", InstClass::Flat},
     {"flat_", InstClass::Flat},
     {"cluster_", InstClass::Flat},
+    {"tensor_save", InstClass::Flat},
+    {"tensor_stop", InstClass::Flat},
     {"buffer_nop", InstClass::Silent},
     {"buffer_", InstClass::VectorMemory},
     {"tbuffer_", InstClass::VectorMemory},
