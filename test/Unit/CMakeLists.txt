@@ -1,11 +1,13 @@
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+# Tests are compiled without optimisation, which is quicker, unless they do so
+# much work of their own that they ask for OPTIMIZE.
 function(sqtt_add_unit_test name)
-  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+  cmake_parse_arguments(ARG "OPTIMIZE" "" "USES" ${ARGN})
   add_executable(${name} EXCLUDE_FROM_ALL ${ARG_UNPARSED_ARGUMENTS})
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
-  target_compile_options(${name} PRIVATE -O0)
+  target_compile_options(${name} PRIVATE $<IF:$<BOOL:${ARG_OPTIMIZE}>,-O2,-O0>)
   target_link_libraries(${name} PRIVATE ${ARG_USES} GTest::gtest_main)
   add_dependencies(test-depends ${name})
 endfunction()
@@ -15,3 +17,16 @@ sqtt_add_unit_test(FormatTests FuncmapTest.cpp WordsTest.cpp USES SQTTFormat)
 sqtt_add_unit_test(CompilerTests
   LibraryTest.cpp OptionsTest.cpp PlaceholderTest.cpp
   USES SQTTTransforms LLVM)
+sqtt_add_unit_test(ClassifierTests OPTIMIZE ClassifyTest.cpp EncodingSweep.cpp
+  USES SQTTDecoder SQTTLLVMHeaders LLVM)
+# That this links shows that the decoder and the encoder need no LLVM.
+sqtt_add_unit_test(DecoderTests OPTIMIZE
+  DecoderTest.cpp TokenTest.cpp TraceGenerator.cpp
+  USES SQTTDecoder SQTTEncoder)
+find_package(Threads REQUIRED)
+sqtt_add_unit_test(DropInTests
+  DropInCallsTest.cpp DropInProcessTest.cpp DropInRecordsTest.cpp
+  USES SQTTEncoder Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(DropInTests rocprof-trace-decoder)
+target_compile_definitions(DropInTests PRIVATE
+  SQTT_DROP_IN="$<TARGET_LINKER_FILE:rocprof-trace-decoder>")

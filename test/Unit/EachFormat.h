@@ -1,0 +1,45 @@
+//===- EachFormat.h - Tests that run on traces of each format ---*- C++ -*-===//
+
+#ifndef SQTT_TEST_UNIT_EACHFORMAT_H
+#define SQTT_TEST_UNIT_EACHFORMAT_H
+
+#include "Recorder.h"
+#include "TraceGenerator.h"
+#include <gtest/gtest.h>
+
+namespace sqtt::test {
+
+class EachFormat : public testing::TestWithParam<TraceFormat> {
+protected:
+  /// Calls \p Check with \p Count traces of each kind, until one fails.
+  template <typename Checker>
+  static void forTraces(std::initializer_list<Weather> Kinds, unsigned Count,
+                        Checker Check) {
+    for (Weather Kind : Kinds)
+      for (unsigned Seed = 0; Seed < Count && !HasFailure(); ++Seed) {
+        SCOPED_TRACE(testing::Message()
+                     << "weather " << int(Kind) << ", seed " << Seed);
+        GeneratedTrace Trace = generateTrace(GetParam(), Kind, Seed);
+        Check(Trace);
+      }
+  }
+  template <typename Checker>
+  static void forTraces(unsigned Count, Checker Check) {
+    forTraces({Weather::Calm, Weather::Rough, Weather::Damaged}, Count, Check);
+  }
+
+  ChunkSizes chunksUpTo(size_t Most) {
+    return [this, Most] { return 1 + Dice.below(Most); };
+  }
+
+  Random Dice{1};
+};
+
+} // namespace sqtt::test
+
+#define SQTT_TEST_EACH_FORMAT(Suite)                                           \
+  INSTANTIATE_TEST_SUITE_P(                                                    \
+      , Suite, testing::ValuesIn(AllFormats),                                  \
+      [](const auto &Info) { return std::string(nameOf(Info.param)); })
+
+#endif // SQTT_TEST_UNIT_EACHFORMAT_H
