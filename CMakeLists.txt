@@ -4,6 +4,7 @@ project(SQTT VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SQTT_WERROR "Treat compiler warnings as errors" OFF)
 option(SQTT_BUILD_TESTS "Configure the lit and unit tests" ON)
+option(SQTT_FUZZ "Build with libFuzzer and the sanitizers; see utils/fuzz.sh" OFF)
 
 find_package(LLVM REQUIRED CONFIG HINTS "${SQTT_LLVM_HINT}")
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)

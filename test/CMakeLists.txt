@@ -2,6 +2,8 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(test-depends DEPENDS
   sqtt sqtt-as sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
+add_subdirectory(Fuzz)
+
 find_package(GTest QUIET)
 if(GTest_FOUND)
   add_subdirectory(Unit)

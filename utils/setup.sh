@@ -32,6 +32,7 @@ have() {
   llvm-*-tools) [[ -x $bin/FileCheck && -x $bin/lit ]] ;;
   clang-tools-*) [[ -x $bin/clang-offload-bundler ]] ;;
   clang-* | lld-*) [[ -x $bin/${1%-*} ]] ;;
+  libclang-rt-*) compgen -G "$bin/../lib/clang/*/lib/*/libclang_rt.fuzzer*.a" >/dev/null ;;
   libgtest-dev) [[ -f /usr/include/gtest/gtest.h || -f /usr/local/include/gtest/gtest.h ]] ;;
   python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
   ninja-build) command -v ninja >/dev/null ;;

@@ -13,6 +13,11 @@ add_compile_options(-Wall -Wextra -fno-semantic-interposition)
 if(SQTT_WERROR)
   add_compile_options(-Werror)
 endif()
+if(SQTT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined
+    -fno-sanitize-recover=all -O1 -gline-tables-only -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 # LLVM's headers without its library. A plugin takes LLVM's symbols from the
 # program that loads it, so only programs link libLLVM.

@@ -1,0 +1,22 @@
+//===- FuzzRgp.cpp - Read any .rgp file -----------------------------------===//
+
+#include "Capture/Rgp.h"
+#include "Fuzz.h"
+
+using namespace sqtt;
+using namespace sqtt::test;
+
+int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  llvm::Expected<RgpContents> Contents =
+      parseRgp({reinterpret_cast<const char *>(Data), Size});
+  if (!Contents) {
+    require(!toString(Contents.takeError()).empty(), "an error has no message");
+    return 0;
+  }
+  require(!Contents->Traces.empty(), "a file without a trace was accepted");
+  for (const RgpContents::Trace &Own : Contents->Traces)
+    requireWithin(Own.Data.data(), Own.Data.size(), Data, Size);
+  for (const RgpContents::Object &Own : Contents->Objects)
+    requireWithin(Own.Elf.data(), Own.Elf.size(), Data, Size);
+  return 0;
+}
