@@ -1,4 +1,16 @@
 sqtt_add_library(Capture
+  Binding.cpp
+  Capture.cpp
+  CodeObject.cpp
+  Disassembler.cpp
+  Discovery.cpp
+  FileNames.cpp
+  Folder.cpp
   FuncmapSection.cpp
-  USES SQTTFormat SQTTLLVMHeaders
+  InputFile.cpp
+  JsonFile.cpp
+  Listing.cpp
+  Program.cpp
+  Rgp.cpp
+  USES SQTTDecoder SQTTLLVMHeaders
 )

@@ -1,0 +1,221 @@
+//===- Binding.cpp - Find where an object without an id ran ---------------===//
+
+#include "Capture/Binding.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <set>
+
+using namespace llvm;
+using namespace sqtt;
+
+namespace {
+
+struct Candidate {
+  std::shared_ptr<CodeObject> Object;
+  bool IsGiven = false, IsBound = false;
+};
+
+/// One candidate at one place.
+struct Trial final : CodeSource {
+  Candidate *Of = nullptr;
+  uint64_t Id = 0, Base = 0;
+  bool Fits = false, HasLoadSize = false, AgreesWithListing = false;
+  /// The records before the first that did not fit.
+  size_t Matched = 0;
+
+  std::optional<CodeInfo> describe(TraceFormat Format, Pc Where) override {
+    return Where.Object == Id
+               ? Of->Object->classify(Format, Where.Address - Base)
+               : std::nullopt;
+  }
+  auto rank() const {
+    return std::tuple(Fits, Fits && AgreesWithListing, HasLoadSize,
+                      Fits ? 0 : Matched);
+  }
+  /// One that nearly fits is bound too, so that it can be named as stale.
+  bool isPlausible() const {
+    constexpr size_t TooManyForChance = 24;
+    return Fits || HasLoadSize || Matched >= TooManyForChance;
+  }
+};
+
+class Binder final : public TraceConsumer {
+public:
+  Binder(Capture &Open, TraceFormat Format) : Open(Open), Format(Format) {}
+  void run();
+
+private:
+  void onEvent(const Event &Record) override {
+    if (Record.Kind == EventKind::CodeObjectLoad)
+      LoadSizes[Record.Object.Id] = Record.Object.Size;
+  }
+  void onWave(Wave &W) override;
+  std::vector<Trial> placesOf(Pc Entry);
+  void attempt(Trial &Own, const Wave &W);
+  void bind(const Trial &Best);
+  void bindByLoadSize();
+  bool allAreBound() const {
+    return all_of(Candidates, [](const Candidate &Own) { return Own.IsBound; });
+  }
+
+  Capture &Open;
+  TraceFormat Format;
+  std::vector<Candidate> Candidates;
+  std::map<uint64_t, uint64_t> LoadSizes;
+  std::set<Pc> Entries;
+  bool LacksCode = false;
+};
+
+} // namespace
+
+/// Where an object would lie if the wave that began at \p Entry were its own.
+std::vector<Trial> Binder::placesOf(Pc Entry) {
+  // A kernel that preloads its arguments begins this far past its symbol.
+  constexpr uint64_t Prologue = 256, Page = 4096;
+  std::vector<Trial> Trials;
+  for (Candidate &Own : Candidates) {
+    const CodeImage &Image = Own.Object->image();
+    std::set<uint64_t> Starts;
+    for (const CodeImage::Section &Section : Image.sections())
+      Starts.insert(Section.Address);
+    for (const CodeImage::Function &Function : Image.functions())
+      Starts.insert({Function.Address, Function.Address + Prologue});
+    if (Entry.Object)
+      Starts = {Entry.Address};
+    for (uint64_t Start : Starts) {
+      uint64_t Base = Entry.Address - Start;
+      if (Start > Entry.Address || Base % (Image.loadSize() ? Page : Prologue))
+        continue;
+      Trial &Added = Trials.emplace_back();
+      Added.Of = &Own;
+      Added.Id = Entry.Object;
+      Added.Base = Base;
+      Added.HasLoadSize =
+          Entry.Object && Image.loadSize() == LoadSizes[Entry.Object];
+    }
+  }
+  return Trials;
+}
+
+void Binder::attempt(Trial &Own, const Wave &W) {
+  Wave Copy = W;
+  Anomalies Found;
+  Stitcher(Format, Open.options().Rules, Own).stitch(Copy, Found);
+  const std::optional<StitchFailure> &Failure = Copy.Stitch.Failure;
+  Own.Matched = Failure ? Failure->Index : Copy.Instructions.size();
+  // A call into another object, or a loss, says nothing against this one.
+  Own.Fits = Own.Matched &&
+             (!Failure || Failure->Cause == Anomaly::LostTokens ||
+              (Failure->Cause == Anomaly::NoCode && W.Anchors.size() > 1));
+  Own.AgreesWithListing =
+      Own.Fits && Own.Id &&
+      !Open.code().contradictsListing(Own.Id, *Own.Of->Object);
+}
+
+void Binder::bind(const Trial &Best) {
+  Best.Of->IsBound = true;
+  if (Best.Id)
+    Open.code().bind(Best.Id, Best.Of->Object);
+  else
+    Open.code().bindAt(Best.Base, Best.Of->Object);
+}
+
+void Binder::onWave(Wave &W) {
+  constexpr size_t MaxRecords = 1 << 16, MaxEntries = 4096;
+  if (W.Instructions.empty() || !W.Entry.isKnown() ||
+      Entries.size() == MaxEntries || !Entries.insert(W.Entry).second ||
+      Open.code().hasObjectFor(W.Entry))
+    return;
+  if (W.Instructions.size() > MaxRecords) {
+    W.Instructions.resize(MaxRecords);
+    W.HasEnd = false;
+  }
+  std::vector<Trial> Trials = placesOf(W.Entry);
+  for (Trial &Own : Trials)
+    attempt(Own, W);
+  auto Best = max_element(Trials, [](const Trial &A, const Trial &B) {
+    return A.rank() < B.rank();
+  });
+  if (Best == Trials.end() || !Best->isPlausible()) {
+    LacksCode = true;
+    return;
+  }
+  bind(*Best);
+  for (const Trial &Other : Trials)
+    if (Other.Fits && Other.rank() == Best->rank() && &Other != &*Best) {
+      Open.code().add(
+          {Finding::Warning, "ambiguous_code_object",
+           formatv(
+               "the wave that began at {0:x} fits '{1}', which is used, but "
+               "also code in '{2}'",
+               W.Entry.Address, Best->Of->Object->name(),
+               Other.Of->Object->name()),
+           "Name the one that ran with --code-object FILE,id=N or "
+           "FILE,base=ADDR."});
+      break;
+    }
+}
+
+// For objects that are only called, or whose waves were not traced in detail.
+void Binder::bindByLoadSize() {
+  for (Candidate &Own : Candidates) {
+    uint64_t Size = Own.Object->image().loadSize();
+    auto Loads = make_filter_range(LoadSizes, [&](const auto &Load) {
+      return Load.second == Size && !Open.code().hasObjectFor({0, Load.first});
+    });
+    auto Twins = count_if(Candidates, [&](const Candidate &Other) {
+      return Other.Object->image().loadSize() == Size;
+    });
+    if (!Own.IsBound && Size && Twins == 1 && hasSingleElement(Loads)) {
+      Own.IsBound = true;
+      Open.code().bind(Loads.begin()->first, Own.Object);
+    }
+  }
+}
+
+void Binder::run() {
+  std::vector<Finding> IfCodeLacks;
+  auto Report = [&](bool IsGiven, Finding What) {
+    if (IsGiven)
+      Open.code().add(std::move(What));
+    else
+      IfCodeLacks.push_back(std::move(What));
+  };
+  for (const ObjectFile &Source : Open.files().Objects) {
+    if (Source.Id || Source.Base)
+      continue;
+    Expected<std::shared_ptr<CodeObject>> Object = CodeObject::open(Source);
+    if (!Object)
+      Report(Source.IsGiven, {Finding::Warning, "bad_code_object",
+                              toString(Object.takeError())});
+    else if (!(*Object)->canRunOn(Format))
+      Report(Source.IsGiven, wrongProcessor(**Object, Format));
+    else
+      Candidates.push_back({*Object, Source.IsGiven});
+  }
+  if (Candidates.empty() && IfCodeLacks.empty())
+    return;
+
+  // The engines of a dispatch run the same kernels, so one with waves is
+  // enough.
+  for (size_t Engine = 0;
+       Engine < Open.files().Engines.size() && Entries.empty(); ++Engine)
+    Open.decode(Engine, *this, false,
+                [&] { return !Entries.empty() && allAreBound(); });
+  bindByLoadSize();
+
+  constexpr size_t MaxNamed = 3;
+  for (const Candidate &Own : Candidates)
+    if (!Own.IsBound && !Entries.empty())
+      Report(Own.IsGiven,
+             {Finding::Warning, "wrong_code_object",
+              formatv("'{0}' is the wrong code object, or did not run: no "
+                      "traced wave fits it, and no load record has its size",
+                      Own.Object->name())});
+  for (const Finding &Own :
+       ArrayRef(IfCodeLacks).take_front(LacksCode ? MaxNamed : 0))
+    Open.code().add(Own);
+}
+
+void sqtt::bindObjects(Capture &Open, TraceFormat Format) {
+  Binder(Open, Format).run();
+}

@@ -1,0 +1,108 @@
+//===- Capture.cpp - One dispatch, open for decoding ----------------------===//
+
+#include "Capture/Capture.h"
+#include "Capture/Binding.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+Capture::Capture(DispatchFiles Found, CaptureOptions Options)
+    : Files(std::move(Found)), Options(std::move(Options)),
+      Traces(Files.Engines.size()), Unreadable(Files.Engines.size()) {
+  for (auto [Index, Engine] : enumerate(Files.Engines)) {
+    if (Error Why = Engine.File.open().moveInto(Traces[Index]))
+      Unreadable[Index] = toString(std::move(Why));
+    if (!Format)
+      Format = identifyTrace(bytes(Index)).Format;
+  }
+  Code = std::make_unique<Program>(Files, Format.value_or(TraceFormat::Gfx9));
+  if (!Format)
+    return;
+  findProcessor();
+  if (this->Options.AssumeEntry)
+    assumeEntry();
+  if (!AssumedEntry.isKnown())
+    bindObjects(*this, *Format);
+}
+
+void Capture::findProcessor() {
+  for (const ObjectFile &Source : Files.Objects)
+    if (auto Object = expectedToOptional(CodeObject::open(Source));
+        Object && !(*Object)->processor().empty() &&
+        traceFormatOf((*Object)->processor()) == Format) {
+      Processor = (*Object)->processor();
+      // A library may hold code for a whole family, but a process has exact
+      // code too.
+      if (!StringRef(Processor).ends_with("generic"))
+        return;
+    }
+}
+
+void Capture::assumeEntry() {
+  constexpr uint64_t AnyId = 1;
+  std::shared_ptr<CodeObject> Object;
+  if (Files.Objects.size() == 1)
+    Object = expectedToOptional(CodeObject::open(Files.Objects[0]))
+                 .value_or(nullptr);
+  if (!Object || Object->image().sections().empty()) {
+    Code->add(
+        {Finding::Warning, "no_assumed_entry",
+         "--assume-entry needs exactly one code object, with code in it"});
+    return;
+  }
+  AssumedEntry = {Object->image().sections()[0].Address,
+                  Files.Objects[0].Id.value_or(AnyId)};
+  Code->bind(AssumedEntry.Object, Object);
+}
+
+uint64_t Capture::traceBytes() const {
+  uint64_t Sum = 0;
+  for (StringRef Trace : Traces)
+    Sum += Trace.size();
+  return Sum;
+}
+
+bool Capture::isBlank(size_t Engine) const {
+  StringRef Start = Traces[Engine].take_front(IdentityBytes);
+  return !Start.empty() && Start.find_first_not_of('\0') == StringRef::npos;
+}
+
+TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
+                             bool KeepTimelines,
+                             function_ref<bool()> IsDone) const {
+  if (!Unreadable[Engine].empty()) {
+    TraceSummary Nothing;
+    Nothing.Problem = Unreadable[Engine];
+    return Nothing;
+  }
+  const EngineFile &Source = Files.Engines[Engine];
+  DecoderOptions Own;
+  Own.Rules = Options.Rules;
+  Own.KeepTimelines = KeepTimelines;
+  Own.Processor = Processor;
+  Own.TracedCu = Source.TracedCu;
+  if (!Own.TracedCu && !identifyTrace(bytes(Engine)).HasHeader)
+    Own.TracedCu = guessTracedCu(bytes(Engine));
+
+  const size_t PieceBytes = IsDone ? 1 << 17 : 1 << 22;
+  Decoder Reader(Consumer, Own);
+  for (StringRef Rest = Traces[Engine]; !Rest.empty();
+       Rest = Rest.substr(PieceBytes)) {
+    if (IsDone && IsDone())
+      return {};
+    StringRef Piece = Rest.take_front(PieceBytes);
+    Reader.feed({Piece.data(), Piece.size()});
+    if (IsDone)
+      continue;
+    Source.File.release(Piece);
+    if (Options.OnProgress)
+      Options.OnProgress(Piece.size());
+  }
+  return Reader.finish();
+}
+
+std::unique_ptr<Stitcher> Capture::makeStitcher(TraceFormat Of) {
+  StitchOptions Own;
+  Own.AssumedEntry = AssumedEntry;
+  return std::make_unique<Stitcher>(Of, Options.Rules, *Code, Own);
+}

@@ -1,0 +1,65 @@
+//===- Capture.h - One dispatch, open for decoding --------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_CAPTURE_CAPTURE_H
+#define SQTT_LIB_CAPTURE_CAPTURE_H
+
+#include "Capture/Program.h"
+#include "sqtt/Decoder/Decoder.h"
+
+namespace sqtt {
+
+struct CaptureOptions {
+  TimingRules Rules = TimingRules::Default;
+  /// Whether a wave with no program address begins at the start of the only
+  /// code.
+  bool AssumeEntry = false;
+  /// Hears of each number of bytes decoded, from any thread.
+  std::function<void(uint64_t)> OnProgress;
+};
+
+class Capture {
+public:
+  /// Maps the traces, and works out where objects without an id or address ran.
+  Capture(DispatchFiles Found, CaptureOptions Options);
+
+  const DispatchFiles &files() const { return Files; }
+  const CaptureOptions &options() const { return Options; }
+  /// That of the first engine that has a trace.
+  std::optional<TraceFormat> format() const { return Format; }
+  /// What the code objects name; may be empty.
+  const std::string &processor() const { return Processor; }
+  Program &code() { return *Code; }
+  uint64_t traceBytes() const;
+
+  /// Empty if the file cannot be read.
+  Bytes bytes(size_t Engine) const {
+    return {Traces[Engine].data(), Traces[Engine].size()};
+  }
+  /// Whether the engine's buffer was never written.
+  bool isBlank(size_t Engine) const;
+
+  /// Decodes an engine, by its index, without stitching. Engines may be decoded
+  /// at once. If \p IsDone says so, the rest is left out.
+  TraceSummary decode(size_t Engine, TraceConsumer &Consumer,
+                      bool KeepTimelines,
+                      llvm::function_ref<bool()> IsDone = nullptr) const;
+  std::unique_ptr<Stitcher> makeStitcher(TraceFormat Of);
+
+private:
+  void findProcessor();
+  void assumeEntry();
+
+  DispatchFiles Files;
+  CaptureOptions Options;
+  /// By engine: its bytes, or why there are none.
+  std::vector<llvm::StringRef> Traces;
+  std::vector<std::string> Unreadable;
+  std::optional<TraceFormat> Format;
+  std::string Processor;
+  std::unique_ptr<Program> Code;
+  Pc AssumedEntry;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_CAPTURE_CAPTURE_H

@@ -1,0 +1,144 @@
+//===- CodeObject.cpp - A code object, with its debug information ---------===//
+
+#include "Capture/CodeObject.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <cxxabi.h>
+
+using namespace llvm;
+using namespace sqtt;
+
+std::string sqtt::demangled(const std::string &Symbol) {
+  if (!StringRef(Symbol).starts_with("_Z"))
+    return Symbol;
+  std::unique_ptr<char, void (*)(void *)> Text(
+      abi::__cxa_demangle(Symbol.c_str(), nullptr, nullptr, nullptr),
+      std::free);
+  return Text ? Text.get() : Symbol;
+}
+
+Expected<std::shared_ptr<CodeObject>> CodeObject::open(ObjectFile Source) {
+  auto Refuse = [&](const Twine &Why) {
+    return createFileError(Source.File.name(), createStringError(Why));
+  };
+  Expected<StringRef> Contents = Source.File.open();
+  if (!Contents)
+    return createFileError(Source.File.name(), Contents.takeError());
+  if (is_contained(
+          {file_magic::offload_bundle, file_magic::offload_bundle_compressed},
+          file_magic::Impl(identify_magic(*Contents))))
+    return Refuse(
+        "this is an offload bundle, not a code object; unpack it with "
+        "clang-offload-bundler");
+  std::string Problem;
+  std::optional<CodeImage> Image =
+      CodeImage::read({Contents->data(), Contents->size()}, Problem);
+  if (!Image)
+    return Refuse(Problem);
+  std::string Processor = Source.Processor;
+  if (Processor.empty() && Image->machine()) {
+    Processor = processorOfMachine(Image->machine());
+    if (Processor.empty())
+      return Refuse(formatv(
+          "its ELF header names the unknown processor {0:x}; supported are "
+          "gfx9, gfx10, gfx11, gfx12 and gfx1250, and --code-object "
+          "FILE,cpu=NAME reads it as one of those",
+          Image->machine()));
+  }
+  return std::make_shared<CodeObject>(Source.File, std::move(*Image),
+                                      Processor);
+}
+
+CodeObject::CodeObject(InputFile File, CodeImage Image, std::string Processor)
+    : File(std::move(File)), Image(std::move(Image)),
+      Processor(std::move(Processor)) {}
+
+CodeObject::~CodeObject() = default;
+
+// Code without a symbol counts as one function, up to the next that has one.
+std::optional<FunctionRange> CodeObject::functionAt(uint64_t Address) const {
+  if (const CodeImage::Function *Named = Image.functionAt(Address))
+    return FunctionRange{std::string(Named->Name), Named->Address, Named->Size};
+  for (const CodeImage::Section &Section : Image.sections()) {
+    if (Address - Section.Address >= Section.Code.Size)
+      continue;
+    uint64_t Begin = Section.Address, End = Begin + Section.Code.Size;
+    for (const CodeImage::Function &Other : Image.functions())
+      if (Other.Address > Address)
+        End = std::min(End, Other.Address);
+      else
+        Begin = std::max(Begin, Other.Address + Other.Size);
+    return FunctionRange{"", Begin, End - Begin};
+  }
+  return std::nullopt;
+}
+
+std::string CodeObject::text(TraceFormat Format, uint64_t Address) {
+  // By TraceFormat: the processors that know most of their generation's
+  // opcodes.
+  constexpr const char *Usual[] = {"gfx950", "gfx1030", "gfx1151", "gfx1201",
+                                   "gfx1250"};
+  std::optional<CodeInfo> Info = classify(Format, Address);
+  if (!Info)
+    return "";
+  if (!Printer)
+    Printer.emplace(Processor.empty() ? Usual[static_cast<size_t>(Format)]
+                                      : Processor.c_str());
+  ArrayRef<uint8_t> Code(Image.codeAt(Address).Data,
+                         std::max<size_t>(Info->Size, 4));
+  if (std::optional<std::string> Text = Printer->text(Code))
+    return *Text;
+
+  // Hardware runs some encodings that LLVM rejects.
+  std::vector<std::string> Words;
+  for (size_t At = 0; At < Code.size(); At += 4)
+    Words.push_back(formatv("{0:x8}", support::endian::read32le(&Code[At])));
+  return formatv(".long {0} ; {1}", join(Words, ", "), nameOf(Info->Class));
+}
+
+// Lines are a convenience, so damaged debug information counts as none.
+void CodeObject::readDebugInfo() {
+  TriedDebugInfo = true;
+  auto Opened = object::ObjectFile::createELFObjectFile(
+      {cantFail(File.open()), File.name()});
+  if (!Opened)
+    return consumeError(Opened.takeError());
+  Elf = std::move(*Opened);
+  Dwarf =
+      DWARFContext::create(*Elf, DWARFContext::ProcessDebugRelocations::Process,
+                           nullptr, "", consumeError, consumeError);
+}
+
+std::vector<SourceFrame> CodeObject::frames(uint64_t Address) {
+  using Spec = DILineInfoSpecifier;
+  DIInliningInfo Inlined;
+  CrashRecoveryContext::Enable();
+  bool IsSound = CrashRecoveryContext().RunSafely([&] {
+    if (!TriedDebugInfo)
+      readDebugInfo();
+    if (Dwarf)
+      Inlined = Dwarf->getInliningInfoForAddress(
+          {Address, object::SectionedAddress::UndefSection},
+          Spec(Spec::FileLineInfoKind::AbsoluteFilePath,
+               Spec::FunctionNameKind::LinkageName));
+  });
+  if (!IsSound)
+    BuryPointer(std::move(Dwarf));
+
+  std::vector<SourceFrame> Frames;
+  for (uint32_t I = 0; I < Inlined.getNumberOfFrames(); ++I) {
+    const DILineInfo &Frame = Inlined.getFrame(I);
+    if (Frame.FileName != DILineInfo::BadString)
+      Frames.push_back({Frame.FunctionName == DILineInfo::BadString
+                            ? ""
+                            : demangled(Frame.FunctionName),
+                        Frame.FileName, Frame.Line});
+  }
+  return Frames;
+}

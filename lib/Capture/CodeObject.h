@@ -1,0 +1,57 @@
+//===- CodeObject.h - A code object, with its debug information -*- C++ -*-===//
+
+#ifndef SQTT_LIB_CAPTURE_CODEOBJECT_H
+#define SQTT_LIB_CAPTURE_CODEOBJECT_H
+
+#include "Capture/CodeText.h"
+#include "Capture/Disassembler.h"
+#include "Capture/Discovery.h"
+#include "sqtt/Decoder/CodeImage.h"
+
+namespace llvm {
+class DWARFContext;
+namespace object {
+class ObjectFile;
+} // namespace object
+} // namespace llvm
+
+namespace sqtt {
+
+class CodeObject final : public CodeText {
+public:
+  /// The error names the file.
+  static llvm::Expected<std::shared_ptr<CodeObject>> open(ObjectFile Source);
+  CodeObject(InputFile File, CodeImage Image, std::string Processor);
+  ~CodeObject() override;
+
+  const CodeImage &image() const { return Image; }
+  /// Empty if neither the header nor the user names one.
+  const std::string &processor() const { return Processor; }
+  bool canRunOn(TraceFormat Format) const {
+    return Processor.empty() || traceFormatOf(Processor) == Format;
+  }
+
+  const std::string &name() const override { return File.name(); }
+  std::optional<CodeInfo> classify(TraceFormat Format,
+                                   uint64_t Address) const override {
+    return classifyEncoding(Format, Image.codeAt(Address));
+  }
+  std::optional<FunctionRange> functionAt(uint64_t Address) const override;
+  std::string text(TraceFormat Format, uint64_t Address) override;
+  std::vector<SourceFrame> frames(uint64_t Address) override;
+
+private:
+  void readDebugInfo();
+
+  InputFile File;
+  CodeImage Image;
+  std::string Processor;
+  std::optional<Disassembler> Printer;
+  bool TriedDebugInfo = false;
+  std::unique_ptr<llvm::object::ObjectFile> Elf;
+  std::unique_ptr<llvm::DWARFContext> Dwarf;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_CAPTURE_CODEOBJECT_H

@@ -1,0 +1,191 @@
+//===- Discovery.cpp - Find the dispatches in files and folders -----------===//
+
+#include "Capture/Discovery.h"
+#include "Capture/FileNames.h"
+#include "Capture/Folder.h"
+#include "Capture/Rgp.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <set>
+
+using namespace llvm;
+using namespace sqtt;
+namespace fs = sys::fs;
+
+StringRef sqtt::nameOf(Producer Tool) {
+  constexpr const char *Names[] = {"", "rocprofv2", "rocprofv3", "rgp"};
+  return Names[static_cast<size_t>(Tool)];
+}
+
+namespace {
+
+class Search {
+public:
+  Error addPath(StringRef Path);
+  std::vector<DispatchFiles> Found;
+
+private:
+  Error addFolder(StringRef Path, unsigned Depth);
+  Error addViewerFolder(StringRef Path, std::pair<uint64_t, uint64_t> Wanted);
+  Error addFile(StringRef Path);
+  Error addRgp(InputFile File);
+  bool isNew(StringRef Path) {
+    fs::UniqueID Id;
+    return fs::getUniqueID(Path, Id) || Visited.insert(Id).second;
+  }
+
+  std::set<fs::UniqueID> Visited;
+  /// The capture that traces join whose names do not tell which they belong to.
+  std::optional<size_t> Loose;
+};
+
+} // namespace
+
+Error Search::addRgp(InputFile File) {
+  Expected<StringRef> Bytes = File.open();
+  Expected<RgpContents> Contents = Bytes ? parseRgp(*Bytes) : Bytes.takeError();
+  if (!Contents)
+    return createFileError(File.name(), Contents.takeError());
+  DispatchFiles &Files = Found.emplace_back();
+  Files.Tool = Producer::Rgp;
+  Files.Process = File.name();
+  for (const RgpContents::Trace &Trace : Contents->Traces)
+    Files.Engines.push_back(
+        {Trace.Engine, File.part(Trace.Data, "engine " + Twine(Trace.Engine)),
+         Trace.TracedUnit});
+  for (auto [Index, Object] : enumerate(Contents->Objects)) {
+    InputFile Part = File.part(Object.Elf, "object " + Twine(Index));
+    for (uint64_t Base : Object.Bases)
+      Files.Objects.push_back({Part, std::nullopt, Base});
+    if (Object.Bases.empty())
+      Files.Objects.push_back({Part});
+  }
+  if (!Contents->Damage.empty())
+    Files.Findings.push_back(
+        {Finding::Warning, "damaged_container",
+         "'" + File.name() + "' is damaged: " + Contents->Damage});
+  return Error::success();
+}
+
+Error Search::addFolder(StringRef Path, unsigned Depth) {
+  if (!isNew(Path))
+    return Error::success();
+  Expected<Folder> Here = Folder::read(Path);
+  if (!Here)
+    return Here.takeError();
+  append_range(Found, Here->dispatches());
+  for (const std::string &File : Here->RgpFiles)
+    if (Error Why = addRgp(InputFile(File))) {
+      // It is listed, and does not hide the captures beside it.
+      DispatchFiles &Files = Found.emplace_back();
+      Files.Tool = Producer::Rgp;
+      Files.Process = File;
+      Files.Findings.push_back(
+          {Finding::Warning, "not_a_trace", toString(std::move(Why))});
+    }
+  for (const std::string &Below : Here->Subfolders)
+    if (Depth && !parseViewerFolderName(sys::path::filename(Below)))
+      consumeError(addFolder(Below, Depth - 1));
+  return Error::success();
+}
+
+// The viewer's folder stands for its dispatch, whose traces lie outside it.
+Error Search::addViewerFolder(StringRef Path,
+                              std::pair<uint64_t, uint64_t> Wanted) {
+  Search Above;
+  if (Error Why = Above.addFolder(sys::path::parent_path(Path), 1))
+    return Why;
+  size_t Before = Found.size();
+  for (DispatchFiles &Files : Above.Found)
+    if (Files.Agent == Wanted.first && Files.Number == Wanted.second)
+      Found.push_back(std::move(Files));
+  if (Found.size() == Before)
+    return createFileError(
+        Path, createStringError("this is the viewer's JSON, and the "
+                                ".att files of its dispatch are not "
+                                "beside it"));
+  return Error::success();
+}
+
+Error Search::addFile(StringRef Path) {
+  InputFile File(Path.str());
+  Expected<StringRef> Bytes = File.open();
+  if (!Bytes)
+    return createFileError(Path, Bytes.takeError());
+  if (!isNew(Path))
+    return Error::success();
+  if (isRgp(*Bytes) || Path.ends_with_insensitive(".rgp"))
+    return addRgp(File);
+
+  StringRef Name = sys::path::filename(Path);
+  DispatchFiles Files;
+  Files.Process = Path;
+  if (Path != "-")
+    Files = expectedToOptional(Folder::read(sys::path::parent_path(Path)))
+                .value_or(Folder())
+                .surroundingsOf(Name);
+  auto Same = find_if(Found, [&](const DispatchFiles &Other) {
+    return Files.Tool != Producer::Unknown && Other.Process == Files.Process &&
+           Other.Agent == Files.Agent && Other.Number == Files.Number;
+  });
+  size_t Index = Same - Found.begin();
+  if (Files.Tool == Producer::Unknown)
+    Loose = Index = Loose.value_or(Index);
+  if (Index == Found.size())
+    Found.push_back(std::move(Files));
+  Found[Index].Engines.push_back(
+      {parseTraceName(Name).Engine.value_or(0), File});
+  return Error::success();
+}
+
+Error Search::addPath(StringRef Path) {
+  constexpr unsigned MaxDepth = 16;
+  if (!fs::is_directory(Path))
+    return addFile(Path);
+  SmallString<256> Real;
+  if (!fs::real_path(Path, Real))
+    if (auto Wanted = parseViewerFolderName(sys::path::filename(Real)))
+      return addViewerFolder(Real, *Wanted);
+  if (Error Why = addFolder(Path, MaxDepth))
+    return Why;
+  if (Found.empty())
+    return createFileError(
+        Path, createStringError("there is no .att or .rgp file in it or "
+                                "below it; was rocprofv3 given --att?"));
+  return Error::success();
+}
+
+/// Sorts the engines, and numbers them anew if their names did not tell them
+/// apart.
+static void orderEngines(std::vector<EngineFile> &Engines) {
+  std::set<unsigned> Numbers;
+  for (const EngineFile &Engine : Engines)
+    Numbers.insert(Engine.Number);
+  if (Numbers.size() != Engines.size())
+    for (auto [Index, Engine] : enumerate(Engines))
+      Engine.Number = Index;
+  sort(Engines, [](const EngineFile &A, const EngineFile &B) {
+    return A.Number < B.Number;
+  });
+}
+
+Expected<std::vector<DispatchFiles>>
+sqtt::findDispatches(ArrayRef<std::string> Paths, ArrayRef<ObjectFile> Given) {
+  Search All;
+  for (const std::string &Path : Paths)
+    if (Error Why = All.addPath(Path))
+      return Why;
+  for (auto [Index, Files] : enumerate(All.Found)) {
+    if (Files.Tool != Producer::Rocprofv3)
+      Files.Number = Index;
+    orderEngines(Files.Engines);
+    erase_if(Files.Objects, [&](const ObjectFile &Found) {
+      return any_of(Given, [&](const ObjectFile &Own) {
+        return Found.Id ? Own.Id == Found.Id
+                        : !Found.Base || Own.Base == Found.Base;
+      });
+    });
+    Files.Objects.insert(Files.Objects.begin(), Given.begin(), Given.end());
+  }
+  return std::move(All.Found);
+}

@@ -1,0 +1,62 @@
+//===- Discovery.h - Find the dispatches in files and folders ---*- C++ -*-===//
+
+#ifndef SQTT_LIB_CAPTURE_DISCOVERY_H
+#define SQTT_LIB_CAPTURE_DISCOVERY_H
+
+#include "Capture/Finding.h"
+#include "Capture/InputFile.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace sqtt {
+
+struct EngineFile {
+  unsigned Number = 0;
+  InputFile File;
+  /// For a gfx9 trace without a header.
+  std::optional<uint8_t> TracedCu = {};
+};
+
+/// A code object. With neither `Id` nor `Base`, the trace must show where it
+/// was.
+struct ObjectFile {
+  InputFile File;
+  std::optional<uint64_t> Id = {}, Base = {};
+  std::string Processor = {};
+  /// Whether the user named it.
+  bool IsGiven = false;
+};
+
+/// Parses `FILE[,id=N][,base=ADDR][,cpu=NAME]`.
+llvm::Expected<ObjectFile> parseObjectSpec(llvm::StringRef Spec);
+
+enum class Producer : uint8_t { Unknown, Rocprofv2, Rocprofv3, Rgp };
+llvm::StringRef nameOf(Producer Tool);
+
+/// The files of one capture: a trace for each shader engine, and the code.
+struct DispatchFiles {
+  Producer Tool = Producer::Unknown;
+  /// What the files' paths begin with. rocprofv3 has one for each process.
+  std::string Process;
+  std::optional<uint64_t> Agent;
+  /// The profiler's number for it, or else its place among those found.
+  uint64_t Number = 0;
+  std::vector<EngineFile> Engines;
+  std::vector<ObjectFile> Objects;
+  /// rocprofv3's `ui_output` folder for it; may be empty.
+  std::string ViewerFolder;
+  /// The kernel's symbol, if the profiler wrote it down.
+  std::string Kernel;
+  /// Of the whole GPU; 0 if unknown.
+  unsigned ComputeUnits = 0;
+  std::vector<Finding> Findings;
+};
+
+/// \p Paths are folders at any level of a rocprofv3 run, traces and .rgp files.
+/// The \p Given objects replace those found that they conflict with.
+llvm::Expected<std::vector<DispatchFiles>>
+findDispatches(llvm::ArrayRef<std::string> Paths,
+               llvm::ArrayRef<ObjectFile> Given);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_CAPTURE_DISCOVERY_H

@@ -1,0 +1,165 @@
+//===- Program.cpp - All the code of one dispatch -------------------------===//
+
+#include "Capture/Program.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+Finding sqtt::wrongProcessor(const CodeObject &Object, TraceFormat Format) {
+  return {Finding::Warning, "wrong_code_object",
+          formatv("'{0}' is the wrong code object: it is for {1}, and the "
+                  "trace is from {2}",
+                  Object.name(), Object.processor(), nameOf(Format))};
+}
+
+Program::Program(const DispatchFiles &Files, TraceFormat Format)
+    : Format(Format) {
+  for (const ObjectFile &Object : Files.Objects) {
+    if (Object.Id)
+      ById.try_emplace(*Object.Id, Unit{Object, nullptr, nullptr});
+    if (Object.Base)
+      ByBase.emplace(*Object.Base, Unit{Object, nullptr, nullptr});
+  }
+  if (std::string Path = Files.ViewerFolder + "/code.json";
+      !Files.ViewerFolder.empty() && sys::fs::exists(Path))
+    UnreadListings = Path;
+}
+
+std::shared_ptr<Listing> Program::listingOf(uint64_t Id) {
+  if (std::string Path = std::exchange(UnreadListings, ""); !Path.empty())
+    if (Error Why = Listing::read(Path).moveInto(Listings))
+      Findings.push_back(
+          {Finding::Note, "bad_listing", toString(std::move(Why))});
+  auto It = Listings.find(Id);
+  return It == Listings.end() ? nullptr : It->second;
+}
+
+/// Opens the unit's object, and drops it if it cannot be the code that ran.
+void Program::settle(Unit &Own, uint64_t Id) {
+  if (std::exchange(Own.IsSettled, true))
+    return;
+  if (Own.Unopened)
+    if (Error Why = CodeObject::open(*Own.Unopened).moveInto(Own.Object))
+      Findings.push_back(
+          {Finding::Warning, "bad_code_object", toString(std::move(Why))});
+  if (Own.Object && !Own.Object->canRunOn(Format)) {
+    Findings.push_back(wrongProcessor(*Own.Object, Format));
+    Own.Object.reset();
+  }
+  Own.Listed = Id ? listingOf(Id) : nullptr;
+  if (!Own.Object || !Own.Listed)
+    return;
+  if (std::optional<uint64_t> At =
+          Own.Listed->firstDifference(Format, *Own.Object)) {
+    Findings.push_back(
+        {Finding::Warning, "stale_code_object",
+         formatv("'{0}' is stale: it is not the build that ran. At {1:x} it "
+                 "has `{2}`, and "
+                 "code.json has `{3}`. code.json is used instead",
+                 Own.Object->name(), *At, Own.Object->text(Format, *At),
+                 Own.Listed->text(Format, *At))});
+    Own.Object.reset();
+  }
+}
+
+Program::Located Program::locate(Pc Where) {
+  if (Where.Object) {
+    Unit &Own = ById[Where.Object];
+    settle(Own, Where.Object);
+    CodeText *Code = Own.Object ? static_cast<CodeText *>(Own.Object.get())
+                                : Own.Listed.get();
+    return {Code, &Own, Where.Address};
+  }
+  for (auto It = ByBase.lower_bound(Where.Address);
+       Where.isKnown() && It != ByBase.end(); ++It) {
+    auto &[Base, Own] = *It;
+    settle(Own, 0);
+    if (Own.Object && Own.Object->image().codeAt(Where.Address - Base).Size)
+      return {Own.Object.get(), &Own, Where.Address - Base};
+  }
+  return {};
+}
+
+void Program::bind(uint64_t Id, std::shared_ptr<CodeObject> Code) {
+  std::scoped_lock Guard(Lock);
+  ById[Id] = {std::nullopt, std::move(Code), nullptr};
+}
+
+void Program::bindAt(uint64_t Base, std::shared_ptr<CodeObject> Code) {
+  std::scoped_lock Guard(Lock);
+  ByBase.emplace(Base, Unit{std::nullopt, std::move(Code), nullptr});
+}
+
+bool Program::hasObjectFor(Pc Where) {
+  std::scoped_lock Guard(Lock);
+  if (!Where.Object)
+    return locate(Where).Code;
+  auto It = ById.find(Where.Object);
+  return It != ById.end() && (It->second.Unopened || It->second.Object);
+}
+
+bool Program::contradictsListing(uint64_t Id, CodeObject &Code) {
+  std::scoped_lock Guard(Lock);
+  std::shared_ptr<Listing> Listed = listingOf(Id);
+  return Listed && Listed->firstDifference(Format, Code);
+}
+
+std::optional<CodeInfo> Program::describe(TraceFormat TraceIs, Pc Where) {
+  std::scoped_lock Guard(Lock);
+  Located At = TraceIs == Format ? locate(Where) : Located();
+  return At.Code ? At.Code->classify(Format, At.Address) : std::nullopt;
+}
+
+std::optional<FunctionRange> Program::functionAt(Pc Where) {
+  std::scoped_lock Guard(Lock);
+  Located At = locate(Where);
+  std::optional<FunctionRange> Range =
+      At.Code ? At.Code->functionAt(At.Address) : std::nullopt;
+  if (Range)
+    Range->Address += Where.Address - At.Address;
+  return Range;
+}
+
+std::string Program::text(Pc Where) {
+  std::scoped_lock Guard(Lock);
+  Located At = locate(Where);
+  return At.Code ? At.Code->text(Format, At.Address) : "";
+}
+
+// An object may have been stripped since rocprofv3 listed its lines.
+std::vector<SourceFrame> Program::frames(Pc Where) {
+  std::scoped_lock Guard(Lock);
+  Located At = locate(Where);
+  if (!At.Code)
+    return {};
+  std::vector<SourceFrame> Frames = At.Code->frames(At.Address);
+  return Frames.empty() && At.In->Listed ? At.In->Listed->frames(At.Address)
+                                         : Frames;
+}
+
+std::string Program::originOf(Pc Where) {
+  std::scoped_lock Guard(Lock);
+  Located At = locate(Where);
+  return At.Code ? At.Code->name() : "";
+}
+
+const CodeObject *Program::objectOf(Pc Where) {
+  std::scoped_lock Guard(Lock);
+  Located At = locate(Where);
+  return At.In ? At.In->Object.get() : nullptr;
+}
+
+void Program::add(Finding More) {
+  std::scoped_lock Guard(Lock);
+  Findings.push_back(std::move(More));
+}
+
+std::vector<Finding> Program::findings() {
+  std::scoped_lock Guard(Lock);
+  sort(Findings, [](const Finding &A, const Finding &B) {
+    return A.Message < B.Message;
+  });
+  return Findings;
+}

@@ -1,0 +1,69 @@
+//===- Program.h - All the code of one dispatch -----------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_CAPTURE_PROGRAM_H
+#define SQTT_LIB_CAPTURE_PROGRAM_H
+
+#include "Capture/CodeObject.h"
+#include "Capture/Listing.h"
+#include <mutex>
+
+namespace sqtt {
+
+Finding wrongProcessor(const CodeObject &Object, TraceFormat Format);
+
+/// Maps pcs to code. An object is opened when a pc first needs it. It may be
+/// used from several threads.
+class Program final : public CodeSource {
+public:
+  Program(const DispatchFiles &Files, TraceFormat Format);
+
+  /// Says that \p Code ran as that id, or from that address.
+  void bind(uint64_t Id, std::shared_ptr<CodeObject> Code);
+  void bindAt(uint64_t Base, std::shared_ptr<CodeObject> Code);
+  /// Whether a code object is known for \p Where, and not just a listing.
+  bool hasObjectFor(Pc Where);
+  /// Whether `code.json` lists that id, and \p Code is not what it lists.
+  bool contradictsListing(uint64_t Id, CodeObject &Code);
+
+  std::optional<CodeInfo> describe(TraceFormat, Pc Where) override;
+  /// Its address is that of pcs like \p Where.
+  std::optional<FunctionRange> functionAt(Pc Where);
+  std::string text(Pc Where);
+  std::vector<SourceFrame> frames(Pc Where);
+  /// The file that gives the code at \p Where; "" if there is none.
+  std::string originOf(Pc Where);
+  /// The object in use for \p Where, or null.
+  const CodeObject *objectOf(Pc Where);
+
+  void add(Finding More);
+  /// In an order that does not depend on when objects were opened.
+  std::vector<Finding> findings();
+
+private:
+  struct Unit {
+    std::optional<ObjectFile> Unopened;
+    std::shared_ptr<CodeObject> Object;
+    std::shared_ptr<Listing> Listed;
+    bool IsSettled = false;
+  };
+  struct Located {
+    CodeText *Code = nullptr;
+    const Unit *In = nullptr;
+    uint64_t Address = 0;
+  };
+  Located locate(Pc Where);
+  void settle(Unit &Own, uint64_t Id);
+  std::shared_ptr<Listing> listingOf(uint64_t Id);
+
+  const TraceFormat Format;
+  std::mutex Lock;
+  std::map<uint64_t, Unit> ById;
+  std::multimap<uint64_t, Unit, std::greater<>> ByBase;
+  std::string UnreadListings;
+  Listing::ById Listings;
+  std::vector<Finding> Findings;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_CAPTURE_PROGRAM_H
