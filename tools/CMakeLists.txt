@@ -7,7 +7,17 @@ sqtt_add_tool(sqtt-opt
   USES SQTTSupport SQTTTransforms
 )
 
-sqtt_add_tool(sqtt sqtt/sqtt.cpp USES SQTTCapture SQTTExport)
+sqtt_add_tool(sqtt
+  sqtt/DumpCommand.cpp
+  sqtt/ExportCommand.cpp
+  sqtt/FuncmapCommand.cpp
+  sqtt/HotspotsCommand.cpp
+  sqtt/InfoCommand.cpp
+  sqtt/Progress.cpp
+  sqtt/Selection.cpp
+  sqtt/sqtt.cpp
+  USES SQTTExport SQTTSupport
+)
 
 sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport)
 

@@ -62,6 +62,12 @@ uint64_t Capture::traceBytes() const {
   return Sum;
 }
 
+TraceIdentity Capture::identify(size_t Engine) const {
+  if (!Unreadable[Engine].empty())
+    return {std::nullopt, true, Unreadable[Engine]};
+  return identifyTrace(bytes(Engine));
+}
+
 bool Capture::isBlank(size_t Engine) const {
   StringRef Start = Traces[Engine].take_front(IdentityBytes);
   return !Start.empty() && Start.find_first_not_of('\0') == StringRef::npos;

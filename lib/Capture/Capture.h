@@ -35,6 +35,7 @@ public:
   Bytes bytes(size_t Engine) const {
     return {Traces[Engine].data(), Traces[Engine].size()};
   }
+  TraceIdentity identify(size_t Engine) const;
   /// Whether the engine's buffer was never written.
   bool isBlank(size_t Engine) const;
 

@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -20,7 +21,8 @@ std::string sqtt::demangled(const std::string &Symbol) {
   std::unique_ptr<char, void (*)(void *)> Text(
       abi::__cxa_demangle(Symbol.c_str(), nullptr, nullptr, nullptr),
       std::free);
-  return Text ? Text.get() : Symbol;
+  // An older C++ library does not know bfloat16.
+  return Text ? Text.get() : demangle(Symbol);
 }
 
 Expected<std::shared_ptr<CodeObject>> CodeObject::open(ObjectFile Source) {

@@ -11,11 +11,12 @@ namespace sqtt {
 class InputFile {
 public:
   InputFile() = default;
-  explicit InputFile(std::string Path) : Name(std::move(Path)) {}
+  explicit InputFile(const std::string &Path) : Path(Path), Name(Path) {}
 
   /// \p Bytes, which lie in this open file, under a name of their own.
   InputFile part(llvm::StringRef Bytes, const llvm::Twine &Label) const;
 
+  const std::string &path() const { return Path; }
   /// What messages call it.
   const std::string &name() const { return Name; }
   /// The bytes last as long as this object or a copy of it. The error does not
@@ -25,7 +26,7 @@ public:
   void release(llvm::StringRef Bytes) const;
 
 private:
-  std::string Name;
+  std::string Path, Name;
   std::shared_ptr<llvm::MemoryBuffer> Buffer;
   llvm::StringRef Contents;
 };

@@ -58,7 +58,8 @@ uint32_t CodeGraph::accepted(const CodeInfo &Info) const {
   case InstClass::ScalarControl:
     return AnyScalar | ImmediateToken | MessageToken;
   case InstClass::ScalarMemory:
-    return SmemToken;
+    // Real gfx12 traces show a prefetch as an immediate.
+    return SmemToken | (Format >= TraceFormat::Gfx12 ? ImmediateToken : 0U);
   case InstClass::Vector:
   case InstClass::VectorMove64:
     return !ShowsLength    ? AnyVector | Skipped

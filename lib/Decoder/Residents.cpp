@@ -6,24 +6,27 @@ using namespace sqtt;
 
 Residents::Resident &Residents::at(const Token &T) {
   constexpr unsigned Simds = 4, Slots = 32;
-  std::vector<Resident> &Unit =
-      Units[T[Field::Sa] << 4 | T[Field::Cu] | T[Field::Wgp]];
+  uint8_t Cu = placeOf(T).Cu;
+  std::vector<Resident> &Unit = Units[(Cu >> 7) * 16 + Cu % 16];
   Unit.resize(size_t(Simds) * Slots);
   return Unit[T[Field::Simd] * Slots + T[Field::Slot]];
 }
 
+// A damaged timestamp can move the clock back, but a place's records stay in
+// order.
 void Residents::start(const Token &T, Pc Entry, const Launch &By) {
   Resident &Here = at(T);
+  int64_t Time = std::max(T.Time, Here.Since);
   if (Here.IsRunning && !Here.IsSaved) {
     Out.note(Anomaly::MissingEnd, T.offset(), T.Time);
     if (Format == TraceFormat::Gfx9)
-      Out.add(Occupancy{T.Time, Here.Entry, placeOf(T), false, {}});
+      Out.add(Occupancy{Time, Here.Entry, placeOf(T), false, {}});
     else
-      Out.add(Occupancy{
-          std::max(T.Time - 1, Here.FreeSince), {}, placeOf(T), false, {}});
+      Out.add(
+          Occupancy{std::max(Time - 1, Here.Since), {}, placeOf(T), false, {}});
   }
-  Here = {Entry, T.Time, true, false};
-  Out.add(Occupancy{T.Time, Entry, placeOf(T), true, By});
+  Here = {Entry, Time, true, false};
+  Out.add(Occupancy{Time, Entry, placeOf(T), true, By});
 }
 
 void Residents::end(const Token &T) {
@@ -35,11 +38,11 @@ void Residents::end(const Token &T) {
         Out.Summary.Found.count(Anomaly::PacketsLost))
       return;
     Here.Entry = {};
-    Out.add(Occupancy{Here.FreeSince, {}, placeOf(T), true, {}});
+    Out.add(Occupancy{Here.Since, {}, placeOf(T), true, {}});
   }
-  Out.add(Occupancy{T.Time, Here.Entry, placeOf(T), false, {}});
   Here.IsRunning = false;
-  Here.FreeSince = T.Time;
+  Here.Since = std::max(T.Time, Here.Since);
+  Out.add(Occupancy{Here.Since, Here.Entry, placeOf(T), false, {}});
 }
 
 void Residents::save(const Token &T, const Launch &By) {

@@ -34,8 +34,8 @@ public:
 private:
   struct Resident {
     Pc Entry;
-    /// When the place last became free.
-    int64_t FreeSince = 0;
+    /// When a wave last started or ended here.
+    int64_t Since = 0;
     bool IsRunning = false, IsSaved = false;
   };
   Resident &at(const Token &T);

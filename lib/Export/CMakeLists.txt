@@ -1,4 +1,17 @@
 sqtt_add_library(Export
   FuncmapListing.cpp
-  USES SQTTFormat SQTTLLVMHeaders
+  HotspotReport.cpp
+  RecordDump.cpp
+  RecordWriter.cpp
+  StagedFolder.cpp
+  StatisticsCsv.cpp
+  SurveyReport.cpp
+  Table.cpp
+  Text.cpp
+  TokenDump.cpp
+  TrustReport.cpp
+  ViewerEngine.cpp
+  ViewerFolder.cpp
+  ViewerSources.cpp
+  USES SQTTEncoder SQTTViews
 )

@@ -1,6 +1,7 @@
 //===- FuncmapListing.cpp - A funcmap as text and as JSON -----------------===//
 
 #include "Export/FuncmapListing.h"
+#include "Export/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -8,17 +9,6 @@
 
 using namespace llvm;
 using namespace sqtt;
-
-constexpr int SchemaVersion = 1;
-
-/// \p Text without anything that a terminal would obey.
-static std::string printable(StringRef Text) {
-  std::string Out;
-  for (const char &C : Text)
-    Out += isASCII(C) && !isPrint(C) ? "\\x" + toHex(StringRef(&C, 1))
-                                     : std::string(1, C);
-  return Out;
-}
 
 static std::string label(const std::string &Name, StringRef Location,
                          bool IsSymbol) {
@@ -42,12 +32,6 @@ void sqtt::printFuncmapText(raw_ostream &OS, const Funcmap &Map) {
   if (Map.Clock.isPacked())
     OS << "Headers carry " << Map.Clock.Bits
        << " bits of the shader clock, from bit " << Map.Clock.Shift << ".\n";
-}
-
-static json::Value textOrNull(StringRef Text) {
-  if (Text.empty())
-    return nullptr;
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
 }
 
 void sqtt::printFuncmapJson(raw_ostream &OS, const ParsedFuncmap &Parsed) {

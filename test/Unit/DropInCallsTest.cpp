@@ -107,9 +107,8 @@ TEST_F(DropInCalls, RefuseBytesThatAreNoTrace) {
   EXPECT_TRUE(User.Deliveries.empty());
 }
 
-TEST_F(DropInCalls, RefuseAGfx9HeaderAlone) {
-  EXPECT_EQ(Caller({".format gfx9\nheader"}).parseData(Library),
-            InvalidShaderData);
+TEST_F(DropInCalls, TakeAGfx9HeaderAloneAsAnEmptyTrace) {
+  EXPECT_EQ(Caller({".format gfx9\nheader"}).parseData(Library), Success);
 }
 
 TEST_F(DropInCalls, LeaveTheBufferAsItWas) {

@@ -1,61 +1,49 @@
-//===- sqtt.cpp - Read what the trace half of the toolkit makes -----------===//
+//===- sqtt.cpp - Read thread traces --------------------------------------===//
 
-#include "Capture/FuncmapSection.h"
-#include "Export/FuncmapListing.h"
-#include "llvm/Support/CommandLine.h"
+#include "Commands.h"
+#include "Export/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-static cl::OptionCategory Category("Options");
-static cl::SubCommand
-    FuncmapCommand("funcmap", "List what a code object's marker ids mean");
-static cl::opt<std::string> ObjectPath(cl::Positional, cl::Required,
-                                       cl::desc("<code object>"),
-                                       cl::sub(FuncmapCommand),
-                                       cl::cat(Category));
-static cl::opt<bool> AsJson("json", cl::desc("Write JSON"),
-                            cl::sub(FuncmapCommand), cl::cat(Category));
+Commands &sqtt::commands() {
+  static Commands All;
+  return All;
+}
 
-static int listFuncmap() {
-  Expected<ParsedFuncmap> Parsed = readFuncmapSection(ObjectPath);
-  if (!Parsed) {
-    WithColor::error(errs(), "sqtt") << toString(Parsed.takeError()) << '\n';
-    return 1;
-  }
-  if (AsJson)
-    printFuncmapJson(outs(), *Parsed);
-  else
-    printFuncmapText(outs(), Parsed->Map);
-  outs().flush();
-
-  bool Clashes = false;
-  for (const FuncmapProblem &Problem : Parsed->Problems) {
-    bool IsClash = Problem.What == FuncmapProblem::Kind::Clash;
-    (IsClash ? WithColor::error(errs(), "sqtt")
-             : WithColor::warning(errs(), "sqtt"))
-        << '\'' << ObjectPath << "': row " << Problem.Row << ": "
-        << Problem.Message << '\n';
-    Clashes |= IsClash;
-  }
-  if (Clashes)
-    WithColor::note(errs(), "sqtt")
-        << "its units were numbered apart; compile them with SQTT_DEFER=1, and "
-           "load the plugin in the link\n";
-  return Clashes ? 1 : 0;
+static Error run(Commands &All) {
+  if (All.Info)
+    return runInfo();
+  if (All.Hotspots)
+    return runHotspots();
+  if (All.Dump)
+    return runDump();
+  if (All.Export)
+    return runExport();
+  return createStringError("no command was given; see sqtt --help");
 }
 
 int main(int Argc, char **Argv) {
   InitLLVM Process(Argc, Argv);
-  cl::HideUnrelatedOptions(Category);
-  cl::HideUnrelatedOptions(Category, FuncmapCommand);
+  Commands &All = commands();
+  for (cl::SubCommand *Command : cl::getRegisteredSubcommands())
+    cl::HideUnrelatedOptions(All.Options, *Command);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "sqtt " SQTT_VERSION "\n"; });
   cl::ParseCommandLineOptions(Argc, Argv, "Tools for AMD thread traces.\n");
-  if (FuncmapCommand)
-    return listFuncmap();
-  WithColor::error(errs(), "sqtt") << "no command was given; see sqtt --help\n";
-  return 1;
+  if (All.Funcmap)
+    return runFuncmap();
+  int Status = 0;
+  handleAllErrors(run(All), [&](const ErrorInfoBase &Why) {
+    ListSeparator Indent("  ");
+    std::string Message = Why.message();
+    raw_ostream &OS = WithColor::error(errs(), "sqtt");
+    for (StringRef Line : split(Message, '\n'))
+      OS << Indent << printable(Line) << '\n';
+    Status = 1;
+  });
+  return Status;
 }

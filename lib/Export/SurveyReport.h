@@ -1,0 +1,30 @@
+//===- SurveyReport.h - What every report says of its capture ---*- C++ -*-===//
+
+#ifndef SQTT_LIB_EXPORT_SURVEYREPORT_H
+#define SQTT_LIB_EXPORT_SURVEYREPORT_H
+
+#include "Views/Survey.h"
+#include "llvm/Support/JSON.h"
+
+namespace sqtt {
+
+/// Such as "Dispatch 6 of run/4021, agent 52193".
+std::string titleOf(const Survey &Covered);
+
+/// The part of the GPU that was traced in detail, as a sentence.
+std::string describeSample(const Survey &Covered);
+std::string describeOccupancy(const Survey &Covered);
+
+void printFindings(llvm::raw_ostream &OS, llvm::ArrayRef<Finding> Findings,
+                   unsigned Width);
+
+llvm::json::Value toJson(Pc Where);
+llvm::json::Array toJson(llvm::ArrayRef<Finding> Findings);
+llvm::json::Object toJson(const Survey &Covered);
+
+/// Writes a document that has one object for each dispatch.
+void printDispatchesJson(llvm::raw_ostream &OS, llvm::json::Array Dispatches);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_EXPORT_SURVEYREPORT_H

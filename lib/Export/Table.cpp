@@ -1,0 +1,75 @@
+//===- Table.cpp - Columns that fit a terminal ----------------------------===//
+
+#include "Export/Table.h"
+#include "Export/Text.h"
+#include "llvm/Support/Unicode.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr unsigned Gap = 2;
+
+static unsigned widthOf(StringRef Text) {
+  int Width = sys::unicode::columnWidthUTF8(Text);
+  return Width < 0 ? Text.size() : Width;
+}
+
+std::string sqtt::shortened(StringRef Text, unsigned Width, bool KeepsEnd) {
+  std::string Safe = printable(Text);
+  if (widthOf(Safe) <= Width)
+    return Safe;
+  // No character is wider than it is long, so cutting bytes is enough.
+  size_t Room = Width - std::min(Width, 3U);
+  StringRef Kept = KeepsEnd ? StringRef(Safe).take_back(Room)
+                            : StringRef(Safe).take_front(Room);
+  while (!json::isUTF8(Kept))
+    Kept = KeepsEnd ? Kept.drop_front() : Kept.drop_back();
+  return KeepsEnd ? "..." + Kept.str() : Kept.str() + "...";
+}
+
+std::vector<unsigned> Table::widths(unsigned Width) const {
+  constexpr unsigned Narrowest = 12;
+  std::vector<unsigned> Widths(Columns.size());
+  unsigned Total = 0;
+  for (auto [Index, Own] : enumerate(Widths)) {
+    for (const std::vector<std::string> &Row : Rows)
+      Own = std::max(Own, std::min(widthOf(printable(Row[Index])), Width));
+    if (Own)
+      Own = std::max(Own, widthOf(Columns[Index].Title));
+    Total += Own ? Own + Gap : 0;
+  }
+  // The widest of the columns that can give way does, again and again. The end
+  // of a path says most of it, so a path counts double.
+  for (; Total > Width + Gap; --Total) {
+    unsigned *Widest = nullptr, Most = 0;
+    for (auto [Index, Own] : enumerate(Widths)) {
+      unsigned Weight = Own << (Columns[Index].Holds == Path);
+      if (Columns[Index].Holds >= Text && Own > Narrowest && Weight > Most)
+        std::tie(Widest, Most) = std::pair(&Own, Weight);
+    }
+    if (!Widest)
+      break;
+    --*Widest;
+  }
+  return Widths;
+}
+
+void Table::print(raw_ostream &OS, unsigned Width) const {
+  std::vector<unsigned> Widths = widths(Width);
+  auto PrintRow = [&](auto CellAt) {
+    std::string Line;
+    for (auto [Index, Room] : enumerate(Widths)) {
+      if (!Room)
+        continue;
+      Kind Holds = Columns[Index].Holds;
+      std::string Cell = shortened(CellAt(Index), Room, Holds == Path);
+      std::string Padding(Room - std::min(Room, widthOf(Cell)), ' ');
+      Line.append(Holds == Number ? Padding + Cell : Cell + Padding)
+          .append(Gap, ' ');
+    }
+    OS << StringRef(Line).rtrim(' ') << '\n';
+  };
+  PrintRow([&](size_t Index) { return Columns[Index].Title; });
+  for (const std::vector<std::string> &Row : Rows)
+    PrintRow([&](size_t Index) { return Row[Index]; });
+}

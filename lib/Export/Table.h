@@ -1,0 +1,40 @@
+//===- Table.h - Columns that fit a terminal --------------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_EXPORT_TABLE_H
+#define SQTT_LIB_EXPORT_TABLE_H
+
+#include "llvm/Support/raw_ostream.h"
+#include <vector>
+
+namespace sqtt {
+
+/// \p Text, printable and at most \p Width columns wide. "..." stands for the
+/// end that was cut, or for the start.
+std::string shortened(llvm::StringRef Text, unsigned Width,
+                      bool KeepsEnd = false);
+
+class Table {
+public:
+  /// Text may be shortened at its end, and a path at its start.
+  enum Kind : uint8_t { Number, Word, Text, Path };
+  struct Column {
+    std::string Title;
+    Kind Holds = Number;
+  };
+
+  explicit Table(std::vector<Column> Columns) : Columns(std::move(Columns)) {}
+
+  void add(std::vector<std::string> Row) { Rows.push_back(std::move(Row)); }
+  /// Columns in which every row is empty are left out.
+  void print(llvm::raw_ostream &OS, unsigned Width) const;
+
+private:
+  std::vector<unsigned> widths(unsigned Width) const;
+
+  std::vector<Column> Columns;
+  std::vector<std::vector<std::string>> Rows;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_EXPORT_TABLE_H

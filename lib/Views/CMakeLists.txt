@@ -1,0 +1,10 @@
+sqtt_add_library(Views
+  CallPaths.cpp
+  Diagnosis.cpp
+  Hotspots.cpp
+  Statistics.cpp
+  Survey.cpp
+  Trust.cpp
+  WaitLists.cpp
+  USES SQTTCapture
+)

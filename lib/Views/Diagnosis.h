@@ -1,0 +1,21 @@
+//===- Diagnosis.h - What is wrong with a capture, and the cure -*- C++ -*-===//
+
+#ifndef SQTT_LIB_VIEWS_DIAGNOSIS_H
+#define SQTT_LIB_VIEWS_DIAGNOSIS_H
+
+#include "Views/Survey.h"
+
+namespace sqtt {
+
+/// Fills in the findings of \p Result, warnings first.
+void diagnose(Capture &Open, Survey &Result);
+
+/// Such as "0-3, 7".
+std::string listOfRanges(const std::set<unsigned> &Numbers);
+
+/// Such as "CU 1", or "SA 0 WGP 3" from gfx10 on.
+std::string unitName(TraceFormat Format, uint8_t Cu);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_VIEWS_DIAGNOSIS_H

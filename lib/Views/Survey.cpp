@@ -1,0 +1,310 @@
+//===- Survey.cpp - One pass over a dispatch, and what it covers ----------===//
+
+#include "Views/Survey.h"
+#include "Views/Diagnosis.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Parallel.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+std::string sqtt::toString(Pc Where) {
+  if (!Where.isKnown())
+    return "?";
+  return (Where.Object ? std::to_string(Where.Object) + ":" : "") +
+         formatv("{0:x}", Where.Address).str();
+}
+
+StitchCounts &StitchCounts::operator+=(const StitchCounts &More) {
+  Exact += More.Exact;
+  Recovered += More.Recovered;
+  Unknown += More.Unknown;
+  return *this;
+}
+
+WaveCounts &WaveCounts::operator+=(const WaveCounts &More) {
+  Seen += More.Seen;
+  Traced += More.Traced;
+  Finished += More.Finished;
+  Instructions += More.Instructions;
+  Cycles += More.Cycles;
+  Pcs += More.Pcs;
+  return *this;
+}
+
+void KernelTally::merge(const KernelTally &More) {
+  Waves += More.Waves;
+  Stitched += More.Stitched;
+  Misfits += More.Misfits;
+  LatestMisfit = std::max(LatestMisfit, More.LatestMisfit);
+  if (!Misfit)
+    Misfit = More.Misfit;
+  if (!Missing)
+    Missing = More.Missing;
+  if (!Launch)
+    Launch = More.Launch;
+}
+
+bool EngineSurvey::isIncomplete() const {
+  return (!Trace.Header && !IsBlank) || Trace.Found.has(Harm::DataLost) ||
+         Trace.Found.has(Harm::WaveIncomplete);
+}
+
+std::string KernelSurvey::name() const {
+  if (!Symbol.empty())
+    return demangled(Symbol);
+  return Entry.isKnown() ? "kernel at " + toString(Entry) : "unknown kernel";
+}
+
+bool KernelSurvey::matches(StringRef Text) const {
+  return StringRef(Symbol).contains(Text) ||
+         StringRef(demangled(Symbol)).contains(Text);
+}
+
+bool Survey::hasTrace() const {
+  return any_of(Engines, [](const EngineSurvey &E) {
+    return E.Trace.Header || E.IsBlank;
+  });
+}
+
+std::optional<double> Survey::meanWavesPerSimd() const {
+  double WaveCycles = 0, SimdCycles = 0;
+  for (const EngineSurvey &Engine : Engines) {
+    WaveCycles += Engine.Occupancy.WaveCycles;
+    SimdCycles += double(Engine.Occupancy.Span) * Engine.Occupancy.SimdsUsed;
+  }
+  return SimdCycles > 0 ? std::optional(WaveCycles / SimdCycles) : std::nullopt;
+}
+
+unsigned Survey::peakWavesPerSimd() const {
+  unsigned Peak = 0;
+  for (const EngineSurvey &Engine : Engines)
+    Peak = std::max(Peak, Engine.Occupancy.PeakPerSimd);
+  return Peak;
+}
+
+static std::string symbolAt(Capture &Open, Pc Entry) {
+  if (std::optional<FunctionRange> Function = Open.code().functionAt(Entry))
+    return Function->Name;
+  return Entry.isKnown() ? Open.files().Kernel : "";
+}
+
+namespace {
+
+/// Counts what an engine holds, stitches its waves, and hands all on to a view.
+class EngineTally final : public TraceConsumer {
+public:
+  EngineTally(Capture &Open, const SurveyOptions &Options, EngineView &View,
+              EngineSurvey &Result)
+      : Open(Open), Options(Options), View(View), Result(Result) {}
+
+  void run(size_t Engine);
+
+private:
+  void onHeader(const TraceHeader &Header) override {
+    Format = Header.Format;
+    Stitching = Open.makeStitcher(Format);
+    View.onHeader(Header);
+  }
+  void onWave(Wave &W) override;
+  void onOccupancy(Batch<Occupancy> Records) override;
+  void onShaderData(Batch<ShaderData> Records) override {
+    Result.ShaderWords += Records.Size;
+    View.onShaderData(Records);
+  }
+  void onCounters(Batch<CounterSample> Records) override {
+    Result.CounterSamples += Records.Size;
+    View.onCounters(Records);
+  }
+  void onClockPairs(Batch<ClockPair> Records) override {
+    Result.ClockPairs += Records.Size;
+    View.onClockPairs(Records);
+  }
+  void onOtherSimd(Batch<OtherSimdInstruction> Records) override {
+    View.onOtherSimd(Records);
+  }
+  void onDispatch(const Dispatch &Record) override {
+    Launches.try_emplace(Record.Entry, Record);
+    View.onDispatch(Record);
+  }
+  void onEvent(const Event &Record) override {
+    if (Record.Kind == EventKind::CodeObjectLoad)
+      Result.LoadSizes[Record.Object.Id] = Record.Object.Size;
+    Result.TraceStalls += Record.Kind == EventKind::TraceStallBegin;
+    View.onEvent(Record);
+  }
+
+  /// Null for a kernel that was not asked for.
+  KernelTally *tallyOf(Pc Entry);
+  void stitch(Wave &W, uint64_t Number, KernelTally &Kernel);
+
+  Capture &Open;
+  const SurveyOptions &Options;
+  EngineView &View;
+  EngineSurvey &Result;
+  TraceFormat Format = TraceFormat::Gfx9;
+  std::unique_ptr<Stitcher> Stitching;
+  Anomalies StitchFaults;
+  uint64_t NextWave = 0;
+  std::map<Pc, KernelTally *> Tallies;
+  std::map<Pc, Dispatch> Launches;
+
+  /// By unit and SIMD: a bit for each slot that has a wave, and one for any
+  /// use.
+  std::array<uint64_t, 1024> Slots = {};
+  unsigned Running = 0;
+  std::optional<int64_t> LatestChange;
+};
+
+} // namespace
+
+KernelTally *EngineTally::tallyOf(Pc Entry) {
+  auto [It, IsNew] = Tallies.try_emplace(Entry, nullptr);
+  if (!IsNew)
+    return It->second;
+  if (Options.Kernel.empty() ||
+      KernelSurvey{Entry, symbolAt(Open, Entry), {}}.matches(Options.Kernel))
+    It->second = &Result.Kernels[Entry];
+  return It->second;
+}
+
+void EngineTally::stitch(Wave &W, uint64_t Number, KernelTally &Kernel) {
+  Stitching->stitch(W, StitchFaults);
+  Kernel.Waves.Pcs += {W.Stitch.Exact, W.Stitch.Recovered, W.Stitch.Unknown};
+  Kernel.Stitched += !W.Instructions.empty();
+  if (!W.Stitch.Failure)
+    return;
+  const StitchFailure &Failure = *W.Stitch.Failure;
+  if (Failure.Cause == Anomaly::NoCode && !Kernel.Missing)
+    Kernel.Missing = Failure.Where;
+  if (!is_contained(
+          {Anomaly::Mismatch, Anomaly::WrongEnd, Anomaly::UnknownInstruction},
+          Failure.Cause))
+    return;
+  ++Kernel.Misfits;
+  Kernel.LatestMisfit = std::max(Kernel.LatestMisfit, Failure.Index);
+  if (Kernel.Misfit)
+    return;
+  bool HasRecord = Failure.Cause != Anomaly::WrongEnd &&
+                   Failure.Index < W.Instructions.size();
+  Kernel.Misfit = {
+      Failure, Result.Number, Number,
+      HasRecord ? std::string(opcodeName(Format, W.Instructions[Failure.Index]))
+                : "the wave's end"};
+}
+
+void EngineTally::onWave(Wave &W) {
+  uint64_t Number = NextWave++;
+  KernelTally *Kernel = tallyOf(W.Entry);
+  if (!Kernel)
+    return;
+  bool IsWanted = View.wants(Number);
+  if (IsWanted && View.wantsPcs())
+    stitch(W, Number, *Kernel);
+  ++Kernel->Waves.Traced;
+  Kernel->Waves.Finished += W.HasEnd;
+  Kernel->Waves.Instructions += W.Instructions.size();
+  Kernel->Waves.Cycles += std::max<int64_t>(W.End - W.Begin, 0);
+  if (IsWanted)
+    View.onNumberedWave(W, Number);
+}
+
+// Ends need not be paired, so this follows each slot instead of counting.
+void EngineTally::onOccupancy(Batch<Occupancy> Records) {
+  constexpr uint64_t IsUsed = uint64_t(1) << 32;
+  OccupancyTally &Own = Result.Occupancy;
+  for (const Occupancy &Record : Records) {
+    int64_t Elapsed =
+        std::max<int64_t>(Record.Time - LatestChange.value_or(Record.Time), 0);
+    LatestChange = LatestChange.value_or(Record.Time) + Elapsed;
+    Own.Span += Elapsed;
+    Own.WaveCycles += double(Elapsed) * Running;
+
+    uint64_t &Simd = Slots[Record.Where.Cu * 4 + Record.Where.Simd];
+    uint64_t Slot = uint64_t(1) << Record.Where.Slot;
+    Running -= (Simd & Slot) != 0;
+    Simd &= ~Slot;
+    KernelTally *Kernel = Record.IsStart ? tallyOf(Record.Entry) : nullptr;
+    if (!Kernel)
+      continue;
+    ++Kernel->Waves.Seen;
+    ++Own.StartsByCu[Record.Where.Cu];
+    ++Running;
+    Own.SimdsUsed += !(Simd & IsUsed);
+    Simd |= Slot | IsUsed;
+    Own.PeakPerSimd = std::max<unsigned>(Own.PeakPerSimd, popcount(Simd) - 1);
+  }
+  View.onOccupancy(Records);
+}
+
+void EngineTally::run(size_t Engine) {
+  const EngineFile &Source = Open.files().Engines[Engine];
+  Result.Number = Source.Number;
+  Result.File = Source.File.name();
+  Result.IsBlank = Open.isBlank(Engine);
+  Result.Trace = Open.decode(Engine, *this, Options.KeepTimelines);
+  for (const auto &[Kind, Where] : StitchFaults.all())
+    Result.Trace.Found.add(Kind, Where);
+  for (auto &[Entry, Kernel] : Result.Kernels) {
+    if (auto It = Launches.find(Entry); It != Launches.end())
+      Kernel.Launch = It->second;
+    Result.Waves += Kernel.Waves;
+  }
+  View.finish(Result, Stitching ? &Stitching->code() : nullptr);
+}
+
+static void mergeEngines(Capture &Open, Survey &Result) {
+  std::map<Pc, KernelTally> Kernels;
+  for (const EngineSurvey &Engine : Result.Engines) {
+    Result.Waves += Engine.Waves;
+    Result.IsIncomplete |= Engine.isIncomplete();
+    for (const auto &[Entry, Tally] : Engine.Kernels)
+      Kernels[Entry].merge(Tally);
+  }
+  for (const auto &[Entry, Tally] : Kernels)
+    Result.Kernels.push_back({Entry, symbolAt(Open, Entry), Tally});
+  sort(Result.Kernels, [](const KernelSurvey &A, const KernelSurvey &B) {
+    return std::tie(B.Tally.Waves.Instructions, B.Tally.Waves.Seen, A.Entry) <
+           std::tie(A.Tally.Waves.Instructions, A.Tally.Waves.Seen, B.Entry);
+  });
+}
+
+Survey sqtt::survey(Capture &Open, const SurveyOptions &Options,
+                    function_ref<EngineView &(size_t)> ViewOf) {
+  const DispatchFiles &Files = Open.files();
+  Survey Result;
+  Result.Tool = Files.Tool;
+  Result.Process = Files.Process;
+  Result.Agent = Files.Agent;
+  Result.Number = Files.Number;
+  Result.ComputeUnits = Files.ComputeUnits;
+  Result.Rules = Open.options().Rules;
+  Result.Target = Open.processor();
+  if (std::optional<TraceFormat> Format = Open.format();
+      Format && Result.Target.empty())
+    Result.Target = nameOf(*Format);
+  Result.IsIncomplete = any_of(Files.Findings, [](const Finding &Own) {
+    return Own.Severity == Finding::Warning;
+  });
+
+  Result.Engines.resize(Files.Engines.size());
+  auto Decode = [&](size_t Engine) {
+    EngineTally(Open, Options, ViewOf(Engine), Result.Engines[Engine])
+        .run(Engine);
+  };
+  if (Options.InOrder || Files.Engines.size() == 1)
+    for_each(seq(Files.Engines.size()), Decode);
+  else
+    parallelFor(0, Files.Engines.size(), Decode);
+  mergeEngines(Open, Result);
+  diagnose(Open, Result);
+  return Result;
+}
+
+std::vector<KernelSurvey> sqtt::listKernels(Capture &Open) {
+  struct NoWaves final : EngineView {
+    bool wants(uint64_t) override { return false; }
+  } View;
+  return survey(Open, {}, [&](size_t) -> EngineView & { return View; }).Kernels;
+}

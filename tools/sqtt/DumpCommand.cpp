@@ -1,0 +1,69 @@
+//===- DumpCommand.cpp - sqtt dump ----------------------------------------===//
+
+#include "Commands.h"
+#include "Export/Dump.h"
+#include "Selection.h"
+#include "Support/OutputFile.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+#define OWN cl::sub(commands().Dump), cl::cat(commands().Options)
+static cl::opt<bool>
+    Tokens("tokens", cl::desc("Tokens, as sqtt-as reads them (the default)"),
+           OWN);
+static cl::opt<bool>
+    Waves("waves", cl::desc("The waves that were traced in detail"), OWN);
+static cl::opt<bool> Instructions("instructions",
+                                  cl::desc("Waves with their instructions"),
+                                  OWN);
+static cl::opt<bool> States("states", cl::desc("Waves with their timelines"),
+                            OWN);
+static cl::opt<bool>
+    Others("records",
+           cl::desc("Occupancy, shader data, counters, clocks, dispatches, "
+                    "events and anomalies"),
+           OWN);
+static cl::opt<uint64_t>
+    OneWave("wave", cl::value_desc("number"),
+            cl::desc("Only the wave with this number in its engine"), OWN);
+#undef OWN
+
+static Error dump(raw_ostream &OS, Capture &Open, const DumpOptions &Options) {
+  if (!Options.ShowWaves && !Options.ShowOthers)
+    return dumpTokens(OS, Open, Options.AsJson);
+  auto [Covered, WavesShown] = dumpRecords(OS, Open, Options);
+  OS.flush();
+  printFindingsToStderr(Covered);
+  if (Options.Wave && !WavesShown)
+    return createStringError("there is no wave " + Twine(*Options.Wave) +
+                             "; --waves lists them");
+  return Error::success();
+}
+
+Error sqtt::runDump() {
+  DumpOptions Options;
+  if (OneWave.getNumOccurrences())
+    Options.Wave = OneWave;
+  Options.ShowInstructions =
+      Instructions || (Options.Wave && !Waves && !States);
+  Options.ShowStates = States;
+  Options.ShowWaves = Waves || Options.ShowInstructions || States;
+  Options.ShowOthers = Others;
+  Options.AsJson = commands().AsJson;
+  if (Tokens && (Options.ShowWaves || Others))
+    return createStringError(
+        "--tokens cannot be shown together with waves or records");
+
+  Expected<Selection> Chosen = Selection::fromFlags();
+  if (!Chosen)
+    return Chosen.takeError();
+  if (Error Why = Chosen->requireOne())
+    return Why;
+  Options.Waves = Chosen->Waves;
+  // On a terminal the dump itself shows the progress.
+  return Chosen->forEach(outs().is_displayed() ? 0 : 1, [&](Capture &Open) {
+    return writeOutput(
+        "-", [&](raw_ostream &OS) { return dump(OS, Open, Options); });
+  });
+}

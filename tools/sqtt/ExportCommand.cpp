@@ -1,0 +1,84 @@
+//===- ExportCommand.cpp - sqtt export ------------------------------------===//
+
+#include "Capture/FileNames.h"
+#include "Commands.h"
+#include "Export/StatisticsCsv.h"
+#include "Export/ViewerFolder.h"
+#include "Selection.h"
+#include "Support/OutputFile.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+namespace {
+enum class Formats : uint8_t { Csv, Viewer };
+} // namespace
+
+static cl::opt<Formats> Format(
+    "format", cl::desc("What to write"), cl::Required,
+    cl::values(clEnumValN(Formats::Csv, "csv", "rocprofv3's statistics file"),
+               clEnumValN(Formats::Viewer, "ui",
+                          "The folder that AMD's viewer opens")),
+    cl::sub(commands().Export), cl::cat(commands().Options));
+static cl::opt<std::string> OutputPath("o", cl::value_desc("path"),
+                                       cl::init("-"),
+                                       cl::desc("The file or folder to write"),
+                                       cl::sub(commands().Export),
+                                       cl::cat(commands().Options));
+
+static Error refuseToOverwrite(const InputFile &Input) {
+  if (!sys::fs::equivalent(Input.path(), OutputPath))
+    return Error::success();
+  return createFileError(OutputPath,
+                         createStringError("it is part of the capture; choose "
+                                           "another output"));
+}
+
+static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
+  for (const EngineFile &Engine : Open.files().Engines)
+    if (Error Why = refuseToOverwrite(Engine.File))
+      return Why;
+  for (const ObjectFile &Object : Open.files().Objects)
+    if (Error Why = refuseToOverwrite(Object.File))
+      return Why;
+  Statistics Data = gatherStatistics(Open, Options);
+  printFindingsToStderr(Data.Covered);
+  return writeOutput(OutputPath, [&](raw_ostream &OS) {
+    printStatisticsCsv(OS, Data);
+    return Error::success();
+  });
+}
+
+// Several dispatches get a folder each, named as rocprofv3 names them.
+static Error exportViewer(Selection &Chosen) {
+  std::set<std::string> Taken;
+  return Chosen.forEach(2, [&](Capture &Open) {
+    std::string Path = OutputPath;
+    if (Chosen.size() > 1) {
+      std::string Name = "/" + viewerFolderName(Open.files().Agent.value_or(0),
+                                                Open.files().Number);
+      for (unsigned Twin = 1; !Taken.insert(Path + Name).second; ++Twin)
+        Path = OutputPath + "/process_" + std::to_string(Twin);
+      Path += Name;
+    }
+    Expected<Survey> Covered = exportViewerFolder(Open, Chosen.Waves, Path);
+    if (Covered)
+      printFindingsToStderr(*Covered);
+    return Covered.takeError();
+  });
+}
+
+Error sqtt::runExport() {
+  if (Format == Formats::Viewer && (OutputPath == "-" || OutputPath.empty()))
+    return createStringError("--format=ui writes a folder; name it with -o");
+  Expected<Selection> Chosen = Selection::fromFlags();
+  if (!Chosen)
+    return Chosen.takeError();
+  if (Format == Formats::Viewer)
+    return exportViewer(*Chosen);
+  if (Error Why = Chosen->requireOne())
+    return Why;
+  return Chosen->forEach(
+      1, [&](Capture &Open) { return exportCsv(Open, Chosen->Waves); });
+}

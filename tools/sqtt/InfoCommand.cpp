@@ -1,0 +1,34 @@
+//===- InfoCommand.cpp - sqtt info ----------------------------------------===//
+
+#include "Commands.h"
+#include "Export/TrustReport.h"
+#include "Selection.h"
+#include "Support/OutputFile.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static cl::opt<bool>
+    StitchAll("all", cl::desc("Stitch every wave, not only the first"),
+              cl::sub(commands().Info), cl::cat(commands().Options));
+
+Error sqtt::runInfo() {
+  Expected<Selection> Chosen = Selection::fromFlags();
+  if (!Chosen)
+    return Chosen.takeError();
+  TrustOptions Options{Chosen->Waves};
+  if (StitchAll)
+    Options.SampleRecords = UINT64_MAX;
+  std::vector<Trust> Results;
+  cantFail(Chosen->forEach(1, [&](Capture &Open) {
+    Results.push_back(assessTrust(Open, Options));
+    return Error::success();
+  }));
+  return writeOutput("-", [&](raw_ostream &OS) {
+    if (commands().AsJson)
+      printTrustJson(OS, Results);
+    else
+      printTrustText(OS, Results, textWidth());
+    return Error::success();
+  });
+}

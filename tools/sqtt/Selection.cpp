@@ -1,0 +1,215 @@
+//===- Selection.cpp - From the command line to open captures -------------===//
+
+#include "Selection.h"
+#include "Commands.h"
+#include "Export/SurveyReport.h"
+#include "Export/Table.h"
+#include "Progress.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Parallel.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+#define SHARED cl::sub(commands().OnCaptures), cl::cat(commands().Options)
+static cl::list<std::string> Paths(cl::Positional, cl::OneOrMore,
+                                   cl::desc("<folder, .att or .rgp file>..."),
+                                   SHARED);
+static cl::list<std::string>
+    Objects("code-object", cl::value_desc("file[,id=N][,base=ADDR][,cpu=NAME]"),
+            cl::desc("Code that the trace ran; may be repeated"), SHARED);
+static cl::opt<std::string> Number("dispatch", cl::value_desc("number"),
+                                   cl::desc("Only this dispatch"), SHARED);
+static cl::opt<std::string>
+    Kernel("kernel", cl::value_desc("text"),
+           cl::desc("Only kernels whose names contain this"), SHARED);
+static cl::opt<std::string>
+    Process("process", cl::value_desc("prefix"),
+            cl::desc("Only files that begin with this, such as a pid"), SHARED);
+static cl::opt<uint64_t> Agent("agent", cl::value_desc("number"),
+                               cl::desc("Only this GPU"), SHARED);
+static cl::list<unsigned> Engines("engine", cl::value_desc("number,..."),
+                                  cl::CommaSeparated,
+                                  cl::desc("Only these shader engines"),
+                                  SHARED);
+static cl::opt<std::string>
+    Compat("compat", cl::value_desc("0.1.6"), cl::init("default"),
+           cl::desc("Give the numbers of that release of AMD's decoder"),
+           SHARED);
+static cl::opt<bool>
+    AssumeEntry("assume-entry",
+                cl::desc("Start waves that have no program address at the "
+                         "first instruction of the only code object"),
+                SHARED);
+static cl::opt<unsigned>
+    Jobs("jobs", cl::value_desc("number"),
+         cl::desc("Threads to use (default: one for each core)"), SHARED);
+#undef SHARED
+
+unsigned sqtt::textWidth() {
+  constexpr unsigned Narrowest = 72, WithoutTerminal = 100;
+  unsigned Columns = terminalColumns(/*FileDescriptor=*/1);
+  return Columns ? std::max(Columns, Narrowest) : WithoutTerminal;
+}
+
+void sqtt::printFindingsToStderr(const Survey &Covered) {
+  std::vector<Finding> Findings = Covered.Findings;
+  erase_if(Findings,
+           [](const Finding &Own) { return Own.Severity == Finding::Note; });
+  if (Covered.IsIncomplete)
+    Findings.push_back(
+        {Finding::Note, "", "data was lost, so counts are lower bounds"});
+  printFindings(errs(), Findings, textWidth());
+}
+
+/// The flags that choose each of \p Dispatches, a line for each.
+static std::string choices(ArrayRef<DispatchFiles> Dispatches) {
+  constexpr size_t MaxShown = 12;
+  std::string Text;
+  for (const DispatchFiles &Files : Dispatches.take_front(MaxShown))
+    Text += formatv("\n--dispatch={0}{1} --process={2}", Files.Number,
+                    Files.Agent ? " --agent=" + utostr(*Files.Agent) : "",
+                    Files.Process);
+  return Text +
+         (Dispatches.size() > MaxShown ? "\n...; sqtt info lists all" : "");
+}
+
+static bool isChosen(const DispatchFiles &Files) {
+  StringRef Own = Files.Process;
+  uint64_t Wanted = 0;
+  return (!to_integer(Number, Wanted, 10) || Files.Number == Wanted) &&
+         (!Agent.getNumOccurrences() || Files.Agent == Agent.getValue()) &&
+         (Process.empty() || Own == Process || Own.ends_with("/" + Process));
+}
+
+/// It is an error if no file of any dispatch is a trace.
+static Error checkForTraces(ArrayRef<DispatchFiles> Dispatches) {
+  Error Problems = Error::success();
+  for (DispatchFiles Files : Dispatches) {
+    Files.Objects.clear();
+    Capture Open(std::move(Files), {});
+    for (auto [Index, Engine] : enumerate(Open.files().Engines)) {
+      TraceIdentity Identity = Open.identify(Index);
+      if (Identity.Format || Open.isBlank(Index)) {
+        consumeError(std::move(Problems));
+        return Error::success();
+      }
+      Problems = joinErrors(
+          std::move(Problems),
+          createFileError(Engine.File.name(),
+                          createStringError(Twine(Identity.Problem))));
+    }
+    if (Open.files().Engines.empty())
+      for (const Finding &Own : Open.files().Findings)
+        Problems = joinErrors(std::move(Problems),
+                              createStringError(Twine(Own.Message)));
+  }
+  return Problems;
+}
+
+static Expected<std::vector<ObjectFile>> givenObjects() {
+  std::vector<ObjectFile> Given;
+  for (const std::string &Spec : Objects) {
+    Expected<ObjectFile> Object = parseObjectSpec(Spec);
+    if (!Object)
+      return Object.takeError();
+    // Kept open, since a pipe can be read only once.
+    consumeError(Object->File.open().takeError());
+    if (Error Why = CodeObject::open(*Object).takeError())
+      return Why;
+    Given.push_back(std::move(*Object));
+  }
+  return Given;
+}
+
+Expected<Selection> Selection::fromFlags() {
+  Selection Own;
+  std::optional<TimingRules> Rules = parseTimingRules(Compat);
+  if (!Rules)
+    return createStringError("--compat=" + Compat +
+                             " is unknown; there is only 0.1.6");
+  Own.Options.Rules = *Rules;
+  Own.Options.AssumeEntry = AssumeEntry;
+  uint64_t Ignored = 0;
+  Own.Waves.Kernel =
+      Kernel.empty() && !to_integer(Number, Ignored, 10) ? Number : Kernel;
+  parallel::strategy = hardware_concurrency(Jobs);
+  parallel::strategy.Limit = true;
+
+  Expected<std::vector<ObjectFile>> Given = givenObjects();
+  if (!Given)
+    return Given.takeError();
+  Expected<std::vector<DispatchFiles>> All = findDispatches(Paths, *Given);
+  if (!All)
+    return All.takeError();
+  copy_if(*All, std::back_inserter(Own.Dispatches), isChosen);
+  if (Own.Dispatches.empty())
+    return createStringError("there is no such dispatch; these were found:" +
+                             choices(*All));
+  if (!Engines.empty()) {
+    for (DispatchFiles &Files : Own.Dispatches)
+      erase_if(Files.Engines, [](const EngineFile &E) {
+        return !is_contained(Engines, E.Number);
+      });
+    erase_if(Own.Dispatches,
+             [](const DispatchFiles &Files) { return Files.Engines.empty(); });
+    if (Own.Dispatches.empty())
+      return createStringError(
+          "there is no trace of such an engine; sqtt info lists them");
+  }
+  if (Error Why = checkForTraces(Own.Dispatches))
+    return Why;
+  if (Error Why = Own.keepKernel())
+    return Why;
+  return Own;
+}
+
+// Only the trace says which kernel a dispatch ran.
+Error Selection::keepKernel() {
+  if (Waves.Kernel.empty())
+    return Error::success();
+  std::vector<DispatchFiles> Kept;
+  std::set<std::string> Names;
+  auto Next = Dispatches.begin();
+  cantFail(forEach(1, [&](Capture &Open) {
+    std::vector<KernelSurvey> Kernels = listKernels(Open);
+    if (any_of(Kernels, [&](const KernelSurvey &Own) {
+          return Own.matches(Waves.Kernel);
+        }))
+      Kept.push_back(*Next);
+    for (const KernelSurvey &Own : Kernels)
+      Names.insert(shortened(Own.name(), textWidth() - 2));
+    ++Next;
+    return Error::success();
+  }));
+  Dispatches = std::move(Kept);
+  if (Dispatches.empty())
+    return createStringError(
+        "no kernel's name contains '" + Waves.Kernel + "'" +
+        (Names.empty() ? "" : "; these ran:\n" + join(Names, "\n")));
+  return Error::success();
+}
+
+Error Selection::requireOne() const {
+  if (size() == 1)
+    return Error::success();
+  return createStringError(
+      "this takes one dispatch, and there are " + Twine(size()) +
+      "; choose with --kernel, or with:" + choices(Dispatches));
+}
+
+Error Selection::forEach(unsigned Passes,
+                         function_ref<Error(Capture &)> Visit) {
+  Progress Bar;
+  CaptureOptions Own = Options;
+  if (Passes)
+    Own.OnProgress = [&](uint64_t Bytes) { Bar.advance(Bytes); };
+  for (auto [Index, Files] : enumerate(Dispatches)) {
+    Capture Open(Files, Own);
+    Bar.begin(Index, size(), Passes * Open.traceBytes());
+    if (Error Why = Visit(Open))
+      return Why;
+  }
+  return Error::success();
+}

@@ -1,0 +1,40 @@
+//===- Selection.h - From the command line to open captures -----*- C++ -*-===//
+
+#ifndef SQTT_TOOLS_SQTT_SELECTION_H
+#define SQTT_TOOLS_SQTT_SELECTION_H
+
+#include "Views/Survey.h"
+
+namespace sqtt {
+
+/// The dispatches that the flags name.
+class Selection {
+public:
+  static llvm::Expected<Selection> fromFlags();
+
+  /// Opens each dispatch in turn. \p Passes is how often \p Visit reads the
+  /// traces; with 0, no progress is shown.
+  llvm::Error forEach(unsigned Passes,
+                      llvm::function_ref<llvm::Error(Capture &)> Visit);
+  /// For commands whose output holds a single dispatch.
+  llvm::Error requireOne() const;
+  size_t size() const { return Dispatches.size(); }
+
+  SurveyOptions Waves;
+
+private:
+  llvm::Error keepKernel();
+
+  std::vector<DispatchFiles> Dispatches;
+  CaptureOptions Options;
+};
+
+/// The columns that text may take.
+unsigned textWidth();
+
+/// For commands whose output has no room for them.
+void printFindingsToStderr(const Survey &Covered);
+
+} // namespace sqtt
+
+#endif // SQTT_TOOLS_SQTT_SELECTION_H
