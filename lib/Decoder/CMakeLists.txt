@@ -1,6 +1,7 @@
 sqtt_add_library(Decoder
   AddressMap.cpp
   Anomaly.cpp
+  Buffer.cpp
   ClassifyEncoding.cpp
   ClassifyText.cpp
   CodeGraph.cpp
@@ -8,11 +9,13 @@ sqtt_add_library(Decoder
   Counters.cpp
   Decoder.cpp
   Gfx9Engine.cpp
+  Gfx9Scan.cpp
   Gfx9Wave.cpp
   Matcher.cpp
   Opcodes.cpp
   Output.cpp
   RdnaEngine.cpp
+  RdnaScan.cpp
   RdnaWave.cpp
   Records.cpp
   Registers.cpp

@@ -5,7 +5,8 @@
 
 using namespace sqtt;
 
-constexpr uint16_t NoType = 0xFFFF;
+/// No record has this category.
+constexpr uint32_t NoType = 0xF;
 
 CodeGraph::CodeGraph(TraceFormat Format, TimingRules Rules, CodeSource &Source)
     : Format(Format), Rules(Rules), Source(Source) {
@@ -132,7 +133,7 @@ NodeId CodeGraph::add(Pc Where, std::optional<CodeInfo> Info) {
       Format == TraceFormat::Gfx9 && Rules == TimingRules::Amd016 &&
       (Class == InstClass::Message || Class == InstClass::ImmediateOrMessage);
   Own.IsOptional = Class == InstClass::BarrierWait || MayLoseRecord;
-  HasHiddenWork |=
+  Own.HasHiddenWork =
       Class == InstClass::VectorMove64 ||
       (Class == InstClass::ScaledMatrix && Format == TraceFormat::Gfx9);
   Nodes.push_back(Own);

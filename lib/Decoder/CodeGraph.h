@@ -54,6 +54,8 @@ public:
     NodeId Next = Nowhere, Target = Nowhere;
     /// Whether it may run without a token.
     bool IsOptional = false;
+    /// Whether it does work that no token shows.
+    bool HasHiddenWork = false;
     /// Whether the source has no code here.
     bool IsMissing = false;
   };
@@ -85,12 +87,10 @@ public:
   /// Whether a wave whose last record has left it at \p Id ended properly.
   bool canEnd(NodeId Id);
 
-  /// For each node, a record type that is known to lead to the next node. Nodes
-  /// are numbered as they are first reached, so nearly all have one, and the
-  /// walk is one comparison for each record.
-  std::vector<uint16_t> Straight;
-  /// Whether some instruction has work that no token shows.
-  bool HasHiddenWork = false;
+  /// For each node, the tag of a record that is known to lead to the next node.
+  /// Nodes are numbered as they are first reached, so nearly all have one, and
+  /// the walk is one comparison for each record.
+  std::vector<uint32_t> Straight;
 
 private:
   NodeId add(Pc Where, std::optional<CodeInfo> Info);

@@ -43,7 +43,7 @@ private:
   }
 
   void begin(std::optional<uint8_t> Cu, uint8_t Simds);
-  void readCommon(const Window &In);
+
   void handle(const Token &T);
   void handleIssue(const Token &T);
   void handleInst(const Token &T);
@@ -71,73 +71,19 @@ void Gfx9Engine::begin(std::optional<uint8_t> Cu, uint8_t Simds) {
 
 uint64_t Gfx9Engine::read(const Window &In) {
   for (Token T;; handle(T)) {
-    if (Stream.isBetweenTokens() && !Out.Options.AvoidFastPaths)
-      readCommon(In);
+    if (Stream.isBetweenTokens() && !Out.Options.AvoidFastPaths) {
+      Gfx9Cursor At{Stream.Position / 8 - In.Begin,
+                    makeOp(Stream.Clock, turnOf(0) << gfx9::TurnShift)};
+      // The phase is fitted on the plain route, and AMD's guess needs each
+      // token at once.
+      dealGfx9(In.bytes(), At,
+               Phase.isFitted() && !IsAmd016 ? &Queues : nullptr);
+      Stream.Position = (In.Begin + At.Offset) * 8;
+      Stream.Clock = timeOf(At.Base);
+    }
     if (!Stream.next(In, T))
       return Stream.Position / 8;
   }
-}
-
-/// Does what handle() does, up to the first token that is not common.
-void Gfx9Engine::readCommon([[maybe_unused]] const Window &In) {
-#ifdef __SSE2__
-  constexpr const TokenLayout &Issue = Gfx9Block::Issue,
-                              &Inst = Gfx9Block::Inst;
-  constexpr unsigned CodeShift = Issue[Field::Slot0].Shift;
-  // The phase is fitted on the plain route.
-  const bool MayDeal = IsAmd016 || Phase.isFitted();
-  const unsigned Turn = turnOf(0);
-  uint64_t Offset = Stream.Position / 8;
-  int64_t Clock = Stream.Clock;
-  for (bool GoesOn = true; GoesOn && Offset + Gfx9Block::Bytes <= In.End;) {
-    const uint8_t *Data = In.at(Offset);
-    Gfx9Block Block(Data);
-    uint64_t Tokens = Block.Issues | Block.Insts;
-    unsigned Limit = Block.Limit;
-    if (!MayDeal && Tokens)
-      Limit = std::min<unsigned>(Limit, __builtin_ctzll(Tokens));
-    GoesOn = Limit == Gfx9Block::Words - 1;
-    for (Tokens &= (uint64_t(1) << Limit) - 1; Tokens; Tokens &= Tokens - 1) {
-      uint64_t Word = __builtin_ctzll(Tokens);
-      auto Bits = loadUnaligned<uint32_t>(Data + 2 * Word);
-      WaveOp Op = makeOp(Clock + int64_t(4) * Block.Deltas[Word], 0);
-      uint32_t IsIssue = -uint32_t(Block.Issues >> Word & 1);
-
-      uint32_t Codes = Bits >> CodeShift;
-      unsigned Lowest = __builtin_ctz(Codes | 1U << 30) & ~1U;
-      unsigned IssueQueue =
-          queueOf(Bits >> Issue[Field::Simd].Shift & 3, Lowest / 2);
-      unsigned IssueOp = gfx9::FirstIssueOp + (Codes >> Lowest & 3);
-      unsigned InstQueue = Bits >> Inst[Field::Slot].Shift & 63;
-      unsigned InstOp = (Bits & 0xFFFF) >> Inst[Field::Op].Shift |
-                        (Turn + InstQueue / 16) % 4 << gfx9::TurnShift;
-      unsigned Queue = InstQueue ^ ((InstQueue ^ IssueQueue) & IsIssue);
-      unsigned Code = InstOp ^ ((InstOp ^ IssueOp) & IsIssue);
-      uint32_t More = Codes >> Lowest >> 2;
-      if (__builtin_expect(
-              IsIssue & (More | (Bits & 0xF0000080) | (Codes == 0)), 0)) {
-        if (Bits & 0xF0000080 || Codes == 0) {
-          Limit = Word;
-          GoesOn = false;
-          break;
-        }
-        for (; More; More >>= 2, ++Queue) {
-          if (Code != gfx9::FirstIssueOp && Queues.push(Queue, Op | Code))
-            drain(Queue, Offset + 2 * Word);
-          Code = gfx9::FirstIssueOp + (More & 3);
-        }
-      }
-      if (__builtin_expect(Queues.push(Queue, Op | Code), 0))
-        drain(Queue, Offset + 2 * Word);
-    }
-    if (Limit == 0)
-      break;
-    Clock += int64_t(4) * Block.Deltas[Limit - 1];
-    Offset += uint64_t(2) * (Limit + (Block.Issues >> (Limit - 1) & 1));
-  }
-  Stream.Position = Offset * 8;
-  Stream.Clock = Clock;
-#endif
 }
 
 /// Applies the operations that wait in a queue. One without a wave holds only
@@ -148,12 +94,10 @@ Gfx9Wave &Gfx9Engine::drain(unsigned Queue, uint64_t Offset) {
   if (First == Last)
     return Own;
   Place Where{TracedCu.value_or(0), uint8_t(Queue / 16), uint8_t(Queue % 16)};
-  if (Where.Slot >= Gfx9Slots) {
-    Out.note(Anomaly::ImpossibleToken, Offset, timeOf(*First));
-  } else if (!Own.isRunning()) {
+  if (!Own.isRunning()) {
     Out.note(Anomaly::StrayToken, Offset, timeOf(*First));
     // This is how a wave that is older than the trace gets a record.
-    if ((*First & 0xFF) < gfx9::FirstIssueOp) {
+    if (gfx9::lowOf(*First) < gfx9::FirstIssueOp) {
       Own.abandon(timeOf(*First));
       Own.adopt(timeOf(*First), Offset, Where);
     }
@@ -224,13 +168,16 @@ void Gfx9Engine::handle(const Token &T) {
 }
 
 void Gfx9Engine::handleIssue(const Token &T) {
-  for (unsigned Slot = 0; Slot < Gfx9Slots; ++Slot) {
-    auto Code = static_cast<IssueCode>(T[issueField(Slot)]);
-    unsigned Queue = queueOf(T[Field::Simd], Slot);
+  constexpr unsigned CodeShift =
+      (*TokenSets[0].find(TokenKind::Issue))[Field::Slot0].Shift;
+  for (uint64_t Codes = T.Low >> CodeShift; Codes;) {
+    unsigned Slot = __builtin_ctzll(Codes) / 2,
+             Queue = queueOf(T[Field::Simd], Slot);
+    auto Code = static_cast<IssueCode>(Codes >> 2 * Slot & 3);
+    Codes &= ~(uint64_t(3) << 2 * Slot);
     if (Code == IssueCode::Inst && !Phase.isFitted())
       Phase.observeIssue(Queue, T.Time);
-    if (Code != IssueCode::None &&
-        Queues.push(Queue, makeOp(T.Time, gfx9::opOf(Code))))
+    if (Queues.push(Queue, makeOp(T.Time, gfx9::opOf(Code))))
       drain(Queue, T.offset());
   }
 }
@@ -242,12 +189,18 @@ void Gfx9Engine::handleInst(const Token &T) {
     Phase.observeType(Queue, T.Time, Turn,
                       Info.Effect == OpcodeEffect::Plain ? Info.Cycles : 0);
   if (Queues.push(Queue,
-                  makeOp(T.Time, T[Field::Op] | Turn << gfx9::TurnShift)))
+                  makeOp(T.Time, T[Field::Op] | turnOf(0) << gfx9::TurnShift)))
     drain(Queue, T.offset());
 }
 
 void Gfx9Engine::handleMisc(const Token &T) {
   switch (static_cast<MiscKind>(T[Field::Kind])) {
+  case MiscKind::TimeReset:
+    // The times within a queue must not fall.
+    for (unsigned Queue = 0; Stream.wentBack() && Queue < OpQueues::Count;
+         ++Queue)
+      drain(Queue, T.offset());
+    break;
   case MiscKind::PacketLost:
     note(Anomaly::PacketsLost, T);
     addEvent(EventKind::PacketLoss, T);

@@ -32,9 +32,9 @@ void Gfx9Wave::start(const Token &T, Place Where, Pc Entry, const Launch &By) {
 
 void Gfx9Wave::apply(const WaveOp *Op, const WaveOp *End) {
   prepare(End - Op);
-  bool MayHurry = !IsAmd016 && !Out.Options.AvoidFastPaths;
+
   while (Op != End) {
-    if (MayHurry && isInKernel())
+    if (!IsAmd016 && isInKernel())
       Op = applyCommon(Op, End);
     if (Op != End)
       applyOne(*Op++);
@@ -42,102 +42,107 @@ void Gfx9Wave::apply(const WaveOp *Op, const WaveOp *End) {
 }
 
 namespace {
-/// What applyCommon needs of an opcode. `Type` is 0 if it is not a plain one.
-struct PlainOpcode {
-  uint16_t Type = 0, Lag = 0;
+/// What applyCommon needs of an operation. `Type` is 0 unless it is a plain
+/// opcode.
+struct PlainOp {
+  uint16_t Type = 0;
+  /// From the token's time to the end of its record.
+  int16_t Rest = 0;
 };
 } // namespace
 
-constexpr auto PlainOpcodes = [] {
-  std::array<PlainOpcode, gfx9::FirstIssueOp> Table{};
-  for (unsigned Op = 0; Op < Table.size(); ++Op)
-    if (Opcodes[Op].Effect == OpcodeEffect::Plain)
-      Table[Op] = {uint16_t(Instruction::typeOf(Opcodes[Op].Kind, Op)),
-                   Opcodes[Op].Cycles};
+/// By what is added to the operation's turn, and then by its code.
+constexpr auto PlainOps = [] {
+  std::array<std::array<PlainOp, gfx9::OpCount>, 4> Table{};
+  for (unsigned Added = 0; Added < 4; ++Added)
+    for (unsigned Code = 0; Code < gfx9::OpCount; ++Code)
+      if (unsigned Op = gfx9::lowOf(Code);
+          Op < gfx9::FirstIssueOp && Opcodes[Op].Effect == OpcodeEffect::Plain)
+        Table[Added][Code] = {
+            uint16_t(Instruction::typeOf(Opcodes[Op].Kind, Op)),
+            int16_t(TurnCycles - tokenDelay(Added + gfx9::turnOf(Code),
+                                            Opcodes[Op].Cycles))};
   return Table;
 }();
 
 /// Does what applyOne does for as long as nothing is amiss, and returns the
 /// first operation that it left.
 const WaveOp *Gfx9Wave::applyCommon(const WaveOp *Op, const WaveOp *End) {
-  Instruction *Records = W.Instructions.data();
-  Instruction *Waiting = Records + FirstWaiting, *Free = W.Instructions.end();
-  if (Waiting == Records || !std::none_of(Waiting, Free, isTyped))
+  constexpr unsigned IssueOp = gfx9::opOf(IssueCode::Inst);
+  Instruction *Waiting = W.Instructions.data() + FirstWaiting,
+              *Free = W.Instructions.end();
+  if (!FirstWaiting || !std::none_of(Waiting, Free, isTyped) ||
+      (State == WaveState::Stall) != StalledSince.has_value() ||
+      !isTame(End[-1],
+              std::min(Waiting[-1].start(), StalledSince.value_or(Mark))))
     return Op;
+  const PlainOp *Plain = PlainOps[(Phase.constant() + W.Where.Simd) % 4].data();
   const int64_t Begin = W.Begin;
-  const unsigned K = Phase.constant();
-  int64_t PreviousEnd = Waiting[-1].end(), Latest = Mark;
-  bool IsSteady = State == WaveState::Exec && !StalledSince;
+  int64_t PreviousEnd = Waiting[-1].end(),
+          StallBegin = StalledSince.value_or(0);
+  TimelinePen Pen = takePen();
   for (; Op != End; ++Op) {
     int64_t Time = timeOf(*Op) - Begin;
-    unsigned Code = *Op & 0xFF;
-    if (Code < gfx9::FirstIssueOp) {
-      PlainOpcode Kind = PlainOpcodes[Code];
-      if (Waiting == Free || !Kind.Type)
+    auto Code = static_cast<uint8_t>(*Op);
+    if (PlainOp Kind = Plain[Code]; Kind.Type) {
+      if (Waiting == Free)
         break;
-      int64_t Issued = Waiting->start();
-      int64_t Late =
-          Time - Issued - tokenDelay(K + (*Op >> gfx9::TurnShift), Kind.Lag);
-      if (static_cast<uint64_t>(Late) > Instruction::MaxStall ||
-          PreviousEnd > Issued)
+      int64_t Issued = Waiting->start(), Cycles = Time + Kind.Rest - Issued;
+      if (Cycles < TurnCycles || PreviousEnd > Issued)
         break;
-      if (int64_t Stall = Waiting->duration()) {
-        Stall = std::min(Stall, Issued - PreviousEnd);
-        Waiting->setTimes(Issued - Stall, Stall, Stall + TurnCycles + Late);
-      } else {
-        Waiting->setDuration(TurnCycles + Late);
-      }
-      Waiting->setType(Kind.Type);
-      PreviousEnd = Waiting++->end();
-    } else if (Code == gfx9::opOf(IssueCode::Inst)) {
+      int64_t Stall =
+          std::min<int64_t>(Waiting->duration(), Issued - PreviousEnd);
+      *Waiting++ = Instruction::unchecked(Issued - Stall, Stall, Stall + Cycles,
+                                          Kind.Type);
+      PreviousEnd = Issued + Cycles;
+    } else if (gfx9::lowOf(Code) == IssueOp) {
       if (Free >= Waiting + MaxWaiting)
         break;
-      Latest = std::max(Latest, Time);
-      if (IsSteady) {
-        *Free++ = Instruction(Time, 0, 0, 0);
+      if (Pen.State == WaveState::Exec) {
+        *Free++ = Instruction::unchecked(Time, 0, 0, 0);
+        Pen.Mark = std::max(Pen.Mark, Time);
         continue;
       }
-      if (!StalledSince || *StalledSince >= Time)
+      if (StallBegin >= Time)
         break;
-      *Free++ = Instruction(Time, 0, Time - *StalledSince, 0);
-      StalledSince.reset();
-      enter(WaveState::Exec, Latest);
-      IsSteady = true;
-    } else if (Code == gfx9::opOf(IssueCode::Stall)) {
-      Latest = std::max(Latest, Time);
-      enter(WaveState::Stall, Latest);
-      StalledSince = Time;
-      IsSteady = false;
+      *Free++ = Instruction::unchecked(Time, 0, Time - StallBegin, 0);
+      Pen.change(WaveState::Exec, Time);
+    } else if (Pen.State != WaveState::Exec) {
+      break;
+    } else if (gfx9::lowOf(Code) == gfx9::opOf(IssueCode::Stall)) {
+      Pen.change(WaveState::Stall, StallBegin = Time);
+    } else if (gfx9::lowOf(Code) == gfx9::opOf(IssueCode::Immed) &&
+               Waiting == Free && PreviousEnd <= Time) {
+      auto Cycles = static_cast<int32_t>(Time + TurnCycles - PreviousEnd);
+      *Waiting++ =
+          Instruction::unchecked(PreviousEnd, Cycles, Cycles, ImmediateType);
+      Free = Waiting;
+      Pen.Mark = std::max(Pen.Mark, PreviousEnd);
+      Pen.settle();
+      *++Pen.Last = {WaveState::Wait, Cycles};
+      Pen.Mark = Pen.Written = PreviousEnd = Time + TurnCycles;
     } else {
-      if (Waiting != Free || PreviousEnd > Time)
-        break;
-      int64_t Cycles = Time + TurnCycles - PreviousEnd;
-      *Free++ = Instruction(PreviousEnd, Cycles, Cycles, ImmediateType);
-      Mark = std::max(Latest, PreviousEnd);
-      settle();
-      addSpan(WaveState::Wait, Cycles);
-      State = WaveState::Exec;
-      Latest = Mark = Written = Time + TurnCycles;
-      PreviousEnd = Waiting++->end();
-      IsSteady = !StalledSince;
+      break;
     }
   }
-  Mark = Latest;
-  FirstWaiting = Waiting - Records;
-  W.Instructions.resize(Free - Records);
+  putBack(Pen);
+  StalledSince =
+      State == WaveState::Stall ? std::optional(StallBegin) : std::nullopt;
+  FirstWaiting = Waiting - W.Instructions.data();
+  W.Instructions.resize(Free - W.Instructions.data());
   return Op;
 }
 
 void Gfx9Wave::applyOne(WaveOp Op) {
   int64_t Time = timeOf(Op) - W.Begin;
-  unsigned Code = Op & 0xFF;
+  unsigned Code = gfx9::lowOf(Op);
   if (Mode == Modes::Resuming && Code < gfx9::FirstIssueOp &&
       Opcodes[Code].Effect == OpcodeEffect::PcWrite) {
     resume(Time);
   } else if (!isInKernel()) {
     return;
   } else if (Code < gfx9::FirstIssueOp) {
-    classify(Time, Code, Op >> gfx9::TurnShift & 3);
+    classify(Time, Code, gfx9::turnOf(Op) + W.Where.Simd);
   } else if (Code == gfx9::opOf(IssueCode::Inst)) {
     issue(Time);
   } else if (Code == gfx9::opOf(IssueCode::Stall)) {

@@ -14,13 +14,15 @@
 
 namespace sqtt {
 
-/// The code of a gfx9 WaveOp: an opcode or an issue code in the low byte, and
-/// for an opcode the SIMD's turn, less the phase constant, above it.
+/// The code of a gfx9 WaveOp: an opcode or an issue code. Above it stands the
+/// turn of SIMD 0, less the phase constant.
 namespace gfx9 {
-constexpr unsigned FirstIssueOp = 32, TurnShift = 8;
+constexpr unsigned FirstIssueOp = 32, TurnShift = 6, OpCount = 256;
 constexpr unsigned opOf(IssueCode Code) {
   return FirstIssueOp + static_cast<unsigned>(Code);
 }
+constexpr unsigned lowOf(WaveOp Op) { return Op % (1 << TurnShift); }
+constexpr unsigned turnOf(WaveOp Op) { return Op % OpCount >> TurnShift; }
 } // namespace gfx9
 
 class Gfx9Wave : public WaveBuilder {

@@ -12,6 +12,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace sqtt {
 
@@ -26,6 +27,8 @@ constexpr int64_t timeOf(WaveOp Op) { return static_cast<int64_t>(Op >> 16); }
 class OpQueues {
 public:
   static constexpr unsigned Count = 64, Length = 256;
+  /// No slot has this queue, so tryPush() always refuses it.
+  static constexpr uint8_t Refused = 62;
 
   OpQueues() {
     for (unsigned Queue = 0; Queue < Count; ++Queue)
@@ -38,6 +41,30 @@ public:
     Ops[Index] = Op;
     Ends[Queue] = ++Index;
     return Index % Length == 0;
+  }
+
+  bool hasRoom(size_t Queue) const { return (Ends[Queue] + 1) % Length != 0; }
+  /// Does nothing, and returns false, if that would fill the queue.
+  bool tryPush(size_t Queue, WaveOp Op) {
+    size_t Next = Ends[Queue] + size_t(1);
+    if (__builtin_expect(Next % Length == 0, 0))
+      return false;
+    Ops[Next - 1] = Op;
+    Ends[Queue] = Next;
+    return true;
+  }
+
+  /// Moves the newest operation before those that have a later time.
+  void sortNewest(size_t Queue) {
+    WaveOp *Op = Ops + Ends[Queue] - 1;
+    for (; Op != Ops + Begins[Queue] && timeOf(Op[-1]) > timeOf(*Op); --Op)
+      std::swap(Op[-1], *Op);
+  }
+  bool tryInsert(size_t Queue, WaveOp Op) {
+    if (!tryPush(Queue, Op))
+      return false;
+    sortNewest(Queue);
+    return true;
   }
 
   WaveOp *begin(unsigned Queue) { return Ops + Begins[Queue]; }

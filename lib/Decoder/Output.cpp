@@ -70,11 +70,7 @@ void Output::add(const ShaderData &Record) {
   Words.push_back(Record);
 }
 
-void Output::add(const OtherSimdInstruction &Record) {
-  if (OtherSimd.size() == BatchSize)
-    flush(OtherSimd, &TraceConsumer::onOtherSimd);
-  OtherSimd.push_back(Record);
-}
+void Output::flushOtherSimd() { flush(OtherSimd, &TraceConsumer::onOtherSimd); }
 
 void Output::add(const ClockPair &Record) {
   if (ClockPairs.size() == BatchSize)
@@ -87,5 +83,5 @@ void Output::finish() {
   flushOccupancy();
   flush(ClockPairs, &TraceConsumer::onClockPairs);
   flush(Words, &TraceConsumer::onShaderData);
-  flush(OtherSimd, &TraceConsumer::onOtherSimd);
+  flushOtherSimd();
 }

@@ -22,7 +22,11 @@ public:
   void add(const Dispatch &Record);
   void add(const Event &Record) { Consumer.onEvent(Record); }
   void add(const ShaderData &Record);
-  void add(const OtherSimdInstruction &Record);
+  void add(OtherSimdInstruction Record) {
+    if (OtherSimd.size() == BatchSize)
+      flushOtherSimd();
+    OtherSimd.push_back(Record);
+  }
   void add(const ClockPair &Record);
   void add(Batch<CounterSample> Records) { Consumer.onCounters(Records); }
   /// The latest clock pair, which may still be changed, or null.
@@ -46,6 +50,7 @@ public:
 private:
   void flushOccupancy();
   void flushDispatches();
+  void flushOtherSimd();
   template <typename T>
   void flush(std::vector<T> &Records, void (TraceConsumer::*Take)(Batch<T>));
 

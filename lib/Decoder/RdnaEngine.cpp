@@ -5,10 +5,6 @@
 
 using namespace sqtt;
 
-constexpr RdnaScan Gfx10Scan(TraceFormat::Gfx10), Gfx11Scan(TraceFormat::Gfx11);
-constexpr RdnaScan Gfx12Scan(TraceFormat::Gfx12);
-constexpr RdnaScan Gfx1250Scan(TraceFormat::Gfx1250);
-
 namespace {
 
 /// gfx1250's one-byte vector token names its wave by a place in this list.
@@ -58,13 +54,14 @@ private:
     Queues.reset(Slot, Waves[Slot].isRunning());
   }
 
-  void readCommon(const Window &In, const RdnaScan &Scan);
+  void readShortTokens(const Window &In, RdnaCursor &At);
   void handle(const Token &T);
   void handleHeader(const Token &T);
   void handleInst(const Token &T);
   void handleTimestamp(const Token &T);
   void handleMisc(const Token &T);
   void handleEvent(const Token &T);
+  void handleRegister(const Token &T);
   void recentValu(uint64_t Code, int64_t Time, uint64_t Offset);
   void ready(uint32_t Mask, int64_t Time, uint64_t Offset);
   void startWave(const Token &T);
@@ -91,55 +88,35 @@ private:
 } // namespace
 
 uint64_t RdnaEngine::read(const Window &In) {
-  constexpr const RdnaScan *Scans[] = {nullptr, &Gfx10Scan, &Gfx11Scan,
-                                       &Gfx12Scan, &Gfx1250Scan};
-  const RdnaScan &Scan = *Scans[static_cast<size_t>(Format)];
+  const RdnaScan &Scan = RdnaScan::of(Format);
+  const bool MayHurry = !Out.Options.AvoidFastPaths;
   for (Token T;; handle(T)) {
-    if (Stream.isBetweenTokens() && !Out.Options.AvoidFastPaths)
-      readCommon(In, Scan);
-    if (!Stream.next(In, T))
+    if (MayHurry && Stream.isBetweenTokens()) {
+      RdnaCursor At{Stream.Position - In.Begin * 8, makeOp(Stream.Clock, 0)};
+      if (Format == TraceFormat::Gfx1250)
+        readShortTokens(In, At);
+      Scan.deal(In.bytes(), At, Queues);
+      Stream.Position = In.Begin * 8 + At.Position;
+      Stream.Clock = timeOf(At.Clock);
+    }
+    if (!Stream.nextOfRdna(In, T))
       return Stream.Position / 8;
   }
 }
 
-/// Does what handle() does, up to the first token that is not common.
-void RdnaEngine::readCommon(const Window &In, const RdnaScan &Scan) {
-  const TokenLayout &Ready = Stream.tokens().at(0b10100);
-  const uint64_t First = In.Begin * 8;
-  const int64_t Last = (static_cast<int64_t>(In.End - In.Begin) - 8) * 8;
-  const uint8_t *Data = In.Data;
-  const unsigned OpShift = Scan.OpShift;
-  auto Position = static_cast<int64_t>(Stream.Position - First);
-  int64_t Clock = Stream.Clock;
-  while (Position <= Last) {
-    uint64_t Bits =
-        loadUnaligned<uint64_t>(Data + (Position >> 3)) >> (Position & 7);
-    RdnaScan::Fillers Skipped = Scan.Skip[Bits % std::size(Scan.Skip)];
-    Bits >>= Skipped.Bits;
-    Position += Skipped.Bits;
-    Clock += Skipped.Cycles;
-    const RdnaScan::Step &Step = Scan.Steps[Bits & 0xFF];
-    int64_t Time = Clock + Step.Cycles;
-    if (__builtin_expect(Step.IsInstruction, 1)) {
-      unsigned Code = Step.Code | (Bits >> OpShift & Step.OpMask);
-      unsigned Queue =
-          (Bits >> Step.SlotShift & (Slots - 1)) | Scan.Diversion[Code];
-      push(Queue, makeOp(Time, Code), (First + Position) / 8);
-    } else if (Step.Other == TokenKind::WaveReady) {
-      ready(fieldIn(Bits, Ready[Field::Mask]), Time, (First + Position) / 8);
-      Position += Ready.Bits - Step.Bits;
-    } else if (Step.Other == TokenKind::Valu) {
-      recentValu(Bits >> 4 & 0xF, Time, (First + Position) / 8);
-    } else if (!isFiller(Step.Other)) {
-      break;
-    } else if ((Bits & 0xFFFFFFFFFF) == 0) {
-      Position += 40 - Step.Bits;
-    }
-    Position += Step.Bits;
-    Clock = Time;
+/// Takes a run of gfx1250's one-byte vector tokens.
+void RdnaEngine::readShortTokens(const Window &In, RdnaCursor &At) {
+  constexpr const TokenSet &Tokens =
+      TokenSets[static_cast<size_t>(TraceFormat::Gfx1250)];
+  constexpr const TokenLayout &Valu = *Tokens.find(TokenKind::Valu);
+  for (uint64_t Offset = In.Begin + At.Position / 8;
+       Offset < In.End && &Tokens.at(*In.at(Offset)) == &Valu;
+       ++Offset, At.Position += 8) {
+    uint64_t Code = Valu[Field::Code].in(*In.at(Offset));
+    At.Clock +=
+        makeOp(rdnaCycles(TraceFormat::Gfx1250, TokenKind::Valu, 0, Code), 0);
+    recentValu(Code, timeOf(At.Clock), Offset);
   }
-  Stream.Position = First + Position;
-  Stream.Clock = Clock;
 }
 
 RdnaWave &RdnaEngine::drain(unsigned Slot) {
@@ -184,14 +161,11 @@ void RdnaEngine::drainFull(unsigned Queue, uint64_t Offset) {
 }
 
 void RdnaEngine::ready(uint32_t Mask, int64_t Time, uint64_t Offset) {
-  // Up to gfx11 the token speaks of the cycle before its own.
-  bool IsLate = Format <= TraceFormat::Gfx11 && Time > 0;
+  Time = std::max<int64_t>(Time - rdna::readyLag(Format), 0);
   for (; Mask; Mask &= Mask - 1) {
     unsigned Slot = __builtin_ctz(Mask);
-    bool IsFull = Queues.push(Slot, makeOp(Time - IsLate, rdna::ReadyOp));
-    for (WaveOp *Op = Queues.end(Slot) - 1;
-         Op != Queues.begin(Slot) && timeOf(Op[-1]) > timeOf(*Op); --Op)
-      std::swap(Op[-1], *Op);
+    bool IsFull = Queues.push(Slot, makeOp(Time, rdna::ReadyOp));
+    Queues.sortNewest(Slot);
     if (IsFull)
       drainFull(Slot, Offset);
   }
@@ -208,7 +182,6 @@ void RdnaEngine::recentValu(uint64_t Code, int64_t Time, uint64_t Offset) {
 }
 
 void RdnaEngine::handle(const Token &T) {
-  unsigned Slot = T[Field::Slot];
   switch (T.kind()) {
   case TokenKind::Header:
     handleHeader(T);
@@ -220,12 +193,12 @@ void RdnaEngine::handle(const Token &T) {
     if (Format == TraceFormat::Gfx1250)
       recentValu(T[Field::Code], T.Time, T.offset());
     else
-      push(Slot,
+      push(T[Field::Slot],
            makeOp(T.Time, rdna::ValuOp + rdna::TwoPassOp * T[Field::TwoPass]),
            T.offset());
     break;
   case TokenKind::Immed:
-    push(Slot, makeOp(T.Time, rdna::ImmedOp), T.offset());
+    push(T[Field::Slot], makeOp(T.Time, rdna::ImmedOp), T.offset());
     break;
   case TokenKind::ImmedMask:
     for (uint32_t Mask = T[Field::Mask]; Mask; Mask &= Mask - 1)
@@ -235,7 +208,7 @@ void RdnaEngine::handle(const Token &T) {
     ready(T[Field::Mask], T.Time, T.offset());
     break;
   case TokenKind::NewPc:
-    if (Waves[Slot].isPresent())
+    if (unsigned Slot = T[Field::Slot]; Waves[Slot].isPresent())
       drain(Slot).newPc(T.Time, 4 * T[Field::Pc]);
     break;
   case TokenKind::WaveStart:
@@ -265,10 +238,7 @@ void RdnaEngine::handle(const Token &T) {
     handleEvent(T);
     break;
   case TokenKind::Reg:
-    if (T[Field::Compute])
-      Registers.write(writeOf(T, T[Field::Me]));
-    if (!T[Field::Compute] || Format == TraceFormat::Gfx10)
-      Profiler.write(writeOf(T, T[Field::Me]));
+    handleRegister(T);
     break;
   case TokenKind::RegInit:
     if (T[Field::Type] == 2)
@@ -354,7 +324,12 @@ void RdnaEngine::handleMisc(const Token &T) {
       {Field::Rinse, EventKind::Rinse},
       {Field::Spm, EventKind::SpmSample}};
   BitRange Delta = (*T.Layout)[Field::Delta];
-  if (T.Low >> (Delta.Shift + Delta.Width) == 0)
+  uint64_t Flags = T.Low >> (Delta.Shift + Delta.Width)
+                                << (Delta.Shift + Delta.Width);
+  // Nearly all have no flag, or only this one.
+  if (Flags == uint64_t(1) << (*T.Layout)[Field::Rinse].Shift)
+    return addEvent(EventKind::Rinse, T);
+  if (Flags == 0)
     return;
   if (T[Field::Lost])
     loseTokens(T);
@@ -368,6 +343,18 @@ void RdnaEngine::handleMisc(const Token &T) {
     Cluster = T[Field::Cluster];
     IsLastOfCluster = T[Field::ClusterLast];
   }
+}
+
+void RdnaEngine::handleRegister(const Token &T) {
+  // The layout is the same in every format.
+  constexpr const TokenLayout &Reg = *TokenSets[1].find(TokenKind::Reg);
+  uint64_t Address = Reg[Field::Address].in(T.Low);
+  bool IsCompute = Reg[Field::Compute].in(T.Low);
+  if (IsCompute && Address <= Resources2)
+    Registers.write(writeOf(T, T[Field::Me]));
+  if (Address == user_data::PacketRegister &&
+      (!IsCompute || Format == TraceFormat::Gfx10))
+    Profiler.write(writeOf(T, T[Field::Me]));
 }
 
 void RdnaEngine::handleEvent(const Token &T) {

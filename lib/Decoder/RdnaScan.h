@@ -1,97 +1,72 @@
-//===- RdnaScan.h - Tables for the common tokens from gfx10 on --*- C++ -*-===//
+//===- RdnaScan.h - Read the common tokens from gfx10 on --------*- C++ -*-===//
 //
-// A token's first byte gives its kind, its length and, for the common ones, its
-// delta. With these tables the hot loop reads them without a branch.
+// Each token's place depends on the length of the one before, so the speed is
+// that of this chain. One look-up passes the tokens that only advance the
+// clock, and the instruction token after them. All else hangs off the chain,
+// without a branch.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef SQTT_LIB_DECODER_RDNASCAN_H
 #define SQTT_LIB_DECODER_RDNASCAN_H
 
+#include "Decoder/OpQueues.h"
 #include "Decoder/RdnaWave.h"
-#include "Decoder/TokenStream.h"
 
 namespace sqtt {
 
-/// Whether a token only advances the clock, by what its first byte says.
-constexpr bool isFiller(TokenKind Kind) {
-  return Kind == TokenKind::Nop || Kind == TokenKind::Time ||
-         Kind == TokenKind::AluExec || Kind == TokenKind::MemExec;
-}
+struct RdnaCursor {
+  /// In bits.
+  uint64_t Position = 0;
+  WaveOp Clock = 0;
+};
 
-constexpr uint64_t fieldIn(uint64_t Bits, BitRange Range) {
-  return Bits >> Range.Shift & Range.mask();
-}
-
-constexpr uint8_t cyclesInFirstByte(const TokenSet &Tokens, unsigned Byte) {
-  const TokenLayout &Layout = Tokens.at(Byte);
-  return rdnaCycles(Tokens.format(), Layout.Kind,
-                    fieldIn(Byte, Layout[Field::Delta]),
-                    fieldIn(Byte, Layout[Field::Code]));
-}
-
-struct RdnaScan {
-  static constexpr unsigned FillerBits = 12;
-  /// The queues after those of the wave slots. Each has all of a slot's bits.
+class RdnaScan {
+public:
+  /// The queue of the other SIMD's instructions. It has all the bits of a
+  /// slot's.
   static constexpr uint8_t OtherSimdQueue = 63;
 
-  /// The fillers that lie whole in the next FillerBits bits.
-  struct Fillers {
-    uint8_t Bits = 0, Cycles = 0;
-  } Skip[1 << FillerBits];
+  constexpr explicit RdnaScan(TraceFormat Format);
+  static const RdnaScan &of(TraceFormat Format);
 
-  struct alignas(8) Step {
-    uint8_t Bits = 0, Cycles = 0;
-    uint8_t SlotShift = 0, OpMask = 0;
-    /// The code of its operation, less the opcode.
-    uint16_t Code = 0;
-    /// Unless it is an instruction of one wave, the kind of token.
-    TokenKind Other = TokenKind::Unknown;
-    bool IsInstruction = false;
-  } Steps[256];
-
-  uint8_t OpShift = 0;
-  /// By the code of an operation: OtherSimdQueue, or 0.
-  uint8_t Diversion[rdna::OpCount] = {};
-
-  constexpr explicit RdnaScan(TraceFormat Format) {
-    const TokenSet &Tokens = TokenSets[static_cast<size_t>(Format)];
-    for (unsigned Byte = 0; Byte < 256; ++Byte)
-      Steps[Byte] = stepOf(Tokens, Byte);
-    for (unsigned Bits = 0; Bits < std::size(Skip); ++Bits)
-      for (Fillers &Own = Skip[Bits];;) {
-        const Step &Next = Steps[Bits >> Own.Bits & 0xFF];
-        if (!isFiller(Next.Other) || Own.Bits + Next.Bits > int(FillerBits))
-          break;
-        Own.Cycles += Next.Cycles;
-        Own.Bits += Next.Bits;
-      }
-    OpShift = (*Tokens.find(TokenKind::Inst))[Field::Op].Shift;
-    for (unsigned Code = 0; Code < rdna::ValuOp; ++Code)
-      if (opcodesOf(Format)[Code & 0xFF].Effect == OpcodeEffect::OtherSimd)
-        Diversion[Code] = OtherSimdQueue;
-  }
+  /// Gives instruction and ready tokens to their waves. Stops at any other
+  /// token that does more than advance the clock, at one that would fill a
+  /// queue, or near the end.
+  void deal(Bytes Trace, RdnaCursor &At, OpQueues &Queues) const;
 
 private:
-  static constexpr Step stepOf(const TokenSet &Tokens, unsigned Byte) {
-    const TokenLayout &Layout = Tokens.at(Byte);
-    Step Own;
-    Own.Bits = Layout.Bits;
-    Own.Cycles = cyclesInFirstByte(Tokens, Byte);
-    Own.SlotShift = Layout[Field::Slot].Shift;
-    Own.OpMask = Layout[Field::Op].mask() & 0xFF;
-    Own.Code = fieldIn(Byte, Layout[Field::TwoPass]) * rdna::TwoPassOp +
-               (Layout.Kind == TokenKind::Valu    ? rdna::ValuOp
-                : Layout.Kind == TokenKind::Immed ? rdna::ImmedOp
-                                                  : 0);
-    // On gfx1250 these need more than a table.
-    Own.IsInstruction =
-        Tokens.format() != TraceFormat::Gfx1250 &&
-        (Layout.Kind == TokenKind::Inst || Layout.Kind == TokenKind::Valu ||
-         Layout.Kind == TokenKind::Immed);
-    Own.Other = Layout.Kind;
-    return Own;
-  }
+  static RdnaCursor loop(const RdnaScan *Tables, const uint8_t *Last,
+                         RdnaCursor At, OpQueues *Queues);
+
+  static constexpr unsigned LeadBits = 12;
+
+  /// By the next LeadBits bits: the fillers that lie whole in them.
+  struct Lead {
+    uint8_t Bits = 0, Cycles = 0;
+    /// With the instruction token after them, if that begins within those bits.
+    uint8_t TotalBits = 0;
+    /// All ones if it does not.
+    uint8_t IsFull = 0;
+  } Leads[1 << LeadBits];
+  /// By its first four bits, the length of an instruction token; else 0.
+  uint8_t Lengths[16] = {};
+
+  enum class Use : uint8_t { Instruction, Filler, Ready, Other };
+  /// By a token's first byte.
+  struct Step {
+    /// Its cycles, and the code of its operation less the opcode.
+    uint32_t Op = 0;
+    uint8_t SlotShift = 0, OpMask = 0;
+    Use What = Use::Other;
+    uint8_t Bits = 0;
+  } Steps[256];
+
+  /// What a ready token's time lacks of the clock.
+  uint32_t ReadyLag = 0;
+  uint8_t OpShift = 0;
+  /// By opcode: OtherSimdQueue, or 0.
+  uint8_t Diversion[256] = {};
 };
 
 } // namespace sqtt

@@ -1,6 +1,7 @@
 //===- RdnaWave.cpp - The records of a wave from gfx10 on -----------------===//
 
 #include "Decoder/RdnaWave.h"
+#include "Decoder/Window.h"
 
 using namespace sqtt;
 
@@ -54,54 +55,78 @@ void RdnaWave::start(const Token &T, Place Where, Pc Entry, const Launch &By) {
 void RdnaWave::apply(const WaveOp *Op, const WaveOp *End) {
   prepare(End - Op);
   while (Op != End) {
-    if (!Out.Options.AvoidFastPaths)
-      Op = applyCommon(Op, End);
+    Op = applyCommon(Op, End);
     if (Op != End)
       applyOne(*Op++);
   }
+}
+
+/// Makes the records of the plain operations from \p Op on, and returns their
+/// number.
+static ptrdiff_t appendPlain(const WaveOp *Op, const WaveOp *End, int64_t Begin,
+                             const RdnaRules::PlainOp *Plain,
+                             Instruction *Free) {
+  // Two words at once, which a compiler does not see by itself.
+  static_assert(sizeof(RdnaRules::PlainOp) == 8);
+  ptrdiff_t Left = Op - End;
+  for (; Left; ++Left) {
+    auto Kind = loadUnaligned<uint64_t>(&Plain[End[Left] % rdna::OpCount]);
+    if (!Kind)
+      break;
+    *Free++ =
+        Instruction::unchecked(timeOf(End[Left]) - Begin, 0, Kind, Kind >> 32);
+  }
+  return End + Left - Op;
 }
 
 /// Does what applyOne does for as long as no flag is set, and returns the first
 /// operation that it left.
 const WaveOp *RdnaWave::applyCommon(const WaveOp *Op, const WaveOp *End) {
   if (Flags.IsTrapped || Flags.IsAtBarrier || Flags.HasScale ||
-      Flags.IsReplaying || W.Instructions.empty())
+      Flags.IsReplaying || timeOf(*Op) - W.Begin <= Flags.ReplayEnd + 1 ||
+      State == WaveState::Idle || W.Instructions.empty() ||
+      !isTame(End[-1], W.Instructions.back().start()))
     return Op;
-  Instruction *Records = W.Instructions.data(), *Free = W.Instructions.end();
+  Instruction *Free = W.Instructions.end();
   const RdnaRules::PlainOp *Plain = Rules.Plain;
   const int64_t Begin = W.Begin;
-  for (; Op != End; ++Op) {
-    if (State == WaveState::Exec) {
-      const WaveOp *First = Op;
-      for (RdnaRules::PlainOp Kind;
-           Op != End && (Kind = Plain[*Op % rdna::OpCount]).Type; ++Op)
-        *Free++ = Instruction(timeOf(*Op) - Begin, 0, Kind.Cycles & INT32_MAX,
-                              Kind.Type);
-      if (Op != First)
-        Mark = std::max(Mark, timeOf(Op[-1]) - Begin);
-      if (Op == End)
+  TimelinePen Pen = takePen();
+  // Each turn takes a run of plain instructions, and the stall or wait after
+  // it.
+  while (Op != End) {
+    if (Pen.State == WaveState::Stall) {
+      RdnaRules::PlainOp Kind = Plain[*Op % rdna::OpCount];
+      if (!Kind.Type)
         break;
+      int64_t Time = timeOf(*Op++) - Begin, Start = std::min(Time, Pen.Mark);
+      *Free++ = Instruction::unchecked(Start, Time - Start,
+                                       Time - Start + Kind.Cycles, Kind.Type);
+      Pen.change(WaveState::Exec, Time);
     }
+    ptrdiff_t Count = appendPlain(Op, End, Begin, Plain, Free);
+    Op += Count;
+    Free += Count;
+    if (Count)
+      Pen.Mark = std::max(Pen.Mark, Free[-1].start());
+    if (Op == End)
+      break;
     int64_t Time = timeOf(*Op) - Begin;
-    unsigned Code = *Op % rdna::OpCount;
-    if (Code == rdna::ImmedOp) {
+    Pen.State = WaveState::Exec;
+    if (*Op % rdna::OpCount == rdna::ReadyOp) {
+      Pen.change(WaveState::Stall, Time);
+    } else if (*Op % rdna::OpCount == rdna::ImmedOp) {
       int64_t Start = std::min(Time, Free[-1].end());
-      *Free++ = Instruction(Start, Time - Start, Time - Start + 1,
-                            tokenlessType(Category::Immed));
-      enter(WaveState::Wait, Start);
-      enter(WaveState::Exec, Time + 1);
-    } else if (Code == rdna::ReadyOp && Time > Flags.ReplayEnd) {
-      enter(WaveState::Stall, Time);
-    } else if (Plain[Code].Type && State == WaveState::Stall) {
-      int64_t Stall = std::max<int64_t>(Time - Mark, 0);
-      *Free++ = Instruction(Time - Stall, Stall, Stall + Plain[Code].Cycles,
-                            Plain[Code].Type);
-      enter(WaveState::Exec, Time);
+      *Free++ = Instruction::unchecked(Start, Time - Start, Time - Start + 1,
+                                       tokenlessType(Category::Immed));
+      Pen.change(WaveState::Wait, Start);
+      Pen.change(WaveState::Exec, Time + 1);
     } else {
       break;
     }
+    ++Op;
   }
-  W.Instructions.resize(Free - Records);
+  putBack(Pen);
+  W.Instructions.resize(Free - W.Instructions.data());
   return Op;
 }
 

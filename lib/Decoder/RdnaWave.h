@@ -14,6 +14,10 @@ namespace rdna {
 constexpr unsigned TwoPassOp = 0x100;
 constexpr unsigned ValuOp = 0x200, ImmedOp = 0x201, ReadyOp = 0x202;
 constexpr unsigned OpCount = 0x400;
+/// Up to gfx11 a ready token speaks of the cycle before its own.
+constexpr int64_t readyLag(TraceFormat Format) {
+  return Format <= TraceFormat::Gfx11;
+}
 } // namespace rdna
 
 /// What the operations of a trace mean, given its header.

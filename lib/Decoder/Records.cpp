@@ -1,17 +1,10 @@
 //===- Records.cpp - Names and helpers of the records ---------------------===//
 
 #include "sqtt/Decoder/Stitcher.h"
-#include <new>
 
 using namespace sqtt;
 
 static_assert(sizeof(Instruction) == 16);
-
-void *detail::reallocate(void *Block, size_t Bytes) {
-  if (void *Grown = std::realloc(Block, Bytes))
-    return Grown;
-  throw std::bad_alloc();
-}
 
 std::string_view sqtt::nameOf(Category Kind) {
   constexpr std::string_view Names[CategoryCount] = {

@@ -42,8 +42,7 @@ void Stitcher::stitch(Wave &W, Anomalies &Found) {
   Walk Walker(Self->Graph, Self->Trials, W, Found);
   Walker.run(Self->Options.AssumedEntry);
   if (Self->Options.EditTimes) {
-    if (Self->Graph.HasHiddenWork)
-      addHiddenWork(W, Self->Graph.format());
+    addHiddenWork(W, Self->Graph.format(), Walker.HiddenWork);
     insertSilentWaits(W, Walker.SilentWaits);
   }
   if (W.Stitch.Failure)

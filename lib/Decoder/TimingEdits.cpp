@@ -21,18 +21,13 @@ static void addScaleLoad(Buffer<Instruction> &Records, size_t Index) {
   Record.setTimes(Start, Record.stall(), Cycles);
 }
 
-void sqtt::addHiddenWork(Wave &W, TraceFormat Format) {
-  InstClass Edited = Format == TraceFormat::Gfx9 ? InstClass::ScaledMatrix
-                                                 : InstClass::VectorMove64;
-  const CodeInfo *Infos = &W.Code->info(0);
-  for (Instruction &Record : W.Instructions) {
-    size_t Index = &Record - W.Instructions.data();
-    if (Infos[Record.code()].Class != Edited ||
-        W.confidenceOf(Index) != Confidence::Exact)
-      continue;
+void sqtt::addHiddenWork(Wave &W, TraceFormat Format,
+                         const std::vector<size_t> &Indices) {
+  for (size_t Index : Indices) {
+    Instruction &Record = W.Instructions[Index];
     if (Format == TraceFormat::Gfx9)
       addScaleLoad(W.Instructions, Index);
-    else if (Record.category() == Category::Valu)
+    else
       Record.setDuration(std::max(Record.duration(), Record.stall() + 2));
   }
 }

@@ -18,8 +18,9 @@ struct SilentWait {
 };
 
 /// Lengthens the records of scaled matrix instructions on gfx9, and of 64-bit
-/// moves from gfx12 on, if their pcs are exact.
-void addHiddenWork(Wave &W, TraceFormat Format);
+/// moves from gfx12 on.
+void addHiddenWork(Wave &W, TraceFormat Format,
+                   const std::vector<size_t> &Indices);
 
 /// Gives each wait a record that fills the gap between its neighbours.
 void insertSilentWaits(Wave &W, std::vector<SilentWait> &Waits);

@@ -50,7 +50,7 @@ bool sqtt::isImpossibleOnGfx9(const Token &T) {
   if (T.kind() == TokenKind::Timestamp)
     return (T.Low & 0xFFF0) != 0;
   if (T.kind() == TokenKind::Issue)
-    return (T.Low & 0xF0000080) != 0;
+    return (T.Low & UnusedIssueBits) != 0;
   return T[Field::Slot] >= Gfx9Slots;
 }
 

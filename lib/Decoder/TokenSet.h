@@ -127,6 +127,7 @@ enum class MiscKind : uint8_t {
 enum class IssueCode : uint8_t { None, Stall, Inst, Immed };
 
 constexpr unsigned Gfx9Slots = 10;
+constexpr uint32_t UnusedIssueBits = 0xF0000080;
 
 /// The field of a gfx9 issue token for \p Slot.
 constexpr Field issueField(unsigned Slot) {

@@ -7,6 +7,12 @@ using namespace sqtt;
 /// Hardware writes buffers in blocks of this size.
 constexpr uint64_t BlockBytes = 32;
 
+std::array<uint64_t, 2> sqtt::lastWords(const Window &In, uint64_t Offset) {
+  std::array<uint64_t, 2> Words = {};
+  std::memcpy(Words.data(), In.at(Offset), In.End - Offset);
+  return Words;
+}
+
 static bool isTimeReset(const Token &T) {
   return T.kind() == TokenKind::Misc &&
          static_cast<MiscKind>(T[Field::Kind]) == MiscKind::TimeReset;
@@ -60,8 +66,10 @@ bool TokenStream::nextOfGfx9(const Window &In, Token &T) {
     return false;
   }
   if (isTimeReset(T)) {
+    int64_t Before = Clock;
     if (!resetClock(In, T))
       return false;
+    WentBack = Clock < Before;
   } else if (T.kind() != TokenKind::Timestamp || Position != UsedTimestamp) {
     Clock += 4 * static_cast<int64_t>(T[Field::Delta]);
     // Graphics drivers, which write no header, may ask for more timestamps.
@@ -83,34 +91,35 @@ TimestampUse sqtt::useOfTimestamp(const Token &T) {
   return T[Field::Lost] ? TimestampUse::Ignored : TimestampUse::Reference;
 }
 
-bool TokenStream::nextOfRdna(const Window &In, Token &T) {
+bool TokenStream::cutRdnaToken(const Window &In, Token &T) {
   uint64_t Offset = Position / 8;
-  if (Offset >= In.End)
-    return false;
   bool HasTwoBytes = Offset + 1 < In.End;
-  if (!HasTwoBytes && !In.IsLast)
+  if (Offset >= In.End || (!HasTwoBytes && !In.IsLast))
     return false;
   unsigned First =
       (HasTwoBytes ? loadUnaligned<uint16_t>(In.at(Offset)) : *In.at(Offset)) >>
       Position % 8;
   // Nothing tells a further byte of a wave start from a token whose first bit
   // is set. This follows AMD's decoder; no real trace has settled it.
-  const TokenLayout &Layout = MayExtend && First & 1
-                                  ? *Set->find(TokenKind::Extension)
-                                  : Set->at(First);
-  if (!cutToken(In, Position, Layout, T))
-    return false;
-  Position += Layout.Bits;
+  return cutToken(In, Position,
+                  MayExtend && First & 1 ? *Set->find(TokenKind::Extension)
+                                         : Set->at(First),
+                  T);
+}
 
-  TokenKind Kind = Layout.Kind;
+bool TokenStream::nextOfRdna(const Window &In, Token &T) {
+  if (!cutRdnaToken(In, T))
+    return false;
+  Position += T.Layout->Bits;
+  TokenKind Kind = T.kind();
   if (Kind != TokenKind::Nop && Kind != TokenKind::Extension)
     MayExtend =
         Kind == TokenKind::WaveStartExt && Set->format() >= TraceFormat::Gfx12;
   if (Kind == TokenKind::Header)
     Set = &Set->after(T);
 
-  uint64_t Cycles =
-      rdnaCycles(Set->format(), Kind, T[Field::Delta], T[Field::Code]);
+  uint64_t Cycles = rdnaCycles(Set->format(), Kind, T[Field::Delta],
+                               Kind == TokenKind::Valu ? T[Field::Code] : 0);
   if (Kind == TokenKind::Timestamp &&
       useOfTimestamp(T) == TimestampUse::Advance) {
     // Half a minute without a single token is damage.

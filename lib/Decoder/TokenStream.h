@@ -6,6 +6,7 @@
 #include "Decoder/TokenSet.h"
 #include "Decoder/Window.h"
 #include "sqtt/Decoder/Anomaly.h"
+#include <array>
 
 namespace sqtt {
 
@@ -13,17 +14,18 @@ namespace sqtt {
 /// overflow a time. At 2 GHz it is reached after nine hours.
 constexpr int64_t MaxClock = int64_t(1) << 46;
 
+/// The bytes from \p Offset to the end of \p In, and zeros after them.
+std::array<uint64_t, 2> lastWords(const Window &In, uint64_t Offset);
+
 /// Reads the token of \p Layout at bit \p Position, unless it ends after \p In.
 inline bool cutToken(const Window &In, uint64_t Position,
                      const TokenLayout &Layout, Token &T) {
   if (Position + Layout.Bits > In.End * 8)
     return false;
-  uint64_t Words[2] = {};
-  uint64_t Left = In.End - Position / 8;
-  if (Left >= sizeof Words)
-    std::memcpy(Words, In.at(Position / 8), sizeof Words);
-  else
-    std::memcpy(Words, In.at(Position / 8), Left);
+  std::array<uint64_t, 2> Words =
+      In.End - Position / 8 >= 16
+          ? loadUnaligned<decltype(Words)>(In.at(Position / 8))
+          : lastWords(In, Position / 8);
   unsigned Skip = Position % 8;
   T.Low = Words[0] >> Skip | Words[1] << 1 << (63 - Skip);
   T.High = 0;
@@ -65,6 +67,7 @@ public:
     return Set->format() == TraceFormat::Gfx9 ? nextOfGfx9(In, T)
                                               : nextOfRdna(In, T);
   }
+  bool nextOfRdna(const Window &In, Token &T);
   /// Notes a last token that is not whole.
   void finish(const Window &In);
 
@@ -75,6 +78,8 @@ public:
   /// gfx9: the hardware's counter at time 0, and at the latest time reset.
   std::optional<int64_t> base() const { return Base; }
   uint64_t latestTimestamp() const { return LatestTimestamp; }
+  /// Whether the latest reset left the clock earlier than it was.
+  bool wentBack() const { return WentBack; }
 
   /// In bits.
   uint64_t Position = 0;
@@ -82,13 +87,14 @@ public:
 
 private:
   bool nextOfGfx9(const Window &In, Token &T);
-  bool nextOfRdna(const Window &In, Token &T);
+
   bool resetClock(const Window &In, const Token &Reset);
+  bool cutRdnaToken(const Window &In, Token &T);
 
   const TokenSet *Set;
   bool HasHeader;
   Anomalies &Found;
-  bool MayExtend = false;
+  bool MayExtend = false, WentBack = false;
   std::optional<int64_t> Base;
   uint64_t LatestTimestamp = 0;
   /// Where the timestamp lies that the latest reset used.

@@ -85,14 +85,25 @@ void Walk::takeAnchor(Pc Given) {
 }
 
 void Walk::runStraight() {
-  const uint16_t *Straight = Graph.Straight.data();
-  Instruction *First = W.Instructions.data() + Index, *Record = First;
-  Instruction *End = W.Instructions.data() + Stop;
-  size_t Node = Cursor;
-  for (; Record != End && Record->type() == Straight[Node]; ++Record, ++Node)
-    Record->setType(Record->type(), Node);
-  Index += Record - First;
-  Cursor = Node;
+  const uint32_t *Tags = Graph.Straight.data() + Cursor;
+  Instruction *Records = W.Instructions.data() + Index;
+  size_t Count = 0;
+  auto Fits = [&] {
+    uint32_t Tag = Tags[Count];
+    if (Instruction::unchecked(0, 0, 0, Tag ^ Records[Count].tag()).type())
+      return false;
+    Records[Count++].setTag(Tag);
+    return true;
+  };
+  // The last node leads nowhere yet, so only the records can run out.
+  const size_t Left = Stop - Index;
+  // NOLINTNEXTLINE(misc-redundant-expression): each call takes a record.
+  while (Count + 4 <= Left && Fits() && Fits() && Fits() && Fits()) {
+  }
+  while (Count < Left && Fits()) {
+  }
+  Index += Count;
+  Cursor += Count;
 }
 
 void Walk::assign(NodeId Next) {
@@ -116,7 +127,7 @@ void Walk::step() {
     Index = Stop;
     return;
   }
-  const Instruction Record = W.Instructions[Index];
+  Instruction Record = W.Instructions[Index];
   TokenClass Token = Graph.classOf(Record);
   const CodeGraph::Node Node = Graph[Cursor];
   InstClass Class = Graph.info(Cursor).Class;
@@ -145,8 +156,12 @@ void Walk::step() {
   } else if (Token == ImmediateToken && Class >= InstClass::Vector &&
              Class <= InstClass::Lds) {
     Found.add(Anomaly::SkippedVector, {1, W.Offset, W.timeOf(Record), true});
+  } else if (Node.HasHiddenWork) {
+    if (!IsRecovered)
+      HiddenWork.push_back(Index);
   } else if (Next == Cursor + 1 && !Node.IsOptional && Token != ContextToken) {
-    Graph.Straight[Cursor] = Record.type();
+    Record.setType(Record.type(), Cursor);
+    Graph.Straight[Cursor] = Record.tag();
   }
   assign(Next);
 }

@@ -18,7 +18,10 @@ public:
 
   void run(Pc AssumedEntry);
 
+  /// What the timing edits need. Only records whose pcs are exact get more
+  /// time.
   std::vector<SilentWait> SilentWaits;
+  std::vector<size_t> HiddenWork;
   /// Records of traps and context switches that were given no pc.
   size_t Contexts = 0;
 

@@ -48,8 +48,11 @@ void WaveBuilder::deliverIfComplete() {
 
 void WaveBuilder::prepare(size_t Count) {
   W.Instructions.reserve(W.Instructions.size() + Count);
-  if (!Out.Options.KeepTimelines)
+  if (!Out.Options.KeepTimelines && !W.Timeline.empty()) {
     W.Timeline.clear();
+    addSpan(WaveState::Empty, 0);
+  }
+  W.Timeline.reserve(W.Timeline.size() + 4 * Count);
 }
 
 void WaveBuilder::awaitTarget(size_t Index) {

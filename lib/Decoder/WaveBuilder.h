@@ -9,6 +9,31 @@
 
 namespace sqtt {
 
+/// The end of a timeline that is not empty and has room. It is WaveBuilder's
+/// way of writing states, without the checks and small enough to stay in
+/// registers.
+struct TimelinePen {
+  StateSpan *Last;
+  WaveState State;
+  int64_t Mark, Written;
+
+  void settle() {
+    if (Mark <= Written)
+      return;
+    auto Cycles = static_cast<int32_t>(Mark - std::exchange(Written, Mark));
+    if (Last->State == State)
+      Last->Cycles += Cycles;
+    else
+      *++Last = {State, Cycles};
+  }
+  /// \p Next must not be the present state.
+  void change(WaveState Next, int64_t Time) {
+    Mark = std::max(Mark, Time);
+    settle();
+    State = Next;
+  }
+};
+
 /// The wave in one slot of a traced SIMD. Times count from the wave's begin.
 class WaveBuilder {
 public:
@@ -61,6 +86,22 @@ protected:
   }
   static int32_t saturate(int64_t Cycles) {
     return std::clamp<int64_t>(Cycles, 0, INT32_MAX);
+  }
+
+  /// Whether a pen may be used for operations up to \p Op, which is so if they
+  /// are too close to \p Oldest for any stall or state to overflow.
+  bool isTame(WaveOp Op, int64_t Oldest) const {
+    return !Out.Options.AvoidFastPaths && !W.Timeline.empty() &&
+           W.Timeline.back().Cycles < INT32_MAX / 2 &&
+           std::max(timeOf(Op) - W.Begin, Mark) - std::min(Oldest, Written) <
+               Instruction::MaxStall / 2;
+  }
+  TimelinePen takePen() { return {&W.Timeline.back(), State, Mark, Written}; }
+  void putBack(const TimelinePen &Pen) {
+    W.Timeline.resize(Pen.Last + 1 - W.Timeline.data());
+    State = Pen.State;
+    Mark = Pen.Mark;
+    Written = Pen.Written;
   }
 
   Output &Out;

@@ -1,6 +1,7 @@
 //===- Translator.cpp - The decoder's records, in AMD's layouts -----------===//
 
 #include "Rocprof/Translator.h"
+#include "Decoder/Hot.h"
 
 using namespace sqtt;
 using namespace sqtt::rocprof;
@@ -15,8 +16,7 @@ void Translator::send(amd::RecordType Type, void *Records, uint64_t Count) {
 template <typename From, typename Convert>
 void Translator::sendAll(amd::RecordType Type, Batch<From> Records,
                          Convert Translate) {
-  Buffer<decltype(Translate(*Records.Data))> Translated;
-  Translated.resize(Records.Size);
+  std::vector<decltype(Translate(*Records.Data))> Translated(Records.Size);
   std::transform(Records.begin(), Records.end(), Translated.begin(), Translate);
   send(Type, Translated.data(), Translated.size());
 }
@@ -27,35 +27,36 @@ void Translator::onHeader(const TraceHeader &Header) {
   send(amd::GfxipRecord, reinterpret_cast<void *>(Version), 0);
 }
 
-static amd::Instruction translate(Instruction Record, int64_t Begin,
-                                  const Pc *Pcs) {
-  return {Record.stall() << 8 | static_cast<uint32_t>(Record.category()),
-          static_cast<int32_t>(Record.duration()), Begin + Record.start(),
-          translate(Pcs[Record.code()])};
+/// Works from the back, so \p Wide may be where \p Narrow is.
+static SQTT_INLINE void widenRecords(const Instruction *Narrow, size_t Count,
+                                     int64_t Begin, const Pc *Pcs, void *Wide) {
+  static_assert(offsetof(amd::Instruction, Time) == 8 &&
+                offsetof(amd::Instruction, Where) == 16);
+#pragma GCC unroll 4
+  while (Count--) {
+    const Instruction Record = Narrow[Count];
+    char *To = static_cast<char *>(Wide) + Count * sizeof(amd::Instruction);
+    uint32_t First =
+                 Record.stall() << 8 | static_cast<uint32_t>(Record.category()),
+             Duration = Record.duration();
+    int64_t Time = Begin + Record.start();
+    std::memcpy(To, &First, 4);
+    std::memcpy(To + 4, &Duration, 4);
+    std::memcpy(To + 8, &Time, 8);
+    std::memmove(To + 16, &Pcs[Record.code()], 16);
+  }
 }
 
 amd::Instruction *Translator::widen(Wave &W) {
-  constexpr size_t MaxCopied = 1 << 15;
-  const size_t Count = W.Instructions.size();
-  const int64_t Begin = W.Begin;
-  const Pc *Pcs = &W.Code->pc(0);
-  if (Count <= MaxCopied) {
-    Wide.resize(Count);
-    std::transform(
-        W.Instructions.begin(), W.Instructions.end(), Wide.begin(),
-        [=](Instruction Record) { return translate(Record, Begin, Pcs); });
-    return Wide.data();
-  }
-  // A long wave is widened where it lies, from the back, so it is never held
-  // twice.
+  // A long wave is widened where it lies, so it is never held twice.
+  constexpr size_t MaxCopied = 1 << 18;
   static_assert(sizeof(amd::Instruction) == 2 * sizeof(Instruction));
-  W.Instructions.resize(2 * Count);
-  Instruction *Narrow = W.Instructions.data();
-  for (size_t I = Count; I--;) {
-    amd::Instruction Record = translate(Narrow[I], Begin, Pcs);
-    std::memcpy(static_cast<void *>(Narrow + 2 * I), &Record, sizeof Record);
-  }
-  return reinterpret_cast<amd::Instruction *>(Narrow);
+  const size_t Count = W.Instructions.size();
+  Buffer<Instruction> &Room = Count <= MaxCopied ? Wide : W.Instructions;
+  Room.resize(2 * Count);
+  runHot<widenRecords>(W.Instructions.data(), Count, W.Begin, &W.Code->pc(0),
+                       Room.data());
+  return reinterpret_cast<amd::Instruction *>(Room.data());
 }
 
 void Translator::onWave(Wave &W) {

@@ -39,7 +39,8 @@ private:
   amd::RecordCallback OnRecords;
   void *User;
   amd::Status Result = amd::Success;
-  Buffer<amd::Instruction> Wide;
+  /// Each of AMD's records takes the room of two.
+  Buffer<Instruction> Wide;
   /// rocprofv3 rewrites its file at each call, so these go in one.
   std::vector<amd::PerfEvent> Samples;
   /// Whether a wave failed to stitch, and whether one that did names its

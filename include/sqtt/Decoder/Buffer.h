@@ -4,7 +4,7 @@
 #define SQTT_DECODER_BUFFER_H
 
 #include <cstddef>
-#include <cstdlib>
+
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -12,15 +12,18 @@
 namespace sqtt {
 
 namespace detail {
-/// realloc, or std::bad_alloc.
-void *reallocate(void *Block, size_t Bytes);
+/// Makes \p Block, which has \p Bytes, at least \p Needed long, and sets \p
+/// Bytes to its new size. It throws std::bad_alloc.
+void *growBlock(void *Block, size_t &Bytes, size_t Needed);
+void freeBlock(void *Block, size_t Bytes);
 } // namespace detail
 
-/// A vector of plain records. It grows by realloc, so a wave of gigabytes is
+/// A vector of plain records. It grows in place, so a wave of gigabytes is
 /// never held twice, and it leaves new elements uninitialised.
 // NOLINTBEGIN(readability-identifier-naming): the names of standard containers.
 template <typename T> class Buffer {
-  static_assert(std::is_trivially_copyable_v<T>);
+  static_assert(std::is_trivially_copyable_v<T> &&
+                (sizeof(T) & (sizeof(T) - 1)) == 0);
 
 public:
   Buffer() = default;
@@ -34,7 +37,7 @@ public:
     swap(Other);
     return *this;
   }
-  ~Buffer() { std::free(Data); }
+  ~Buffer() { detail::freeBlock(Data, Capacity * sizeof(T)); }
 
   void swap(Buffer &Other) noexcept {
     std::swap(Data, Other.Data);
@@ -59,9 +62,9 @@ public:
   void reserve(size_t Count) {
     if (Count <= Capacity)
       return;
-    size_t Room = Count > 2 * Capacity ? Count : 2 * Capacity;
-    Data = static_cast<T *>(detail::reallocate(Data, Room * sizeof(T)));
-    Capacity = Room;
+    size_t Bytes = Capacity * sizeof(T);
+    Data = static_cast<T *>(detail::growBlock(Data, Bytes, Count * sizeof(T)));
+    Capacity = Bytes / sizeof(T);
   }
   void resize(size_t Count) {
     reserve(Count);

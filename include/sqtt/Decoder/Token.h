@@ -64,6 +64,7 @@ struct BitRange {
   uint8_t Width = 0;
 
   constexpr uint64_t mask() const { return (uint64_t(1) << Width) - 1; }
+  constexpr uint64_t in(uint64_t Bits) const { return Bits >> Shift & mask(); }
 };
 
 /// How one kind of token is laid out in one format.
@@ -99,7 +100,8 @@ struct Token {
   /// The value of a field, or 0 if this token has none such.
   uint64_t operator[](Field Which) const {
     BitRange Range = (*Layout)[Which];
-    uint64_t Above = High << 1 << (63 - Range.Shift);
+    // No other field reaches past the first 64 bits.
+    uint64_t Above = Which == Field::Pc ? High << 1 << (63 - Range.Shift) : 0;
     return (Low >> Range.Shift | Above) & Range.mask();
   }
   /// Stores as much of \p Value as the field holds.

@@ -19,16 +19,25 @@ public:
   /// The opcode of a record whose token has none, and of one without a token.
   static constexpr uint8_t NoOpcode = 255, MadeUp = 254;
 
-  /// A category and an opcode in one number, which is below TypeCount.
+  /// A category and an opcode in one number.
   static constexpr uint32_t typeOf(Category Kind, uint8_t Opcode) {
-    return static_cast<uint32_t>(Kind) << 8 | Opcode;
+    return uint32_t(Opcode) << 4 | static_cast<uint32_t>(Kind);
   }
-  static constexpr uint32_t TypeCount = CategoryCount << 8;
 
   Instruction() = default;
   Instruction(int64_t Start, int64_t Stall, int64_t Duration, uint32_t Type)
       : Tag(Type) {
     setTimes(Start, Stall, Duration);
+  }
+
+  /// For a stall and a duration that are known to fit.
+  static Instruction unchecked(int64_t Start, uint32_t Stall, uint32_t Duration,
+                               uint32_t Type) {
+    Instruction Record;
+    Record.StartAndStall = static_cast<uint64_t>(Start) << 24 | Stall;
+    Record.Duration = Duration;
+    Record.Tag = Type;
+    return Record;
   }
 
   /// When the wave first tried it.
@@ -40,9 +49,9 @@ public:
   int64_t end() const { return start() + Duration; }
 
   uint32_t type() const { return Tag & 0xFFF; }
-  Category category() const { return static_cast<Category>(Tag >> 8 & 0xF); }
+  Category category() const { return static_cast<Category>(Tag & 0xF); }
   /// The hardware's own, finer class; see opcodeName().
-  uint8_t opcode() const { return Tag & 0xFF; }
+  uint8_t opcode() const { return Tag >> 4 & 0xFF; }
   /// Its index in the wave's CodeTable; 0 if its pc is unknown.
   uint32_t code() const { return Tag >> 12; }
 
@@ -55,6 +64,9 @@ public:
     Duration = std::clamp<int64_t>(Cycles, 0, MaxDuration);
   }
   void setType(uint32_t Type, uint32_t Code = 0) { Tag = Code << 12 | Type; }
+  /// Its type and its code in one word.
+  uint32_t tag() const { return Tag; }
+  void setTag(uint32_t Value) { Tag = Value; }
 
 private:
   uint64_t StartAndStall = 0;
