@@ -70,7 +70,12 @@ void Output::add(const ShaderData &Record) {
   Words.push_back(Record);
 }
 
-void Output::flushOtherSimd() { flush(OtherSimd, &TraceConsumer::onOtherSimd); }
+OtherSimdInstruction *Output::addOtherSimd(size_t Count) {
+  if (OtherSimd.size() + Count > BatchSize)
+    flush(OtherSimd, &TraceConsumer::onOtherSimd);
+  OtherSimd.resize(OtherSimd.size() + Count);
+  return OtherSimd.data() + OtherSimd.size() - Count;
+}
 
 void Output::add(const ClockPair &Record) {
   if (ClockPairs.size() == BatchSize)
@@ -83,5 +88,5 @@ void Output::finish() {
   flushOccupancy();
   flush(ClockPairs, &TraceConsumer::onClockPairs);
   flush(Words, &TraceConsumer::onShaderData);
-  flushOtherSimd();
+  flush(OtherSimd, &TraceConsumer::onOtherSimd);
 }

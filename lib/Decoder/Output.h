@@ -22,11 +22,8 @@ public:
   void add(const Dispatch &Record);
   void add(const Event &Record) { Consumer.onEvent(Record); }
   void add(const ShaderData &Record);
-  void add(OtherSimdInstruction Record) {
-    if (OtherSimd.size() == BatchSize)
-      flushOtherSimd();
-    OtherSimd.push_back(Record);
-  }
+  /// Room for that many records, which the caller fills.
+  OtherSimdInstruction *addOtherSimd(size_t Count);
   void add(const ClockPair &Record);
   void add(Batch<CounterSample> Records) { Consumer.onCounters(Records); }
   /// The latest clock pair, which may still be changed, or null.
@@ -50,7 +47,7 @@ public:
 private:
   void flushOccupancy();
   void flushDispatches();
-  void flushOtherSimd();
+
   template <typename T>
   void flush(std::vector<T> &Records, void (TraceConsumer::*Take)(Batch<T>));
 

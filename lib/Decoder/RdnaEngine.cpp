@@ -130,11 +130,13 @@ RdnaWave &RdnaEngine::drain(unsigned Slot) {
 
 void RdnaEngine::drainOtherSimd() {
   constexpr unsigned Queue = RdnaScan::OtherSimdQueue;
-  for (const WaveOp *Op = Queues.begin(Queue); Op != Queues.end(Queue); ++Op) {
-    const OpcodeInfo &Info = Rules.Opcodes[*Op & 0xFF];
-    Out.add(
-        OtherSimdInstruction{timeOf(*Op), Info.Cycles, Traced.Cu, Info.Kind});
-  }
+  const WaveOp *First = Queues.begin(Queue), *Last = Queues.end(Queue);
+  std::transform(First, Last, Out.addOtherSimd(Last - First),
+                 [Opcodes = Rules.Opcodes.data(), Cu = Traced.Cu](WaveOp Op) {
+                   const OpcodeInfo &Info = Opcodes[Op & 0xFF];
+                   return OtherSimdInstruction{timeOf(Op), Info.Cycles, Cu,
+                                               Info.Kind};
+                 });
   Queues.reset(Queue, true);
 }
 

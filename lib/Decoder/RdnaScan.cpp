@@ -11,12 +11,12 @@ static constexpr bool isFiller(TokenKind Kind) {
          Kind == TokenKind::AluExec || Kind == TokenKind::MemExec;
 }
 
-constexpr RdnaScan::RdnaScan(TraceFormat Format) {
-  const TokenSet &Tokens = TokenSets[static_cast<size_t>(Format)];
+void RdnaScan::addSteps(const TokenSet &Tokens) {
+  const TraceFormat Format = Tokens.format();
   for (unsigned Byte = 0; Byte < 256; ++Byte) {
     const TokenLayout &Layout = Tokens.at(Byte);
     TokenKind Kind = Layout.Kind;
-    Step &Own = Steps[Byte];
+    Step Own;
     Own.Op = makeOp(rdnaCycles(Format, Kind, Layout[Field::Delta].in(Byte),
                                Layout[Field::Code].in(Byte)),
                     0);
@@ -27,30 +27,47 @@ constexpr RdnaScan::RdnaScan(TraceFormat Format) {
     if (Kind == TokenKind::WaveReady && Format != TraceFormat::Gfx10)
       Own.What = Use::Ready;
     // On gfx1250 instruction tokens need more than a table.
-    if (Format == TraceFormat::Gfx1250 ||
-        (Kind != TokenKind::Inst && Kind != TokenKind::Valu &&
-         Kind != TokenKind::Immed))
-      continue;
-    Own.What = Use::Instruction;
-    Lengths[Byte % 16] = Layout.Bits;
-    Own.SlotShift = Layout[Field::Slot].Shift;
-    Own.OpMask = Layout[Field::Op].mask();
-    Own.Op += Layout[Field::TwoPass].in(Byte)*rdna::TwoPassOp +
-              (Kind == TokenKind::Valu    ? rdna::ValuOp
-               : Kind == TokenKind::Immed ? rdna::ImmedOp
-                                          : 0);
+    if (Format != TraceFormat::Gfx1250 &&
+        (Kind == TokenKind::Inst || Kind == TokenKind::Valu ||
+         Kind == TokenKind::Immed)) {
+      Own.What = Use::Instruction;
+      Own.OpMask = Layout[Field::Op].mask();
+      Own.Op += Layout[Field::TwoPass].in(Byte)*rdna::TwoPassOp +
+                (Kind == TokenKind::Valu    ? rdna::ValuOp
+                 : Kind == TokenKind::Immed ? rdna::ImmedOp
+                                            : 0);
+    }
+    for (unsigned Bits = Byte; Bits <= StepMask; Bits += 256) {
+      Own.Slot = Layout[Field::Slot].in(Bits);
+      Steps[Bits] = Own;
+    }
   }
-  for (unsigned Bits = 0; Bits < 1 << LeadBits; ++Bits) {
-    Lead &Own = Leads[Bits];
-    for (Step Next = Steps[Bits & 0xFF];
-         Next.What == Use::Filler && Own.Bits + Next.Bits <= int(LeadBits);
-         Next = Steps[Bits >> Own.Bits & 0xFF]) {
+}
+
+// The first four bits of a filler or an instruction token give its length. So
+// the fillers are passed only as far as four bits of the next token are still
+// in sight.
+void RdnaScan::addLeads() {
+  constexpr unsigned FillerBits = 12;
+  for (unsigned Bits = 0; Bits < 1 << FillerBits; ++Bits) {
+    Lead Own;
+    for (Step Next = Steps[Bits];
+         Next.What == Use::Filler && Own.Bits + Next.Bits <= int(FillerBits);
+         Next = Steps[Bits >> Own.Bits]) {
       Own.Cycles += timeOf(Next.Op);
       Own.Bits += Next.Bits;
     }
-    Own.IsFull = Own.Bits == LeadBits ? 0xFF : 0;
-    Own.TotalBits = Own.Bits + Lengths[Bits >> Own.Bits & 0xF];
+    for (unsigned All = Bits; All <= LeadMask; All += 1 << FillerBits) {
+      Own.TotalBits = Own.Bits + Steps[All >> Own.Bits & 0xF].Bits;
+      Leads[All] = Own;
+    }
   }
+}
+
+RdnaScan::RdnaScan(TraceFormat Format) {
+  const TokenSet &Tokens = TokenSet::of(Format);
+  addSteps(Tokens);
+  addLeads();
   ReadyLag = makeOp(rdna::readyLag(Format), 0);
   OpShift = (*Tokens.find(TokenKind::Inst))[Field::Op].Shift;
   for (unsigned Opcode = 0; Opcode < 256; ++Opcode)
@@ -58,24 +75,31 @@ constexpr RdnaScan::RdnaScan(TraceFormat Format) {
       Diversion[Opcode] = OtherSimdQueue;
 }
 
-const RdnaScan &RdnaScan::of(TraceFormat Format) {
-  static constexpr RdnaScan Gfx10(TraceFormat::Gfx10),
-      Gfx11(TraceFormat::Gfx11);
-  static constexpr RdnaScan Gfx12(TraceFormat::Gfx12),
-      Gfx1250(TraceFormat::Gfx1250);
-  static constexpr const RdnaScan *ByFormat[] = {&Gfx10, &Gfx11, &Gfx12,
-                                                 &Gfx1250};
-  return *ByFormat[static_cast<size_t>(Format) - 1];
+template <TraceFormat Format> static const RdnaScan &tablesOf() {
+  static const RdnaScan Tables(Format);
+  return Tables;
 }
 
-/// The position counts up to zero, which is at \p Last.
+const RdnaScan &RdnaScan::of(TraceFormat Format) {
+  switch (Format) {
+  case TraceFormat::Gfx10:
+    return tablesOf<TraceFormat::Gfx10>();
+  case TraceFormat::Gfx11:
+    return tablesOf<TraceFormat::Gfx11>();
+  case TraceFormat::Gfx12:
+    return tablesOf<TraceFormat::Gfx12>();
+  default:
+    return tablesOf<TraceFormat::Gfx1250>();
+  }
+}
+
 SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
                                       const uint8_t *Last, RdnaCursor At,
                                       OpQueues *Queues) {
   constexpr BitRange ReadyMask =
       (*TokenSets[2].find(TokenKind::WaveReady))[Field::Mask];
-  constexpr uint64_t SlotMask = 31;
-  const auto &[Leads, Lengths, Steps, ReadyLag, OpShift, Diversion] = *Tables;
+
+  const auto &[Leads, Steps, ReadyLag, OpShift, Diversion] = *Tables;
   auto Position = static_cast<int64_t>(At.Position);
   auto Load = [Last](int64_t Bit) {
     return loadUnaligned<uint64_t>(Last + (Bit >> 3)) >> (Bit & 7);
@@ -85,17 +109,15 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
   // could.
   for (uint64_t Ahead = Load(Position); Position < 0;) {
     const uint64_t Bits = Load(Position);
-    const Lead &Skipped = Leads[Ahead % (1 << LeadBits)];
+    const Lead &Skipped = Leads[Ahead & LeadMask];
     Clock += makeOp(Skipped.Cycles, 0);
     const uint64_t Own = Bits >> Skipped.Bits;
-    const Step &Kind = Steps[Own & 0xFF];
+    const Step &Kind = Steps[Own & StepMask];
     if (__builtin_expect(Kind.What == Use::Instruction, 1)) {
       uint64_t Opcode = Own >> OpShift & Kind.OpMask;
       WaveOp Op = Clock + Kind.Op + Opcode;
-      if (Queues->tryPush(
-              (Own >> Kind.SlotShift & SlotMask) | Diversion[Opcode], Op)) {
-        unsigned Total = Skipped.TotalBits +
-                         (Lengths[Ahead >> LeadBits & 0xF] & Skipped.IsFull);
+      if (Queues->tryPush(Kind.Slot | Diversion[Opcode], Op)) {
+        unsigned Total = Skipped.TotalBits;
         Clock = Op & ~WaveOp(0xFFFF);
         Position += Total;
         Ahead = Bits >> Total;
@@ -123,12 +145,7 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
   return {static_cast<uint64_t>(Position), Clock};
 }
 
-void RdnaScan::deal(Bytes Trace, RdnaCursor &At, OpQueues &Queues) const {
-  constexpr uint64_t Margin = 16;
-  if (At.Position / 8 + Margin >= Trace.Size)
-    return;
-  uint64_t Last = Trace.Size - Margin;
-  At = runHot<loop>(this, Trace.Data + Last,
-                    RdnaCursor{At.Position - 8 * Last, At.Clock}, &Queues);
-  At.Position += 8 * Last;
+RdnaCursor RdnaScan::run(const uint8_t *Last, RdnaCursor At,
+                         OpQueues &Queues) const {
+  return runHot<loop>(this, Last, At, &Queues);
 }

@@ -12,6 +12,7 @@
 
 #include "Decoder/OpQueues.h"
 #include "Decoder/RdnaWave.h"
+#include "Decoder/Window.h"
 
 namespace sqtt {
 
@@ -27,40 +28,52 @@ public:
   /// slot's.
   static constexpr uint8_t OtherSimdQueue = 63;
 
-  constexpr explicit RdnaScan(TraceFormat Format);
+  explicit RdnaScan(TraceFormat Format);
   static const RdnaScan &of(TraceFormat Format);
 
   /// Gives instruction and ready tokens to their waves. Stops at any other
   /// token that does more than advance the clock, at one that would fill a
   /// queue, or near the end.
-  void deal(Bytes Trace, RdnaCursor &At, OpQueues &Queues) const;
+  void deal(Bytes Trace, RdnaCursor &At, OpQueues &Queues) const {
+    constexpr uint64_t Margin = 16;
+    if (At.Position / 8 + Margin >= Trace.Size ||
+        Steps[loadUnaligned<uint32_t>(Trace.Data + At.Position / 8) >>
+                  At.Position % 8 &
+              StepMask]
+                .What == Use::Other)
+      return;
+    uint64_t Last = Trace.Size - Margin;
+    At = run(Trace.Data + Last, {At.Position - 8 * Last, At.Clock}, Queues);
+    At.Position += 8 * Last;
+  }
 
 private:
+  /// The position counts up to zero, which is at \p Last.
+  RdnaCursor run(const uint8_t *Last, RdnaCursor At, OpQueues &Queues) const;
   static RdnaCursor loop(const RdnaScan *Tables, const uint8_t *Last,
                          RdnaCursor At, OpQueues *Queues);
+  void addSteps(const TokenSet &Tokens);
+  void addLeads();
 
-  static constexpr unsigned LeadBits = 12;
+  static constexpr unsigned LeadMask = 0xFFFF, StepMask = 0x1FFF;
 
-  /// By the next LeadBits bits: the fillers that lie whole in them.
-  struct Lead {
-    uint8_t Bits = 0, Cycles = 0;
-    /// With the instruction token after them, if that begins within those bits.
-    uint8_t TotalBits = 0;
-    /// All ones if it does not.
-    uint8_t IsFull = 0;
-  } Leads[1 << LeadBits];
-  /// By its first four bits, the length of an instruction token; else 0.
-  uint8_t Lengths[16] = {};
+  /// By the next 16 bits: the fillers that lie whole in them, and whether the
+  /// token after those can be told.
+  struct alignas(4) Lead {
+    /// With the instruction token after the fillers, and without.
+    uint8_t TotalBits = 0, Bits = 0;
+    uint8_t Cycles = 0;
+  } Leads[LeadMask + 1];
 
   enum class Use : uint8_t { Instruction, Filler, Ready, Other };
-  /// By a token's first byte.
+  /// By a token's first 13 bits, which hold its delta and its slot.
   struct Step {
     /// Its cycles, and the code of its operation less the opcode.
     uint32_t Op = 0;
-    uint8_t SlotShift = 0, OpMask = 0;
+    uint8_t Slot = 0, OpMask = 0;
     Use What = Use::Other;
     uint8_t Bits = 0;
-  } Steps[256];
+  } Steps[StepMask + 1];
 
   /// What a ready token's time lacks of the clock.
   uint32_t ReadyLag = 0;

@@ -7,10 +7,18 @@ using namespace sqtt;
 /// Hardware writes buffers in blocks of this size.
 constexpr uint64_t BlockBytes = 32;
 
-std::array<uint64_t, 2> sqtt::lastWords(const Window &In, uint64_t Offset) {
-  std::array<uint64_t, 2> Words = {};
-  std::memcpy(Words.data(), In.at(Offset), In.End - Offset);
-  return Words;
+/// Reads the token of \p Layout at bit \p Position, unless it ends after \p In.
+static bool cutToken(const Window &In, uint64_t Position,
+                     const TokenLayout &Layout, Token &T) {
+  if (Position + Layout.Bits > In.End * 8)
+    return false;
+  uint64_t Words[2] = {}, Offset = Position / 8;
+  if (In.End - Offset >= sizeof Words)
+    std::memcpy(Words, In.at(Offset), sizeof Words);
+  else
+    std::memcpy(Words, In.at(Offset), In.End - Offset);
+  T = makeToken(Layout, Position, Words[0], Words[1]);
+  return true;
 }
 
 static bool isTimeReset(const Token &T) {
@@ -81,16 +89,6 @@ bool TokenStream::nextOfGfx9(const Window &In, Token &T) {
   return true;
 }
 
-TimestampUse sqtt::useOfTimestamp(const Token &T) {
-  if (T.Layout->has(Field::Type))
-    return T[Field::Type] == 1   ? TimestampUse::Advance
-           : T[Field::Type] == 2 ? TimestampUse::Reference
-                                 : TimestampUse::Ignored;
-  if (!T[Field::Realtime])
-    return TimestampUse::Advance;
-  return T[Field::Lost] ? TimestampUse::Ignored : TimestampUse::Reference;
-}
-
 bool TokenStream::cutRdnaToken(const Window &In, Token &T) {
   uint64_t Offset = Position / 8;
   bool HasTwoBytes = Offset + 1 < In.End;
@@ -105,31 +103,6 @@ bool TokenStream::cutRdnaToken(const Window &In, Token &T) {
                   MayExtend && First & 1 ? *Set->find(TokenKind::Extension)
                                          : Set->at(First),
                   T);
-}
-
-bool TokenStream::nextOfRdna(const Window &In, Token &T) {
-  if (!cutRdnaToken(In, T))
-    return false;
-  Position += T.Layout->Bits;
-  TokenKind Kind = T.kind();
-  if (Kind != TokenKind::Nop && Kind != TokenKind::Extension)
-    MayExtend =
-        Kind == TokenKind::WaveStartExt && Set->format() >= TraceFormat::Gfx12;
-  if (Kind == TokenKind::Header)
-    Set = &Set->after(T);
-
-  uint64_t Cycles = rdnaCycles(Set->format(), Kind, T[Field::Delta],
-                               Kind == TokenKind::Valu ? T[Field::Code] : 0);
-  if (Kind == TokenKind::Timestamp &&
-      useOfTimestamp(T) == TimestampUse::Advance) {
-    // Half a minute without a single token is damage.
-    if (T[Field::Value] >> 36 || Clock > MaxClock)
-      Found.note(Anomaly::ImpossibleTime, T.offset(), Clock);
-    else
-      Cycles = T[Field::Value];
-  }
-  T.Time = Clock += static_cast<int64_t>(Cycles);
-  return true;
 }
 
 void TokenStream::finish(const Window &In) {

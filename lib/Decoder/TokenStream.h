@@ -6,7 +6,6 @@
 #include "Decoder/TokenSet.h"
 #include "Decoder/Window.h"
 #include "sqtt/Decoder/Anomaly.h"
-#include <array>
 
 namespace sqtt {
 
@@ -14,28 +13,17 @@ namespace sqtt {
 /// overflow a time. At 2 GHz it is reached after nine hours.
 constexpr int64_t MaxClock = int64_t(1) << 46;
 
-/// The bytes from \p Offset to the end of \p In, and zeros after them.
-std::array<uint64_t, 2> lastWords(const Window &In, uint64_t Offset);
-
-/// Reads the token of \p Layout at bit \p Position, unless it ends after \p In.
-inline bool cutToken(const Window &In, uint64_t Position,
-                     const TokenLayout &Layout, Token &T) {
-  if (Position + Layout.Bits > In.End * 8)
-    return false;
-  std::array<uint64_t, 2> Words =
-      In.End - Position / 8 >= 16
-          ? loadUnaligned<decltype(Words)>(In.at(Position / 8))
-          : lastWords(In, Position / 8);
+/// A token whose bits begin at bit \p Position of the trace, which lies in \p
+/// First.
+inline Token makeToken(const TokenLayout &Layout, uint64_t Position,
+                       uint64_t First, uint64_t Second) {
   unsigned Skip = Position % 8;
-  T.Low = Words[0] >> Skip | Words[1] << 1 << (63 - Skip);
-  T.High = 0;
-  if (Layout.Bits < 64)
-    T.Low &= (uint64_t(1) << Layout.Bits) - 1;
+  Token T{&Layout, First >> Skip | Second << 1 << (63 - Skip), 0, 0, Position};
+  if (Layout.Bits <= 64)
+    T.Low &= ~uint64_t(0) >> (64 - Layout.Bits);
   else
-    T.High = Words[1] >> Skip & ((uint64_t(1) << (Layout.Bits - 64)) - 1);
-  T.Layout = &Layout;
-  T.BitOffset = Position;
-  return true;
+    T.High = Second >> Skip & ((uint64_t(1) << (Layout.Bits - 64)) - 1);
+  return T;
 }
 
 /// What the `delta` of a token, or the `code` of gfx1250's short one, adds to
@@ -52,7 +40,15 @@ constexpr uint64_t rdnaCycles(TraceFormat Format, TokenKind Kind,
 
 /// The meanings of a timestamp from gfx10 on.
 enum class TimestampUse : uint8_t { Ignored, Advance, Reference };
-TimestampUse useOfTimestamp(const Token &T);
+inline TimestampUse useOfTimestamp(const Token &T) {
+  if (T.Layout->has(Field::Type))
+    return T[Field::Type] == 1   ? TimestampUse::Advance
+           : T[Field::Type] == 2 ? TimestampUse::Reference
+                                 : TimestampUse::Ignored;
+  if (!T[Field::Realtime])
+    return TimestampUse::Advance;
+  return T[Field::Lost] ? TimestampUse::Ignored : TimestampUse::Reference;
+}
 
 /// The plain way to read any token. The engines' fast paths move `Position` and
 /// `Clock` over the common tokens themselves.
@@ -100,6 +96,45 @@ private:
   /// Where the timestamp lies that the latest reset used.
   uint64_t UsedTimestamp = 0;
 };
+
+inline bool TokenStream::nextOfRdna(const Window &In, Token &T) {
+  if (uint64_t Offset = Position / 8; Offset + 16 <= In.End && !MayExtend) {
+    auto First = loadUnaligned<uint64_t>(In.at(Offset));
+    T = makeToken(Set->at(First >> Position % 8), Position, First,
+                  loadUnaligned<uint64_t>(In.at(Offset + 8)));
+  } else if (cutRdnaToken(In, T)) {
+    MayExtend &= T.kind() == TokenKind::Nop || T.kind() == TokenKind::Extension;
+  } else {
+    return false;
+  }
+  Position += T.Layout->Bits;
+  uint64_t Cycles = T[Field::Delta];
+  switch (T.kind()) {
+  case TokenKind::WaveStartExt:
+    MayExtend = Set->format() >= TraceFormat::Gfx12;
+    break;
+  case TokenKind::Header:
+    Set = &Set->after(T);
+    break;
+  case TokenKind::Time:
+  case TokenKind::Valu:
+    Cycles = rdnaCycles(Set->format(), T.kind(), Cycles, T[Field::Code]);
+    break;
+  case TokenKind::Timestamp:
+    if (useOfTimestamp(T) != TimestampUse::Advance)
+      break;
+    // Half a minute without a single token is damage.
+    if (T[Field::Value] >> 36 || Clock > MaxClock)
+      Found.note(Anomaly::ImpossibleTime, T.offset(), Clock);
+    else
+      Cycles = T[Field::Value];
+    break;
+  default:
+    break;
+  }
+  T.Time = Clock += static_cast<int64_t>(Cycles);
+  return true;
+}
 
 } // namespace sqtt
 

@@ -2,6 +2,7 @@
 
 #include "Rocprof/Translator.h"
 #include "Decoder/Hot.h"
+#include "Decoder/Window.h"
 
 using namespace sqtt;
 using namespace sqtt::rocprof;
@@ -16,9 +17,12 @@ void Translator::send(amd::RecordType Type, void *Records, uint64_t Count) {
 template <typename From, typename Convert>
 void Translator::sendAll(amd::RecordType Type, Batch<From> Records,
                          Convert Translate) {
-  std::vector<decltype(Translate(*Records.Data))> Translated(Records.Size);
-  std::transform(Records.begin(), Records.end(), Translated.begin(), Translate);
-  send(Type, Translated.data(), Translated.size());
+  using To = decltype(Translate(*Records.Data));
+  Wide.resize(Records.Size * sizeof(To) / sizeof(Instruction) + 1);
+  auto *Next = reinterpret_cast<To *>(Wide.data());
+  for (const From &Record : Records)
+    new (Next++) To(Translate(Record));
+  send(Type, Wide.data(), Records.Size);
 }
 
 void Translator::onHeader(const TraceHeader &Header) {
@@ -30,20 +34,23 @@ void Translator::onHeader(const TraceHeader &Header) {
 /// Works from the back, so \p Wide may be where \p Narrow is.
 static SQTT_INLINE void widenRecords(const Instruction *Narrow, size_t Count,
                                      int64_t Begin, const Pc *Pcs, void *Wide) {
-  static_assert(offsetof(amd::Instruction, Time) == 8 &&
-                offsetof(amd::Instruction, Where) == 16);
+  using Octets = uint8_t __attribute__((vector_size(16)));
+  using Words = uint64_t __attribute__((vector_size(16)));
+  // A record has 3 bytes of stall, 5 of signed start, 4 of duration, and its
+  // tag, whose lowest bits are the category.
+  constexpr uint64_t Sign = uint64_t(1) << 39;
+  const Words Kept = {~uint64_t(0xF0), 2 * Sign - 1}, Flipped = {0, Sign},
+              Added = {0, Begin - Sign};
 #pragma GCC unroll 4
   while (Count--) {
-    const Instruction Record = Narrow[Count];
+    auto Record = loadUnaligned<Octets>(&Narrow[Count]);
+    auto Where = loadUnaligned<Words>(&Pcs[Narrow[Count].code()]);
+    auto Times = reinterpret_cast<Words>(__builtin_shufflevector(
+        Record, Record, 12, 0, 1, 2, 8, 9, 10, 11, 3, 4, 5, 6, 7, 7, 7, 7));
+    Times = ((Times & Kept) ^ Flipped) + Added;
     char *To = static_cast<char *>(Wide) + Count * sizeof(amd::Instruction);
-    uint32_t First =
-                 Record.stall() << 8 | static_cast<uint32_t>(Record.category()),
-             Duration = Record.duration();
-    int64_t Time = Begin + Record.start();
-    std::memcpy(To, &First, 4);
-    std::memcpy(To + 4, &Duration, 4);
-    std::memcpy(To + 8, &Time, 8);
-    std::memmove(To + 16, &Pcs[Record.code()], 16);
+    std::memcpy(To, &Times, sizeof Times);
+    std::memcpy(To + offsetof(amd::Instruction, Where), &Where, sizeof Where);
   }
 }
 

@@ -39,7 +39,7 @@ private:
   amd::RecordCallback OnRecords;
   void *User;
   amd::Status Result = amd::Success;
-  /// Each of AMD's records takes the room of two.
+  /// Room for the records of one call.
   Buffer<Instruction> Wide;
   /// rocprofv3 rewrites its file at each call, so these go in one.
   std::vector<amd::PerfEvent> Samples;

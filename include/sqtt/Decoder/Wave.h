@@ -69,6 +69,7 @@ public:
   void setTag(uint32_t Value) { Tag = Value; }
 
 private:
+  // The drop-in library rearranges these bytes as they lie.
   uint64_t StartAndStall = 0;
   uint32_t Duration = 0;
   uint32_t Tag = 0;
