@@ -13,7 +13,9 @@ struct SourceFrame {
   std::string Function, File;
   unsigned Line = 0;
 
-  std::string location() const { return File + ":" + std::to_string(Line); }
+  std::string location() const {
+    return File + ":" + (Line ? std::to_string(Line) : "?");
+  }
 };
 
 struct FunctionRange {

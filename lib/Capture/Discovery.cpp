@@ -6,6 +6,7 @@
 #include "Capture/Rgp.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -155,6 +156,42 @@ Error Search::addPath(StringRef Path) {
   return Error::success();
 }
 
+/// A trace's folder and its name there. Links to one file stay apart.
+using TraceKey = std::pair<fs::UniqueID, std::string>;
+
+static TraceKey keyOf(const InputFile &File) {
+  StringRef Above = sys::path::parent_path(File.path());
+  TraceKey Key{{0, 0}, File.name()};
+  if (!fs::getUniqueID(Above.empty() ? "." : Above, Key.first))
+    Key.second = sys::path::filename(File.name());
+  return Key;
+}
+
+/// Paths may overlap, as a folder and a file in it do. Captures that share a
+/// trace are one, and count it once.
+static void mergeOverlapping(std::vector<DispatchFiles> &Found) {
+  std::map<TraceKey, size_t> Owners;
+  std::vector<DispatchFiles> Merged;
+  for (DispatchFiles &Files : Found) {
+    size_t Owner = Merged.size();
+    std::vector<EngineFile> Unseen;
+    std::set<TraceKey> Keys;
+    for (EngineFile &Engine : std::exchange(Files.Engines, {})) {
+      TraceKey Key = keyOf(Engine.File);
+      if (auto Known = Owners.find(Key); Known != Owners.end())
+        Owner = Known->second;
+      else if (Keys.insert(Key).second || Files.Tool == Producer::Rgp)
+        Unseen.push_back(std::move(Engine));
+    }
+    if (Owner == Merged.size())
+      Merged.push_back(std::move(Files));
+    append_range(Merged[Owner].Engines, Unseen);
+    for (const TraceKey &Key : Keys)
+      Owners[Key] = Owner;
+  }
+  Found = std::move(Merged);
+}
+
 /// Sorts the engines, and numbers them anew if their names did not tell them
 /// apart.
 static void orderEngines(std::vector<EngineFile> &Engines) {
@@ -175,6 +212,7 @@ sqtt::findDispatches(ArrayRef<std::string> Paths, ArrayRef<ObjectFile> Given) {
   for (const std::string &Path : Paths)
     if (Error Why = All.addPath(Path))
       return Why;
+  mergeOverlapping(All.Found);
   for (auto [Index, Files] : enumerate(All.Found)) {
     if (Files.Tool != Producer::Rocprofv3)
       Files.Number = Index;

@@ -79,6 +79,20 @@ void Folder::addObjects(DispatchFiles &Files, StringRef Prefix) const {
   }
 }
 
+const std::vector<std::string> &Folder::tracesOfOtherHosts() const {
+  if (OtherTraces)
+    return *OtherTraces;
+  auto Read = [](StringRef At) {
+    return expectedToOptional(read(At)).value_or(Folder());
+  };
+  std::vector<std::string> Names;
+  for (const std::string &Host : Read(pathOf("..")).Subfolders)
+    if (!parseViewerFolderName(sys::path::filename(Host)) &&
+        !fs::equivalent(Host, pathOf(".")))
+      append_range(Names, Read(Host).Traces);
+  return OtherTraces.emplace(std::move(Names));
+}
+
 // It lies beside the traces, or above them if they are in a folder of the host.
 void Folder::addViewerFolder(DispatchFiles &Files, StringRef Prefix) const {
   std::string Name = viewerFolderName(Files.Agent.value_or(0), Files.Number);
@@ -88,15 +102,20 @@ void Folder::addViewerFolder(DispatchFiles &Files, StringRef Prefix) const {
                                                 : "";
   if (Found.empty())
     return;
-  for (const std::string &Trace : Traces)
-    if (TraceName Other = parseTraceName(Trace);
-        Other.Agent == Files.Agent && Other.Dispatch == Files.Number &&
-        Other.Prefix != Prefix) {
-      Files.Findings.push_back(
-          {Finding::Note, "shared_viewer_folder",
-           Name + " is not used: it may be another process's"});
-      return;
-    }
+  auto IsTwin = [&](StringRef Trace, bool IsHere) {
+    TraceName Other = parseTraceName(Trace);
+    return Other.Agent == Files.Agent && Other.Dispatch == Files.Number &&
+           (!IsHere || Other.Prefix != Prefix);
+  };
+  if (any_of(Traces, [&](StringRef Trace) { return IsTwin(Trace, true); }) ||
+      (Found == Above && any_of(tracesOfOtherHosts(), [&](StringRef Trace) {
+         return IsTwin(Trace, false);
+       }))) {
+    Files.Findings.push_back(
+        {Finding::Note, "shared_viewer_folder",
+         Name + " is not used: it may be another process's"});
+    return;
+  }
   Files.ViewerFolder = Found;
 }
 

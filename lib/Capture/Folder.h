@@ -24,12 +24,15 @@ private:
   std::string pathOf(const llvm::Twine &Name) const;
   void addObjects(DispatchFiles &Files, llvm::StringRef Prefix) const;
   void addViewerFolder(DispatchFiles &Files, llvm::StringRef Prefix) const;
+  /// The names of the traces in the folders beside this one.
+  const std::vector<std::string> &tracesOfOtherHosts() const;
   void readAgentInfo(DispatchFiles &Files) const;
   void readKernelList(DispatchFiles &Files) const;
 
   std::string Path;
   /// Names, in order.
   std::vector<std::string> Traces, Objects;
+  mutable std::optional<std::vector<std::string>> OtherTraces;
 };
 
 } // namespace sqtt

@@ -24,9 +24,12 @@ public:
 
 private:
   static Table costTable(std::vector<Table::Column> After) {
-    After.insert(
-        After.begin(),
-        {{"share"}, {"cycles"}, {"hits"}, {"per hit"}, {"stall"}, {"idle"}});
+    After.insert(After.begin(), {{"share"},
+                                 {"cycles"},
+                                 {"hits", Table::Number, true},
+                                 {"per hit", Table::Number, true},
+                                 {"stall"},
+                                 {"idle"}});
     return Table(std::move(After));
   }
   std::vector<std::string> costRow(const Cost &Spent,
@@ -65,7 +68,7 @@ TextReport::costRow(const Cost &Spent, std::vector<std::string> After) const {
 void TextReport::printHeading() {
   const Survey &Covered = Data.Covered;
   const Cost &Total = Data.Total;
-  OS << shortened(titleOf(Covered), Width, true) << '\n';
+  OS << titleOf(Covered, Width) << '\n';
   if (!Covered.Kernels.empty()) {
     std::string After =
         Covered.Kernels.size() > 1
@@ -183,7 +186,7 @@ static json::Value frameJson(const SourceFrame &Frame) {
   if (Frame.File.empty())
     return nullptr;
   return json::Object{{"file", jsonText(Frame.File)},
-                      {"line", Frame.Line},
+                      {"line", Frame.Line ? json::Value(Frame.Line) : nullptr},
                       {"function", textOrNull(Frame.Function)}};
 }
 

@@ -4,6 +4,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace sqtt;
@@ -15,7 +16,9 @@ Error StagedFolder::fail(const Twine &Name, std::error_code Status) const {
 }
 
 Error StagedFolder::open() {
-  MadeTarget = !fs::exists(Path);
+  for (StringRef Folder = Path; !Folder.empty() && !fs::exists(Folder);
+       Folder = sys::path::parent_path(Folder))
+    MadeFolders.push_back(Folder.str());
   SmallString<256> Absolute(Path), Made;
   std::error_code Status = fs::create_directories(Path, true, fs::all_all);
   if (!Status)
@@ -29,12 +32,11 @@ Error StagedFolder::open() {
 }
 
 StagedFolder::~StagedFolder() {
-  if (Stage.empty())
-    return;
-  std::ignore = fs::remove_directories(Stage);
-  // This fails, as it should, once the folder has files.
-  if (MadeTarget)
-    std::ignore = fs::remove(Path);
+  if (!Stage.empty())
+    std::ignore = fs::remove_directories(Stage);
+  // This fails, as it should, once a folder has files.
+  for (const std::string &Folder : MadeFolders)
+    std::ignore = ::rmdir(Folder.c_str());
 }
 
 void StagedFolder::write(const Twine &Name,

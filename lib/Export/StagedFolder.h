@@ -29,7 +29,8 @@ private:
   llvm::Error fail(const llvm::Twine &Name, std::error_code Status) const;
 
   std::string Path, Stage;
-  bool MadeTarget = false;
+  /// The target and those above it that did not exist, the deepest first.
+  std::vector<std::string> MadeFolders;
   std::mutex Lock;
   std::vector<std::string> Names;
   std::string FailedName;

@@ -1,6 +1,7 @@
 //===- SurveyReport.cpp - What every report says of its capture -----------===//
 
 #include "Export/SurveyReport.h"
+#include "Export/Table.h"
 #include "Export/Text.h"
 #include "Views/Diagnosis.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,18 +10,19 @@
 using namespace llvm;
 using namespace sqtt;
 
-std::string sqtt::titleOf(const Survey &Covered) {
-  std::string Title =
-      formatv("Dispatch {0} of {1}", Covered.Number, Covered.Process);
-  if (Covered.Tool == Producer::Unknown && !Covered.Engines.empty())
-    Title = formatv(
-        "Dispatch {0}, {1}{2}", Covered.Number, Covered.Engines[0].File,
-        Covered.Engines.size() > 1
-            ? " and " + counted(Covered.Engines.size() - 1, "other file")
-            : "");
+std::string sqtt::titleOf(const Survey &Covered, unsigned Width) {
+  bool IsLoose = Covered.Tool == Producer::Unknown && !Covered.Engines.empty();
+  std::string Before =
+      formatv("Dispatch {0}{1} ", Covered.Number, IsLoose ? "," : " of");
+  std::string After;
+  if (IsLoose && Covered.Engines.size() > 1)
+    After = " and " + counted(Covered.Engines.size() - 1, "other file");
   if (Covered.Agent)
-    Title += formatv(", agent {0}", *Covered.Agent);
-  return Title;
+    After += formatv(", agent {0}", *Covered.Agent);
+  return Before +
+         shortened(IsLoose ? Covered.Engines[0].File : Covered.Process,
+                   Width - Before.size() - After.size(), true) +
+         After;
 }
 
 static std::set<unsigned> simdsOf(const TraceHeader &Header) {

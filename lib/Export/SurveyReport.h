@@ -8,8 +8,8 @@
 
 namespace sqtt {
 
-/// Such as "Dispatch 6 of run/4021, agent 52193".
-std::string titleOf(const Survey &Covered);
+/// Such as "Dispatch 6 of run/4021, agent 52193". Only the path is shortened.
+std::string titleOf(const Survey &Covered, unsigned Width);
 
 /// The part of the GPU that was traced in detail, as a sentence.
 std::string describeSample(const Survey &Covered);

@@ -38,6 +38,15 @@ std::vector<unsigned> Table::widths(unsigned Width) const {
       Own = std::max(Own, widthOf(Columns[Index].Title));
     Total += Own ? Own + Gap : 0;
   }
+  unsigned Least = Total;
+  for (auto [Column, Own] : zip(Columns, Widths))
+    if (Column.Holds >= Text && Own > Narrowest)
+      Least -= Own - Narrowest;
+  for (auto [Column, Own] : zip(Columns, Widths))
+    if (Column.IsOptional && Own && Least > Width + Gap) {
+      Least -= Own + Gap;
+      Total -= std::exchange(Own, 0) + Gap;
+    }
   // The widest of the columns that can give way does, again and again. The end
   // of a path says most of it, so a path counts double.
   for (; Total > Width + Gap; --Total) {

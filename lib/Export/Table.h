@@ -20,6 +20,8 @@ public:
   struct Column {
     std::string Title;
     Kind Holds = Number;
+    /// Whether it is left out of a table that is otherwise too wide.
+    bool IsOptional = false;
   };
 
   explicit Table(std::vector<Column> Columns) : Columns(std::move(Columns)) {}

@@ -2,18 +2,37 @@
 
 #include "Export/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace sqtt;
 
+/// The bytes of the character that \p Text begins with, if that commands a
+/// terminal or reorders a line; else 0.
+static size_t controlLength(StringRef Text) {
+  constexpr std::pair<UTF32, UTF32> Ranges[] = {
+      {0, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x202E}, {0x2066, 0x2069}};
+  const UTF8 *Next = Text.bytes_begin();
+  UTF32 Code = 0;
+  if (convertUTF8Sequence(&Next, Text.bytes_end(), &Code, strictConversion) ==
+      conversionOK)
+    for (auto [First, Last] : Ranges)
+      if (First <= Code && Code <= Last)
+        return Next - Text.bytes_begin();
+  return 0;
+}
+
 std::string sqtt::printable(StringRef Text) {
   std::string Out;
-  for (const char &C : Text)
-    if (isASCII(C) && !isPrint(C))
+  while (!Text.empty()) {
+    size_t Length = controlLength(Text);
+    for (const char &C : Text.take_front(Length))
       Out.append("\\x").append(toHex(StringRef(&C, 1)));
-    else
-      Out += C;
+    if (!Length)
+      Out += Text.front();
+    Text = Text.drop_front(std::max<size_t>(Length, 1));
+  }
   return json::isUTF8(Out) ? Out : json::fixUTF8(Out);
 }
 

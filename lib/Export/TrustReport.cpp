@@ -39,12 +39,12 @@ static void printRows(raw_ostream &OS, ArrayRef<Trust> Dispatches,
               {"agent"},
               {"dispatch"},
               {"kernel", Table::Text},
-              {"target", Table::Word},
+              {"target", Table::Word, true},
               {"waves"},
               {"traced"},
-              {"ended"},
+              {"ended", Table::Number, true},
               {"code"},
-              {"source"},
+              {"source", Table::Number, true},
               {"state", Table::Word}});
   for (const Trust &Own : Dispatches) {
     const Survey &Covered = Own.Covered;
@@ -133,7 +133,7 @@ void sqtt::printTrustText(raw_ostream &OS, ArrayRef<Trust> Dispatches,
     });
     if (IsBrief && Findings.empty())
       continue;
-    OS << '\n' << shortened(titleOf(Own.Covered), Width, true) << '\n';
+    OS << '\n' << titleOf(Own.Covered, Width) << '\n';
     if (!IsBrief)
       printDetails(OS, Own, Width);
     printFindings(OS, Findings, Width);

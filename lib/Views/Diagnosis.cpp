@@ -131,12 +131,18 @@ void Diagnosis::explainNoDetail() {
 }
 
 void Diagnosis::checkWaves() {
-  std::set<unsigned> Empty;
-  for (const EngineSurvey &Engine : Result.Engines)
+  auto HasAny = [](const WaveCounts &Waves) {
+    return Waves.Seen || Waves.Traced || Waves.Silent;
+  };
+  std::set<unsigned> Empty, Silent;
+  for (const EngineSurvey &Engine : Result.Engines) {
     if ((Engine.Trace.Header || Engine.IsBlank) && !Engine.Occupancy.Span &&
-        !Engine.Waves.Seen && !Engine.Waves.Traced)
+        !HasAny(Engine.Waves))
       Empty.insert(Engine.Number);
-  bool HasWaves = Result.Waves.Seen || Result.Waves.Traced;
+    if (Engine.Waves.Silent)
+      Silent.insert(Engine.Number);
+  }
+  bool HasWaves = HasAny(Result.Waves);
   if (!Empty.empty())
     add({HasWaves ? Finding::Note : Finding::Warning, "no_waves",
          engines(Empty) + (Empty.size() == 1 ? " holds" : " hold") +
@@ -145,9 +151,15 @@ void Diagnosis::checkWaves() {
          "or launch "
          "more workgroups.",
          *Empty.begin()});
-  if (HasWaves && !Result.Waves.Traced)
+  if (Result.Waves.Traced && !Silent.empty())
+    add({Finding::Note, "silent_waves",
+         formatv("waves on the traced unit that have no instruction tokens do "
+                 "not count as traced: {0:N} on {1}",
+                 Result.Waves.Silent, engines(Silent)),
+         "", *Silent.begin()});
+  else if (HasWaves && !Result.Waves.Traced && Silent.empty())
     explainNoDetail();
-  else if (HasWaves && !Result.Waves.Instructions)
+  else if (!Silent.empty())
     add({Finding::Warning, "no_instructions",
          "waves ran on the traced unit, but none has instruction tokens",
          "Set --att-simd-select to cover their SIMDs."});
@@ -262,10 +274,16 @@ void Diagnosis::explainMisfit(const KernelSurvey &Kernel,
     bool IsWrong = Tally.LatestMisfit < AtOnce;
     Own.Kind = IsWrong ? "wrong_code_object" : "stale_code_object";
     Own.Message = formatv(
-        "'{0}' is {1}{2}: no wave fits it; {3}",
+        "'{0}' is {1}{2}: no wave{3} fits it; {4}",
         Open.code().originOf(Kernel.Entry),
         IsWrong ? "the wrong code object" : "stale, not the build that ran",
-        Tally.Stitched == 1 ? ", or else the trace is damaged" : "", Detail);
+        Tally.Stitched == 1 ? ", or else the trace is damaged" : "",
+        Tally.Stitched < Tally.Waves.Traced
+            ? formatv(" that was stitched ({0:N} of {1:N})", Tally.Stitched,
+                      Tally.Waves.Traced)
+                  .str()
+            : "",
+        Detail);
     Own.Advice = "Give the file that ran with --code-object. Do not trust "
                  "recovered pcs.";
   }

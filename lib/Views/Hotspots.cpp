@@ -5,6 +5,7 @@
 #include "Views/Trust.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -127,7 +128,7 @@ static void noteDominantLine(Hotspots &Result) {
     Result.Covered.Findings.push_back(
         {Finding::Note, "dominant_line",
          formatv("one line, {0}, has {1:P0} of the cycles",
-                 First.Line.location(),
+                 sys::path::filename(First.Line.location()).str(),
                  double(First.Spent.cycles()) / double(Result.Total.cycles())),
          "The rankings by instruction and by category look inside it."});
 }

@@ -46,14 +46,18 @@ private:
 
 } // namespace
 
-static StatisticsRow instructionRow(Program &Code, Pc Where) {
+static StatisticsRow instructionRow(Program &Code, Pc Where,
+                                    const StatisticsRow &Before) {
   StatisticsRow Row;
   Row.Where = Where;
   Row.Text = Code.text(Where);
   Row.Frames = Code.frames(Where);
+  // As in rocprofv3's files, code that has no line goes with the line before.
+  if (!Row.Frames.empty() && !Row.Frames.front().Line)
+    Row.Frames = Before.Frames;
   for (const SourceFrame &Frame : Row.Frames)
     Row.Source.append(Row.Source.empty() ? "" : " -> ")
-        .append(Frame.location());
+        .append(Frame.File + ":" + std::to_string(Frame.Line));
   return Row;
 }
 
@@ -76,7 +80,7 @@ static void addFunction(Program &Code, TraceFormat Format, Pc Begin,
     Pc Where = Begin + Offset;
     std::optional<CodeInfo> Info = Code.describe(Format, Where);
     if (Info && (Info->Class != InstClass::Padding || !Function.Name.empty()))
-      Rows.push_back(instructionRow(Code, Where));
+      Rows.push_back(instructionRow(Code, Where, Rows.back()));
     if (auto Ran = Executed.find(Where); Ran != Executed.end()) {
       StatisticsRow &Row = Rows.back();
       std::tie(Row.Hits, Row.Latency, Row.Stall, Row.Idle) =

@@ -27,6 +27,7 @@ WaveCounts &WaveCounts::operator+=(const WaveCounts &More) {
   Seen += More.Seen;
   Traced += More.Traced;
   Finished += More.Finished;
+  Silent += More.Silent;
   Instructions += More.Instructions;
   Cycles += More.Cycles;
   Pcs += More.Pcs;
@@ -202,10 +203,14 @@ void EngineTally::onWave(Wave &W) {
   bool IsWanted = View.wants(Number);
   if (IsWanted && View.wantsPcs())
     stitch(W, Number, *Kernel);
-  ++Kernel->Waves.Traced;
-  Kernel->Waves.Finished += W.HasEnd;
-  Kernel->Waves.Instructions += W.Instructions.size();
-  Kernel->Waves.Cycles += std::max<int64_t>(W.End - W.Begin, 0);
+  if (W.Instructions.empty()) {
+    ++Kernel->Waves.Silent;
+  } else {
+    ++Kernel->Waves.Traced;
+    Kernel->Waves.Finished += W.HasEnd;
+    Kernel->Waves.Instructions += W.Instructions.size();
+    Kernel->Waves.Cycles += std::max<int64_t>(W.End - W.Begin, 0);
+  }
   if (IsWanted)
     View.onNumberedWave(W, Number);
 }

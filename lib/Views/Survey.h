@@ -24,6 +24,8 @@ struct StitchCounts {
 struct WaveCounts {
   /// Anywhere in the engine; in detail; and of those, to their end.
   uint64_t Seen = 0, Traced = 0, Finished = 0;
+  /// On the traced SIMDs, but with no instruction token, and so not traced.
+  uint64_t Silent = 0;
   uint64_t Instructions = 0;
   /// The lives of the traced waves, added up.
   uint64_t Cycles = 0;

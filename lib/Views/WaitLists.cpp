@@ -113,17 +113,21 @@ void WaitLists::execute(const CounterEffect &Effect, uint32_t Line,
       Own.Lines.push_back(Line);
     Own.IsUnordered |= Effect.IsUnordered;
   }
+  bool IsForAll = Effect.Waits.size() == std::size(Queues);
+  std::vector<uint32_t> Lines;
   for (auto [Which, Left] : Effect.Waits) {
     Queue &Own = Queues[static_cast<size_t>(Which)];
     Own.IsUnordered &= Left != 0;
     if (Own.IsUnordered)
       continue;
-    std::vector<uint32_t> Lines = std::exchange(Own.FlatLines, {});
+    append_range(Lines, std::exchange(Own.FlatLines, {}));
     for (; Own.Lines.size() > Left; Own.Lines.pop_front())
       Lines.push_back(Own.Lines.front());
-    if (!Lines.empty())
-      Report(Lines);
+    if (!Lines.empty() && !IsForAll)
+      Report(std::exchange(Lines, {}));
   }
+  if (!Lines.empty())
+    Report(Lines);
 }
 
 void WaitLists::clear() {

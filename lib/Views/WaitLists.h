@@ -49,7 +49,8 @@ class WaitLists {
 public:
   using Retired = llvm::function_ref<void(const std::vector<uint32_t> &Lines)>;
 
-  /// Calls \p Report once for each counter in which a wait retires something.
+  /// Calls \p Report once for each counter in which a wait retires something,
+  /// but only once for a wait on all of them.
   void execute(const CounterEffect &Effect, uint32_t Line, Retired Report);
 
   void clear();

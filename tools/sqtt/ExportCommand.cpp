@@ -42,6 +42,9 @@ static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
   for (const ObjectFile &Object : Open.files().Objects)
     if (Error Why = refuseToOverwrite(Object.File))
       return Why;
+  if (const std::string &Viewer = Open.files().ViewerFolder; !Viewer.empty())
+    if (Error Why = refuseToOverwrite(InputFile(Viewer + "/code.json")))
+      return Why;
   Statistics Data = gatherStatistics(Open, Options);
   printFindingsToStderr(Data.Covered);
   return writeOutput(OutputPath, [&](raw_ostream &OS) {

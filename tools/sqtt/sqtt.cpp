@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace sqtt;
@@ -28,6 +29,8 @@ static Error run(Commands &All) {
 
 int main(int Argc, char **Argv) {
   InitLLVM Process(Argc, Argv);
+  // So that a limit on file sizes is a failed write, which is cleaned up after.
+  std::signal(SIGXFSZ, SIG_IGN);
   Commands &All = commands();
   for (cl::SubCommand *Command : cl::getRegisteredSubcommands())
     cl::HideUnrelatedOptions(All.Options, *Command);
