@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Makes the code objects and traces of the tests in the folder above.
+
+inputs=$(dirname "${BASH_SOURCE[0]}")
+
+# begin TEST FOLDER: goes to a new folder that holds the parts of the test, if it has any.
+begin() {
+  rm -rf "$2" && mkdir -p "$2" && cd "$2" || return
+  if grep -q '^#--- ' "$1"; then split-file "$1" parts && mv parts/* . && rmdir parts; fi
+}
+
+# assemble PROCESSOR OUTPUT < SOURCE: a code object whose code begins at 0x1000.
+assemble() {
+  mkdir -p "$(dirname "$2")" &&
+    llvm-mc -triple=amdgcn-amd-amdhsa -mcpu="$1" -filetype=obj -o .object &&
+    ld.lld -shared --section-start=.text=0x1000 .object -o "$2"
+}
+
+# object OUTPUT [EDIT]: the code object of loop.s, after the sed script EDIT.
+object() { sed "${2:-}" "$inputs/loop.s" | assemble gfx942 "$1"; }
+
+# trace OUTPUT [EDIT]: the trace of loop.sqtt, after the sed script EDIT.
+trace() {
+  mkdir -p "$(dirname "$1")" && sed "${2:-}" "$inputs/loop.sqtt" | sqtt-as - -o "$1"
+}
+
+# listing FOLDER [EDIT]: rocprofv3's code.json for loop.s, after the sed script EDIT.
+listing() { mkdir -p "$1" && sed "${2:-}" "$inputs/loop.json" >"$1/code.json"; }
+
+# process PREFIX [KERNEL]: what rocprofv3 writes for dispatch 3 on agent 50.
+process() {
+  object "$1_gfx942_code_object_id_7.out" "s/\bloop\b/${2:-loop}/g" &&
+    trace "$1_50_shader_engine_0_3.att"
+}
+
+# fits COLUMNS < TEXT: copies the text, and fails if a line is longer.
+fits() { awk -v most="$1" '{ print } length > most { wide = 1 } END { exit wide }'; }
