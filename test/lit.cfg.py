@@ -40,4 +40,9 @@ config.substitutions += [
 
 if data := lit_config.params.get("data"):
     config.available_features.add("outside-data")
-    config.substitutions.append(("%data", quoted(data)))
+    captures = lit_config.params.get("captures", Path(data) / "captures")
+    driver = quoted(source / "utils/captures/check_captures.py")
+    config.substitutions += [
+        ("%data", quoted(data)),
+        ("%check-captures", f"{python} {driver} {quoted(captures)}"),
+    ]

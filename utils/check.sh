@@ -4,18 +4,22 @@ set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-usage="usage: utils/check.sh [--lint] [--data FOLDER] [--filter REGEX]
-  --lint           also run the formatters and linters; warnings become errors
-  --data FOLDER    also run the suites on the outside data in FOLDER
-  --filter REGEX   run only the tests whose names match"
+usage="usage: utils/check.sh [--lint] [--data FOLDER [--captures FOLDER]] [--filter REGEX]
+  --lint              also run the formatters and linters; warnings become errors
+  --data FOLDER       also run the suites on the outside data in FOLDER
+  --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
+  --filter REGEX      run only the tests whose names match"
+packages=()
+has_captures=0
 lint=OFF
 lit_arguments=()
 while (($#)); do
   case $1 in
   --lint) lint=ON ;;
-  --data)
-    [[ -d ${2:-} ]] || die "--data needs a folder, and '${2:-}' is none"
-    lit_arguments+=(--param "data=$(cd "$2" && pwd)")
+  --data | --captures)
+    [[ -d ${2:-} ]] || die "$1 needs a folder, and '${2:-}' is none"
+    lit_arguments+=(--param "${1#--}=$(cd "$2" && pwd)")
+    if [[ $1 == --data ]]; then packages=(zstd); else has_captures=1; fi
     shift
     ;;
   --filter)
@@ -30,8 +34,9 @@ while (($#)); do
   esac
   shift
 done
+((${#packages[@]} || !has_captures)) || die "--captures needs --data too"
 
-need python3 libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version"
+need python3 libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version" "${packages[@]}"
 configure -DSQTT_BUILD_TESTS=ON -DSQTT_WERROR=$lint
 cmake --build "$build" --target all test-depends
 
