@@ -76,8 +76,7 @@ uint64_t Gfx9Engine::read(const Window &In) {
                     makeOp(Stream.Clock, turnOf(0) << gfx9::TurnShift)};
       // The phase is fitted on the plain route, and AMD's guess needs each
       // token at once.
-      dealGfx9(In.bytes(), At,
-               Phase.isFitted() && !IsAmd016 ? &Queues : nullptr);
+      dealGfx9(In.bytes(), At, Queues, Phase.isFitted() && !IsAmd016);
       Stream.Position = (In.Begin + At.Offset) * 8;
       Stream.Clock = timeOf(At.Base);
     }

@@ -156,7 +156,8 @@ static bool dealSeveral(uint32_t Bits, WaveOp Base, OpQueues &Queues) {
 }
 
 static SQTT_INLINE Gfx9Cursor dealBlocks(Bytes Trace, Gfx9Cursor At,
-                                         OpQueues *Queues) {
+                                         OpQueues *Queues, bool MayDeal) {
+  Dealer Hand(*Queues);
   auto [Offset, Base] = At;
   for (unsigned Limit = Block::Words - 1;
        Limit == Block::Words - 1 && Offset + Block::Bytes <= Trace.Size;) {
@@ -164,11 +165,11 @@ static SQTT_INLINE Gfx9Cursor dealBlocks(Bytes Trace, Gfx9Cursor At,
     const Block Own(Data);
     Limit = Own.Limit;
     uint64_t Left = Own.Tokens & ((uint64_t(1) << Limit) - 1);
-    for (; Queues && Left; Left &= Left - 1) {
+    for (; MayDeal && Left; Left &= Left - 1) {
       size_t Word = __builtin_ctzll(Left);
       const Operation &Known = Operations[Own.Rows[Word]];
       WaveOp Op = Base + Own.elapsed(Word);
-      if (!Queues->tryPush(Known.Queue, Op + Known.Code) &&
+      if (!Hand.tryPush(Known.Queue, Op + Known.Code) &&
           !dealSeveral(loadUnaligned<uint32_t>(Data + 2 * Word), Op, *Queues))
         break;
     }
@@ -182,10 +183,11 @@ static SQTT_INLINE Gfx9Cursor dealBlocks(Bytes Trace, Gfx9Cursor At,
   return {Offset, Base};
 }
 
-void sqtt::dealGfx9(Bytes Trace, Gfx9Cursor &At, OpQueues *Queues) {
-  At = runHot<dealBlocks>(Trace, At, Queues);
+void sqtt::dealGfx9(Bytes Trace, Gfx9Cursor &At, OpQueues &Queues,
+                    bool MayDeal) {
+  At = runHot<dealBlocks>(Trace, At, &Queues, MayDeal);
 }
 
 #else
-void sqtt::dealGfx9(Bytes, Gfx9Cursor &, OpQueues *) {}
+void sqtt::dealGfx9(Bytes, Gfx9Cursor &, OpQueues &, bool) {}
 #endif // __SSE2__

@@ -22,9 +22,9 @@ struct Gfx9Cursor {
 
 /// Gives issue and instruction tokens to their waves. Stops at any other token
 /// that does more than advance the clock, at one that would fill a queue, or
-/// near the end. Without \p Queues it passes only over the tokens that advance
+/// near the end. Without \p MayDeal it passes only over the tokens that advance
 /// the clock.
-void dealGfx9(Bytes Trace, Gfx9Cursor &At, OpQueues *Queues);
+void dealGfx9(Bytes Trace, Gfx9Cursor &At, OpQueues &Queues, bool MayDeal);
 
 } // namespace sqtt
 

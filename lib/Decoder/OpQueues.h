@@ -27,7 +27,7 @@ constexpr int64_t timeOf(WaveOp Op) { return static_cast<int64_t>(Op >> 16); }
 class OpQueues {
 public:
   static constexpr unsigned Count = 64, Length = 256;
-  /// No slot has this queue, so tryPush() always refuses it.
+  /// No slot has this queue, so a Dealer always refuses it.
   static constexpr uint8_t Refused = 62;
 
   OpQueues() {
@@ -44,27 +44,12 @@ public:
   }
 
   bool hasRoom(size_t Queue) const { return (Ends[Queue] + 1) % Length != 0; }
-  /// Does nothing, and returns false, if that would fill the queue.
-  bool tryPush(size_t Queue, WaveOp Op) {
-    size_t Next = Ends[Queue] + size_t(1);
-    if (__builtin_expect(Next % Length == 0, 0))
-      return false;
-    Ops[Next - 1] = Op;
-    Ends[Queue] = Next;
-    return true;
-  }
 
   /// Moves the newest operation before those that have a later time.
   void sortNewest(size_t Queue) {
     WaveOp *Op = Ops + Ends[Queue] - 1;
     for (; Op != Ops + Begins[Queue] && timeOf(Op[-1]) > timeOf(*Op); --Op)
       std::swap(Op[-1], *Op);
-  }
-  bool tryInsert(size_t Queue, WaveOp Op) {
-    if (!tryPush(Queue, Op))
-      return false;
-    sortNewest(Queue);
-    return true;
   }
 
   WaveOp *begin(unsigned Queue) { return Ops + Begins[Queue]; }
@@ -78,8 +63,38 @@ public:
   }
 
 private:
+  friend class Dealer;
+
   uint32_t Begins[Count], Ends[Count];
   WaveOp Ops[Count * Length];
+};
+
+/// Pushes from a hot loop. A processor does not read the end of a queue while
+/// the address of an earlier store is unknown, and that address depends on the
+/// end of the queue before. So each operation is stored one push late.
+class Dealer {
+public:
+  explicit Dealer(OpQueues &Queues) : Queues(Queues) {}
+  ~Dealer() { flush(); }
+
+  /// Does nothing, and returns false, if that would fill the queue.
+  bool tryPush(size_t Queue, WaveOp Op) {
+    size_t End = Queues.Ends[Queue];
+    if (__builtin_expect((End + 1) % OpQueues::Length == 0, 0))
+      return false;
+    Queues.Ends[Queue] = End + 1;
+    Queues.Ops[std::exchange(Index, End)] = std::exchange(Held, Op);
+    return true;
+  }
+  /// The queues may be read only after this.
+  void flush() { Queues.Ops[std::exchange(Index, Nowhere)] = Held; }
+
+private:
+  static constexpr size_t Nowhere =
+      size_t(OpQueues::Refused) * OpQueues::Length;
+  OpQueues &Queues;
+  size_t Index = Nowhere;
+  WaveOp Held = 0;
 };
 
 } // namespace sqtt

@@ -105,6 +105,7 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
     return loadUnaligned<uint64_t>(Last + (Bit >> 3)) >> (Bit & 7);
   };
   WaveOp Clock = At.Clock;
+  Dealer Hand(*Queues);
   // `Ahead` has the next 16 bits sooner than a load from the new position
   // could.
   for (uint64_t Ahead = Load(Position); Position < 0;) {
@@ -116,7 +117,7 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
     if (__builtin_expect(Kind.What == Use::Instruction, 1)) {
       uint64_t Opcode = Own >> OpShift & Kind.OpMask;
       WaveOp Op = Clock + Kind.Op + Opcode;
-      if (Queues->tryPush(Kind.Slot | Diversion[Opcode], Op)) {
+      if (Hand.tryPush(Kind.Slot | Diversion[Opcode], Op)) {
         unsigned Total = Skipped.TotalBits;
         Clock = Op & ~WaveOp(0xFFFF);
         Position += Total;
@@ -129,9 +130,13 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
     if (Kind.What == Use::Ready) {
       uint64_t Mask = ReadyMask.in(Own);
       if (Mask == 0 || (Mask & (Mask - 1)) || Clock == 0 ||
-          !Queues->tryInsert(__builtin_ctzll(Mask),
-                             Clock + Kind.Op - ReadyLag + rdna::ReadyOp))
+          !Hand.tryPush(__builtin_ctzll(Mask),
+                        Clock + Kind.Op - ReadyLag + rdna::ReadyOp))
         break;
+      if (ReadyLag) {
+        Hand.flush();
+        Queues->sortNewest(__builtin_ctzll(Mask));
+      }
     } else if (Kind.What != Use::Filler) {
       break;
     } else if (Own % 256 == 0) {
