@@ -56,6 +56,7 @@ std::string sqtt::describeSample(const Survey &Covered) {
            listOfRanges(Numbers);
   };
   std::vector<std::string> Parts;
+  Parts.reserve(EnginesByUnit.size());
   for (const auto &[Unit, Numbers] : EnginesByUnit)
     Parts.push_back(Unit + " in " + Engines(Numbers));
   std::string Text = Parts.empty() ? "No instructions"
