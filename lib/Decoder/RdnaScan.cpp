@@ -58,8 +58,8 @@ void RdnaScan::addLeads() {
       Own.Bits += Next.Bits;
     }
     for (unsigned All = Bits; All <= LeadMask; All += 1 << FillerBits) {
-      Own.TotalBits = Own.Bits + Steps[All >> Own.Bits & 0xF].Bits;
-      Leads[All] = Own;
+      TotalBits[All] = Own.Bits + Steps[All >> Own.Bits & 0xF].Bits;
+      Leads[Bits] = Own;
     }
   }
 }
@@ -99,7 +99,7 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
   constexpr BitRange ReadyMask =
       (*TokenSets[2].find(TokenKind::WaveReady))[Field::Mask];
 
-  const auto &[Leads, Steps, ReadyLag, OpShift, Diversion] = *Tables;
+  const auto &[Leads, TotalBits, Steps, ReadyLag, OpShift, Diversion] = *Tables;
   auto Position = static_cast<int64_t>(At.Position);
   auto Load = [Last](int64_t Bit) {
     return loadUnaligned<uint64_t>(Last + (Bit >> 3)) >> (Bit & 7);
@@ -110,7 +110,7 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
   // could.
   for (uint64_t Ahead = Load(Position); Position < 0;) {
     const uint64_t Bits = Load(Position);
-    const Lead &Skipped = Leads[Ahead & LeadMask];
+    const Lead &Skipped = Leads[Ahead & 0xFFF];
     Clock += makeOp(Skipped.Cycles, 0);
     const uint64_t Own = Bits >> Skipped.Bits;
     const Step &Kind = Steps[Own & StepMask];
@@ -118,7 +118,7 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
       uint64_t Opcode = Own >> OpShift & Kind.OpMask;
       WaveOp Op = Clock + Kind.Op + Opcode;
       if (Hand.tryPush(Kind.Slot | Diversion[Opcode], Op)) {
-        unsigned Total = Skipped.TotalBits;
+        unsigned Total = TotalBits[Ahead & LeadMask];
         Clock = Op & ~WaveOp(0xFFFF);
         Position += Total;
         Ahead = Bits >> Total;

@@ -59,11 +59,11 @@ private:
 
   /// By the next 16 bits: the fillers that lie whole in them, and whether the
   /// token after those can be told.
-  struct alignas(4) Lead {
-    /// With the instruction token after the fillers, and without.
-    uint8_t TotalBits = 0, Bits = 0;
+  struct Lead {
+    uint8_t Bits = 0;
     uint8_t Cycles = 0;
-  } Leads[LeadMask + 1];
+  } Leads[1 << 12];
+  uint8_t TotalBits[LeadMask + 1];
 
   enum class Use : uint8_t { Instruction, Filler, Ready, Other };
   /// By a token's first 13 bits, which hold its delta and its slot.
