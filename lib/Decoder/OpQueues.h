@@ -26,7 +26,7 @@ constexpr int64_t timeOf(WaveOp Op) { return static_cast<int64_t>(Op >> 16); }
 
 class OpQueues {
 public:
-  static constexpr unsigned Count = 64, Length = 256;
+  static constexpr unsigned Count = 64, Length = 1024;
   /// No slot has this queue, so a Dealer always refuses it.
   static constexpr uint8_t Refused = 62;
 

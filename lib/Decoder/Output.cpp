@@ -4,9 +4,8 @@
 
 using namespace sqtt;
 
-template <typename T>
-void Output::flush(std::vector<T> &Records,
-                   void (TraceConsumer::*Take)(Batch<T>)) {
+template <typename List, typename T>
+void Output::flush(List &Records, void (TraceConsumer::*Take)(Batch<T>)) {
   if (!Records.empty())
     (Consumer.*Take)({Records.data(), Records.size()});
   Records.clear();

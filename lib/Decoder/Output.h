@@ -48,8 +48,8 @@ private:
   void flushOccupancy();
   void flushDispatches();
 
-  template <typename T>
-  void flush(std::vector<T> &Records, void (TraceConsumer::*Take)(Batch<T>));
+  template <typename List, typename T>
+  void flush(List &Records, void (TraceConsumer::*Take)(Batch<T>));
 
   TraceConsumer &Consumer;
   std::optional<Stitcher> Stitching;
@@ -57,7 +57,7 @@ private:
   bool OccupancyIsSorted = true;
   std::vector<Dispatch> Dispatches;
   std::vector<ShaderData> Words;
-  std::vector<OtherSimdInstruction> OtherSimd;
+  Buffer<OtherSimdInstruction> OtherSimd;
   std::vector<ClockPair> ClockPairs;
 };
 

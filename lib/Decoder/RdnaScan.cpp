@@ -139,13 +139,17 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
       }
     } else if (Kind.What != Use::Filler) {
       break;
-    } else if (Own % 256 == 0) {
+    } else if (Own % 256 != 0) {
+      const Lead &More = Leads[Own & 0xFFF];
+      Clock += makeOp(More.Cycles, 0) - Kind.Op;
+      Length = More.Bits;
+    } else {
       // A run of no-ops, in whole bytes.
       Length = __builtin_ctzll(Own | uint64_t(1) << 40) & ~7U;
     }
     Clock += Kind.Op;
     Position += Length;
-    Ahead = Load(Position);
+    Ahead = Length <= 24 ? Own >> Length : Load(Position);
   }
   return {static_cast<uint64_t>(Position), Clock};
 }

@@ -3,6 +3,7 @@
 #ifndef SQTT_LIB_DECODER_TOKENSTREAM_H
 #define SQTT_LIB_DECODER_TOKENSTREAM_H
 
+#include "Decoder/Hot.h"
 #include "Decoder/TokenSet.h"
 #include "Decoder/Window.h"
 #include "sqtt/Decoder/Anomaly.h"
@@ -97,7 +98,7 @@ private:
   uint64_t UsedTimestamp = 0;
 };
 
-inline bool TokenStream::nextOfRdna(const Window &In, Token &T) {
+SQTT_INLINE bool TokenStream::nextOfRdna(const Window &In, Token &T) {
   if (uint64_t Offset = Position / 8; Offset + 16 <= In.End && !MayExtend) {
     auto First = loadUnaligned<uint64_t>(In.at(Offset));
     T = makeToken(Set->at(First >> Position % 8), Position, First,
