@@ -15,6 +15,7 @@ include(utils/cmake/Targets.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(utils/bench)
 if(SQTT_BUILD_TESTS)
   add_subdirectory(test)
 endif()

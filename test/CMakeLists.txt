@@ -1,6 +1,6 @@
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(test-depends DEPENDS
-  sqtt sqtt-as sqtt-opt SQTTPlugin rocprof-trace-decoder)
+  sqtt sqtt-as sqtt-bench sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
 add_subdirectory(Fuzz)
 

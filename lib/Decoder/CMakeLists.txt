@@ -9,6 +9,7 @@ sqtt_add_library(Decoder
   Counters.cpp
   Decoder.cpp
   Gfx9Engine.cpp
+  Gfx9Phase.cpp
   Gfx9Scan.cpp
   Gfx9Wave.cpp
   Matcher.cpp

@@ -4,7 +4,6 @@
 #include "Decoder/Engine.h"
 #include "Decoder/Gfx9Scan.h"
 #include "Decoder/Gfx9Wave.h"
-#include "Decoder/Opcodes.h"
 
 using namespace sqtt;
 
@@ -34,9 +33,7 @@ private:
   bool isTraced(const Token &T) const {
     return !T[Field::Sa] && TracedCu == T[Field::Cu];
   }
-  unsigned turnOf(uint64_t Simd) const {
-    return (Simd - Stream.latestTimestamp()) & 3;
-  }
+  unsigned turn() const { return turnOfSimd0(Stream); }
   /// AMD's guess at the phase needs every wave's tokens in the trace's order.
   void resetQueue(unsigned Queue) {
     Queues.reset(Queue, Waves[Queue].isRunning() && !IsAmd016);
@@ -73,14 +70,14 @@ uint64_t Gfx9Engine::read(const Window &In) {
   for (Token T;; handle(T)) {
     if (Stream.isBetweenTokens() && !Out.Options.AvoidFastPaths) {
       Gfx9Cursor At{Stream.Position / 8 - In.Begin,
-                    makeOp(Stream.Clock, turnOf(0) << gfx9::TurnShift)};
-      // The phase is fitted on the plain route, and AMD's guess needs each
-      // token at once.
-      dealGfx9(In.bytes(), At, Queues, Phase.isFitted() && !IsAmd016);
+                    makeOp(Stream.Clock, turn() << gfx9::TurnShift)};
+      // Until the phase is fitted, which under AMD's guess is never, issues go
+      // one by one.
+      dealGfx9(In.bytes(), At, Queues, Phase.isFitted());
       Stream.Position = (In.Begin + At.Offset) * 8;
       Stream.Clock = timeOf(At.Base);
     }
-    if (!Stream.next(In, T))
+    if ((!IsAmd016 && !Phase.prepare(In, Stream)) || !Stream.next(In, T))
       return Stream.Position / 8;
   }
 }
@@ -110,7 +107,7 @@ Gfx9Wave &Gfx9Engine::drain(unsigned Queue, uint64_t Offset) {
 template <typename Action>
 void Gfx9Engine::forRunningWaves(uint64_t Offset, Action Act) {
   for (unsigned Queue = 0; Queue < OpQueues::Count; ++Queue) {
-    Phase.forget(Queue);
+
     if (Waves[Queue].isRunning())
       Act(drain(Queue, Offset));
   }
@@ -174,21 +171,16 @@ void Gfx9Engine::handleIssue(const Token &T) {
              Queue = queueOf(T[Field::Simd], Slot);
     auto Code = static_cast<IssueCode>(Codes >> 2 * Slot & 3);
     Codes &= ~(uint64_t(3) << 2 * Slot);
-    if (Code == IssueCode::Inst && !Phase.isFitted())
-      Phase.observeIssue(Queue, T.Time);
+
     if (Queues.push(Queue, makeOp(T.Time, gfx9::opOf(Code))))
       drain(Queue, T.offset());
   }
 }
 
 void Gfx9Engine::handleInst(const Token &T) {
-  unsigned Queue = queueOf(T), Turn = turnOf(T[Field::Simd]);
-  const OpcodeInfo &Info = opcodesOf(TraceFormat::Gfx9)[T[Field::Op]];
-  if (!Phase.isFitted())
-    Phase.observeType(Queue, T.Time, Turn,
-                      Info.Effect == OpcodeEffect::Plain ? Info.Cycles : 0);
+  unsigned Queue = queueOf(T);
   if (Queues.push(Queue,
-                  makeOp(T.Time, T[Field::Op] | turnOf(0) << gfx9::TurnShift)))
+                  makeOp(T.Time, T[Field::Op] | turn() << gfx9::TurnShift)))
     drain(Queue, T.offset());
 }
 
@@ -241,7 +233,7 @@ void Gfx9Engine::startWave(const Token &T) {
   if (isTraced(T)) {
     unsigned Queue = queueOf(T);
     Gfx9Wave &Own = drain(Queue, T.offset());
-    Phase.forget(Queue);
+
     if (!IsLaunch) {
       if (Own.isRunning())
         Own.saveOrRestore(T.Time);

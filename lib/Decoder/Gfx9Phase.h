@@ -10,9 +10,7 @@
 #ifndef SQTT_LIB_DECODER_GFX9PHASE_H
 #define SQTT_LIB_DECODER_GFX9PHASE_H
 
-#include "Decoder/OpQueues.h"
-#include <algorithm>
-#include <iterator>
+#include "Decoder/TokenStream.h"
 
 namespace sqtt {
 
@@ -21,52 +19,42 @@ constexpr int64_t tokenDelay(unsigned Turn, unsigned Lag) {
   return (Turn % 4 + Lag) & ~3U;
 }
 
+/// The turn of SIMD 0, less K.
+inline unsigned turnOfSimd0(const TokenStream &Stream) {
+  return -Stream.latestTimestamp() & 3;
+}
+
 class Gfx9Phase {
 public:
   /// K, as far as the tokens so far show it.
   unsigned constant() const { return Best; }
   bool isFitted() const { return Seen >= Enough; }
 
-  void observeIssue(unsigned Queue, int64_t Time) {
-    Issues &Own = Waiting[Queue];
-    if (Own.Count < std::size(Own.Times))
-      Own.Times[Own.Count++] = Time;
+  /// If the next token is an issue that was not looked at, fits K to the tokens
+  /// from there on. Returns false if \p In has too few of them.
+  bool prepare(const Window &In, const TokenStream &Stream) {
+    return isFitted() || Stream.Position < FittedUpTo || lookAhead(In, Stream);
   }
-  void forget(unsigned Queue) { Waiting[Queue].Count = 0; }
-  /// \p Turn is (simd - v) mod 4. Without \p Lag the token says nothing.
-  void observeType(unsigned Queue, int64_t Time, unsigned Turn, unsigned Lag);
 
   /// What AMD uses instead: a guess, stepped on whenever records overlap.
   unsigned Guess = 15;
 
 private:
   static constexpr unsigned Enough = 256;
+  bool lookAhead(const Window &In, const TokenStream &Stream);
+  void observeIssue(const Token &T);
+  void observeType(const Token &T, unsigned Turn);
+
+  /// By SIMD and slot, the times of the issues whose tokens have not come.
   struct Issues {
     int64_t Times[4];
     unsigned Count = 0;
-  } Waiting[OpQueues::Count];
+  } Waiting[4][16];
+  /// In bits.
+  uint64_t FittedUpTo = 0;
   unsigned Seen = 0, Best = 0;
   unsigned Early[4] = {}, OnTime[4] = {};
 };
-
-// A token cannot come early, and most come just on time.
-inline void Gfx9Phase::observeType(unsigned Queue, int64_t Time, unsigned Turn,
-                                   unsigned Lag) {
-  Issues &Own = Waiting[Queue];
-  if (Own.Count == 0)
-    return;
-  int64_t Delay = Time - Own.Times[0];
-  std::copy(Own.Times + 1, Own.Times + Own.Count--, Own.Times);
-  ++Seen;
-  Best = 0;
-  for (unsigned K = 0; K < 4; ++K) {
-    Early[K] += Lag && Delay < tokenDelay(K + Turn, Lag);
-    OnTime[K] += Lag && Delay == tokenDelay(K + Turn, Lag);
-    if (Early[K] != Early[Best] ? Early[K] < Early[Best]
-                                : OnTime[K] > OnTime[Best])
-      Best = K;
-  }
-}
 
 } // namespace sqtt
 

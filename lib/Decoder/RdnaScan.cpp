@@ -59,8 +59,8 @@ void RdnaScan::addLeads() {
     }
     for (unsigned All = Bits; All <= LeadMask; All += 1 << FillerBits) {
       TotalBits[All] = Own.Bits + Steps[All >> Own.Bits & 0xF].Bits;
-      Leads[Bits] = Own;
     }
+    Leads[Bits] = Own;
   }
 }
 
@@ -110,7 +110,7 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
   // could.
   for (uint64_t Ahead = Load(Position); Position < 0;) {
     const uint64_t Bits = Load(Position);
-    const Lead &Skipped = Leads[Ahead & 0xFFF];
+    const Lead &Skipped = Leads[Ahead & FillerMask];
     Clock += makeOp(Skipped.Cycles, 0);
     const uint64_t Own = Bits >> Skipped.Bits;
     const Step &Kind = Steps[Own & StepMask];
@@ -140,7 +140,7 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
     } else if (Kind.What != Use::Filler) {
       break;
     } else if (Own % 256 != 0) {
-      const Lead &More = Leads[Own & 0xFFF];
+      const Lead &More = Leads[Own & FillerMask];
       Clock += makeOp(More.Cycles, 0) - Kind.Op;
       Length = More.Bits;
     } else {

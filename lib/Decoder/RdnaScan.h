@@ -55,14 +55,16 @@ private:
   void addSteps(const TokenSet &Tokens);
   void addLeads();
 
-  static constexpr unsigned LeadMask = 0xFFFF, StepMask = 0x1FFF;
+  static constexpr unsigned FillerMask = 0xFFF, LeadMask = 0xFFFF,
+                            StepMask = 0x1FFF;
 
-  /// By the next 16 bits: the fillers that lie whole in them, and whether the
-  /// token after those can be told.
+  /// By the next 12 bits: the fillers that lie whole in them.
   struct Lead {
     uint8_t Bits = 0;
     uint8_t Cycles = 0;
-  } Leads[1 << 12];
+  } Leads[FillerMask + 1];
+  /// By the next 16 bits: the length of those fillers and of the token after
+  /// them.
   uint8_t TotalBits[LeadMask + 1];
 
   enum class Use : uint8_t { Instruction, Filler, Ready, Other };

@@ -19,6 +19,9 @@ RdnaRules::RdnaRules(TraceFormat Format, TimingRules Timing)
 }
 
 void RdnaRules::setHeader(const Token &Header) {
+  // What the same bit does on gfx1250 is not known.
+  MayOmitBarrierWaits =
+      Format != TraceFormat::Gfx12 || Header[Field::NoBarrierWait];
   uint32_t Double = std::max(1U, (1U << Header[Field::Dp]) / 2);
   uint32_t Transcendental =
       Format == TraceFormat::Gfx1250 && Header[Field::FastTrans] ? 2 : 4;
@@ -44,6 +47,7 @@ void RdnaRules::setHeader(const Token &Header) {
 void RdnaWave::reset(const Token &T, Place Where) {
   abandon();
   open(T.Time, T.offset(), Where);
+  W.MayOmitBarrierWaits = Rules.MayOmitBarrierWaits;
   Flags = {};
 }
 

@@ -41,6 +41,7 @@ public:
   /// Whether the barrier's token marks the arrival, and the wait is added to
   /// it.
   const bool StretchesBarriers;
+  bool MayOmitBarrierWaits = true;
 
 private:
   TraceFormat Format;

@@ -49,7 +49,7 @@ bool TokenStream::resetClock(const Window &In, const Token &Reset) {
       break;
     if (isTimeReset(T) || Count == MaxTokensBetween) {
       Clock = Reached;
-      Found.note(Anomaly::UnpairedTimestamp, Reset.offset(), Clock);
+      Found->note(Anomaly::UnpairedTimestamp, Reset.offset(), Clock);
       return true;
     }
   }
@@ -62,7 +62,7 @@ bool TokenStream::resetClock(const Window &In, const Token &Reset) {
   Clock = Stamped > 0 && Stamped <= MaxClock ? Stamped & ~int64_t(3) : Reached;
   // Rounding, and the first reset, move the clock back by a little.
   if (Stamped + 8 < Reached || Stamped > MaxClock)
-    Found.note(Anomaly::ImpossibleTime, T.offset(), Reached);
+    Found->note(Anomaly::ImpossibleTime, T.offset(), Reached);
   return true;
 }
 
@@ -82,7 +82,7 @@ bool TokenStream::nextOfGfx9(const Window &In, Token &T) {
     Clock += 4 * static_cast<int64_t>(T[Field::Delta]);
     // Graphics drivers, which write no header, may ask for more timestamps.
     if (T.kind() == TokenKind::Timestamp && HasHeader)
-      Found.note(Anomaly::UnpairedTimestamp, T.offset(), Clock);
+      Found->note(Anomaly::UnpairedTimestamp, T.offset(), Clock);
   }
   T.Time = Clock;
   Position += T.Layout->Bits;
@@ -110,6 +110,6 @@ void TokenStream::finish(const Window &In) {
     return;
   bool SoftwareHeader = HasHeader && Set->format() == TraceFormat::Gfx9;
   bool IsWhole = (In.End - (SoftwareHeader ? 8 : 0)) % BlockBytes == 0;
-  Found.note(IsWhole ? Anomaly::CutToken : Anomaly::Truncated, Position / 8,
-             Clock);
+  Found->note(IsWhole ? Anomaly::CutToken : Anomaly::Truncated, Position / 8,
+              Clock);
 }

@@ -57,7 +57,14 @@ class TokenStream {
 public:
   /// Faults of the clock and of the framing are noted in \p Found.
   TokenStream(TraceFormat Format, bool HasHeader, Anomalies &Found)
-      : Set(&TokenSet::of(Format)), HasHeader(HasHeader), Found(Found) {}
+      : Set(&TokenSet::of(Format)), HasHeader(HasHeader), Found(&Found) {}
+
+  /// A stream for looking ahead, which notes faults in \p Elsewhere.
+  TokenStream fork(Anomalies &Elsewhere) const {
+    TokenStream Copy = *this;
+    Copy.Found = &Elsewhere;
+    return Copy;
+  }
 
   /// Returns false if \p In does not hold all that the next token needs.
   bool next(const Window &In, Token &T) {
@@ -90,7 +97,7 @@ private:
 
   const TokenSet *Set;
   bool HasHeader;
-  Anomalies &Found;
+  Anomalies *Found;
   bool MayExtend = false, WentBack = false;
   std::optional<int64_t> Base;
   uint64_t LatestTimestamp = 0;
@@ -117,6 +124,11 @@ SQTT_INLINE bool TokenStream::nextOfRdna(const Window &In, Token &T) {
   case TokenKind::Header:
     Set = &Set->after(T);
     break;
+  case TokenKind::Inst:
+    // In gfx1250's second form the delta begins with the prefix's highest bit.
+    if (Set->format() == TraceFormat::Gfx1250 && T.Low & 8)
+      Cycles = 2 * Cycles + 1;
+    break;
   case TokenKind::Time:
   case TokenKind::Valu:
     Cycles = rdnaCycles(Set->format(), T.kind(), Cycles, T[Field::Code]);
@@ -126,7 +138,7 @@ SQTT_INLINE bool TokenStream::nextOfRdna(const Window &In, Token &T) {
       break;
     // Half a minute without a single token is damage.
     if (T[Field::Value] >> 36 || Clock > MaxClock)
-      Found.note(Anomaly::ImpossibleTime, T.offset(), Clock);
+      Found->note(Anomaly::ImpossibleTime, T.offset(), Clock);
     else
       Cycles = T[Field::Value];
     break;

@@ -95,7 +95,7 @@ void Walk::runStraight() {
     Records[Count++].setTag(Tag);
     return true;
   };
-  // The last node leads nowhere yet, so only the records can run out.
+  // The last node leads nowhere yet, so the tags cannot run out.
   const size_t Left = Stop - Index;
   // NOLINTNEXTLINE(misc-redundant-expression): each call takes a record.
   while (Count + 4 <= Left && Fits() && Fits() && Fits() && Fits()) {
@@ -136,7 +136,9 @@ void Walk::step() {
     ++Contexts;
     return;
   }
-  if (Node.IsOptional && !hasToken(Token)) {
+  if (Node.IsOptional &&
+      (Class != InstClass::BarrierWait || W.MayOmitBarrierWaits) &&
+      !hasToken(Token)) {
     if (Class == InstClass::BarrierWait)
       SilentWaits.push_back({Index, Cursor});
     Cursor = Graph.next(Cursor);

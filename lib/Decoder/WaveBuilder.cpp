@@ -40,9 +40,14 @@ void WaveBuilder::deliver() {
   }
 }
 
-// The target of a jump may come after the wave's end.
+// The target of a jump may come after the wave's end, and so may the
+// announcement of its code. Such a wave waits until its slot is used again.
 void WaveBuilder::deliverIfComplete() {
-  if (IsPresent && W.HasEnd && FirstOpenAnchor == W.Anchors.size())
+  auto IsResolved = [&](const Anchor &Known) {
+    return Out.Objects.resolveAgain(Known.Where).Object != 0;
+  };
+  if (IsPresent && W.HasEnd && FirstOpenAnchor == W.Anchors.size() &&
+      (W.Anchors.empty() || IsResolved(W.Anchors.front())))
     deliver();
 }
 

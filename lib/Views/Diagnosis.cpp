@@ -187,9 +187,10 @@ void Diagnosis::checkAnomalies() {
     }
   for (const auto &[Kind, Own] : Sums) {
     unsigned Engine = *Own.Engines.begin();
-    uint64_t Offset = Own.First.OffsetIsOfWave
-                          ? offsetAt(Engine, Own.First.Time)
-                          : Own.First.Offset;
+    uint64_t Offset =
+        Own.First.OffsetIsOfWave
+            ? std::max(offsetAt(Engine, Own.First.Time), Own.First.Offset)
+            : Own.First.Offset;
     add({Finding::Warning, std::string(nameOf(Kind)),
          formatv("{0}: {1} {2} on {3}, first at cycle {4} (byte {5}){6}",
                  meaningOf(Kind), Own.Count, Own.Count == 1 ? "time" : "times",

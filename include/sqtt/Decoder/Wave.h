@@ -139,6 +139,8 @@ struct Wave {
   /// Whether its start and its end are in the trace. Otherwise `Begin` and
   /// `End` are the times at which it was first and last seen.
   bool HasStart = false, HasEnd = false;
+  /// Whether an `s_barrier_wait` may have left no token.
+  bool MayOmitBarrierWaits = true;
   int64_t Begin = 0, End = 0;
   /// Of the token that started it.
   uint64_t Offset = 0;
