@@ -53,6 +53,7 @@ private:
   void attempt(Trial &Own, const Wave &W);
   void bind(const Trial &Best);
   void bindByLoadSize();
+  void readUntilBound(size_t Engine);
   bool allAreBound() const {
     return all_of(Candidates, [](const Candidate &Own) { return Own.IsBound; });
   }
@@ -62,7 +63,7 @@ private:
   std::vector<Candidate> Candidates;
   std::map<uint64_t, uint64_t> LoadSizes;
   std::set<Pc> Entries;
-  bool LacksCode = false;
+  bool LacksCode = false, IsWholeTrace = false;
 };
 
 } // namespace
@@ -120,7 +121,11 @@ void Binder::bind(const Trial &Best) {
 }
 
 void Binder::onWave(Wave &W) {
-  constexpr size_t MaxRecords = 1 << 16, MaxEntries = 4096;
+  constexpr size_t MaxRecords = 1 << 16, MaxEntries = 4096, Enough = 1024;
+  // Telling several objects apart takes as much of a wave as can be had.
+  if (!W.HasEnd && !IsWholeTrace &&
+      W.Instructions.size() < (Candidates.size() == 1 ? Enough : MaxRecords))
+    return;
   if (W.Instructions.empty() || !W.Entry.isKnown() ||
       Entries.size() == MaxEntries || !Entries.insert(W.Entry).second ||
       Open.code().hasObjectFor(W.Entry))
@@ -172,6 +177,17 @@ void Binder::bindByLoadSize() {
   }
 }
 
+// Ever longer starts of the trace are read, since one wave may fill all of it.
+void Binder::readUntilBound(size_t Engine) {
+  constexpr size_t FirstPrefix = 1 << 17, Growth = 16;
+  for (size_t Prefix = FirstPrefix;; Prefix *= Growth) {
+    IsWholeTrace = Prefix >= Open.bytes(Engine).Size;
+    Open.decode(Engine, *this, false, Prefix);
+    if (IsWholeTrace || (!Entries.empty() && allAreBound()))
+      return;
+  }
+}
+
 void Binder::run() {
   std::vector<Finding> IfCodeLacks;
   auto Report = [&](bool IsGiven, Finding What) {
@@ -199,8 +215,7 @@ void Binder::run() {
   // enough.
   for (size_t Engine = 0;
        Engine < Open.files().Engines.size() && Entries.empty(); ++Engine)
-    Open.decode(Engine, *this, false,
-                [&] { return !Entries.empty() && allAreBound(); });
+    readUntilBound(Engine);
   bindByLoadSize();
 
   constexpr size_t MaxNamed = 3;

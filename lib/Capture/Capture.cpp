@@ -75,7 +75,7 @@ bool Capture::isBlank(size_t Engine) const {
 
 TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
                              bool KeepTimelines,
-                             function_ref<bool()> IsDone) const {
+                             std::optional<size_t> Prefix) const {
   if (!Unreadable[Engine].empty()) {
     TraceSummary Nothing;
     Nothing.Problem = Unreadable[Engine];
@@ -90,18 +90,16 @@ TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
   if (!Own.TracedCu && !identifyTrace(bytes(Engine)).HasHeader)
     Own.TracedCu = guessTracedCu(bytes(Engine));
 
-  const size_t PieceBytes = IsDone ? 1 << 17 : 1 << 22;
+  constexpr size_t PieceBytes = 1 << 21;
   Decoder Reader(Consumer, Own);
-  for (StringRef Rest = Traces[Engine]; !Rest.empty();
-       Rest = Rest.substr(PieceBytes)) {
-    if (IsDone && IsDone())
-      return {};
+  for (StringRef Rest = Traces[Engine].take_front(Prefix.value_or(SIZE_MAX));
+       !Rest.empty(); Rest = Rest.substr(PieceBytes)) {
+
     StringRef Piece = Rest.take_front(PieceBytes);
     Reader.feed({Piece.data(), Piece.size()});
-    if (IsDone)
-      continue;
+
     Source.File.release(Piece);
-    if (Options.OnProgress)
+    if (Options.OnProgress && !Prefix)
       Options.OnProgress(Piece.size());
   }
   return Reader.finish();

@@ -40,10 +40,11 @@ public:
   bool isBlank(size_t Engine) const;
 
   /// Decodes an engine, by its index, without stitching. Engines may be decoded
-  /// at once. If \p IsDone says so, the rest is left out.
+  /// at once. With \p Prefix, the trace is cut there and no progress is
+  /// reported.
   TraceSummary decode(size_t Engine, TraceConsumer &Consumer,
                       bool KeepTimelines,
-                      llvm::function_ref<bool()> IsDone = nullptr) const;
+                      std::optional<size_t> Prefix = std::nullopt) const;
   std::unique_ptr<Stitcher> makeStitcher(TraceFormat Of);
 
 private:

@@ -56,6 +56,8 @@ public:
     bool IsOptional = false;
     /// Whether it does work that no token shows.
     bool HasHiddenWork = false;
+    /// If so, a type of record that it is known to give.
+    uint16_t HiddenWorkType = UINT16_MAX;
     /// Whether the source has no code here.
     bool IsMissing = false;
   };
@@ -86,6 +88,10 @@ public:
   }
   /// Whether a wave whose last record has left it at \p Id ended properly.
   bool canEnd(NodeId Id);
+
+  void learnHiddenWork(NodeId Id, const Instruction &Record) {
+    Nodes[Id].HiddenWorkType = Record.type();
+  }
 
   /// For each node, the tag of a record that is known to lead to the next node.
   /// Nodes are numbered as they are first reached, so nearly all have one, and

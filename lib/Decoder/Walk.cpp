@@ -127,6 +127,12 @@ void Walk::step() {
     Index = Stop;
     return;
   }
+  // Scaled matrix instructions fill whole loops, so they have a short way too.
+  if (W.Instructions[Index].type() == Graph[Cursor].HiddenWorkType &&
+      !IsRecovered) {
+    HiddenWork.push_back(Index);
+    return assign(Graph.next(Cursor));
+  }
   Instruction Record = W.Instructions[Index];
   TokenClass Token = Graph.classOf(Record);
   const CodeGraph::Node Node = Graph[Cursor];
@@ -159,6 +165,7 @@ void Walk::step() {
              Class <= InstClass::Lds) {
     Found.add(Anomaly::SkippedVector, {1, W.Offset, W.timeOf(Record), true});
   } else if (Node.HasHiddenWork) {
+    Graph.learnHiddenWork(Cursor, Record);
     if (!IsRecovered)
       HiddenWork.push_back(Index);
   } else if (Next == Cursor + 1 && !Node.IsOptional && Token != ContextToken) {

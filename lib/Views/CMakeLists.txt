@@ -1,5 +1,6 @@
 sqtt_add_library(Views
   CallPaths.cpp
+  CostCounter.cpp
   Diagnosis.cpp
   Hotspots.cpp
   Statistics.cpp

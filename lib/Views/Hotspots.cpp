@@ -2,6 +2,7 @@
 
 #include "Views/Hotspots.h"
 #include "Views/CallPaths.h"
+#include "Views/CostCounter.h"
 #include "Views/Trust.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -9,89 +10,6 @@
 
 using namespace llvm;
 using namespace sqtt;
-
-static std::string_view categoryName(Category Kind, InstClass Class) {
-  switch (Class) {
-  case InstClass::Matrix:
-  case InstClass::ScaledMatrix:
-    return Kind == Category::Valu ? "matrix" : nameOf(Kind);
-  case InstClass::Wait:
-    return "wait";
-  case InstClass::Barrier:
-  case InstClass::BarrierSignal:
-  case InstClass::BarrierWait:
-    return "barrier";
-  default:
-    return nameOf(Kind);
-  }
-}
-
-namespace {
-
-class CostCounter final : public EngineView {
-public:
-  std::map<Pc, Cost> ByPc;
-  std::map<std::string_view, Cost> ByCategory;
-
-private:
-  /// An instruction gives at most two categories, of which one is Next or
-  /// Immed. So it has two rows, and records without a pc have one for each
-  /// category.
-  struct Row {
-    Cost Spent;
-    Category Kind = Category::None;
-  };
-  static size_t rowOf(const Instruction &Record) {
-    auto Kind = static_cast<size_t>(Record.category());
-    return Record.code()
-               ? CategoryCount + size_t(2) * Record.code() + (Kind / 2 == 4)
-               : Kind;
-  }
-  static_assert(int(Category::Next) == 8 && int(Category::Immed) == 9);
-
-  void onWave(Wave &W) override;
-  void finish(const EngineSurvey &, const CodeTable *Code) override;
-
-  std::vector<Row> Rows;
-};
-
-} // namespace
-
-// From gfx10 on, records overlap: a long instruction need not hold up the next.
-// Such cycles go to the later one, so that a wave's records add up to its life.
-void CostCounter::onWave(Wave &W) {
-  if (W.Instructions.empty())
-    return;
-  Rows.resize(CategoryCount + 2 * W.Code->size());
-  Row *All = Rows.data();
-  int64_t Done = 0;
-  auto Charge = [&](const Instruction &Record, int64_t End) {
-    int64_t Start = std::max(Record.start(), Done);
-    int64_t Issued = std::max(Record.start() + Record.stall(), Start);
-    End = std::max(End, Issued);
-    Row &Own = All[rowOf(Record)];
-    Own.Kind = Record.category();
-    Own.Spent += {1, uint64_t(End - Issued), uint64_t(Issued - Start),
-                  uint64_t(Start - Done)};
-    Done = End;
-  };
-  const Instruction *Last = &W.Instructions.back();
-  for (const Instruction *Record = W.Instructions.data(); Record != Last;
-       ++Record)
-    Charge(*Record, std::min(Record->end(), Record[1].start()));
-  Charge(*Last, W.End - W.Begin);
-}
-
-void CostCounter::finish(const EngineSurvey &, const CodeTable *Code) {
-  for (auto [Index, Own] : enumerate(Rows)) {
-    if (!Own.Spent.Hits)
-      continue;
-    uint32_t Node = Index < CategoryCount ? 0 : (Index - CategoryCount) / 2;
-    ByPc[Code->pc(Node)] += Own.Spent;
-    ByCategory[categoryName(Own.Kind, Code->info(Node).Class)] += Own.Spent;
-  }
-  Rows = {};
-}
 
 /// Rows that tie keep their order.
 template <typename T>

@@ -1,0 +1,85 @@
+//===- CostCounter.cpp - Add up the cycles of one engine's waves ----------===//
+
+#include "Views/CostCounter.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static std::string_view categoryName(Category Kind, InstClass Class) {
+  switch (Class) {
+  case InstClass::Matrix:
+  case InstClass::ScaledMatrix:
+    return Kind == Category::Valu ? "matrix" : nameOf(Kind);
+  case InstClass::Wait:
+    return "wait";
+  case InstClass::Barrier:
+  case InstClass::BarrierSignal:
+  case InstClass::BarrierWait:
+    return "barrier";
+  default:
+    return nameOf(Kind);
+  }
+}
+
+/// An instruction has two rows, so that those which are a branch taken or not,
+/// or a skipped instruction, keep their categories apart. Records without a pc
+/// have a row for each category.
+template <bool MayLackPc> static size_t rowOf(Instruction Record) {
+  auto Kind = static_cast<size_t>(Record.category());
+  if (MayLackPc && !Record.code())
+    return Kind;
+  static_assert(int(Category::Next) == 8 && int(Category::Immed) == 9);
+  return CategoryCount + size_t(2) * Record.code() + (Kind / 2 == 4);
+}
+
+// From gfx10 on, records overlap: a long instruction need not hold up the next.
+// Such cycles go to the later one, so that a wave's records add up to its life.
+template <bool MayLackPc>
+static void charge(const Wave &W, Cost *Rows, uint16_t *Kinds) {
+  int64_t Done = 0;
+  auto Charge = [&](Instruction Record, int64_t End) {
+    size_t Row = rowOf<MayLackPc>(Record);
+    Cost &Own = Rows[Row];
+    if (__builtin_expect(Own.Hits++ == 0, 0))
+      Kinds[Row] = static_cast<uint16_t>(Record.category());
+    int64_t Start = Record.start(), Issued = Start + Record.stall();
+    if (Start < Done || End < Issued) {
+      Start = std::max(Start, Done);
+      Issued = std::max(Issued, Start);
+      End = std::max(End, Issued);
+      // Without this the compiler takes the rare way for every record.
+      asm volatile("");
+    }
+    Own.Idle += Start - std::exchange(Done, End);
+    Own.Stall += Issued - Start;
+    Own.Issue += End - Issued;
+  };
+  const Instruction *Last = &W.Instructions.back();
+  for (const Instruction *Record = W.Instructions.data(); Record != Last;
+       ++Record)
+    Charge(*Record, std::min(Record->end(), Record[1].start()));
+  Charge(*Last, W.End - W.Begin);
+}
+
+void CostCounter::onWave(Wave &W) {
+  if (W.Instructions.empty())
+    return;
+  Rows.resize(CategoryCount + 2 * W.Code->size());
+  Kinds.resize(Rows.size());
+  if (W.Stitch.Exact == W.Instructions.size())
+    charge<false>(W, Rows.data(), Kinds.data());
+  else
+    charge<true>(W, Rows.data(), Kinds.data());
+}
+
+void CostCounter::finish(const EngineSurvey &, const CodeTable *Code) {
+  for (auto [Index, Spent] : enumerate(Rows)) {
+    if (!Spent.Hits)
+      continue;
+    uint32_t Node = Index < CategoryCount ? 0 : (Index - CategoryCount) / 2;
+    ByPc[Code->pc(Node)] += Spent;
+    ByCategory[categoryName(static_cast<Category>(Kinds[Index]),
+                            Code->info(Node).Class)] += Spent;
+  }
+  Rows = {};
+}
