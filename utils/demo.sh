@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the toolkit, then takes a HIP kernel with markers to a code object.
+# Builds the toolkit, then takes a HIP kernel with markers to a code object, and reads a trace.
 set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -34,3 +34,9 @@ run sqtt funcmap reduce.hsaco
 
 printf '\n%s holds %s trace instructions.\n' "$PWD/reduce.hsaco" \
   "$(llvm-objdump -d reduce.hsaco | grep -c s_ttracedata)"
+
+printf '\nThis trace of a small loop is written as text, and its times are made up.\n'
+cp "$root"/docs/examples/sum.{s,trace} .
+run clang --target=amdgcn-amd-amdhsa -mcpu=gfx942 -g -c sum.s -o sum.o
+run sqtt-as sum.trace -o sum.att
+run sqtt hotspots sum.att --code-object sum.o --by=category,instruction
