@@ -117,6 +117,18 @@ void CodeObject::readDebugInfo() {
                            nullptr, "", consumeError, consumeError);
 }
 
+/// In an object that is not linked, an address means nothing without its
+/// section.
+static uint64_t sectionOf(const object::ObjectFile &Elf, Bytes Code) {
+  if (Elf.isRelocatableObject())
+    for (const object::SectionRef &Section : Elf.sections())
+      if (auto Contents = expectedToOptional(Section.getContents());
+          Section.isText() && Contents && !Contents->empty() &&
+          Contents->bytes_end() == Code.Data + Code.Size)
+        return Section.getIndex();
+  return object::SectionedAddress::UndefSection;
+}
+
 std::vector<SourceFrame> CodeObject::frames(uint64_t Address) {
   using Spec = DILineInfoSpecifier;
   DIInliningInfo Inlined;
@@ -126,7 +138,7 @@ std::vector<SourceFrame> CodeObject::frames(uint64_t Address) {
       readDebugInfo();
     if (Dwarf)
       Inlined = Dwarf->getInliningInfoForAddress(
-          {Address, object::SectionedAddress::UndefSection},
+          {Address, sectionOf(*Elf, Image.codeAt(Address))},
           Spec(Spec::FileLineInfoKind::AbsoluteFilePath,
                Spec::FunctionNameKind::LinkageName));
   });
