@@ -38,10 +38,19 @@ struct Trial final : CodeSource {
   }
 };
 
+/// The search for the code of the waves that began at one pc.
+struct Search {
+  /// By their start and length.
+  std::set<std::pair<int64_t, size_t>> Tried;
+  std::optional<Trial> Best;
+  bool IsOver = false;
+};
+
 class Binder final : public TraceConsumer {
 public:
   Binder(Capture &Open, TraceFormat Format) : Open(Open), Format(Format) {}
-  void run();
+
+  std::vector<std::string> run();
 
 private:
   void onEvent(const Event &Record) override {
@@ -52,6 +61,9 @@ private:
   std::vector<Trial> placesOf(Pc Entry);
   void attempt(Trial &Own, const Wave &W);
   void bind(const Trial &Best);
+  void conclude(Search &Own);
+  void warnIfAmbiguous(Pc Entry, const Trial &Best, ArrayRef<Trial> Trials);
+  bool mayRunElsewhere(const Candidate &Own) const;
   void bindByLoadSize();
   void readUntilBound(size_t Engine);
   bool allAreBound() const {
@@ -62,7 +74,7 @@ private:
   TraceFormat Format;
   std::vector<Candidate> Candidates;
   std::map<uint64_t, uint64_t> LoadSizes;
-  std::set<Pc> Entries;
+  std::map<Pc, Search> Searches;
   bool LacksCode = false, IsWholeTrace = false;
 };
 
@@ -120,44 +132,72 @@ void Binder::bind(const Trial &Best) {
     Open.code().bindAt(Best.Base, Best.Of->Object);
 }
 
+// The first wave may be damaged, so a few get their turn before an object that
+// does not fit is taken.
 void Binder::onWave(Wave &W) {
-  constexpr size_t MaxRecords = 1 << 16, MaxEntries = 4096, Enough = 1024;
+  constexpr size_t MaxRecords = 1 << 16, MaxEntries = 4096, Enough = 1024,
+                   MaxTries = 8;
   // Telling several objects apart takes as much of a wave as can be had.
   if (!W.HasEnd && !IsWholeTrace &&
       W.Instructions.size() < (Candidates.size() == 1 ? Enough : MaxRecords))
     return;
   if (W.Instructions.empty() || !W.Entry.isKnown() ||
-      Entries.size() == MaxEntries || !Entries.insert(W.Entry).second ||
-      Open.code().hasObjectFor(W.Entry))
+      Searches.size() == MaxEntries)
+    return;
+  Search &Own = Searches[W.Entry];
+  if (Own.IsOver || Open.code().hasObjectFor(W.Entry) ||
+      !Own.Tried.insert({W.Begin, W.Instructions.size()}).second)
     return;
   if (W.Instructions.size() > MaxRecords) {
     W.Instructions.resize(MaxRecords);
     W.HasEnd = false;
   }
   std::vector<Trial> Trials = placesOf(W.Entry);
-  for (Trial &Own : Trials)
-    attempt(Own, W);
-  auto Best = max_element(Trials, [](const Trial &A, const Trial &B) {
-    return A.rank() < B.rank();
-  });
-  if (Best == Trials.end() || !Best->isPlausible()) {
-    LacksCode = true;
-    return;
+  for (Trial &Next : Trials) {
+    attempt(Next, W);
+    if (!Own.Best || Own.Best->rank() < Next.rank())
+      Own.Best = Next;
   }
-  bind(*Best);
-  for (const Trial &Other : Trials)
-    if (Other.Fits && Other.rank() == Best->rank() && &Other != &*Best) {
-      Open.code().add(
-          {Finding::Warning, "ambiguous_code_object",
-           formatv(
-               "the wave that began at {0:x} fits '{1}', which is used, but "
-               "also code in '{2}'",
-               W.Entry.Address, Best->Of->Object->name(),
-               Other.Of->Object->name()),
-           "Name the one that ran with --code-object FILE,id=N or "
-           "FILE,base=ADDR."});
-      break;
-    }
+  if (Own.Best && Own.Best->Fits) {
+    warnIfAmbiguous(W.Entry, *Own.Best, Trials);
+    conclude(Own);
+  } else if (Own.Tried.size() == MaxTries) {
+    conclude(Own);
+  }
+}
+
+void Binder::conclude(Search &Own) {
+  Own.IsOver = true;
+  if (Own.Best && Own.Best->isPlausible())
+    bind(*Own.Best);
+  else
+    LacksCode = true;
+}
+
+void Binder::warnIfAmbiguous(Pc Entry, const Trial &Best,
+                             ArrayRef<Trial> Trials) {
+  const Trial *Other = find_if(Trials, [&](const Trial &Own) {
+    return Own.rank() == Best.rank() &&
+           (Own.Of != Best.Of || Own.Base != Best.Base);
+  });
+  if (Other != Trials.end())
+    Open.code().add({Finding::Warning, "ambiguous_code_object",
+                     formatv("the wave that began at {0:x} fits '{1}', which "
+                             "is used, but also code in '{2}'",
+                             Entry.Address, Best.Of->Object->name(),
+                             Other->Of->Object->name()),
+                     "Name the one that ran with --code-object FILE,id=N or "
+                     "FILE,base=ADDR."});
+}
+
+// A folder may hold many objects that the process never loaded.
+bool Binder::mayRunElsewhere(const Candidate &Own) const {
+  return !Own.IsBound &&
+         (Own.IsGiven || LoadSizes.empty() ||
+          any_of(LoadSizes, [&](const auto &Load) {
+            return Load.second == Own.Object->image().loadSize() &&
+                   !Open.code().hasObjectFor({0, Load.first});
+          }));
 }
 
 // For objects that are only called, or whose waves were not traced in detail.
@@ -183,12 +223,12 @@ void Binder::readUntilBound(size_t Engine) {
   for (size_t Prefix = FirstPrefix;; Prefix *= Growth) {
     IsWholeTrace = Prefix >= Open.bytes(Engine).Size;
     Open.decode(Engine, *this, false, Prefix);
-    if (IsWholeTrace || (!Entries.empty() && allAreBound()))
+    if (IsWholeTrace || (!Searches.empty() && allAreBound()))
       return;
   }
 }
 
-void Binder::run() {
+std::vector<std::string> Binder::run() {
   std::vector<Finding> IfCodeLacks;
   auto Report = [&](bool IsGiven, Finding What) {
     if (IsGiven)
@@ -209,28 +249,39 @@ void Binder::run() {
       Candidates.push_back({*Object, Source.IsGiven});
   }
   if (Candidates.empty() && IfCodeLacks.empty())
-    return;
+    return {};
 
-  // The engines of a dispatch run the same kernels, so one with waves is
-  // enough.
-  for (size_t Engine = 0;
-       Engine < Open.files().Engines.size() && Entries.empty(); ++Engine)
-    readUntilBound(Engine);
+  for (size_t Engine = 0; Engine < Open.files().Engines.size(); ++Engine)
+    if (Searches.empty() || any_of(Candidates, [&](const Candidate &Own) {
+          return mayRunElsewhere(Own);
+        }))
+      readUntilBound(Engine);
+  for (auto &[Entry, Own] : Searches)
+    if (!Own.IsOver && !Open.code().hasObjectFor(Entry))
+      conclude(Own);
   bindByLoadSize();
 
   constexpr size_t MaxNamed = 3;
   for (const Candidate &Own : Candidates)
-    if (!Own.IsBound && !Entries.empty())
-      Report(Own.IsGiven,
-             {Finding::Warning, "wrong_code_object",
-              formatv("'{0}' is the wrong code object, or did not run: no "
-                      "traced wave fits it, and no load record has its size",
-                      Own.Object->name())});
+    if (!Own.IsBound && !Searches.empty())
+      Report(
+          Own.IsGiven,
+          {Finding::Warning, "wrong_code_object",
+           formatv("'{0}' is the wrong code object, or did not run: no "
+                   "traced wave fits it{1}",
+                   Own.Object->name(),
+                   LoadSizes.empty() ? ""
+                                     : ", and no load record has its size")});
   for (const Finding &Own :
        ArrayRef(IfCodeLacks).take_front(LacksCode ? MaxNamed : 0))
     Open.code().add(Own);
+  std::vector<std::string> Processors;
+  for (const Candidate &Own : Candidates)
+    if (Own.IsBound || Searches.empty())
+      Processors.emplace_back(Own.Object->processor());
+  return Processors;
 }
 
-void sqtt::bindObjects(Capture &Open, TraceFormat Format) {
-  Binder(Open, Format).run();
+std::vector<std::string> sqtt::bindObjects(Capture &Open, TraceFormat Format) {
+  return Binder(Open, Format).run();
 }

@@ -10,7 +10,8 @@ namespace sqtt {
 /// Binds the capture's objects that have neither id nor address, as Triton's
 /// and tinygrad's do. The evidence is the size in a load record, the pc at
 /// which a wave began, and whether that wave then fits the code.
-void bindObjects(Capture &Open, TraceFormat Format);
+/// Returns the processors of those that may have run.
+std::vector<std::string> bindObjects(Capture &Open, TraceFormat Format);
 
 } // namespace sqtt
 

@@ -16,26 +16,34 @@ Capture::Capture(DispatchFiles Found, CaptureOptions Options)
       Format = identifyTrace(bytes(Index)).Format;
   }
   Code = std::make_unique<Program>(Files, Format.value_or(TraceFormat::Gfx9));
-  if (!Format)
-    return;
-  findProcessor();
-  if (this->Options.AssumeEntry)
-    assumeEntry();
-  if (!AssumedEntry.isKnown())
-    bindObjects(*this, *Format);
+  if (std::optional<TraceFormat> Known = Format)
+    findCode(*Known);
 }
 
-void Capture::findProcessor() {
+/// A library may hold code for a whole family, but a process has exact code
+/// too.
+static bool isExact(StringRef Processor) {
+  return !Processor.empty() && !Processor.ends_with("generic");
+}
+
+void Capture::suggestProcessor(const std::string &Name) {
+  if (!isExact(Processor) && !Name.empty() && traceFormatOf(Name) == Format)
+    Processor = Name;
+}
+
+// An object that merely lies beside the trace says nothing of the processor.
+void Capture::findCode(TraceFormat Known) {
+  if (Options.AssumeEntry)
+    assumeEntry();
   for (const ObjectFile &Source : Files.Objects)
-    if (auto Object = expectedToOptional(CodeObject::open(Source));
-        Object && !(*Object)->processor().empty() &&
-        traceFormatOf((*Object)->processor()) == Format) {
-      Processor = (*Object)->processor();
-      // A library may hold code for a whole family, but a process has exact
-      // code too.
-      if (!StringRef(Processor).ends_with("generic"))
-        return;
-    }
+    if (!isExact(Processor) &&
+        (Source.Id || Source.Base || AssumedEntry.isKnown()))
+      if (auto Object = expectedToOptional(CodeObject::open(Source)))
+        suggestProcessor((*Object)->processor());
+  suggestProcessor(Files.Processor);
+  if (!AssumedEntry.isKnown())
+    for (const std::string &Name : bindObjects(*this, Known))
+      suggestProcessor(Name);
 }
 
 void Capture::assumeEntry() {
@@ -94,7 +102,6 @@ TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
   Decoder Reader(Consumer, Own);
   for (StringRef Rest = Traces[Engine].take_front(Prefix.value_or(SIZE_MAX));
        !Rest.empty(); Rest = Rest.substr(PieceBytes)) {
-
     StringRef Piece = Rest.take_front(PieceBytes);
     Reader.feed({Piece.data(), Piece.size()});
 

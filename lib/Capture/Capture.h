@@ -26,7 +26,7 @@ public:
   const CaptureOptions &options() const { return Options; }
   /// That of the first engine that has a trace.
   std::optional<TraceFormat> format() const { return Format; }
-  /// What the code objects name; may be empty.
+  /// What the code objects or the profiler name; may be empty.
   const std::string &processor() const { return Processor; }
   Program &code() { return *Code; }
   uint64_t traceBytes() const;
@@ -48,7 +48,8 @@ public:
   std::unique_ptr<Stitcher> makeStitcher(TraceFormat Of);
 
 private:
-  void findProcessor();
+  void findCode(TraceFormat Known);
+  void suggestProcessor(const std::string &Name);
   void assumeEntry();
 
   DispatchFiles Files;

@@ -46,6 +46,8 @@ struct DispatchFiles {
   std::string ViewerFolder;
   /// The kernel's symbol, if the profiler wrote it down.
   std::string Kernel;
+  /// The GPU, if the profiler wrote it down.
+  std::string Processor;
   /// Of the whole GPU; 0 if unknown.
   unsigned ComputeUnits = 0;
   std::vector<Finding> Findings;

@@ -122,20 +122,21 @@ void Folder::addViewerFolder(DispatchFiles &Files, StringRef Prefix) const {
 // Nothing ties a row to the agent in a trace's name, so all GPUs must agree.
 void Folder::readAgentInfo(DispatchFiles &Files) const {
   std::vector<std::string> Lines = linesOf(Files.Process + "_agent_info.csv");
-  std::set<unsigned> Counts;
-  size_t Column = 0;
-  for (StringRef Line : Lines) {
-    SmallVector<StringRef> Cells(split(Line, ','));
-    unsigned Count = 0;
-    if (auto *Header = find(Cells, "\"Cu_Count\""); Header != Cells.end())
-      Column = Header - Cells.begin();
-    else if (Column && Column < Cells.size() &&
-             is_contained(Cells, "\"GPU\"") &&
-             to_integer(Cells[Column], Count, 10))
-      Counts.insert(Count);
-  }
-  if (Counts.size() == 1)
-    Files.ComputeUnits = *Counts.begin();
+  std::vector<SmallVector<StringRef>> Rows;
+  for (StringRef Line : Lines)
+    Rows.push_back(to_vector(map_range(
+        split(Line, ','), [](StringRef Cell) { return Cell.trim('"'); })));
+  auto CommonCell = [&](StringRef Title) {
+    std::set<StringRef> Cells;
+    size_t Column = Rows.empty() ? 0 : find(Rows[0], Title) - Rows[0].begin();
+    for (ArrayRef<StringRef> Row : Rows)
+      if (Column < std::min(Row.size(), Rows[0].size()) &&
+          is_contained(Row, "GPU"))
+        Cells.insert(Row[Column]);
+    return Cells.size() == 1 ? *Cells.begin() : "";
+  };
+  to_integer(CommonCell("Cu_Count"), Files.ComputeUnits, 10);
+  Files.Processor = CommonCell("Name");
 }
 
 // The first line ends in the kernel's descriptor. Each other line has an

@@ -40,8 +40,8 @@ std::shared_ptr<Listing> Program::listingOf(uint64_t Id) {
 void Program::settle(Unit &Own, uint64_t Id) {
   if (std::exchange(Own.IsSettled, true))
     return;
-  if (Own.Unopened)
-    if (Error Why = CodeObject::open(*Own.Unopened).moveInto(Own.Object))
+  if (Own.Source)
+    if (Error Why = CodeObject::open(*Own.Source).moveInto(Own.Object))
       Findings.push_back(
           {Finding::Warning, "bad_code_object", toString(std::move(Why))});
   if (Own.Object && !Own.Object->canRunOn(Format)) {
@@ -51,23 +51,34 @@ void Program::settle(Unit &Own, uint64_t Id) {
   Own.Listed = Id ? listingOf(Id) : nullptr;
   if (!Own.Object || !Own.Listed)
     return;
-  if (std::optional<uint64_t> At =
-          Own.Listed->firstDifference(Format, *Own.Object)) {
+  std::optional<uint64_t> At = Own.Listed->firstDifference(Format, *Own.Object);
+  if (!At)
+    return;
+  std::string Difference =
+      formatv("At {0:x} it has `{1}`, and code.json has `{2}`", *At,
+              Own.Object->text(Format, *At), Own.Listed->text(Format, *At));
+  // An id from the profiler or the user is better evidence than a listing; one
+  // that was inferred is not.
+  if (Own.Source) {
     Findings.push_back(
-        {Finding::Warning, "stale_code_object",
-         formatv("'{0}' is stale: it is not the build that ran. At {1:x} it "
-                 "has `{2}`, and "
-                 "code.json has `{3}`. code.json is used instead",
-                 Own.Object->name(), *At, Own.Object->text(Format, *At),
-                 Own.Listed->text(Format, *At))});
-    Own.Object.reset();
+        {Finding::Warning, "stale_listing",
+         formatv("'{0}' disagrees with code.json, which is not used. {1}",
+                 Own.Object->name(), Difference)});
+    Own.Listed.reset();
+    return;
   }
+  Findings.push_back({Finding::Warning, "stale_code_object",
+                      formatv("'{0}' is stale: it is not the build that ran. "
+                              "{1}. code.json is used instead",
+                              Own.Object->name(), Difference)});
+  Own.Object.reset();
 }
 
 Program::Located Program::locate(Pc Where) {
   if (Where.Object) {
     Unit &Own = ById[Where.Object];
     settle(Own, Where.Object);
+    Own.IsUsed = true;
     CodeText *Code = Own.Object ? static_cast<CodeText *>(Own.Object.get())
                                 : Own.Listed.get();
     return {Code, &Own, Where.Address};
@@ -76,8 +87,10 @@ Program::Located Program::locate(Pc Where) {
        Where.isKnown() && It != ByBase.end(); ++It) {
     auto &[Base, Own] = *It;
     settle(Own, 0);
-    if (Own.Object && Own.Object->image().codeAt(Where.Address - Base).Size)
+    if (Own.Object && Own.Object->image().codeAt(Where.Address - Base).Size) {
+      Own.IsUsed = true;
       return {Own.Object.get(), &Own, Where.Address - Base};
+    }
   }
   return {};
 }
@@ -97,7 +110,7 @@ bool Program::hasObjectFor(Pc Where) {
   if (!Where.Object)
     return locate(Where).Code;
   auto It = ById.find(Where.Object);
-  return It != ById.end() && (It->second.Unopened || It->second.Object);
+  return It != ById.end() && (It->second.Source || It->second.Object);
 }
 
 bool Program::contradictsListing(uint64_t Id, CodeObject &Code) {
@@ -149,6 +162,19 @@ const CodeObject *Program::objectOf(Pc Where) {
   std::scoped_lock Guard(Lock);
   Located At = locate(Where);
   return At.In ? At.In->Object.get() : nullptr;
+}
+
+std::vector<ObjectFile> Program::givenInVain() {
+  std::scoped_lock Guard(Lock);
+  std::vector<ObjectFile> Unused;
+  auto Gather = [&](const auto &Units) {
+    for (const auto &[Key, Own] : Units)
+      if (Own.Source && Own.Source->IsGiven && !Own.IsUsed)
+        Unused.push_back(*Own.Source);
+  };
+  Gather(ById);
+  Gather(ByBase);
+  return Unused;
 }
 
 void Program::add(Finding More) {

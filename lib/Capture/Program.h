@@ -35,16 +35,20 @@ public:
   /// The object in use for \p Where, or null.
   const CodeObject *objectOf(Pc Where);
 
+  /// The objects that the user placed where no pc has been so far.
+  std::vector<ObjectFile> givenInVain();
+
   void add(Finding More);
   /// In an order that does not depend on when objects were opened.
   std::vector<Finding> findings();
 
 private:
   struct Unit {
-    std::optional<ObjectFile> Unopened;
+    /// Nothing if the object was bound.
+    std::optional<ObjectFile> Source;
     std::shared_ptr<CodeObject> Object;
     std::shared_ptr<Listing> Listed;
-    bool IsSettled = false;
+    bool IsSettled = false, IsUsed = false;
   };
   struct Located {
     CodeText *Code = nullptr;

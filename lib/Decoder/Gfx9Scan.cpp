@@ -9,9 +9,10 @@ using namespace sqtt;
 #ifdef __SSE2__
 #include <emmintrin.h>
 
-constexpr const TokenLayout &Issue = *TokenSets[0].find(TokenKind::Issue);
-constexpr const TokenLayout &Inst = *TokenSets[0].find(TokenKind::Inst);
-constexpr const TokenLayout &Misc = *TokenSets[0].find(TokenKind::Misc);
+static constexpr const TokenLayout &Issue =
+    *TokenSets[0].find(TokenKind::Issue);
+static constexpr const TokenLayout &Inst = *TokenSets[0].find(TokenKind::Inst);
+static constexpr const TokenLayout &Misc = *TokenSets[0].find(TokenKind::Misc);
 
 /// A token's row is the bits of its first word above the delta, in the part of
 /// the table for its kind. An issue for slots 4 to 7 gets their codes in place

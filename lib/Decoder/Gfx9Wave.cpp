@@ -5,7 +5,7 @@
 
 using namespace sqtt;
 
-constexpr const OpcodeTable &Opcodes = opcodesOf(TraceFormat::Gfx9);
+static constexpr const OpcodeTable &Opcodes = opcodesOf(TraceFormat::Gfx9);
 constexpr int64_t TurnCycles = 4;
 /// Real traces have two records waiting at most.
 constexpr size_t MaxWaiting = 8;
@@ -107,11 +107,11 @@ const WaveOp *Gfx9Wave::applyCommon(const WaveOp *Op, const WaveOp *End) {
         break;
       *Free++ = Instruction::unchecked(Time, 0, Time - StallBegin, 0);
       Pen.change(WaveState::Exec, Time);
-    } else if (Pen.State != WaveState::Exec) {
-      break;
-    } else if (gfx9::lowOf(Code) == gfx9::opOf(IssueCode::Stall)) {
+    } else if (Pen.State == WaveState::Exec &&
+               gfx9::lowOf(Code) == gfx9::opOf(IssueCode::Stall)) {
       Pen.change(WaveState::Stall, StallBegin = Time);
-    } else if (gfx9::lowOf(Code) == gfx9::opOf(IssueCode::Immed) &&
+    } else if (Pen.State == WaveState::Exec &&
+               gfx9::lowOf(Code) == gfx9::opOf(IssueCode::Immed) &&
                Waiting == Free && PreviousEnd <= Time) {
       auto Cycles = static_cast<int32_t>(Time + TurnCycles - PreviousEnd);
       *Waiting++ =

@@ -5,7 +5,7 @@
 
 using namespace sqtt;
 
-constexpr uint32_t tokenlessType(Category Kind) {
+static constexpr uint32_t tokenlessType(Category Kind) {
   return Instruction::typeOf(Kind, Instruction::NoOpcode);
 }
 

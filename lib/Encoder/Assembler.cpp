@@ -159,7 +159,8 @@ void Assembler::parseFormat() {
     if (nameOf(Known.format()) == Name)
       Format = Known.format();
   if (Set)
-    return fail("the format was given already");
+    return fail("the format was given already; a text holds one engine, which "
+                "sqtt dump --engine chooses");
   if (!Format)
     return fail("unknown format ", Name,
                 "; give gfx9, gfx10, gfx11, gfx12, gfx1250 or a processor");

@@ -113,8 +113,8 @@ void TextReport::printHeading() {
 
 void TextReport::printInstructions() {
   Table Rows = costTable({{"pc", Table::Word},
-                          {"instruction", Table::Text},
-                          {"source", Table::Path}});
+                          {"instruction", Table::Text, false, 28},
+                          {"source", Table::Path, false, 18}});
   for (const InstructionCost &Row : Data.Instructions)
     Rows.add(costRow(
         Row.Spent,

@@ -76,7 +76,7 @@ void RecordWriter::end() {
     OS << '\n';
 }
 
-void RecordWriter::finish(json::Object More) {
+void RecordWriter::finish(const json::Object &More) {
   if (!Json)
     return;
   Json->arrayEnd();

@@ -29,7 +29,7 @@ public:
   void end();
 
   /// Ends the document. JSON gets the fields of \p More too.
-  void finish(llvm::json::Object More);
+  void finish(const llvm::json::Object &More);
   bool isJson() const { return Json.has_value(); }
 
 private:

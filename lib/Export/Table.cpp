@@ -40,8 +40,8 @@ std::vector<unsigned> Table::widths(unsigned Width) const {
   }
   unsigned Least = Total;
   for (auto [Column, Own] : zip(Columns, Widths))
-    if (Column.Holds >= Text && Own > Narrowest)
-      Least -= Own - Narrowest;
+    if (Column.Holds >= Text)
+      Least -= Own - std::min(Own, std::max(Column.Useful, Narrowest));
   for (auto [Column, Own] : zip(Columns, Widths))
     if (Column.IsOptional && Own && Least > Width + Gap) {
       Least -= Own + Gap;

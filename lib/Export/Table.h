@@ -22,6 +22,8 @@ public:
     Kind Holds = Number;
     /// Whether it is left out of a table that is otherwise too wide.
     bool IsOptional = false;
+    /// Optional columns go before this one is cut to less.
+    unsigned Useful = 0;
   };
 
   explicit Table(std::vector<Column> Columns) : Columns(std::move(Columns)) {}

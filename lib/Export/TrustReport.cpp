@@ -40,7 +40,7 @@ static void printRows(raw_ostream &OS, ArrayRef<Trust> Dispatches,
               {"dispatch"},
               {"kernel", Table::Text},
               {"target", Table::Word, true},
-              {"waves"},
+              {"waves", Table::Number, true},
               {"traced"},
               {"ended", Table::Number, true},
               {"code"},
@@ -53,6 +53,9 @@ static void printRows(raw_ostream &OS, ArrayRef<Trust> Dispatches,
         Covered.Kernels.empty() ? "-" : Covered.Kernels.front().name();
     if (Covered.Kernels.size() > 1)
       Kernel = formatv("(+{0}) {1}", Covered.Kernels.size() - 1, Kernel);
+    std::string Verdict = verdictOf(Covered);
+    if (Own.IsSample && Verdict == "sound")
+      Verdict += " so far";
     Rows.add(
         {ProcessesDiffer ? Covered.Process : "",
          AgentsDiffer && Covered.Agent ? std::to_string(*Covered.Agent) : "",
@@ -60,7 +63,7 @@ static void printRows(raw_ostream &OS, ArrayRef<Trust> Dispatches,
          Covered.Target.empty() ? "-" : Covered.Target, grouped(Waves.Seen),
          grouped(Waves.Traced), grouped(Waves.Finished),
          percentage(withCode(Waves.Pcs), Waves.Pcs.total()),
-         percentage(Own.WithSource, Waves.Pcs.total()), verdictOf(Covered)});
+         percentage(Own.WithSource, Waves.Pcs.total()), Verdict});
   }
   Rows.print(OS, Width);
 }

@@ -209,12 +209,18 @@ void Diagnosis::explainMissingCode(Pc Where, uint64_t Waves) {
     Advice = formatv("Give it with --code-object FILE,id={0}.", Where.Object);
   if (std::string Origin = Open.code().originOf(Where); !Origin.empty())
     Why = "'" + Origin + "' has nothing there, so it may be the wrong code";
+  else if (std::vector<ObjectFile> Unused = Open.code().givenInVain();
+           !Unused.empty())
+    Why = formatv(
+        "'{0}' was given with {1}, where no wave ran", Unused[0].File.name(),
+        Unused[0].Id ? "id=" + std::to_string(Unused[0].Id.value_or(0))
+                     : formatv("base={0:x}", Unused[0].Base.value_or(0)).str());
   else if (Result.Tool == Producer::Rocprofv2)
     Why = "rocprofv2's capture has no code objects, and its code.json has no "
           "addresses";
   else if (Result.Tool == Producer::Rocprofv3 && Where.Object)
     Why = formatv(
-        "{0}_*_code_object_id_{1}.out is missing, and so is a code.json that "
+        "{0}_*_code_object_id_{1}.out is missing, and no readable code.json "
         "lists it; the process may have died before it wrote them",
         sys::path::filename(Result.Process), Where.Object);
   else

@@ -307,9 +307,9 @@ Survey sqtt::survey(Capture &Open, const SurveyOptions &Options,
   return Result;
 }
 
-std::vector<KernelSurvey> sqtt::listKernels(Capture &Open) {
+Survey sqtt::surveyWithoutStitching(Capture &Open) {
   struct NoWaves final : EngineView {
     bool wants(uint64_t) override { return false; }
   } View;
-  return survey(Open, {}, [&](size_t) -> EngineView & { return View; }).Kernels;
+  return survey(Open, {}, [&](size_t) -> EngineView & { return View; });
 }

@@ -144,8 +144,8 @@ struct SurveyOptions {
 Survey survey(Capture &Open, const SurveyOptions &Options,
               llvm::function_ref<EngineView &(size_t)> ViewOf);
 
-/// The kernels that ran in any engine. It stitches nothing.
-std::vector<KernelSurvey> listKernels(Capture &Open);
+/// Enough to tell which kernels ran, and what is wrong with the files.
+Survey surveyWithoutStitching(Capture &Open);
 
 std::string toString(Pc Where);
 

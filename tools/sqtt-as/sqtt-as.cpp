@@ -4,6 +4,7 @@
 #include "sqtt/Encoder/TraceText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
@@ -24,6 +25,10 @@ static Error assemble() {
       InputPath == "-" ? StringRef("<stdin>") : StringRef(InputPath);
   if (OutputPath == "-" && outs().is_displayed())
     return createStringError("a trace is not text; name a file with -o");
+  if (sys::fs::equivalent(InputPath, OutputPath))
+    return createFileError(
+        OutputPath,
+        createStringError("it is the input; choose another output"));
   auto Text = MemoryBuffer::getFileOrSTDIN(InputPath);
   if (!Text)
     return createFileError(Name, Text.getError());

@@ -57,6 +57,10 @@ static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
 static Error exportViewer(Selection &Chosen) {
   std::set<std::string> Taken;
   return Chosen.forEach(2, [&](Capture &Open) {
+    if (!Open.format() && Chosen.size() > 1) {
+      printFindingsToStderr(surveyWithoutStitching(Open));
+      return Error(Error::success());
+    }
     std::string Path = OutputPath;
     if (Chosen.size() > 1) {
       std::string Name = "/" + viewerFolderName(Open.files().Agent.value_or(0),

@@ -9,7 +9,8 @@ using namespace llvm;
 using namespace sqtt;
 
 static cl::opt<bool>
-    StitchAll("all", cl::desc("Stitch every wave, not only the first"),
+    StitchAll("all",
+              cl::desc("Check every wave against the code, not a sample"),
               cl::sub(commands().Info), cl::cat(commands().Options));
 
 Error sqtt::runInfo() {

@@ -26,7 +26,8 @@ static cl::opt<std::string>
            cl::desc("Only kernels whose names contain this"), SHARED);
 static cl::opt<std::string>
     Process("process", cl::value_desc("prefix"),
-            cl::desc("Only files that begin with this, such as a pid"), SHARED);
+            cl::desc("Only this process: its pid, or other file prefix"),
+            SHARED);
 static cl::opt<uint64_t> Agent("agent", cl::value_desc("number"),
                                cl::desc("Only this GPU"), SHARED);
 static cl::list<unsigned> Engines("engine", cl::value_desc("number,..."),
@@ -132,8 +133,12 @@ Expected<Selection> Selection::fromFlags() {
   Own.Options.Rules = *Rules;
   Own.Options.AssumeEntry = AssumeEntry;
   uint64_t Ignored = 0;
-  Own.Waves.Kernel =
-      Kernel.empty() && !to_integer(Number, Ignored, 10) ? Number : Kernel;
+  bool IsName = !Number.empty() && !to_integer(Number, Ignored, 10);
+  if (IsName && !Kernel.empty())
+    return createStringError(
+        "--dispatch=" + Number +
+        " is no number, and --kernel names the kernel already");
+  Own.Waves.Kernel = IsName ? Number : Kernel;
   parallel::strategy = hardware_concurrency(Jobs);
   parallel::strategy.Limit = true;
 
@@ -154,9 +159,14 @@ Expected<Selection> Selection::fromFlags() {
       });
     erase_if(Own.Dispatches,
              [](const DispatchFiles &Files) { return Files.Engines.empty(); });
-    if (Own.Dispatches.empty())
-      return createStringError(
-          "there is no trace of such an engine; sqtt info lists them");
+    for (unsigned Wanted : Engines)
+      if (none_of(Own.Dispatches, [&](const DispatchFiles &Files) {
+            return is_contained(
+                map_range(Files.Engines, std::mem_fn(&EngineFile::Number)),
+                Wanted);
+          }))
+        return createStringError("there is no trace of engine " +
+                                 Twine(Wanted) + "; sqtt info lists them");
   }
   if (Error Why = checkForTraces(Own.Dispatches))
     return Why;
@@ -173,7 +183,7 @@ Error Selection::keepKernel() {
   std::set<std::string> Names;
   auto Next = Dispatches.begin();
   cantFail(forEach(1, [&](Capture &Open) {
-    std::vector<KernelSurvey> Kernels = listKernels(Open);
+    std::vector<KernelSurvey> Kernels = surveyWithoutStitching(Open).Kernels;
     if (any_of(Kernels, [&](const KernelSurvey &Own) {
           return Own.matches(Waves.Kernel);
         }))

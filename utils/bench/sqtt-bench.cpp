@@ -189,8 +189,8 @@ static void measure(const std::string &Path, ParseData Peer, ParseData Ours) {
     ParseData Parse;
     double Growth = 0;
     uint64_t Records = 0;
-    std::vector<double> Times = {};
-  } Libraries[] = {{"peer", Peer}, {"drop-in", Ours}};
+    std::vector<double> Times;
+  } Libraries[] = {{"peer", Peer, 0, 0, {}}, {"drop-in", Ours, 0, 0, {}}};
   for (auto &Own : Libraries)
     Own.Growth = User.growth(Own.Parse);
   std::vector<double> Ratios;
