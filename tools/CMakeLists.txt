@@ -5,6 +5,7 @@ sqtt_add_tool(sqtt-opt
   sqtt-opt/Pipeline.cpp
   sqtt-opt/sqtt-opt.cpp
   USES SQTTSupport SQTTTransforms
+  EXPORT
 )
 
 sqtt_add_tool(sqtt
@@ -17,11 +18,9 @@ sqtt_add_tool(sqtt
   sqtt/Selection.cpp
   sqtt/sqtt.cpp
   USES SQTTExport SQTTSupport
+  EXPORT
 )
 
-sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport)
+sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport EXPORT)
 
-add_library(SQTTPlugin MODULE sqtt-plugin/Plugin.cpp)
-set_target_properties(SQTTPlugin PROPERTIES PREFIX "")
-target_compile_definitions(SQTTPlugin PRIVATE SQTT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(SQTTPlugin PRIVATE SQTTTransforms)
+sqtt_add_plugin(Plugin sqtt-plugin/Plugin.cpp USES SQTTTransforms)

@@ -11,5 +11,6 @@ sqtt_add_library(Analysis
   Places.cpp
   ScopeBalance.cpp
   ValueOrigins.cpp
-  USES SQTTFormat SQTTLLVMHeaders
+  USES SQTTFormat SQTT::LLVM
+  EXPORT LLVM
 )

@@ -12,5 +12,5 @@ sqtt_add_library(Capture
   Listing.cpp
   Program.cpp
   Rgp.cpp
-  USES SQTTDecoder SQTTLLVMHeaders
+  USES SQTTDecoder SQTT::LLVM
 )

@@ -31,6 +31,7 @@ sqtt_add_library(Decoder
   Walk.cpp
   WaveBuilder.cpp
   USES SQTTFormat
+  EXPORT Core
 )
 # Memory can run out, and a consumer may throw; the drop-in makes both a status.
 target_compile_options(SQTTDecoder PRIVATE -fexceptions)

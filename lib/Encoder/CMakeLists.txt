@@ -3,4 +3,5 @@ sqtt_add_library(Encoder
   FormatToken.cpp
   TraceWriter.cpp
   USES SQTTDecoder
+  EXPORT Core
 )

@@ -3,4 +3,5 @@ sqtt_add_library(Format
   Funcmap.cpp
   Gpu.cpp
   Marker.cpp
+  EXPORT Core
 )

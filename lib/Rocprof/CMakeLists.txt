@@ -15,3 +15,5 @@ target_include_directories(rocprof-trace-decoder PRIVATE "${PROJECT_SOURCE_DIR}/
 target_link_options(rocprof-trace-decoder PRIVATE "LINKER:--version-script=${exports}")
 find_package(Threads REQUIRED)
 target_link_libraries(rocprof-trace-decoder PRIVATE SQTTDecoder Threads::Threads)
+sqtt_export(rocprof-trace-decoder Rocprof Core
+  LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/rocprof")

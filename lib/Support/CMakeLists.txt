@@ -1,4 +1,4 @@
 sqtt_add_library(Support
   OutputFile.cpp
-  USES SQTTLLVMHeaders
+  USES SQTT::LLVM
 )

@@ -8,6 +8,7 @@ sqtt_add_library(Transforms
   FunctionScopes.cpp
   FuseMarkers.cpp
   InlineSentinels.cpp
+  Instrument.cpp
   LowerMarkers.cpp
   MarkerCode.cpp
   MarkerEffects.cpp
@@ -27,4 +28,5 @@ sqtt_add_library(Transforms
   Targets.cpp
   TraceAddresses.cpp
   USES SQTTAnalysis
+  EXPORT LLVM
 )

@@ -16,9 +16,9 @@ endfunction()
 sqtt_add_unit_test(FormatTests FuncmapTest.cpp WordsTest.cpp USES SQTTFormat)
 sqtt_add_unit_test(CompilerTests
   LibraryTest.cpp OptionsTest.cpp PlaceholderTest.cpp
-  USES SQTTTransforms LLVM)
+  USES SQTTTransforms)
 sqtt_add_unit_test(ClassifierTests OPTIMIZE ClassifyTest.cpp EncodingSweep.cpp
-  USES SQTTDecoder SQTTLLVMHeaders LLVM)
+  USES SQTTDecoder SQTT::LLVM)
 # That this links shows that the decoder and the encoder need no LLVM.
 sqtt_add_unit_test(DecoderTests OPTIMIZE
   DecoderTest.cpp TokenTest.cpp TraceGenerator.cpp

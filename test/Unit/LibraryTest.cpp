@@ -1,13 +1,12 @@
 //===- LibraryTest.cpp - The passes inside another program ----------------===//
 
 #include "sqtt/Format/Funcmap.h"
-#include "sqtt/Transforms/Passes.h"
+#include "sqtt/Transforms/Instrument.h"
 #include "sqtt/Transforms/Printers.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/SourceMgr.h"
 #include <gtest/gtest.h>
 #include <thread>
@@ -28,27 +27,21 @@ static std::unique_ptr<Module> parse(StringRef Text, LLVMContext &Context) {
   return parseAssemblyString(Text, Problem, Context);
 }
 
-/// The funcmap that the late passes give Kernel, with no target machine.
-static std::string instrument(LLVMContext &Context, const Options &Opts) {
-  std::unique_ptr<Module> M = parse(Kernel, Context);
-  LoopAnalysisManager LAM;
-  FunctionAnalysisManager FAM;
-  CGSCCAnalysisManager CGAM;
-  ModuleAnalysisManager MAM;
-  PassBuilder PB;
-  registerPasses(PB);
-  PB.registerModuleAnalyses(MAM);
-  PB.registerFunctionAnalyses(FAM);
-  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-  ModulePassManager MPM;
-  addLatePasses(MPM, Opts);
-  MPM.run(*M, MAM);
-  for (GlobalVariable &Global : M->globals())
+static std::string funcmapOf(Module &M) {
+  for (GlobalVariable &Global : M.globals())
     if (Global.getSection() == StringRef(FuncmapSection))
       return cast<ConstantDataArray>(Global.getInitializer())
           ->getAsCString()
           .str();
   return "";
+}
+
+/// The funcmap that the late passes give Kernel, or the error.
+static std::string instrument(LLVMContext &Context, const Options &Opts) {
+  std::unique_ptr<Module> M = parse(Kernel, Context);
+  if (Error Why = instrumentModule(*M, Opts))
+    return toString(std::move(Why));
+  return funcmapOf(*M);
 }
 
 TEST(Library, ReadsNoEnvironment) {
@@ -78,20 +71,43 @@ TEST(Library, KeepsTheOptionsOfThreadsApart) {
   Other.join();
 }
 
-TEST(Library, ReportsOneErrorAndLeavesTheContextUsable) {
+TEST(Library, ReturnsOneErrorAndLeavesTheContextUsable) {
   LLVMContext Context;
-  unsigned Errors = 0;
-  Context.setDiagnosticHandlerCallBack(
-      [](const DiagnosticInfo *Info, void *Count) {
-        *static_cast<unsigned *>(Count) += Info->getSeverity() == DS_Error;
-      },
-      &Errors);
+  const DiagnosticHandler *Handler = Context.getDiagHandlerPtr();
   Options Opts;
-  EXPECT_EQ(instrument(Context, Opts), "");
-  EXPECT_EQ(Errors, 1U);
+  std::string Message = instrument(Context, Opts);
+  EXPECT_TRUE(
+      StringRef(Message).starts_with("in function \"k\": sqtt: no processor"))
+      << Message;
+  EXPECT_EQ(StringRef(Message).count('\n'), 0U);
+  EXPECT_EQ(Context.getDiagHandlerPtr(), Handler);
   Opts.Processor = "gfx1201";
   EXPECT_EQ(instrument(Context, Opts), "K:k\n");
-  EXPECT_EQ(Errors, 1U);
+}
+
+TEST(Library, LeavesWarningsToTheContext) {
+  LLVMContext Context;
+  unsigned Warnings = 0;
+  Context.setDiagnosticHandlerCallBack(
+      [](const DiagnosticInfo *Info, void *Count) {
+        *static_cast<unsigned *>(Count) += Info->getSeverity() == DS_Warning;
+      },
+      &Warnings);
+  std::unique_ptr<Module> M = parse(R"(
+    target triple = "amdgcn-amd-amdhsa"
+    define amdgpu_kernel void @k() "target-cpu"="gfx942" {
+      call void asm sideeffect "; sqtt.exit", ""()
+      ret void
+    })",
+                                    Context);
+  EXPECT_FALSE(errorToBool(instrumentModule(*M)));
+  EXPECT_EQ(Warnings, 1U);
+}
+
+TEST(Library, RefusesAModuleWithNoTarget) {
+  LLVMContext Context;
+  Module M("empty", Context);
+  EXPECT_NE(toString(instrumentModule(M)).find("no triple"), std::string::npos);
 }
 
 static std::string metadataOf(const Module &M) {

@@ -1,5 +1,6 @@
-# How this project's libraries and programs are compiled.
+# How this project's libraries and programs are compiled and installed.
 
+include(GNUInstallDirs)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -8,6 +9,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+# LLVM may lie outside the loader's own folders.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_options(-Wall -Wextra -fno-semantic-interposition)
 if(SQTT_WERROR)
@@ -19,33 +22,60 @@ if(SQTT_FUZZ)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# LLVM's headers without its library. A plugin takes LLVM's symbols from the
-# program that loads it, so only programs link libLLVM.
-add_library(SQTTLLVMHeaders INTERFACE)
-target_include_directories(SQTTLLVMHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
-target_compile_options(SQTTLLVMHeaders INTERFACE ${llvm_definitions})
-if(NOT LLVM_ENABLE_RTTI)
-  target_compile_options(SQTTLLVMHeaders INTERFACE -fno-rtti)
-endif()
-
-# sqtt_add_library(<layer> <source>... [USES <target>...]) makes SQTT<layer>.
-function(sqtt_add_library layer)
-  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
-  add_library(SQTT${layer} STATIC ${ARG_UNPARSED_ARGUMENTS})
-  target_include_directories(SQTT${layer}
-    PUBLIC "${PROJECT_SOURCE_DIR}/include"
-    PRIVATE "${PROJECT_SOURCE_DIR}/lib")
-  target_compile_options(SQTT${layer} PRIVATE -fno-exceptions)
-  target_link_libraries(SQTT${layer} PUBLIC ${ARG_USES})
+# sqtt_export(<target> <name> <Core|LLVM|MLIR> [<install argument>...]) offers a
+# target to other projects as SQTT::<name>, in the part of the package that has
+# its dependencies.
+function(sqtt_export target name part)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL EXECUTABLE)
+    add_executable(SQTT::${name} ALIAS ${target})
+  else()
+    add_library(SQTT::${name} ALIAS ${target})
+  endif()
+  if(SQTT_INSTALL)
+    install(TARGETS ${target} EXPORT SQTT${part}Targets ${ARGN})
+  endif()
 endfunction()
 
-# sqtt_add_tool(<name> <source>... USES <target>...) makes bin/<name>.
+add_library(SQTTHeaders INTERFACE)
+target_include_directories(SQTTHeaders INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+sqtt_export(SQTTHeaders Headers Core)
+
+# sqtt_add_library(<layer> <source>... [USES <target>...] [EXPORT <part>]) makes SQTT<layer>.
+function(sqtt_add_library layer)
+  cmake_parse_arguments(ARG "" "EXPORT" "USES" ${ARGN})
+  add_library(SQTT${layer} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  target_include_directories(SQTT${layer} PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+  target_compile_features(SQTT${layer} PUBLIC cxx_std_17)
+  target_compile_options(SQTT${layer} PRIVATE -fno-exceptions)
+  target_link_libraries(SQTT${layer} PUBLIC SQTTHeaders ${ARG_USES})
+  if(ARG_EXPORT)
+    sqtt_export(SQTT${layer} ${layer} ${ARG_EXPORT})
+  endif()
+endfunction()
+
+# sqtt_add_tool(<name> <source>... USES <target>... [EXPORT]) makes bin/<name>.
 function(sqtt_add_tool name)
-  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+  cmake_parse_arguments(ARG "EXPORT" "" "USES" ${ARGN})
   add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/lib")
   target_compile_definitions(${name} PRIVATE SQTT_VERSION="${PROJECT_VERSION}")
   target_compile_options(${name} PRIVATE -fno-exceptions)
-  target_link_libraries(${name} PRIVATE ${ARG_USES} LLVM)
+  target_link_libraries(${name} PRIVATE ${ARG_USES} SQTT::LLVM)
+  if(ARG_EXPORT)
+    sqtt_export(${name} ${name} Core)
+  endif()
+endfunction()
+
+# sqtt_add_plugin(<name> <source>... USES <target>...) makes lib/SQTT<name>.so.
+function(sqtt_add_plugin name)
+  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+  add_library(SQTT${name} MODULE ${ARG_UNPARSED_ARGUMENTS})
+  set_target_properties(SQTT${name} PROPERTIES PREFIX "")
+  target_compile_definitions(SQTT${name} PRIVATE SQTT_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(SQTT${name} PRIVATE ${ARG_USES})
+  sqtt_export(SQTT${name} ${name} Core LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
 endfunction()

@@ -1,0 +1,122 @@
+//===- Instrument.cpp - Instrument a module in one call -------------------===//
+
+#include "sqtt/Transforms/Instrument.h"
+#include "Analysis/Places.h"
+#include "sqtt/Transforms/Passes.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static Error toError(const DiagnosticInfo &Info) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  DiagnosticPrinterRawOStream Printer(OS);
+  const auto *Located = dyn_cast<DiagnosticInfoUnsupported>(&Info);
+  if (!Located)
+    Info.print(Printer);
+  else if (Located->isLocationAvailable())
+    OS << Located->getLocationStr() << ": " << Located->getMessage();
+  else
+    OS << "in function " << quoted(Located->getFunction().getName()) << ": "
+       << Located->getMessage();
+  return createStringError(Twine(Text));
+}
+
+namespace {
+
+/// Keeps errors, at which LLVM would end the process, and passes on the rest.
+struct ErrorKeeper final : DiagnosticHandler {
+  std::unique_ptr<DiagnosticHandler> Next;
+  Error Errors = Error::success();
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override {
+    if (Info.getSeverity() == DS_Error) {
+      Errors = joinErrors(std::move(Errors), toError(Info));
+      return true;
+    }
+    return Next->handleDiagnostics(Info);
+  }
+  bool isAnalysisRemarkEnabled(StringRef Pass) const override {
+    return Next->isAnalysisRemarkEnabled(Pass);
+  }
+  bool isMissedOptRemarkEnabled(StringRef Pass) const override {
+    return Next->isMissedOptRemarkEnabled(Pass);
+  }
+  bool isPassedOptRemarkEnabled(StringRef Pass) const override {
+    return Next->isPassedOptRemarkEnabled(Pass);
+  }
+  bool isAnyRemarkEnabled() const override {
+    return Next->isAnyRemarkEnabled();
+  }
+};
+
+} // namespace
+
+static Error run(Module &M, TargetMachine *Machine,
+                 function_ref<void(PassBuilder &, ModulePassManager &)> Fill) {
+  if (M.getTargetTriple().empty())
+    return createFileError(
+        M.getModuleIdentifier(),
+        createStringError(
+            "the module has no triple; AMD GPUs are amdgcn-amd-amdhsa"));
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  PassBuilder PB(Machine);
+  Registration How;
+  How.ExtendDefaultPipelines = false;
+  registerPasses(PB, How);
+  PB.registerModuleAnalyses(MAM);
+  PB.registerCGSCCAnalyses(CGAM);
+  PB.registerFunctionAnalyses(FAM);
+  PB.registerLoopAnalyses(LAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  ModulePassManager MPM;
+  Fill(PB, MPM);
+
+  LLVMContext &Context = M.getContext();
+  auto Handler = std::make_unique<ErrorKeeper>();
+  ErrorKeeper &Keeper = *Handler;
+  Keeper.Next = Context.getDiagnosticHandler();
+  Context.setDiagnosticHandler(std::move(Handler), /*RespectFilters=*/true);
+  MPM.run(M, MAM);
+  Error Errors = std::move(Keeper.Errors);
+  std::unique_ptr<DiagnosticHandler> Former = std::move(Keeper.Next);
+  // LLVM cannot say whether the handler respected the filters of remarks.
+  // Without them it would get every remark.
+  Context.setDiagnosticHandler(std::move(Former), /*RespectFilters=*/true);
+  return Errors;
+}
+
+Error sqtt::instrumentModule(Module &M, const Options &Opts) {
+  return run(M, nullptr, [&](PassBuilder &, ModulePassManager &MPM) {
+    addLatePasses(MPM, Opts);
+  });
+}
+
+Error sqtt::optimizeAndInstrument(Module &M, TargetMachine &Machine,
+                                  const OptimizationLevel &Level,
+                                  const Options &Opts) {
+  if (M.getTargetTriple().empty())
+    M.setTargetTriple(Machine.getTargetTriple());
+  if (M.getDataLayoutStr().empty())
+    M.setDataLayout(Machine.createDataLayout());
+  Options Own = Opts;
+  if (!Own.Processor.isGiven() && Machine.getTargetCPU().starts_with("gfx"))
+    Own.Processor = Machine.getTargetCPU().str();
+  if (Own.Features.empty())
+    Own.Features = Machine.getTargetFeatureString();
+  return run(M, &Machine, [&](PassBuilder &PB, ModulePassManager &MPM) {
+    addEarlyPasses(MPM, Own);
+    MPM.addPass(Level == OptimizationLevel::O0
+                    ? PB.buildO0DefaultPipeline(Level)
+                    : PB.buildPerModuleDefaultPipeline(Level));
+    addLatePasses(MPM, Own);
+  });
+}
