@@ -2,6 +2,15 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(test-depends DEPENDS
   sqtt sqtt-as sqtt-bench sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
+if(SQTT_HAS_MLIR)
+  add_dependencies(test-depends SQTTMLIRPlugin sqtt-reference)
+endif()
+
+# The package's test builds these. Here they only get the flags that the linter needs.
+file(GLOB examples "${PROJECT_SOURCE_DIR}/docs/examples/downstream/*.cpp")
+add_library(SQTTExamples OBJECT EXCLUDE_FROM_ALL ${examples})
+target_link_libraries(SQTTExamples PRIVATE SQTTTransforms $<TARGET_NAME_IF_EXISTS:SQTTConversion>)
+
 add_subdirectory(Fuzz)
 
 find_package(GTest QUIET)

@@ -10,7 +10,7 @@ source, build = Path(config.source_root), Path(config.build_root)
 config.name = "SQTT"
 # Bash, because tests loop over processors and levels.
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".ll", ".mir", ".hip", ".c", ".cl", ".test"]
+config.suffixes = [".ll", ".mir", ".mlir", ".hip", ".c", ".cl", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
@@ -37,6 +37,13 @@ config.substitutions += [
     ("%hip", f"clang++ -x hip -nogpuinc -nogpulib -I {quoted(source / 'include')}"),
     ("%device", "--offload-device-only --no-gpu-bundle-output"),
 ]
+
+if config.has_mlir:
+    config.available_features.add("mlir")
+    config.substitutions += [
+        ("%mlir-plugin", quoted(build / "lib/SQTTMLIRPlugin.so")),
+        ("%object-of", f"{python} {quoted(source / 'test/Conversion/Inputs/object_of.py')}"),
+    ]
 
 if data := lit_config.params.get("data"):
     config.available_features.add("outside-data")

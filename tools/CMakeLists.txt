@@ -1,5 +1,7 @@
 sqtt_add_tool(sqtt-opt
   sqtt-opt/Input.cpp
+  sqtt-opt/Invocation.cpp
+  sqtt-opt/LlvmDriver.cpp
   sqtt-opt/Messages.cpp
   sqtt-opt/Output.cpp
   sqtt-opt/Pipeline.cpp
@@ -24,3 +26,11 @@ sqtt_add_tool(sqtt
 sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport EXPORT)
 
 sqtt_add_plugin(Plugin sqtt-plugin/Plugin.cpp USES SQTTTransforms)
+
+if(SQTT_HAS_MLIR)
+  target_sources(sqtt-opt PRIVATE sqtt-opt/MlirDriver.cpp)
+  target_link_libraries(sqtt-opt PRIVATE SQTTConversion)
+  sqtt_add_plugin(MLIRPlugin sqtt-mlir-plugin/Plugin.cpp USES SQTTConversion)
+else()
+  target_sources(sqtt-opt PRIVATE sqtt-opt/WithoutMlir.cpp)
+endif()

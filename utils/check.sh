@@ -36,8 +36,9 @@ while (($#)); do
 done
 ((${#packages[@]} || !has_captures)) || die "--captures needs --data too"
 
-need python3 libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version" "${packages[@]}"
-configure -DSQTT_BUILD_TESTS=ON -DSQTT_WERROR=$lint
+need git python3 libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version" \
+  "${mlir_packages[@]}" "${packages[@]}"
+configure -DSQTT_BUILD_TESTS=ON -DSQTT_WITH_MLIR=ON -DSQTT_WERROR=$lint
 cmake --build "$build" --target all test-depends
 
 status=0

@@ -24,7 +24,7 @@ done
 
 need python3 "libclang-rt-$llvm_version-dev"
 build=$build/fuzz
-configure -DSQTT_BUILD_TESTS=ON -DSQTT_FUZZ=ON
+configure -DSQTT_BUILD_TESTS=ON -DSQTT_FUZZ=ON -DSQTT_WITH_MLIR=OFF
 cmake --build "$build" --target sqtt-as "${@/#/sqtt-fuzz-}"
 PATH=$build/bin:$PATH
 python3 "$root/test/Fuzz/Inputs/make_seeds.py" "$build/seeds"

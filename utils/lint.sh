@@ -5,9 +5,10 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-need git shellcheck python3-venv libgtest-dev \
+need git shellcheck python3-venv libgtest-dev "${mlir_packages[@]}" \
   "clang-format-$llvm_version" "clang-tidy-$llvm_version"
 [[ -f $build/compile_commands.json ]] || configure -DSQTT_BUILD_TESTS=ON
+cmake --build "$build" --target sqtt-generated >&2
 tools=$build/lint-tools
 if ! cmp -s utils/lint-requirements.txt "$tools/requirements.txt"; then
   say "Installing ruff and mypy with pip, into $tools"

@@ -4,6 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${SQTT_BUILD_DIR:-$root/build}
 llvm_version=22
+# shellcheck disable=SC2034 # For the scripts that source this.
+mlir_packages=("libmlir-$llvm_version-dev" "mlir-$llvm_version-tools")
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() {
@@ -30,6 +32,8 @@ have() {
   case $1 in
   llvm-*-dev) [[ -f $bin/../include/llvm/IR/Module.h ]] ;;
   llvm-*-tools) [[ -x $bin/FileCheck && -x $bin/lit ]] ;;
+  libmlir-*-dev) [[ -f $bin/../include/mlir/IR/Operation.h ]] ;;
+  mlir-*-tools) [[ -x $bin/mlir-tblgen ]] ;;
   clang-tools-*) [[ -x $bin/clang-offload-bundler ]] ;;
   clang-* | lld-*) [[ -x $bin/${1%-*} ]] ;;
   libclang-rt-*) compgen -G "$bin/../lib/clang/*/lib/*/libclang_rt.fuzzer*.a" >/dev/null ;;

@@ -7,7 +7,11 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/OptimizationLevel.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
 #include <gtest/gtest.h>
 #include <thread>
 
@@ -69,6 +73,50 @@ TEST(Library, KeepsTheOptionsOfThreadsApart) {
   Repeat(Addresses,
          "K:k\nW:64\nP:1:addr_trace_store\nR:1:extra_payload_count=130\n");
   Other.join();
+}
+
+TEST(Library, OptimisesInTwoThreadsAsInOne) {
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  auto Compile = [](std::string &Funcmap) {
+    LLVMContext Context;
+    std::unique_ptr<Module> M = parse(R"(
+      target triple = "amdgcn-amd-amdhsa"
+      @name = private constant [5 x i8] c"work\00"
+      declare void @sqtt_marker_enter(ptr)
+      declare void @sqtt_marker_exit(ptr)
+      define internal void @f(ptr addrspace(1) %p) {
+        store i32 1, ptr addrspace(1) %p
+        call void @llvm.amdgcn.s.barrier()
+        ret void
+      }
+      define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+        call void @sqtt_marker_enter(ptr @name)
+        call void @f(ptr addrspace(1) %p)
+        call void @sqtt_marker_exit(ptr @name)
+        ret void
+      })",
+                                      Context);
+    std::string Ignored;
+    std::unique_ptr<TargetMachine> Machine(
+        TargetRegistry::lookupTarget(M->getTargetTriple(), Ignored)
+            ->createTargetMachine(M->getTargetTriple(), "gfx1201", "", {},
+                                  std::nullopt));
+    Options Opts = cantFail(
+        Options::fromParameters("instrument-functions=1;instrument-barriers;"
+                                "trace-addresses=memory;shader-clock-bits=8"));
+    cantFail(optimizeAndInstrument(*M, *Machine, OptimizationLevel::O3, Opts));
+    Funcmap = funcmapOf(*M);
+  };
+  std::string First, Second, Alone;
+  std::thread Other(Compile, std::ref(First));
+  Compile(Second);
+  Other.join();
+  Compile(Alone);
+  EXPECT_EQ(First, Alone);
+  EXPECT_EQ(Second, Alone);
+  for (StringRef Row : {":work\n", ":f\n", ":barrier\n", "W:32\n"})
+    EXPECT_TRUE(StringRef(Alone).contains(Row)) << Alone;
 }
 
 TEST(Library, ReturnsOneErrorAndLeavesTheContextUsable) {

@@ -40,6 +40,16 @@ def metadata_chain(nodes: int) -> str:
     return f"!0 = distinct !{{}}\n{links}!chain = !{{!{nodes - 1}}}\n"
 
 
+def mlir_kernel(marker: str) -> Callable[[int], str]:
+    return lambda sites: (
+        "gpu.module @m { gpu.func @k(%v: index, %c: i1) kernel {\n"
+        + "".join(marker.format(n) for n in range(sites))
+        + "gpu.return } }\n"
+    )
+
+
+MLIR_SCOPE = 'sqtt.scope "s{0}" {{ sqtt.data "d", %v : index }}\n'
+MLIR_BLOCKS = 'sqtt.scope "s{0}" {{ cf.cond_br %c, ^a, ^b ^a: sqtt.yield ^b: sqtt.yield }}\n'
 STORE = (
     "%p{0} = getelementptr i32, ptr addrspace(1) %p, i64 {0}\nstore i32 1, ptr addrspace(1) %p{0}\n"
 )
@@ -62,6 +72,9 @@ CASES: dict[str, tuple[Callable[[int], str], list[str]]] = {
         kernel("call void @f{0}(ptr addrspace(1) %p)\n".format, FUNCTION.format),
         [*INSTRUMENT, "-sqtt-marker-instrument-functions=1"],
     ),
+    "MLIR scopes": (mlir_kernel(MLIR_SCOPE), ["-convert-sqtt-to-llvm"]),
+    "MLIR scopes of three blocks": (mlir_kernel(MLIR_BLOCKS), ["-convert-sqtt-to-llvm"]),
+    "MLIR scopes, to ROCDL": (mlir_kernel(MLIR_SCOPE), ["-convert-gpu-to-rocdl=chipset=gfx942"]),
     "metadata": (metadata_chain, ["-sqtt-print-metadata"]),
 }
 
@@ -95,6 +108,7 @@ def main() -> int:
     parser.add_argument("--tool", default=str(default_tool), help="default: %(default)s")
     parser.add_argument("--repeat", type=int, default=5, help="runs to take the least of")
     parser.add_argument("--count", action="store_true", help="also count instructions (valgrind)")
+    parser.add_argument("--only", default="", help="only the cases whose names contain this")
     parser.add_argument("--emit", nargs=2, metavar=("CASE", "SITES"), help="only print an input")
     args = parser.parse_args()
     if args.emit:
@@ -105,18 +119,21 @@ def main() -> int:
     worst = 0.0
     with tempfile.TemporaryDirectory() as folder:
         for name, (make, flags) in CASES.items():
+            if args.only not in name:
+                continue
+            discard = ["-o", os.devnull] if name.startswith("MLIR") else ["-disable-output"]
             commands = []
             for size in SIZES:
-                source = Path(folder, f"{size}.ll")
+                source = Path(folder, str(size))
                 source.write_text(make(size))
-                commands.append([args.tool, *flags, "-disable-output", str(source)])
+                commands.append([args.tool, *flags, *discard, str(source)])
             runs = [[time_and_memory(c) for c in commands] for _ in range(args.repeat)]
             seconds, megabytes = (
                 [min(run[size][kind] for run in runs) for size in range(len(SIZES))]
                 for kind in (0, 1)
             )
             work = growth([instructions(c) for c in commands]) if args.count else None
-            if "-sqtt-late" in flags:
+            if name != "metadata":
                 worst = max(worst, work or growth(seconds), growth(megabytes))
             print(
                 f"| {name} | {growth(seconds):.1f} | {f'{work:.1f}' if work else '-'} "

@@ -1,0 +1,43 @@
+//===- Linker.cpp - From an object file to a code object ------------------===//
+
+#include "Conversion/Linker.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+Expected<SmallVector<char, 0>> sqtt::linkCodeObject(StringRef Object,
+                                                    StringRef Toolkit) {
+  std::string InToolkit = (Toolkit + "/llvm/bin").str();
+  ErrorOr<std::string> Linker = sys::findProgramByName("ld.lld", {InToolkit});
+  for (StringRef Name : {"ld.lld-22", "ld.lld"})
+    if (!Linker)
+      Linker = sys::findProgramByName(Name);
+  if (!Linker)
+    return createStringError("ld.lld is neither in '" + InToolkit +
+                             "' nor on the PATH");
+
+  SmallVector<char> Folder;
+  if (std::error_code Status = sys::fs::createUniqueDirectory("sqtt", Folder))
+    return createStringError("cannot make a temporary folder: " +
+                             Status.message());
+  scope_exit Remove([&] {
+    consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
+  });
+  std::string In = (Folder + "/kernel.o").str(),
+              Out = (Folder + "/kernel.hsaco").str(),
+              Log = (Folder + "/log").str();
+  if (std::error_code Status = sys::writeFileWithEncoding(In, Object))
+    return createFileError(In, Status);
+  bool HasFailed =
+      sys::ExecuteAndWait(*Linker, {"ld.lld", "-shared", In, "-o", Out},
+                          std::nullopt, {{}, {}, Log});
+  auto Result = MemoryBuffer::getFile(HasFailed ? Log : Out);
+  if (HasFailed || !Result)
+    return createStringError(
+        "'" + *Linker + "' failed: " +
+        (Result ? (*Result)->getBuffer().trim() : "it wrote nothing"));
+  return to_vector<0>((*Result)->getBuffer());
+}

@@ -1,0 +1,145 @@
+//===- Pipeline.cpp - From a gpu.module to a gpu.binary -------------------===//
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "sqtt/Conversion/Passes.h"
+#include "sqtt/Dialect/Passes.h"
+#include "sqtt/Format/Gpu.h"
+
+using namespace mlir;
+using namespace sqtt;
+
+namespace {
+/// With line tables, LLVM wants a line on every call. Line 0 says that there is
+/// none.
+struct PlaceCalls final : PassWrapper<PlaceCalls, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PlaceCalls)
+
+  StringRef getArgument() const override { return "sqtt-place-calls"; }
+  StringRef getDescription() const override {
+    return "Put calls that have no line at line 0";
+  }
+  void runOnOperation() override {
+    getOperation()->walk([](CallOpInterface Call) {
+      if (Call.getLoc()->findInstanceOf<FileLineColLoc>())
+        return;
+      auto Function = Call->getParentOfType<FunctionOpInterface>();
+      auto Place = Function
+                       ? Function.getLoc()->findInstanceOf<FileLineColLoc>()
+                       : nullptr;
+      Call->setLoc(FileLineColLoc::get(
+          Call.getContext(), Place ? Place.getFilename().strref() : "<unknown>",
+          0, 0));
+    });
+  }
+};
+} // namespace
+
+llvm::Error sqtt::buildGpuToBinaryPipeline(OpPassManager &PM,
+                                           const GpuToBinaryOptions &Opts) {
+  const Gpu *Chip = findGpu(Opts.Chip);
+  if (!Chip)
+    return llvm::createStringError(
+        "chip '" + Opts.Chip +
+        "' is unknown or has no markers; give one such as chip=gfx942");
+  if (Opts.OptLevel > 3)
+    return llvm::createStringError("the level O must be 0 to 3");
+
+  OpPassManager &Module = PM.nest<gpu::GPUModuleOp>();
+  Module.addPass(createConvertVectorToSCFPass());
+  Module.addPass(memref::createExpandStridedMetadataPass());
+  Module.addPass(createLowerAffinePass());
+  Module.addPass(createSCFToControlFlowPass());
+  // Markers are lowered by themselves, to find those in host code too.
+  ConvertSQTTToLLVMPassOptions ToPlaceholders;
+  ToPlaceholders.IndexBitwidth = Opts.IndexBitwidth;
+  PM.addPass(createConvertSQTTToLLVMPass(ToPlaceholders));
+
+  ConvertGpuOpsToROCDLOpsOptions ToRocdl;
+  ToRocdl.chipset = Opts.Chip;
+  ToRocdl.indexBitwidth = Opts.IndexBitwidth;
+  ToRocdl.useBarePtrCallConv = Opts.BarePointers;
+  ToRocdl.runtime = gpu::amd::Runtime::HIP;
+  OpPassManager &Lowered = PM.nest<gpu::GPUModuleOp>();
+  Lowered.addPass(createConvertGpuOpsToROCDLOps(ToRocdl));
+  Lowered.addPass(createReconcileUnrealizedCastsPass());
+
+  GpuROCDLAttachTargetOptions Target;
+  Target.chip = Opts.Chip;
+  Target.features = Opts.Features;
+  Target.optLevel = Opts.OptLevel;
+  Target.wave64Flag = Chip->defaultWaveSize() == 64 ||
+                      StringRef(Opts.Features).contains("+wavefrontsize64");
+  PM.addPass(createGpuROCDLAttachTarget(Target));
+  if (Opts.LineTables) {
+    PM.addPass(std::make_unique<PlaceCalls>());
+    PM.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
+  }
+  PM.addPass(createModuleToBinaryPass(Opts.Binary, Opts.Markers));
+  return llvm::Error::success();
+}
+
+namespace {
+struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
+  using Help = llvm::cl::desc;
+  Option<std::string> Chip{*this, "chip",
+                           Help("The processor, such as gfx942")};
+  Option<std::string> Features{*this, "features",
+                               Help("Such as +wavefrontsize64")};
+  Option<unsigned> OptLevel{*this, "O", Help("LLVM's level (default 2)"),
+                            llvm::cl::init(2)};
+  Option<unsigned> IndexBitwidth{*this, "index-bitwidth",
+                                 Help("The width of index")};
+  Option<bool> BarePointers{*this, "use-bare-ptr-memref-call-conv",
+                            Help("Pass memrefs as pointers")};
+  Option<bool> LineTables{*this, "line-tables",
+                          Help("Keep locations as line tables (default on)"),
+                          llvm::cl::init(true)};
+  Option<std::string> Markers{*this, "markers",
+                              Help("Options of the LLVM passes")};
+  Option<std::string> Format{*this, "format", Help("fatbin, bin, isa or llvm"),
+                             llvm::cl::init("fatbin")};
+  Option<std::string> Toolkit{*this, "toolkit", Help("ROCm's folder")};
+  ListOption<std::string> Libraries{*this, "l", Help("Bitcode files to link")};
+
+  GpuToBinaryOptions read(MarkerSettings Settings) const {
+    return {Chip,
+            Features,
+            OptLevel,
+            IndexBitwidth,
+            BarePointers,
+            LineTables,
+            {Markers, Format, Toolkit, llvm::to_vector(Libraries)},
+            std::move(Settings)};
+  }
+};
+} // namespace
+
+void sqtt::registerMlirPasses(const std::function<MarkerSettings()> &Read) {
+  registerDialectPasses();
+  PassRegistration<PlaceCalls>();
+  registerPass([] { return createConvertSQTTToLLVMPass(); });
+  registerPass([Read] { return createModuleToBinaryPass({}, Read()); });
+  registerPassPipeline(
+      "sqtt-gpu-to-binary",
+      "Lower each gpu.module, and compile it with its markers",
+      [Read](OpPassManager &PM, StringRef Text,
+             function_ref<LogicalResult(const Twine &)> Fail) {
+        PipelineFlags Flags;
+        if (failed(Flags.parseFromString(Text)))
+          return failure();
+        if (llvm::Error Why = buildGpuToBinaryPipeline(PM, Flags.read(Read())))
+          return Fail("sqtt-gpu-to-binary: " + toString(std::move(Why)));
+        return success();
+      },
+      [](function_ref<void(const mlir::detail::PassOptions &)> Show) {
+        Show(PipelineFlags());
+      });
+}

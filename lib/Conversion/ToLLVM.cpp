@@ -1,0 +1,155 @@
+//===- ToLLVM.cpp - Markers as placeholders in the LLVM dialect -----------===//
+
+#include "Dialect/Scopes.h"
+#include "mlir/Analysis/DataLayoutAnalysis.h"
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "sqtt/Analysis/Placeholder.h"
+#include "sqtt/Conversion/Passes.h"
+
+namespace sqtt {
+#define GEN_PASS_DEF_CONVERTSQTTTOLLVMPASS
+#include "sqtt/Conversion/Passes.h.inc"
+} // namespace sqtt
+
+using namespace mlir;
+using namespace sqtt;
+
+static LogicalResult checkIsGpuCode(Operation *Marker) {
+  if (isGpuCode(Marker) && Marker->getParentOfType<FunctionOpInterface>())
+    return success();
+  return Marker->emitOpError("is outside GPU code: a marker must be in a "
+                             "function of a gpu.module for AMD, "
+                             "in a gpu.launch or a kernel, or in a module with "
+                             "an amdgcn llvm.target_triple");
+}
+
+static Value toWord(OpBuilder &Builder, Location Where, Value Payload) {
+  Type Word = Builder.getI32Type(), Own = Payload.getType();
+  if (Own == Word)
+    return Payload;
+  if (Own.isF32())
+    return LLVM::BitcastOp::create(Builder, Where, Word, Payload);
+  if (Own.getIntOrFloatBitWidth() < 32)
+    return LLVM::ZExtOp::create(Builder, Where, Word, Payload);
+  return LLVM::TruncOp::create(Builder, Where, Word, Payload);
+}
+
+namespace {
+
+template <typename MarkerOp, Placeholder::Operation Does>
+struct LowerMarker final : OpConversionPattern<MarkerOp> {
+  using OpConversionPattern<MarkerOp>::OpConversionPattern;
+
+  LogicalResult
+  matchAndRewrite(MarkerOp Marker, typename MarkerOp::Adaptor Converted,
+                  ConversionPatternRewriter &Rewriter) const override {
+    if (failed(checkIsGpuCode(Marker)))
+      return failure();
+    Placeholder Content(Does);
+    if constexpr (Does != Placeholder::Exit)
+      Content.Names = {Marker.getName().str()};
+    SmallVector<Value, 1> Words;
+    for (Value Payload : Converted.getOperands())
+      Words.push_back(toWord(Rewriter, Marker.getLoc(), Payload));
+    auto Assembly = LLVM::InlineAsmOp::create(
+        Rewriter, Marker.getLoc(), TypeRange(), Words,
+        "; sqtt." + Content.str(), Words.empty() ? "" : "v",
+        /*has_side_effects=*/true, /*is_align_stack=*/false,
+        LLVM::TailCallKind::None, nullptr, nullptr);
+    // Conversions merge blocks that are alike, and inline assembly has no other
+    // way to differ.
+    Assembly->setDiscardableAttr("sqtt.nomerge",
+                                 DistinctAttr::create(Rewriter.getUnitAttr()));
+    Rewriter.eraseOp(Marker);
+    return success();
+  }
+};
+
+struct LowerScope final : OpConversionPattern<ScopeOp> {
+  using OpConversionPattern::OpConversionPattern;
+
+  LogicalResult
+  matchAndRewrite(ScopeOp Scope, OpAdaptor,
+                  ConversionPatternRewriter &Rewriter) const override {
+    if (failed(checkIsGpuCode(Scope)))
+      return failure();
+    dissolveScope(Rewriter, Scope, /*KeepsMarkers=*/true);
+    return success();
+  }
+};
+
+struct ToLLVMInterface final : ConvertToLLVMPatternInterface {
+  using ConvertToLLVMPatternInterface::ConvertToLLVMPatternInterface;
+
+  void loadDependentDialects(MLIRContext *Context) const override {
+    Context->loadDialect<LLVM::LLVMDialect>();
+  }
+  void populateConvertToLLVMConversionPatterns(
+      ConversionTarget &Target, LLVMTypeConverter &Types,
+      RewritePatternSet &Patterns) const override {
+    populateToLLVMPatterns(Types, Target, Patterns);
+  }
+};
+
+struct ConvertSQTTToLLVM final
+    : sqtt::impl::ConvertSQTTToLLVMPassBase<ConvertSQTTToLLVM> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    Operation *Root = getOperation();
+    WalkResult Checked = Root->walk<WalkOrder::PreOrder>([](Operation *Op) {
+      return isa_and_nonnull<SQTTDialect>(Op->getDialect())
+                 ? WalkResult(checkIsGpuCode(Op))
+                 : WalkResult::advance();
+    });
+    if (Checked.wasInterrupted())
+      return signalPassFailure();
+    dissolveScopes(Root, /*KeepsMarkers=*/true);
+
+    // Each gpu.module may have a layout, and so a width of index, of its own.
+    llvm::MapVector<unsigned, SmallVector<Operation *>> ByWidth;
+    const auto &Layouts = getAnalysis<DataLayoutAnalysis>();
+    Root->walk([&](Operation *Op) {
+      if (isa<EnterOp, ExitOp, PointOp, DataOp>(Op))
+        ByWidth[IndexBitwidth
+                    ? IndexBitwidth
+                    : Layouts.getAbove(Op)
+                          .getTypeSizeInBits(IndexType::get(&getContext()))
+                          .getFixedValue()]
+            .push_back(Op);
+    });
+    for (auto &[Width, Markers] : ByWidth) {
+      LowerToLLVMOptions Settings(&getContext());
+      Settings.overrideIndexBitwidth(Width);
+      LLVMTypeConverter Types(&getContext(), Settings);
+      ConversionTarget Target(getContext());
+      Target.addLegalDialect<LLVM::LLVMDialect>();
+      RewritePatternSet Patterns(&getContext());
+      populateToLLVMPatterns(Types, Target, Patterns);
+      if (failed(applyPartialConversion(Markers, Target, std::move(Patterns))))
+        return signalPassFailure();
+    }
+  }
+};
+
+} // namespace
+
+void sqtt::populateToLLVMPatterns(const LLVMTypeConverter &Types,
+                                  ConversionTarget &Target,
+                                  RewritePatternSet &Patterns) {
+  Target.addIllegalDialect<SQTTDialect>();
+  Patterns.add<LowerMarker<EnterOp, Placeholder::Enter>,
+               LowerMarker<ExitOp, Placeholder::Exit>,
+               LowerMarker<PointOp, Placeholder::Point>,
+               LowerMarker<DataOp, Placeholder::Data>, LowerScope>(
+      Types, Patterns.getContext());
+}
+
+void sqtt::registerDialect(DialectRegistry &Registry) {
+  Registry.insert<SQTTDialect>();
+  Registry.addExtension(+[](MLIRContext *, SQTTDialect *Dialect) {
+    Dialect->addInterfaces<ToLLVMInterface>();
+  });
+}
