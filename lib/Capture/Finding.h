@@ -21,6 +21,8 @@ struct Finding {
   std::optional<unsigned> Engine = {};
   std::optional<int64_t> Time = {};
   std::optional<uint64_t> Offset = {};
+  /// For a note that even a brief report must give.
+  bool IsAlwaysShown = false;
 };
 
 } // namespace sqtt

@@ -17,6 +17,10 @@ namespace user_data {
 constexpr uint32_t PacketRegister = 0xC342, ClockRegister = 0xC343;
 constexpr uint32_t EnableWord = 0x434F5200;
 
+/// sqtt-run loads an object of this id and no size, to say that its times are
+/// made up.
+constexpr uint64_t EmulatorObject = 0x53515454'52554E00;
+
 enum Opcode : uint8_t {
   CodeObject = 4,
   ClockReading = 5,

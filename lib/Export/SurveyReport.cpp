@@ -179,6 +179,7 @@ json::Object sqtt::toJson(const Survey &Covered) {
       {"peak_waves_per_simd", Covered.peakWavesPerSimd()}};
   Own["kernels"] = jsonArray(Covered.Kernels, kernelJson);
   Own["engines"] = jsonArray(Covered.Engines, engineJson);
+  Own["times_are_made_up"] = Covered.IsEmulated;
   Own["findings"] = toJson(Covered.Findings);
   return Own;
 }

@@ -132,7 +132,7 @@ void sqtt::printTrustText(raw_ostream &OS, ArrayRef<Trust> Dispatches,
   for (const Trust &Own : Dispatches) {
     std::vector<Finding> Findings = Own.Covered.Findings;
     erase_if(Findings, [&](const Finding &F) {
-      return IsBrief && F.Severity == Finding::Note;
+      return IsBrief && F.Severity == Finding::Note && !F.IsAlwaysShown;
     });
     if (IsBrief && Findings.empty())
       continue;

@@ -1,5 +1,6 @@
 sqtt_add_library(Format
   AddressRecord.cpp
+  AddressSite.cpp
   Funcmap.cpp
   Gpu.cpp
   Marker.cpp

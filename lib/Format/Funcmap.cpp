@@ -1,9 +1,7 @@
 //===- Funcmap.cpp - The table that names marker ids ----------------------===//
 
 #include "sqtt/Format/Funcmap.h"
-#include <algorithm>
-#include <charconv>
-#include <optional>
+#include "Format/RowText.h"
 #include <set>
 #include <utility>
 
@@ -70,10 +68,6 @@ static std::string namedRow(string_view Name, string_view Location) {
   return Row + '\n';
 }
 
-static std::string setting(string_view Key, uint32_t Value) {
-  return std::string(Key) + '=' + std::to_string(Value);
-}
-
 std::string sqtt::writeFuncmap(const Funcmap &Map) {
   std::string Out;
   auto WriteMarkers = [&](bool Functions) {
@@ -84,7 +78,8 @@ std::string sqtt::writeFuncmap(const Funcmap &Map) {
       Out += RowLetters[static_cast<size_t>(Marker.Kind)] + Key +
              namedRow(Marker.Name, Marker.Location);
       if (Marker.PayloadWords)
-        Out += 'R' + Key + setting(PayloadKey, Marker.PayloadWords) + '\n';
+        Out += 'R' + Key + setting(PayloadKey, Marker.PayloadWords) +
+               (Marker.Details.empty() ? "" : ";") + Marker.Details + '\n';
     }
   };
   if (Map.Clock.isPacked())
@@ -97,35 +92,6 @@ std::string sqtt::writeFuncmap(const Funcmap &Map) {
     Out += "W:" + std::to_string(Map.WaveSize) + '\n';
   WriteMarkers(/*Functions=*/false);
   return Out;
-}
-
-/// Removes from \p Text all up to and including the first of \p Separators, and
-/// returns what stood before it.
-static string_view takeUntil(string_view &Text, string_view Separators) {
-  string_view Head = Text.substr(0, Text.find_first_of(Separators));
-  Text.remove_prefix(std::min(Head.size() + 1, Text.size()));
-  return Head;
-}
-
-static std::optional<uint32_t> parseNumber(string_view Text) {
-  uint32_t Value = 0;
-  const char *End = Text.data() + Text.size();
-  auto [Stop, Status] = std::from_chars(End - Text.size(), End, Value);
-  if (Status != std::errc() || Stop != End)
-    return std::nullopt;
-  return Value;
-}
-
-/// The last value of \p Key in a `key=value;...` list.
-static std::optional<string_view> findSetting(string_view List,
-                                              string_view Key) {
-  std::optional<string_view> Found;
-  while (!List.empty()) {
-    string_view Item = takeUntil(List, ";");
-    if (Item.find('=') != string_view::npos && takeUntil(Item, "=") == Key)
-      Found = Item;
-  }
-  return Found;
 }
 
 static std::string describe(const FuncmapMarker &Marker) {
@@ -144,8 +110,11 @@ public:
       parseTable(takeUntil(Text, string_view("\0", 1)));
     // A payload row may stand before the row of its id.
     for (auto [Id, Words] : Payloads)
-      if (auto It = Result.Map.Markers.find(Id); It != Result.Map.Markers.end())
+      if (auto It = Result.Map.Markers.find(Id);
+          It != Result.Map.Markers.end()) {
         It->second.PayloadWords = Words;
+        It->second.Details = Words ? Details[Id] : "";
+      }
     return std::move(Result);
   }
 
@@ -241,6 +210,12 @@ private:
     if (!Words)
       return bad("the payload count is not a 32-bit decimal number");
     Payloads[*Id] = TablePayloads[*Id] = *Words;
+    std::string &Own = Details[*Id] = "";
+    while (!Body.empty())
+      if (string_view Item = takeUntil(Body, ";");
+          Item.find('=') != string_view::npos && !findSetting(Item, PayloadKey))
+        Own.append(Own.empty() ? "" : ";")
+            .append(Item.substr(0, Item.find_last_not_of("\r \t") + 1));
   }
 
   void parseWaveSize(string_view Body) {
@@ -270,6 +245,7 @@ private:
   /// Payload counts by id: the last given, those of the table being read, and
   /// those of the first table that had the id.
   std::map<uint32_t, uint32_t> Payloads, TablePayloads, UnitPayloads;
+  std::map<uint32_t, std::string> Details;
   std::set<uint32_t> Clashing;
   size_t Row = 0;
 };

@@ -1,6 +1,7 @@
 //===- Diagnosis.cpp - What is wrong with a capture, and the cure ---------===//
 
 #include "Views/Diagnosis.h"
+#include "Decoder/UserData.h"
 #include "sqtt/Decoder/Token.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -98,6 +99,13 @@ void Diagnosis::checkFiles() {
     if (Engine.TraceStalls)
       Stalled.insert(Engine.Number);
   }
+  Result.IsEmulated = any_of(Result.Engines, [](const EngineSurvey &Engine) {
+    return Engine.LoadSizes.count(user_data::EmulatorObject);
+  });
+  if (Result.IsEmulated)
+    add({Finding::Note, "made_up_times",
+         "sqtt-run wrote this trace, so its times are made up", "",
+         std::nullopt, std::nullopt, std::nullopt, /*IsAlwaysShown=*/true});
   if (!Stalled.empty())
     add({Finding::Note, "trace_stalls",
          "tracing held the shaders up on " + engines(Stalled) +

@@ -112,6 +112,8 @@ struct Survey {
   WaveCounts Waves;
   /// Whether data was lost, so that totals are lower bounds.
   bool IsIncomplete = false;
+  /// Whether the trace is from sqtt-run, so that its times are made up.
+  bool IsEmulated = false;
   std::vector<Finding> Findings;
 
   bool hasTrace() const;

@@ -56,8 +56,9 @@ unsigned sqtt::textWidth() {
 
 void sqtt::printFindingsToStderr(const Survey &Covered) {
   std::vector<Finding> Findings = Covered.Findings;
-  erase_if(Findings,
-           [](const Finding &Own) { return Own.Severity == Finding::Note; });
+  erase_if(Findings, [](const Finding &Own) {
+    return Own.Severity == Finding::Note && !Own.IsAlwaysShown;
+  });
   if (Covered.IsIncomplete)
     Findings.push_back(
         {Finding::Note, "", "data was lost, so counts are lower bounds"});

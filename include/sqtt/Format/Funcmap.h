@@ -33,10 +33,12 @@ struct FuncmapMarker {
   std::string Location;
   /// Raw words that follow each header with this id.
   uint32_t PayloadWords = 0;
+  /// What else its payload row says, as `key=value;...`.
+  std::string Details = {};
 
   friend bool operator==(const FuncmapMarker &A, const FuncmapMarker &B) {
     return A.Kind == B.Kind && A.Name == B.Name && A.Location == B.Location &&
-           A.PayloadWords == B.PayloadWords;
+           A.PayloadWords == B.PayloadWords && A.Details == B.Details;
   }
 };
 
