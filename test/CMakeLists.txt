@@ -1,6 +1,6 @@
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(test-depends DEPENDS
-  sqtt sqtt-as sqtt-bench sqtt-opt SQTTPlugin rocprof-trace-decoder)
+  sqtt sqtt-as sqtt-bench sqtt-bench-markers sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
 if(SQTT_HAS_MLIR)
   add_dependencies(test-depends SQTTMLIRPlugin sqtt-reference)

@@ -16,6 +16,8 @@ sqtt_add_tool(sqtt
   sqtt/FuncmapCommand.cpp
   sqtt/HotspotsCommand.cpp
   sqtt/InfoCommand.cpp
+  sqtt/MarkersCommand.cpp
+  sqtt/MemoryCommand.cpp
   sqtt/Progress.cpp
   sqtt/Selection.cpp
   sqtt/sqtt.cpp

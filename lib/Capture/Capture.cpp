@@ -82,8 +82,8 @@ bool Capture::isBlank(size_t Engine) const {
 }
 
 TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
-                             bool KeepTimelines,
-                             std::optional<size_t> Prefix) const {
+                             bool KeepTimelines, std::optional<size_t> Prefix,
+                             WordConsumer *Words) const {
   if (!Unreadable[Engine].empty()) {
     TraceSummary Nothing;
     Nothing.Problem = Unreadable[Engine];
@@ -94,6 +94,7 @@ TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
   Own.Rules = Options.Rules;
   Own.KeepTimelines = KeepTimelines;
   Own.Processor = Processor;
+  Own.Words = Words;
   Own.TracedCu = Source.TracedCu;
   if (!Own.TracedCu && !identifyTrace(bytes(Engine)).HasHeader)
     Own.TracedCu = guessTracedCu(bytes(Engine));

@@ -29,6 +29,10 @@ public:
   /// What the code objects or the profiler name; may be empty.
   const std::string &processor() const { return Processor; }
   Program &code() { return *Code; }
+  /// \p Entry, or where a wave is assumed to begin if that is unknown.
+  Pc entryOrAssumed(Pc Entry) const {
+    return Entry.isKnown() ? Entry : AssumedEntry;
+  }
   uint64_t traceBytes() const;
 
   /// Empty if the file cannot be read.
@@ -44,7 +48,8 @@ public:
   /// reported.
   TraceSummary decode(size_t Engine, TraceConsumer &Consumer,
                       bool KeepTimelines,
-                      std::optional<size_t> Prefix = std::nullopt) const;
+                      std::optional<size_t> Prefix = std::nullopt,
+                      WordConsumer *Words = nullptr) const;
   std::unique_ptr<Stitcher> makeStitcher(TraceFormat Of);
 
 private:

@@ -1,6 +1,7 @@
 //===- CodeObject.cpp - A code object, with its debug information ---------===//
 
 #include "Capture/CodeObject.h"
+#include "Capture/FuncmapSection.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
@@ -62,6 +63,14 @@ CodeObject::CodeObject(InputFile File, CodeImage Image, std::string Processor)
       Processor(std::move(Processor)) {}
 
 CodeObject::~CodeObject() = default;
+
+const ParsedFuncmap &CodeObject::funcmap() {
+  if (!Markers)
+    Markers = expectedToOptional(readFuncmapSection(MemoryBufferRef(
+                                     cantFail(File.open()), File.name())))
+                  .value_or(ParsedFuncmap());
+  return *Markers;
+}
 
 // Code without a symbol counts as one function, up to the next that has one.
 std::optional<FunctionRange> CodeObject::functionAt(uint64_t Address) const {

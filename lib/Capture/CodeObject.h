@@ -7,6 +7,7 @@
 #include "Capture/Disassembler.h"
 #include "Capture/Discovery.h"
 #include "sqtt/Decoder/CodeImage.h"
+#include "sqtt/Format/Funcmap.h"
 
 namespace llvm {
 class DWARFContext;
@@ -30,6 +31,8 @@ public:
   bool canRunOn(TraceFormat Format) const {
     return Processor.empty() || traceFormatOf(Processor) == Format;
   }
+  /// Read on first use; empty if it has none.
+  const ParsedFuncmap &funcmap();
 
   const std::string &name() const override { return File.name(); }
   std::optional<CodeInfo> classify(TraceFormat Format,
@@ -47,6 +50,7 @@ private:
   CodeImage Image;
   std::string Processor;
   std::optional<Disassembler> Printer;
+  std::optional<ParsedFuncmap> Markers;
   bool TriedDebugInfo = false;
   std::unique_ptr<llvm::object::ObjectFile> Elf;
   std::unique_ptr<llvm::DWARFContext> Dwarf;

@@ -6,7 +6,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-static Expected<ParsedFuncmap> readFrom(MemoryBufferRef Buffer) {
+Expected<ParsedFuncmap> sqtt::readFuncmapSection(MemoryBufferRef Buffer) {
   if (identify_magic(Buffer.getBuffer()) == file_magic::offload_bundle ||
       identify_magic(Buffer.getBuffer()) ==
           file_magic::offload_bundle_compressed)
@@ -43,7 +43,7 @@ Expected<ParsedFuncmap> sqtt::readFuncmapSection(StringRef Path) {
   auto File = MemoryBuffer::getFileOrSTDIN(Path);
   if (!File)
     return createFileError(Path, File.getError());
-  Expected<ParsedFuncmap> Parsed = readFrom(**File);
+  Expected<ParsedFuncmap> Parsed = readFuncmapSection(**File);
   if (!Parsed)
     return createFileError(Path, Parsed.takeError());
   return Parsed;

@@ -5,12 +5,15 @@
 
 #include "sqtt/Format/Funcmap.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace sqtt {
 
 /// Reads the funcmap of the AMDGPU object or code object at \p Path. It is an
 /// error if there is none.
 llvm::Expected<ParsedFuncmap> readFuncmapSection(llvm::StringRef Path);
+/// The same for an object in memory. The error does not name it.
+llvm::Expected<ParsedFuncmap> readFuncmapSection(llvm::MemoryBufferRef Buffer);
 
 } // namespace sqtt
 

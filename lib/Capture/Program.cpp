@@ -125,6 +125,17 @@ std::optional<CodeInfo> Program::describe(TraceFormat TraceIs, Pc Where) {
   return At.Code ? At.Code->classify(Format, At.Address) : std::nullopt;
 }
 
+const ParsedFuncmap *Program::parsedFuncmapAt(Pc Entry) {
+  std::scoped_lock Guard(Lock);
+  Located At = locate(Entry);
+  return At.In && At.In->Object ? &At.In->Object->funcmap() : nullptr;
+}
+
+const Funcmap *Program::funcmapAt(Pc Entry) {
+  const ParsedFuncmap *Parsed = parsedFuncmapAt(Entry);
+  return Parsed ? &Parsed->Map : nullptr;
+}
+
 std::optional<FunctionRange> Program::functionAt(Pc Where) {
   std::scoped_lock Guard(Lock);
   Located At = locate(Where);

@@ -5,6 +5,7 @@
 
 #include "Capture/CodeObject.h"
 #include "Capture/Listing.h"
+#include "sqtt/Decoder/Markers.h"
 #include <mutex>
 
 namespace sqtt {
@@ -13,7 +14,7 @@ Finding wrongProcessor(const CodeObject &Object, TraceFormat Format);
 
 /// Maps pcs to code. An object is opened when a pc first needs it. It may be
 /// used from several threads.
-class Program final : public CodeSource {
+class Program final : public CodeSource, public FuncmapSource {
 public:
   Program(const DispatchFiles &Files, TraceFormat Format);
 
@@ -26,6 +27,9 @@ public:
   bool contradictsListing(uint64_t Id, CodeObject &Code);
 
   std::optional<CodeInfo> describe(TraceFormat, Pc Where) override;
+  const Funcmap *funcmapAt(Pc Entry) override;
+  /// The same, with what is wrong with it.
+  const ParsedFuncmap *parsedFuncmapAt(Pc Entry);
   /// Its address is that of pcs like \p Where.
   std::optional<FunctionRange> functionAt(Pc Where);
   std::string text(Pc Where);

@@ -12,6 +12,9 @@ sqtt_add_library(Decoder
   Gfx9Phase.cpp
   Gfx9Scan.cpp
   Gfx9Wave.cpp
+  MarkerFaults.cpp
+  MarkerFramer.cpp
+  Markers.cpp
   Matcher.cpp
   Opcodes.cpp
   Output.cpp

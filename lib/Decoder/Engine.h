@@ -32,6 +32,15 @@ protected:
   void addEvent(EventKind Kind, const Token &T) {
     Out.add(Event{T.Time, T.offset(), Kind, 0, 0, false, false, {}});
   }
+  void addChange(WaveChange::Kind What, const Token &T, Pc Entry = {}) {
+    if (Out.Options.Words)
+      Out.add(WaveChange{What, placeOf(T), T.Time, T.offset(), Entry});
+  }
+  void addLoss(const Token &T) {
+    note(Anomaly::PacketsLost, T);
+    addEvent(EventKind::PacketLoss, T);
+    addChange(WaveChange::Loss, T);
+  }
   static RegisterWrite writeOf(const Token &T, uint64_t Me) {
     return {T.Time,
             T.offset(),

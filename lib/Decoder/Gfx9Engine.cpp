@@ -41,6 +41,7 @@ private:
 
   void begin(std::optional<uint8_t> Cu, uint8_t Simds);
 
+  bool readWords(Bytes Trace, Gfx9Cursor &At);
   void handle(const Token &T);
   void handleIssue(const Token &T);
   void handleInst(const Token &T);
@@ -73,13 +74,42 @@ uint64_t Gfx9Engine::read(const Window &In) {
                     makeOp(Stream.Clock, turn() << gfx9::TurnShift)};
       // Until the phase is fitted, which under AMD's guess is never, issues go
       // one by one.
-      dealGfx9(In.bytes(), At, Queues, Phase.isFitted());
+      do
+        dealGfx9(In.bytes(), At, Queues, Phase.isFitted());
+      while (readWords(In.bytes(), At));
       Stream.Position = (In.Begin + At.Offset) * 8;
       Stream.Clock = timeOf(At.Base);
     }
     if ((!IsAmd016 && !Phase.prepare(In, Stream)) || !Stream.next(In, T))
       return Stream.Position / 8;
   }
+}
+
+/// Takes a run of shader data, with the tokens in it that only advance the
+/// clock. Returns whether there was any.
+bool Gfx9Engine::readWords(Bytes Trace, Gfx9Cursor &At) {
+  constexpr const TokenLayout &Word = *TokenSets[0].find(TokenKind::ShaderData);
+  constexpr const TokenLayout &Misc = *TokenSets[0].find(TokenKind::Misc);
+  auto [Offset, Base] = At;
+  while (Offset + 8 <= Trace.Size) {
+    auto Bits = loadUnaligned<uint64_t>(Trace.Data + Offset);
+    if (Bits % 16 == Word.Prefix && Word[Field::Slot].in(Bits) < Gfx9Slots) {
+      Base += makeOp(4 * Word[Field::Delta].in(Bits), 0);
+      Out.add(ShaderData{timeOf(Base),
+                         uint32_t(Word[Field::Data].in(Bits)),
+                         {uint8_t(Word[Field::Cu].in(Bits)),
+                          uint8_t(Word[Field::Simd].in(Bits)),
+                          uint8_t(Word[Field::Slot].in(Bits))}});
+      Offset += Word.Bits / 8;
+    } else if (Offset != At.Offset && Bits % 16 == Misc.Prefix &&
+               MiscKind(Misc[Field::Kind].in(Bits)) == MiscKind::Time) {
+      Base += makeOp(4 * Misc[Field::Delta].in(Bits), 0);
+      Offset += Misc.Bits / 8;
+    } else {
+      break;
+    }
+  }
+  return std::exchange(At, {Offset, Base}).Offset != Offset;
 }
 
 /// Applies the operations that wait in a queue. One without a wave holds only
@@ -193,8 +223,7 @@ void Gfx9Engine::handleMisc(const Token &T) {
       drain(Queue, T.offset());
     break;
   case MiscKind::PacketLost:
-    note(Anomaly::PacketsLost, T);
-    addEvent(EventKind::PacketLoss, T);
+    addLoss(T);
     forRunningWaves(T.offset(), [](Gfx9Wave &Own) { Own.loseTokens(); });
     break;
   case MiscKind::SaveContext:
@@ -230,6 +259,8 @@ void Gfx9Engine::startWave(const Token &T) {
             uint8_t(T[Field::Workgroup]), 0};
   Pc Entry = Registers.entry(By);
   bool IsLaunch = T[Field::Count] <= MaxThreads;
+  if (!IsLaunch)
+    addChange(WaveChange::Switch, T);
   if (isTraced(T)) {
     unsigned Queue = queueOf(T);
     Gfx9Wave &Own = drain(Queue, T.offset());
@@ -242,13 +273,14 @@ void Gfx9Engine::startWave(const Token &T) {
     Own.start(T, placeOf(T), Entry, By);
     resetQueue(Queue);
   }
-  if (IsLaunch)
-    Running.start(T, Entry, By);
-  else
-    Running.switchContext(T, Entry, By);
+  if (!IsLaunch)
+    return Running.switchContext(T, Entry, By);
+  Running.start(T, Entry, By);
+  addChange(WaveChange::Start, T, Entry);
 }
 
 void Gfx9Engine::endWave(const Token &T) {
+  addChange(WaveChange::End, T);
   unsigned Queue = queueOf(T);
   if (isTraced(T) && Waves[Queue].isRunning()) {
     Gfx9Wave &Own = drain(Queue, T.offset());

@@ -63,10 +63,26 @@ void Output::flushDispatches() {
   Dispatches.clear();
 }
 
-void Output::add(const ShaderData &Record) {
-  if (Words.size() == BatchSize)
-    flush(Words, &TraceConsumer::onShaderData);
-  Words.push_back(Record);
+WordConsumer *Output::passWords() {
+  if (Options.Words && PassedWords < Words.size()) {
+    size_t First = std::exchange(PassedWords, Words.size());
+    Options.Words->onWords({Words.data() + First, Words.size() - First});
+  }
+  return Options.Words;
+}
+
+void Output::flushWords() {
+  passWords();
+  PassedWords = 0;
+  flush(Words, &TraceConsumer::onShaderData);
+}
+
+bool Output::load(const LoadedObject &Object, bool BeforeTrace) {
+  if (!Objects.load(Object, BeforeTrace))
+    return false;
+  if (WordConsumer *Reader = passWords(); Reader && BeforeTrace)
+    Reader->onEarlierObject(Object);
+  return true;
 }
 
 OtherSimdInstruction *Output::addOtherSimd(size_t Count) {
@@ -86,6 +102,6 @@ void Output::finish() {
   flushDispatches();
   flushOccupancy();
   flush(ClockPairs, &TraceConsumer::onClockPairs);
-  flush(Words, &TraceConsumer::onShaderData);
+  flushWords();
   flush(OtherSimd, &TraceConsumer::onOtherSimd);
 }

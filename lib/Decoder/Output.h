@@ -21,7 +21,17 @@ public:
   void add(const Occupancy &Record);
   void add(const Dispatch &Record);
   void add(const Event &Record) { Consumer.onEvent(Record); }
-  void add(const ShaderData &Record);
+  void add(const ShaderData &Record) {
+    if (Words.size() == BatchSize)
+      flushWords();
+    Words.push_back(Record);
+  }
+  void add(const WaveChange &Record) {
+    if (WordConsumer *Reader = passWords())
+      Reader->onChange(Record);
+  }
+  /// Returns false if that id is loaded already.
+  bool load(const LoadedObject &Object, bool BeforeTrace);
   /// Room for that many records, which the caller fills.
   OtherSimdInstruction *addOtherSimd(size_t Count);
   void add(const ClockPair &Record);
@@ -47,6 +57,9 @@ public:
 private:
   void flushOccupancy();
   void flushDispatches();
+  void flushWords();
+  /// Brings the WordConsumer up to date, and returns it if there is one.
+  WordConsumer *passWords();
 
   template <typename List, typename T>
   void flush(List &Records, void (TraceConsumer::*Take)(Batch<T>));
@@ -57,6 +70,8 @@ private:
   bool OccupancyIsSorted = true;
   std::vector<Dispatch> Dispatches;
   std::vector<ShaderData> Words;
+  /// Those of them that the WordConsumer has had.
+  size_t PassedWords = 0;
   Buffer<OtherSimdInstruction> OtherSimd;
   std::vector<ClockPair> ClockPairs;
 };

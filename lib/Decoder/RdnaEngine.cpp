@@ -286,8 +286,7 @@ void RdnaEngine::handleInst(const Token &T) {
 }
 
 void RdnaEngine::loseTokens(const Token &T) {
-  note(Anomaly::PacketsLost, T);
-  addEvent(EventKind::PacketLoss, T);
+  addLoss(T);
   for (unsigned Slot = 0; Slot < Slots; ++Slot)
     if (Waves[Slot].isRunning())
       drain(Slot).markGap();
@@ -390,10 +389,12 @@ void RdnaEngine::startWave(const Token &T) {
     if (Own && Own->isRunning())
       Own->save(T.Time);
     Running.save(T, By);
+    addChange(WaveChange::Save, T);
   } else if (Count >= 68 && Count <= 75) {
     if (Own)
       Own->restore(T, Where);
     Running.restore(T, By);
+    addChange(WaveChange::Restore, T);
   } else if (Count < 76 || Count > 89) {
     By.Cluster = Cluster;
     if (std::exchange(IsLastOfCluster, false))
@@ -402,6 +403,7 @@ void RdnaEngine::startWave(const Token &T) {
     if (Own)
       Own->start(T, Where, Entry, By);
     Running.start(T, Entry, By);
+    addChange(WaveChange::Start, T, Entry);
   }
   if (Own)
     resetQueue(Where.Slot);
@@ -414,6 +416,7 @@ void RdnaEngine::endWave(const Token &T) {
     resetQueue(Where.Slot);
   }
   Running.end(T);
+  addChange(WaveChange::End, T);
 }
 
 void RdnaEngine::finish() {

@@ -78,7 +78,7 @@ void UserData::loadOrUnload(const RegisterWrite &Write) {
     // rocprofv2 sends the low half twice.
     Object.Size =
         Own[SizeHigh] == Own[SizeLow] ? Own[SizeLow] : Join(SizeHigh, SizeLow);
-    if (!Out.Objects.load(Object, Write.Data & 2))
+    if (!Out.load(Object, Write.Data & 2))
       return;
   }
   Out.add(Record);

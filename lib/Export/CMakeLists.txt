@@ -1,8 +1,13 @@
 sqtt_add_library(Export
+  FoldedStacks.cpp
   FuncmapListing.cpp
   HotspotReport.cpp
+  MarkerDump.cpp
+  MarkerTotalsReport.cpp
+  MemoryReport.cpp
   RecordDump.cpp
   RecordWriter.cpp
+  ScopeReport.cpp
   StagedFolder.cpp
   StatisticsCsv.cpp
   SurveyReport.cpp
@@ -12,6 +17,7 @@ sqtt_add_library(Export
   TrustReport.cpp
   ViewerEngine.cpp
   ViewerFolder.cpp
+  ViewerMarkers.cpp
   ViewerSources.cpp
   USES SQTTEncoder SQTTViews
 )

@@ -26,6 +26,11 @@ struct DumpOptions {
 std::pair<Survey, uint64_t> dumpRecords(llvm::raw_ostream &OS, Capture &Open,
                                         DumpOptions Options);
 
+/// Writes every marker. Here `Options.Wave` counts all the waves of an engine,
+/// not only those traced in detail. Returns as dumpRecords() does.
+std::pair<Survey, uint64_t> dumpMarkers(llvm::raw_ostream &OS, Capture &Open,
+                                        DumpOptions Options);
+
 } // namespace sqtt
 
 #endif // SQTT_LIB_EXPORT_DUMP_H

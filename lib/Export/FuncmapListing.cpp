@@ -2,6 +2,7 @@
 
 #include "Export/FuncmapListing.h"
 #include "Export/Text.h"
+#include "sqtt/Format/AddressSite.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,22 +17,77 @@ static std::string label(const std::string &Name, StringRef Location,
   return Location.empty() ? Text : Text + "  (" + printable(Location) + ")";
 }
 
+/// What the row says besides its payload count, in words if it is understood.
+static std::string detailsOf(uint32_t Id, const FuncmapMarker &Marker) {
+  constexpr size_t MostShown = 4;
+  std::optional<AddressSite> Site = AddressSite::fromRow(Id, Marker);
+  if (!Site || Marker.Details.empty())
+    return printable(Marker.Details);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  if (std::optional<LanePattern> Pattern = Site->Pattern) {
+    OS << "site " << Site->Id << ", " << toString(*Pattern);
+    if (Pattern == LanePattern::Unit)
+      OS << " stride of " << Site->Stride;
+    // All the patterns of a site have the same accesses.
+    if (Site->Id != Id)
+      return Text;
+    OS << "; ";
+  }
+  ListSeparator Comma;
+  for (const SiteAccess &Own : ArrayRef(Site->Accesses).take_front(MostShown))
+    OS << Comma << (Own.Width ? counted(Own.Width, "byte") : "unknown width")
+       << " at " << (Own.Offset < 0 ? "" : "+") << Own.Offset;
+  if (Site->Accesses.size() > MostShown)
+    OS << " and " << Site->Accesses.size() - MostShown << " more";
+  return Text;
+}
+
 void sqtt::printFuncmapText(raw_ostream &OS, const Funcmap &Map) {
   constexpr const char *Row = "{0,6}  {1,-8}  {2,7}  {3}\n";
   OS << formatv(Row, "id", "kind", "payload", "name");
   for (const FuncmapKernel &Kernel : Map.Kernels)
     OS << formatv(Row, "", "kernel", "",
                   label(Kernel.Name, Kernel.Location, true));
-  for (const auto &[Id, Marker] : Map.Markers)
+  for (const auto &[Id, Marker] : Map.Markers) {
     OS << formatv(Row, Id, StringRef(toString(Marker.Kind)),
                   Marker.PayloadWords ? utostr(Marker.PayloadWords) : "",
                   label(Marker.Name, Marker.Location,
                         Marker.Kind == MarkerKind::Function));
+    if (std::string Details = detailsOf(Id, Marker); !Details.empty())
+      OS << formatv(Row, "", "", "", "  " + Details);
+  }
   if (Map.WaveSize)
     OS << "Address records have " << Map.WaveSize << " lanes.\n";
   if (Map.Clock.isPacked())
     OS << "Headers carry " << Map.Clock.Bits
        << " bits of the shader clock, from bit " << Map.Clock.Shift << ".\n";
+}
+
+static json::Object markerJson(uint32_t Id, const FuncmapMarker &Marker) {
+  json::Object Own{{"id", Id},
+                   {"kind", StringRef(toString(Marker.Kind))},
+                   {"name", textOrNull(Marker.Name)},
+                   {"location", textOrNull(Marker.Location)},
+                   {"payload_words", Marker.PayloadWords}};
+  if (Marker.Details.empty())
+    return Own;
+  Own["details"] = jsonText(Marker.Details);
+  if (std::optional<AddressSite> Site = AddressSite::fromRow(Id, Marker)) {
+    std::optional<LanePattern> Pattern = Site->Pattern;
+    Own["address_site"] = json::Object{
+        {"site", Site->Id},
+        {"lanes", Site->Lanes},
+        {"pattern", textOrNull(Pattern ? toString(*Pattern) : "")},
+        {"stride",
+         Pattern == LanePattern::Unit ? json::Value(Site->Stride) : nullptr},
+        {"accesses", jsonArray(Site->Accesses, [](const SiteAccess &Access) {
+           return json::Object{
+               {"offset", Access.Offset},
+               {"width", Access.Width ? json::Value(Access.Width) : nullptr}};
+         })}};
+  }
+  return Own;
 }
 
 void sqtt::printFuncmapJson(raw_ostream &OS, const ParsedFuncmap &Parsed) {
@@ -41,11 +97,7 @@ void sqtt::printFuncmapJson(raw_ostream &OS, const ParsedFuncmap &Parsed) {
     Kernels.push_back(json::Object{{"name", textOrNull(Kernel.Name)},
                                    {"location", textOrNull(Kernel.Location)}});
   for (const auto &[Id, Marker] : Map.Markers)
-    Markers.push_back(json::Object{{"id", Id},
-                                   {"kind", StringRef(toString(Marker.Kind))},
-                                   {"name", textOrNull(Marker.Name)},
-                                   {"location", textOrNull(Marker.Location)},
-                                   {"payload_words", Marker.PayloadWords}});
+    Markers.push_back(markerJson(Id, Marker));
   for (const FuncmapProblem &Problem : Parsed.Problems)
     Problems.push_back(json::Object{
         {"row", Problem.Row},

@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-static std::string briefLocation(const SourceFrame &Frame) {
+std::string sqtt::briefLocation(const SourceFrame &Frame) {
   return Frame.File.empty() ? "" : sys::path::filename(Frame.location()).str();
 }
 
@@ -68,17 +68,7 @@ TextReport::costRow(const Cost &Spent, std::vector<std::string> After) const {
 void TextReport::printHeading() {
   const Survey &Covered = Data.Covered;
   const Cost &Total = Data.Total;
-  OS << titleOf(Covered, Width) << '\n';
-  if (!Covered.Kernels.empty()) {
-    std::string After =
-        Covered.Kernels.size() > 1
-            ? " and " + counted(Covered.Kernels.size() - 1, "other")
-            : "";
-    After += " on " + Covered.Target;
-    OS << "  Kernel     "
-       << shortened(Covered.Kernels.front().name(), Width - 13 - After.size())
-       << After << '\n';
-  }
+  printTitleAndKernel(OS, Covered, Width);
   printWrapped(OS, "  Waves      ",
                formatv("{0:N} traced of {1:N} seen. {2}", Covered.Waves.Traced,
                        Covered.Waves.Seen, describeSample(Covered))
@@ -174,7 +164,7 @@ void sqtt::printHotspotsText(raw_ostream &OS, ArrayRef<Hotspots> Dispatches,
   }
 }
 
-static json::Object costJson(const Cost &Spent) {
+json::Object sqtt::costJson(const Cost &Spent) {
   return json::Object{{"hits", Spent.Hits},
                       {"cycles", Spent.cycles()},
                       {"issue", Spent.Issue},
@@ -188,6 +178,15 @@ static json::Value frameJson(const SourceFrame &Frame) {
   return json::Object{{"file", jsonText(Frame.File)},
                       {"line", Frame.Line ? json::Value(Frame.Line) : nullptr},
                       {"function", textOrNull(Frame.Function)}};
+}
+
+json::Object sqtt::instructionJson(const InstructionCost &Row) {
+  json::Object Own = costJson(Row.Spent);
+  Own["pc"] = toJson(Row.Where);
+  Own["instruction"] = textOrNull(Row.Text);
+  Own["function"] = textOrNull(Row.Where.isKnown() ? Row.Function : "");
+  Own["source"] = jsonArray(Row.Frames, frameJson);
+  return Own;
 }
 
 static json::Object hotspotsJson(const Hotspots &Data, Rankings Shown) {
@@ -205,16 +204,7 @@ static json::Object hotspotsJson(const Hotspots &Data, Rankings Shown) {
           return With(Row.Spent, json::Object{{"category", Row.Name}});
         });
   if (Shown.Instructions)
-    Own["instructions"] =
-        jsonArray(Data.Instructions, [&](const InstructionCost &Row) {
-          return With(Row.Spent,
-                      json::Object{
-                          {"pc", toJson(Row.Where)},
-                          {"instruction", textOrNull(Row.Text)},
-                          {"function",
-                           textOrNull(Row.Where.isKnown() ? Row.Function : "")},
-                          {"source", jsonArray(Row.Frames, frameJson)}});
-        });
+    Own["instructions"] = jsonArray(Data.Instructions, instructionJson);
   if (Shown.Lines)
     Own["lines"] = jsonArray(Data.Lines, [&](const LineCost &Row) {
       return With(Row.Spent, json::Object{{"source", frameJson(Row.Line)}});

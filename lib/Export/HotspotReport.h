@@ -4,6 +4,7 @@
 #define SQTT_LIB_EXPORT_HOTSPOTREPORT_H
 
 #include "Views/Hotspots.h"
+#include "llvm/Support/JSON.h"
 
 namespace sqtt {
 
@@ -17,6 +18,11 @@ void printHotspotsText(llvm::raw_ostream &OS,
                        unsigned Width);
 void printHotspotsJson(llvm::raw_ostream &OS,
                        llvm::ArrayRef<Hotspots> Dispatches, Rankings Shown);
+
+/// The line, without the file's folders; empty if there is none.
+std::string briefLocation(const SourceFrame &Frame);
+llvm::json::Object costJson(const Cost &Spent);
+llvm::json::Object instructionJson(const InstructionCost &Row);
 
 } // namespace sqtt
 

@@ -25,6 +25,21 @@ std::string sqtt::titleOf(const Survey &Covered, unsigned Width) {
          After;
 }
 
+void sqtt::printTitleAndKernel(raw_ostream &OS, const Survey &Covered,
+                               unsigned Width) {
+  OS << titleOf(Covered, Width) << '\n';
+  if (!Covered.Kernels.empty()) {
+    std::string After =
+        Covered.Kernels.size() > 1
+            ? " and " + counted(Covered.Kernels.size() - 1, "other")
+            : "";
+    After += " on " + Covered.Target;
+    OS << "  Kernel     "
+       << shortened(Covered.Kernels.front().name(), Width - 13 - After.size())
+       << After << '\n';
+  }
+}
+
 static std::set<unsigned> simdsOf(const TraceHeader &Header) {
   std::set<unsigned> Simds;
   for (unsigned Simd = 0; Simd < 4; ++Simd)

@@ -10,6 +10,9 @@ namespace sqtt {
 
 /// Such as "Dispatch 6 of run/4021, agent 52193". Only the path is shortened.
 std::string titleOf(const Survey &Covered, unsigned Width);
+/// That, and a line that names the kernel.
+void printTitleAndKernel(llvm::raw_ostream &OS, const Survey &Covered,
+                         unsigned Width);
 
 /// The part of the GPU that was traced in detail, as a sentence.
 std::string describeSample(const Survey &Covered);

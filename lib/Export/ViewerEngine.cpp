@@ -90,7 +90,7 @@ void ViewerEngine::onWave(Wave &W) {
   }
 }
 
-void ViewerEngine::onShaderData(Batch<ShaderData> Records) {
+void ViewerEngine::writeWords(Batch<ShaderData> Records) {
   std::string Name =
       formatv("shaderdata_{0}_{1}.json", Number, ShaderDataFiles.size());
   int64_t Begin = Records.begin()->Time, End = Records.end()[-1].Time;
@@ -125,7 +125,9 @@ void ViewerEngine::onOtherSimd(Batch<OtherSimdInstruction> Records) {
   });
 }
 
-void ViewerEngine::finish(const EngineSurvey &, const CodeTable *) {
+void ViewerEngine::finish(const EngineSurvey &Result, const CodeTable *Code) {
+  if (Markers)
+    Markers->finish(Result, Code);
   if (Samples.empty())
     return;
   Folder.write("se" + Twine(Number) + "_perfcounter.json",

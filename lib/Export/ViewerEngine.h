@@ -4,6 +4,7 @@
 #define SQTT_LIB_EXPORT_VIEWERENGINE_H
 
 #include "Export/StagedFolder.h"
+#include "Export/ViewerMarkers.h"
 #include "Views/Statistics.h"
 #include "Views/WaitLists.h"
 #include "llvm/Support/JSON.h"
@@ -25,7 +26,15 @@ public:
   ViewerEngine(StagedFolder &Folder, const ViewerLines &Lines, unsigned Number)
       : Number(Number), Folder(Folder), Lines(Lines) {}
 
+  /// Has the shader data rewritten as plain markers.
+  void decodeMarkers(Capture &Open, size_t Engine,
+                     const SurveyOptions &Options) {
+    Markers.emplace(Open, Engine, Options,
+                    [this](Batch<ShaderData> Words) { writeWords(Words); });
+  }
+
   const unsigned Number;
+  std::optional<ViewerMarkers> Markers;
   /// Its entries in `filenames.json`.
   llvm::json::Object WaveFiles;
   llvm::json::Array ShaderDataFiles, OtherSimdFiles;
@@ -53,10 +62,17 @@ private:
     Dispatches.push_back(Record);
   }
   void onEvent(const Event &Record) override { Events.push_back(Record); }
-  void onShaderData(Batch<ShaderData> Records) override;
+  void onShaderData(Batch<ShaderData> Records) override {
+    if (!Markers)
+      writeWords(Records);
+  }
+  WordConsumer *words() override {
+    return Markers ? Markers->words() : nullptr;
+  }
   void onOtherSimd(Batch<OtherSimdInstruction> Records) override;
   void finish(const EngineSurvey &, const CodeTable *) override;
 
+  void writeWords(Batch<ShaderData> Records);
   void printWave(llvm::raw_ostream &OS, const Wave &W, size_t Serial) const;
   void printWaits(llvm::raw_ostream &OS, const Wave &W) const;
 

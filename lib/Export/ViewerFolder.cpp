@@ -34,12 +34,13 @@ private:
     Folder.write(
         Name, [&](raw_ostream &OS) { OS << json::Value(std::move(Document)); });
   }
-  void writeCode(ArrayRef<StatisticsRow> Rows);
+  void writeCode(ArrayRef<StatisticsRow> Rows, json::Object Document);
+  json::Object describeMarkers(Survey &Covered);
   void writeOccupancy();
   void printEvents(json::OStream &Out, const ViewerEngine &Engine);
   void writeRealtime(const Survey &Covered);
   void writeStates();
-  void writeFileNames();
+  void writeFileNames(const Survey &Covered);
   json::Array counterNames() const;
   size_t kernelNumber(Pc Entry);
 
@@ -52,7 +53,8 @@ private:
 
 } // namespace
 
-void ViewerExport::writeCode(ArrayRef<StatisticsRow> Rows) {
+void ViewerExport::writeCode(ArrayRef<StatisticsRow> Rows,
+                             json::Object Document) {
   json::Array Code;
   for (const StatisticsRow &Row : Rows) {
     Code.push_back(json::Array{jsonText(Row.Text), 0, Row.LineNumber,
@@ -63,11 +65,27 @@ void ViewerExport::writeCode(ArrayRef<StatisticsRow> Rows) {
   // A record without a pc has line 0, which must exist.
   if (Code.empty())
     Code.push_back(json::Array{"; no code", 0, 0, "", 0, 0, 0, 0, 0, 0});
-  write("code.json",
-        json::Object{{"code", std::move(Code)},
-                     {"header", "ISA, _, LineNumber, Source, Codeobj, Vaddr, "
-                                "Hit, Latency, Stall, Idle"},
-                     {"version", ViewerVersion}});
+  Document["code"] = std::move(Code);
+  Document["header"] =
+      "ISA, _, LineNumber, Source, Codeobj, Vaddr, Hit, Latency, Stall, Idle";
+  Document["version"] = ViewerVersion;
+  write("code.json", std::move(Document));
+}
+
+/// The tables for `code.json`, if markers were decoded.
+json::Object ViewerExport::describeMarkers(Survey &Covered) {
+  MarkerTotals Totals;
+  NumericIds Numeric;
+  for (const ViewerEngine &Engine : Engines) {
+    if (!Engine.Markers)
+      return {};
+    Totals.add(*Engine.Markers, Engine.Number);
+    Numeric.insert(Engine.Markers->Numeric.begin(),
+                   Engine.Markers->Numeric.end());
+  }
+  if (Totals.Markers || !Totals.Faults.empty())
+    diagnoseMarkers(Open, Totals, Covered, /*UsesDetail=*/true);
+  return funcmapTables(Open, Covered, Numeric);
 }
 
 // A kernel that preloads its arguments begins past its symbol, so this goes by
@@ -223,7 +241,7 @@ json::Array ViewerExport::counterNames() const {
   return Names;
 }
 
-void ViewerExport::writeFileNames() {
+void ViewerExport::writeFileNames(const Survey &Covered) {
   json::Object Waves, ShaderData, OtherSimd;
   for (ViewerEngine &Engine : Engines) {
     std::string Key = std::to_string(Engine.Number);
@@ -243,6 +261,7 @@ void ViewerExport::writeFileNames() {
                      {"shaderdata_filenames", std::move(ShaderData)},
                      {"other_simd_filenames", std::move(OtherSimd)},
                      {"global_begin_time", 0},
+                     {"times_are_made_up", Covered.IsEmulated},
                      {"version", ViewerVersion},
                      {WriterKey, WriterName}});
 }
@@ -256,16 +275,22 @@ Survey ViewerExport::run(SurveyOptions Options) {
       Lines[Row.Where] = {Row.LineNumber, CounterEffect::of(Format, Row.Text)};
   for (const EngineFile &Engine : Open.files().Engines)
     Engines.emplace_back(Folder, Lines, Engine.Number);
+  if (any_of(Sums.Covered.Kernels, [&](const KernelSurvey &Kernel) {
+        const Funcmap *Map = Open.code().funcmapAt(Kernel.Entry);
+        return Map && !Map->empty();
+      }))
+    for (auto [Index, Engine] : enumerate(Engines))
+      Engine.decodeMarkers(Open, Index, Options);
   Options.KeepTimelines = true;
   Survey Covered = survey(Open, Options, [&](size_t Engine) -> EngineView & {
     return Engines[Engine];
   });
-  writeCode(Sums.Rows);
+  writeCode(Sums.Rows, describeMarkers(Covered));
   writeSnapshots(Folder, Sums.Rows, Open.files().ViewerFolder);
   writeOccupancy();
   writeRealtime(Covered);
   writeStates();
-  writeFileNames();
+  writeFileNames(Covered);
   return Covered;
 }
 

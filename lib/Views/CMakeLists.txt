@@ -1,8 +1,21 @@
 sqtt_add_library(Views
+  AccessShape.cpp
+  AddressSites.cpp
   CallPaths.cpp
   CostCounter.cpp
   Diagnosis.cpp
+  Distribution.cpp
   Hotspots.cpp
+  MarkerDiagnosis.cpp
+  MarkerInstructions.cpp
+  MarkerView.cpp
+  MemoryHardware.cpp
+  MemoryUse.cpp
+  RegisterUse.cpp
+  ScopeCounter.cpp
+  ScopeDetail.cpp
+  ScopeTree.cpp
+  Scopes.cpp
   Statistics.cpp
   Survey.cpp
   Trust.cpp

@@ -5,7 +5,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-static std::string_view categoryName(Category Kind, InstClass Class) {
+std::string_view sqtt::categoryName(Category Kind, InstClass Class) {
   switch (Class) {
   case InstClass::Matrix:
   case InstClass::ScaledMatrix:
@@ -32,33 +32,14 @@ template <bool MayLackPc> static size_t rowOf(Instruction Record) {
   return CategoryCount + size_t(2) * Record.code() + (Kind / 2 == 4);
 }
 
-// From gfx10 on, records overlap: a long instruction need not hold up the next.
-// Such cycles go to the later one, so that a wave's records add up to its life.
 template <bool MayLackPc>
 static void charge(const Wave &W, Cost *Rows, uint16_t *Kinds) {
-  int64_t Done = 0;
-  auto Charge = [&](Instruction Record, int64_t End) {
+  chargeRecords(W, [=](Instruction Record) -> Cost & {
     size_t Row = rowOf<MayLackPc>(Record);
-    Cost &Own = Rows[Row];
-    if (__builtin_expect(Own.Hits++ == 0, 0))
+    if (__builtin_expect(Rows[Row].Hits == 0, 0))
       Kinds[Row] = static_cast<uint16_t>(Record.category());
-    int64_t Start = Record.start(), Issued = Start + Record.stall();
-    if (Start < Done || End < Issued) {
-      Start = std::max(Start, Done);
-      Issued = std::max(Issued, Start);
-      End = std::max(End, Issued);
-      // Without this the compiler takes the rare way for every record.
-      asm volatile("");
-    }
-    Own.Idle += Start - std::exchange(Done, End);
-    Own.Stall += Issued - Start;
-    Own.Issue += End - Issued;
-  };
-  const Instruction *Last = &W.Instructions.back();
-  for (const Instruction *Record = W.Instructions.data(); Record != Last;
-       ++Record)
-    Charge(*Record, std::min(Record->end(), Record[1].start()));
-  Charge(*Last, W.End - W.Begin);
+    return Rows[Row];
+  });
 }
 
 void CostCounter::onWave(Wave &W) {

@@ -328,9 +328,13 @@ void sqtt::diagnose(Capture &Open, Survey &Result) {
   Own.checkAnomalies();
   append_range(Result.Findings, Open.code().findings());
   Own.checkCode();
+  putWarningsFirst(Result.Findings);
+}
+
+void sqtt::putWarningsFirst(std::vector<Finding> &Findings) {
   std::vector<Finding> Notes;
   auto IsNote = [](const Finding &F) { return F.Severity == Finding::Note; };
-  copy_if(Result.Findings, std::back_inserter(Notes), IsNote);
-  erase_if(Result.Findings, IsNote);
-  append_range(Result.Findings, Notes);
+  copy_if(Findings, std::back_inserter(Notes), IsNote);
+  erase_if(Findings, IsNote);
+  append_range(Findings, Notes);
 }

@@ -10,6 +10,9 @@ namespace sqtt {
 /// Fills in the findings of \p Result, warnings first.
 void diagnose(Capture &Open, Survey &Result);
 
+/// Otherwise they keep their order.
+void putWarningsFirst(std::vector<Finding> &Findings);
+
 /// Such as "0-3, 7".
 std::string listOfRanges(const std::set<unsigned> &Numbers);
 

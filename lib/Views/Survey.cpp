@@ -91,6 +91,15 @@ static std::string symbolAt(Capture &Open, Pc Entry) {
   return Entry.isKnown() ? Open.files().Kernel : "";
 }
 
+std::string sqtt::kernelName(Capture &Open, Pc Entry) {
+  return KernelSurvey{Entry, symbolAt(Open, Entry), {}}.name();
+}
+
+bool SurveyOptions::includes(Capture &Open, Pc Entry) const {
+  return Kernel.empty() ||
+         KernelSurvey{Entry, symbolAt(Open, Entry), {}}.matches(Kernel);
+}
+
 namespace {
 
 /// Counts what an engine holds, stitches its waves, and hands all on to a view.
@@ -164,8 +173,7 @@ KernelTally *EngineTally::tallyOf(Pc Entry) {
   auto [It, IsNew] = Tallies.try_emplace(Entry, nullptr);
   if (!IsNew)
     return It->second;
-  if (Options.Kernel.empty() ||
-      KernelSurvey{Entry, symbolAt(Open, Entry), {}}.matches(Options.Kernel))
+  if (Options.includes(Open, Entry))
     It->second = &Result.Kernels[Entry];
   return It->second;
 }
@@ -248,7 +256,8 @@ void EngineTally::run(size_t Engine) {
   Result.Number = Source.Number;
   Result.File = Source.File.name();
   Result.IsBlank = Open.isBlank(Engine);
-  Result.Trace = Open.decode(Engine, *this, Options.KeepTimelines);
+  Result.Trace = Open.decode(Engine, *this, Options.KeepTimelines, std::nullopt,
+                             View.words());
   for (const auto &[Kind, Where] : StitchFaults.all())
     Result.Trace.Found.add(Kind, Where);
   for (auto &[Entry, Kernel] : Result.Kernels) {

@@ -129,6 +129,8 @@ public:
   virtual bool wants(uint64_t /*Number*/) { return true; }
   virtual bool wantsPcs() { return true; }
   virtual void onNumberedWave(Wave &W, uint64_t /*Number*/) { onWave(W); }
+  /// Who is to get the engine's words in order; asked once, at the start.
+  virtual WordConsumer *words() { return nullptr; }
   /// Comes last. \p Code is null if there was no trace.
   virtual void finish(const EngineSurvey &, const CodeTable * /*Code*/) {}
 };
@@ -139,6 +141,9 @@ struct SurveyOptions {
   bool KeepTimelines = false;
   /// Whether the engines must take turns, in order.
   bool InOrder = false;
+
+  /// Whether the waves that begin at \p Entry are wanted.
+  bool includes(Capture &Open, Pc Entry) const;
 };
 
 /// \p ViewOf gives the view of an engine, by its index; it is called on the
@@ -148,6 +153,9 @@ Survey survey(Capture &Open, const SurveyOptions &Options,
 
 /// Enough to tell which kernels ran, and what is wrong with the files.
 Survey surveyWithoutStitching(Capture &Open);
+
+/// As KernelSurvey::name().
+std::string kernelName(Capture &Open, Pc Entry);
 
 std::string toString(Pc Where);
 

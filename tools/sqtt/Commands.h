@@ -15,17 +15,24 @@ struct Commands {
   llvm::cl::SubCommand Info{"info", "Say whether a capture can be trusted"};
   llvm::cl::SubCommand Hotspots{
       "hotspots", "Rank instructions, lines and categories by cycles"};
-  llvm::cl::SubCommand Dump{"dump",
-                            "Print a trace's tokens, waves or instructions"};
+  llvm::cl::SubCommand Markers{"markers",
+                               "Time the scopes that a kernel marks"};
+  llvm::cl::SubCommand Memory{
+      "memory", "Judge traced addresses by cache lines and LDS banks"};
+  llvm::cl::SubCommand Dump{
+      "dump", "Print a trace's tokens, waves, instructions or markers"};
   llvm::cl::SubCommand Export{
-      "export", "Write rocprofv3's statistics, or the viewer's folder"};
+      "export", "Write statistics, folded stacks or the viewer's folder"};
   llvm::cl::SubCommand Funcmap{"funcmap",
                                "List what a code object's marker ids mean"};
-  llvm::cl::SubCommandGroup OnCaptures{&Info, &Hotspots, &Dump, &Export};
+  llvm::cl::SubCommandGroup OnCaptures{&Info,   &Hotspots, &Markers,
+                                       &Memory, &Dump,     &Export};
   llvm::cl::opt<bool> AsJson{"json",
                              llvm::cl::desc("Write JSON"),
                              llvm::cl::sub(Info),
                              llvm::cl::sub(Hotspots),
+                             llvm::cl::sub(Markers),
+                             llvm::cl::sub(Memory),
                              llvm::cl::sub(Dump),
                              llvm::cl::sub(Funcmap),
                              llvm::cl::cat(Options)};
@@ -34,6 +41,8 @@ Commands &commands();
 
 llvm::Error runInfo();
 llvm::Error runHotspots();
+llvm::Error runMarkers();
+llvm::Error runMemory();
 llvm::Error runDump();
 llvm::Error runExport();
 /// Returns the exit status.

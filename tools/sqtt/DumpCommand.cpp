@@ -24,20 +24,25 @@ static cl::opt<bool>
            cl::desc("Occupancy, shader data, counters, clocks, dispatches, "
                     "events and anomalies"),
            OWN);
+static cl::opt<bool>
+    Markers("markers", cl::desc("Markers, with their payloads and addresses"),
+            OWN);
 static cl::opt<uint64_t>
     OneWave("wave", cl::value_desc("number"),
             cl::desc("Only the wave with this number in its engine"), OWN);
 #undef OWN
 
 static Error dump(raw_ostream &OS, Capture &Open, const DumpOptions &Options) {
-  if (!Options.ShowWaves && !Options.ShowOthers)
+  if (!Markers && !Options.ShowWaves && !Options.ShowOthers)
     return dumpTokens(OS, Open, Options.AsJson);
-  auto [Covered, WavesShown] = dumpRecords(OS, Open, Options);
+  auto [Covered, WavesShown] =
+      (Markers ? dumpMarkers : dumpRecords)(OS, Open, Options);
   OS.flush();
   printFindingsToStderr(Covered);
   if (Options.Wave && !WavesShown)
     return createStringError("there is no wave " + Twine(*Options.Wave) +
-                             "; --waves lists them");
+                             (Markers ? " with markers; --markers lists them"
+                                      : "; --waves lists them"));
   return Error::success();
 }
 
@@ -51,6 +56,9 @@ Error sqtt::runDump() {
   Options.ShowWaves = Waves || Options.ShowInstructions || States;
   Options.ShowOthers = Others;
   Options.AsJson = commands().AsJson;
+  if (Markers && (Tokens || Waves || Instructions || States || Others))
+    return createStringError(
+        "--markers cannot be shown together with tokens, waves or records");
   if (Tokens && (Options.ShowWaves || Others))
     return createStringError(
         "--tokens cannot be shown together with waves or records");

@@ -2,6 +2,7 @@
 
 #include "Capture/FileNames.h"
 #include "Commands.h"
+#include "Export/FoldedStacks.h"
 #include "Export/StatisticsCsv.h"
 #include "Export/ViewerFolder.h"
 #include "Selection.h"
@@ -12,12 +13,14 @@ using namespace llvm;
 using namespace sqtt;
 
 namespace {
-enum class Formats : uint8_t { Csv, Viewer };
+enum class Formats : uint8_t { Csv, Folded, Viewer };
 } // namespace
 
 static cl::opt<Formats> Format(
     "format", cl::desc("What to write"), cl::Required,
     cl::values(clEnumValN(Formats::Csv, "csv", "rocprofv3's statistics file"),
+               clEnumValN(Formats::Folded, "folded",
+                          "Marked scopes, as stacks for a flame graph"),
                clEnumValN(Formats::Viewer, "ui",
                           "The folder that AMD's viewer opens")),
     cl::sub(commands().Export), cl::cat(commands().Options));
@@ -35,7 +38,7 @@ static Error refuseToOverwrite(const InputFile &Input) {
                                            "another output"));
 }
 
-static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
+static Error refuseToOverwrite(const Capture &Open) {
   for (const EngineFile &Engine : Open.files().Engines)
     if (Error Why = refuseToOverwrite(Engine.File))
       return Why;
@@ -43,12 +46,37 @@ static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
     if (Error Why = refuseToOverwrite(Object.File))
       return Why;
   if (const std::string &Viewer = Open.files().ViewerFolder; !Viewer.empty())
-    if (Error Why = refuseToOverwrite(InputFile(Viewer + "/code.json")))
-      return Why;
+    return refuseToOverwrite(InputFile(Viewer + "/code.json"));
+  return Error::success();
+}
+
+static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
+  if (Error Why = refuseToOverwrite(Open))
+    return Why;
   Statistics Data = gatherStatistics(Open, Options);
   printFindingsToStderr(Data.Covered);
   return writeOutput(OutputPath, [&](raw_ostream &OS) {
     printStatisticsCsv(OS, Data);
+    return Error::success();
+  });
+}
+
+// Several dispatches are added up.
+static Error exportFolded(Selection &Chosen) {
+  FoldedStacks Stacks;
+  if (Error Why = Chosen.forEach(1, [&](Capture &Open) {
+        Error Refusal = refuseToOverwrite(Open);
+        if (!Refusal) {
+          ScopeProfile Data =
+              profileScopes(Open, {Chosen.Waves, /*WithDetail=*/false});
+          printFindingsToStderr(Data.Covered);
+          Stacks.add(Data);
+        }
+        return Refusal;
+      }))
+    return Why;
+  return writeOutput(OutputPath, [&](raw_ostream &OS) {
+    Stacks.print(OS);
     return Error::success();
   });
 }
@@ -84,6 +112,8 @@ Error sqtt::runExport() {
     return Chosen.takeError();
   if (Format == Formats::Viewer)
     return exportViewer(*Chosen);
+  if (Format == Formats::Folded)
+    return exportFolded(*Chosen);
   if (Error Why = Chosen->requireOne())
     return Why;
   return Chosen->forEach(

@@ -20,6 +20,10 @@ static Error run(Commands &All) {
     return runInfo();
   if (All.Hotspots)
     return runHotspots();
+  if (All.Markers)
+    return runMarkers();
+  if (All.Memory)
+    return runMemory();
   if (All.Dump)
     return runDump();
   if (All.Export)

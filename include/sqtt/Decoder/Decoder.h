@@ -13,6 +13,8 @@
 
 namespace sqtt {
 
+class WordConsumer;
+
 struct DecoderOptions {
   TimingRules Rules = TimingRules::Default;
   /// With code, waves are stitched before they are handed on.
@@ -26,6 +28,8 @@ struct DecoderOptions {
   std::optional<uint8_t> TracedCu;
   /// Whether to read every token by the plain route. The results are the same.
   bool AvoidFastPaths = false;
+  /// Gets the shader data too; a MarkerDecoder is one.
+  WordConsumer *Words = nullptr;
 };
 
 /// Which part of the engine gave instruction tokens.
@@ -63,6 +67,21 @@ public:
   virtual void onOtherSimd(Batch<OtherSimdInstruction>) {}
   virtual void onDispatch(const Dispatch &) {}
   virtual void onEvent(const Event &) {}
+};
+
+/// Gets shader data and all that says whose it is, in the order of the tokens.
+/// A TraceConsumer cannot tell that order: it gets each kind of record in
+/// batches of its own, and times may tie.
+class WordConsumer {
+public:
+  virtual ~WordConsumer() = default;
+
+  virtual void onWords(Batch<ShaderData> Words) = 0;
+  /// A start comes after TraceConsumer::onWave for the slot's last wave.
+  virtual void onChange(const WaveChange &Change) = 0;
+  /// An object that was loaded before the trace began, so that it holds for
+  /// the waves before this announcement too.
+  virtual void onEarlierObject(const LoadedObject &Object) = 0;
 };
 
 struct TraceSummary {

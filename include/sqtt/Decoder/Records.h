@@ -89,6 +89,26 @@ struct ShaderData {
   bool FromTrapHandler = false;
 };
 
+/// Something that decides which wave the words of a slot belong to.
+struct WaveChange {
+  enum Kind : uint8_t {
+    Start,
+    End,
+    Save,
+    Restore,
+    /// gfx9: a save or a restore, which only their order tells apart.
+    Switch,
+    /// Tokens were lost, in any slot.
+    Loss,
+  };
+  Kind What = Start;
+  Place Where;
+  int64_t Time = 0;
+  uint64_t Offset = 0;
+  /// Only in a start.
+  Pc Entry;
+};
+
 /// What four counters of a gfx9 compute unit counted since their last sample.
 struct CounterSample {
   int64_t Time = 0;

@@ -1,0 +1,178 @@
+//===- Markers.h - Shader data to scopes, points and payloads ---*- C++ -*-===//
+//
+// Joins the words that waves sent with the funcmaps of their code. It links no
+// LLVM, and holds only the waves in flight. docs/markers.md gives the rules.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_DECODER_MARKERS_H
+#define SQTT_DECODER_MARKERS_H
+
+#include "sqtt/Decoder/Decoder.h"
+#include "sqtt/Format/Funcmap.h"
+#include <functional>
+
+namespace sqtt {
+
+class FuncmapSource {
+public:
+  virtual ~FuncmapSource() = default;
+  /// The funcmap of the code object that holds \p Entry, which may be
+  /// unknown. It is empty if the object has none, and null if no object is
+  /// known. It must outlive the decoder.
+  virtual const Funcmap *funcmapAt(Pc Entry) = 0;
+};
+
+/// A wave that sent words, anywhere in the engine.
+struct MarkerWave {
+  /// Counts all the waves that started in the engine, from 0.
+  uint64_t Number = 0;
+  /// A small number that no other unfinished wave has, for a consumer's arrays.
+  uint32_t Index = 0;
+  Place Where;
+  Pc Entry;
+  const Funcmap *Map = nullptr;
+  /// Of the token that started it, as Wave::Offset.
+  uint64_t Offset = 0;
+  int64_t Begin = 0;
+
+  // The rest is final only in MarkerConsumer::onWaveEnd.
+
+  /// Nothing if its end is not in the trace. Words may come after it.
+  std::optional<int64_t> End;
+  /// The words that were read, and when the last of them arrived.
+  uint64_t Words = 0;
+  int64_t LastWord = 0;
+  uint64_t OpenScopes = 0;
+  /// Whether tokens were lost while it ran, so that its markers stop there.
+  bool IsCut = false;
+};
+
+/// A header, with its payload.
+struct DecodedMarker {
+  const MarkerWave *Wave = nullptr;
+  /// What the funcmap says of `Id`; null for a numeric marker.
+  const FuncmapMarker *Row = nullptr;
+  /// When the header arrived, less `Lag`. So a marker may be earlier than the
+  /// one before it.
+  int64_t Time = 0;
+  /// The header's place among its wave's words, from 0.
+  uint64_t Word = 0;
+  Batch<uint32_t> Payload;
+  /// For a bare exit, that of the scope that it closed, or 0.
+  uint32_t Id = 0;
+  /// The scopes around it. An enter and its exit have the same depth.
+  uint32_t Depth = 0;
+  /// The cycles that clock correction took off.
+  uint32_t Lag = 0;
+  MarkerAction Action = MarkerAction::Point;
+  /// False for an exit or a transition that found no scope open.
+  bool Closes = false;
+  /// Whether `Payload` has fewer words than the funcmap says.
+  bool IsPartial = false;
+
+  bool opens() const { return static_cast<unsigned>(Action) & 2; }
+};
+
+/// Gets each wave's markers in order, between its begin and its end. Those of
+/// different waves are interleaved.
+class MarkerConsumer {
+public:
+  virtual ~MarkerConsumer() = default;
+
+  /// Whether to read, and count, the words of a wave that began at \p Entry.
+  virtual bool wantsKernel(Pc /*Entry*/) { return true; }
+  virtual void onWaveBegin(const MarkerWave &) {}
+  virtual void onMarkers(Batch<DecodedMarker>) {}
+  /// Comes when the slot is used again, or the trace ends. Scopes that are
+  /// still open get no exit.
+  virtual void onWaveEnd(const MarkerWave &) {}
+};
+
+enum class MarkerFault : uint8_t {
+#define SQTT_MARKER_FAULT(Enumerator, Name, Unit, Meaning) Enumerator,
+#include "sqtt/Decoder/MarkerFaults.def"
+};
+
+std::string_view nameOf(MarkerFault Kind);
+/// What is counted: "word", "marker" or "scope".
+std::string_view unitOf(MarkerFault Kind);
+std::string_view meaningOf(MarkerFault Kind);
+
+struct FaultCount {
+  uint64_t Count = 0;
+  /// Of the earliest.
+  int64_t Time = 0;
+  Place Where;
+  Pc Entry;
+};
+
+/// How late the packed headers of one SIMD and clock layout arrived. The two
+/// clocks differ by an unknown constant, so lags count from the first header's.
+struct ClockLag {
+  uint32_t Origin = 0;
+  int64_t Least = 0;
+};
+/// By unit, SIMD, and the layout's bits and shift.
+using ClockLags =
+    std::map<std::tuple<uint8_t, uint8_t, uint32_t, uint32_t>, ClockLag>;
+
+struct MarkerOptions {
+  /// Clock correction needs the least lag of the whole trace. This is called
+  /// once, at the first wave whose headers are packed, and gives the
+  /// MarkerSummary::Lags of another pass. Without it, times stay as they are.
+  std::function<ClockLags()> FindLags;
+  /// Deeper scopes stay balanced, but their exits do not name them.
+  uint32_t MaxDepth = 4096;
+  /// The rest of a longer payload is skipped.
+  uint32_t MaxPayloadWords = 4096;
+  /// Records that wait for a code object to be announced, in the whole engine.
+  size_t MaxWaiting = 1 << 18;
+};
+
+struct MarkerSummary {
+  uint64_t Waves = 0, Markers = 0, PayloadWords = 0;
+  /// Words that mean nothing: those of a trap handler, and 0, 2 and 3.
+  uint64_t IgnoredWords = 0;
+  /// Markers whose ids the funcmap lacks, and those that were moved earlier.
+  uint64_t Numeric = 0, Corrected = 0;
+  /// Only the kinds that occurred.
+  std::map<MarkerFault, FaultCount> Faults;
+  /// Measured only without MarkerOptions::FindLags.
+  ClockLags Lags;
+
+  uint64_t count(MarkerFault Kind) const;
+  /// The words that could not be read at all.
+  uint64_t lostWords() const;
+  void note(MarkerFault Kind, const FaultCount &More);
+};
+
+/// Decodes the markers of one engine. Give it to a Decoder as
+/// DecoderOptions::Words, or call it with records from anywhere, in the order
+/// of the trace. How the words are split into batches changes nothing.
+class MarkerDecoder final : public WordConsumer {
+public:
+  MarkerDecoder(FuncmapSource &Source, MarkerConsumer &Consumer,
+                MarkerOptions Options = {});
+  ~MarkerDecoder() override;
+
+  void onWords(Batch<ShaderData> Words) override;
+  void onChange(const WaveChange &Change) override;
+  void onEarlierObject(const LoadedObject &Object) override;
+  /// Ends the trace, and with it every wave.
+  MarkerSummary finish();
+
+private:
+  class Impl;
+  std::unique_ptr<Impl> Self;
+};
+
+/// Decodes the markers of a whole trace, with clock correction. A trace with
+/// packed headers is read twice.
+std::pair<TraceSummary, MarkerSummary>
+decodeMarkers(Bytes Trace, FuncmapSource &Source, MarkerConsumer &Consumer,
+              MarkerOptions Options = {});
+
+} // namespace sqtt
+
+#endif // SQTT_DECODER_MARKERS_H

@@ -1,0 +1,170 @@
+//===- MarkerFramer.h - One wave's words to its markers ---------*- C++ -*-===//
+
+#ifndef SQTT_LIB_DECODER_MARKERFRAMER_H
+#define SQTT_LIB_DECODER_MARKERFRAMER_H
+
+#include "Decoder/Hot.h"
+#include "sqtt/Decoder/Markers.h"
+
+namespace sqtt {
+
+/// A funcmap whose usual ids are found by indexing.
+class IdTable {
+public:
+  explicit IdTable(const Funcmap &Map);
+
+  const FuncmapMarker *find(uint32_t Id) const {
+    return Id < Dense.size() ? Dense[Id] : findSparse(Id);
+  }
+
+private:
+  const FuncmapMarker *findSparse(uint32_t Id) const;
+
+  const Funcmap &Map;
+  std::vector<const FuncmapMarker *> Dense;
+};
+
+/// What must be remembered of a wave between two of its words.
+struct FramedWave : MarkerWave {
+  const IdTable *Ids = nullptr;
+  ClockLayout Clock;
+  /// Set by its first header that has a clock.
+  ClockLag *Lag = nullptr;
+  /// The words that `Pending` still lacks.
+  uint32_t Owed = 0;
+  std::vector<uint32_t> Stack, Payload;
+  DecodedMarker Pending;
+};
+
+/// Tells headers from payloads, follows the scopes, corrects times, and hands
+/// the markers on in batches.
+class MarkerFramer {
+public:
+  MarkerFramer(MarkerConsumer &Consumer, MarkerOptions Options)
+      : Options(std::move(Options)), Consumer(Consumer) {}
+
+  void begin(FramedWave &W, const Funcmap &Map);
+  void take(FramedWave &W, const ShaderData &Word);
+  /// Hands on a marker whose payload will get no more words.
+  void cutPayload(FramedWave &W);
+  void end(FramedWave &W);
+  void flush();
+
+  void note(MarkerFault Kind, const MarkerWave &W, int64_t Time,
+            uint64_t Count = 1) {
+    Summary.note(Kind, {Count, Time, W.Where, W.Entry});
+  }
+
+  const MarkerOptions Options;
+  MarkerSummary Summary;
+
+private:
+  static constexpr size_t BatchSize = 256, BatchWords = 4096;
+
+  void takeHeader(FramedWave &W, const ShaderData &Word);
+  void followScopes(FramedWave &W, DecodedMarker &Marker);
+  void correctTime(FramedWave &W, uint32_t Header, DecodedMarker &Marker);
+  void findLag(FramedWave &W, uint32_t Difference);
+  void deliverPending(FramedWave &W);
+
+  MarkerConsumer &Consumer;
+  std::map<const Funcmap *, IdTable> Tables;
+  /// Those of the other pass.
+  std::optional<ClockLags> KnownLags;
+  std::vector<uint32_t> FreeIndices;
+  uint32_t NextIndex = 0;
+  /// The payloads of the batch.
+  std::vector<uint32_t> Payloads;
+  size_t Count = 0;
+  DecodedMarker Markers[BatchSize];
+};
+
+SQTT_INLINE void MarkerFramer::followScopes(FramedWave &W,
+                                            DecodedMarker &Marker) {
+  if (static_cast<unsigned>(Marker.Action) & 1) {
+    Marker.Closes = W.OpenScopes != 0;
+    if (!Marker.Closes) {
+      note(MarkerFault::UnmatchedExit, W, Marker.Time);
+    } else if (W.OpenScopes-- == W.Stack.size()) {
+      if (Marker.Id == 0) {
+        Marker.Id = W.Stack.back();
+        Marker.Row = W.Ids->find(Marker.Id);
+      }
+      W.Stack.pop_back();
+    }
+  }
+  Marker.Depth = std::min<uint64_t>(W.OpenScopes, UINT32_MAX);
+  if (!Marker.opens())
+    return;
+  if (W.OpenScopes++ < Options.MaxDepth)
+    W.Stack.push_back(Marker.Id);
+  else
+    note(MarkerFault::TooDeep, W, Marker.Time);
+}
+
+SQTT_INLINE void MarkerFramer::correctTime(FramedWave &W, uint32_t Header,
+                                           DecodedMarker &Marker) {
+  auto [Bits, Shift] = W.Clock;
+  uint32_t Difference =
+      uint32_t(Marker.Time) - (Header >> (32 - Bits) << Shift);
+  if (!W.Lag)
+    findLag(W, Difference);
+  // The clock wraps, so the lag is the nearest value that fits it.
+  unsigned Spare = 32 - Bits - Shift;
+  int64_t Lag = int32_t((Difference - W.Lag->Origin) << Spare) >> Spare;
+  if (!KnownLags) {
+    W.Lag->Least = std::min(W.Lag->Least, Lag);
+    return;
+  }
+  // The bits below the shift were not sent, which may explain that much.
+  int64_t Forgiven = (int64_t(1) << Shift) - 1;
+  Marker.Lag = std::max<int64_t>(Lag - W.Lag->Least - Forgiven, 0);
+  Marker.Time -= Marker.Lag;
+  Summary.Corrected += Marker.Lag != 0;
+}
+
+SQTT_INLINE void MarkerFramer::takeHeader(FramedWave &W,
+                                          const ShaderData &Word) {
+  uint32_t Plain = Word.Value;
+  bool HasClock = W.Clock.isPacked() && !Word.IsImmediate;
+  if (HasClock) {
+    // A numeric marker has no clock, and so may use those bits for its id.
+    uint32_t Masked = W.Clock.word(Plain);
+    HasClock = Masked == BareExitWord || W.Ids->find(markerId(Masked));
+    Plain = HasClock ? Masked : Plain;
+  }
+  uint32_t Id = markerId(Plain);
+  if (Id == 0 && Plain != BareExitWord) {
+    ++Summary.IgnoredWords;
+    return;
+  }
+  DecodedMarker &Marker = Markers[Count];
+  Marker = {&W, W.Ids->find(Id),    Word.Time, W.Words - 1, {}, Id, 0,
+            0,  markerAction(Plain)};
+  uint32_t Owed = Marker.Row ? Marker.Row->PayloadWords : 0;
+  Summary.Numeric += Id && !Marker.Row;
+  if (HasClock && !Owed)
+    correctTime(W, Word.Value, Marker);
+  followScopes(W, Marker);
+  if (Owed) {
+    W.Owed = Owed;
+    W.Pending = Marker;
+  } else if (++Count == BatchSize) {
+    flush();
+  }
+}
+
+SQTT_INLINE void MarkerFramer::take(FramedWave &W, const ShaderData &Word) {
+  ++W.Words;
+  W.LastWord = Word.Time;
+  if (!W.Owed)
+    return takeHeader(W, Word);
+  if (W.Payload.size() < Options.MaxPayloadWords)
+    W.Payload.push_back(Word.Value);
+  if (--W.Owed == 0)
+    deliverPending(W);
+}
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_DECODER_MARKERFRAMER_H

@@ -1,0 +1,41 @@
+//===- FoldedStacks.cpp - Scopes, as a flame graph's input ----------------===//
+
+#include "Export/FoldedStacks.h"
+#include "Export/Text.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+/// The format has no escapes. A `;` would begin another frame, and a last word
+/// that is a number would be taken for a count.
+static std::string frameName(StringRef Name) {
+  std::string Safe;
+  for (char C : printable(Name))
+    Safe += C == ';' ? "\\x3B" : std::string(1, C);
+  size_t Last = Safe.find_last_not_of("0123456789.");
+  if (Last != std::string::npos && Safe[Last] == ' ')
+    Safe[Last] = '_';
+  return Safe;
+}
+
+void FoldedStacks::add(const ScopeProfile &Data) {
+  // By depth, the path of the latest row.
+  std::vector<std::string> Paths;
+  for (const ScopeRow &Row : Data.Rows) {
+    if (Row.isPoint())
+      continue;
+    Paths.resize(Row.Depth);
+    Paths.push_back((Row.Depth ? Paths.back() + ';' : "") +
+                    frameName(Row.Name));
+    if (Row.Own.Self)
+      Cycles[Paths.back()] += Row.Own.Self;
+    // There are no comments either, but a frame may have no cycles.
+    if (!Row.Depth && Data.Covered.IsEmulated)
+      Cycles.try_emplace(Paths.back() + ";(times are made up)", 0);
+  }
+}
+
+void FoldedStacks::print(raw_ostream &OS) const {
+  for (const auto &[Path, Self] : Cycles)
+    OS << Path << ' ' << Self << '\n';
+}

@@ -1,0 +1,17 @@
+//===- ScopeReport.h - The report of sqtt markers ---------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_EXPORT_SCOPEREPORT_H
+#define SQTT_LIB_EXPORT_SCOPEREPORT_H
+
+#include "Views/Scopes.h"
+
+namespace sqtt {
+
+void printScopesText(llvm::raw_ostream &OS,
+                     llvm::ArrayRef<ScopeProfile> Dispatches, unsigned Width);
+void printScopesJson(llvm::raw_ostream &OS,
+                     llvm::ArrayRef<ScopeProfile> Dispatches);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_EXPORT_SCOPEREPORT_H

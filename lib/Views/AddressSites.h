@@ -1,0 +1,34 @@
+//===- AddressSites.h - The address records among markers -------*- C++ -*-===//
+
+#ifndef SQTT_LIB_VIEWS_ADDRESSSITES_H
+#define SQTT_LIB_VIEWS_ADDRESSSITES_H
+
+#include "sqtt/Decoder/Markers.h"
+#include "sqtt/Format/AddressSite.h"
+#include <unordered_map>
+
+namespace sqtt {
+
+struct KnownSite : AddressSite {
+  /// The accesses as the back end is likely to make them: neighbours merged,
+  /// and none wider than 16 bytes.
+  std::vector<SiteAccess> Instructions;
+};
+
+/// Reads each funcmap row once.
+class AddressSites {
+public:
+  /// Null unless \p Marker is an address record with its whole payload.
+  const KnownSite *of(const DecodedMarker &Marker);
+
+private:
+  std::unordered_map<const FuncmapMarker *, std::optional<KnownSite>> Known;
+};
+
+/// "global", "buffer", "lds" or "permute"; and "load", "store" or "atomic".
+std::string_view spaceName(AddressLayout Layout);
+std::string_view nameOf(AccessKind Kind);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_VIEWS_ADDRESSSITES_H

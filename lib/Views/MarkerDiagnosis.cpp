@@ -1,0 +1,147 @@
+//===- MarkerDiagnosis.cpp - Why markers are missing, and the cure --------===//
+
+#include "Views/Diagnosis.h"
+#include "Views/MarkerView.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr const char *InstrumentAdvice =
+    "Compile it with -fpass-plugin=SQTTPlugin.so, or pass its IR through "
+    "sqtt-opt.";
+
+static std::string objectAdvice(Pc Entry) {
+  if (!Entry.isKnown())
+    return "With one code object, --assume-entry says that they ran it.";
+  return "Give it with --code-object FILE," +
+         (Entry.Object ? "id=" + std::to_string(Entry.Object) : "base=ADDR") +
+         ".";
+}
+
+static std::string adviceFor(MarkerFault Kind, Pc Entry) {
+  switch (Kind) {
+  case MarkerFault::NoStart:
+    return "If other kernels were running, try --att-serialize-all.";
+  case MarkerFault::NoObject:
+    return objectAdvice(Entry);
+  case MarkerFault::NoFuncmap:
+    return InstrumentAdvice;
+  case MarkerFault::AfterLoss:
+    return "Send fewer words: narrow SQTT_SCOPE_CU or SQTT_SCOPE_SIMD, or set "
+           "SQTT_ADDRESS_FORMAT=compact.";
+  case MarkerFault::UnmatchedExit:
+    return "Check that every path to it has the enter, and that the code "
+           "object is the build that ran.";
+  case MarkerFault::UnclosedScope:
+    return "Such scopes count until the wave's end.";
+  case MarkerFault::CutScope:
+    return "Such scopes count until the wave's last word, and not in "
+           "percentiles.";
+  default:
+    return "";
+  }
+}
+
+static void explainFaults(Capture &Open, const MarkerTotals &Totals,
+                          Survey &Covered) {
+  for (const auto &[Kind, Found] : Totals.Faults) {
+    unsigned Engine = Totals.FirstEngine.at(Kind);
+    Covered.Findings.push_back(
+        {Finding::Warning, std::string(nameOf(Kind)),
+         formatv("{0}: {1:N} {2}{3}, first at cycle {4} in slot {5} of SIMD "
+                 "{6} of {7} in engine {8}",
+                 meaningOf(Kind), Found.Count, unitOf(Kind),
+                 Found.Count == 1 ? "" : "s", Found.Time,
+                 unsigned(Found.Where.Slot), unsigned(Found.Where.Simd),
+                 unitName(Open.format().value_or(TraceFormat::Gfx9),
+                          Found.Where.Cu),
+                 Engine),
+         adviceFor(Kind, Found.Entry), Engine, Found.Time});
+  }
+  Covered.IsIncomplete |= Totals.lostWords() ||
+                          Totals.count(MarkerFault::CutPayload) ||
+                          Totals.count(MarkerFault::CutScope);
+}
+
+static void checkFuncmaps(Capture &Open, Survey &Covered) {
+  std::set<const ParsedFuncmap *> Checked;
+  for (const KernelSurvey &Kernel : Covered.Kernels) {
+    Pc Entry = Open.entryOrAssumed(Kernel.Entry);
+    const ParsedFuncmap *Parsed = Open.code().parsedFuncmapAt(Entry);
+    if (Parsed && !Parsed->Problems.empty() && Checked.insert(Parsed).second)
+      Covered.Findings.push_back(
+          {Finding::Warning, "bad_funcmap",
+           formatv("markers may be misread, because the funcmap of '{0}' is "
+                   "faulty; row {1}: {2}",
+                   Open.code().originOf(Entry), Parsed->Problems[0].Row,
+                   Parsed->Problems[0].Message),
+           "sqtt funcmap lists all its faults."});
+  }
+}
+
+static Finding explainFilter(const Survey &Covered) {
+  std::set<unsigned> Units;
+  for (const EngineSurvey &Engine : Covered.Engines)
+    for (const auto &[Cu, Starts] : Engine.Occupancy.StartsByCu)
+      Units.insert(Cu & 0x7F);
+  return {Finding::Warning, "no_marker_words",
+          formatv("the code has markers, but no wave sent one. By default only "
+                  "waves on CUs 0 and 1 send (WGPs from gfx10 on), and these "
+                  "ran on {0}",
+                  listOfRanges(Units)),
+          "Compile with SQTT_SCOPE_CU=-1 to hear from all, check the other "
+          "SQTT_SCOPE_ masks, or launch more workgroups."};
+}
+
+/// Says what the kernel that came nearest to sending markers lacks.
+static Finding explainSilence(Capture &Open, const Survey &Covered) {
+  std::optional<Finding> Nearest;
+  for (const KernelSurvey &Kernel : Covered.Kernels) {
+    Pc Entry = Open.entryOrAssumed(Kernel.Entry);
+    const Funcmap *Map = Open.code().funcmapAt(Entry);
+    if (Map && !Map->Markers.empty())
+      return explainFilter(Covered);
+    if (Map && !Map->empty())
+      Nearest = {Finding::Warning, "no_markers",
+                 "'" + Open.code().originOf(Entry) +
+                     "' was instrumented, but has no markers",
+                 "Call the markers of sqtt/markers.h and define "
+                 "SQTT_ENABLED=1, or set SQTT_INSTRUMENT_FUNCTIONS, "
+                 "SQTT_INSTRUMENT_BARRIERS or SQTT_TRACE_ADDRESSES."};
+    else if (Map && !Nearest)
+      Nearest = {Finding::Warning, "no_funcmap",
+                 "there are no markers: '" + Open.code().originOf(Entry) +
+                     "' has no funcmap, so it was not instrumented",
+                 InstrumentAdvice};
+  }
+  return Nearest.value_or(
+      Finding{Finding::Warning, "no_funcmap",
+              "there are no markers: no wave sent a word, and no code object "
+              "with a funcmap was found",
+              "Compile the kernel with -fpass-plugin=SQTTPlugin.so, and keep "
+              "its code object with the capture."});
+}
+
+void sqtt::diagnoseMarkers(Capture &Open, const MarkerTotals &Totals,
+                           Survey &Covered, bool UsesDetail) {
+  constexpr StringRef OfDetail[] = {"no_traced_waves", "no_instructions",
+                                    "silent_waves"};
+  if (!UsesDetail)
+    erase_if(Covered.Findings, [&](const Finding &Own) {
+      return is_contained(OfDetail, Own.Kind);
+    });
+  checkFuncmaps(Open, Covered);
+  explainFaults(Open, Totals, Covered);
+  if (!Totals.Markers && Totals.Faults.empty() && !Covered.Kernels.empty())
+    Covered.Findings.push_back(explainSilence(Open, Covered));
+  if (Totals.Numeric)
+    Covered.Findings.push_back(
+        {Finding::Note, "numeric_markers",
+         formatv("markers whose ids are not in the funcmap are called "
+                 "numeric_ID: {0:N}",
+                 Totals.Numeric),
+         "If the kernel has no numeric markers, the code object is not the "
+         "build that ran."});
+  putWarningsFirst(Covered.Findings);
+}

@@ -1,0 +1,229 @@
+//===- MemoryUse.cpp - Are the memory accesses well shaped? ---------------===//
+
+#include "Views/MemoryUse.h"
+#include "Views/AddressSites.h"
+#include "Views/Diagnosis.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <deque>
+
+using namespace llvm;
+using namespace sqtt;
+
+static void add(AccessDemand &Sum, const AccessDemand &More) {
+  Sum.Actual += More.Actual;
+  Sum.Ideal += More.Ideal;
+  Sum.Ways = std::max(Sum.Ways, More.Ways);
+}
+
+static uint64_t excessOf(const AccessDemand &Demand) {
+  return Demand.Actual - Demand.Ideal;
+}
+
+void AccessTally::offer(const LaneAddresses &Addresses, unsigned Width,
+                        const AccessShape &Shape, const AccessDemand &Own) {
+  if (std::pair(excessOf(Own), popcount(Addresses.Active)) >
+      std::pair(excessOf(Sample.Demand), popcount(Sample.Lanes.Active)))
+    Sample = {Addresses, Width, Shape, Own};
+}
+
+AccessTally &AccessTally::operator+=(const AccessTally &More) {
+  Records += More.Records;
+  Instructions += More.Instructions;
+  ActiveLanes += More.ActiveLanes;
+  Lanes += More.Lanes;
+  for (auto [Own, Other] : zip(Shapes, More.Shapes))
+    Own += Other;
+  add(Demand, More.Demand);
+  Widths |= More.Widths;
+  IsWidthAssumed |= More.IsWidthAssumed;
+  offer(More.Sample.Lanes, More.Sample.Width, More.Sample.Shape,
+        More.Sample.Demand);
+  return *this;
+}
+
+AccessShape::Kinds AccessTally::usualShape() const {
+  return static_cast<AccessShape::Kinds>(max_element(Shapes) - Shapes);
+}
+
+/// By the kernel's entry and the site's id.
+using SiteRows = std::map<std::pair<Pc, uint32_t>, AccessRow>;
+
+namespace {
+
+class AccessCounter final : public MarkerView {
+public:
+  AccessCounter(Capture &Open, size_t Engine, const MemoryOptions &Options,
+                const MemoryHardware &Gpu)
+      : MarkerView(Open, Engine, Options.Waves),
+        AssumedWidth(Options.AssumedWidth), Gpu(Gpu) {}
+
+  SiteRows Rows;
+
+private:
+  void onMarkers(Batch<DecodedMarker> Markers) override;
+  void countAccess(const KnownSite &Site, LaneAddresses &Lanes, unsigned Width,
+                   AccessTally &Sum) const;
+  void countInstruction(const KnownSite &Site, const LaneAddresses &Lanes,
+                        unsigned Width, AccessTally &Sum) const;
+
+  const unsigned AssumedWidth;
+  const MemoryHardware &Gpu;
+  AddressSites Sites;
+};
+
+} // namespace
+
+void AccessCounter::countInstruction(const KnownSite &Site,
+                                     const LaneAddresses &Lanes, unsigned Width,
+                                     AccessTally &Sum) const {
+  AccessShape Shape = AccessShape::of(Lanes, Width);
+  AccessDemand Demand;
+  if (Site.Record.Layout == AddressLayout::Lds)
+    Demand = bankTurns(Lanes, Width, Site.Record.Kind, Gpu);
+  else if (Site.Record.Layout != AddressLayout::Permute)
+    Demand = cacheLines(Lanes, Width, Gpu);
+  ++Sum.Instructions;
+  Sum.ActiveLanes += popcount(Lanes.Active);
+  Sum.Lanes += Site.Lanes;
+  ++Sum.Shapes[Shape.Kind];
+  add(Sum.Demand, Demand);
+  Sum.Widths |= 1U << Width;
+  Sum.offer(Lanes, Width, Shape, Demand);
+}
+
+// An access is taken to be no wider than its addresses are aligned, if its
+// width is unknown or it is in LDS: the back end splits a wide one there.
+void AccessCounter::countAccess(const KnownSite &Site, LaneAddresses &Lanes,
+                                unsigned Width, AccessTally &Sum) const {
+  uint64_t Bits = 16;
+  forEachLane(Lanes.Active, [&](unsigned Lane) { Bits |= Lanes.Of[Lane]; });
+  unsigned Alignment = 1U << countr_zero(Bits);
+  if (Site.Record.Layout == AddressLayout::Permute) {
+    Width = 4;
+  } else if (!Width) {
+    Width = std::min(AssumedWidth, Alignment);
+    Sum.IsWidthAssumed = true;
+  }
+  unsigned Piece = Width;
+  if (Site.Record.Layout == AddressLayout::Lds)
+    Piece = std::max(Alignment, 4U);
+  for (; Width > Piece; Width -= Piece) {
+    countInstruction(Site, Lanes, Piece, Sum);
+    for (uint64_t &Address : Lanes.Of)
+      Address += Piece;
+  }
+  countInstruction(Site, Lanes, Width, Sum);
+}
+
+void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
+  LaneAddresses Lanes;
+  for (const DecodedMarker &Marker : Markers) {
+    const KnownSite *Site = Sites.of(Marker);
+    if (!Site)
+      continue;
+    AccessRow &Row = Rows[{Marker.Wave->Entry, Site->Id}];
+    if (Row.Sum.Records++ == 0) {
+      Row.Record = Site->Record;
+      Row.Location = Marker.Row->Location;
+      Row.Entry = Marker.Wave->Entry;
+      Row.Id = Site->Id;
+    }
+    for (const SiteAccess &Access : Site->Instructions) {
+      Site->decode(Marker.Payload.Data, Access, Gpu.Gen, Lanes);
+      countAccess(*Site, Lanes, Access.Width, Row.Sum);
+    }
+  }
+}
+
+/// Rows that tie keep their order.
+static void rankByExcess(std::vector<AccessRow> &Rows) {
+  std::multimap<uint64_t, AccessRow, std::greater<>> ByExcess;
+  for (AccessRow &Row : Rows)
+    ByExcess.emplace(excessOf(Row.Sum.Demand), std::move(Row));
+  for (auto [Row, Ranked] : zip(Rows, ByExcess))
+    Row = std::move(Ranked.second);
+}
+
+static void addLines(MemoryUse &Result) {
+  std::map<std::tuple<StringRef, std::string_view, AccessKind>, size_t> Found;
+  for (const AccessRow &Site : Result.Sites) {
+    StringRef Line = StringRef(Site.Location).split(" -> ").first;
+    auto [It, IsNew] = Found.try_emplace(
+        {Line, spaceName(Site.Record.Layout), Site.Record.Kind},
+        Result.Lines.size());
+    if (IsNew)
+      Result.Lines.push_back({Site.Record, Line.str(), {}, "", 0, 0, {}});
+    ++Result.Lines[It->second].Sites;
+    Result.Lines[It->second].Sum += Site.Sum;
+  }
+}
+
+static bool hasAddressSites(Capture &Open, const KernelSurvey &Kernel) {
+  const Funcmap *Map = Open.code().funcmapAt(Open.entryOrAssumed(Kernel.Entry));
+  return Map && any_of(Map->Markers, [](const auto &Row) {
+           return AddressSite::fromRow(Row.first, Row.second).has_value();
+         });
+}
+
+static void addFindings(Capture &Open, MemoryUse &Result,
+                        unsigned AssumedWidth) {
+  std::vector<Finding> &Findings = Result.Covered.Findings;
+  auto AnySite = [&](auto Holds) { return any_of(Result.Sites, Holds); };
+  if (none_of(Result.Covered.Kernels, [&](const KernelSurvey &Kernel) {
+        return hasAddressSites(Open, Kernel);
+      }))
+    Findings.push_back({Finding::Warning, "no_address_records",
+                        "no kernel here is known to have address records",
+                        "Compile with the plugin and "
+                        "SQTT_TRACE_ADDRESSES=memory,lds."});
+  else if (!Result.Records && Result.Words.Markers)
+    Findings.push_back({Finding::Warning, "no_address_records",
+                        "the code has address records, but the waves that sent "
+                        "markers reached none"});
+  if (AnySite([](const AccessRow &Row) { return Row.Sum.IsWidthAssumed; }))
+    Findings.push_back(
+        {Finding::Note, "assumed_width",
+         formatv("records marked ? do not give their width; {0} bytes are "
+                 "assumed, or less where the addresses are not so aligned",
+                 AssumedWidth),
+         "Give --assume-width, or compile with SQTT_ADDRESS_FORMAT=compact."});
+  if (AnySite([](const AccessRow &Row) { return Row.Location.empty(); }))
+    Findings.push_back({Finding::Note, "no_lines",
+                        "some sites have no source line",
+                        "Compile with -gline-tables-only."});
+  if (Result.BankTurns.Ideal && !Result.Gpu->IsMeasured)
+    Findings.push_back({Finding::Note, "assumed_banks",
+                        "the LDS banks and lane groups of " +
+                            Result.Covered.Target +
+                            " are assumed to be those of its relatives"});
+  putWarningsFirst(Findings);
+}
+
+MemoryUse sqtt::measureMemoryUse(Capture &Open, const MemoryOptions &Options) {
+  MemoryUse Result;
+  Result.Gpu = &MemoryHardware::of(Open.processor(),
+                                   Open.format().value_or(TraceFormat::Gfx9));
+  std::deque<AccessCounter> Counters;
+  for (size_t Engine = 0; Engine < Open.files().Engines.size(); ++Engine)
+    Counters.emplace_back(Open, Engine, Options, *Result.Gpu);
+  Result.Covered = surveyMarkers(Open, Options.Waves, Counters, Result.Words);
+
+  SiteRows Merged;
+  for (const AccessCounter &Counter : Counters)
+    for (const auto &[Key, Row] : Counter.Rows)
+      if (auto [It, IsNew] = Merged.try_emplace(Key, Row); !IsNew)
+        It->second.Sum += Row.Sum;
+  for (auto &[Key, Row] : Merged) {
+    Row.Kernel = kernelName(Open, Row.Entry);
+    Result.Records += Row.Sum.Records;
+    add(Row.Record.Layout == AddressLayout::Lds ? Result.BankTurns
+                                                : Result.CacheLines,
+        Row.Sum.Demand);
+    Result.Sites.push_back(std::move(Row));
+  }
+  addLines(Result);
+  rankByExcess(Result.Sites);
+  rankByExcess(Result.Lines);
+  addFindings(Open, Result, Options.AssumedWidth);
+  return Result;
+}

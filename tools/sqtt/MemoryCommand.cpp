@@ -1,0 +1,58 @@
+//===- MemoryCommand.cpp - sqtt memory ------------------------------------===//
+
+#include "Commands.h"
+#include "Export/MemoryReport.h"
+#include "Selection.h"
+#include "Support/OutputFile.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+namespace {
+enum Grouping : uint8_t { ByLine, BySite };
+} // namespace
+
+#define OWN cl::sub(commands().Memory), cl::cat(commands().Options)
+static cl::bits<Grouping>
+    By("by", cl::desc("What to rank (default: both)"), cl::CommaSeparated,
+       cl::values(clEnumValN(ByLine, "line", "Source lines"),
+                  clEnumValN(BySite, "site", "Access sites")),
+       OWN);
+static cl::opt<unsigned>
+    Top("top", cl::value_desc("number"),
+        cl::desc("Rows in a ranking; 0 for all (default: 10; in JSON, all)"),
+        OWN);
+static cl::opt<unsigned> AssumedWidth(
+    "assume-width", cl::value_desc("bytes"),
+    cl::init(MemoryOptions().AssumedWidth),
+    cl::desc("The width of accesses whose records have none (default: 4)"),
+    OWN);
+#undef OWN
+
+Error sqtt::runMemory() {
+  constexpr size_t UsualRows = 10;
+  if (!isPowerOf2_32(AssumedWidth) || AssumedWidth > 16)
+    return createStringError("--assume-width must be 1, 2, 4, 8 or 16");
+  Expected<Selection> Chosen = Selection::fromFlags();
+  if (!Chosen)
+    return Chosen.takeError();
+  bool AsJson = commands().AsJson;
+  MemoryRankings Shown;
+  if (By.getBits())
+    Shown = {By.isSet(ByLine), By.isSet(BySite)};
+  if (Top || (!Top.getNumOccurrences() && !AsJson))
+    Shown.Top = Top ? Top : UsualRows;
+
+  std::vector<MemoryUse> Results;
+  cantFail(Chosen->forEach(1, [&](Capture &Open) {
+    Results.push_back(measureMemoryUse(Open, {Chosen->Waves, AssumedWidth}));
+    return Error::success();
+  }));
+  return writeOutput("-", [&](raw_ostream &OS) {
+    if (AsJson)
+      printMemoryJson(OS, Results, Shown);
+    else
+      printMemoryText(OS, Results, Shown, textWidth());
+    return Error::success();
+  });
+}
