@@ -5,6 +5,7 @@ sqtt_add_library(Conversion
   Linker.cpp
   ModuleToBinary.cpp
   Pipeline.cpp
+  PipelineSteps.cpp
   ToLLVM.cpp
   USES SQTTDialect SQTTTransforms
   EXPORT MLIR

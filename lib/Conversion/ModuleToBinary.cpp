@@ -118,6 +118,22 @@ private:
 
 } // namespace
 
+// LLVM would compile for no processor in particular, or drop the kernels.
+static LogicalResult check(ROCDL::ROCDLTargetAttr Target, Location Where) {
+  const Gpu *Chip = findGpu(Target.getChip());
+  if (!Chip)
+    return emitError(Where)
+           << "chip '" << Target.getChip() << "' is unknown or has no markers";
+  if (Target.getO() < 0 || Target.getO() > 3)
+    return emitError(Where, "the level O must be 0 to 3");
+  for (unsigned Size : {32, 64})
+    if (!Chip->hasWaveSize(Size) &&
+        Target.getFeatures().contains("+wavefrontsize" + std::to_string(Size)))
+      return emitError(Where)
+             << Target.getChip() << " has no waves of " << Size << " lanes";
+  return success();
+}
+
 static LogicalResult serialize(gpu::GPUModuleOp Module,
                                const gpu::TargetOptions &Settings,
                                const Options &Markers) {
@@ -134,10 +150,8 @@ static LogicalResult serialize(gpu::GPUModuleOp Module,
       return emitError(Module.getLoc())
              << "markers cannot be compiled for " << Any
              << "; give it a module of its own";
-    // LLVM would compile for no processor in particular.
-    if (!findGpu(Target.getChip()))
-      return emitError(Module.getLoc()) << "chip '" << Target.getChip()
-                                        << "' is unknown or has no markers";
+    if (failed(check(Target, Module.getLoc())))
+      return failure();
     std::optional<SmallVector<char, 0>> Bytes =
         Serializer(Module, Target, Settings, Markers).run();
     if (!Bytes)

@@ -1,14 +1,15 @@
 //===- Pipeline.cpp - From a gpu.module to a gpu.binary -------------------===//
 
+#include "Conversion/PipelineSteps.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
-#include "mlir/Pass/PassManager.h"
 #include "sqtt/Conversion/Passes.h"
 #include "sqtt/Dialect/Passes.h"
 #include "sqtt/Format/Gpu.h"
@@ -16,70 +17,36 @@
 using namespace mlir;
 using namespace sqtt;
 
-namespace {
-/// With line tables, LLVM wants a line on every call. Line 0 says that there is
-/// none.
-struct PlaceCalls final : PassWrapper<PlaceCalls, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PlaceCalls)
-
-  StringRef getArgument() const override { return "sqtt-place-calls"; }
-  StringRef getDescription() const override {
-    return "Put calls that have no line at line 0";
-  }
-  void runOnOperation() override {
-    getOperation()->walk([](CallOpInterface Call) {
-      if (Call.getLoc()->findInstanceOf<FileLineColLoc>())
-        return;
-      auto Function = Call->getParentOfType<FunctionOpInterface>();
-      auto Place = Function
-                       ? Function.getLoc()->findInstanceOf<FileLineColLoc>()
-                       : nullptr;
-      Call->setLoc(FileLineColLoc::get(
-          Call.getContext(), Place ? Place.getFilename().strref() : "<unknown>",
-          0, 0));
-    });
-  }
-};
-} // namespace
-
 llvm::Error sqtt::buildGpuToBinaryPipeline(OpPassManager &PM,
                                            const GpuToBinaryOptions &Opts) {
-  const Gpu *Chip = findGpu(Opts.Chip);
-  if (!Chip)
-    return llvm::createStringError(
-        "chip '" + Opts.Chip +
-        "' is unknown or has no markers; give one such as chip=gfx942");
+  // MLIR's lowering knows no generic processor.
+  if (!findGpu(Opts.Chip) || StringRef(Opts.Chip).ends_with("generic"))
+    return llvm::createStringError("chip '" + Opts.Chip +
+                                   "' is unknown, generic or has no markers; "
+                                   "give one such as chip=gfx942");
   if (Opts.OptLevel > 3)
     return llvm::createStringError("the level O must be 0 to 3");
-
-  OpPassManager &Module = PM.nest<gpu::GPUModuleOp>();
-  Module.addPass(createConvertVectorToSCFPass());
-  Module.addPass(memref::createExpandStridedMetadataPass());
-  Module.addPass(createLowerAffinePass());
-  Module.addPass(createSCFToControlFlowPass());
-  // Markers are lowered by themselves, to find those in host code too.
-  ConvertSQTTToLLVMPassOptions ToPlaceholders;
-  ToPlaceholders.IndexBitwidth = Opts.IndexBitwidth;
-  PM.addPass(createConvertSQTTToLLVMPass(ToPlaceholders));
 
   ConvertGpuOpsToROCDLOpsOptions ToRocdl;
   ToRocdl.chipset = Opts.Chip;
   ToRocdl.indexBitwidth = Opts.IndexBitwidth;
   ToRocdl.useBarePtrCallConv = Opts.BarePointers;
   ToRocdl.runtime = gpu::amd::Runtime::HIP;
-  OpPassManager &Lowered = PM.nest<gpu::GPUModuleOp>();
-  Lowered.addPass(createConvertGpuOpsToROCDLOps(ToRocdl));
-  Lowered.addPass(createReconcileUnrealizedCastsPass());
+  OpPassManager Module("gpu.module");
+  Module.addPass(createConvertVectorToSCFPass());
+  Module.addPass(memref::createExpandStridedMetadataPass());
+  Module.addPass(createLowerAffinePass());
+  Module.addPass(createConvertVectorToLLVMPass());
+  Module.addPass(createSCFToControlFlowPass());
+  Module.addPass(createConvertGpuOpsToROCDLOps(ToRocdl));
+  Module.addPass(createReconcileUnrealizedCastsPass());
 
-  GpuROCDLAttachTargetOptions Target;
-  Target.chip = Opts.Chip;
-  Target.features = Opts.Features;
-  Target.optLevel = Opts.OptLevel;
-  Target.wave64Flag = Chip->defaultWaveSize() == 64 ||
-                      StringRef(Opts.Features).contains("+wavefrontsize64");
-  PM.addPass(createGpuROCDLAttachTarget(Target));
+  PM.addPass(createGpuKernelOutliningPass());
+  PM.addPass(createLowerModulesPass(std::move(Module), Opts));
+  // This finds the markers that are left in other code.
+  PM.addPass(createConvertSQTTToLLVMPass());
   if (Opts.LineTables) {
-    PM.addPass(std::make_unique<PlaceCalls>());
+    PM.addPass(createCompleteLocationsPass());
     PM.addPass(LLVM::createDIScopeForLLVMFuncOpPass());
   }
   PM.addPass(createModuleToBinaryPass(Opts.Binary, Opts.Markers));
@@ -124,7 +91,6 @@ struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
 
 void sqtt::registerMlirPasses(const std::function<MarkerSettings()> &Read) {
   registerDialectPasses();
-  PassRegistration<PlaceCalls>();
   registerPass([] { return createConvertSQTTToLLVMPass(); });
   registerPass([Read] { return createModuleToBinaryPass({}, Read()); });
   registerPassPipeline(

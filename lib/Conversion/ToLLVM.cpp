@@ -60,7 +60,7 @@ struct LowerMarker final : OpConversionPattern<MarkerOp> {
         LLVM::TailCallKind::None, nullptr, nullptr);
     // Conversions merge blocks that are alike, and inline assembly has no other
     // way to differ.
-    Assembly->setDiscardableAttr("sqtt.nomerge",
+    Assembly->setDiscardableAttr(LoweredMarkerAttribute,
                                  DistinctAttr::create(Rewriter.getUnitAttr()));
     Rewriter.eraseOp(Marker);
     return success();
@@ -75,7 +75,15 @@ struct LowerScope final : OpConversionPattern<ScopeOp> {
                   ConversionPatternRewriter &Rewriter) const override {
     if (failed(checkIsGpuCode(Scope)))
       return failure();
-    dissolveScope(Rewriter, Scope, /*KeepsMarkers=*/true);
+    // Each splits the block, and would move all those after it.
+    SmallVector<ScopeOp> Scopes = {Scope};
+    for (Operation *Next = Scope->getNextNode();
+         Next && !Scope.getBody().hasOneBlock(); Next = Next->getNextNode())
+      if (auto Later = dyn_cast<ScopeOp>(Next);
+          Later && !Later.getBody().empty() && !Later.getBody().hasOneBlock())
+        Scopes.push_back(Later);
+    for (ScopeOp Own : reverse(Scopes))
+      dissolveScope(Rewriter, Own, /*KeepsMarkers=*/true);
     return success();
   }
 };
@@ -140,6 +148,10 @@ void sqtt::populateToLLVMPatterns(const LLVMTypeConverter &Types,
                                   ConversionTarget &Target,
                                   RewritePatternSet &Patterns) {
   Target.addIllegalDialect<SQTTDialect>();
+  // A scope of several blocks in a structured loop becomes these.
+  for (StringRef Name : {"scf.execute_region", "scf.yield"})
+    if (OperationName Op(Name, Patterns.getContext()); !Target.getOpAction(Op))
+      Target.setOpAction(Op, ConversionTarget::LegalizationAction::Legal);
   Patterns.add<LowerMarker<EnterOp, Placeholder::Enter>,
                LowerMarker<ExitOp, Placeholder::Exit>,
                LowerMarker<PointOp, Placeholder::Point>,

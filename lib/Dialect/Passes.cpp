@@ -33,6 +33,16 @@ static void warnOfNothing(Operation *Root, const Twine &What) {
         << "found no " << What << " in GPU code to mark";
 }
 
+/// Regions that are not control flow, such as those of `vector.mask` and
+/// `linalg`, have rules of their own.
+static bool canBeMarked(Operation *Op) {
+  Operation *Parent = Op->getParentOp();
+  return !Op->hasTrait<OpTrait::IsTerminator>() && isGpuCode(Parent) &&
+         (isa<FunctionOpInterface, RegionBranchOpInterface,
+              LoopLikeOpInterface>(Parent) ||
+          Parent->getName().getStringRef() == "gpu.launch");
+}
+
 /// The block that runs once in each iteration, or null.
 static Block *bodyOf(LoopLikeOpInterface Loop) {
   // A do-while loop has all its work in the region of the condition.
@@ -49,11 +59,17 @@ static void sendInductionVariables(LoopLikeOpInterface Loop, Block &Body,
   SmallVector<Value> Variables =
       Loop.getLoopInductionVars().value_or(SmallVector<Value>());
   auto Builder = OpBuilder::atBlockBegin(&Body);
+  if (Operation &First = Body.front();
+      ScopePlanter::opensScope(&First, (LoopName + " iteration").str())) {
+    Builder.setInsertionPointAfter(&First);
+    if (isa<ScopeOp>(First))
+      Builder.setInsertionPointToStart(&First.getRegion(0).front());
+  }
   for (auto [Index, Variable] : enumerate(Variables)) {
     std::string Name =
         (LoopName + " index").str() +
         (Variables.size() > 1 ? " " + std::to_string(Index) : "");
-    if (llvm::any_of(Body.getOps<DataOp>(),
+    if (llvm::any_of(Builder.getBlock()->getOps<DataOp>(),
                      [&](DataOp Old) { return Old.getName() == Name; }))
       continue;
     Value Word = Variable;
@@ -117,12 +133,12 @@ struct ScopeLoops final : sqtt::impl::ScopeLoopsPassBase<ScopeLoops> {
   void mark(ScopePlanter &Planter, LoopLikeOpInterface Loop) {
     std::string Name = Planter.nameOf(Loop), Iteration = Name + " iteration";
     Block *Body = bodyOf(Loop);
-    if (Body && !ScopePlanter::opensScope(&Body->front(), Iteration)) {
-      if (InductionVariable)
-        sendInductionVariables(Loop, *Body, Name);
+    if (Body) {
       if (Iterations)
         Planter.wrapBlock(*Body, Iteration);
-    } else if (!Body && (Iterations || InductionVariable)) {
+      if (InductionVariable)
+        sendInductionVariables(Loop, *Body, Name);
+    } else if (Iterations || InductionVariable) {
       emitWarning(Loop.getLoc(),
                   "the iterations are not marked: the body is not one block");
     }
@@ -179,9 +195,7 @@ struct ScopeOps final : sqtt::impl::ScopeOpsPassBase<ScopeOps> {
         warnOfNothing(Root, "'" + Name + "'");
     ScopePlanter Planter(&getContext());
     for (Operation *Op : Sites) {
-      if (Op->hasTrait<OpTrait::IsTerminator>() ||
-          !Op->getParentOfType<FunctionOpInterface>() ||
-          !isGpuCode(Op->getParentOp()))
+      if (!canBeMarked(Op))
         emitWarning(Op->getLoc())
             << "'" << Op->getName()
             << "' is not marked: no marker can stand on both sides of it";
@@ -201,7 +215,8 @@ struct StripMarkers final : sqtt::impl::StripMarkersPassBase<StripMarkers> {
   void runOnOperation() override {
     dissolveScopes(getOperation(), /*KeepsMarkers=*/false);
     getOperation()->walk([](Operation *Op) {
-      if (isa<EnterOp, ExitOp, PointOp, DataOp>(Op))
+      if (isa<EnterOp, ExitOp, PointOp, DataOp>(Op) ||
+          (Op->hasAttr(LoweredMarkerAttribute) && Op->use_empty()))
         Op->erase();
     });
   }

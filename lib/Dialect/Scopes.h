@@ -8,6 +8,9 @@
 
 namespace sqtt {
 
+/// The inline assembly that a marker becomes has this.
+constexpr llvm::StringLiteral LoweredMarkerAttribute = "sqtt.nomerge";
+
 /// Puts the content of \p Scope in its place, between an enter and an exit if
 /// \p KeepsMarkers.
 void dissolveScope(mlir::RewriterBase &Rewriter, ScopeOp Scope,

@@ -5,6 +5,7 @@
 // RUN: sqtt-opt %s -convert-gpu-to-rocdl=chipset=gfx942 %{check}
 // RUN: sqtt-opt %s -convert-to-llvm %{check}
 // RUN: sqtt-opt %s -convert-sqtt-to-llvm=index-bitwidth=32 | not grep llvm.trunc
+// RUN: sqtt-opt %s -convert-sqtt-to-llvm -sqtt-strip-markers | not grep sqtt
 
 gpu.module @kernels {
   // CHECK-LABEL: @leaves
@@ -48,5 +49,24 @@ gpu.module @kernels {
       sqtt.yield %1 : index
     } loc("k.py":3:4)
     return %0 : index
+  }
+
+  // CHECK-LABEL: @blocks_in_a_loop
+  // CHECK: "; sqtt.enter first"
+  // CHECK: "; sqtt.enter second"
+  func.func @blocks_in_a_loop(%n: index, %m: index) {
+    scf.for %i = %n to %m step %n {
+      sqtt.scope "first" {
+        cf.br ^end
+      ^end:
+        sqtt.yield
+      }
+      sqtt.scope "second" {
+        cf.br ^end
+      ^end:
+        sqtt.yield
+      }
+    }
+    return
   }
 }

@@ -8,6 +8,8 @@
 // RUN: sqtt-opt %s -sqtt-scope-loops=depth=3 2>&1 | grep 'warning: found no loop of that depth'
 // RUN: not sqtt-opt %s -sqtt-scope-loops=depth=0 2>&1 | grep 'error: .*there is no depth 0'
 
+// RUN: sqtt-opt %s -sqtt-scope-loops='loops=0 iterations' -sqtt-scope-loops='loops=0 induction-variable' | diff - %t
+
 // A second run adds nothing, and stripping gives the input back.
 // RUN: sqtt-opt %s -sqtt-scope-loops='iterations induction-variable' -o %t.once
 // RUN: sqtt-opt %s -sqtt-scope-loops='iterations induction-variable' \

@@ -30,7 +30,7 @@ TEST(Funcmap, ReadsConcatenatedTablesWithAnyLineEnds) {
   EXPECT_TRUE(Parsed.Problems.empty());
   EXPECT_EQ(Parsed.Map.Markers[1].Name, "x");
   EXPECT_EQ(Parsed.Map.Markers[2],
-            (FuncmapMarker{MarkerKind::Point, "y", "a@b:1", 3}));
+            (FuncmapMarker{MarkerKind::Point, "y", "a@b:1", 3, "later=1"}));
 }
 
 TEST(Funcmap, SkipsBadRowsAndKeepsTheRest) {

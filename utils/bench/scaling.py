@@ -48,6 +48,7 @@ def mlir_kernel(marker: str) -> Callable[[int], str]:
     )
 
 
+TO_ROCDL = ["-convert-gpu-to-rocdl=chipset=gfx942"]
 MLIR_SCOPE = 'sqtt.scope "s{0}" {{ sqtt.data "d", %v : index }}\n'
 MLIR_BLOCKS = 'sqtt.scope "s{0}" {{ cf.cond_br %c, ^a, ^b ^a: sqtt.yield ^b: sqtt.yield }}\n'
 STORE = (
@@ -74,7 +75,8 @@ CASES: dict[str, tuple[Callable[[int], str], list[str]]] = {
     ),
     "MLIR scopes": (mlir_kernel(MLIR_SCOPE), ["-convert-sqtt-to-llvm"]),
     "MLIR scopes of three blocks": (mlir_kernel(MLIR_BLOCKS), ["-convert-sqtt-to-llvm"]),
-    "MLIR scopes, to ROCDL": (mlir_kernel(MLIR_SCOPE), ["-convert-gpu-to-rocdl=chipset=gfx942"]),
+    "MLIR scopes, to ROCDL": (mlir_kernel(MLIR_SCOPE), TO_ROCDL),
+    "MLIR scopes of three blocks, to ROCDL": (mlir_kernel(MLIR_BLOCKS), TO_ROCDL),
     "metadata": (metadata_chain, ["-sqtt-print-metadata"]),
 }
 

@@ -40,7 +40,7 @@ def ScopeOpsPass : Pass<"sqtt-scope-ops"> {
   let summary = "Put scopes round the operations that are named";
   let description = [{
     As in `-sqtt-scope-ops=ops=amdgpu.mfma,gpu.barrier`. A terminator cannot be
-    marked.
+    marked, nor can an operation in a region that is not control flow.
   }];
   let options = [
     ListOption<"Names", "ops", "std::string", "The operations' full names">,

@@ -1,0 +1,115 @@
+//===- PipelineSteps.cpp - Passes that only the pipeline uses -------------===//
+
+#include "Conversion/PipelineSteps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
+#include "sqtt/Conversion/Passes.h"
+#include "sqtt/Dialect/Ops.h"
+
+using namespace mlir;
+using namespace sqtt;
+
+/// \p Where if it has a line.
+static Location withLine(Location Where, StringAttr File) {
+  if (Where->findInstanceOf<FileLineColLoc>())
+    return Where;
+  if (auto Range = Where->findInstanceOf<FileLineColRange>())
+    return FileLineColLoc::get(Range.getFilename(), Range.getStartLine(),
+                               Range.getStartColumn());
+  return FileLineColLoc::get(File, 0, 0);
+}
+
+namespace {
+
+struct LowerModules final : PassWrapper<LowerModules, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LowerModules)
+
+  LowerModules(OpPassManager Lowering, GpuToBinaryOptions Opts)
+      : Lowering(std::move(Lowering)), Opts(std::move(Opts)) {}
+
+  StringRef getArgument() const override { return "sqtt-lower-modules"; }
+  void getDependentDialects(DialectRegistry &Registry) const override {
+    Registry.insert<ROCDL::ROCDLDialect>();
+    Lowering.getDependentDialects(Registry);
+  }
+
+  void attachTarget(gpu::GPUModuleOp Module) {
+    Builder Make(Module);
+    SmallVector<Attribute> Targets(
+        Module.getTargets().value_or(Make.getArrayAttr({})).getValue());
+    if (llvm::any_of(Targets, [&](Attribute Any) {
+          auto Own = dyn_cast<ROCDL::ROCDLTargetAttr>(Any);
+          return Own && Own.getChip() == Opts.Chip;
+        }))
+      return;
+    NamedAttrList Flags;
+    if (!StringRef(Opts.Chip).starts_with("gfx9") &&
+        !StringRef(Opts.Features).contains("+wavefrontsize64"))
+      Flags.set("no_wave64", Make.getUnitAttr());
+    Targets.push_back(ROCDL::ROCDLTargetAttr::get(
+        &getContext(), Opts.OptLevel, "amdgcn-amd-amdhsa", Opts.Chip,
+        Opts.Features, "600",
+        Flags.empty() ? nullptr : Flags.getDictionary(&getContext())));
+    Module.setTargetsAttr(Make.getArrayAttr(Targets));
+  }
+
+  void runOnOperation() override {
+    SmallVector<gpu::GPUModuleOp> Modules;
+    getOperation()->walk([&](gpu::GPUModuleOp Module) {
+      if (isGpuCode(Module))
+        Modules.push_back(Module);
+    });
+    if (Modules.empty())
+      emitWarning(getOperation()->getLoc(),
+                  "found no gpu.module for AMD to compile");
+    for (gpu::GPUModuleOp Module : Modules) {
+      if (failed(runPipeline(Lowering, Module)))
+        return signalPassFailure();
+      attachTarget(Module);
+    }
+  }
+
+  OpPassManager Lowering;
+  GpuToBinaryOptions Opts;
+};
+
+/// LLVM wants a line on every call, and MLIR crashes on an inlined operation
+/// that lacks one on either side.
+struct CompleteLocations final
+    : PassWrapper<CompleteLocations, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CompleteLocations)
+
+  StringRef getArgument() const override { return "sqtt-complete-locations"; }
+  void runOnOperation() override {
+    getOperation()->walk([&](FunctionOpInterface Function) {
+      auto Place = Function.getLoc()->findInstanceOf<FileLineColRange>();
+      StringAttr File = Place ? Place.getFilename()
+                              : StringAttr::get(&getContext(), "<unknown>");
+      AttrTypeReplacer Replacer;
+      Replacer.addReplacement([&](CallSiteLoc Site) -> Attribute {
+        auto Complete = [&](Location Half) {
+          return isa<CallSiteLoc>(Half) ? Half : withLine(Half, File);
+        };
+        return CallSiteLoc::get(Complete(Site.getCallee()),
+                                Complete(Site.getCaller()));
+      });
+      Function->walk([&](Operation *Op) {
+        Location Where =
+            cast<LocationAttr>(Replacer.replace(LocationAttr(Op->getLoc())));
+        Op->setLoc(isa<CallOpInterface>(Op) ? withLine(Where, File) : Where);
+      });
+    });
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Pass>
+sqtt::createLowerModulesPass(OpPassManager Lowering,
+                             const GpuToBinaryOptions &Opts) {
+  return std::make_unique<LowerModules>(std::move(Lowering), Opts);
+}
+
+std::unique_ptr<Pass> sqtt::createCompleteLocationsPass() {
+  return std::make_unique<CompleteLocations>();
+}
