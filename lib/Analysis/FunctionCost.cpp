@@ -15,9 +15,10 @@ static unsigned weightOf(const Instruction &Inst) {
   constexpr unsigned Matrix = 16, Lds = 4, Memory = 10;
   if (Inst.isLifetimeStartOrEnd())
     return 0;
-  if (isa<LoadInst, StoreInst>(Inst))
-    return getLoadStoreAddressSpace(&Inst) == AMDGPUAS::LOCAL_ADDRESS ? Lds
-                                                                      : Memory;
+  if (const Value *Pointer = getLoadStorePointerOperand(&Inst)) {
+    unsigned Space = Pointer->getType()->getPointerAddressSpace();
+    return Space == AMDGPUAS::LOCAL_ADDRESS ? Lds : Memory;
+  }
   const auto *Call = dyn_cast<CallBase>(&Inst);
   StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
   if (!Name.consume_front("llvm.amdgcn."))

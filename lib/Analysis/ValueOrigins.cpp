@@ -217,7 +217,7 @@ const Origins &OriginFinder::passedValues(Argument &Arg) {
     // Many calls come down to few values.
     Origins InCaller =
         find(Call->getArgOperand(Arg.getArgNo()), /*ThroughCalls=*/false);
-    Distinct.insert_range(InCaller.Sources);
+    Distinct.insert(InCaller.Sources.begin(), InCaller.Sources.end());
     Passed.IsOpen |= InCaller.IsOpen;
   }
   Passed.Sources = Distinct.takeVector();

@@ -1,6 +1,7 @@
 //===- CodeObject.cpp - A code object, with its debug information ---------===//
 
 #include "Capture/CodeObject.h"
+#include "Support/LLVMVersions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
@@ -53,6 +54,8 @@ Expected<std::shared_ptr<CodeObject>> CodeObject::open(ObjectFile Source) {
           "FILE,cpu=NAME reads it as one of those",
           Image->machine()));
   }
+  if (!Processor.empty() && !llvmHasProcessor(Processor))
+    return Refuse(needsNewerLLVM(Processor));
   return std::make_shared<CodeObject>(Source.File, std::move(*Image),
                                       Processor);
 }

@@ -1,6 +1,7 @@
 //===- Disassembler.cpp - Instructions to text ----------------------------===//
 
 #include "Capture/Disassembler.h"
+#include "Support/LLVMVersions.h"
 #include "llvm-c/Disassembler.h"
 #include "llvm-c/Target.h"
 #include "llvm/ADT/STLExtras.h"
@@ -12,35 +13,40 @@ using namespace llvm;
 using namespace sqtt;
 
 std::string sqtt::processorOfMachine(unsigned Machine) {
+  using Row = std::pair<unsigned, const char *>;
   // LLVM's own look-up is undefined for a number that it does not know.
 #define GFX(Name)                                                              \
   {                                                                            \
     ELF::EF_AMDGPU_MACH_AMDGCN_GFX##Name, #Name                                \
   }
-  // The first two are early numbers of gfx942.
-  constexpr std::pair<unsigned, const char *> Machines[] = {
-      {0x40, "942"},    {0x4B, "942"},     GFX(900),          GFX(902),
-      GFX(904),         GFX(906),          GFX(908),          GFX(909),
-      GFX(90A),         GFX(90C),          GFX(942),          GFX(950),
-      GFX(1010),        GFX(1011),         GFX(1012),         GFX(1013),
-      GFX(1030),        GFX(1031),         GFX(1032),         GFX(1033),
-      GFX(1034),        GFX(1035),         GFX(1036),         GFX(1100),
-      GFX(1101),        GFX(1102),         GFX(1103),         GFX(1150),
-      GFX(1151),        GFX(1152),         GFX(1153),         GFX(1200),
-      GFX(1201),        GFX(1250),         GFX(1251),         GFX(9_GENERIC),
-      GFX(9_4_GENERIC), GFX(10_1_GENERIC), GFX(10_3_GENERIC), GFX(11_GENERIC),
-      GFX(12_GENERIC)};
+  constexpr Row Named[] = {
+      GFX(900),        GFX(902),       GFX(904),          GFX(906),
+      GFX(908),        GFX(909),       GFX(90A),          GFX(90C),
+      GFX(942),        GFX(1010),      GFX(1011),         GFX(1012),
+      GFX(1013),       GFX(1030),      GFX(1031),         GFX(1032),
+      GFX(1033),       GFX(1034),      GFX(1035),         GFX(1036),
+      GFX(1100),       GFX(1101),      GFX(1102),         GFX(1103),
+      GFX(1150),       GFX(1151),      GFX(1152),         GFX(1200),
+      GFX(1201),       GFX(9_GENERIC), GFX(10_1_GENERIC), GFX(10_3_GENERIC),
+      GFX(11_GENERIC), GFX(12_GENERIC)};
 #undef GFX
-  for (auto [Number, Name] : Machines)
+  // LLVM 19 has no names for these. The first two are early numbers of gfx942.
+  constexpr Row Unnamed[] = {
+      {0x40, "942"},  {0x4B, "942"},  {0x4F, "950"},        {0x58, "1153"},
+      {0x49, "1250"}, {0x5A, "1251"}, {0x5F, "9_4_GENERIC"}};
+  for (auto [Number, Name] : concat<const Row>(Named, Unnamed))
     if (Number == Machine) {
       std::string Processor = "gfx" + StringRef(Name).lower();
-      replace(Processor, '_', '-');
+      std::replace(Processor.begin(), Processor.end(), '_', '-');
       return Processor;
     }
   return "";
 }
 
 static void *createContext(StringRef Processor) {
+  // LLVM would end the process.
+  if (!llvmHasProcessor(Processor))
+    return nullptr;
   static std::once_flag Once;
   std::call_once(Once, [] {
     LLVMInitializeAMDGPUTargetInfo();
@@ -56,6 +62,8 @@ Disassembler::Disassembler(StringRef Processor)
     : Context(createContext(Processor), LLVMDisasmDispose) {}
 
 std::optional<std::string> Disassembler::text(ArrayRef<uint8_t> Code) {
+  if (!Context)
+    return std::nullopt;
   char Text[512] = "";
   size_t Size = 0;
   // LLVM crashes on some encodings, such as s_barrier_signal with a literal.

@@ -162,7 +162,7 @@ static void keepTailCall(PassContext &Ctx, Function &F) {
         scopeKey(Site.Marker) != Own ||
         (Return->getReturnValue() && Return->getReturnValue() != Tail))
       continue;
-    Site.Call->moveBefore(Tail->getIterator());
+    Site.Call->moveBefore(*Tail->getParent(), Tail->getIterator());
     Ctx.changed(F);
     return;
   }

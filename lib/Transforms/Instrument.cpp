@@ -2,6 +2,7 @@
 
 #include "sqtt/Transforms/Instrument.h"
 #include "Analysis/Places.h"
+#include "Support/LLVMVersions.h"
 #include "sqtt/Transforms/Passes.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -104,7 +105,7 @@ Error sqtt::optimizeAndInstrument(Module &M, TargetMachine &Machine,
                                   const OptimizationLevel &Level,
                                   const Options &Opts) {
   if (M.getTargetTriple().empty())
-    M.setTargetTriple(Machine.getTargetTriple());
+    M.setTargetTriple(tripleArgument(Machine.getTargetTriple()));
   if (M.getDataLayoutStr().empty())
     M.setDataLayout(Machine.createDataLayout());
   Options Own = Opts;

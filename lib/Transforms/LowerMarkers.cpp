@@ -40,7 +40,8 @@ static void emitSchedulingBarrier(IRBuilderBase &Builder, const Options &Opts,
       match(Neighbour, m_Intrinsic<Intrinsic::amdgcn_sched_barrier>(m_Zero()));
   if (*Opts.SchedulingBarriers && !HasOne)
     Builder
-        .CreateIntrinsic(Intrinsic::amdgcn_sched_barrier, Builder.getInt32(0))
+        .CreateIntrinsic(Builder.getVoidTy(), Intrinsic::amdgcn_sched_barrier,
+                         Builder.getInt32(0))
         ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
 }
 
@@ -111,7 +112,9 @@ static void lowerRun(PassContext &Ctx, ArrayRef<MarkerSite> Run,
   // and gives up scalar loads if that is assembly. It knows fences and barriers
   // to be harmless, and this one makes no code.
   if (*Ctx.Opts.Ordering != Boundary::Fence && !*Ctx.Opts.SchedulingBarriers)
-    Closing.CreateIntrinsic(Intrinsic::amdgcn_wave_barrier, {})
+    Closing
+        .CreateIntrinsic(Closing.getVoidTy(), Intrinsic::amdgcn_wave_barrier,
+                         {})
         ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
   for (const MarkerSite &Site : Run)
     Site.Call->eraseFromParent();

@@ -317,7 +317,8 @@ private:
     ArrayRef<Value *> Values = Operands;
     if (Marker.IsMasked) {
       Block.scalar("s_mov_b32", "m0", {"0"});
-      compareWithM0("ne", lanesOf(Values.consume_back()));
+      compareWithM0("ne", lanesOf(Values.back()));
+      Values = Values.drop_back();
     }
     ArrayRef<Value *> Shared = Values.take_front(Marker.record().sharedWords());
     ArrayRef<Value *> PerLane = Values.drop_front(Shared.size());

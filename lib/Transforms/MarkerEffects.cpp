@@ -2,6 +2,7 @@
 
 #include "Transforms/MarkerEffects.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -31,10 +32,11 @@ static Value *leadingToken(BasicBlock &Block, Instruction &First) {
   auto Next = find_if(Block, tokenOf);
   if (Next != Block.end() && !isa<ConvergenceControlInst>(*Next))
     return tokenOf(*Next);
-  return CallInst::Create(
-      Intrinsic::getOrInsertDeclaration(
-          Block.getModule(), Intrinsic::experimental_convergence_anchor),
-      "", First.getIterator());
+  IRBuilder<> Builder(&First);
+  Builder.SetCurrentDebugLocation(DebugLoc());
+  return Builder.CreateIntrinsic(Type::getTokenTy(Block.getContext()),
+                                 Intrinsic::experimental_convergence_anchor,
+                                 {});
 }
 
 /// A function that controls convergence with tokens needs one on every

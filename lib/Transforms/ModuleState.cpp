@@ -36,7 +36,11 @@ public:
   bool isSound() const { return IsSound; }
 
 private:
-  Metadata *next() { return atEnd() ? nullptr : Rest.consume_front().get(); }
+  Metadata *next() {
+    if (atEnd())
+      return nullptr;
+    return std::exchange(Rest, Rest.drop_front()).front().get();
+  }
 
   ArrayRef<MDOperand> Rest;
   bool IsSound = true;

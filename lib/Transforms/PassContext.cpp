@@ -2,6 +2,7 @@
 
 #include "Transforms/PassContext.h"
 #include "Analysis/Places.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/MarkerEffects.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -26,7 +27,7 @@ static void diagnose(LLVMContext &Context, Subject About, const Twine &Message,
     Context.diagnose(DiagnosticInfoUnsupported(*About.F, "sqtt: " + Message,
                                                locationOf(About), Severity));
   else
-    Context.diagnose(DiagnosticInfoGeneric("sqtt: " + Message, Severity));
+    Context.diagnose(PlainDiagnostic("sqtt: " + Message, Severity));
 }
 
 void Reporter::remark(Subject About, const Twine &Message) {
@@ -89,7 +90,7 @@ PassContext::PassContext(Module &M, ModuleAnalysisManager &MAM, Options Given,
 
 bool PassContext::run(Module &M, ModuleAnalysisManager &MAM,
                       const Options &Given, Reporter &Report, Transform Body) {
-  if (!M.getTargetTriple().isAMDGCN() || M.getNamedMetadata(FailedName))
+  if (!tripleOf(M).isAMDGCN() || M.getNamedMetadata(FailedName))
     return false;
   PassContext Ctx(M, MAM, Given, Report);
   if (Ctx.start()) {

@@ -7,6 +7,7 @@
 
 #include "Analysis/CallOrder.h"
 #include "Analysis/Places.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/MarkerCode.h"
 #include "Transforms/PassContext.h"
 #include "sqtt/Transforms/Printers.h"
@@ -84,7 +85,8 @@ static void printMarkers(raw_ostream &OS, Function &F,
       Places.at(Inst) << Marker.describe() << '\n';
     if (Sites.empty() || Sites.front().Call != &Inst)
       continue;
-    const Placeholder &Marker = Sites.consume_front().Marker;
+    const Placeholder &Marker = Sites.front().Marker;
+    Sites = Sites.drop_front();
     Places.at(Inst) << Marker.describe();
     if (Marker.Op == Placeholder::Word)
       if (const auto *Word = dyn_cast<ConstantInt>(Inst.getOperand(0)))
@@ -95,7 +97,7 @@ static void printMarkers(raw_ostream &OS, Function &F,
 
 void sqtt::printPlan(raw_ostream &OS, Module &M, ModuleAnalysisManager &MAM,
                      const Options &Opts) {
-  if (!M.getTargetTriple().isAMDGCN())
+  if (!tripleOf(M).isAMDGCN())
     return;
   Rehearsal Plan(M, MAM);
   Plan.run(Opts, {inlineSentinels, resolveMarkers, markFunctions,

@@ -1,6 +1,7 @@
 //===- RecordPlacement.cpp - Where address records stand ------------------===//
 
 #include "Transforms/RecordPlacement.h"
+#include "Support/LLVMVersions.h"
 #include "sqtt/Analysis/MarkerSites.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -67,7 +68,7 @@ static void splitPointer(Value *Pointer, const DataLayout &Layout,
   unsigned Width = Layout.getIndexTypeSizeInBits(Pointer->getType());
   for (unsigned Step = 0; Step < MaxSteps; ++Step) {
     auto *Element = dyn_cast<GEPOperator>(Pointer);
-    SmallMapVector<Value *, APInt, 4> Indices;
+    ScaledIndices Indices;
     APInt Offset(Width, 0);
     if (!Element || !Element->collectOffset(Layout, Width, Indices, Offset))
       break;
@@ -219,6 +220,6 @@ sqtt::placeRecords(ArrayRef<const MemoryAccess *> Accesses) {
     Accesses = Accesses.drop_front(Length);
   }
   for (auto [Inst, Before] : Moves)
-    Inst->moveBefore(Before->getIterator());
+    Inst->moveBefore(*Before->getParent(), Before->getIterator());
   return Records;
 }

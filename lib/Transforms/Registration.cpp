@@ -8,6 +8,7 @@
 #include "sqtt/Analysis/ScopeBalance.h"
 #include "sqtt/Transforms/Passes.h"
 #include "sqtt/Transforms/Printers.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 
@@ -110,12 +111,13 @@ static bool parsePass(StringRef Text, ModulePassManager &MPM,
 }
 
 static void extendDefaultPipelines(PassBuilder &PB, const Options &Opts) {
+  // From LLVM 20 on, the first two are also given the phase of LTO.
   PB.registerPipelineEarlySimplificationEPCallback(
-      [Opts](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
+      [Opts](ModulePassManager &MPM, OptimizationLevel, auto...) {
         addEarlyPasses(MPM, Opts);
       });
   PB.registerOptimizerLastEPCallback(
-      [Opts](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
+      [Opts](ModulePassManager &MPM, OptimizationLevel, auto...) {
         // The phase cannot tell: under -fgpu-rdc it says that no link follows.
         if (!*Opts.Defer)
           return addLatePasses(MPM, Opts);

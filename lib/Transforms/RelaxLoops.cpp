@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Transforms/RelaxLoops.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/PassContext.h"
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -15,7 +16,7 @@ using namespace sqtt;
 
 PreservedAnalyses RelaxFunctionLoopsPass::run(Function &F,
                                               FunctionAnalysisManager &FAM) {
-  if (!F.getParent()->getTargetTriple().isAMDGCN() || F.hasOptNone())
+  if (!tripleOf(*F.getParent()).isAMDGCN() || F.hasOptNone())
     return PreservedAnalyses::all();
   Reporter Report(F.getContext(), "sqtt-relax-loops");
   SmallPtrSet<const Loop *, 4> Reported;

@@ -2,6 +2,7 @@
 
 #include "Transforms/Targets.h"
 #include "Analysis/Places.h"
+#include "Support/LLVMVersions.h"
 #include "sqtt/Transforms/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -61,5 +62,7 @@ Expected<Target> sqtt::findTarget(const Function &F, const Options &Opts,
     return createStringError("processor " + quoted(Name) +
                              " is unknown or unsupported: markers need gfx9 to "
                              "gfx12.5, or one of their generic targets");
+  if (!llvmHasProcessor(Name))
+    return createStringError(needsNewerLLVM(Name));
   return Target{Processor, waveSize(*Processor, featuresOf(F, Features))};
 }

@@ -55,7 +55,8 @@ static Value *laneNumber(IRBuilderBase &Builder) {
   Value *Lane = Builder.getInt32(0);
   for (Intrinsic::ID Half :
        {Intrinsic::amdgcn_mbcnt_lo, Intrinsic::amdgcn_mbcnt_hi})
-    Lane = Builder.CreateIntrinsic(Half, {Builder.getInt32(~0U), Lane});
+    Lane = Builder.CreateIntrinsic(Lane->getType(), Half,
+                                   {Builder.getInt32(~0U), Lane});
   return Lane;
 }
 

@@ -4,6 +4,7 @@
 #include "Analysis/CallOrder.h"
 #include "Analysis/Places.h"
 #include "Messages.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/Targets.h"
 #include "sqtt/Analysis/MarkerSites.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +12,6 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -21,7 +21,8 @@ constexpr StringLiteral DefaultTriple = "amdgcn-amd-amdhsa";
 static std::unique_ptr<TargetMachine>
 createMachine(const Triple &TT, StringRef Processor, StringRef Features) {
   std::string Ignored;
-  const llvm::Target *Backend = TargetRegistry::lookupTarget(TT, Ignored);
+  const llvm::Target *Backend =
+      TargetRegistry::lookupTarget(tripleArgument(TT), Ignored);
   if (!Backend)
     return nullptr;
   TargetOptions Settings;
@@ -31,7 +32,7 @@ createMachine(const Triple &TT, StringRef Processor, StringRef Features) {
       MCTargetOptions::DefaultDwarfDirectory;
   Settings.UseInitArray = true;
   return std::unique_ptr<TargetMachine>(Backend->createTargetMachine(
-      TT, Processor, Features, Settings, std::nullopt));
+      tripleArgument(TT), Processor, Features, Settings, std::nullopt));
 }
 
 /// Some front ends write no triple.
@@ -65,7 +66,7 @@ static Expected<std::unique_ptr<Module>> parse(MemoryBufferRef Buffer,
   std::unique_ptr<Module> M =
       parseIR(Buffer, Problem, Context, ParserCallbacks(LayoutFor));
   if (M) {
-    M->setTargetTriple(TripleFor(M->getTargetTriple().str()));
+    M->setTargetTriple(tripleArgument(TripleFor(tripleOf(*M).str())));
     return M;
   }
   std::string Place = Buffer.getBufferIdentifier().str();
@@ -77,8 +78,9 @@ static Expected<std::unique_ptr<Module>> parse(MemoryBufferRef Buffer,
 }
 
 static Error checkFlags(const Module &M, const TargetFlags &Flags) {
-  if (!Flags.Processor.empty() &&
-      AMDGPU::parseArchAMDGCN(Flags.Processor) == AMDGPU::GK_NONE)
+  if (findGpu(Flags.Processor) && !llvmHasProcessor(Flags.Processor))
+    return createStringError("-mcpu: " + needsNewerLLVM(Flags.Processor));
+  if (!Flags.Processor.empty() && !llvmHasProcessor(Flags.Processor))
     return createStringError("-mcpu: processor " + quoted(Flags.Processor) +
                              " is unknown; give a name such as gfx942");
   auto Features = split(Flags.Features, ',');
@@ -151,7 +153,7 @@ Expected<Input> sqtt::readInput(MemoryBufferRef Buffer,
   if (verifyModule(M, &OS))
     return createFileError(Buffer.getBufferIdentifier(),
                            createStringError("invalid IR: " + Complaints));
-  const Triple &TT = M.getTargetTriple();
+  Triple TT = tripleOf(M);
   if (!Flags.Triple.empty() && TT.getArch() == Triple::UnknownArch)
     return createStringError("-mtriple: " + quoted(Flags.Triple) +
                              " names no architecture; AMD GPUs are " +
@@ -167,7 +169,7 @@ Expected<Input> sqtt::readInput(MemoryBufferRef Buffer,
   const Function *Model = findTargetModel(M);
   StringRef Processor = Model ? namedProcessor(*Model) : Flags.Processor;
   // The passes report an unknown one; LLVM would only ignore it, noisily.
-  if (AMDGPU::parseArchAMDGCN(Processor) == AMDGPU::GK_NONE)
+  if (!llvmHasProcessor(Processor))
     Processor = "";
   Result.Machine = createMachine(TT, Processor, Flags.Features);
   return Result;

@@ -3,17 +3,15 @@
 #include "Output.h"
 #include "Analysis/Places.h"
 #include "Messages.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/Targets.h"
 #include "sqtt/Analysis/MarkerSites.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Support/Path.h"
-#include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -35,12 +33,15 @@ static Error checkForBackEnd(const Input &In) {
   if (!In.Machine)
     return createStringError("cannot make machine code: the module names no "
                              "known target; give -mtriple and -mcpu");
-  if (!In.M->getTargetTriple().isAMDGCN())
+  if (!tripleOf(*In.M).isAMDGCN())
     return Error::success();
   StringRef Processor = In.Machine->getTargetCPU();
   bool HasPlaceholders = false;
   for (const Function &F : *In.M) {
     StringRef Own = F.isDeclaration() ? "" : namedProcessor(F);
+    if (findGpu(Own) && !llvmHasProcessor(Own))
+      return createStringError("cannot make machine code: " +
+                               needsNewerLLVM(Own));
     if (!Own.empty() && Own != Processor)
       return createStringError(
           "cannot make machine code: function " + quoted(F.getName()) +
@@ -50,7 +51,7 @@ static Error checkForBackEnd(const Input &In) {
       return isa<CallBase>(Inst) && isPlaceholder(cast<CallBase>(Inst));
     });
   }
-  if (AMDGPU::parseArchAMDGCN(Processor) == AMDGPU::GK_NONE)
+  if (!llvmHasProcessor(Processor))
     return createStringError("cannot make machine code: no processor is named; "
                              "give -mcpu (such as -mcpu=gfx942)");
   if (HasPlaceholders)
@@ -63,11 +64,11 @@ static Error checkForBackEnd(const Input &In) {
 static Error compile(Input &In, OutputKind Kind, raw_pwrite_stream &OS) {
   if (Error Why = checkForBackEnd(In))
     return Why;
-  const Triple &TT = In.M->getTargetTriple();
+  Triple TT = tripleOf(*In.M);
   In.M->setDataLayout(In.Machine->createDataLayout());
   legacy::PassManager Passes;
   Passes.add(new TargetLibraryInfoWrapperPass(TT));
-  Passes.add(new RuntimeLibraryInfoWrapper(TT));
+  addRuntimeLibraryInfo(Passes, TT);
   if (In.Machine->addPassesToEmitFile(Passes, OS, nullptr,
                                       Kind == OutputKind::Object
                                           ? CodeGenFileType::ObjectFile

@@ -4,6 +4,7 @@
 #define SQTT_TOOLS_SQTT_OPT_OUTPUT_H
 
 #include "Input.h"
+#include "llvm/ADT/SmallString.h"
 
 namespace sqtt {
 

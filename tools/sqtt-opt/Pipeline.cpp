@@ -3,6 +3,7 @@
 #include "Pipeline.h"
 #include "Analysis/Places.h"
 #include "Messages.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/PassContext.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -18,7 +19,7 @@ static void explainIdleRun(const Module &M, ArrayRef<std::string> Steps,
     return Step.count("sqtt-") > Step.count("print<sqtt-");
   });
   StringRef Name = M.getModuleIdentifier();
-  const Triple &TT = M.getTargetTriple();
+  Triple TT = tripleOf(M);
   if (Instruments && !TT.isAMDGCN())
     return printWarning(Name, "the module is not for AMDGPU (its triple is " +
                                   quoted(TT.str()) +

@@ -1,8 +1,8 @@
 //===- Plugin.cpp - The passes for clang, opt and lld ---------------------===//
 
+#include "Support/LLVMVersions.h"
 #include "sqtt/Transforms/CommandLine.h"
 #include "sqtt/Transforms/Passes.h"
-#include "llvm/Plugins/PassPlugin.h"
 
 using namespace llvm;
 

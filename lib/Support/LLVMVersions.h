@@ -1,0 +1,76 @@
+//===- LLVMVersions.h - What differs from LLVM 19 to 22 ---------*- C++ -*-===//
+//
+// Every check of LLVM's version is here. A call that can be written in a form
+// that all versions accept needs no entry.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_LIB_SUPPORT_LLVMVERSIONS_H
+#define SQTT_LIB_SUPPORT_LLVMVERSIONS_H
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Error.h"
+#include "llvm/TargetParser/TargetParser.h"
+#include "llvm/TargetParser/Triple.h"
+
+// Both headers came during the work on 22, so a snapshot of 22 may lack them.
+#if __has_include("llvm/Plugins/PassPlugin.h")
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
+#if __has_include("llvm/Analysis/RuntimeLibcallInfo.h")
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#endif
+
+namespace sqtt {
+
+#if LLVM_VERSION_MAJOR >= 20
+using PlainDiagnostic = llvm::DiagnosticInfoGeneric;
+/// What GEPOperator::collectOffset fills.
+using ScaledIndices = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
+#else
+// Despite its name, this one prints nothing but the message.
+using PlainDiagnostic = llvm::DiagnosticInfoInlineAsm;
+using ScaledIndices = llvm::MapVector<llvm::Value *, llvm::APInt>;
+#endif
+
+#if LLVM_VERSION_MAJOR >= 21
+inline llvm::Triple tripleOf(const llvm::Module &M) {
+  return M.getTargetTriple();
+}
+/// \p TT as a module and the registry of targets take it.
+inline llvm::Triple tripleArgument(const llvm::Triple &TT) { return TT; }
+#else
+inline llvm::Triple tripleOf(const llvm::Module &M) {
+  return llvm::Triple(M.getTargetTriple());
+}
+inline std::string tripleArgument(const llvm::Triple &TT) { return TT.str(); }
+#endif
+
+/// Tells the back end which runtime functions \p TT has, if it needs telling.
+inline void
+addRuntimeLibraryInfo([[maybe_unused]] llvm::legacy::PassManagerBase &Passes,
+                      [[maybe_unused]] const llvm::Triple &TT) {
+#if __has_include("llvm/Analysis/RuntimeLibcallInfo.h")
+  Passes.add(new llvm::RuntimeLibraryInfoWrapper(TT));
+#endif
+}
+
+inline bool llvmHasProcessor(llvm::StringRef Name) {
+  return llvm::AMDGPU::parseArchAMDGCN(Name) != llvm::AMDGPU::GK_NONE;
+}
+
+/// The complaint about a processor that findGpu() knows and LLVM does not.
+inline std::string needsNewerLLVM(llvm::StringRef Processor) {
+  return "processor \"" + Processor.str() +
+         "\" needs a newer LLVM than " LLVM_VERSION_STRING;
+}
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_SUPPORT_LLVMVERSIONS_H
