@@ -5,6 +5,7 @@
 #include "llvm-c/Disassembler.h"
 #include "llvm-c/Target.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include <mutex>
@@ -35,11 +36,8 @@ std::string sqtt::processorOfMachine(unsigned Machine) {
       {0x40, "942"},  {0x4B, "942"},  {0x4F, "950"},        {0x58, "1153"},
       {0x49, "1250"}, {0x5A, "1251"}, {0x5F, "9_4_GENERIC"}};
   for (auto [Number, Name] : concat<const Row>(Named, Unnamed))
-    if (Number == Machine) {
-      std::string Processor = "gfx" + StringRef(Name).lower();
-      std::replace(Processor.begin(), Processor.end(), '_', '-');
-      return Processor;
-    }
+    if (Number == Machine)
+      return "gfx" + StringRef(join(split(Name, '_'), "-")).lower();
   return "";
 }
 
