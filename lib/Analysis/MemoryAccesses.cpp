@@ -32,6 +32,7 @@ struct OpaqueIntrinsic {
 
 /// These access what their first operand points to.
 constexpr PointerIntrinsic PointerIntrinsics[] = {
+    {"atomic.cond.sub.", AccessKind::Atomic},
     {"cluster.load.b", AccessKind::Load},
     {"cooperative.atomic.load.", AccessKind::Load},
     {"cooperative.atomic.store.", AccessKind::Store},
