@@ -14,10 +14,14 @@ config.suffixes = [".ll", ".mir", ".hip", ".c", ".cl", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
+# conda-forge keeps FileCheck and its kin apart from the other tools.
+llvm_utils = Path(config.llvm_bin).parent / "libexec/llvm"
 config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), config.llvm_bin, config.environment["PATH"]]
+    [str(build / "bin"), config.llvm_bin, str(llvm_utils), config.environment["PATH"]]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# llvm-20 means LLVM 20 or later.
+config.available_features.update(f"llvm-{n}" for n in range(20, config.llvm_version + 1))
 
 
 def quoted(path):
@@ -30,6 +34,7 @@ config.substitutions += [
     ("%python", python),
     ("%root", quoted(source)),
     ("%build", quoted(build)),
+    ("%llvm-version", str(config.llvm_version)),
     ("%llc", "llc -verify-machineinstrs"),
     ("%instrument", "sqtt-opt -sqtt-early -sqtt-late"),
     ("%unfiltered", "-sqtt-marker-scope-cu=-1"),

@@ -8,7 +8,7 @@ target triple = "amdgcn-amd-amdhsa"
 define void @free() {
 entry:
   %slot = alloca i32, addrspace(5)
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %slot)
+  call void @llvm.lifetime.start.p5(i64 4, ptr addrspace(5) %slot)
   call void asm sideeffect "; sqtt.point here", ""()
   br label %next
 next:
@@ -34,3 +34,6 @@ define <4 x float> @matrix(float %a, <4 x float> %c) {
   %d = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %a, float %a, <4 x float> %c, i32 0, i32 0, i32 0)
   ret <4 x float> %d
 }
+
+; LLVM 22 drops the size as it reads this.
+declare void @llvm.lifetime.start.p5(i64, ptr addrspace(5))

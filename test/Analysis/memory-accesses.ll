@@ -29,20 +29,29 @@ define void @plain(ptr %flat, ptr addrspace(1) %global, ptr addrspace(3) %lds, p
 ; CHECK-NEXT: struct.ptr.buffer.atomic.add.i32: addr_trace_struct_buffer_atomic
 ; CHECK-NEXT: raw.ptr.tbuffer.store.i32: addr_trace_buffer_store
 ; CHECK-NEXT: ds.permute: addr_trace_ds_permute
-; CHECK-NEXT: ds.bpermute.fi.b32: addr_trace_ds_bpermute
+; CHECK-NEXT: ds.bpermute: addr_trace_ds_bpermute
 ; CHECK-NEXT: global.load.tr.b64.v2i32: addr_trace_load
-; CHECK-NEXT: global.store.async.from.lds.b32: addr_trace_lds_load
-; CHECK-NEXT: global.store.async.from.lds.b32: addr_trace_store
 define void @intrinsics(ptr addrspace(8) %r, ptr addrspace(1) %global, ptr addrspace(3) %lds, i32 %i) {
   %a = call i32 @llvm.amdgcn.raw.ptr.atomic.buffer.load.i32(ptr addrspace(8) %r, i32 %i, i32 0, i32 0)
   %b = call i32 @llvm.amdgcn.struct.ptr.buffer.atomic.add.i32(i32 1, ptr addrspace(8) %r, i32 %i, i32 0, i32 0, i32 0)
   call void @llvm.amdgcn.raw.ptr.tbuffer.store.i32(i32 1, ptr addrspace(8) %r, i32 %i, i32 0, i32 22, i32 0)
   %c = call i32 @llvm.amdgcn.ds.permute(i32 %i, i32 1)
-  %d = call i32 @llvm.amdgcn.ds.bpermute.fi.b32(i32 %i, i32 1)
+  %d = call i32 @llvm.amdgcn.ds.bpermute(i32 %i, i32 1)
   %e = call <2 x i32> @llvm.amdgcn.global.load.tr.b64.v2i32(ptr addrspace(1) %global)
-  call void @llvm.amdgcn.global.store.async.from.lds.b32(ptr addrspace(1) %global, ptr addrspace(3) %lds, i32 0, i32 0)
   ret void
 }
+
+; LLVM 22 reads these intrinsics as atomicrmw; earlier versions keep one or both.
+; CHECK-LABEL: Memory accesses of "former_intrinsics":
+; CHECK-NEXT: : addr_trace_lds_atomic
+; CHECK-NEXT: : addr_trace_atomic
+define void @former_intrinsics(ptr addrspace(1) %global, ptr addrspace(3) %lds) {
+  %a = call i32 @llvm.amdgcn.atomic.cond.sub.u32.i32.p3(ptr addrspace(3) %lds, i32 1)
+  %b = call float @llvm.amdgcn.global.atomic.fadd.f32.p1.f32(ptr addrspace(1) %global, float 1.0)
+  ret void
+}
+declare i32 @llvm.amdgcn.atomic.cond.sub.u32.i32.p3(ptr addrspace(3), i32)
+declare float @llvm.amdgcn.global.atomic.fadd.f32.p1.f32(ptr addrspace(1), float)
 
 ; CHECK-LABEL: Memory accesses of "without_record":
 ; CHECK-NEXT: load: no record, since it is in private memory

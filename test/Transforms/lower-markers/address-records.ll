@@ -1,10 +1,11 @@
 ; The words of each kind of record, found by following the machine code. The
 ; walker also checks the wait after each write of M0, the EXEC words' too.
+; DEFINE: %{records} = %python %S/Inputs/check-records.py %root/utils/bench %t.s %llvm-version
 ; DEFINE: %{cpu} =
 ; DEFINE: %{wave} =
 ; DEFINE: %{check} = env SQTT_TRACE_ADDRESSES=memory,lds %instrument -mcpu=%{cpu} -mattr=+wavefrontsize%{wave} %s -o %t.ll && \
 ; DEFINE:   %llc -mcpu=%{cpu} -filetype=obj %t.ll -o %t.o && %llc -mcpu=%{cpu} %t.ll -o %t.s && \
-; DEFINE:   %python %S/Inputs/check-records.py %root/utils/bench %t.s %{wave} && \
+; DEFINE:   %{records} %{wave} && \
 ; DEFINE:   FileCheck %s -DW=%{wave} --check-prefixes=CHECK,WAVE%{wave} < %t.ll
 ; CHECK: c"W:[[W]]\0AP:1:addr_trace_store\0A
 ; WAVE32-SAME: R:1:extra_payload_count=66\0A
@@ -30,12 +31,12 @@
 ; REDEFINE: %{cpu} = gfx11-generic
 ; RUN: %{check}
 ; REDEFINE: %{cpu} = gfx1250
-; RUN: %{check}
+; RUN: %if llvm-22 %{ %{check} %}
 
 ; Reading the clock, which here is 0, must not disturb the mask of lanes.
-; RUN: for cpu in gfx1201 gfx1250; do \
+; RUN: for cpu in gfx1201 %if llvm-22 %{gfx1250%}; do \
 ; RUN:   env SQTT_TRACE_ADDRESSES=memory,lds SQTT_SHADER_CLOCK_BITS=8 %instrument -mcpu=$cpu %s -o %t.s && \
-; RUN:   %python %S/Inputs/check-records.py %root/utils/bench %t.s 32 || exit 1; done
+; RUN:   %{records} 32 || exit 1; done
 
 define void @pointer(ptr addrspace(1) %p) {
   store i32 0, ptr addrspace(1) %p
@@ -74,3 +75,7 @@ define void @masked(ptr addrspace(3) %p, i32 %flag) {
   call void asm sideeffect "; sqtt.address(masked) addr_trace_lds_load", "v,v"(ptr addrspace(3) %p, i32 %flag)
   ret void
 }
+
+; Generic processors need this version, which is not the default in older LLVMs.
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !"amdhsa_code_object_version", i32 600}

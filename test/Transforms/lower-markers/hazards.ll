@@ -4,7 +4,7 @@
 ; RUN: %{lower} -mcpu=gfx1010 | FileCheck %s --check-prefix=GFX101
 ; RUN: %{lower} -mcpu=gfx1100 -mattr=+wavefrontsize64 | FileCheck %s --check-prefix=GFX11
 ; RUN: %{lower} -mcpu=gfx1201 | FileCheck %s --check-prefix=GFX12 --implicit-check-not='v_readlane_b32 s{{.*}}, s'
-; RUN: for cpu in gfx1030 gfx1100 gfx1250; do %{lower} -mcpu=$cpu > %t.s && not grep depctr %t.s || exit 1; done
+; RUN: for cpu in gfx1030 gfx1100 %if llvm-22 %{gfx1250%}; do %{lower} -mcpu=$cpu > %t.s && not grep depctr %t.s || exit 1; done
 
 ; GFX101:      ; marker address
 ; GFX101:      s_cbranch_scc0

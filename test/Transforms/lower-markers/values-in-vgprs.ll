@@ -52,7 +52,7 @@ define amdgpu_kernel void @uniform_descriptor_from_lds(ptr addrspace(3) %p) {
 ; CHECK:         v_mov_b32
 ; CHECK:         ; marker data
 ; CHECK:         v_readfirstlane_b32
-define void @matrix_result(float %a, <4 x float> %c) #0 {
+define amdgpu_kernel void @matrix_result(float %a, <4 x float> %c) #0 {
   %d = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %a, float %a, <4 x float> %c, i32 0, i32 0, i32 0)
   %first = extractelement <4 x float> %d, i32 0
   call void asm sideeffect "; sqtt.data first", "v"(float %first)
@@ -65,7 +65,7 @@ define void @matrix_result(float %a, <4 x float> %c) #0 {
 ; CHECK:         s_nop {{[1-9]}}
 ; CHECK:         v_mov_b32
 ; CHECK:         ; marker data
-define void @matrix_result_by_detour(float %a, <4 x float> %c) #0 {
+define amdgpu_kernel void @matrix_result_by_detour(float %a, <4 x float> %c) #0 {
   %slot = alloca i32, addrspace(5)
   %d = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %a, float %a, <4 x float> %c, i32 0, i32 0, i32 0)
   %bits = bitcast <4 x float> %d to i128
@@ -78,4 +78,5 @@ define void @matrix_result_by_detour(float %a, <4 x float> %c) #0 {
   ret void
 }
 
-attributes #0 = { "amdgpu-agpr-alloc"="0" }
+; Results stay out of AGPRs. LLVM 19 and 20 know the second name, in kernels only.
+attributes #0 = { "amdgpu-agpr-alloc"="0" "amdgpu-no-agpr" }

@@ -1,8 +1,8 @@
 ; Every processor sends the same words, and waits long enough after each write
-; of M0, which the walker checks.
-; RUN: llc -mtriple=amdgcn -mcpu=help 2>&1 | sed -n 's/^  \(gfx\(9[-0-9]\|1[0-2][-0-9]\)[-0-9a-z]*\) *- Select.*/\1/p' | sort -u > %t.cpus
-; RUN: grep -c . %t.cpus | FileCheck %s --check-prefix=COUNT
-; COUNT: {{^}}39{{$}}
+; of M0, which the walker checks. LLVM 19 and 20 also list two prototypes of gfx942.
+; RUN: llc -mtriple=amdgcn -mcpu=help 2>&1 | sed -n 's/^  \(gfx\(9[-0-9]\|1[0-2][-0-9]\)[-0-9a-z]*\) *- Select.*/\1/p' \
+; RUN:   | grep -v 'gfx94[01]' | sort -u > %t.cpus
+; RUN: test $(grep -c . %t.cpus) %if llvm-22 %{-eq 39%} %else %{-ge 34%}
 ; RUN: for cpu in $(cat %t.cpus); do \
 ; RUN:   sqtt-opt -passes=sqtt-lower-markers -mcpu=$cpu %s -o %t.ll && %llc -mcpu=$cpu %t.ll -o %t.s && \
 ; RUN:   llvm-mc -triple=amdgcn-amd-amdhsa -mcpu=$cpu -filetype=obj %t.s -o %t.o && \
@@ -47,3 +47,7 @@ define void @f(i32 %lanes, float %real) {
   call void @llvm.amdgcn.s.ttracedata(i32 %lanes)
   ret void
 }
+
+; Generic processors need this version, which is not the default in older LLVMs.
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !"amdhsa_code_object_version", i32 600}

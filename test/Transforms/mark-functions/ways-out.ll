@@ -3,7 +3,7 @@
 ; RUN:   | FileCheck %s --implicit-check-not='sideeffect "; sqtt.e{{.*}}function'
 ; RUN: FileCheck %s --check-prefix=REMARK < %t
 ; RUN: env SQTT_INSTRUMENT_FUNCTIONS=1 sqtt-opt -mcpu=gfx1100 -sqtt-early -O3 -sqtt-late %unfiltered %s \
-; RUN:   | %llc -mcpu=gfx1100 | FileCheck %s --check-prefix=ISA
+; RUN:   | %llc -mcpu=gfx1100 | FileCheck %s --check-prefixes=ISA%if llvm-20 %{,SYMBOLS%}
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: @two_returns(
@@ -63,8 +63,13 @@ define i32 @tail(i32 %x) {
 ; CHECK:         sideeffect "; sqtt.enter(function) count_down"
 ; CHECK:         sideeffect "; sqtt.exit(function) count_down"
 ; ISA-LABEL: count_down:
-; ISA-COUNT-2: s_ttracedata_imm
-; ISA:         count_down.has_recursion, 0
+; ISA-NOT:     s_swappc
+; ISA:         s_ttracedata_imm
+; ISA-NOT:     s_swappc
+; ISA:         s_ttracedata_imm
+; ISA-NOT:     s_swappc
+; ISA:         .Lfunc_end
+; SYMBOLS:     count_down.has_recursion, 0
 define void @count_down(i32 %n, ptr addrspace(1) %p) {
   %done = icmp eq i32 %n, 0
   br i1 %done, label %end, label %more

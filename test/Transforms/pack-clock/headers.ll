@@ -9,7 +9,7 @@
 ; REDEFINE: %{cpu} = gfx12-generic
 ; RUN: %{words} | FileCheck %s --check-prefix=PACKED
 ; REDEFINE: %{cpu} = gfx1250
-; RUN: %{words} | FileCheck %s --check-prefix=PACKED
+; RUN: %if llvm-22 %{ %{words} | FileCheck %s --check-prefix=PACKED %}
 ; PACKED: 6 words: abc00006 abc00008 77 abc00001 26 abc00001 end
 ; RUN: FileCheck %s --check-prefix=MAP < %t.ll
 ; MAP: c"M:shader_clock_bits=12;shader_clock_shift=4\0AU:1:a\0AP:2:v\0AR:2:extra_payload_count=1\0A
@@ -39,3 +39,7 @@ define void @f(i32 %v) {
   call void asm sideeffect "; sqtt.word", "v"(i32 1)
   ret void
 }
+
+; Generic processors need this version, which is not the default in older LLVMs.
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !"amdhsa_code_object_version", i32 600}

@@ -13,8 +13,10 @@
 // RUN: %hip --offload-arch=gfx942 --offload-arch=gfx1201 -O2 -DSQTT_ENABLED=1 -fpass-plugin=%plugin -c %s -o %t.o
 // RUN: grep -a -o ':work' %t.o | count 2
 
-// AMD's flags reach the plugin, and win over the variables.
+// AMD's flags reach the plugin, and win over the variables. An older clang reads
+// its flags before it loads a pass plugin, but after it loads one of its own.
 // RUN: %hip %device --offload-arch=gfx942 -O2 -fpass-plugin=%plugin %s -o %t.hsaco \
+// RUN:   %if !llvm-22 %{-fplugin=%plugin%} \
 // RUN:   -Xclang -mllvm -Xclang -sqtt-marker-instrument-barriers=0 -Xclang -mllvm -Xclang -sqtt-marker-instrument-memory=1:0
 // RUN: sqtt funcmap %t.hsaco | FileCheck %s --check-prefix=FLAGS --implicit-check-not=barrier
 // FLAGS: point vmem_store

@@ -8,12 +8,15 @@ sys.path.insert(0, sys.argv[1])
 from wave_walker import wave_for
 
 ASSEMBLY = Path(sys.argv[2]).read_text()
-SIZE = int(sys.argv[3])
+LLVM_MAJOR = int(sys.argv[3])
+SIZE = int(sys.argv[4])
 RANDOM = random.Random(SIZE)
 EXEC = RANDOM.getrandbits(SIZE) & ~1
 # Where stack accesses are buffer instructions, s0 to s3 hold their descriptor.
 USES_S0 = "gfx906" in ASSEMBLY or "gfx10" in ASSEMBLY
-ARGUMENT_SGPRS = [16, 17, 18, 19, 20] if USES_S0 else [0, 1, 2, 3, 16]
+# LLVM 19 also passes arguments in s6 and s7.
+LATER_SGPRS = [16, 17, 18, 19, 20] if LLVM_MAJOR >= 20 else [6, 7, 16, 17, 18]
+ARGUMENT_SGPRS = LATER_SGPRS if USES_S0 else [0, 1, 2, 3, *LATER_SGPRS]
 
 
 def lanes(*choices):
