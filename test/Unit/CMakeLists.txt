@@ -8,6 +8,7 @@ function(sqtt_add_unit_test name)
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
   target_compile_options(${name} PRIVATE $<IF:$<BOOL:${ARG_OPTIMIZE}>,-O2,-O0>)
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/lib")
   target_link_libraries(${name} PRIVATE ${ARG_USES} GTest::gtest_main)
   add_dependencies(test-depends ${name})
 endfunction()

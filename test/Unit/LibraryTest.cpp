@@ -1,5 +1,6 @@
 //===- LibraryTest.cpp - The passes inside another program ----------------===//
 
+#include "Support/LLVMVersions.h"
 #include "sqtt/Format/Funcmap.h"
 #include "sqtt/Transforms/Instrument.h"
 #include "sqtt/Transforms/Printers.h"
@@ -99,8 +100,8 @@ TEST(Library, OptimisesInTwoThreadsAsInOne) {
                                       Context);
     std::string Ignored;
     std::unique_ptr<TargetMachine> Machine(
-        TargetRegistry::lookupTarget(M->getTargetTriple(), Ignored)
-            ->createTargetMachine(M->getTargetTriple(), "gfx1201", "", {},
+        TargetRegistry::lookupTarget(tripleArgument(tripleOf(*M)), Ignored)
+            ->createTargetMachine(tripleArgument(tripleOf(*M)), "gfx1201", "", {},
                                   std::nullopt));
     Options Opts = cantFail(
         Options::fromParameters("instrument-functions=1;instrument-barriers;"
