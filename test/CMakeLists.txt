@@ -2,6 +2,9 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(test-depends DEPENDS
   sqtt sqtt-as sqtt-bench sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
+if(TARGET sqtt-run)
+  add_dependencies(test-depends sqtt-run)
+endif()
 if(SQTT_HAS_MLIR)
   add_dependencies(test-depends SQTTMLIRPlugin sqtt-reference)
 endif()

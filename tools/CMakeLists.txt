@@ -25,6 +25,10 @@ sqtt_add_tool(sqtt
 
 sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport EXPORT)
 
+if(TARGET SQTTEmulator)
+  sqtt_add_tool(sqtt-run sqtt-run/sqtt-run.cpp USES SQTTEmulator EXPORT)
+endif()
+
 sqtt_add_plugin(Plugin sqtt-plugin/Plugin.cpp USES SQTTTransforms)
 
 if(SQTT_HAS_MLIR)

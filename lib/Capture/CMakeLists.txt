@@ -2,7 +2,6 @@ sqtt_add_library(Capture
   Binding.cpp
   Capture.cpp
   CodeObject.cpp
-  Disassembler.cpp
   Discovery.cpp
   FileNames.cpp
   Folder.cpp
@@ -12,5 +11,5 @@ sqtt_add_library(Capture
   Listing.cpp
   Program.cpp
   Rgp.cpp
-  USES SQTTDecoder SQTT::LLVM
+  USES SQTTDecoder SQTTSupport
 )

@@ -4,8 +4,8 @@
 #define SQTT_LIB_CAPTURE_CODEOBJECT_H
 
 #include "Capture/CodeText.h"
-#include "Capture/Disassembler.h"
 #include "Capture/Discovery.h"
+#include "Support/Disassembler.h"
 #include "sqtt/Decoder/CodeImage.h"
 
 namespace llvm {

@@ -123,6 +123,7 @@ void Folder::addViewerFolder(DispatchFiles &Files, StringRef Prefix) const {
 void Folder::readAgentInfo(DispatchFiles &Files) const {
   std::vector<std::string> Lines = linesOf(Files.Process + "_agent_info.csv");
   std::vector<SmallVector<StringRef>> Rows;
+  Rows.reserve(Lines.size());
   for (StringRef Line : Lines)
     Rows.push_back(to_vector(map_range(
         split(Line, ','), [](StringRef Cell) { return Cell.trim('"'); })));

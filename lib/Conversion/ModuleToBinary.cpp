@@ -1,5 +1,4 @@
 //===- ModuleToBinary.cpp - Compile a gpu.module, with markers ------------===//
-//-===//
 //
 // Upstream's serialiser has callbacks for the IR, but calls none for a
 // #rocdl.target.
@@ -66,12 +65,14 @@ private:
         IsBinary ? emitObject(M) : moduleToObjectImpl(Settings, M);
     if (failed(Bytes) || M.getContext().getDiagHandlerPtr()->HasErrors)
       return failure();
-    if (IsBinary)
-      if (llvm::Error Why =
-              linkCodeObject({Bytes->data(), Bytes->size()}, toolkitPath)
-                  .moveInto(*Bytes))
-        return emitError(getOperation().getLoc(), toString(std::move(Why)));
-    return Bytes;
+    return IsBinary ? link(Bytes.value_or(SmallVector<char, 0>())) : Bytes;
+  }
+
+  FailureOr<SmallVector<char, 0>> link(ArrayRef<char> Object) {
+    auto Linked = linkCodeObject({Object.data(), Object.size()}, toolkitPath);
+    if (!Linked)
+      return emitError(getOperation().getLoc(), toString(Linked.takeError()));
+    return std::move(*Linked);
   }
 
   FailureOr<SmallVector<char, 0>> emitObject(llvm::Module &M) {

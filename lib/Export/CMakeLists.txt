@@ -3,7 +3,6 @@ sqtt_add_library(Export
   HotspotReport.cpp
   RecordDump.cpp
   RecordWriter.cpp
-  StagedFolder.cpp
   StatisticsCsv.cpp
   SurveyReport.cpp
   Table.cpp

@@ -1,5 +1,4 @@
 //===- RecordWriter.h - Records, as lines or as JSON ------------*- C++ -*-===//
-//-*-===//
 
 #ifndef SQTT_LIB_EXPORT_RECORDWRITER_H
 #define SQTT_LIB_EXPORT_RECORDWRITER_H

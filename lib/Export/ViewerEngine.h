@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_EXPORT_VIEWERENGINE_H
 #define SQTT_LIB_EXPORT_VIEWERENGINE_H
 
-#include "Export/StagedFolder.h"
+#include "Support/StagedFolder.h"
 #include "Views/Statistics.h"
 #include "Views/WaitLists.h"
 #include "llvm/Support/JSON.h"

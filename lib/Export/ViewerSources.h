@@ -1,10 +1,9 @@
 //===- ViewerSources.h - Source files for the viewer ------------*- C++ -*-===//
-//-*-===//
 
 #ifndef SQTT_LIB_EXPORT_VIEWERSOURCES_H
 #define SQTT_LIB_EXPORT_VIEWERSOURCES_H
 
-#include "Export/StagedFolder.h"
+#include "Support/StagedFolder.h"
 #include "Views/Statistics.h"
 
 namespace sqtt {

@@ -101,8 +101,8 @@ TEST(Library, OptimisesInTwoThreadsAsInOne) {
     std::string Ignored;
     std::unique_ptr<TargetMachine> Machine(
         TargetRegistry::lookupTarget(tripleArgument(tripleOf(*M)), Ignored)
-            ->createTargetMachine(tripleArgument(tripleOf(*M)), "gfx1201", "", {},
-                                  std::nullopt));
+            ->createTargetMachine(tripleArgument(tripleOf(*M)), "gfx1201", "",
+                                  {}, std::nullopt));
     Options Opts = cantFail(
         Options::fromParameters("instrument-functions=1;instrument-barriers;"
                                 "trace-addresses=memory;shader-clock-bits=8"));

@@ -27,7 +27,9 @@ static Error checkNesting(MemoryBufferRef Source) {
       At += C == '\\';
     else if (Text.substr(At).starts_with("//"))
       At = std::min(Text.find('\n', At), Text.size());
-    else if ((Depth += (C == '{') - (C == '}')) > MaxDepth)
+    else
+      Depth += (C == '{') - (C == '}');
+    if (Depth > MaxDepth)
       return createFileError(
           Source.getBufferIdentifier(),
           createStringError("regions nest more than %d deep", MaxDepth));

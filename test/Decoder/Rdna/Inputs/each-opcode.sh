@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Usage: each-opcode.sh FORMAT LAST LEFT-OUT...
 #
 # Decodes a wave that issues opcode N in cycle N. Prints a line for each run of

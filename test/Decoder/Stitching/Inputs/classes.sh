@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Usage: classes.sh PROCESSOR CODE...
 #
 # Each line of the code has, after `;`, the tokens that it gives, or nothing if

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Usage: stitch.sh PROCESSOR CODE TRACE [FLAG...]
 #
 # Assembles both in the current folder, and dumps the trace with the code loaded

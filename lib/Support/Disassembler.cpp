@@ -1,6 +1,6 @@
 //===- Disassembler.cpp - Instructions to text ----------------------------===//
 
-#include "Capture/Disassembler.h"
+#include "Support/Disassembler.h"
 #include "Support/LLVMVersions.h"
 #include "llvm-c/Disassembler.h"
 #include "llvm-c/Target.h"
@@ -41,7 +41,7 @@ std::string sqtt::processorOfMachine(unsigned Machine) {
   return "";
 }
 
-static void *createContext(StringRef Processor) {
+static void *createContext(StringRef Processor, StringRef Features) {
   // LLVM would end the process.
   if (!llvmHasProcessor(Processor))
     return nullptr;
@@ -52,12 +52,13 @@ static void *createContext(StringRef Processor) {
     LLVMInitializeAMDGPUDisassembler();
     CrashRecoveryContext::Enable();
   });
-  return LLVMCreateDisasmCPU("amdgcn-amd-amdhsa", Processor.str().c_str(),
-                             nullptr, 0, nullptr, nullptr);
+  return LLVMCreateDisasmCPUFeatures(
+      "amdgcn-amd-amdhsa", Processor.str().c_str(), Features.str().c_str(),
+      nullptr, 0, nullptr, nullptr);
 }
 
-Disassembler::Disassembler(StringRef Processor)
-    : Context(createContext(Processor), LLVMDisasmDispose) {}
+Disassembler::Disassembler(StringRef Processor, StringRef Features)
+    : Context(createContext(Processor, Features), LLVMDisasmDispose) {}
 
 std::optional<std::string> Disassembler::text(ArrayRef<uint8_t> Code) {
   if (!Context)

@@ -1,8 +1,7 @@
 //===- StagedFolder.h - Files that appear all at once -----------*- C++ -*-===//
-//-*-===//
 
-#ifndef SQTT_LIB_EXPORT_STAGEDFOLDER_H
-#define SQTT_LIB_EXPORT_STAGEDFOLDER_H
+#ifndef SQTT_LIB_SUPPORT_STAGEDFOLDER_H
+#define SQTT_LIB_SUPPORT_STAGEDFOLDER_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
@@ -39,4 +38,4 @@ private:
 
 } // namespace sqtt
 
-#endif // SQTT_LIB_EXPORT_STAGEDFOLDER_H
+#endif // SQTT_LIB_SUPPORT_STAGEDFOLDER_H

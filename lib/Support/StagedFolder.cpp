@@ -1,6 +1,6 @@
 //===- StagedFolder.cpp - Files that appear all at once -------------------===//
 
-#include "Export/StagedFolder.h"
+#include "Support/StagedFolder.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,7 +1,7 @@
 //===- Disassembler.h - Instructions to text --------------------*- C++ -*-===//
 
-#ifndef SQTT_LIB_CAPTURE_DISASSEMBLER_H
-#define SQTT_LIB_CAPTURE_DISASSEMBLER_H
+#ifndef SQTT_LIB_SUPPORT_DISASSEMBLER_H
+#define SQTT_LIB_SUPPORT_DISASSEMBLER_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -17,7 +17,8 @@ std::string processorOfMachine(unsigned Machine);
 class Disassembler {
 public:
   /// \p Processor must be one that findGpu() knows.
-  explicit Disassembler(llvm::StringRef Processor);
+  explicit Disassembler(llvm::StringRef Processor,
+                        llvm::StringRef Features = "");
 
   /// Returns nothing unless \p Code is one instruction that LLVM accepts.
   std::optional<std::string> text(llvm::ArrayRef<uint8_t> Code);
@@ -28,4 +29,4 @@ private:
 
 } // namespace sqtt
 
-#endif // SQTT_LIB_CAPTURE_DISASSEMBLER_H
+#endif // SQTT_LIB_SUPPORT_DISASSEMBLER_H

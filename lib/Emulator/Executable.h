@@ -1,0 +1,47 @@
+//===- Executable.h - A code object, as the runtime loads it ----*- C++ -*-===//
+
+#ifndef SQTT_LIB_EMULATOR_EXECUTABLE_H
+#define SQTT_LIB_EMULATOR_EXECUTABLE_H
+
+#include "sqtt/Format/Gpu.h"
+#include "llvm/Support/AMDHSAKernelDescriptor.h"
+#include "llvm/Support/Error.h"
+#include <vector>
+
+namespace sqtt::emulator {
+
+struct Parameter {
+  uint64_t Offset = 0, Size = 0;
+  /// The metadata's, such as `global_buffer` or `hidden_group_size_x`.
+  std::string Kind;
+
+  bool isHidden() const { return llvm::StringRef(Kind).starts_with("hidden_"); }
+};
+
+/// One kernel of a code object.
+struct Executable {
+  /// \p Name may be empty if there is only one kernel.
+  static llvm::Expected<Executable> read(llvm::StringRef File,
+                                         llvm::StringRef Name);
+
+  /// Applies the relocations of \p Loaded, a copy of Image that lies at \p
+  /// Base.
+  void relocate(std::vector<uint8_t> &Loaded, uint64_t Base) const;
+  unsigned waveSize() const;
+
+  const Gpu *Chip = nullptr;
+  std::string Name;
+  /// The segments at their addresses.
+  std::vector<uint8_t> Image;
+  /// Where an address stands in it, and the address.
+  std::vector<std::pair<uint64_t, uint64_t>> Relocations;
+  uint64_t DescriptorAddress = 0;
+  llvm::amdhsa::kernel_descriptor_t Descriptor = {};
+  /// Nothing if the object has no metadata, as hand-written ones may not.
+  std::optional<std::vector<Parameter>> Parameters;
+  uint64_t MaxGroupSize = 1024;
+};
+
+} // namespace sqtt::emulator
+
+#endif // SQTT_LIB_EMULATOR_EXECUTABLE_H

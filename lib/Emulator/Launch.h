@@ -1,0 +1,64 @@
+//===- Launch.h - What the runtime sets up for a kernel ---------*- C++ -*-===//
+
+#ifndef SQTT_LIB_EMULATOR_LAUNCH_H
+#define SQTT_LIB_EMULATOR_LAUNCH_H
+
+#include "Emulator/Executable.h"
+#include "Emulator/Wave.h"
+
+namespace sqtt::emulator {
+
+struct Argument {
+  /// Parses `i32=5`, `f32=1.5`, `buffer=FILE` and their kin.
+  static llvm::Expected<Argument> parse(llvm::StringRef Text);
+
+  /// The value, or the content of the buffer that the kernel gets a pointer to.
+  std::vector<uint8_t> Bytes;
+  bool IsBuffer = false;
+};
+
+struct LaunchOptions {
+  std::array<uint32_t, 3> Groups = {1, 1, 1}, GroupSize = {1, 1, 1};
+  std::vector<Argument> Arguments;
+  /// Beyond the kernel's own.
+  uint32_t LdsBytes = 0;
+};
+
+class KernelLaunch {
+public:
+  static llvm::Expected<KernelLaunch> create(Executable Kernel,
+                                             LaunchOptions Options);
+
+  uint64_t groupCount() const {
+    return uint64_t(Options.Groups[0]) * Options.Groups[1] * Options.Groups[2];
+  }
+  uint32_t groupSize() const {
+    return Options.GroupSize[0] * Options.GroupSize[1] * Options.GroupSize[2];
+  }
+  uint32_t ldsBytes() const {
+    return Kernel.Descriptor.group_segment_fixed_size + Options.LdsBytes;
+  }
+  uint64_t entry() const;
+  /// Gives \p W the registers with which a wave of its group and index begins.
+  void initialize(Wave &W) const;
+
+  Executable Kernel;
+  LaunchOptions Options;
+  Memory Global;
+  uint64_t CodeBase = 0;
+  /// By the argument's number.
+  std::map<size_t, uint64_t> Buffers;
+
+private:
+  llvm::Error checkSizes() const;
+  llvm::Error placeArguments();
+  uint64_t hiddenArgument(llvm::StringRef Kind) const;
+  void placePacket();
+
+  std::vector<uint8_t> Segment;
+  uint64_t SegmentAddress = 0, PacketAddress = 0;
+};
+
+} // namespace sqtt::emulator
+
+#endif // SQTT_LIB_EMULATOR_LAUNCH_H

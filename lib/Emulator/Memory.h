@@ -1,0 +1,38 @@
+//===- Memory.h - The GPU's global memory -----------------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_EMULATOR_MEMORY_H
+#define SQTT_LIB_EMULATOR_MEMORY_H
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace sqtt::emulator {
+
+class Memory {
+public:
+  struct Region {
+    /// For messages.
+    std::string Name;
+    std::vector<uint8_t> Bytes;
+    bool IsArgument = false;
+  };
+
+  /// Returns the region's address. Regions lie far apart, so that no index
+  /// leads from one to another.
+  uint64_t add(Region New);
+  Region &at(uint64_t Start) { return Regions.at(Start); }
+  /// The region that holds all of these bytes, or null. \p Offset is where they
+  /// begin in it.
+  Region *find(uint64_t Address, uint64_t Size, uint64_t &Offset);
+  /// Says where \p Address lies, for an access that is out of bounds.
+  std::string describe(uint64_t Address) const;
+
+private:
+  std::map<uint64_t, Region> Regions;
+};
+
+} // namespace sqtt::emulator
+
+#endif // SQTT_LIB_EMULATOR_MEMORY_H

@@ -1,0 +1,22 @@
+//===- Results.h - The files that a run leaves ------------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_EMULATOR_RESULTS_H
+#define SQTT_LIB_EMULATOR_RESULTS_H
+
+#include "Emulator/Launch.h"
+#include "llvm/Support/JSON.h"
+
+namespace sqtt::emulator {
+
+/// One line of `waves.jsonl`.
+void printWave(llvm::raw_ostream &OS, const Wave &W);
+
+/// Fills \p Folder as rocprofv3 would, and adds the buffers and \p Waves. It
+/// replaces the files of an earlier run, and no others.
+llvm::Error writeResults(llvm::StringRef Folder, KernelLaunch &Of,
+                         llvm::StringRef Object, llvm::ArrayRef<uint8_t> Trace,
+                         llvm::StringRef Waves);
+
+} // namespace sqtt::emulator
+
+#endif // SQTT_LIB_EMULATOR_RESULTS_H

@@ -1,0 +1,141 @@
+//===- sqtt-run.cpp - Run a kernel on the CPU, and trace it ---------------===//
+
+#include "Emulator/Machine.h"
+#include "Emulator/Results.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace sqtt::emulator;
+
+static cl::OptionCategory Options("Options");
+static cl::opt<std::string> InputPath(cl::Positional, cl::Required,
+                                      cl::desc("<code object>"),
+                                      cl::cat(Options));
+static cl::opt<std::string>
+    OutputPath("o", cl::Required, cl::value_desc("folder"),
+               cl::desc("Where the capture and the buffers go"),
+               cl::cat(Options));
+static cl::opt<std::string>
+    KernelName("kernel", cl::value_desc("symbol"),
+               cl::desc("The kernel, if there are several"), cl::cat(Options));
+static cl::opt<std::string>
+    Groups("groups", cl::init("1"), cl::value_desc("X[,Y,Z]"),
+           cl::desc("The number of work-groups (default 1)"), cl::cat(Options));
+static cl::opt<std::string>
+    GroupSize("group-size", cl::init("64"), cl::value_desc("X[,Y,Z]"),
+              cl::desc("The threads of each (default 64)"), cl::cat(Options));
+static cl::list<std::string>
+    Arguments("arg", cl::value_desc("type=value"),
+              cl::desc("The next argument: i32=5, f32=1.5, bytes=HEX, "
+                       "buffer=FILE or zeros=BYTES"),
+              cl::cat(Options));
+static cl::opt<unsigned> LdsBytes("lds", cl::value_desc("bytes"),
+                                  cl::desc("Dynamic LDS for each work-group"),
+                                  cl::cat(Options));
+static cl::opt<unsigned> ComputeUnits(
+    "compute-units", cl::init(MachineOptions().ComputeUnits),
+    cl::value_desc("1..8"),
+    cl::desc("The CUs or WGPs that work-groups are dealt to (default 4)"),
+    cl::cat(Options));
+static cl::opt<unsigned>
+    TracedCu("traced-cu", cl::value_desc("number"),
+             cl::desc("The one whose instructions are traced (default 0)"),
+             cl::cat(Options));
+static cl::opt<uint64_t> MaxInstructions(
+    "max-instructions", cl::init(MachineOptions().MaxInstructions),
+    cl::value_desc("count"),
+    cl::desc("The limit for all waves together (default 50 million)"),
+    cl::cat(Options));
+static cl::opt<bool>
+    LogsAccesses("log-accesses",
+                 cl::desc("List each wave's memory accesses in waves.jsonl"),
+                 cl::cat(Options));
+
+static Error parseSize(const cl::opt<std::string> &Flag,
+                       std::array<uint32_t, 3> &Size) {
+  size_t Axis = 0;
+  for (StringRef Text : split(Flag, ','))
+    if (Axis == Size.size() || !to_integer(Text, Size[Axis], 10) ||
+        !Size[Axis++])
+      return createStringError(
+          "--" + Flag.ArgStr + " " + Flag +
+          ": give up to three numbers above 0, as in 16,16");
+  return Error::success();
+}
+
+static Expected<LaunchOptions> readFlags() {
+  LaunchOptions Own;
+  Own.LdsBytes = LdsBytes;
+  if (Error Why = joinErrors(parseSize(Groups, Own.Groups),
+                             parseSize(GroupSize, Own.GroupSize)))
+    return Why;
+  if (ComputeUnits > MachineOptions::MaxComputeUnits ||
+      TracedCu >= ComputeUnits)
+    return createStringError(
+        "there are 1 to 8 compute units, and --traced-cu must be one of them");
+  for (const std::string &Text : Arguments)
+    if (Error Why =
+            Argument::parse(Text).moveInto(Own.Arguments.emplace_back()))
+      return Why;
+  return Own;
+}
+
+static Error runKernel() {
+  Expected<LaunchOptions> Given = readFlags();
+  if (!Given)
+    return Given.takeError();
+  auto File = MemoryBuffer::getFileOrSTDIN(InputPath);
+  if (!File)
+    return createFileError(InputPath, File.getError());
+  Expected<Executable> Kernel =
+      Executable::read((*File)->getBuffer(), KernelName);
+  if (!Kernel)
+    return createFileError(InputPath, Kernel.takeError());
+  Expected<KernelLaunch> Ready =
+      KernelLaunch::create(std::move(*Kernel), std::move(*Given));
+  if (!Ready)
+    return createFileError(InputPath, Ready.takeError());
+
+  std::string Log;
+  raw_string_ostream OS(Log);
+  uint64_t Waves = 0, Instructions = 0, Words = 0;
+  auto Trace =
+      run(*Ready, {ComputeUnits, TracedCu, MaxInstructions, LogsAccesses},
+          [&](const Wave &W) {
+            printWave(OS, W);
+            ++Waves;
+            Instructions += W.Instructions;
+            Words += W.TraceWords;
+          });
+  if (!Trace)
+    return createFileError(InputPath, Trace.takeError());
+  if (Error Why =
+          writeResults(OutputPath, *Ready, (*File)->getBuffer(), *Trace, Log))
+    return Why;
+  outs() << formatv("Waves: {0:N}. Instructions: {1:N}. Trace words: {2:N}. "
+                    "The trace's times are made up.\n",
+                    Waves, Instructions, Words);
+  return Error::success();
+}
+
+int main(int Argc, char **Argv) {
+  InitLLVM Process(Argc, Argv);
+  cl::HideUnrelatedOptions(Options);
+  cl::SetVersionPrinter(
+      [](raw_ostream &OS) { OS << "sqtt-run " SQTT_VERSION "\n"; });
+  cl::ParseCommandLineOptions(
+      Argc, Argv,
+      "Runs a kernel for an AMD GPU on the CPU, and writes a capture of it.\n"
+      "It tests what code computes and sends; it knows nothing of its "
+      "speed.\n");
+  if (Error Why = runKernel()) {
+    WithColor::error(errs(), "sqtt-run") << toString(std::move(Why)) << '\n';
+    return 1;
+  }
+  return 0;
+}
