@@ -1,13 +1,14 @@
-configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(test-depends DEPENDS
   sqtt sqtt-as sqtt-bench sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
 if(TARGET sqtt-run)
   add_dependencies(test-depends sqtt-run)
+  set(has_emulator ON)
 endif()
 if(SQTT_HAS_MLIR)
   add_dependencies(test-depends SQTTMLIRPlugin sqtt-reference)
 endif()
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 # The package's test builds these. Here they only get the flags that the linter needs.
 file(GLOB examples "${PROJECT_SOURCE_DIR}/docs/examples/downstream/*.cpp")

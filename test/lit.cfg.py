@@ -43,6 +43,9 @@ config.substitutions += [
     ("%device", "--offload-device-only --no-gpu-bundle-output"),
 ]
 
+if config.has_emulator:
+    config.available_features.add("emulator")
+
 if config.has_mlir:
     config.available_features.add("mlir")
     config.substitutions += [
