@@ -1,5 +1,4 @@
 //===- ModuleToBinary.cpp - Compile a gpu.module, with markers ------------===//
-//-===//
 //
 // Upstream's serialiser has callbacks for the IR, but calls none for a
 // #rocdl.target.
@@ -66,12 +65,14 @@ private:
         IsBinary ? emitObject(M) : moduleToObjectImpl(Settings, M);
     if (failed(Bytes) || M.getContext().getDiagHandlerPtr()->HasErrors)
       return failure();
-    if (IsBinary)
-      if (llvm::Error Why =
-              linkCodeObject({Bytes->data(), Bytes->size()}, toolkitPath)
-                  .moveInto(*Bytes))
-        return emitError(getOperation().getLoc(), toString(std::move(Why)));
-    return Bytes;
+    return IsBinary ? link(Bytes.value_or(SmallVector<char, 0>())) : Bytes;
+  }
+
+  FailureOr<SmallVector<char, 0>> link(ArrayRef<char> Object) {
+    auto Linked = linkCodeObject({Object.data(), Object.size()}, toolkitPath);
+    if (!Linked)
+      return emitError(getOperation().getLoc(), toString(Linked.takeError()));
+    return std::move(*Linked);
   }
 
   FailureOr<SmallVector<char, 0>> emitObject(llvm::Module &M) {
@@ -118,6 +119,22 @@ private:
 
 } // namespace
 
+// LLVM would compile for no processor in particular, or drop the kernels.
+static LogicalResult check(ROCDL::ROCDLTargetAttr Target, Location Where) {
+  const Gpu *Chip = findGpu(Target.getChip());
+  if (!Chip)
+    return emitError(Where)
+           << "chip '" << Target.getChip() << "' is unknown or has no markers";
+  if (Target.getO() < 0 || Target.getO() > 3)
+    return emitError(Where, "the level O must be 0 to 3");
+  for (unsigned Size : {32, 64})
+    if (!Chip->hasWaveSize(Size) &&
+        Target.getFeatures().contains("+wavefrontsize" + std::to_string(Size)))
+      return emitError(Where)
+             << Target.getChip() << " has no waves of " << Size << " lanes";
+  return success();
+}
+
 static LogicalResult serialize(gpu::GPUModuleOp Module,
                                const gpu::TargetOptions &Settings,
                                const Options &Markers) {
@@ -134,10 +151,8 @@ static LogicalResult serialize(gpu::GPUModuleOp Module,
       return emitError(Module.getLoc())
              << "markers cannot be compiled for " << Any
              << "; give it a module of its own";
-    // LLVM would compile for no processor in particular.
-    if (!findGpu(Target.getChip()))
-      return emitError(Module.getLoc()) << "chip '" << Target.getChip()
-                                        << "' is unknown or has no markers";
+    if (failed(check(Target, Module.getLoc())))
+      return failure();
     std::optional<SmallVector<char, 0>> Bytes =
         Serializer(Module, Target, Settings, Markers).run();
     if (!Bytes)

@@ -8,7 +8,6 @@ sqtt_add_library(Export
   RecordDump.cpp
   RecordWriter.cpp
   ScopeReport.cpp
-  StagedFolder.cpp
   StatisticsCsv.cpp
   SurveyReport.cpp
   Table.cpp

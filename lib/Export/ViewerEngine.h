@@ -3,8 +3,8 @@
 #ifndef SQTT_LIB_EXPORT_VIEWERENGINE_H
 #define SQTT_LIB_EXPORT_VIEWERENGINE_H
 
-#include "Export/StagedFolder.h"
 #include "Export/ViewerMarkers.h"
+#include "Support/StagedFolder.h"
 #include "Views/Statistics.h"
 #include "Views/WaitLists.h"
 #include "llvm/Support/JSON.h"
