@@ -60,8 +60,8 @@ void TextReport::printHeading() {
   if (Detail.Placed)
     printWrapped(
         OS, "  Stalls     ",
-        formatv("From the {0} of those that {1} traced in detail. {2}",
-                grouped(Detail.Placed), Detail.Placed == 1 ? "was" : "were",
+        formatv("From {0} traced in detail. {1}",
+                counted(Detail.Placed, "wave"),
                 StringRef(describeSample(Data.Covered)).split(" Starts").first)
             .str(),
         Width);

@@ -18,8 +18,8 @@ instructionsOf(const AddressSite &Site) {
                   Site.Record.Layout != AddressLayout::Permute;
   uint64_t Bytes = 0;
   for (SiteAccess Own : Sorted) {
-    if ((Bytes += std::max(Own.Width, 1U)) > MostBytes ||
-        Own.Offset > INT64_MAX - MostBytes)
+    Bytes += std::max(Own.Width, 1U);
+    if (Bytes > MostBytes || Own.Offset > INT64_MAX - MostBytes)
       return std::nullopt;
     if (SiteAccess *Last = Merged.empty() ? nullptr : &Merged.back();
         MayMerge && Last && Own.Width && Last->Width &&

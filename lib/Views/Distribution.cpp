@@ -42,9 +42,11 @@ void Distribution::merge(const Distribution &More) {
 uint64_t Distribution::percentile(unsigned Percent) const {
   uint64_t Rank = std::max<uint64_t>((Count * Percent + 99) / 100, 1), Seen = 0;
   for (const std::vector<Bucket> &Page : Pages)
-    for (const Bucket &Own : Page)
-      if ((Seen += Own.Count) >= Rank)
+    for (const Bucket &Own : Page) {
+      Seen += Own.Count;
+      if (Seen >= Rank)
         return Own.Most;
+    }
   return 0;
 }
 

@@ -14,7 +14,8 @@ function(sqtt_add_unit_test name)
 endfunction()
 
 # That this links shows that the format library needs no LLVM.
-sqtt_add_unit_test(FormatTests FuncmapTest.cpp WordsTest.cpp USES SQTTFormat)
+sqtt_add_unit_test(FormatTests AddressSiteTest.cpp FuncmapTest.cpp WordsTest.cpp
+  USES SQTTFormat)
 sqtt_add_unit_test(CompilerTests
   LibraryTest.cpp OptionsTest.cpp PlaceholderTest.cpp
   USES SQTTTransforms)
@@ -22,7 +23,7 @@ sqtt_add_unit_test(ClassifierTests OPTIMIZE ClassifyTest.cpp EncodingSweep.cpp
   USES SQTTDecoder SQTT::LLVM)
 # That this links shows that the decoder and the encoder need no LLVM.
 sqtt_add_unit_test(DecoderTests OPTIMIZE
-  DecoderTest.cpp TokenTest.cpp TraceGenerator.cpp
+  DecoderTest.cpp MarkersTest.cpp TokenTest.cpp TraceGenerator.cpp
   USES SQTTDecoder SQTTEncoder)
 find_package(Threads REQUIRED)
 sqtt_add_unit_test(DropInTests

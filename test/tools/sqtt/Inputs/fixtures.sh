@@ -35,3 +35,22 @@ process() {
 
 # fits COLUMNS < TEXT: copies the text, and fails if a line is longer.
 fits() { awk -v most="$1" '{ print } length > most { wide = 1 } END { exit wide }'; }
+
+# marked FOLDER [EDIT [EDIT]]: a capture of marked.s and marked.sqtt, each after its sed script.
+marked() {
+  sed "${2:-}" "$inputs/marked.s" | assemble gfx942 "$1/1_gfx942_code_object_id_7.out" &&
+    sed "${3:-}" "$inputs/marked.sqtt" | sqtt-as - -o "$1/1_50_shader_engine_0_3.att"
+}
+
+# sent FOLDER PROCESSOR FUNCMAP WORD...: a capture of one wave that sends the words. FUNCMAP is a
+# file of rows.
+sent() {
+  printf '.type k,@function\nk: s_endpgm\n.size k, 4\n.section .sqtt_funcmap\n.incbin "%s"\n' "$3" |
+    assemble "$2" "$1/1_$2_code_object_id_7.out" || return
+  {
+    printf '%s\n' ".format $2" header .enable '.load id=7 address=0x10000 size=0x4000' \
+      '.kernel 0x11000' 'wave_start count=64'
+    printf 'shader_data delta=1 data=%s\n' "${@:4}"
+    printf '%s\n' wave_end .pad
+  } | sqtt-as - -o "$1/1_50_shader_engine_0_3.att"
+}
