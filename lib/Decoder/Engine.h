@@ -49,7 +49,7 @@ protected:
             static_cast<uint32_t>(T[Field::Address]),
             static_cast<uint32_t>(T[Field::Data])};
   }
-  void addShaderData(const Token &T) {
+  SQTT_INLINE void addShaderData(const Token &T) {
     Out.add(ShaderData{T.Time, static_cast<uint32_t>(T[Field::Data]),
                        placeOf(T), T.kind() == TokenKind::ShaderDataImm,
                        T[Field::Source] != 0});

@@ -4,6 +4,7 @@
 #define SQTT_LIB_DECODER_OUTPUT_H
 
 #include "Decoder/AddressMap.h"
+#include "Decoder/Hot.h"
 #include "sqtt/Decoder/Decoder.h"
 
 namespace sqtt {
@@ -21,10 +22,12 @@ public:
   void add(const Occupancy &Record);
   void add(const Dispatch &Record);
   void add(const Event &Record) { Consumer.onEvent(Record); }
-  void add(const ShaderData &Record) {
+  /// A record that was built elsewhere and copied here whole would stall on the
+  /// stores of its small fields.
+  SQTT_INLINE void add(ShaderData Record) {
     if (Words.size() == BatchSize)
       flushWords();
-    Words.push_back(Record);
+    Words.emplace_back() = Record;
   }
   void add(const WaveChange &Record) {
     if (WordConsumer *Reader = passWords())

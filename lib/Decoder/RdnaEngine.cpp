@@ -55,6 +55,8 @@ private:
   }
 
   void readShortTokens(const Window &In, RdnaCursor &At);
+  template <TraceFormat Known> void readWordsOf(const Window &In);
+  void readWords(const Window &In);
   void handle(const Token &T);
   void handleHeader(const Token &T);
   void handleInst(const Token &T);
@@ -90,7 +92,7 @@ private:
 uint64_t RdnaEngine::read(const Window &In) {
   const RdnaScan &Scan = RdnaScan::of(Format);
   const bool MayHurry = !Out.Options.AvoidFastPaths;
-  for (Token T;; handle(T)) {
+  for (Token T;;) {
     if (MayHurry && Stream.isBetweenTokens()) {
       RdnaCursor At{Stream.Position - In.Begin * 8, makeOp(Stream.Clock, 0)};
       if (Format == TraceFormat::Gfx1250)
@@ -101,7 +103,38 @@ uint64_t RdnaEngine::read(const Window &In) {
     }
     if (!Stream.nextOfRdna(In, T))
       return Stream.Position / 8;
+    handle(T);
+    if (T.kind() == TokenKind::ShaderData && MayHurry &&
+        Stream.isBetweenTokens())
+      readWords(In);
   }
+}
+
+template <TraceFormat Known> void RdnaEngine::readWordsOf(const Window &In) {
+  static constexpr const TokenLayout &Word =
+      *TokenSets[static_cast<size_t>(Known)].find(TokenKind::ShaderData);
+  uint64_t Position = Stream.Position;
+  int64_t Clock = Stream.Clock;
+  for (; Position / 8 + 8 <= In.End; Position += Word.Bits) {
+    uint64_t Bits =
+        loadUnaligned<uint64_t>(In.at(Position / 8)) >> Position % 8;
+    if (Bits % (1U << Word.PrefixBits) != Word.Prefix ||
+        Word[Field::Exec].in(Bits))
+      break;
+    Clock += static_cast<int64_t>(Word[Field::Delta].in(Bits));
+    addShaderData({&Word, Bits, 0, Clock, Position});
+  }
+  Stream.Position = Position;
+  Stream.Clock = Clock;
+}
+
+/// Takes a run of shader data, with the places of its fields as constants.
+void RdnaEngine::readWords(const Window &In) {
+  // There are only two layouts.
+  if (Format < TraceFormat::Gfx12)
+    readWordsOf<TraceFormat::Gfx11>(In);
+  else
+    readWordsOf<TraceFormat::Gfx12>(In);
 }
 
 /// Takes a run of gfx1250's one-byte vector tokens.

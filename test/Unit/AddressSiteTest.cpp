@@ -85,6 +85,7 @@ TEST(AddressSite, AddsABuffersBaseOffsetsAndIndex) {
 
 // Lanes are walked one by one here, and computed from their numbers there.
 TEST(AddressSite, GivesTheSameAddressesInBothFormats) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
   std::mt19937 Dice(1);
   auto Next = [&] { return uint32_t(Dice()); };
   for (unsigned Round = 0; Round < 600; ++Round) {

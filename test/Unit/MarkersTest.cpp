@@ -230,6 +230,7 @@ static std::map<uint64_t, std::string> writeWaves(TraceWriter &Out,
 }
 
 TEST(MarkerTrace, InterleavingAndChunksChangeNothing) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
   std::mt19937 Dice(1);
   for (TraceFormat Format : {TraceFormat::Gfx9, TraceFormat::Gfx10,
                              TraceFormat::Gfx11, TraceFormat::Gfx12}) {

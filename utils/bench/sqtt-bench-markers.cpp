@@ -67,6 +67,7 @@ private:
 
   const ClockLayout Clock;
   uint8_t Scalar = 0;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a run must repeat.
   std::mt19937 Dice{1};
 };
 
