@@ -61,3 +61,7 @@ if data := lit_config.params.get("data"):
         ("%data", quoted(data)),
         ("%check-captures", f"{python} {driver} {quoted(captures)}"),
     ]
+
+if peer := lit_config.params.get("peer"):
+    config.available_features.add("peer")
+    config.substitutions.append(("%peer", quoted(peer)))

@@ -4,10 +4,11 @@ set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-usage="usage: utils/check.sh [--lint] [--data FOLDER [--captures FOLDER]] [--filter REGEX]
+usage="usage: utils/check.sh [--lint] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--filter REGEX]
   --lint              also run the formatters and linters; warnings become errors
   --data FOLDER       also run the suites on the outside data in FOLDER
   --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
+  --peer FILE         also have AMD's decoder 0.1.6, in FILE, read the emulator's traces
   --filter REGEX      run only the tests whose names match"
 packages=()
 has_captures=0
@@ -20,6 +21,11 @@ while (($#)); do
     [[ -d ${2:-} ]] || die "$1 needs a folder, and '${2:-}' is none"
     lit_arguments+=(--param "${1#--}=$(cd "$2" && pwd)")
     if [[ $1 == --data ]]; then packages=(zstd); else has_captures=1; fi
+    shift
+    ;;
+  --peer)
+    [[ -f ${2:-} ]] || die "--peer needs a file, and '${2:-}' is none"
+    lit_arguments+=(--param "peer=$(realpath "$2")")
     shift
     ;;
   --filter)

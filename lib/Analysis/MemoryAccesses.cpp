@@ -87,6 +87,44 @@ static AccessKind kindInName(StringRef Name) {
                                                            : AccessKind::Load;
 }
 
+/// The type of what \p Inst moves for a lane, or null.
+static Type *movedType(const Instruction &Inst) {
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Inst))
+    return Inst.getOperand(1)->getType();
+  // A buffer load may also return a status.
+  if (Type *Result = Inst.getType(); !Result->isVoidTy())
+    return Result->isStructTy() ? Result->getStructElementType(0) : Result;
+  const auto *Call = dyn_cast<CallBase>(&Inst);
+  unsigned Data = Call && Call->getArgOperand(0)->getType()->isPointerTy();
+  return Call && Data == Call->arg_size() ? nullptr
+                                          : Inst.getOperand(Data)->getType();
+}
+
+static uint32_t widthOf(const MemoryAccess &Access) {
+  if (const auto *Bulk = dyn_cast<AnyMemIntrinsic>(Access.Inst)) {
+    const auto *Length = dyn_cast<ConstantInt>(Bulk->getLength());
+    return Length && Length->getValue().isIntN(32) ? Length->getZExtValue() : 0;
+  }
+  if (const auto *Call = dyn_cast<IntrinsicInst>(Access.Inst)) {
+    StringRef Name = Intrinsic::getBaseName(Call->getIntrinsicID());
+    if (Name.ends_with(".lds"))
+      return constantOperand(*Call, 2);
+    if (uint32_t Bits = 0; !Name.rsplit(".lds.b").second.getAsInteger(10, Bits))
+      return Bits / 8;
+    // A descriptor holds the format.
+    for (StringRef Unknown :
+         {"format", "tbuffer", "pattern", "expand", "compress", "ds.atomic."})
+      if (Name.contains(Unknown))
+        return 0;
+  }
+  Type *Moved = movedType(*Access.Inst);
+  if (!Moved || !Moved->isSized() || Moved->isScalableTy())
+    return 0;
+  if (Access.Address->getType()->isVectorTy())
+    Moved = Moved->getScalarType();
+  return Access.Inst->getDataLayout().getTypeStoreSize(Moved);
+}
+
 namespace {
 /// Appends the accesses of one instruction to a list.
 class AccessFinder {
@@ -268,5 +306,8 @@ MemoryAccessAnalysis::run(Function &F, FunctionAnalysisManager &) {
   Result Found;
   for (Instruction &Inst : instructions(F))
     AccessFinder(Inst, Found).run();
+  for (MemoryAccess &Access : Found)
+    if (Access.Obstacle.empty())
+      Access.Width = widthOf(Access);
   return Found;
 }

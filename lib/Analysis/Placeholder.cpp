@@ -68,6 +68,10 @@ std::string Placeholder::str() const {
     Details.emplace_back("scattered");
   if (Addend)
     Details.push_back("add=" + itostr(Addend));
+  if (Stride)
+    Details.push_back("compact=" + utostr(Stride));
+  if (!Accesses.empty())
+    Details.push_back("accesses=" + formatAccesses(Accesses));
   if (!Ids.empty())
     Details.push_back("id=" + joinIds(Ids, ":"));
   if (Clock.isPacked())
@@ -95,6 +99,9 @@ std::string Placeholder::describe() const {
     Text += " with a name not known yet";
   for (auto [Index, Name] : enumerate(Names))
     Text += (Index ? " or " : " ") + quoted(Name);
+  if (Stride)
+    Text += ", compact, for " + utostr(std::max<size_t>(Accesses.size(), 1)) +
+            (Accesses.size() > 1 ? " accesses" : " access");
   if (!Ids.empty())
     Text += " (id " + joinIds(Ids, " or ") + ')';
   if (Clock.isPacked())
@@ -108,6 +115,14 @@ static bool parseDetail(StringRef Detail, Placeholder &Marker) {
     return to_integer(Detail, Marker.Addend, 10);
   if (Detail.consume_front("unit="))
     return to_integer(Detail, Marker.Unit, 10);
+  if (Detail.consume_front("compact="))
+    return to_integer(Detail, Marker.Stride, 10) && Marker.Stride &&
+           Marker.Stride <= Placeholder::MaxStride &&
+           Marker.Op == Placeholder::Address;
+  if (Detail.consume_front("accesses=")) {
+    Marker.Accesses = parseAccesses(Detail).value_or(std::vector<SiteAccess>());
+    return !Marker.Accesses.empty();
+  }
   if (Detail.consume_front("id="))
     return all_of(split(Detail, ':'), [&](StringRef Text) {
       uint32_t &Id = Marker.Ids.emplace_back();
@@ -151,11 +166,15 @@ static Error parseNames(StringRef Text, Placeholder &Marker) {
   }
   if (is_contained(Marker.Names, ""))
     return createStringError("the name is missing");
-  if (!Marker.Ids.empty() && Marker.Ids.size() != Marker.Names.size())
+  if (!Marker.Ids.empty() && Marker.Ids.size() != Marker.idCount())
     return createStringError("there must be one id for each name");
   if (Marker.Op == Placeholder::Address &&
       !AddressRecord::fromName(Marker.Names.front()))
     return createStringError("no address record has this name");
+  if (Marker.Stride &&
+      (Marker.IsMasked || Marker.IsScattered || Marker.Addend ||
+       Marker.record().Layout == AddressLayout::StructBuffer))
+    return createStringError("this record cannot be compact");
   return Error::success();
 }
 

@@ -102,6 +102,8 @@ static Action bindBranch(Statement &Own) {
     if (Saves)
       W.write(Given.front(), W.Pc);
     W.Did.Jumps = Sets || Calls;
+    if (W.Did.Jumps)
+      W.Waits.settleScalarWrites();
     W.Pc = Target;
   };
 }

@@ -132,7 +132,9 @@ static StringRef opcodeOf(const Decoded &Own, bool Jumps, bool IsGfx9) {
   case InstClass::IndirectJump:
     return "pc";
   case InstClass::Message:
-    return "message";
+    // No trace shows the token on gfx9. AMD's decoder 0.1.6 would drop a
+    // message.
+    return IsGfx9 ? "" : "message";
   case InstClass::End:
     return IsGfx9 ? "message" : "";
   case InstClass::Barrier:
@@ -160,7 +162,8 @@ void Recorder::issue(const Wave &W, const Decoded &Own) {
   else if (!Opcode.empty())
     addInstruction(W, Opcode);
   else if (Own.Info.Class == InstClass::Immediate ||
-           Own.Info.Class == InstClass::ImmediateOrMessage)
+           Own.Info.Class == InstClass::ImmediateOrMessage ||
+           Own.Info.Class == InstClass::Message)
     addImmediate(W);
   if (Opcode == "pc")
     add(W, 0, isGfx9() ? "inst_pc" : "new_pc", {{Field::Pc, W.Pc / 4}});

@@ -11,6 +11,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
@@ -37,6 +38,13 @@ using ScaledIndices = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
 // Despite its name, this one prints nothing but the message.
 using PlainDiagnostic = llvm::DiagnosticInfoInlineAsm;
 using ScaledIndices = llvm::MapVector<llvm::Value *, llvm::APInt>;
+#endif
+
+/// `llvm.fake.use`, which LLVM 19 lacks.
+#if LLVM_VERSION_MAJOR >= 20
+constexpr llvm::Intrinsic::ID FakeUse = llvm::Intrinsic::fake_use;
+#else
+constexpr llvm::Intrinsic::ID FakeUse = llvm::Intrinsic::not_intrinsic;
 #endif
 
 #if LLVM_VERSION_MAJOR >= 21

@@ -15,10 +15,22 @@ using namespace llvm;
 using namespace sqtt;
 
 /// Inputs are numbered after the outputs, whose count is not known until the
-/// end. Until then an input is this character and one digit.
+/// end. Until then an input is this character and one digit, and the vector
+/// scratch register is this character and `v`.
 constexpr char InputMark = '\1';
 constexpr StringLiteral NewLine = "\n\t";
+constexpr StringLiteral ScalarWait = "s_wait_alu depctr_sa_sdst(0)";
 constexpr StringLiteral EndLabel = ".Lmarker_end${:uid}";
+
+AsmBlock::Operand sqtt::number(uint32_t Value) {
+  return Value <= 64 ? utostr(Value) : "0x" + utohexstr(Value, true);
+}
+
+AsmBlock::Operand sqtt::hardwareRegister(RegisterField Field) {
+  return ("hwreg(" + Twine(Field.Register) + ", " + Twine(Field.Offset) + ", " +
+          Twine(Field.Width) + ")")
+      .str();
+}
 
 AsmBlock::Operand AsmBlock::input(Value *V, char Constraint) {
   assert(Inputs.size() < MaxInputs && "an input's number must be one digit");
@@ -40,6 +52,8 @@ AsmBlock::Operand AsmBlock::scratch(unsigned Bits) {
   return "$" + utostr(ScratchBits.size() - 1);
 }
 
+AsmBlock::Operand AsmBlock::vectorScratch() { return {InputMark, 'v'}; }
+
 AsmBlock::Operand AsmBlock::vcc() {
   return For.WaveSize == 64 ? "vcc" : "vcc_lo";
 }
@@ -53,7 +67,7 @@ void AsmBlock::waitForScalarWrites() {
   // On gfx12.0 a scalar write to an SGPR that the vector unit has ever read
   // may not be seen by the next reader. M0 and EXEC are exempt.
   if (For.generation() == Generation::Gfx12 && !Unsettled.empty())
-    Body += (NewLine + "s_wait_alu depctr_sa_sdst(0)").str();
+    Body += (NewLine + ScalarWait).str();
   Unsettled.clear();
 }
 
@@ -64,6 +78,7 @@ void AsmBlock::add(const Twine &Opcode, const Operand &Result,
       }))
     waitForScalarWrites();
   ++Instructions;
+  WasJustWritten = false;
   Body += (NewLine + Opcode).str();
   StringRef Separator = " ";
   for (const Operand &Next : concat<const Operand>(ArrayRef(Result), Sources))
@@ -87,8 +102,7 @@ void AsmBlock::scalar(const Twine &Opcode, const Operand &Result,
     Unsettled.insert(wholeRegister(Result));
 }
 
-void AsmBlock::crossLane(StringRef Opcode, const Operand &Result,
-                         ArrayRef<Operand> Sources) {
+void AsmBlock::waitForEarlierLanes() {
   // The instruction before the block may have written the lanes. From gfx90a
   // on a dot product needs 3 wait states, and from gfx942 on any other needs 1.
   constexpr unsigned Needed = 3;
@@ -96,9 +110,27 @@ void AsmBlock::crossLane(StringRef Opcode, const Operand &Result,
     add("s_nop", "", {utostr(Needed - Instructions - 1)});
     Instructions = Needed;
   }
+}
+
+void AsmBlock::crossLane(StringRef Opcode, const Operand &Result,
+                         ArrayRef<Operand> Sources) {
+  waitForEarlierLanes();
+  if (For.generation() == Generation::Gfx9 && WasJustWritten)
+    add("s_nop", "", {"0"});
   add(Opcode, Result, Sources);
   noteWrite(Result);
   HasCrossLane = true;
+}
+
+void AsmBlock::vector(StringRef Opcode, ArrayRef<Operand> Sources) {
+  waitForEarlierLanes();
+  // In a wave of 64, gfx11 forwards two results wrongly if EXEC changed between
+  // them, as it may have before the block.
+  if (!std::exchange(WasWritten, true) &&
+      For.generation() == Generation::Gfx11 && For.WaveSize == 64)
+    add("s_waitcnt_depctr", "", {"depctr_va_vdst(0)"});
+  add(Opcode, vectorScratch(), Sources);
+  WasJustWritten = true;
 }
 
 void AsmBlock::traceM0() {
@@ -117,19 +149,22 @@ void AsmBlock::comment(const Twine &Text) {
     Body += (NewLine + "; " + Text).str();
 }
 
-std::string AsmBlock::startLoop() {
-  waitForScalarWrites();
-  std::string Label = ".Lmarker_loop" + utostr(Loops++) + "_${:uid}";
-  Body += '\n' + Label + ':';
-  return Label;
+std::string AsmBlock::newLabel() {
+  return ".Lmarker" + utostr(Labels++) + "_${:uid}";
 }
 
-void AsmBlock::repeatIfScc(StringRef Label) {
+void AsmBlock::place(StringRef Label) {
   waitForScalarWrites();
-  add("s_cbranch_scc1", "", {Label.str()});
+  Body += ("\n" + Label + ":").str();
 }
 
-void AsmBlock::skipUnless(Value *Flag) {
+void AsmBlock::jump(StringRef Label, StringRef If) {
+  waitForScalarWrites();
+  add(If.empty() ? "s_branch" : ("s_cbranch_" + If).str(), "", {Label.str()});
+}
+
+void AsmBlock::skipUnless(Value *Flag, bool MayBeCopied) {
+  WaitsForFlag = MayBeCopied && For.generation() == Generation::Gfx12;
   SkipFlag = input(Flag, 's');
   WritesScc = true;
 }
@@ -161,12 +196,15 @@ std::string AsmBlock::prologue() const {
 }
 
 std::string AsmBlock::numberInputs(StringRef Text) const {
-  unsigned Outputs = ScratchBits.size() + (WritesM0 ? 1 : 0);
+  unsigned Outputs =
+      ScratchBits.size() + (WritesM0 ? 1 : 0) + (WasWritten ? 1 : 0);
   std::string Numbered;
   for (size_t Mark; (Mark = Text.find(InputMark)) != StringRef::npos;) {
-    Numbered += (Text.take_front(Mark) + "$" +
-                 Twine(Outputs + hexDigitValue(Text[Mark + 1])))
-                    .str();
+    Numbered +=
+        (Text.take_front(Mark) + "$" +
+         Twine(Text[Mark + 1] == 'v' ? Outputs - 1
+                                     : Outputs + hexDigitValue(Text[Mark + 1])))
+            .str();
     Text = Text.drop_front(Mark + 2);
   }
   return Numbered += Text;
@@ -175,6 +213,8 @@ std::string AsmBlock::numberInputs(StringRef Text) const {
 Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
   waitForScalarWrites();
   std::string Text = Title;
+  if (WaitsForFlag)
+    Text += (NewLine + ScalarWait).str();
   if (!SkipFlag.empty())
     Text += (NewLine + "s_bitcmp1_b32 " + SkipFlag + ", 0" + NewLine +
              "s_cbranch_scc0 " + EndLabel)
@@ -185,7 +225,7 @@ Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
   // On gfx10.1, LDS and vector memory accesses with a branch between them can
   // overtake each other.
   if (For.generation() == Generation::Gfx101 && IsBesideLds &&
-      (Loops || !SkipFlag.empty()))
+      (Labels || !SkipFlag.empty()))
     Text += (NewLine + "s_waitcnt_vscnt null, 0").str();
 
   SmallVector<Type *, 4> Results;
@@ -199,10 +239,22 @@ Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
     Results.push_back(Builder.getInt32Ty());
     Constraints.emplace_back("=&{m0}");
   }
+  if (WasWritten) {
+    Results.push_back(Builder.getInt32Ty());
+    Constraints.emplace_back("=&v");
+  }
   SmallVector<Type *, 6> Parameters;
   for (auto [Input, Constraint] : zip(Inputs, InputConstraints)) {
     Parameters.push_back(Input->getType());
     Constraints.emplace_back(1, Constraint);
+  }
+  // The matrix unit may still use the register. Clearing it first makes
+  // LLVM wait.
+  if (WasWritten && (For.generation() == Generation::Gfx9 ||
+                     For.generation() == Generation::Gfx125)) {
+    Inputs.push_back(Builder.getInt32(0));
+    Parameters.push_back(Builder.getInt32Ty());
+    Constraints.push_back(utostr(Results.size() - 1));
   }
   if (WritesScc)
     Constraints.emplace_back("~{scc}");

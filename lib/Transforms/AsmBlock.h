@@ -36,6 +36,8 @@ public:
   Operand vectorInput(llvm::Value *V);
   /// A scalar register that is free within the block. Bits is 32 or 64.
   Operand scratch(unsigned Bits = 32);
+  /// The one vector register that is free within the block.
+  Operand vectorScratch();
   /// VCC and EXEC, as wide as the wave.
   Operand vcc();
   Operand exec() const { return For.WaveSize == 64 ? "exec" : "exec_lo"; }
@@ -49,6 +51,9 @@ public:
   /// code needs waits for it, and LLVM would not know.
   void crossLane(llvm::StringRef Opcode, const Operand &Result,
                  llvm::ArrayRef<Operand> Sources);
+  /// An instruction that writes the vector scratch register. It too takes no
+  /// SGPR.
+  void vector(llvm::StringRef Opcode, llvm::ArrayRef<Operand> Sources);
   /// Waits for the write of M0 just made, and sends it to the trace.
   void traceM0();
   void traceImmediate(uint32_t Word);
@@ -56,12 +61,14 @@ public:
   /// A line for the reader. The first stands before all of the block's code.
   void comment(const llvm::Twine &Text);
 
-  /// Starts a loop, and returns the label for repeatIfScc.
-  std::string startLoop();
-  void repeatIfScc(llvm::StringRef Label);
+  std::string newLabel();
+  void place(llvm::StringRef Label);
+  /// \p If is the end of `s_cbranch_`'s name, or empty for always.
+  void jump(llvm::StringRef Label, llvm::StringRef If = "");
   /// Makes waves in which bit 0 of \p Flag is clear jump over the whole block.
-  /// The flag must come from a block of this class, which has waited for it.
-  void skipUnless(llvm::Value *Flag);
+  /// The flag must come from a block of this class, which has waited for it. A
+  /// copy of it needs a wait of its own.
+  void skipUnless(llvm::Value *Flag, bool MayBeCopied);
   /// Says that the function uses LDS, which matters to branches on gfx10.1.
   void setBesideLds(bool UsesLds) { IsBesideLds = UsesLds; }
 
@@ -75,6 +82,7 @@ private:
            llvm::ArrayRef<Operand> Sources);
   void noteWrite(const Operand &Result);
   void waitForScalarWrites();
+  void waitForEarlierLanes();
   std::string prologue() const;
   std::string numberInputs(llvm::StringRef Text) const;
 
@@ -86,10 +94,16 @@ private:
   /// SGPRs whose last write may not be visible yet, on gfx12.
   llvm::StringSet<> Unsettled;
   Operand SkipFlag;
-  unsigned Instructions = 0, Loops = 0;
+
+  unsigned Instructions = 0, Labels = 0;
   bool WritesM0 = false, WritesScc = false, WritesVcc = false;
-  bool HasCrossLane = false, IsBesideLds = false;
+  bool WaitsForFlag = false, HasCrossLane = false, IsBesideLds = false;
+  /// Of the vector scratch register: by any instruction, and by the last.
+  bool WasWritten = false, WasJustWritten = false;
 };
+
+AsmBlock::Operand number(uint32_t Value);
+AsmBlock::Operand hardwareRegister(RegisterField Field);
 
 } // namespace sqtt
 

@@ -90,6 +90,8 @@ private:
   struct Candidate {
     LedgerEntry Entry;
     double Frequency = 0;
+    /// How far back the candidate for its compact record's first pattern is.
+    std::optional<unsigned> Pattern;
   };
 
   void reserveFinishedIds() {
@@ -129,9 +131,13 @@ private:
           return;
         if (!Frequency)
           Frequency.emplace(Ctx);
-        for (unsigned Index = 0; Index < Marker.Names.size(); ++Index) {
+        for (unsigned Index = 0; Index < Marker.idCount(); ++Index) {
           size_t Which = candidateFor(Site, Index);
-          Candidates[Which].Frequency += Frequency->of(*Site.Call);
+          if (Marker.Stride)
+            Candidates[Which].Pattern = Index;
+          // The other patterns take long whatever their id.
+          if (!Marker.Stride || !Index)
+            Candidates[Which].Frequency += Frequency->of(*Site.Call);
           CandidateOfName.push_back(Which);
         }
       }
@@ -160,7 +166,7 @@ private:
                    "for one that the compiler planted");
     uint64_t Size =
         Row.Kind == MarkerKind::Function ? Sizes.lookup(Row.Name) : 0;
-    Candidates.push_back({{std::move(Row), Size, 0}, 0});
+    Candidates.push_back({{std::move(Row), Size, 0}, 0, std::nullopt});
     return Candidates.size() - 1;
   }
 
@@ -210,7 +216,16 @@ private:
       while (Taken.contains(Next) || Reserved.contains(Next))
         ++Next;
       Candidates[Which].Entry.Id = Next++;
-      Ctx.State.Ledger.push_back(Candidates[Which].Entry);
+    }
+    for (size_t Which : Order) {
+      auto &[Entry, Frequency, Pattern] = Candidates[Which];
+      if (std::optional<AddressSite> Site =
+              AddressSite::fromRow(Entry.Id, Entry.Marker);
+          Site && Pattern) {
+        Site->Id = Candidates[Which - *Pattern].Entry.Id;
+        Entry.Marker.Details = Site->row().Details;
+      }
+      Ctx.State.Ledger.push_back(Entry);
     }
   }
 
@@ -223,7 +238,7 @@ private:
           continue;
         Placeholder Marker = Site.Marker;
         Marker.Ids.clear();
-        while (Marker.Ids.size() < Marker.Names.size())
+        while (Marker.Ids.size() < Marker.idCount())
           Marker.Ids.push_back(Candidates[*Next++].Entry.Id);
         Ctx.rewrite(Site, Marker);
       }

@@ -1,8 +1,11 @@
 sqtt_add_library(Transforms
+  AddressCode.cpp
   AsmBlock.cpp
   AssignIds.cpp
   CheckScopes.cpp
+  CleanCopies.cpp
   CommandLine.cpp
+  CompactCode.cpp
   Defer.cpp
   EmitFuncmap.cpp
   FunctionScopes.cpp
@@ -12,6 +15,7 @@ sqtt_add_library(Transforms
   LowerMarkers.cpp
   MarkerCode.cpp
   MarkerEffects.cpp
+  MarkerEmitter.cpp
   ModuleState.cpp
   Options.cpp
   PackClock.cpp

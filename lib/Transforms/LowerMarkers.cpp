@@ -1,16 +1,18 @@
 //===- LowerMarkers.cpp - Placeholders to machine code --------------------===//
 //
 // The one lowering: every marker gets its filter and its ordering boundaries
-// here, whichever pass or front end planted it. No block is split.
+// here, whichever pass or front end planted it. No block is split for a marker.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/CallOrder.h"
+#include "Transforms/CleanCopies.h"
 #include "Transforms/Defer.h"
 #include "Transforms/MarkerCode.h"
 #include "Transforms/PassContext.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -61,6 +63,13 @@ static bool usesLds(PassContext &Ctx, Function &F) {
                 [](const MemoryAccess &Access) {
                   return Access.Where == MemoryAccess::Space::Lds;
                 });
+}
+
+static bool makesCalls(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &Inst) {
+    const auto *Call = dyn_cast<CallBase>(&Inst);
+    return Call && !Call->isInlineAsm() && !isa<IntrinsicInst>(Call);
+  });
 }
 
 static bool checkClock(PassContext &Ctx, const MarkerSite &Site, Target For) {
@@ -132,7 +141,9 @@ static bool checkMasks(PassContext &Ctx, const Function &F, Target For) {
   return !Ctx.hasFailed();
 }
 
-static void lowerFunction(PassContext &Ctx, Function &F, Target For) {
+/// From \p Tested on, if it is not null, the masks of work-groups have passed.
+static void lowerFunction(PassContext &Ctx, Function &F, Target For,
+                          BasicBlock *Tested) {
   ArrayRef<MarkerSite> Sites = Ctx.sites(F);
   if (Sites.empty() || !checkMasks(Ctx, F, For) ||
       !all_of(Sites, [&](const MarkerSite &Site) {
@@ -141,9 +152,14 @@ static void lowerFunction(PassContext &Ctx, Function &F, Target For) {
     return;
 
   MarkerSetting Setting{
-      For, nullptr, For.generation() == Generation::Gfx101 && usesLds(Ctx, F)};
-  MarkerBuilder AtEntry(firstMarkerPlace(F), Sites.front().Call->getDebugLoc());
-  Setting.Filter = emitScopeFilter(AtEntry, For, Ctx.Opts);
+      For, nullptr, For.generation() == Generation::Gfx101 && usesLds(Ctx, F),
+      F.hasOptNone() || makesCalls(F)};
+  MarkerBuilder AtEntry(Tested && !Tested->isEntryBlock() ? Tested->begin()
+                                                          : firstMarkerPlace(F),
+                        Sites.front().Call->getDebugLoc());
+  Setting.Filter = emitScopeFilter(
+      AtEntry, For,
+      ArrayRef(scopeMasks(Ctx.Opts)).drop_back(Tested ? GroupMasks : 0));
 
   while (!Sites.empty()) {
     size_t Length = 1;
@@ -167,11 +183,14 @@ void sqtt::lowerMarkers(PassContext &Ctx) {
   if (!all_of(Ctx.functions(),
               [&](Function *F) { return all_of(Ctx.sites(*F), isReady); }))
     assignIds(Ctx);
+  DenseMap<Function *, BasicBlock *> Tested;
+  if (*Ctx.Opts.CleanCopy && !Ctx.hasFailed())
+    Tested = makeCleanCopies(Ctx);
   for (Function *F : Ctx.functions()) {
     if (Ctx.hasFailed())
       return;
     if (std::optional<Target> For = Ctx.target(*F))
-      lowerFunction(Ctx, *F, *For);
+      lowerFunction(Ctx, *F, *For, Tested.lookup(F));
     for (StringRef Note : {attr::Scope, attr::Wrapper, attr::Barriers,
                            attr::Chunks, attr::Addresses})
       F->removeFnAttr(Note);

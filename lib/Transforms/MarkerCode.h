@@ -16,19 +16,28 @@ struct MarkerSetting {
   llvm::Value *Filter = nullptr;
   /// Matters only on gfx10.1.
   bool UsesLds = false;
+  /// Whether the register allocator is likely to move the filter's flag.
+  bool MayCopyFilter = false;
 };
 
 struct ScopeMask {
   HardwareId Id;
   uint32_t Bits;
   llvm::StringRef Option;
+
+  bool passesAll() const { return (Bits & fullMask(Id)) == fullMask(Id); }
 };
 std::array<ScopeMask, 4> scopeMasks(const Options &Opts);
+/// So many of those, at the end, give one answer for a whole work-group.
+constexpr size_t GroupMasks = 2;
 
-/// Tests the wave's hardware ids against the masks of \p Opts. Returns a word
+/// Tests the wave's hardware ids against \p Masks. Returns a word
 /// whose bit 0 says whether it passes, or null if all waves do.
 llvm::Value *emitScopeFilter(llvm::IRBuilderBase &Builder, Target For,
-                             const Options &Opts);
+                             llvm::ArrayRef<ScopeMask> Masks);
+
+/// The default suits both wave sizes.
+llvm::Value *laneNumber(llvm::IRBuilderBase &Builder, unsigned WaveSize = 64);
 
 /// How many of \p Neighbours, from the first, can be one block of assembly.
 size_t countSharingBlock(llvm::ArrayRef<MarkerSite> Neighbours);

@@ -111,6 +111,8 @@ static Expected<LedgerEntry> readLedgerTuple(const MDNode &Tuple) {
   Entry.Marker.PayloadWords = Reader.number();
   Entry.Size = Reader.number(UINT64_MAX);
   Entry.Id = Reader.number(MaxMarkerId);
+  if (!Reader.atEnd())
+    Entry.Marker.Details = Reader.text();
   if (Reader.isSound() && Reader.atEnd() && !Entry.Marker.Name.empty())
     for (MarkerKind Kind :
          {MarkerKind::Function, MarkerKind::Scope, MarkerKind::Point})
@@ -164,14 +166,18 @@ void sqtt::writeStoredOptions(Module &M, const Options &Opts) {
 void sqtt::writeModuleState(Module &M, const ModuleState &State) {
   LLVMContext &Context = M.getContext();
   SetVector<MDNode *> Tuples;
-  for (const LedgerEntry &Entry : State.Ledger)
-    Tuples.insert(MDTuple::get(
-        Context,
-        {MDString::get(Context, toString(Entry.Marker.Kind)),
-         MDString::get(Context, Entry.Marker.Name),
-         MDString::get(Context, Entry.Marker.Location),
-         number(Context, 32, Entry.Marker.PayloadWords),
-         number(Context, 64, Entry.Size), number(Context, 32, Entry.Id)}));
+  for (const LedgerEntry &Entry : State.Ledger) {
+    SmallVector<Metadata *, 7> Operands = {
+        MDString::get(Context, toString(Entry.Marker.Kind)),
+        MDString::get(Context, Entry.Marker.Name),
+        MDString::get(Context, Entry.Marker.Location),
+        number(Context, 32, Entry.Marker.PayloadWords),
+        number(Context, 64, Entry.Size),
+        number(Context, 32, Entry.Id)};
+    if (!Entry.Marker.Details.empty())
+      Operands.push_back(MDString::get(Context, Entry.Marker.Details));
+    Tuples.insert(MDTuple::get(Context, Operands));
+  }
   replaceTuples(M, LedgerName, Tuples.getArrayRef());
   if (State.Clock.isPacked())
     replaceTuples(

@@ -108,6 +108,19 @@ struct SpacesText {
   }
 };
 
+struct FormatText {
+  static Expected<AddressFormat> parse(StringRef Text) {
+    if (isOneOf(Text, {"amd"}))
+      return AddressFormat::Amd;
+    if (isOneOf(Text, {"compact"}))
+      return AddressFormat::Compact;
+    return expected("amd or compact");
+  }
+  static std::string print(AddressFormat Value) {
+    return Value == AddressFormat::Amd ? "amd" : "compact";
+  }
+};
+
 struct BoundaryText {
   static Expected<Boundary> parse(StringRef Text) {
     if (isOneOf(Text, {"none", "off", "0"}))
@@ -173,6 +186,9 @@ constexpr OptionInfo Table[] = {
     row<&Options::Addresses, SpacesText>(
         "trace-addresses", "SQTT_TRACE_ADDRESSES", "memory,lds",
         "Record every lane's address before each access"),
+    row<&Options::Records, FormatText>(
+        "address-format", "SQTT_ADDRESS_FORMAT", "amd|compact",
+        "How addresses are recorded (default amd)"),
     row<&Options::Ordering, BoundaryText>(
         "mem-barrier", "SQTT_MEM_BARRIER", "none|asm|fence",
         "What keeps accesses from crossing a marker (default fence)"),
@@ -191,6 +207,9 @@ constexpr OptionInfo Table[] = {
     row<&Options::WorkgroupMask, MaskText<HardwareId::WorkgroupSlot>>(
         "scope-wg", "SQTT_SCOPE_WG", "mask",
         "Work-group slots that send markers (default all)"),
+    row<&Options::CleanCopy, SwitchText>(
+        "scope-clone", "SQTT_SCOPE_CLONE", "",
+        "Run a copy without markers outside scope-cu and scope-wg"),
     row<&Options::ClockBits, NumberText<ClockLayout::MaxBits>>(
         "shader-clock-bits", "SQTT_SHADER_CLOCK_BITS", "N",
         "On gfx12, put N bits of the shader clock in each header"),

@@ -162,7 +162,8 @@ void PassContext::refreshLedger() {
 
 FuncmapMarker PassContext::rowOf(const MarkerSite &Site, unsigned Index) const {
   const Placeholder &Marker = Site.Marker;
-  FuncmapMarker Row{MarkerKind::Point, Marker.Names[Index], Marker.Location, 0};
+  FuncmapMarker Row{MarkerKind::Point, Marker.Names[Marker.Stride ? 0 : Index],
+                    Marker.Location, 0};
   if (Marker.opensScope())
     Row.Kind = Marker.From == Placeholder::Function ? MarkerKind::Function
                                                     : MarkerKind::Scope;
@@ -170,11 +171,18 @@ FuncmapMarker PassContext::rowOf(const MarkerSite &Site, unsigned Index) const {
     Row.PayloadWords = 1;
   if (Marker.Op != Placeholder::Address)
     return Row;
-  Row.Location = inlineChain(*Site.Call);
   // The count stays 0 until the processor is known; sqtt-assign-ids insists.
   if (std::optional<Target> For = expectedToOptional(
-          findTarget(*Site.Call->getFunction(), Opts, TargetModel)))
-    Row.PayloadWords = Marker.record().payloadWords(For->WaveSize);
+          findTarget(*Site.Call->getFunction(), Opts, TargetModel))) {
+    AddressSite Meaning{Marker.record(), std::nullopt, For->WaveSize,
+                        Marker.Stride};
+    if (Marker.Stride)
+      Meaning.Pattern = static_cast<LanePattern>(Index);
+    if (!Marker.Accesses.empty())
+      Meaning.Accesses = Marker.Accesses;
+    Row = Meaning.row();
+  }
+  Row.Location = inlineChain(*Site.Call);
   return Row;
 }
 

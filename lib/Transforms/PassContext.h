@@ -108,7 +108,7 @@ public:
 
   /// Reports an error if \p F has no target that markers support.
   std::optional<Target> target(const llvm::Function &F);
-  /// The funcmap row for name \p Index of \p Site.
+  /// The funcmap row for name or pattern \p Index of \p Site.
   FuncmapMarker rowOf(const MarkerSite &Site, unsigned Index) const;
 
   void skipped(Subject About, const llvm::Twine &What, const llvm::Twine &Why) {

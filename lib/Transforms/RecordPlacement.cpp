@@ -2,7 +2,7 @@
 
 #include "Transforms/RecordPlacement.h"
 #include "Support/LLVMVersions.h"
-#include "sqtt/Analysis/MarkerSites.h"
+#include "Transforms/PassContext.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -206,7 +206,7 @@ private:
 } // namespace
 
 std::vector<PlacedRecord>
-sqtt::placeRecords(ArrayRef<const MemoryAccess *> Accesses) {
+sqtt::placeRecords(ArrayRef<const MemoryAccess *> Accesses, bool KeepsCopies) {
   std::vector<PlacedRecord> Records;
   // Nothing moves until all is placed: each move would make the next question
   // about order walk the whole block.
@@ -219,7 +219,56 @@ sqtt::placeRecords(ArrayRef<const MemoryAccess *> Accesses) {
     StretchPlacer(Accesses.take_front(Length), Moves).appendTo(Records);
     Accesses = Accesses.drop_front(Length);
   }
-  for (auto [Inst, Before] : Moves)
+  DenseMap<Value *, Value *> Copies;
+  for (auto [Inst, Before] : Moves) {
+    if (KeepsCopies) {
+      Instruction *Copy = Inst->clone();
+      Copy->insertInto(Inst->getParent(), Inst->getIterator());
+      Inst->replaceUsesWithIf(Copy, [&](Use &U) {
+        return !Moves.count(cast<Instruction>(U.getUser()));
+      });
+      Copies[Inst] = Copy;
+      for (Use &Operand : Copy->operands())
+        if (Value *Stayed = Copies.lookup(Operand))
+          Operand = Stayed;
+    }
     Inst->moveBefore(*Before->getParent(), Before->getIterator());
+  }
   return Records;
+}
+
+/// The instructions of \p Block that have an effect, or that one of those or a
+/// phi needs.
+static void findAnchored(const BasicBlock &Block,
+                         DenseSet<const Value *> &Anchored) {
+  for (const Instruction &Inst : reverse(Block))
+    if (Inst.mayHaveSideEffects() || Inst.isTerminator() ||
+        any_of(Inst.uses(), [&](const Use &U) {
+          const auto *User = cast<Instruction>(U.getUser());
+          const auto *Phi = dyn_cast<PHINode>(User);
+          return Phi ? Phi->getIncomingBlock(U) == &Block
+                     : User->getParent() == &Block && Anchored.contains(User);
+        }))
+      Anchored.insert(&Inst);
+}
+
+void sqtt::pinLoads(ArrayRef<const MemoryAccess *> Accesses) {
+  DenseSet<const Value *> Anchored;
+  for (const MemoryAccess *Access : Accesses) {
+    Instruction &Load = *Access->Inst;
+    if (Anchored.insert(Load.getParent()).second)
+      findAnchored(*Load.getParent(), Anchored);
+    Type *Element = Load.getType()->getScalarType();
+    bool FitsRegisters =
+        Element->isIntegerTy() || Element->isFloatingPointTy() ||
+        (Element->isPointerTy() &&
+         !Load.getDataLayout().isNonIntegralPointerType(Element));
+    // Unoptimised IR also has loads that the back end finds needless, or
+    // narrows.
+    bool MayGo = !Anchored.contains(&Load) || Load.getFunction()->hasOptNone();
+    if (MayGo && FitsRegisters && FakeUse != Intrinsic::not_intrinsic) {
+      MarkerBuilder Builder(std::next(Load.getIterator()), Load.getDebugLoc());
+      Builder.CreateIntrinsic(Builder.getVoidTy(), FakeUse, {&Load});
+    }
+  }
 }

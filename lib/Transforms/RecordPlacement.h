@@ -26,8 +26,15 @@ struct PlacedRecord {
 
 /// Places a record for each of \p Accesses, which are of one function and in
 /// its order, and moves address arithmetic up to where the records need it.
+/// With \p KeepsCopies, only the records use what has moved, so that the
+/// function is as it was once they are deleted.
 std::vector<PlacedRecord>
-placeRecords(llvm::ArrayRef<const MemoryAccess *> Accesses);
+placeRecords(llvm::ArrayRef<const MemoryAccess *> Accesses, bool KeepsCopies);
+
+/// The back end moves a load down to the branch that uses it, where fewer lanes
+/// run than its record names. This keeps those among \p Accesses in their
+/// blocks.
+void pinLoads(llvm::ArrayRef<const MemoryAccess *> Accesses);
 
 } // namespace sqtt
 

@@ -1,13 +1,15 @@
 //===- TraceAddresses.cpp - An address record for each access -------------===//
 
 #include "Analysis/Places.h"
+#include "Transforms/MarkerCode.h"
 #include "Transforms/PassContext.h"
 #include "Transforms/RecordPlacement.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IntrinsicsAMDGPU.h"
+
 #include "llvm/Support/AMDGPUAddrSpace.h"
+#include <map>
 
 using namespace llvm;
 using namespace sqtt;
@@ -51,15 +53,6 @@ static Value *wordOf(IRBuilderBase &Builder, Value *Wide, unsigned Index) {
                              Builder.getInt32Ty());
 }
 
-static Value *laneNumber(IRBuilderBase &Builder) {
-  Value *Lane = Builder.getInt32(0);
-  for (Intrinsic::ID Half :
-       {Intrinsic::amdgcn_mbcnt_lo, Intrinsic::amdgcn_mbcnt_hi})
-    Lane = Builder.CreateIntrinsic(Lane->getType(), Half,
-                                   {Builder.getInt32(~0U), Lane});
-  return Lane;
-}
-
 static SmallVector<Value *, 6> recordOperands(IRBuilderBase &Builder,
                                               const MemoryAccess &Access,
                                               Value *Base) {
@@ -88,17 +81,65 @@ static SmallVector<Value *, 6> recordOperands(IRBuilderBase &Builder,
   return {Base};
 }
 
-static void plantRecords(const PlacedRecord &Placed, bool IsScattered) {
+/// The stride at which lanes would leave no gap between their \p Accesses.
+static uint32_t unitStride(std::vector<SiteAccess> Accesses) {
+  sort(Accesses,
+       [](SiteAccess A, SiteAccess B) { return A.Offset < B.Offset; });
+  uint64_t Covered = 0;
+  for (SiteAccess Own : Accesses)
+    if (uint64_t Start = uint64_t(Own.Offset) - Accesses.front().Offset;
+        Start <= Covered)
+      Covered = std::max(Covered, Start + Own.Width);
+  return Covered && Covered <= Placeholder::MaxStride ? Covered : 4;
+}
+
+using PlannedRecord = std::pair<const PlacedRecord *, Placeholder>;
+
+/// A record for each access, or in the compact format one for all those of a
+/// source line that have one base.
+static std::vector<PlannedRecord>
+planRecords(ArrayRef<PlacedRecord> Places, const std::vector<bool> &Scattered,
+            AddressFormat Format) {
+  std::vector<PlannedRecord> Records;
+  std::map<std::pair<std::array<const Value *, 4>, std::string>, size_t> Shared;
+  for (auto [Index, Placed] : enumerate(Places)) {
+    const MemoryAccess &Access = *Placed.Access;
+    AddressLayout Layout = Access.Record.Layout;
+    Placeholder Marker(Placeholder::Address, Placeholder::Builtin,
+                       Access.Record.name());
+    int64_t Addend = Layout == AddressLayout::Pointer
+                         ? Placed.Addend
+                         : SignExtend64<32>(Placed.Addend);
+    Marker.IsScattered = Scattered[Index];
+    if (Format == AddressFormat::Amd || Marker.IsScattered || Access.Mask ||
+        Layout == AddressLayout::StructBuffer) {
+      Marker.Addend = Addend;
+      if (Format == AddressFormat::Compact && Access.Width)
+        Marker.Accesses = {{0, Access.Width}};
+      Records.emplace_back(&Placed, std::move(Marker));
+      continue;
+    }
+    auto [Found, IsNew] = Shared.try_emplace(
+        {{Placed.Before, Placed.Base, Access.Descriptor, Access.ScalarOffset},
+         Marker.Names.front() + ' ' + std::to_string(Access.LaneStride) + ' ' +
+             inlineChain(*Access.Inst)},
+        Records.size());
+    if (IsNew)
+      Records.emplace_back(&Placed, std::move(Marker));
+    Records[Found->second].second.Accesses.push_back({Addend, Access.Width});
+  }
+  for (const auto &Own : Shared) {
+    auto &[Placed, Marker] = Records[Own.second];
+    Marker.Stride = Placed->Access->LaneStride ? Placed->Access->LaneStride
+                                               : unitStride(Marker.Accesses);
+  }
+  return Records;
+}
+
+static void plantRecords(const PlacedRecord &Placed, Placeholder &Marker) {
   const MemoryAccess &Access = *Placed.Access;
   MarkerBuilder Builder(Placed.Before->getIterator(),
                         Access.Inst->getDebugLoc());
-  Placeholder Marker(Placeholder::Address, Placeholder::Builtin,
-                     Access.Record.name());
-  Marker.Addend = Access.Record.Layout == AddressLayout::Pointer
-                      ? Placed.Addend
-                      : SignExtend64<32>(Placed.Addend);
-  Marker.IsScattered = IsScattered;
-
   auto Plant = [&](Value *Base, Value *Active) {
     auto *Known = dyn_cast_or_null<ConstantInt>(Active);
     if (Known && Known->isZero())
@@ -138,8 +179,12 @@ void sqtt::traceAddresses(PassContext &Ctx) {
       Traced.push_back(&Access);
       Scattered.push_back(isScattered(Ctx, Access));
     }
-    for (auto [Index, Placed] : enumerate(placeRecords(Traced)))
-      plantRecords(Placed, Scattered[Index]);
+    std::vector<PlacedRecord> Places =
+        placeRecords(Traced, /*KeepsCopies=*/*Ctx.Opts.CleanCopy);
+    for (auto &[Placed, Marker] :
+         planRecords(Places, Scattered, *Ctx.Opts.Records))
+      plantRecords(*Placed, Marker);
+    pinLoads(Traced);
     if (!Traced.empty())
       Ctx.planted(*F);
   }

@@ -150,12 +150,15 @@ class Resources(NamedTuple):
     lds_instructions: int
 
 
+def hip_command(build: Path, source: Path, processor: str) -> list[str]:
+    command = ["clang++", "-x", "hip", f"--offload-arch={processor}", "--offload-device-only"]
+    command += ["-nogpuinc", "-nogpulib", "-O3", f"-I{ROOT / 'include'}"]
+    return [*command, f"-fpass-plugin={build / 'lib/SQTTPlugin.so'}", str(source)]
+
+
 def resources(build: Path, source: Path, processor: str, mode: str) -> Resources:
     flags, settings = MODES[mode]
-    command = ["clang++", "-x", "hip", f"--offload-arch={processor}", "--offload-device-only"]
-    command += ["-nogpuinc", "-nogpulib", "-O3", f"-I{ROOT / 'include'}", *flags]
-    command += [f"-fpass-plugin={build / 'lib/SQTTPlugin.so'}", "-S", str(source), "-o", "-"]
-    assembly = run(command, settings)
+    assembly = run([*hip_command(build, source, processor), *flags, "-S", "-o", "-"], settings)
     return Resources(
         len(re.findall(r"^\t(?!s_code_end)[a-z]+_", assembly, re.M)),
         max(map(int, re.findall(r"\.vgpr_count: +(\d+)", assembly))),

@@ -54,6 +54,8 @@ struct MemoryAccess {
   int64_t Offset = 0;
   /// Bytes that it adds for each lane, when it loads straight into LDS.
   unsigned LaneStride = 0;
+  /// Bytes that a lane accesses at each address; 0 if only the run tells.
+  uint32_t Width = 0;
 };
 
 class MemoryAccessAnalysis

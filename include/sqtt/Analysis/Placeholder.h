@@ -9,7 +9,7 @@
 #ifndef SQTT_ANALYSIS_PLACEHOLDER_H
 #define SQTT_ANALYSIS_PLACEHOLDER_H
 
-#include "sqtt/Format/AddressRecord.h"
+#include "sqtt/Format/AddressSite.h"
 #include "sqtt/Format/Marker.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
@@ -63,7 +63,7 @@ struct Placeholder {
   /// Tells apart functions of one name that are local to different units and
   /// have no Location. Otherwise 0.
   uint32_t Unit = 0;
-  /// One for each name, once ids are assigned.
+  /// Once ids are assigned, idCount() of them.
   llvm::SmallVector<uint32_t, 1> Ids;
   ClockLayout Clock;
 
@@ -73,6 +73,11 @@ struct Placeholder {
   bool IsMasked = false;
   /// Lanes may differ in the words that a record sends once.
   bool IsScattered = false;
+  /// Not 0 for a compact record: the stride of LanePattern::Unit.
+  uint32_t Stride = 0;
+  static constexpr uint32_t MaxStride = 1 << 23;
+  /// The accesses that an Address stands for, if the funcmap is to list them.
+  std::vector<SiteAccess> Accesses;
 
   Placeholder() = default;
   explicit Placeholder(Operation Op) : Op(Op) {}
@@ -83,6 +88,10 @@ struct Placeholder {
   bool closesScope() const { return Op == Exit || Op == Transition; }
   /// Whether its word holds an id that the passes assign.
   bool needsId() const { return Op != Exit && Op != Word; }
+  /// One for each name, or for each pattern of a compact record.
+  unsigned idCount() const {
+    return Stride ? AddressSite::patternCount(record().Layout) : Names.size();
+  }
   /// What its header does. Meaningless for a Word.
   MarkerAction action() const;
   /// The layout that an Address is named for.

@@ -54,6 +54,13 @@ struct TracedSpaces {
   bool any() const { return Memory || Lds; }
 };
 
+enum class AddressFormat : uint8_t {
+  /// Every lane's address, as AMD's tools read it.
+  Amd,
+  /// A base and a pattern, once for accesses that differ by constants.
+  Compact,
+};
+
 /// What keeps memory operations from moving across a marker.
 enum class Boundary : uint8_t { None, Assembly, Fence };
 
@@ -64,6 +71,7 @@ struct Options {
   Setting<bool> Barriers;
   Setting<std::optional<ChunkLimits>> MemoryChunks;
   Setting<TracedSpaces> Addresses;
+  Setting<AddressFormat> Records{AddressFormat::Amd};
 
   Setting<Boundary> Ordering{Boundary::Fence};
   Setting<bool> SchedulingBarriers{true};
@@ -73,6 +81,9 @@ struct Options {
   Setting<uint32_t> SimdMask{0xF};
   Setting<uint32_t> ComputeUnitMask{0x3};
   Setting<uint32_t> WorkgroupMask{~0U};
+  /// Test those two masks once, as a kernel starts, and have the waves that
+  /// fail run a copy of the code without markers.
+  Setting<bool> CleanCopy;
 
   Setting<uint32_t> ClockBits{0};
   Setting<uint32_t> ClockShift{4};

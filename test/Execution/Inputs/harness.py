@@ -49,6 +49,10 @@ def processor_flags(target):
     return [f"-mcpu={cpu}", *(["-mattr=+wavefrontsize64"] if is_wide else [])]
 
 
+def lanes_of(target):
+    return 64 if target.startswith("gfx9") or target.endswith("-w64") else 32
+
+
 def front_end(source, target, level, output, *flags):
     """Write the IR of a source, before LLVM's passes."""
     cpu, _, is_wide = target.partition("-")
@@ -59,14 +63,16 @@ def front_end(source, target, level, output, *flags):
     return output
 
 
-def back_end(ir, target, level, output, flags=None):
+def back_end(ir, target, level, output, flags=None, damage=None):
     """Optimise and link. With a list of flags, even an empty one, the IR is instrumented."""
     passes = [f"-O{level}"]
     if flags is not None:
         passes = ["-sqtt-early", *passes, "-sqtt-late", *flags]
-    bitcode = call("sqtt-opt", *passes, ir, "-filetype=bc")
+    text = call("sqtt-opt", *passes, ir).decode()
+    if damage:
+        text = re.sub(*damage, text)
     call("llc", f"-O{level}", *processor_flags(target), "-verify-machineinstrs",
-         "-filetype=obj", "-o", f"{output}.o", input=bitcode)  # fmt: skip
+         "-filetype=obj", "-o", f"{output}.o", input=text.encode())  # fmt: skip
     call("ld.lld", "-shared", f"{output}.o", "-o", output)
     return output
 
