@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the toolkit, then takes a HIP kernel with markers to a code object, and reads a trace.
+# Builds the toolkit, compiles a HIP kernel with markers, runs it on the CPU, and reads its trace.
 set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -16,7 +16,7 @@ cmake --build "$build" >&2
 
 mkdir -p "$build/demo"
 cd "$build/demo"
-cp "$root/docs/examples/reduce.hip" .
+cp "$root/docs/examples/transpose.hip" .
 PATH=$build/bin:$PATH
 
 run() {
@@ -24,19 +24,25 @@ run() {
   "$@" 2>&1
 }
 
-run clang++ -x hip --offload-arch="$processor" --offload-device-only -nogpuinc -nogpulib \
-  -I "$root/include" -DSQTT_ENABLED=1 -O3 -gline-tables-only \
-  -Xclang -disable-llvm-passes -S -emit-llvm reduce.hip -o reduce.ll
-run sqtt-opt -sqtt-early -O3 -sqtt-print-plan -sqtt-late -sqtt-marker-instrument-barriers \
-  reduce.ll -o reduce.o
-run ld.lld -shared reduce.o -o reduce.hsaco
-run sqtt funcmap reduce.hsaco
+# Without the default filter, every wave sends markers.
+export SQTT_SCOPE_CU=-1
+compile() {
+  run clang++ -x hip --offload-arch="$processor" --offload-device-only --no-gpu-bundle-output \
+    -nogpuinc -nogpulib -O3 -gline-tables-only -I "$root/include" -DSQTT_ENABLED=1 \
+    -fpass-plugin="$build/lib/SQTTPlugin.so" transpose.hip -o transpose.hsaco
+}
+execute() {
+  run sqtt-run transpose.hsaco --groups 2,2 --group-size 32,8 \
+    --arg zeros=16384 --arg zeros=16384 --arg i32=64 -o "$1"
+}
 
-printf '\n%s holds %s trace instructions.\n' "$PWD/reduce.hsaco" \
-  "$(llvm-objdump -d reduce.hsaco | grep -c s_ttracedata)"
+printf '\nThe phases of %s, run on the CPU.\n' "$PWD/transpose.hip"
+compile
+run sqtt funcmap transpose.hsaco
+execute phases
+run sqtt markers phases
 
-printf '\nThis trace of a small loop is written as text, and its times are made up.\n'
-cp "$root"/docs/examples/sum.{s,trace} .
-run clang --target=amdgcn-amd-amdhsa -mcpu=gfx942 -g -c sum.s -o sum.o
-run sqtt-as sum.trace -o sum.att
-run sqtt hotspots sum.att --code-object sum.o --by=category,instruction
+printf '\nIts memory accesses, with SQTT_TRACE_ADDRESSES=memory,lds SQTT_ADDRESS_FORMAT=compact.\n'
+SQTT_TRACE_ADDRESSES=memory,lds SQTT_ADDRESS_FORMAT=compact compile
+execute addresses
+run sqtt memory addresses

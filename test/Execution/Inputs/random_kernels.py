@@ -72,14 +72,11 @@ class Generator:
         if self.functions:
             callee = self.random.randrange(self.functions)
             simple.append(lambda: f"{target} ^= f{callee}(In, Own, Count, {self.value(1)});")
+        # No switch: LLVM 22 miscompiles divergent ones even in plain code.
         nested = [
             lambda: f"if ({self.condition()}) {{\n{block()}}}",
             lambda: f"if ({self.condition()}) {{\n{block()}}} else {{\n{block()}}}",
             lambda: f"for (u32 I = {self.value(0)} % 4; I; --I) {{\n{block(True)}}}",
-            lambda: (
-                f"switch ({target} % 4) {{\ncase 0: {{\n{block(False)}}}\n"
-                f"case 2: {{\n{block(False)}}} break;\ndefault: ++{target};\n}}"
-            ),
             lambda: f'{{ SQTT_SCOPE("{name}");\n{block()}}}',
             lambda: f'{{ SQTT_SCOPE("{name}");\n{block()}}}',
         ]
