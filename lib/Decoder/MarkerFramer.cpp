@@ -11,7 +11,7 @@ IdTable::IdTable(const Funcmap &Map) : Map(Map), Dense(1) {
   for (const auto &[Id, Row] : Map.Markers)
     if (Id && Id < MostDense) {
       Dense.resize(Id + 1);
-      Dense[Id] = &Row;
+      Dense[Id] = {&Row, Row.PayloadWords};
     }
 }
 
@@ -24,7 +24,8 @@ void MarkerFramer::begin(FramedWave &W, const Funcmap &Map) {
   W.Map = &Map;
   W.Ids = &Tables.try_emplace(&Map, Map).first->second;
   W.Clock = Map.Clock.isValid() ? Map.Clock : ClockLayout();
-  if (W.Clock.isPacked() && Options.FindLags && !KnownLags)
+  if (W.Clock.isPacked() && Options.FindLags && !Options.OnlyMeasure &&
+      !KnownLags)
     KnownLags = Options.FindLags();
   if (FreeIndices.empty())
     FreeIndices.push_back(NextIndex++);

@@ -14,14 +14,24 @@ public:
   explicit IdTable(const Funcmap &Map);
 
   const FuncmapMarker *find(uint32_t Id) const {
-    return Id < Dense.size() ? Dense[Id] : findSparse(Id);
+    return Id < Dense.size() ? Dense[Id].Row : findSparse(Id);
+  }
+  uint32_t payloadWords(uint32_t Id) const {
+    if (Id < Dense.size())
+      return Dense[Id].PayloadWords;
+    const FuncmapMarker *Row = findSparse(Id);
+    return Row ? Row->PayloadWords : 0;
   }
 
 private:
   const FuncmapMarker *findSparse(uint32_t Id) const;
 
   const Funcmap &Map;
-  std::vector<const FuncmapMarker *> Dense;
+  struct Entry {
+    const FuncmapMarker *Row = nullptr;
+    uint32_t PayloadWords = 0;
+  };
+  std::vector<Entry> Dense;
 };
 
 /// What must be remembered of a wave between two of its words.
@@ -32,6 +42,8 @@ struct FramedWave : MarkerWave {
   ClockLag *Lag = nullptr;
   /// The words that `Pending` still lacks.
   uint32_t Owed = 0;
+  /// The same, in a pass that only measures.
+  uint32_t Skipped = 0;
   std::vector<uint32_t> Stack, Payload;
   DecodedMarker Pending;
 };
@@ -61,9 +73,20 @@ public:
 private:
   static constexpr size_t BatchSize = 256, BatchWords = 4096;
 
+  struct Header {
+    const FuncmapMarker *Row;
+    /// The word without its clock.
+    uint32_t Plain;
+    bool HasClock;
+  };
+
+  static Header readHeader(const FramedWave &W, const ShaderData &Word);
+  void measure(FramedWave &W, const ShaderData &Word);
   void takeHeader(FramedWave &W, const ShaderData &Word);
   void followScopes(FramedWave &W, DecodedMarker &Marker);
-  void correctTime(FramedWave &W, uint32_t Header, DecodedMarker &Marker);
+  void correctTime(FramedWave &W, const ShaderData &Word,
+                   DecodedMarker &Marker);
+  int64_t lagOf(FramedWave &W, const ShaderData &Word);
   void findLag(FramedWave &W, uint32_t Difference);
   void deliverPending(FramedWave &W);
 
@@ -102,49 +125,69 @@ SQTT_INLINE void MarkerFramer::followScopes(FramedWave &W,
     note(MarkerFault::TooDeep, W, Marker.Time);
 }
 
-SQTT_INLINE void MarkerFramer::correctTime(FramedWave &W, uint32_t Header,
-                                           DecodedMarker &Marker) {
+/// How much later than its SIMD's first header this one arrived.
+SQTT_INLINE int64_t MarkerFramer::lagOf(FramedWave &W, const ShaderData &Word) {
   auto [Bits, Shift] = W.Clock;
   uint32_t Difference =
-      uint32_t(Marker.Time) - (Header >> (32 - Bits) << Shift);
+      uint32_t(Word.Time) - (Word.Value >> (32 - Bits) << Shift);
   if (!W.Lag)
     findLag(W, Difference);
   // The clock wraps, so the lag is the nearest value that fits it.
   unsigned Spare = 32 - Bits - Shift;
-  int64_t Lag = int32_t((Difference - W.Lag->Origin) << Spare) >> Spare;
-  if (!KnownLags) {
-    W.Lag->Least = std::min(W.Lag->Least, Lag);
-    return;
-  }
+  return int32_t((Difference - W.Lag->Origin) << Spare) >> Spare;
+}
+
+SQTT_INLINE void MarkerFramer::correctTime(FramedWave &W,
+                                           const ShaderData &Word,
+                                           DecodedMarker &Marker) {
+  int64_t Lag = lagOf(W, Word);
   // The bits below the shift were not sent, which may explain that much.
-  int64_t Forgiven = (int64_t(1) << Shift) - 1;
+  int64_t Forgiven = (int64_t(1) << W.Clock.Shift) - 1;
   Marker.Lag = std::max<int64_t>(Lag - W.Lag->Least - Forgiven, 0);
   Marker.Time -= Marker.Lag;
   Summary.Corrected += Marker.Lag != 0;
 }
 
+SQTT_INLINE MarkerFramer::Header
+MarkerFramer::readHeader(const FramedWave &W, const ShaderData &Word) {
+  if (W.Clock.isPacked() && !Word.IsImmediate) {
+    uint32_t Masked = W.Clock.word(Word.Value);
+    const FuncmapMarker *Row = W.Ids->find(markerId(Masked));
+    // A numeric marker has no clock, and so may use those bits for its id. The
+    // sum spares a branch on whether this is an exit, which is hard to predict.
+    if (int(Row != nullptr) + int(Masked == BareExitWord))
+      return {Row, Masked, true};
+  }
+  return {W.Ids->find(markerId(Word.Value)), Word.Value, false};
+}
+
+SQTT_INLINE void MarkerFramer::measure(FramedWave &W, const ShaderData &Word) {
+  if (W.Skipped) {
+    --W.Skipped;
+    return;
+  }
+  auto [Row, Plain, HasClock] = readHeader(W, Word);
+  W.Skipped = W.Ids->payloadWords(markerId(Plain));
+  if (HasClock && !W.Skipped) {
+    int64_t Lag = lagOf(W, Word);
+    W.Lag->Least = std::min(W.Lag->Least, Lag);
+  }
+}
+
 SQTT_INLINE void MarkerFramer::takeHeader(FramedWave &W,
                                           const ShaderData &Word) {
-  uint32_t Plain = Word.Value;
-  bool HasClock = W.Clock.isPacked() && !Word.IsImmediate;
-  if (HasClock) {
-    // A numeric marker has no clock, and so may use those bits for its id.
-    uint32_t Masked = W.Clock.word(Plain);
-    HasClock = Masked == BareExitWord || W.Ids->find(markerId(Masked));
-    Plain = HasClock ? Masked : Plain;
-  }
+  auto [Row, Plain, HasClock] = readHeader(W, Word);
   uint32_t Id = markerId(Plain);
   if (Id == 0 && Plain != BareExitWord) {
     ++Summary.IgnoredWords;
     return;
   }
   DecodedMarker &Marker = Markers[Count];
-  Marker = {&W, W.Ids->find(Id),    Word.Time, W.Words - 1, {}, Id, 0,
-            0,  markerAction(Plain)};
-  uint32_t Owed = Marker.Row ? Marker.Row->PayloadWords : 0;
+  Marker = {&W, Row, Word.Time, W.Words - 1, {}, Id, 0, 0, markerAction(Plain)};
+  uint32_t Owed = W.Ids->payloadWords(Id);
   Summary.Numeric += Id && !Marker.Row;
-  if (HasClock && !Owed)
-    correctTime(W, Word.Value, Marker);
+  if (HasClock && !Owed && KnownLags)
+    correctTime(W, Word, Marker);
   followScopes(W, Marker);
   if (Owed) {
     W.Owed = Owed;
@@ -155,6 +198,8 @@ SQTT_INLINE void MarkerFramer::takeHeader(FramedWave &W,
 }
 
 SQTT_INLINE void MarkerFramer::take(FramedWave &W, const ShaderData &Word) {
+  if (Options.OnlyMeasure)
+    return measure(W, Word);
   ++W.Words;
   W.LastWord = Word.Time;
   if (!W.Owed)

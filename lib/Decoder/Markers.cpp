@@ -333,8 +333,10 @@ decodeOnce(Bytes Trace, FuncmapSource &Source, MarkerConsumer &Consumer,
 std::pair<TraceSummary, MarkerSummary>
 sqtt::decodeMarkers(Bytes Trace, FuncmapSource &Source,
                     MarkerConsumer &Consumer, MarkerOptions Options) {
-  if (!Options.FindLags)
-    Options.FindLags = [&, Measuring = Options] {
+  MarkerOptions Measuring = Options;
+  Measuring.OnlyMeasure = true;
+  if (!Options.FindLags && !Options.OnlyMeasure)
+    Options.FindLags = [&] {
       MarkerConsumer Nobody;
       return decodeOnce(Trace, Source, Nobody, Measuring).second.Lags;
     };

@@ -22,7 +22,9 @@ bool MarkerView::wantsKernel(Pc Entry) {
 ClockLags MarkerView::findLags() {
   MarkerConsumer NoMarkers;
   TraceConsumer NoRecords;
-  MarkerDecoder Measuring(*this, NoMarkers);
+  MarkerOptions Own;
+  Own.OnlyMeasure = true;
+  MarkerDecoder Measuring(*this, NoMarkers, Own);
   Open.decode(Engine, NoRecords, /*KeepTimelines=*/false, /*Prefix=*/SIZE_MAX,
               &Measuring);
   return Measuring.finish().Lags;

@@ -63,8 +63,10 @@ void ScopeDetail::place(const MarkerWave &Markers, uint32_t Kernel,
       Found->Kind = Record.category();
     }
     if (RoleOf[Record.code()] == InstructionRole::Send) {
-      if (!Changes.empty() && Changes.front().Word == Sent)
-        Node = Changes.consume_front().Node;
+      if (!Changes.empty() && Changes.front().Word == Sent) {
+        Node = Changes.front().Node;
+        Changes = Changes.drop_front();
+      }
       ++Sent;
     }
     return Found->Spent;

@@ -52,9 +52,9 @@ struct Listener : FuncmapSource, MarkerConsumer {
 };
 
 /// Drives one slot.
-struct Markers : testing::Test, Listener {
+struct Markers : testing::Test {
   void begin(MarkerOptions Options = {}, Pc Entry = Kernel) {
-    Reader = std::make_unique<MarkerDecoder>(*this, *this, std::move(Options));
+    Reader = std::make_unique<MarkerDecoder>(Heard, Heard, std::move(Options));
     change(WaveChange::Start, Entry);
   }
   void change(WaveChange::Kind What, Pc Entry = Kernel) {
@@ -70,6 +70,7 @@ struct Markers : testing::Test, Listener {
     return Reader->finish();
   }
 
+  Listener Heard;
   std::unique_ptr<MarkerDecoder> Reader;
   int64_t Now = 0;
 };
@@ -81,7 +82,7 @@ TEST_F(Markers, ExitsNameWhatTheyClose) {
   send({enter(Outer), enter(Inner), markerWord(99, MarkerAction::Transition),
         point(Tick), Exit, Exit});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Waves[0], "+outer +inner ~99 .tick -99 -outer end");
+  EXPECT_EQ(Heard.Waves[0], "+outer +inner ~99 .tick -99 -outer end");
   EXPECT_EQ(Summary.Markers, 6U);
   EXPECT_TRUE(Summary.Faults.empty());
 }
@@ -92,7 +93,7 @@ TEST_F(Markers, PayloadsAreNotHeaders) {
   send(ShaderData{++Now, 77, {}, false, /*FromTrapHandler=*/true});
   send({0, point(Pair), 9});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Waves[0], ".pair:1:0 .pair:9? end");
+  EXPECT_EQ(Heard.Waves[0], ".pair:1:0 .pair:9? end");
   EXPECT_EQ(Summary.IgnoredWords, 4U);
   EXPECT_EQ(Summary.count(MarkerFault::CutPayload), 1U);
 }
@@ -105,8 +106,8 @@ TEST_F(Markers, ASlotsNextWaveStartsAfresh) {
   change(WaveChange::Start);
   send({Exit});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Waves[0], "+outer .tick end");
-  EXPECT_EQ(Waves[1], "-0 end");
+  EXPECT_EQ(Heard.Waves[0], "+outer .tick end");
+  EXPECT_EQ(Heard.Waves[1], "-0 end");
   EXPECT_EQ(Summary.count(MarkerFault::UnclosedScope), 1U);
   EXPECT_EQ(Summary.count(MarkerFault::UnmatchedExit), 1U);
 }
@@ -119,8 +120,8 @@ TEST_F(Markers, LossSilencesOnlyTheWavesInFlight) {
   change(WaveChange::Start);
   send({point(Tick)});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Waves[0], "+outer .pair:5? cut");
-  EXPECT_EQ(Waves[1], ".tick end");
+  EXPECT_EQ(Heard.Waves[0], "+outer .pair:5? cut");
+  EXPECT_EQ(Heard.Waves[1], ".tick end");
   EXPECT_EQ(Summary.lostWords(), 2U);
   EXPECT_EQ(Summary.count(MarkerFault::CutScope), 1U);
 }
@@ -135,8 +136,8 @@ TEST_F(Markers, ARestoredWaveGoesOnWhereItStopped) {
   change(WaveChange::Restore);
   send({6, Exit});
   EXPECT_TRUE(finish().Faults.empty());
-  EXPECT_EQ(Waves[0], "+outer .pair:5:6 -outer end");
-  EXPECT_EQ(Waves[1], ".tick end");
+  EXPECT_EQ(Heard.Waves[0], "+outer .pair:5:6 -outer end");
+  EXPECT_EQ(Heard.Waves[1], ".tick end");
 }
 
 TEST_F(Markers, WordsWaitForTheirCodeObjectUpToALimit) {
@@ -158,26 +159,27 @@ TEST_F(Markers, StayInStepBeyondTheLimits) {
   begin(Options);
   send({enter(Outer), enter(Inner), point(Pair), 5, 6, Exit, Exit});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Waves[0], "+outer +inner .pair:5? -0 -outer end");
+  EXPECT_EQ(Heard.Waves[0], "+outer +inner .pair:5? -0 -outer end");
   EXPECT_EQ(Summary.count(MarkerFault::TooDeep), 1U);
   EXPECT_EQ(Summary.count(MarkerFault::LongPayload), 1U);
 }
 
 // The lags are 0, 100 and -10, of which a step of 16 explains 15.
 TEST_F(Markers, TheirClockTakesOffTheLag) {
-  Map.Clock = {12, 4};
+  Heard.Map.Clock = {12, 4};
   for (uint32_t Origin : {0, 0xFE00}) {
     auto Pass = [&](MarkerOptions Options) {
-      Times.clear();
+      Heard.Times.clear();
       begin(std::move(Options));
       for (auto [Time, Clock] :
            {std::pair(1000, 160), {1500, 560}, {2030, 1200}})
-        send(ShaderData{Time, Map.Clock.pack(point(Tick), Origin + Clock), {}});
+        send(ShaderData{
+            Time, Heard.Map.Clock.pack(point(Tick), Origin + Clock), {}});
       return finish();
     };
-    ClockLags Lags = Pass({}).Lags;
+    ClockLags Lags = Pass({nullptr, /*OnlyMeasure=*/true}).Lags;
     EXPECT_EQ(Pass({[&] { return Lags; }}).Corrected, 1U);
-    EXPECT_EQ(Times, (std::vector<int64_t>{1000, 1405, 2030}));
+    EXPECT_EQ(Heard.Times, (std::vector<int64_t>{1000, 1405, 2030}));
   }
 }
 

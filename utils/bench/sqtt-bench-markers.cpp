@@ -15,7 +15,6 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
-#include <chrono>
 #include <ctime>
 #include <random>
 
@@ -82,32 +81,6 @@ struct Counter final : MarkerConsumer {
       Count += Marker.Row != nullptr;
   }
   uint64_t Count = 0;
-};
-
-/// Lets the time of a MarkerDecoder be told from that of the tokens.
-class Stopwatch final : public WordConsumer {
-public:
-  explicit Stopwatch(WordConsumer &Timed) : Timed(Timed) {}
-
-  std::chrono::duration<double> Elapsed{};
-
-private:
-  void onWords(Batch<ShaderData> Words) override {
-    time([&] { Timed.onWords(Words); });
-  }
-  void onChange(const WaveChange &Change) override {
-    time([&] { Timed.onChange(Change); });
-  }
-  void onEarlierObject(const LoadedObject &Object) override {
-    Timed.onEarlierObject(Object);
-  }
-  void time(function_ref<void()> Work) {
-    auto Start = std::chrono::steady_clock::now();
-    Work();
-    Elapsed += std::chrono::steady_clock::now() - Start;
-  }
-
-  WordConsumer &Timed;
 };
 
 } // namespace
@@ -217,17 +190,6 @@ static void measure(const Workload &Made, OneFuncmap &Source) {
     if (Seen.Count != Made.Markers || !Summary.Faults.empty())
       Check(createStringError("the markers were not decoded as written"));
     return double(std::clock() - Start) / CLOCKS_PER_SEC;
-  });
-  report("markers alone", Made.Words, [&] {
-    Counter Seen;
-    MarkerDecoder Markers(Source, Seen);
-    Stopwatch Watch(Markers);
-    TraceConsumer Nobody;
-    DecoderOptions Options;
-    Options.KeepTimelines = false;
-    Options.Words = &Watch;
-    decodeTrace(Trace, Nobody, Options);
-    return Watch.Elapsed.count();
   });
   outs() << formatv("  {0:f1} MB of memory besides the trace\n",
                     Memory.Peak - Memory.Before);

@@ -120,8 +120,11 @@ using ClockLags =
 struct MarkerOptions {
   /// Clock correction needs the least lag of the whole trace. This is called
   /// once, at the first wave whose headers are packed, and gives the
-  /// MarkerSummary::Lags of another pass. Without it, times stay as they are.
+  /// MarkerSummary::Lags of a pass with `OnlyMeasure`. Without it, times stay
+  /// as they are.
   std::function<ClockLags()> FindLags;
+  /// Whether to find MarkerSummary::Lags, and deliver no markers.
+  bool OnlyMeasure = false;
   /// Deeper scopes stay balanced, but their exits do not name them.
   uint32_t MaxDepth = 4096;
   /// The rest of a longer payload is skipped.
@@ -138,7 +141,7 @@ struct MarkerSummary {
   uint64_t Numeric = 0, Corrected = 0;
   /// Only the kinds that occurred.
   std::map<MarkerFault, FaultCount> Faults;
-  /// Measured only without MarkerOptions::FindLags.
+  /// Only with MarkerOptions::OnlyMeasure.
   ClockLags Lags;
 
   uint64_t count(MarkerFault Kind) const;
