@@ -169,8 +169,7 @@ static Queue queueOf(const Wave &W, bool Returns) {
 
 void Access::count(Wave &W) const {
   constexpr int64_t NearLatency = 40, FarLatency = 240;
-  if (Via != Family::Lds && Via != Family::Flat)
-    W.Waits.settleScalarWrites();
+
   if (isScalar())
     return W.Waits.issue(Queue::Scalar, W.Time + NearLatency, Result);
   if (Via == Family::Lds || Via == Family::Flat)
@@ -181,6 +180,9 @@ void Access::count(Wave &W) const {
 }
 
 void Access::operator()(Wave &W) const {
+  // These wait for earlier scalar writes by themselves.
+  if (Via != Family::Lds && Via != Family::Flat)
+    W.Waits.settleScalarWrites();
   Lanes Addresses, Unused;
   uint64_t InRange = findAddresses(W, Addresses);
   for (const Operand &Own : Values)

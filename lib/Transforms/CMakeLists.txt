@@ -3,9 +3,11 @@ sqtt_add_library(Transforms
   AsmBlock.cpp
   AssignIds.cpp
   CheckScopes.cpp
+  CleanCopier.cpp
   CleanCopies.cpp
   CommandLine.cpp
   CompactCode.cpp
+  CopyKernels.cpp
   Defer.cpp
   EmitFuncmap.cpp
   FunctionScopes.cpp
@@ -29,6 +31,7 @@ sqtt_add_library(Transforms
   Registration.cpp
   RelaxLoops.cpp
   ResolveMarkers.cpp
+  ScalarLoads.cpp
   Targets.cpp
   TraceAddresses.cpp
   USES SQTTAnalysis

@@ -1,33 +1,28 @@
 //===- CleanCopies.cpp - A filter that others do not pay for --------------===//
+//
+// In a kernel with any divergent branch, the back end lays out the clean copy,
+// a test, and the marked code, one after the other.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Transforms/CleanCopies.h"
 #include "Analysis/CallOrder.h"
 #include "Analysis/Places.h"
+#include "Transforms/CleanCopier.h"
 #include "Transforms/MarkerCode.h"
-#include "Transforms/PassContext.h"
-#include "llvm/Analysis/MemorySSA.h"
-#include "llvm/Analysis/UniformityAnalysis.h"
+#include "Transforms/ScalarLoads.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/MDBuilder.h"
-#include "llvm/IR/ValueHandle.h"
-#include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-static bool canCopy(const Function &F) {
-  return !F.isInterposable() && none_of(F, [](const BasicBlock &Block) {
-    return Block.hasAddressTaken();
-  }) && none_of(instructions(F), [](const Instruction &Inst) {
-    const auto *Call = dyn_cast<CallBase>(&Inst);
-    return Call && Call->cannotDuplicate();
-  });
-}
+using FunctionSet = SetVector<Function *>;
 
 /// The function that \p U calls its value from, or null if it is another use.
 static Function *callerOf(const Use &U) {
@@ -35,54 +30,34 @@ static Function *callerOf(const Use &U) {
   return Call && Call->isCallee(&U) ? Call->getFunction() : nullptr;
 }
 
-/// Whether nothing in the kernel can have written what \p Load reads.
-static bool readsInput(const LoadInst &Load, MemorySSA &Memory) {
-  MemoryLocation Read = MemoryLocation::get(&Load);
-  SmallSetVector<llvm::MemoryAccess *, 8> Writes;
-  auto LookBefore = [&](llvm::MemoryAccess *From) {
-    Writes.insert(Memory.getWalker()->getClobberingMemoryAccess(From, Read));
-  };
-  LookBefore(Memory.getMemoryAccess(&Load)->getDefiningAccess());
-  for (size_t Next = 0; Next < Writes.size(); ++Next) {
-    if (auto *Join = dyn_cast<MemoryPhi>(Writes[Next])) {
-      for (Use &Path : Join->incoming_values())
-        LookBefore(cast<llvm::MemoryAccess>(Path));
-    } else if (auto *Write = cast<MemoryDef>(Writes[Next]);
-               !Memory.isLiveOnEntryDef(Write)) {
-      const auto *Call = dyn_cast<IntrinsicInst>(Write->getMemoryInst());
-      if (!isa<FenceInst>(Write->getMemoryInst()) &&
-          !(Call && is_contained({Intrinsic::amdgcn_s_barrier,
-                                  Intrinsic::amdgcn_wave_barrier,
-                                  Intrinsic::amdgcn_sched_barrier},
-                                 Call->getIntrinsicID())))
-        return false;
-      LookBefore(Write->getDefiningAccess());
+/// The functions that can be copied and reach a marker by direct calls.
+static FunctionSet findMarked(PassContext &Ctx) {
+  FunctionSet Reached, Marked;
+  for (Function *F : Ctx.functions())
+    if (!Ctx.sites(*F).empty())
+      Reached.insert(F);
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    Function &F = *Reached[Next];
+    if (!canCopy(F)) {
+      Ctx.skipped(F, "a clean copy of " + quoted(F.getName()),
+                  "it must not be duplicated, or a link may replace it");
+      continue;
     }
+    Marked.insert(&F);
+    for (const Use &U : F.uses())
+      if (Function *Caller = callerOf(U);
+          Caller && !Caller->hasFnAttribute(attr::Instrumented))
+        Reached.insert(Caller);
   }
-  return true;
+  return Marked;
 }
 
-/// In a kernel with a divergent branch, the back end puts the marked code after
-/// the clean copy, and then sees that one's stores before its loads. This keeps
-/// scalar those that would have been.
-static void keepScalarLoads(PassContext &Ctx, Function &F) {
-  auto &Uniformity = Ctx.FAM.getResult<UniformityInfoAnalysis>(F);
-  for (Instruction &Inst : instructions(F))
-    if (auto *Load = dyn_cast<LoadInst>(&Inst);
-        Load && Load->isSimple() &&
-        Load->getPointerAddressSpace() == AMDGPUAS::GLOBAL_ADDRESS &&
-        Uniformity.isUniform(Load->getPointerOperand())) {
-      MemorySSA &Memory = Ctx.FAM.getResult<MemorySSAAnalysis>(F).getMSSA();
-      if (Memory.getMemoryAccess(Load) && readsInput(*Load, Memory))
-        Load->setMetadata("amdgpu.noclobber", MDNode::get(F.getContext(), {}));
-    }
-}
-
-/// For the same reason, a wave would go from the clean copy's end through a
-/// test and a jump. Where all lanes arrive together, it can end at once.
-static void endAtOnce(ArrayRef<BasicBlock *> Copies) {
-  auto Exits = to_vector(make_filter_range(
-      Copies, [](BasicBlock *Block) { return succ_empty(Block); }));
+/// Where all lanes arrive at the end together, the wave can end at once, and
+/// saves the test and a jump.
+static void endAtOnce(Function &Copy) {
+  auto Exits = to_vector(
+      make_filter_range(make_pointer_range(Copy),
+                        [](BasicBlock *Block) { return succ_empty(Block); }));
   if (Exits.size() != 1 || !isa<ReturnInst>(Exits.front()->getTerminator()))
     return;
   IRBuilder<> Builder(Exits.front()->getTerminator());
@@ -100,9 +75,11 @@ static Value *testGroupMasks(IRBuilderBase &Builder, Target For,
   for (const ScopeMask &Mask : ArrayRef(Masks).take_back(GroupMasks)) {
     if (Mask.passesAll())
       continue;
-    Value *Id = Builder.CreateIntrinsic(
+    auto *Id = cast<CallInst>(Builder.CreateIntrinsic(
         Builder.getInt32Ty(), Intrinsic::amdgcn_s_getreg,
-        Builder.getInt32(For.Processor->field(Mask.Id).operand()));
+        Builder.getInt32(For.Processor->field(Mask.Id).operand())));
+    // Otherwise it counts as a write, after which no load is a scalar one.
+    Id->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
     Value *Own =
         has_single_bit(Mask.Bits)
             ? Builder.CreateICmpEQ(Id, Builder.getInt32(countr_zero(Mask.Bits)))
@@ -115,141 +92,153 @@ static Value *testGroupMasks(IRBuilderBase &Builder, Target For,
   return Passes;
 }
 
-namespace {
-class Copier {
-public:
-  explicit Copier(PassContext &Ctx) : Ctx(Ctx) {}
-
-  DenseMap<Function *, BasicBlock *> run() {
-    findMarked();
-    for (Function *F : Marked)
-      if (isKernel(*F))
-        splitKernel(*F);
-    while (!Unfinished.empty())
-      clean(Unfinished.pop_back_val());
-    findTestedCallees();
-    return std::move(Tested);
-  }
-
-private:
-  /// The functions that can be copied and reach a marker by direct calls.
-  void findMarked() {
-    SetVector<Function *> Reached;
-    for (Function *F : Ctx.functions())
-      if (!Ctx.sites(*F).empty())
-        Reached.insert(F);
-    for (size_t Next = 0; Next < Reached.size(); ++Next) {
-      Function &F = *Reached[Next];
-      if (!canCopy(F)) {
-        Ctx.skipped(F, "a clean copy of " + quoted(F.getName()),
-                    "it must not be duplicated, or a link may replace it");
+/// What the optimiser found out about \p Kernel stays true only if it holds for
+/// \p Copy too.
+static void keepCommonAttributes(Function &Kernel, const Function &Copy) {
+  AttributeList Own = Kernel.getAttributes();
+  for (unsigned Index : Own.indexes()) {
+    AttributeSet Others = Copy.getAttributes().getAttributes(Index);
+    for (Attribute Each : Own.getAttributes(Index)) {
+      if (is_contained(Others, Each))
         continue;
-      }
-      Marked.insert(&F);
-      for (const Use &U : F.uses())
-        if (Function *Caller = callerOf(U);
-            Caller && !Caller->hasFnAttribute(attr::Instrumented))
-          Reached.insert(Caller);
+      if (!Each.isStringAttribute() &&
+          Each.getKindAsEnum() != Attribute::Convergent)
+        Kernel.removeAttributeAtIndex(Index, Each.getKindAsEnum());
+      else if (Each.isStringAttribute() &&
+               Each.getKindAsString().starts_with("amdgpu-"))
+        Kernel.removeAttributeAtIndex(Index, Each.getKindAsString());
     }
   }
+}
 
-  void splitKernel(Function &F) {
-    std::optional<Target> For = Ctx.target(F);
-    if (!For)
-      return;
-    keepScalarLoads(Ctx, F);
-    BasicBlock &Entry = F.getEntryBlock();
-    // Only the entry block's stack slots have a fixed place.
-    BasicBlock *Body = Entry.splitBasicBlock(firstMarkerPlace(F), "marked");
-    for (Instruction &Inst : make_early_inc_range(*Body))
-      if (auto *Slot = dyn_cast<AllocaInst>(&Inst);
-          Slot && isa<Constant>(Slot->getArraySize()))
-        Slot->moveBefore(Entry, Entry.getTerminator()->getIterator());
+/// Makes \p Kernel begin with the choice between its own code, whose first
+/// block is returned, and that of \p Copy.
+static BasicBlock *join(PassContext &Ctx, Function &Kernel, Function &Copy,
+                        Target For) {
+  keepScalarLoads(Ctx, Kernel);
+  keepCommonAttributes(Kernel, Copy);
+  endAtOnce(Copy);
+  // The kernel's own arguments say this already.
+  for (Argument &Each : Copy.args())
+    Each.removeAttr(Attribute::NoAlias);
 
-    ValueToValueMapTy Map;
-    SmallVector<BasicBlock *> Copies;
-    for (BasicBlock *Block : to_vector(make_pointer_range(drop_begin(F))))
-      Map[Block] =
-          Copies.emplace_back(CloneBasicBlock(Block, Map, ".clean", &F));
-    remapInstructionsInBlocks(Copies, Map);
-    endAtOnce(Copies);
+  LLVMContext &Context = Kernel.getContext();
+  BasicBlock &Entry = Kernel.getEntryBlock();
+  BasicBlock *Body = Entry.splitBasicBlock(firstMarkerPlace(Kernel), "marked");
+  // Only the entry block's stack slots have a fixed place.
+  for (Instruction &Inst : make_early_inc_range(*Body))
+    if (auto *Slot = dyn_cast<AllocaInst>(&Inst);
+        Slot && isa<Constant>(Slot->getArraySize()))
+      Slot->moveBefore(Entry, Entry.getTerminator()->getIterator());
+  SmallVector<OperandBundleDef, 1> Tokens;
+  for (Instruction &Token :
+       make_filter_range(Entry, IsaPred<ConvergenceControlInst>))
+    Tokens.emplace_back("convergencectrl", &Token);
 
-    MarkerBuilder Builder(*Entry.getTerminator());
-    // Most waves are outside, and should not need a long jump.
-    Builder.CreateCondBr(testGroupMasks(Builder, *For, Ctx.Opts), Body,
-                         Copies.front(),
-                         MDBuilder(F.getContext()).createBranchWeights(1, 3));
-    Entry.back().eraseFromParent();
-    Tested[&F] = Body;
-    Unfinished.push_back(std::move(Copies));
+  IRBuilder<> Builder(Entry.getTerminator());
+  if (DISubprogram *Scope = Kernel.getSubprogram())
+    Builder.SetCurrentDebugLocation(
+        DILocation::get(Context, Scope->getLine(), 0, Scope));
+  BasicBlock *Clean = BasicBlock::Create(Context, "clean", &Kernel);
+  // Most waves are outside, and should not need a long jump.
+  Builder.CreateCondBr(testGroupMasks(Builder, For, Ctx.Opts), Body, Clean,
+                       MDBuilder(Context).createBranchWeights(1, 3));
+  Entry.back().eraseFromParent();
+  Builder.SetInsertPoint(Clean);
+  CallInst *Call = Builder.CreateCall(
+      &Copy, SmallVector<Value *>(make_pointer_range(Kernel.args())), Tokens);
+  Builder.CreateRetVoid();
+  InlineFunctionInfo Info;
+  if (InlineResult Result =
+          InlineFunction(*Call, Info, /*MergeAttributes=*/false,
+                         /*CalleeAAR=*/nullptr, /*InsertLifetime=*/false);
+      !Result.isSuccess())
+    Ctx.error(Kernel, Twine("the clean copy cannot be inlined: ") +
+                          Result.getFailureReason());
+  Ctx.planted(Kernel);
+  return Body;
+}
+
+/// Erases the copies that no other code leads to.
+static void eraseUnusedCopies(PassContext &Ctx, FunctionSet &Marked) {
+  auto IsCopy = [](Function *F) { return F && F->hasFnAttribute(attr::Clean); };
+  auto Copies = to_vector(make_filter_range(Ctx.functions(), IsCopy));
+  FunctionSet Used;
+  for (Function *F : Copies)
+    if (!all_of(map_range(F->uses(), callerOf), IsCopy))
+      Used.insert(F);
+  for (size_t Next = 0; Next < Used.size(); ++Next)
+    for (Instruction &Inst : instructions(*Used[Next]))
+      if (auto *Call = dyn_cast<CallBase>(&Inst))
+        if (auto *Callee = dyn_cast<Function>(Call->getCalledOperand());
+            IsCopy(Callee))
+          Used.insert(Callee);
+
+  Marked.remove_if(IsCopy);
+  erase_if(Copies, [&](Function *F) { return Used.contains(F); });
+  for (Function *F : Copies)
+    F->dropAllReferences();
+  for (Function *F : Copies)
+    Ctx.erase(*F);
+}
+
+/// A function needs no test of its own if all that can call it have passed.
+static void addTestedCallees(const FunctionSet &Marked, TestedBlocks &Tested) {
+  SmallVector<Function *> Open;
+  for (Function *F : Marked) {
+    if (isKernel(*F))
+      continue;
+    Tested[F] = &F->getEntryBlock();
+    if (!F->hasLocalLinkage() || any_of(F->uses(), [&](const Use &U) {
+          return !Marked.contains(callerOf(U));
+        }))
+      Open.push_back(F);
   }
+  while (!Open.empty())
+    if (Function *F = Open.pop_back_val();
+        F && !isKernel(*F) && Tested.erase(F))
+      for (Instruction &Inst : instructions(*F))
+        if (auto *Call = dyn_cast<CallBase>(&Inst))
+          Open.push_back(dyn_cast<Function>(Call->getCalledOperand()));
+}
 
-  Function *copyOf(Function &F) {
-    Function *&Copy = CopyOf[&F];
-    if (Copy)
-      return Copy;
-    ValueToValueMapTy Map;
-    Copy = CloneFunction(&F, Map);
-    Copy->setName(F.getName() + ".clean");
-    Copy->setLinkage(GlobalValue::InternalLinkage);
-    Copy->setComdat(nullptr);
-    Unfinished.emplace_back(make_pointer_range(*Copy));
-    return Copy;
-  }
+/// The copies of `sqtt-copy-kernels` that can still be joined with their
+/// kernels. A link gives each kernel a layout of LDS before this runs.
+static DenseMap<Function *, Function *> findEarlyCopies(PassContext &Ctx) {
+  DenseMap<Function *, Function *> Early;
+  for (Function *Copy : Ctx.functions())
+    if (Function *Kernel = Ctx.M.getFunction(
+            Copy->getFnAttribute(attr::Clean).getValueAsString());
+        Kernel && Kernel->getFunctionType() == Copy->getFunctionType() &&
+        !Copy->hasFnAttribute("amdgpu-lds-size"))
+      Early[Kernel] = Copy;
+  return Early;
+}
 
-  void clean(ArrayRef<BasicBlock *> Blocks) {
-    SmallVector<WeakTrackingVH> Operands;
-    for (BasicBlock *Block : Blocks)
-      for (Instruction &Inst : make_early_inc_range(*Block)) {
-        auto *Call = dyn_cast<CallBase>(&Inst);
-        if (!Call)
-          continue;
-        auto *Callee = dyn_cast<Function>(Call->getCalledOperand());
-        if (isPlaceholder(*Call) || (Call->hasMetadata(SupportCodeTag) &&
-                                     Call->getType()->isVoidTy())) {
-          append_range(Operands,
-                       make_filter_range(Call->args(), IsaPred<Instruction>));
-          eraseMarker(*Call);
-        } else if (Marked.contains(Callee) && !isKernel(*Callee)) {
-          Call->setCalledOperand(copyOf(*Callee));
-        }
-      }
-    RecursivelyDeleteTriviallyDeadInstructionsPermissive(Operands);
-    Ctx.planted(*Blocks.front()->getParent());
-  }
+TestedBlocks sqtt::joinCleanCopies(PassContext &Ctx) {
+  FunctionSet Marked;
+  if (*Ctx.Opts.CleanCopy &&
+      !all_of(ArrayRef(scopeMasks(Ctx.Opts)).take_back(GroupMasks),
+              std::mem_fn(&ScopeMask::passesAll)))
+    Marked = findMarked(Ctx);
 
-  /// A function needs no test of its own if all that can call it have passed.
-  void findTestedCallees() {
-    SmallVector<Function *> Open;
-    for (Function *F : Marked)
-      if (!isKernel(*F))
-        Tested[F] = &F->getEntryBlock();
-    for (Function *F : Marked)
-      if (!isKernel(*F) &&
-          (!F->hasLocalLinkage() || any_of(F->uses(), [&](const Use &U) {
-            return !Marked.contains(callerOf(U));
-          })))
-        Open.push_back(F);
-    while (!Open.empty())
-      if (Function *F = Open.pop_back_val();
-          F && !isKernel(*F) && Tested.erase(F))
-        for (Instruction &Inst : instructions(*F))
-          if (auto *Call = dyn_cast<CallBase>(&Inst))
-            Open.push_back(dyn_cast<Function>(Call->getCalledOperand()));
-  }
+  DenseMap<Function *, Function *> Copies = findEarlyCopies(Ctx);
+  CleanCopier Copier(Ctx, [&](Function &F) { return Marked.contains(&F); });
+  auto Kernels = to_vector(make_filter_range(Marked, [](Function *F) {
+    return isKernel(*F) && !F->hasFnAttribute(attr::Clean);
+  }));
+  for (Function *Kernel : Kernels)
+    if (Function *&Copy = Copies[Kernel]; Copy)
+      Copier.adopt(*Copy);
+    else
+      Copy = &Copier.copyOf(*Kernel);
+  Copier.finish();
 
-  PassContext &Ctx;
-  SetVector<Function *> Marked;
-  DenseMap<Function *, Function *> CopyOf;
-  /// Copies that still have their markers.
-  SmallVector<SmallVector<BasicBlock *>> Unfinished;
-  DenseMap<Function *, BasicBlock *> Tested;
-};
-} // namespace
-
-DenseMap<Function *, BasicBlock *> sqtt::makeCleanCopies(PassContext &Ctx) {
-  if (all_of(ArrayRef(scopeMasks(Ctx.Opts)).take_back(GroupMasks),
-             std::mem_fn(&ScopeMask::passesAll)))
-    return DenseMap<Function *, BasicBlock *>();
-  return Copier(Ctx).run();
+  TestedBlocks Tested;
+  for (Function *Kernel : Kernels)
+    if (std::optional<Target> For = Ctx.target(*Kernel))
+      Tested[Kernel] = join(Ctx, *Kernel, *Copies[Kernel], *For);
+  eraseUnusedCopies(Ctx, Marked);
+  addTestedCallees(Marked, Tested);
+  return Tested;
 }

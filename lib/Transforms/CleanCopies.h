@@ -20,10 +20,12 @@ namespace sqtt {
 
 class PassContext;
 
-/// Gives, for each function that has one, the block that dominates its markers
-/// and that only waves within those masks reach.
-llvm::DenseMap<llvm::Function *, llvm::BasicBlock *>
-makeCleanCopies(PassContext &Ctx);
+/// For each function that has one, the block that dominates its markers and
+/// that only waves within those masks reach.
+using TestedBlocks = llvm::DenseMap<llvm::Function *, llvm::BasicBlock *>;
+
+/// Without the option, this only erases the copies that were made early.
+TestedBlocks joinCleanCopies(PassContext &Ctx);
 
 } // namespace sqtt
 

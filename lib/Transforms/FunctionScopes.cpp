@@ -135,6 +135,7 @@ void sqtt::markFunctions(PassContext &Ctx) {
 
   for (Function *F : Ctx.functions()) {
     if (isKernel(*F) || F->hasFnAttribute(attr::Scope) ||
+        F->hasFnAttribute(attr::Clean) ||
         F->hasFnAttribute(attr::Instrumented) || Postponed.contains(F))
       continue;
     uint64_t Size = sizeOf(Ctx, *F);

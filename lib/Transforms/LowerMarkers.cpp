@@ -183,16 +183,16 @@ void sqtt::lowerMarkers(PassContext &Ctx) {
   if (!all_of(Ctx.functions(),
               [&](Function *F) { return all_of(Ctx.sites(*F), isReady); }))
     assignIds(Ctx);
-  DenseMap<Function *, BasicBlock *> Tested;
-  if (*Ctx.Opts.CleanCopy && !Ctx.hasFailed())
-    Tested = makeCleanCopies(Ctx);
+  if (Ctx.hasFailed())
+    return;
+  TestedBlocks Tested = joinCleanCopies(Ctx);
   for (Function *F : Ctx.functions()) {
     if (Ctx.hasFailed())
       return;
     if (std::optional<Target> For = Ctx.target(*F))
       lowerFunction(Ctx, *F, *For, Tested.lookup(F));
     for (StringRef Note : {attr::Scope, attr::Wrapper, attr::Barriers,
-                           attr::Chunks, attr::Addresses})
+                           attr::Chunks, attr::Addresses, attr::Clean})
       F->removeFnAttr(Note);
     F->addFnAttr(attr::Instrumented);
   }

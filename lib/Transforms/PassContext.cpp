@@ -198,7 +198,8 @@ std::vector<Function *> PassContext::claimFunctions(StringRef Done,
                                                     StringRef Job) {
   std::vector<Function *> Claimed;
   for (Function *F : functions()) {
-    if (F->hasFnAttribute(Done) || F->hasFnAttribute(attr::Instrumented))
+    if (F->hasFnAttribute(Done) || F->hasFnAttribute(attr::Clean) ||
+        F->hasFnAttribute(attr::Instrumented))
       continue;
     F->addFnAttr(Done);
     if (F->hasFnAttribute(Attribute::Naked))

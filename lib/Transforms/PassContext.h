@@ -26,6 +26,9 @@ constexpr llvm::StringLiteral Instrumented = "sqtt-instrumented";
 constexpr llvm::StringLiteral Scope = "sqtt-scope";
 /// It is a wrapper, and was inlined wherever this module called it.
 constexpr llvm::StringLiteral Wrapper = "sqtt-wrapper";
+/// It is a copy that gets no markers. A kernel's early copy has that one's name
+/// as the value.
+constexpr llvm::StringLiteral Clean = "sqtt-clean";
 constexpr llvm::StringLiteral Barriers = "sqtt-barriers-marked";
 constexpr llvm::StringLiteral Chunks = "sqtt-memory-chunked";
 constexpr llvm::StringLiteral Addresses = "sqtt-addresses-traced";

@@ -41,6 +41,8 @@ void sqtt::serializeMetadata(PassContext &Ctx) { Ctx.stateChanged(); }
 static void addPlantingPasses(ModulePassManager &MPM, const Options &Opts) {
   MPM.addPass(InlineSentinelsPass(Opts));
   MPM.addPass(ResolveMarkersPass(Opts));
+  if (*Opts.Early && *Opts.CleanCopy)
+    MPM.addPass(CopyKernelsPass(Opts));
   MPM.addPass(MarkFunctionsPass(Opts));
 }
 

@@ -1,22 +1,23 @@
 ; With scope-clone, a kernel tests the masks of work-groups once.
-; RUN: env SQTT_SCOPE_CLONE=1 %instrument -mcpu=gfx942 %s -pass-remarks-missed=sqtt -o %t.ll 2> %t.err
+; RUN: env SQTT_SCOPE_CLONE=1 sqtt-opt -sqtt-late -mcpu=gfx942 %s -pass-remarks-missed=sqtt -o %t.ll 2> %t.err
 ; RUN: FileCheck %s < %t.ll
 ; RUN: FileCheck %s --check-prefix=REMARK < %t.err
 ; RUN: %llc -mcpu=gfx942 %t.ll -o - | FileCheck %s --check-prefix=CODE
-; RUN: env SQTT_SCOPE_CLONE=1 SQTT_SCOPE_SIMD=1 %instrument -mcpu=gfx942 %s | FileCheck %s --check-prefix=SIMD
+; RUN: env SQTT_SCOPE_CLONE=1 SQTT_SCOPE_SIMD=1 sqtt-opt -sqtt-late -mcpu=gfx942 %s | FileCheck %s --check-prefix=SIMD
+; A copy that was made early is dropped if it turns out to be needless.
 ; RUN: env SQTT_SCOPE_CLONE=1 %instrument %unfiltered -mcpu=gfx942 %s | not grep '\.clean'
 
 ; CHECK-LABEL: define amdgpu_kernel void @k(
 ; CHECK:       %slot = alloca
 ; CHECK:       [[CU:%[0-9]+]] = call i32 @llvm.amdgcn.s.getreg(
 ; CHECK-NEXT:  [[IN:%[0-9]+]] = icmp ult i32 [[CU]], 2
-; CHECK-NEXT:  br i1 [[IN]], label %marked, label %marked.clean
+; CHECK-NEXT:  br i1 [[IN]], label %marked, label %clean
 ; CHECK:       marked:
 ; CHECK-NOT:   s_bitcmp
 ; CHECK:       marker point(id={{[0-9]}}) a
 ; CHECK-NOT:   s_bitcmp
 ; CHECK:       call void @local()
-; CHECK:       marked.clean:
+; CHECK:       clean:
 ; CHECK-NOT:   {{marker|fence|sched}}
 ; CHECK:       call void @local.clean()
 ; CHECK-NEXT:  call void @visible.clean()
