@@ -1,5 +1,5 @@
 add_custom_target(test-depends DEPENDS
-  sqtt sqtt-as sqtt-bench sqtt-opt SQTTPlugin rocprof-trace-decoder)
+  sqtt sqtt-as sqtt-bench sqtt-bench-markers sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
 if(TARGET sqtt-run)
   add_dependencies(test-depends sqtt-run)

@@ -32,6 +32,15 @@ protected:
   void addEvent(EventKind Kind, const Token &T) {
     Out.add(Event{T.Time, T.offset(), Kind, 0, 0, false, false, {}});
   }
+  void addChange(WaveChange::Kind What, const Token &T, Pc Entry = {}) {
+    if (Out.Options.Words)
+      Out.add(WaveChange{What, placeOf(T), T.Time, T.offset(), Entry});
+  }
+  void addLoss(const Token &T) {
+    note(Anomaly::PacketsLost, T);
+    addEvent(EventKind::PacketLoss, T);
+    addChange(WaveChange::Loss, T);
+  }
   static RegisterWrite writeOf(const Token &T, uint64_t Me) {
     return {T.Time,
             T.offset(),
@@ -40,7 +49,7 @@ protected:
             static_cast<uint32_t>(T[Field::Address]),
             static_cast<uint32_t>(T[Field::Data])};
   }
-  void addShaderData(const Token &T) {
+  SQTT_INLINE void addShaderData(const Token &T) {
     Out.add(ShaderData{T.Time, static_cast<uint32_t>(T[Field::Data]),
                        placeOf(T), T.kind() == TokenKind::ShaderDataImm,
                        T[Field::Source] != 0});
