@@ -2,6 +2,7 @@
 
 #include "Capture/Capture.h"
 #include "Capture/Binding.h"
+#include "Decoder/UserData.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -117,4 +118,18 @@ std::unique_ptr<Stitcher> Capture::makeStitcher(TraceFormat Of) {
   StitchOptions Own;
   Own.AssumedEntry = AssumedEntry;
   return std::make_unique<Stitcher>(Of, Options.Rules, *Code, Own);
+}
+
+bool Capture::isEmulated() const {
+  struct Finder final : TraceConsumer {
+    void onEvent(const Event &Own) override {
+      IsFound |= Own.Kind == EventKind::CodeObjectLoad &&
+                 Own.Object.Id == user_data::EmulatorObject;
+    }
+    bool IsFound = false;
+  } Own;
+  constexpr size_t Start = 4096;
+  if (!Traces.empty())
+    decode(0, Own, /*KeepTimelines=*/false, Start);
+  return Own.IsFound;
 }

@@ -40,6 +40,8 @@ public:
     return {Traces[Engine].data(), Traces[Engine].size()};
   }
   TraceIdentity identify(size_t Engine) const;
+  /// Whether sqtt-run wrote the trace.
+  bool isEmulated() const;
   /// Whether the engine's buffer was never written.
   bool isBlank(size_t Engine) const;
 

@@ -36,6 +36,7 @@ struct Step {
   std::optional<unsigned> Holds;
   bool WritesExec = false, Clamps = false;
   double Scale = 1;
+  uint8_t TruthTable = 0;
   /// As Wave::IndexedOperands.
   unsigned Indexed = 0;
   std::optional<Dpp> Moves;
@@ -75,6 +76,7 @@ Value Step::decode(const Wave &W, const Source &Own, uint64_t Raw) const {
 uint64_t Step::evaluate(const Wave &W, Lane &L) const {
   L.N = Op.Suffix;
   L.Clamps = Clamps;
+  L.TruthTable = TruthTable;
   Value Own = Op.Compute(L);
   if (Holds)
     L.Flag = *Holds >> Own.U & 1;
@@ -278,6 +280,7 @@ static std::optional<Step> makeStep(Statement &Given, StringRef Name,
   Own.Clamps = Given.take("clamp").has_value();
   Own.Scale =
       double(Given.takeNumber("mul", 1)) / double(Given.takeNumber("div", 1));
+  Own.TruthTable = Given.takeNumber("bitop3");
   Own.Moves = Dpp::take(Given);
   return Own;
 }
@@ -322,6 +325,26 @@ static Action bindPacked(Statement &Given, StringRef Name, const Gpu &Chip) {
   return runTogether(Halves[0], Halves[1]);
 }
 
+/// Each source of `v_fma_mix*` is a float, or a half in either half of its
+/// register.
+static std::optional<Step> makeMixedStep(Statement &Given, StringRef Name,
+                                         const Gpu &Chip) {
+  unsigned AreHigh = Given.takeBits("op_sel"),
+           AreHalves = Given.takeBits("op_sel_hi");
+  std::optional<Step> Own = makeStep(Given, "fma_f32", false, Chip);
+  if (!Own)
+    return Own;
+  for (auto [Index, In] : enumerate(Own->Sources))
+    if (AreHalves >> Index & 1)
+      In = {In.From, {16, Type::Float}, {AreHigh >> Index & 1 ? 16U : 0, 16}};
+  if (Name != "fma_mix_f32") {
+    Own->Op.Result.Bits = 16;
+    Own->Place = {Name == "fma_mixhi_f16" ? 16U : 0, 16};
+    Own->Fill = Step::Old;
+  }
+  return Own;
+}
+
 Action sqtt::emulator::bindDual(Statement &First, Statement &Second,
                                 const Gpu &Chip) {
   constexpr size_t Prefix = StringLiteral("v_dual_").size();
@@ -338,8 +361,10 @@ Action sqtt::emulator::bindArithmetic(Statement &Own, const Gpu &Chip) {
     return bindPacked(Own, Name, Chip);
   bool IsVectorUnit = Name.consume_front("v_"),
        IsScalar = Name.consume_front("s_");
-  std::optional<Step> Only = IsVectorUnit || IsScalar
-                                 ? makeStep(Own, Name, IsScalar, Chip)
+  std::optional<Step> Only =
+      is_contained({"fma_mix_f32", "fma_mixlo_f16", "fma_mixhi_f16"}, Name)
+          ? makeMixedStep(Own, Name, Chip)
+      : IsVectorUnit || IsScalar ? makeStep(Own, Name, IsScalar, Chip)
                                  : std::nullopt;
   if (!Only)
     return nullptr;

@@ -106,7 +106,8 @@ static Action permuteRows(Statement &Own, unsigned Flip) {
     if (Flip == W.Size)
       return;
     forLanes(Writes, [&](unsigned Lane) {
-      unsigned From = (Lane ^ Flip) / 16 * 16 + (Picks >> Lane % 16 * 4 & 15);
+      unsigned From =
+          (Lane ^ Flip) / 16 * 16 + unsigned(Picks >> Lane % 16 * 4 & 15);
       bool IsValid = Flags & 1 || Flip == 32 || W.exec() >> From & 1;
       Result[Lane] = IsValid ? Values[From] : 0;
       if (!IsValid && !(Flags & 2))
@@ -133,7 +134,7 @@ static Action permuteThroughLds(Statement &Own, const Gpu &Chip) {
     unsigned Width = std::min(Span, W.Size);
     forLanes(W.exec(), [&](unsigned Lane) {
       unsigned Other =
-          Lane / Width * Width + (Index[Lane] + Offset) / 4 % Width;
+          Lane / Width * Width + unsigned(Index[Lane] + Offset) / 4 % Width;
       if (Swizzles && Offset & 0x8000)
         Other = Lane / 4 * 4 + (Offset >> Lane % 4 * 2 & 3);
       else if (Swizzles)

@@ -4,7 +4,9 @@
 #include "Support/Disassembler.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -64,21 +66,28 @@ static Error findRelocations(const ElfObject &Elf, Executable &Own) {
 static Error findKernel(const ElfObject &Elf, StringRef Wanted,
                         Executable &Own) {
   std::vector<StringRef> Names;
+  unsigned Matches = 0;
   for (object::SymbolRef Symbol : Elf.getDynamicSymbolIterators())
     if (StringRef Name = expectedToOptional(Symbol.getName()).value_or("");
         Name.consume_back(".kd")) {
       Names.push_back(Name);
-      if (Name == Wanted || Wanted.empty())
+      // A C++ name may be given with or without its parameters and result.
+      std::string Readable = demangle(Name);
+      StringRef Bare = StringRef(Readable).split('(').first;
+      Bare.consume_front("void ");
+      if (Wanted.empty() ||
+          is_contained({Name, StringRef(Readable), Bare}, Wanted)) {
+        ++Matches;
         std::tie(Own.Name, Own.DescriptorAddress) =
             std::pair(Name, expectedToOptional(Symbol.getValue()).value_or(0));
+      }
     }
   sort(Names);
   if (Names.empty())
     return createStringError("it has no kernel");
-  if (Own.Name.empty() || (Wanted.empty() && Names.size() > 1))
-    return createStringError((Wanted.empty()
-                                  ? "name a kernel with --kernel"
-                                  : "there is no kernel '" + Wanted + "'") +
+  if (Matches != 1)
+    return createStringError((Matches ? "name a kernel with --kernel"
+                                      : "there is no kernel '" + Wanted + "'") +
                              "; it has " + join(Names, ", "));
   if (Own.DescriptorAddress > Own.Image.size() ||
       Own.Image.size() - Own.DescriptorAddress < sizeof Own.Descriptor)
@@ -129,13 +138,19 @@ static void readMetadata(StringRef Blob, Executable &Own) {
 }
 
 static Error findMetadata(const ElfObject &Elf, Executable &Own) {
+  // LLVM's reader traps on a key that is a map or an array.
+  CrashRecoveryContext::Enable();
+  bool IsSound = true;
   Error Problem = Error::success();
   for (const auto &Segment : cantFail(Elf.getELFFile().program_headers()))
     if (!Problem && Segment.p_type == ELF::PT_NOTE)
       for (const auto &Note : Elf.getELFFile().notes(Segment, Problem))
         if (Note.getType() == ELF::NT_AMDGPU_METADATA)
-          readMetadata(Note.getDescAsStringRef(4), Own);
-  return Problem;
+          IsSound &= CrashRecoveryContext().RunSafely(
+              [&] { readMetadata(Note.getDescAsStringRef(4), Own); });
+  return joinErrors(std::move(Problem),
+                    IsSound ? Error::success()
+                            : createStringError("its metadata is damaged"));
 }
 
 Expected<Executable> Executable::read(StringRef File, StringRef Name) {

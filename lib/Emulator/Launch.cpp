@@ -139,7 +139,9 @@ Error KernelLaunch::placeArguments() {
       return createStringError(formatv(
           "argument {0} of '{1}' is {2}, and was given {3}", Next, Kernel.Name,
           Own.Kind == "global_buffer" ? "a pointer"
-                                      : utostr(Own.Size) + " bytes",
+          : Own.Kind == "dynamic_shared_pointer"
+              ? "an offset into the LDS of --lds, as u32"
+              : utostr(Own.Size) + " bytes",
           Given.IsBuffer ? "a buffer" : utostr(SizeOf(Given)) + " bytes"));
     if (Given.IsBuffer)
       store(Segment, Own.Offset, 8,

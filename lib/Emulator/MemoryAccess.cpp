@@ -109,9 +109,9 @@ uint8_t *Access::locate(Wave &W, unsigned Lane, uint64_t At,
   uint64_t Offset = 0;
   Memory::Region *In = W.Global.find(At, bytes(), Offset);
   // LLVM widens an aligned scalar load of a byte to its word.
-  if (!In && isScalar() && bytes() == 4 &&
-      (In = W.Global.find(At, 1, Offset))) {
-    std::copy(In->Bytes.begin() + Offset, In->Bytes.end(),
+  if (Memory::Region *Begun = In ? nullptr : W.Global.find(At, 1, Offset);
+      Begun && isScalar() && bytes() == 4) {
+    std::copy(Begun->Bytes.begin() + Offset, Begun->Bytes.end(),
               W.PartialWord.begin());
     return W.PartialWord.data();
   }

@@ -32,16 +32,28 @@ Value Type::decode(uint64_t Raw) const {
   return Own;
 }
 
+static uint64_t narrowed(double Real, const fltSemantics &To,
+                         RoundingMode Rounding) {
+  APFloat Own(Real);
+  bool IsInexact = false;
+  Own.convert(To, Rounding, &IsInexact);
+  return Own.bitcastToAPInt().getZExtValue();
+}
+static uint64_t halfOf(double Real,
+                       RoundingMode Rounding = APFloat::rmNearestTiesToEven) {
+  return narrowed(Real, APFloat::IEEEhalf(), Rounding);
+}
+static uint64_t bfloatOf(double Real) {
+  return narrowed(Real, APFloat::BFloat(), APFloat::rmNearestTiesToEven);
+}
+
 uint64_t Type::encode(Value Own) const {
   if (Kind != Float)
     return Own.U & maxUIntN(Bits);
   if (Bits != 16)
     return Bits == 64 ? bit_cast<uint64_t>(Own.F)
                       : bit_cast<uint32_t>(static_cast<float>(Own.F));
-  APFloat Half(Own.F);
-  bool IsInexact = false;
-  Half.convert(APFloat::IEEEhalf(), APFloat::rmNearestTiesToEven, &IsInexact);
-  return Half.bitcastToAPInt().getZExtValue();
+  return halfOf(Own.F);
 }
 
 uint64_t Type::flushed(uint64_t Raw) const {
@@ -97,6 +109,15 @@ static uint32_t permuteBytes(uint64_t Bytes, uint32_t Selectors) {
   return Result;
 }
 
+static uint64_t lookUpBits(const Lane &L) {
+  uint64_t Result = 0;
+  for (unsigned Row = 0; Row < 8; ++Row)
+    if (L.TruthTable >> Row & 1)
+      Result |= (Row & 4 ? L.A.U : ~L.A.U) & (Row & 2 ? L.B.U : ~L.B.U) &
+                (Row & 1 ? L.C.U : ~L.C.U);
+  return Result;
+}
+
 static double fused(const Lane &L, double A, double B, double C) {
   return L.N.Bits == 32 ? std::fma(float(A), float(B), float(C))
                         : std::fma(A, B, C);
@@ -145,7 +166,7 @@ struct Row {
 constexpr Row Rows[] = {
 #define OPERATION(Takes, Names, Signature, ...)                                \
   {Row::Takes, Names, Signature, [](Lane &L) -> Value {                        \
-     [[maybe_unused]] auto &[A, B, C, D, Flag, Clamps, Id, N] = L;             \
+     [[maybe_unused]] auto &[A, B, C, D, Flag, Clamps, Id, N, Table] = L;      \
      [[maybe_unused]] unsigned Shift = N.Bits - 1;                             \
      __VA_ARGS__;                                                              \
    }},

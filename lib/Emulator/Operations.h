@@ -46,6 +46,7 @@ struct Lane {
   unsigned Id = 0;
   /// The type that the mnemonic ends in.
   Type N;
+  uint8_t TruthTable = 0;
 };
 
 struct Operation {

@@ -10,7 +10,7 @@ using namespace sqtt::emulator;
 Wave::Wave(const Gpu &Chip, unsigned Size, Memory &Global, Workgroup &Group)
     : Chip(Chip), Size(Size), Global(Global), Group(Group),
       Vectors(VectorCount), Waits(Chip) {
-  std::fill(std::begin(Scalars), std::end(Scalars), Garbage);
+  fill(Scalars, Garbage);
   for (auto &Register : Vectors)
     Register.fill(Garbage);
 }

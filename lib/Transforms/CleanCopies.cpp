@@ -75,19 +75,25 @@ static Value *testGroupMasks(IRBuilderBase &Builder, Target For,
   for (const ScopeMask &Mask : ArrayRef(Masks).take_back(GroupMasks)) {
     if (Mask.passesAll())
       continue;
-    auto *Id = cast<CallInst>(Builder.CreateIntrinsic(
+    auto *Read = cast<CallInst>(Builder.CreateIntrinsic(
         Builder.getInt32Ty(), Intrinsic::amdgcn_s_getreg,
         Builder.getInt32(For.Processor->field(Mask.Id).operand())));
     // Otherwise it counts as a write, after which no load is a scalar one.
-    Id->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-    Value *Own =
+    Read->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+    // An id that fails this mask stands for a failure of the other, which is
+    // cheaper than joining two conditions.
+    Value *Id =
+        Passes ? Builder.CreateSelect(Passes, Read,
+                                      Builder.getInt32(countr_one(Mask.Bits)))
+               : Read;
+    Passes =
         has_single_bit(Mask.Bits)
             ? Builder.CreateICmpEQ(Id, Builder.getInt32(countr_zero(Mask.Bits)))
         : isMask_32(Mask.Bits)
             ? Builder.CreateICmpULT(Id, Builder.getInt32(popcount(Mask.Bits)))
-            : Builder.CreateIsNotNull(Builder.CreateAnd(
-                  Builder.CreateShl(Builder.getInt32(1), Id), Mask.Bits));
-    Passes = Passes ? Builder.CreateAnd(Passes, Own) : Own;
+            : Builder.CreateTrunc(
+                  Builder.CreateLShr(Builder.getInt32(Mask.Bits), Id),
+                  Builder.getInt1Ty());
   }
   return Passes;
 }

@@ -14,6 +14,7 @@ instructionsOf(const AddressSite &Site) {
   sort(Sorted, [](const SiteAccess &A, const SiteAccess &B) {
     return std::tie(A.Offset, A.Width) < std::tie(B.Offset, B.Width);
   });
+  // Loads may overlap too: the back end reads each place once.
   bool MayMerge = Site.Record.Kind != AccessKind::Atomic &&
                   Site.Record.Layout != AddressLayout::Permute;
   uint64_t Bytes = 0;
@@ -23,9 +24,12 @@ instructionsOf(const AddressSite &Site) {
       return std::nullopt;
     if (SiteAccess *Last = Merged.empty() ? nullptr : &Merged.back();
         MayMerge && Last && Own.Width && Last->Width &&
-        Last->Offset + Last->Width == Own.Offset &&
-        Last->Width + Own.Width <= Widest) {
-      Last->Width += Own.Width;
+        Last->Offset + Last->Width >= Own.Offset &&
+        Own.Offset - Last->Offset + Own.Width <= Widest &&
+        (Site.Record.Kind == AccessKind::Load ||
+         Last->Offset + Last->Width == Own.Offset)) {
+      Last->Width = std::max<uint32_t>(Last->Width,
+                                       Own.Offset - Last->Offset + Own.Width);
       continue;
     }
     for (; Own.Width > Widest; Own.Width -= Widest, Own.Offset += Widest)

@@ -188,9 +188,12 @@ static void addFindings(Capture &Open, MemoryUse &Result,
                  AssumedWidth),
          "Give --assume-width, or compile with SQTT_ADDRESS_FORMAT=compact."});
   if (AnySite([](const AccessRow &Row) { return Row.Location.empty(); }))
-    Findings.push_back({Finding::Note, "no_lines",
-                        "some sites have no source line",
-                        "Compile with -gline-tables-only."});
+    Findings.push_back(
+        {Finding::Note, "no_lines", "some sites have no source line",
+         AnySite([](const AccessRow &Row) { return !Row.Location.empty(); })
+             ? "The optimiser drops the line of an access that it moves or "
+               "merges."
+             : "Compile with -gline-tables-only."});
   if (Result.BankTurns.Ideal && !Result.Gpu->IsMeasured)
     Findings.push_back({Finding::Note, "assumed_banks",
                         "the LDS banks and lane groups of " +

@@ -21,6 +21,7 @@
 // RUN: for view in info hotspots; do \
 // RUN:   sqtt $view "é b/out" 2>&1 | FileCheck %s --check-prefix=MADE-UP && \
 // RUN:   sqtt $view --json "é b/out" | grep '"times_are_made_up": true' || exit 1; done
+// RUN: sqtt dump "é b/out" | FileCheck %s --check-prefix=MADE-UP
 // MADE-UP: made up
 
 // Each thread of the grid runs once. A run replaces an earlier one, and no file of the user's.
@@ -33,6 +34,14 @@
 // RUN: not %{run} -o mine 2>&1 | FileCheck %s --check-prefix=MINE
 // RUN: grep -x mine mine/arg1.bin
 // MINE: error: {{.*}}mine
+
+// A C++ kernel goes by its plain name.
+// RUN: sed 's/^extern "C" //' %s | %hip %device --offload-arch=gfx1201 -O2 - -o mangled.hsaco
+// RUN: sqtt-run mangled.hsaco --kernel count --arg zeros=16 -o mangled
+
+// RUN: %python -c 'import sys; sys.stdout.buffer.write(open("k.hsaco", "rb").read().replace(b"\xa5.args", b"\x80\x80\x80\x80\x80\x80"))' > keys.hsaco
+// RUN: not sqtt-run keys.hsaco --kernel take -o no 2>&1 | FileCheck %s --check-prefix=KEYS
+// KEYS: error: 'keys.hsaco':
 
 // RUN: llvm-objcopy --dump-section .text=text k.hsaco
 // RUN: head -c 700 k.hsaco > cut.hsaco

@@ -21,7 +21,7 @@ static cl::opt<std::string>
                cl::desc("Where the capture and the buffers go"),
                cl::cat(Options));
 static cl::opt<std::string>
-    KernelName("kernel", cl::value_desc("symbol"),
+    KernelName("kernel", cl::value_desc("name"),
                cl::desc("The kernel, if there are several"), cl::cat(Options));
 static cl::opt<std::string>
     Groups("groups", cl::init("1"), cl::value_desc("X[,Y,Z]"),
@@ -58,10 +58,8 @@ static cl::opt<bool>
 
 static Error parseSize(const cl::opt<std::string> &Flag,
                        std::array<uint32_t, 3> &Size) {
-  size_t Axis = 0;
-  for (StringRef Text : split(Flag, ','))
-    if (Axis == Size.size() || !to_integer(Text, Size[Axis], 10) ||
-        !Size[Axis++])
+  for (auto [Axis, Text] : enumerate(to_vector(split(Flag, ','))))
+    if (Axis == Size.size() || !to_integer(Text, Size[Axis], 10) || !Size[Axis])
       return createStringError(
           "--" + Flag.ArgStr + " " + Flag +
           ": give up to three numbers above 0, as in 16,16");
@@ -125,6 +123,11 @@ static Error runKernel() {
 
 int main(int Argc, char **Argv) {
   InitLLVM Process(Argc, Argv);
+  install_bad_alloc_error_handler([](void *, const char *, bool) {
+    errs() << "sqtt-run: error: out of memory; make the buffers or the run "
+              "smaller\n";
+    std::_Exit(1);
+  });
   cl::HideUnrelatedOptions(Options);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "sqtt-run " SQTT_VERSION "\n"; });

@@ -33,8 +33,12 @@ static cl::opt<uint64_t>
 #undef OWN
 
 static Error dump(raw_ostream &OS, Capture &Open, const DumpOptions &Options) {
-  if (!Markers && !Options.ShowWaves && !Options.ShowOthers)
+  if (!Markers && !Options.ShowWaves && !Options.ShowOthers) {
+    if (Open.isEmulated())
+      (Options.AsJson ? errs() << "note: " : OS << "# ")
+          << "sqtt-run wrote this trace, so its times are made up.\n";
     return dumpTokens(OS, Open, Options.AsJson);
+  }
   auto [Covered, WavesShown] =
       (Markers ? dumpMarkers : dumpRecords)(OS, Open, Options);
   OS.flush();

@@ -59,6 +59,17 @@ KERNEL(scalars) {
   }
 }
 
+KERNEL(halves) {
+  using Halves = _Float16 __attribute__((ext_vector_type(2)));
+  u32 U = In[globalId()], *To = Out + globalId() * 4;
+  Halves H = __builtin_bit_cast(Halves, U & 0xBFFFBFFF);
+  float X = int(In[globalId() + 1]) / 1e9F;
+  To[0] = bitsOf(__builtin_fmaf(H.y, X, -float(H.x)));
+  To[1] = __builtin_bit_cast(u32, Halves{_Float16(X), _Float16(__builtin_fmaf(H.x, H.y, X))});
+  To[2] = __builtin_bit_cast(u32, Halves{_Float16(X), _Float16(-X)});
+  To[3] = (U & In[1]) ^ ~In[globalId() + 2];
+}
+
 KERNEL(narrow) {
   using Bytes = u8 __attribute__((ext_vector_type(4)));
   using Shorts = short __attribute__((ext_vector_type(2)));

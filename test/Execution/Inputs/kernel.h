@@ -15,13 +15,15 @@ using u32 = unsigned;
 using u64 = unsigned long long;
 using i64 = long long;
 
-constexpr u32 GroupSize = 96, Groups = 3, Threads = GroupSize * Groups, InWords = 4096;
+constexpr u32 GroupSize = 96, Groups = 3, Threads = GroupSize * Groups,
+              InWords = 4096;
 
 #ifdef __HIP__
 #define DEVICE __attribute__((device))
 #define SHARED __attribute__((shared))
 #define KERNEL(Name)                                                           \
-  extern "C" __attribute__((global)) void Name(const u32 *In, u32 *Out, u32 Count)
+  extern "C" __attribute__((global)) void Name(const u32 *In, u32 *Out,        \
+                                               u32 Count)
 #define INLINE static DEVICE inline __attribute__((always_inline))
 INLINE u32 localId() { return __builtin_amdgcn_workitem_id_x(); }
 INLINE u32 groupId() { return __builtin_amdgcn_workgroup_id_x(); }
@@ -42,6 +44,8 @@ void barrier();
 
 #define OUT_OF_LINE static DEVICE __attribute__((noinline))
 INLINE u32 globalId() { return groupId() * GroupSize + localId(); }
-INLINE u32 bitsOf(float Real) { return Real == Real ? __builtin_bit_cast(u32, Real) : 1; }
+INLINE u32 bitsOf(float Real) {
+  return Real == Real ? __builtin_bit_cast(u32, Real) : 1;
+}
 
 #endif // SQTT_TEST_EXECUTION_KERNEL_H

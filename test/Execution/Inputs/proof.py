@@ -116,6 +116,8 @@ def check_wave(wave, records, options, lanes, is_exact):
         if wave["trace_words"]:
             raise Failure("a wave outside the masks sent markers")
         return
+    if not records:
+        raise Failure("a wave within the masks sent no marker")
     if records[-1]["words"] != wave["trace_words"]:
         raise Failure(f"{records[-1]['words']} of {wave['trace_words']} words were decoded")
     check_scopes(records)
