@@ -5,6 +5,7 @@ sqtt_add_library(Views
   CostCounter.cpp
   Diagnosis.cpp
   Distribution.cpp
+  Hardware.cpp
   Hotspots.cpp
   MarkerDiagnosis.cpp
   MarkerInstructions.cpp
