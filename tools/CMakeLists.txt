@@ -18,6 +18,7 @@ sqtt_add_tool(sqtt
   sqtt/InfoCommand.cpp
   sqtt/MarkersCommand.cpp
   sqtt/MemoryCommand.cpp
+  sqtt/OccupancyCommand.cpp
   sqtt/Progress.cpp
   sqtt/Selection.cpp
   sqtt/sqtt.cpp

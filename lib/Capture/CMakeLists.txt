@@ -8,6 +8,7 @@ sqtt_add_library(Capture
   FuncmapSection.cpp
   InputFile.cpp
   JsonFile.cpp
+  KernelDescriptor.cpp
   Listing.cpp
   Program.cpp
   Rgp.cpp

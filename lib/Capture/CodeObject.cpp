@@ -67,6 +67,10 @@ CodeObject::CodeObject(InputFile File, CodeImage Image, std::string Processor)
 
 CodeObject::~CodeObject() = default;
 
+StringRef CodeObject::contents() const {
+  return cantFail(InputFile(File).open());
+}
+
 const ParsedFuncmap &CodeObject::funcmap() {
   if (!Markers)
     Markers = expectedToOptional(readFuncmapSection(MemoryBufferRef(

@@ -33,6 +33,8 @@ public:
   }
   /// Read on first use; empty if it has none.
   const ParsedFuncmap &funcmap();
+  /// The whole file.
+  llvm::StringRef contents() const;
 
   const std::string &name() const override { return File.name(); }
   std::optional<CodeInfo> classify(TraceFormat Format,

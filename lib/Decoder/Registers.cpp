@@ -48,8 +48,12 @@ void ComputeRegisters::dispatch(const RegisterWrite &Initiator) {
   Record.Entry = entry({Initiator.Me, Initiator.Pipe});
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     Record.WorkgroupSize[Axis] = bits(Own[NumThreadX + Axis], 15, 0);
-  Record.Vgprs = vgprUnit(bits(Initiator.Data, 15, 15)) *
-                 (bits(Own[Resources1], 5, 0) + 1);
+  bool HasModes = Format != TraceFormat::Gfx9 && Format != TraceFormat::Gfx1250;
+  bool IsWave32 =
+      HasModes ? bits(Initiator.Data, 15, 15) : Format == TraceFormat::Gfx1250;
+  Record.WaveSize = IsWave32 ? 32 : 64;
+  Record.IsCuMode = HasModes && !bits(Own[Resources1], 29, 29);
+  Record.Vgprs = vgprUnit(IsWave32) * (bits(Own[Resources1], 5, 0) + 1);
   Record.Sgprs = Format == TraceFormat::Gfx9
                      ? 16 * (bits(Own[Resources1], 9, 7) + 1)
                      : 128;

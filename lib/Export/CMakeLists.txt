@@ -5,6 +5,7 @@ sqtt_add_library(Export
   MarkerDump.cpp
   MarkerTotalsReport.cpp
   MemoryReport.cpp
+  OccupancyReport.cpp
   RecordDump.cpp
   RecordWriter.cpp
   ScopeReport.cpp

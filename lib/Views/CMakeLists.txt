@@ -7,11 +7,15 @@ sqtt_add_library(Views
   Distribution.cpp
   Hardware.cpp
   Hotspots.cpp
+  KernelNeeds.cpp
   MarkerDiagnosis.cpp
   MarkerInstructions.cpp
   MarkerView.cpp
   MemoryHardware.cpp
   MemoryUse.cpp
+  OccupancyCounter.cpp
+  OccupancyLimit.cpp
+  OccupancyProfile.cpp
   RegisterUse.cpp
   ScopeCounter.cpp
   ScopeDetail.cpp

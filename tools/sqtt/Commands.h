@@ -19,20 +19,23 @@ struct Commands {
                                "Time the scopes that a kernel marks"};
   llvm::cl::SubCommand Memory{
       "memory", "Judge traced addresses by cache lines and LDS banks"};
+  llvm::cl::SubCommand Occupancy{
+      "occupancy", "Say how full the machine is, and what limits it"};
   llvm::cl::SubCommand Dump{
       "dump", "Print a trace's tokens, waves, instructions or markers"};
   llvm::cl::SubCommand Export{
       "export", "Write statistics, folded stacks or the viewer's folder"};
   llvm::cl::SubCommand Funcmap{"funcmap",
                                "List what a code object's marker ids mean"};
-  llvm::cl::SubCommandGroup OnCaptures{&Info,   &Hotspots, &Markers,
-                                       &Memory, &Dump,     &Export};
+  llvm::cl::SubCommandGroup OnCaptures{&Info,      &Hotspots, &Markers, &Memory,
+                                       &Occupancy, &Dump,     &Export};
   llvm::cl::opt<bool> AsJson{"json",
                              llvm::cl::desc("Write JSON"),
                              llvm::cl::sub(Info),
                              llvm::cl::sub(Hotspots),
                              llvm::cl::sub(Markers),
                              llvm::cl::sub(Memory),
+                             llvm::cl::sub(Occupancy),
                              llvm::cl::sub(Dump),
                              llvm::cl::sub(Funcmap),
                              llvm::cl::cat(Options)};
@@ -43,6 +46,7 @@ llvm::Error runInfo();
 llvm::Error runHotspots();
 llvm::Error runMarkers();
 llvm::Error runMemory();
+llvm::Error runOccupancy();
 llvm::Error runDump();
 llvm::Error runExport();
 /// Returns the exit status.

@@ -24,6 +24,8 @@ static Error run(Commands &All) {
     return runMarkers();
   if (All.Memory)
     return runMemory();
+  if (All.Occupancy)
+    return runOccupancy();
   if (All.Dump)
     return runDump();
   if (All.Export)

@@ -140,8 +140,11 @@ struct Dispatch {
   uint32_t Vgprs = 0, Sgprs = 0, UserSgprs = 0, LdsBytes = 0;
   bool InvalidatesScalarCache = false, InvalidatesVectorCache = false;
   bool RestoresContext = false, UsesScratch = false;
+  uint8_t WaveSize = 64;
+  /// gfx10 to gfx12: whether each workgroup keeps to one half of a WGP.
+  bool IsCuMode = false;
 
-  /// Those four as AMD's bits.
+  /// The four flags on caches, context and scratch, as AMD's bits.
   unsigned flags() const {
     return InvalidatesScalarCache | InvalidatesVectorCache << 1 |
            RestoresContext << 2 | UsesScratch << 3;

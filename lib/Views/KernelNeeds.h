@@ -1,0 +1,30 @@
+//===- KernelNeeds.h - What a traced kernel took, and who says --*- C++ -*-===//
+
+#ifndef SQTT_LIB_VIEWS_KERNELNEEDS_H
+#define SQTT_LIB_VIEWS_KERNELNEEDS_H
+
+#include "Views/OccupancyLimit.h"
+#include "Views/Survey.h"
+
+namespace sqtt {
+
+struct KernelNeeds {
+  KernelDemand Demand;
+  /// Whether the figures are from the code object, and not the dispatch record.
+  bool RegistersFromObject = false, LdsFromObject = false;
+  /// How many of the VGPRs are AGPRs, where the compiler says.
+  std::optional<unsigned> Agprs;
+  /// Whose hardware applies; a guess if the capture names none.
+  std::string Processor;
+  bool IsProcessorAssumed = false;
+};
+
+/// Joins the kernel's descriptor and its dispatch record; nothing if there is
+/// neither. Adds to \p Findings what was missing or had to be assumed.
+std::optional<KernelNeeds> needsOf(Capture &Open, TraceFormat Format,
+                                   const KernelSurvey &Kernel,
+                                   std::vector<Finding> &Findings);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_VIEWS_KERNELNEEDS_H
