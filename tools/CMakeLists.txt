@@ -11,6 +11,7 @@ sqtt_add_tool(sqtt-opt
 )
 
 sqtt_add_tool(sqtt
+  sqtt/DiffCommand.cpp
   sqtt/DumpCommand.cpp
   sqtt/ExportCommand.cpp
   sqtt/FuncmapCommand.cpp
@@ -19,6 +20,7 @@ sqtt_add_tool(sqtt
   sqtt/MarkersCommand.cpp
   sqtt/MemoryCommand.cpp
   sqtt/OccupancyCommand.cpp
+  sqtt/ProfileCommands.cpp
   sqtt/Progress.cpp
   sqtt/Selection.cpp
   sqtt/sqtt.cpp

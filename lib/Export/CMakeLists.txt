@@ -1,11 +1,17 @@
 sqtt_add_library(Export
+  AdviceReport.cpp
+  BarrierReport.cpp
+  ComparisonReport.cpp
   FoldedStacks.cpp
   FuncmapListing.cpp
   HotspotReport.cpp
+  ListingReport.cpp
+  LoopReport.cpp
   MarkerDump.cpp
   MarkerTotalsReport.cpp
   MemoryReport.cpp
   OccupancyReport.cpp
+  ProfileReport.cpp
   RecordDump.cpp
   RecordWriter.cpp
   ScopeReport.cpp
@@ -19,5 +25,6 @@ sqtt_add_library(Export
   ViewerFolder.cpp
   ViewerMarkers.cpp
   ViewerSources.cpp
+  WaitReport.cpp
   USES SQTTEncoder SQTTViews
 )

@@ -1,6 +1,7 @@
 //===- HotspotReport.cpp - The report of sqtt hotspots --------------------===//
 
 #include "Export/HotspotReport.h"
+#include "Export/ProfileReport.h"
 #include "Export/SurveyReport.h"
 #include "Export/Table.h"
 #include "Export/Text.h"
@@ -29,11 +30,15 @@ private:
                                  {"hits", Table::Number, true},
                                  {"per hit", Table::Number, true},
                                  {"stall"},
-                                 {"idle"}});
+                                 {"idle"},
+                                 {"exposed"}});
     return Table(std::move(After));
   }
-  std::vector<std::string> costRow(const Cost &Spent,
+  std::vector<std::string> costRow(const Cost &Spent, uint64_t Exposed,
                                    std::vector<std::string> After) const;
+  std::string exposedShare(uint64_t Cycles) const {
+    return Data.Simds ? percentage(Cycles, Data.SimdCycles) : "";
+  }
   void show(const Table &Rows) {
     OS << '\n';
     Rows.print(OS, Width);
@@ -41,6 +46,7 @@ private:
   void printHeading();
   void printInstructions();
   void printLines();
+  void printLoops();
   void printPaths();
 
   raw_ostream &OS;
@@ -51,7 +57,8 @@ private:
 } // namespace
 
 std::vector<std::string>
-TextReport::costRow(const Cost &Spent, std::vector<std::string> After) const {
+TextReport::costRow(const Cost &Spent, uint64_t Exposed,
+                    std::vector<std::string> After) const {
   auto Part = [&](uint64_t Cycles) {
     return formatv("{0:P0}",
                    Cycles ? double(Cycles) / double(Spent.cycles()) : 0)
@@ -61,7 +68,7 @@ TextReport::costRow(const Cost &Spent, std::vector<std::string> After) const {
                {percentage(Spent.cycles(), Data.Total.cycles()),
                 grouped(Spent.cycles()), grouped(Spent.Hits),
                 formatv("{0:f1}", double(Spent.cycles()) / double(Spent.Hits)),
-                Part(Spent.Stall), Part(Spent.Idle)});
+                Part(Spent.Stall), Part(Spent.Idle), exposedShare(Exposed)});
   return After;
 }
 
@@ -74,6 +81,8 @@ void TextReport::printHeading() {
                        Covered.Waves.Seen, describeSample(Covered))
                    .str(),
                Width);
+  if (!Data.Part.isWhole())
+    printField(OS, "Part", describeSlice(Data.Part), Width);
   if (Covered.Waves.Seen)
     printWrapped(OS, "  Occupancy  ", describeOccupancy(Covered), Width);
   if (Total.Hits)
@@ -90,6 +99,16 @@ void TextReport::printHeading() {
                              : "")
                      .str(),
                  Width);
+  if (Data.Simds && Total.Hits)
+    printField(
+        OS, "Exposed",
+        formatv("Shares of the {0:N} cycles of {1}, each of which has one "
+                "cause{2}.",
+                Data.SimdCycles, counted(Data.Simds->Simds, "SIMD"),
+                Data.Simds->Empty
+                    ? "; " + exposedShare(Data.Simds->Empty) + " had no wave"
+                    : ""),
+        Width);
   if (const StitchCounts &Pcs = Covered.Waves.Pcs; Pcs.Recovered)
     printWrapped(
         OS, "  Pcs        ",
@@ -107,7 +126,7 @@ void TextReport::printInstructions() {
                           {"source", Table::Path, false, 18}});
   for (const InstructionCost &Row : Data.Instructions)
     Rows.add(costRow(
-        Row.Spent,
+        Row.Spent, Row.Exposed,
         {toString(Row.Where), Row.Where.isKnown() ? Row.Text : "(no pc)",
          Row.Frames.empty() ? "" : briefLocation(Row.Frames.front())}));
   show(Rows);
@@ -116,8 +135,18 @@ void TextReport::printInstructions() {
 void TextReport::printLines() {
   Table Rows = costTable({{"line", Table::Path}});
   for (const LineCost &Row : Data.Lines)
-    Rows.add(costRow(Row.Spent, {Row.Line.File.empty() ? "(no line)"
-                                                       : Row.Line.location()}));
+    Rows.add(
+        costRow(Row.Spent, Row.Exposed,
+                {Row.Line.File.empty() ? "(no line)" : Row.Line.location()}));
+  show(Rows);
+}
+
+void TextReport::printLoops() {
+  Table Rows = costTable({{"loop", Table::Word}, {"source", Table::Path}});
+  for (const LoopCost &Row : Data.Loops)
+    Rows.add(costRow(Row.Spent, Row.Exposed,
+                     {Row.Header.isKnown() ? toString(Row.Header) : "(none)",
+                      briefLocation(Row.Line)}));
   show(Rows);
 }
 
@@ -125,11 +154,13 @@ void TextReport::printPaths() {
   Table Rows({{"share"},
               {"inclusive"},
               {"self"},
+              {"exposed"},
               {"function", Table::Text},
               {"inlined at", Table::Path}});
   for (const PathCost &Row : Data.Paths)
     Rows.add({percentage(Row.Inclusive.cycles(), Data.Total.cycles()),
               grouped(Row.Inclusive.cycles()), grouped(Row.Self.cycles()),
+              exposedShare(Row.Exposed),
               std::string(size_t(2) * Row.Depth, ' ') + Row.Function,
               briefLocation(Row.CalledAt)});
   show(Rows);
@@ -145,13 +176,16 @@ void TextReport::print(Rankings Shown) {
   if (Shown.Categories || !HasPcs) {
     Table Rows = costTable({{"category", Table::Word}});
     for (const CategoryCost &Row : Data.Categories)
-      Rows.add(costRow(Row.Spent, {Row.Name}));
+      Rows.add(costRow(Row.Spent, Row.Exposed, {Row.Name}));
     show(Rows);
   }
   if (Shown.Instructions && HasPcs)
     printInstructions();
   if (Shown.Lines && Data.WithSource)
     printLines();
+  if (HasPcs && (Shown.Loops || (Shown.LoopsIfNeeded && Data.HasDominantLine &&
+                                 Data.Loops.size() > 1)))
+    printLoops();
   if (Shown.Paths && HasPcs)
     printPaths();
 }
@@ -172,20 +206,13 @@ json::Object sqtt::costJson(const Cost &Spent) {
                       {"idle", Spent.Idle}};
 }
 
-static json::Value frameJson(const SourceFrame &Frame) {
-  if (Frame.File.empty())
-    return nullptr;
-  return json::Object{{"file", jsonText(Frame.File)},
-                      {"line", Frame.Line ? json::Value(Frame.Line) : nullptr},
-                      {"function", textOrNull(Frame.Function)}};
-}
-
 json::Object sqtt::instructionJson(const InstructionCost &Row) {
   json::Object Own = costJson(Row.Spent);
   Own["pc"] = toJson(Row.Where);
   Own["instruction"] = textOrNull(Row.Text);
   Own["function"] = textOrNull(Row.Where.isKnown() ? Row.Function : "");
-  Own["source"] = jsonArray(Row.Frames, frameJson);
+  Own["source"] = jsonArray(
+      Row.Frames, [](const SourceFrame &Frame) { return toJson(Frame); });
   return Own;
 }
 
@@ -193,28 +220,43 @@ static json::Object hotspotsJson(const Hotspots &Data, Rankings Shown) {
   json::Object Own = toJson(Data.Covered);
   Own["unit"] = "shader cycles, summed over the traced waves";
   Own["total"] = costJson(Data.Total);
-  auto With = [](const Cost &Spent, json::Object More) {
-    for (auto &Entry : costJson(Spent))
+  Own["part"] = toJson(Data.Part);
+  Own["simds"] = Data.Simds ? simdsJson(*Data.Simds, Data.SimdCycles) : nullptr;
+  auto Exposed = [&](uint64_t Cycles) {
+    return Data.Simds ? json::Value(Cycles) : nullptr;
+  };
+  auto With = [&](const auto &Row, json::Object More) {
+    for (auto &Entry : costJson(Row.Spent))
       More.try_emplace(Entry.first, std::move(Entry.second));
+    More["exposed"] = Exposed(Row.Exposed);
     return More;
   };
   if (Shown.Categories)
     Own["categories"] =
         jsonArray(Data.Categories, [&](const CategoryCost &Row) {
-          return With(Row.Spent, json::Object{{"category", Row.Name}});
+          return With(Row, json::Object{{"category", Row.Name}});
         });
   if (Shown.Instructions)
-    Own["instructions"] = jsonArray(Data.Instructions, instructionJson);
+    Own["instructions"] =
+        jsonArray(Data.Instructions, [&](const InstructionCost &Row) {
+          return With(Row, instructionJson(Row));
+        });
   if (Shown.Lines)
     Own["lines"] = jsonArray(Data.Lines, [&](const LineCost &Row) {
-      return With(Row.Spent, json::Object{{"source", frameJson(Row.Line)}});
+      return With(Row, json::Object{{"source", toJson(Row.Line)}});
+    });
+  if (Shown.Loops)
+    Own["loops"] = jsonArray(Data.Loops, [&](const LoopCost &Row) {
+      return With(Row, json::Object{{"header", toJson(Row.Header)},
+                                    {"source", toJson(Row.Line)}});
     });
   if (Shown.Paths)
-    Own["paths"] = jsonArray(Data.Paths, [](const PathCost &Row) {
+    Own["paths"] = jsonArray(Data.Paths, [&](const PathCost &Row) {
       return json::Object{{"depth", Row.Depth},
                           {"function", jsonText(Row.Function)},
-                          {"inlined_at", frameJson(Row.CalledAt)},
+                          {"inlined_at", toJson(Row.CalledAt)},
                           {"self", costJson(Row.Self)},
+                          {"exposed", Exposed(Row.Exposed)},
                           {"inclusive", costJson(Row.Inclusive)}};
     });
   return Own;

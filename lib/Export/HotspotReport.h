@@ -10,7 +10,10 @@ namespace sqtt {
 
 /// Which rankings to show.
 struct Rankings {
-  bool Categories = false, Instructions = false, Lines = false, Paths = false;
+  bool Categories = false, Instructions = false, Lines = false, Paths = false,
+       Loops = false;
+  /// Whether loops are shown if one line has most of the cycles.
+  bool LoopsIfNeeded = false;
 };
 
 void printHotspotsText(llvm::raw_ostream &OS,

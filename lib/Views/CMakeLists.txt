@@ -1,13 +1,24 @@
 sqtt_add_library(Views
   AccessShape.cpp
   AddressSites.cpp
+  Advice.cpp
+  Alignment.cpp
+  BarrierTracker.cpp
   CallPaths.cpp
-  CostCounter.cpp
+  Causes.cpp
+  CodeModel.cpp
+  Comparison.cpp
+  ControlFlow.cpp
+  Cost.cpp
   Diagnosis.cpp
+  Digest.cpp
   Distribution.cpp
+  EngineProfiler.cpp
   Hardware.cpp
   Hotspots.cpp
   KernelNeeds.cpp
+  LoopTracker.cpp
+  Loops.cpp
   MarkerDiagnosis.cpp
   MarkerInstructions.cpp
   MarkerView.cpp
@@ -16,14 +27,18 @@ sqtt_add_library(Views
   OccupancyCounter.cpp
   OccupancyLimit.cpp
   OccupancyProfile.cpp
+  Profile.cpp
   RegisterUse.cpp
   ScopeCounter.cpp
   ScopeDetail.cpp
+  ScopeRanges.cpp
   ScopeTree.cpp
   Scopes.cpp
+  SimdTimeline.cpp
   Statistics.cpp
   Survey.cpp
   Trust.cpp
   WaitLists.cpp
+  WaitTracker.cpp
   USES SQTTCapture
 )

@@ -22,6 +22,7 @@ size_t CallPaths::child(size_t Parent, Pc Root, const std::string &Function,
 void CallPaths::add(Pc Function, const InstructionCost &Row) {
   size_t At = child(0, Function, Row.Function, {});
   Nodes[At].Row.Inclusive += Row.Spent;
+  Nodes[At].Row.Exposed += Row.Exposed;
   // A frame has the line, in its function, of the call to the frame before it.
   for (size_t Caller = Row.Frames.size(); Caller > 1; --Caller) {
     const SourceFrame &Callee = Row.Frames[Caller - 2];
@@ -35,6 +36,7 @@ void CallPaths::add(Pc Function, const InstructionCost &Row) {
                        : sys::path::filename(Callee.File).str(),
                Row.Frames[Caller - 1]);
     Nodes[At].Row.Inclusive += Row.Spent;
+    Nodes[At].Row.Exposed += Row.Exposed;
   }
   Nodes[At].Row.Self += Row.Spent;
 }

@@ -3,6 +3,7 @@
 #include "Views/Distribution.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace sqtt;
@@ -48,6 +49,13 @@ uint64_t Distribution::percentile(unsigned Percent) const {
         return Own.Most;
     }
   return 0;
+}
+
+double Moments::deviation() const {
+  if (Count < 2)
+    return 0;
+  return std::sqrt(std::max(double(Squares) - double(Sum) * mean(), 0.0) /
+                   double(Count - 1));
 }
 
 void ValueCounts::add(uint32_t Value, uint64_t Count) {

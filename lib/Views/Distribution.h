@@ -38,6 +38,22 @@ private:
   __uint128_t Sum = 0;
 };
 
+/// Enough for a mean and a standard deviation. Both are 0 without values.
+struct Moments {
+  uint64_t Count = 0, Sum = 0;
+  __uint128_t Squares = 0;
+
+  void add(uint64_t Value) { *this += {1, Value, __uint128_t(Value) * Value}; }
+  Moments &operator+=(const Moments &More) {
+    Count += More.Count;
+    Sum += More.Sum;
+    Squares += More.Squares;
+    return *this;
+  }
+  double mean() const { return Count ? double(Sum) / double(Count) : 0; }
+  double deviation() const;
+};
+
 /// How often each value occurred, for the lowest `Limit` values.
 class ValueCounts {
 public:

@@ -2,7 +2,7 @@
 
 #include "Views/Hotspots.h"
 #include "Views/CallPaths.h"
-#include "Views/CostCounter.h"
+#include "Views/Loops.h"
 #include "Views/Trust.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,11 +13,13 @@ using namespace sqtt;
 
 /// Rows that tie keep their order.
 template <typename T>
-static void keepHeaviest(std::vector<T> &Rows, size_t Top) {
+static void keepHeaviest(std::vector<T> &Rows, size_t Top, bool ByExposed) {
+  auto Weight = [&](size_t At) {
+    return ByExposed ? Rows[At].Exposed : Rows[At].Spent.cycles();
+  };
   auto Order = to_vector(seq(Rows.size()));
   sort(Order, [&](size_t A, size_t B) {
-    return std::pair(Rows[B].Spent.cycles(), A) <
-           std::pair(Rows[A].Spent.cycles(), B);
+    return std::pair(Weight(B), A) < std::pair(Weight(A), B);
   });
   std::vector<T> Ranked;
   for (size_t Index : ArrayRef(Order).take_front(Top))
@@ -29,8 +31,11 @@ static void addLines(Hotspots &Result) {
   std::map<std::pair<std::string, unsigned>, LineCost> ByLine;
   for (const InstructionCost &Row : Result.Instructions) {
     SourceFrame Line = Row.Frames.empty() ? SourceFrame() : Row.Frames.front();
-    ByLine.try_emplace({Line.File, Line.Line}, LineCost{Line, {}})
-        .first->second.Spent += Row.Spent;
+    LineCost &Sum =
+        ByLine.try_emplace({Line.File, Line.Line}, LineCost{Line, {}})
+            .first->second;
+    Sum.Spent += Row.Spent;
+    Sum.Exposed += Row.Exposed;
     Result.WithSource += Row.Frames.empty() ? 0 : Row.Spent.Hits;
   }
   for (auto &Entry : ByLine)
@@ -40,54 +45,67 @@ static void addLines(Hotspots &Result) {
 static void noteDominantLine(Hotspots &Result) {
   if (Result.Lines.empty())
     return;
-  const LineCost &First = Result.Lines.front();
-  if (!First.Line.File.empty() &&
-      First.Spent.cycles() > Result.Total.cycles() / 2)
+  const LineCost &First =
+      *max_element(Result.Lines, [](const LineCost &A, const LineCost &B) {
+        return A.Spent.cycles() < B.Spent.cycles();
+      });
+  Result.HasDominantLine = !First.Line.File.empty() &&
+                           First.Spent.cycles() > Result.Total.cycles() / 2;
+  if (Result.HasDominantLine)
     Result.Covered.Findings.push_back(
         {Finding::Note, "dominant_line",
          formatv("one line, {0}, has {1:P0} of the cycles",
                  sys::path::filename(First.Line.location()).str(),
                  double(First.Spent.cycles()) / double(Result.Total.cycles())),
-         "The rankings by instruction and by category look inside it."});
+         "The rankings by instruction, category and loop look inside it."});
+}
+
+static void addLoops(const Profile &Data, Hotspots &Result) {
+  std::map<Pc, LoopCost> ByHeader;
+  for (const InstructionProfile &Row : make_second_range(Data.Instructions)) {
+    const Loop *In = Row.Code ? Row.Code->loop() : nullptr;
+    LoopCost &Sum = ByHeader[In ? In->Where : Pc()];
+    if (In && !Sum.Spent.Hits)
+      Sum = {In->Where, lineOf(*Data.Model, *In), {}};
+    Sum.Spent += Row.Spent;
+    Sum.Exposed += Row.Exposed.cycles();
+  }
+  append_range(Result.Loops, make_second_range(ByHeader));
 }
 
 Hotspots sqtt::findHotspots(Capture &Open, const HotspotOptions &Options) {
-  std::vector<CostCounter> Counters(Open.files().Engines.size());
+  Profile Data = profile(Open, Options.Pass);
   Hotspots Result;
-  Result.Covered =
-      survey(Open, Options.Waves,
-             [&](size_t Engine) -> EngineView & { return Counters[Engine]; });
-  std::map<Pc, Cost> ByPc;
-  std::map<std::string_view, Cost> ByCategory;
-  for (const CostCounter &Counter : Counters) {
-    for (const auto &[Where, Spent] : Counter.ByPc)
-      ByPc[Where] += Spent;
-    for (const auto &[Name, Spent] : Counter.ByCategory)
-      ByCategory[Name] += Spent;
-  }
-  for (const auto &[Name, Spent] : ByCategory) {
-    Result.Categories.push_back({std::string(Name), Spent});
-    Result.Total += Spent;
-  }
+  Result.Covered = std::move(Data.Covered);
+  Result.Part = Options.Pass.Part;
+  Result.Total = Data.Total.Spent;
+  Result.SimdCycles = Data.simdCycles();
+  if (Options.Pass.Exposed)
+    Result.Simds = Data.Simds;
+  for (const auto &[Name, Own] : Data.Categories)
+    Result.Categories.push_back(
+        {std::string(Name), Own.Spent, Own.Exposed.cycles()});
 
   Program &Code = Open.code();
   CallPaths Paths;
-  for (const auto &[Where, Spent] : ByPc) {
+  for (const auto &[Where, Own] : Data.Instructions) {
     FunctionRange Function = Code.functionAt(Where).value_or(FunctionRange());
     Pc Begin{Function.Address, Where.Object};
     std::string Name =
         Function.Name.empty() ? toString(Begin) : demangled(Function.Name);
-    Result.Instructions.push_back({Where, "", Name, Code.frames(Where), Spent});
+    Result.Instructions.push_back({Where, Own.Code ? Own.Code->Text : "", Name,
+                                   Code.frames(Where), Own.Spent,
+                                   Own.Exposed.cycles()});
     Paths.add(Begin, Result.Instructions.back());
   }
   Result.Paths = Paths.tree(Options.Top);
   addLines(Result);
-  keepHeaviest(Result.Categories, SIZE_MAX);
-  keepHeaviest(Result.Lines, Options.Top);
-  keepHeaviest(Result.Instructions, Options.Top);
-  for (InstructionCost &Row : Result.Instructions)
-    Row.Text = Code.text(Row.Where);
+  addLoops(Data, Result);
   noteMissingLines(Result.Covered, Result.WithSource);
   noteDominantLine(Result);
+  keepHeaviest(Result.Categories, SIZE_MAX, Options.RanksByExposed);
+  keepHeaviest(Result.Lines, Options.Top, Options.RanksByExposed);
+  keepHeaviest(Result.Loops, Options.Top, Options.RanksByExposed);
+  keepHeaviest(Result.Instructions, Options.Top, Options.RanksByExposed);
   return Result;
 }

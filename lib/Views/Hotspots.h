@@ -3,30 +3,15 @@
 #ifndef SQTT_LIB_VIEWS_HOTSPOTS_H
 #define SQTT_LIB_VIEWS_HOTSPOTS_H
 
-#include "Views/Survey.h"
+#include "Views/Profile.h"
 
 namespace sqtt {
-
-/// Cycles of waves' lives, added up. Each cycle of a wave is in exactly one of
-/// issue, stall and idle of exactly one record.
-struct Cost {
-  uint64_t Hits = 0;
-  uint64_t Issue = 0, Stall = 0, Idle = 0;
-
-  uint64_t cycles() const { return Issue + Stall + Idle; }
-  Cost &operator+=(const Cost &More) {
-    Hits += More.Hits;
-    Issue += More.Issue;
-    Stall += More.Stall;
-    Idle += More.Idle;
-    return *this;
-  }
-};
 
 struct CategoryCost {
   /// The trace's category, or with code also "matrix", "wait" and "barrier".
   std::string Name;
   Cost Spent;
+  uint64_t Exposed = 0;
 };
 
 struct InstructionCost {
@@ -35,12 +20,23 @@ struct InstructionCost {
   std::string Text, Function;
   std::vector<SourceFrame> Frames;
   Cost Spent;
+  uint64_t Exposed = 0;
 };
 
 struct LineCost {
   /// Its file is empty for the one row that holds all records without a line.
   SourceFrame Line;
   Cost Spent;
+  uint64_t Exposed = 0;
+};
+
+/// The instructions of a loop, without those of its inner loops.
+struct LoopCost {
+  /// Unknown for the one row that holds all outside loops.
+  Pc Header;
+  SourceFrame Line;
+  Cost Spent;
+  uint64_t Exposed = 0;
 };
 
 /// A function, or one place at which a function was inlined.
@@ -51,10 +47,13 @@ struct PathCost {
   /// The call, in the row above it that is one level less deep.
   SourceFrame CalledAt;
   Cost Self, Inclusive;
+  /// Inclusive.
+  uint64_t Exposed = 0;
 };
 
 struct HotspotOptions {
-  SurveyOptions Waves;
+  ProfileOptions Pass;
+  bool RanksByExposed = false;
   /// The most rows of each ranking but the categories.
   size_t Top = SIZE_MAX;
 };
@@ -63,11 +62,18 @@ struct HotspotOptions {
 /// order.
 struct Hotspots {
   Survey Covered;
+  Slice Part;
   Cost Total;
+  /// Absent if exposed cycles were not asked for.
+  std::optional<SimdTotals> Simds;
+  /// The exposed cycles, and those without a wave.
+  uint64_t SimdCycles = 0;
   std::vector<CategoryCost> Categories;
   std::vector<InstructionCost> Instructions;
   std::vector<LineCost> Lines;
+  std::vector<LoopCost> Loops;
   std::vector<PathCost> Paths;
+  bool HasDominantLine = false;
   /// The records that have a source line.
   uint64_t WithSource = 0;
 };

@@ -1,7 +1,7 @@
 //===- ScopeDetail.cpp - Charge traced instructions to scopes -------------===//
 
 #include "Views/ScopeDetail.h"
-#include "Views/CostCounter.h"
+#include "Views/Cost.h"
 
 using namespace llvm;
 using namespace sqtt;

@@ -14,6 +14,11 @@ struct Slice {
   std::optional<uint64_t> Wave;
   std::string Scope;
   int64_t From = INT64_MIN, To = INT64_MAX;
+
+  bool isWhole() const {
+    return !Simd && !Wave && Scope.empty() && From == INT64_MIN &&
+           To == INT64_MAX;
+  }
 };
 
 } // namespace sqtt

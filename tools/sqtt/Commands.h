@@ -27,18 +27,33 @@ struct Commands {
       "export", "Write statistics, folded stacks or the viewer's folder"};
   llvm::cl::SubCommand Funcmap{"funcmap",
                                "List what a code object's marker ids mean"};
-  llvm::cl::SubCommandGroup OnCaptures{&Info,      &Hotspots, &Markers, &Memory,
-                                       &Occupancy, &Dump,     &Export};
-  llvm::cl::opt<bool> AsJson{"json",
-                             llvm::cl::desc("Write JSON"),
-                             llvm::cl::sub(Info),
-                             llvm::cl::sub(Hotspots),
-                             llvm::cl::sub(Markers),
-                             llvm::cl::sub(Memory),
-                             llvm::cl::sub(Occupancy),
-                             llvm::cl::sub(Dump),
-                             llvm::cl::sub(Funcmap),
-                             llvm::cl::cat(Options)};
+  llvm::cl::SubCommand Summary{
+      "summary", "Say on one screen why a kernel is slow (the default)"};
+  llvm::cl::SubCommand Annotate{
+      "annotate", "List the code with its source, counts and stalls"};
+  llvm::cl::SubCommand Loops{"loops",
+                             "Time each loop, and its use of the matrix pipe"};
+  llvm::cl::SubCommand Waits{"waits", "Say what each wait waited for"};
+  llvm::cl::SubCommand Barriers{"barriers", "Say who holds up each barrier"};
+  llvm::cl::SubCommand Advise{"advise",
+                              "Rank the changes that are worth trying"};
+  llvm::cl::SubCommand Diff{"diff", "Compare two captures"};
+
+  llvm::cl::SubCommandGroup OnCaptures{
+      &Info,    &Hotspots, &Markers, &Memory, &Occupancy, &Dump,   &Export,
+      &Summary, &Annotate, &Loops,   &Waits,  &Barriers,  &Advise, &Diff};
+  llvm::cl::SubCommandGroup WithJson{
+      &Info,    &Hotspots, &Markers, &Memory, &Occupancy, &Dump,   &Funcmap,
+      &Summary, &Annotate, &Loops,   &Waits,  &Barriers,  &Advise, &Diff};
+  /// Those that can be limited to a part of a dispatch.
+  llvm::cl::SubCommandGroup OnSlices{&Hotspots, &Occupancy, &Summary,
+                                     &Annotate, &Loops,     &Waits,
+                                     &Barriers, &Advise,    &Diff};
+  llvm::cl::SubCommandGroup WithRankings{&Hotspots, &Memory, &Loops, &Waits,
+                                         &Barriers, &Advise, &Diff};
+
+  llvm::cl::opt<bool> AsJson{"json", llvm::cl::desc("Write JSON"),
+                             llvm::cl::sub(WithJson), llvm::cl::cat(Options)};
 };
 Commands &commands();
 
@@ -47,6 +62,10 @@ llvm::Error runHotspots();
 llvm::Error runMarkers();
 llvm::Error runMemory();
 llvm::Error runOccupancy();
+/// The summary, annotate, loops, waits, barriers or advise.
+llvm::Error runProfileCommand();
+/// Sets \p Status if the limit of --fail-above is passed.
+llvm::Error runDiff(int &Status);
 llvm::Error runDump();
 llvm::Error runExport();
 /// Returns the exit status.

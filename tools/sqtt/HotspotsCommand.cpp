@@ -9,35 +9,42 @@ using namespace llvm;
 using namespace sqtt;
 
 namespace {
-enum Ranking : uint8_t { ByInstruction, ByLine, ByPath, ByCategory };
+enum Ranking : uint8_t { ByInstruction, ByLine, ByPath, ByCategory, ByLoop };
 } // namespace
 
-static cl::bits<Ranking>
-    By("by", cl::desc("What to rank (default: all but paths; in JSON, all)"),
-       cl::CommaSeparated,
-       cl::values(clEnumValN(ByInstruction, "instruction", "Instructions"),
-                  clEnumValN(ByLine, "line", "Source lines"),
-                  clEnumValN(ByPath, "path", "Inlined call paths"),
-                  clEnumValN(ByCategory, "category", "Kinds of instruction")),
-       cl::sub(commands().Hotspots), cl::cat(commands().Options));
-static cl::opt<unsigned>
-    Top("top", cl::value_desc("number"),
-        cl::desc("Rows in a ranking; 0 for all (default: 10; in JSON, all)"),
-        cl::sub(commands().Hotspots), cl::cat(commands().Options));
+static cl::bits<Ranking> By(
+    "by",
+    cl::desc("What to rank (default: all but paths and loops; in JSON, all)"),
+    cl::CommaSeparated,
+    cl::values(clEnumValN(ByInstruction, "instruction", "Instructions"),
+               clEnumValN(ByLine, "line", "Source lines"),
+               clEnumValN(ByLoop, "loop", "Loops"),
+               clEnumValN(ByPath, "path", "Inlined call paths"),
+               clEnumValN(ByCategory, "category", "Kinds of instruction")),
+    cl::sub(commands().Hotspots), cl::cat(commands().Options));
+
+namespace {
+enum Exposing : uint8_t { Show, Rank, Skip };
+} // namespace
+static cl::opt<Exposing> Exposed(
+    "exposed", cl::init(Show), cl::desc("What to do with exposed cycles"),
+    cl::values(clEnumValN(Show, "show", "Show them (the default)"),
+               clEnumValN(Rank, "rank", "Rank by them"),
+               clEnumValN(Skip, "skip", "Leave them out, which is faster")),
+    cl::sub(commands().Hotspots), cl::cat(commands().Options));
 
 Error sqtt::runHotspots() {
-  constexpr size_t UsualRows = 10;
   Expected<Selection> Chosen = Selection::fromFlags();
   if (!Chosen)
     return Chosen.takeError();
   bool AsJson = commands().AsJson;
-  HotspotOptions Options{Chosen->Waves};
-  if (Top || (!Top.getNumOccurrences() && !AsJson))
-    Options.Top = Top ? Top : UsualRows;
-  Rankings Shown{true, true, true, AsJson};
+  HotspotOptions Options{{Chosen->Waves, Chosen->Part, Exposed != Skip},
+                         Exposed == Rank};
+  Options.Top = topRows();
+  Rankings Shown{true, true, true, AsJson, AsJson, /*LoopsIfNeeded=*/true};
   if (By.getBits())
     Shown = {By.isSet(ByCategory), By.isSet(ByInstruction), By.isSet(ByLine),
-             By.isSet(ByPath)};
+             By.isSet(ByPath), By.isSet(ByLoop)};
 
   std::vector<Hotspots> Results;
   cantFail(Chosen->forEach(1, [&](Capture &Open) {

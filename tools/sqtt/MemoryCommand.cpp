@@ -18,10 +18,6 @@ static cl::bits<Grouping>
        cl::values(clEnumValN(ByLine, "line", "Source lines"),
                   clEnumValN(BySite, "site", "Access sites")),
        OWN);
-static cl::opt<unsigned>
-    Top("top", cl::value_desc("number"),
-        cl::desc("Rows in a ranking; 0 for all (default: 10; in JSON, all)"),
-        OWN);
 static cl::opt<unsigned> AssumedWidth(
     "assume-width", cl::value_desc("bytes"),
     cl::init(MemoryOptions().AssumedWidth),
@@ -30,7 +26,6 @@ static cl::opt<unsigned> AssumedWidth(
 #undef OWN
 
 Error sqtt::runMemory() {
-  constexpr size_t UsualRows = 10;
   if (!isPowerOf2_32(AssumedWidth) || AssumedWidth > 16)
     return createStringError("--assume-width must be 1, 2, 4, 8 or 16");
   Expected<Selection> Chosen = Selection::fromFlags();
@@ -40,8 +35,7 @@ Error sqtt::runMemory() {
   MemoryRankings Shown;
   if (By.getBits())
     Shown = {By.isSet(ByLine), By.isSet(BySite)};
-  if (Top || (!Top.getNumOccurrences() && !AsJson))
-    Shown.Top = Top ? Top : UsualRows;
+  Shown.Top = topRows();
 
   std::vector<MemoryUse> Results;
   cantFail(Chosen->forEach(1, [&](Capture &Open) {

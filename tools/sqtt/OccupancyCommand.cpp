@@ -12,9 +12,12 @@ Error sqtt::runOccupancy() {
   Expected<Selection> Chosen = Selection::fromFlags();
   if (!Chosen)
     return Chosen.takeError();
+  if (Chosen->Part.Wave || !Chosen->Part.Scope.empty())
+    return createStringError("occupancy counts all the waves of a SIMD, so it "
+                             "takes neither --wave nor --scope");
   std::vector<OccupancySurvey> Results;
   cantFail(Chosen->forEach(1, [&](Capture &Open) {
-    Results.push_back(measureOccupancy(Open, Chosen->Waves, Slice()));
+    Results.push_back(measureOccupancy(Open, Chosen->Waves, Chosen->Part));
     return Error::success();
   }));
   return writeOutput("-", [&](raw_ostream &OS) {

@@ -48,6 +48,49 @@ static cl::opt<unsigned>
          cl::desc("Threads to use (default: one for each core)"), SHARED);
 #undef SHARED
 
+#define SLICE cl::sub(commands().OnSlices), cl::cat(commands().Options)
+static cl::opt<unsigned> Simd("simd", cl::value_desc("0..3"),
+                              cl::desc("Only this SIMD"), SLICE);
+static cl::opt<uint64_t>
+    OneWave("wave", cl::value_desc("number"),
+            cl::desc("Only the wave with this number in its engine"), SLICE);
+static cl::opt<std::string> Scope("scope", cl::value_desc("name"),
+                                  cl::desc("Only within this marked scope"),
+                                  SLICE);
+static cl::opt<int64_t> From("from", cl::value_desc("cycle"),
+                             cl::init(Slice().From),
+                             cl::desc("Only from this time on"), SLICE);
+static cl::opt<int64_t> To("to", cl::value_desc("cycle"), cl::init(Slice().To),
+                           cl::desc("Only before this time"), SLICE);
+#undef SLICE
+
+static cl::opt<unsigned>
+    Top("top", cl::value_desc("number"),
+        cl::desc("Rows in a ranking; 0 for all (default: 10; in JSON, all)"),
+        cl::sub(commands().WithRankings), cl::cat(commands().Options));
+
+size_t sqtt::topRows() {
+  constexpr size_t Usual = 10;
+  if (Top)
+    return Top;
+  return Top.getNumOccurrences() || commands().AsJson ? SIZE_MAX : Usual;
+}
+
+static Expected<Slice> sliceFromFlags() {
+  Slice Part{std::nullopt, std::nullopt, Scope, From, To};
+  if (Simd.getNumOccurrences())
+    Part.Simd = Simd;
+  if (OneWave.getNumOccurrences())
+    Part.Wave = OneWave;
+  if (Simd > 3)
+    return createStringError("--simd is 0, 1, 2 or 3");
+  if (From >= To)
+    return createStringError("--from must come before --to");
+  return Part;
+}
+
+CaptureNames CaptureNames::fromFlags() { return {::Paths, ::Objects, Number}; }
+
 unsigned sqtt::textWidth() {
   constexpr unsigned Narrowest = 72, WithoutTerminal = 100;
   unsigned Columns = terminalColumns(/*FileDescriptor=*/1);
@@ -77,10 +120,10 @@ static std::string choices(ArrayRef<DispatchFiles> Dispatches) {
          (Dispatches.size() > MaxShown ? "\n...; sqtt info lists all" : "");
 }
 
-static bool isChosen(const DispatchFiles &Files) {
+static bool isChosen(const DispatchFiles &Files, StringRef Dispatch) {
   StringRef Own = Files.Process;
   uint64_t Wanted = 0;
-  return (!to_integer(Number, Wanted, 10) || Files.Number == Wanted) &&
+  return (!to_integer(Dispatch, Wanted, 10) || Files.Number == Wanted) &&
          (!Agent.getNumOccurrences() || Files.Agent == Agent.getValue()) &&
          (Process.empty() || Own == Process || Own.ends_with("/" + Process));
 }
@@ -110,9 +153,10 @@ static Error checkForTraces(ArrayRef<DispatchFiles> Dispatches) {
   return Problems;
 }
 
-static Expected<std::vector<ObjectFile>> givenObjects() {
+static Expected<std::vector<ObjectFile>>
+givenObjects(ArrayRef<std::string> Specs) {
   std::vector<ObjectFile> Given;
-  for (const std::string &Spec : Objects) {
+  for (const std::string &Spec : Specs) {
     Expected<ObjectFile> Object = parseObjectSpec(Spec);
     if (!Object)
       return Object.takeError();
@@ -125,8 +169,10 @@ static Expected<std::vector<ObjectFile>> givenObjects() {
   return Given;
 }
 
-Expected<Selection> Selection::fromFlags() {
+Expected<Selection> Selection::from(const CaptureNames &Names) {
   Selection Own;
+  if (Error Why = sliceFromFlags().moveInto(Own.Part))
+    return Why;
   std::optional<TimingRules> Rules = parseTimingRules(Compat);
   if (!Rules)
     return createStringError("--compat=" + Compat +
@@ -134,22 +180,27 @@ Expected<Selection> Selection::fromFlags() {
   Own.Options.Rules = *Rules;
   Own.Options.AssumeEntry = AssumeEntry;
   uint64_t Ignored = 0;
-  bool IsName = !Number.empty() && !to_integer(Number, Ignored, 10);
+  bool IsName =
+      !Names.Dispatch.empty() && !to_integer(Names.Dispatch, Ignored, 10);
   if (IsName && !Kernel.empty())
     return createStringError(
-        "--dispatch=" + Number +
+        "--dispatch=" + Names.Dispatch +
         " is no number, and --kernel names the kernel already");
-  Own.Waves.Kernel = IsName ? Number : Kernel;
+  Own.Waves.Kernel = IsName ? Names.Dispatch : Kernel.getValue();
   parallel::strategy = hardware_concurrency(Jobs);
   parallel::strategy.Limit = true;
 
-  Expected<std::vector<ObjectFile>> Given = givenObjects();
+  Expected<std::vector<ObjectFile>> Given = givenObjects(Names.Objects);
   if (!Given)
     return Given.takeError();
-  Expected<std::vector<DispatchFiles>> All = findDispatches(Paths, *Given);
+  Expected<std::vector<DispatchFiles>> All =
+      findDispatches(Names.Paths, *Given);
   if (!All)
     return All.takeError();
-  copy_if(*All, std::back_inserter(Own.Dispatches), isChosen);
+  copy_if(*All, std::back_inserter(Own.Dispatches),
+          [&](const DispatchFiles &Files) {
+            return isChosen(Files, Names.Dispatch);
+          });
   if (Own.Dispatches.empty())
     return createStringError("there is no such dispatch; these were found:" +
                              choices(*All));

@@ -3,14 +3,26 @@
 #ifndef SQTT_TOOLS_SQTT_SELECTION_H
 #define SQTT_TOOLS_SQTT_SELECTION_H
 
+#include "Views/Slice.h"
 #include "Views/Survey.h"
 
 namespace sqtt {
 
+/// The flags in which the two captures of a comparison may differ.
+struct CaptureNames {
+  std::vector<std::string> Paths, Objects;
+  std::string Dispatch;
+
+  static CaptureNames fromFlags();
+};
+
 /// The dispatches that the flags name.
 class Selection {
 public:
-  static llvm::Expected<Selection> fromFlags();
+  static llvm::Expected<Selection> from(const CaptureNames &Names);
+  static llvm::Expected<Selection> fromFlags() {
+    return from(CaptureNames::fromFlags());
+  }
 
   /// Opens each dispatch in turn. \p Passes is how often \p Visit reads the
   /// traces; with 0, no progress is shown.
@@ -21,6 +33,7 @@ public:
   size_t size() const { return Dispatches.size(); }
 
   SurveyOptions Waves;
+  Slice Part;
 
 private:
   llvm::Error keepKernel();
@@ -31,6 +44,8 @@ private:
 
 /// The columns that text may take.
 unsigned textWidth();
+/// The most rows of a ranking.
+size_t topRows();
 
 /// For commands whose output has no room for them.
 void printFindingsToStderr(const Survey &Covered);

@@ -3,6 +3,7 @@
 #include "Commands.h"
 #include "Export/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
@@ -15,7 +16,12 @@ Commands &sqtt::commands() {
   return All;
 }
 
-static Error run(Commands &All) {
+static Error run(Commands &All, int &Status) {
+  if (All.Summary || All.Annotate || All.Loops || All.Waits || All.Barriers ||
+      All.Advise)
+    return runProfileCommand();
+  if (All.Diff)
+    return runDiff(Status);
   if (All.Info)
     return runInfo();
   if (All.Hotspots)
@@ -33,6 +39,22 @@ static Error run(Commands &All) {
   return createStringError("no command was given; see sqtt --help");
 }
 
+/// Whether the words name a capture, and no command. A mistyped command is no
+/// file, and is left for the parser to correct.
+static bool wantsSummary(ArrayRef<const char *> Words) {
+  return !Words.empty() &&
+         none_of(cl::getRegisteredSubcommands(),
+                 [&](cl::SubCommand *Own) {
+                   return Own->getName() == Words.front();
+                 }) &&
+         (Words.front()[0] == '-'
+              ? any_of(Words,
+                       [](const char *Own) { return sys::fs::exists(Own); })
+              : sys::fs::exists(Words.front()) ||
+                    StringRef(Words.front()).find_first_of("/.") !=
+                        StringRef::npos);
+}
+
 int main(int Argc, char **Argv) {
   InitLLVM Process(Argc, Argv);
   // So that a limit on file sizes is a failed write, which is cleaned up after.
@@ -42,11 +64,16 @@ int main(int Argc, char **Argv) {
     cl::HideUnrelatedOptions(All.Options, *Command);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "sqtt " SQTT_VERSION "\n"; });
-  cl::ParseCommandLineOptions(Argc, Argv, "Tools for AMD thread traces.\n");
+  SmallVector<const char *> Words(Argv, Argv + Argc);
+  if (wantsSummary(ArrayRef(Words).drop_front()))
+    Words.insert(Words.begin() + 1, "summary");
+  cl::ParseCommandLineOptions(
+      Words.size(), Words.data(),
+      "Tools for AMD thread traces. `sqtt CAPTURE` gives the summary.\n");
   if (All.Funcmap)
     return runFuncmap();
   int Status = 0;
-  handleAllErrors(run(All), [&](const ErrorInfoBase &Why) {
+  handleAllErrors(run(All, Status), [&](const ErrorInfoBase &Why) {
     ListSeparator Indent("  ");
     std::string Message = Why.message();
     raw_ostream &OS = WithColor::error(errs(), "sqtt");

@@ -1,0 +1,172 @@
+//===- AdviceReport.cpp - sqtt advise, and the summary --------------------===//
+
+#include "Export/HotspotReport.h"
+#include "Export/OccupancyReport.h"
+#include "Export/ProfileReport.h"
+#include "Export/SurveyReport.h"
+#include "Export/Text.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr size_t AdviceInSummary = 3;
+
+static void printAdvice(raw_ostream &OS, ArrayRef<Advice> All, bool IsBrief,
+                        unsigned Width) {
+  if (All.empty())
+    OS << formatv("\nNothing stands out: no cause with a known cure takes "
+                  "{0:P0} of the cycles.\n",
+                  LeastShareForAdvice);
+  else if (IsBrief)
+    OS << "\nMost worth trying:\n";
+  for (auto [Index, Own] : enumerate(All)) {
+    OS << (IsBrief ? "" : "\n");
+    std::string Gain = formatv("At most {0:P0} to gain.", Own.MostGain);
+    printWrapped(OS, formatv("{0}. ", Index + 1).str(),
+                 Own.Problem + ". " + Gain +
+                     (IsBrief ? " " + Own.Evidence + " " + Own.Cure : ""),
+                 Width);
+    if (IsBrief)
+      continue;
+    printWrapped(OS, "   Evidence  ", Own.Evidence, Width);
+    printWrapped(OS, "   Try       ", Own.Cure, Width);
+  }
+}
+
+static json::Array adviceJson(const Profile &Data, ArrayRef<Advice> All) {
+  return jsonArray(All, [&](const Advice &Own) {
+    return json::Object{
+        {"kind", Own.Kind},
+        {"problem", jsonText(Own.Problem)},
+        {"evidence", jsonText(Own.Evidence)},
+        {"cure", Own.Cure},
+        {"most_gain", Own.MostGain},
+        {"at", Own.At ? json::Value(codeJson(Data, *Own.At)) : nullptr}};
+  });
+}
+
+const ProfileReport sqtt::AdviceReport = {
+    [](raw_ostream &OS, const Profile &Data, ReportStyle Style) {
+      if (printHeading(OS, Data,
+                       "Shares of the traced SIMDs' cycles. Gains are upper "
+                       "bounds, and do not add up.",
+                       Style.Width))
+        printAdvice(
+            OS,
+            ArrayRef(advise(Data, summarizeLoops(Data))).take_front(Style.Top),
+            false, Style.Width);
+    },
+    [](json::Object &To, const Profile &Data, ReportStyle Style) {
+      To["advice"] = adviceJson(
+          Data,
+          ArrayRef(advise(Data, summarizeLoops(Data))).take_front(Style.Top));
+    }};
+
+static bool isTrusted(const Survey &Covered) {
+  return Covered.Waves.Traced &&
+         none_of(Covered.Findings, [](const Finding &Own) {
+           return Own.Severity == Finding::Warning;
+         });
+}
+
+static std::string describeLoop(const Profile &Data, const LoopSummary &Own) {
+  std::string Text =
+      formatv("At {0}, with {1} of the waves' cycles",
+              Own.Line.Line ? briefLocation(Own.Line) : toString(Own.Of->Where),
+              percentage(Own.Tally->Cycles, Data.Total.Spent.cycles()));
+  if (Own.Tally->Trips.count())
+    Text += formatv(": {0} of {1} cycles, at the median",
+                    counted(Own.Tally->Trips.percentile(50), "trip"),
+                    percentileText(Own.typical(), 50));
+  if (std::optional<double> Efficiency = Own.matrixEfficiency())
+    Text += formatv(". Matrix efficiency {0:P0}", *Efficiency);
+  return Text + ".";
+}
+
+static void printCauses(raw_ostream &OS, const Profile &Data, unsigned Width) {
+  constexpr size_t Shown = 7;
+  Table Rows(
+      {{"share"},
+       {"of the cycles of " + counted(Data.Simds.Simds, "SIMD"), Table::Word},
+       {"most at", Table::Text, false, 20},
+       {"source", Table::Path}});
+  uint64_t Rest = 0;
+  for (auto [Index, Own] : enumerate(findCauses(Data)))
+    if (Index < Shown && 100 * Own.Cycles >= Data.simdCycles())
+      Rows.add(
+          {percentage(Own.Cycles, Data.simdCycles()),
+           (Data.hasCode() || Own.Name == "no_wave" ? describeCause(Own.Name)
+                                                    : StringRef(Own.Name))
+               .str(),
+           Own.Most ? Own.Most->Text : "",
+           Own.Most ? briefLine(Data, *Own.Most) : ""});
+    else
+      Rest += Own.Cycles;
+  if (Rest)
+    Rows.add({percentage(Rest, Data.simdCycles()), "all else", "", ""});
+  printTable(OS, Rows, Width);
+}
+
+static void printSummary(raw_ostream &OS, const Profile &Data,
+                         ReportStyle Style) {
+  const Survey &Covered = Data.Covered;
+  const StitchCounts &Pcs = Covered.Waves.Pcs;
+  unsigned Width = Style.Width;
+  printTitleAndKernel(OS, Covered, Width);
+  printField(OS, "Trust",
+             formatv("{0} {1} traced of {2:N} seen, and {3} of their "
+                     "instructions matched to code.{4}",
+                     isTrusted(Covered) ? "Sound." : "See the warnings.",
+                     counted(Covered.Waves.Traced, "wave"), Covered.Waves.Seen,
+                     percentage(Pcs.total() - Pcs.Unknown, Pcs.total()),
+                     Covered.IsIncomplete
+                         ? " Data was lost, so totals are lower bounds."
+                         : ""),
+             Width);
+  if (!Data.Options.Part.isWhole())
+    printField(OS, "Part", describeSlice(Data.Options.Part), Width);
+  if (Data.WaveCycles.Count)
+    printField(
+        OS, "A wave",
+        formatv("{0:N} shader cycles on average{1}.",
+                uint64_t(Data.WaveCycles.mean()),
+                Data.ClockHz
+                    ? formatv(", at {0:f2} GHz", *Data.ClockHz / 1e9).str()
+                    : ""),
+        Width);
+  if (Data.Occupancy && Covered.Waves.Seen)
+    printField(OS, "Occupancy",
+               formatv("{0:f1} waves a SIMD on average. {1}",
+                       Covered.meanWavesPerSimd().value_or(0),
+                       describeLimit(*Data.Occupancy)),
+               Width);
+  std::vector<LoopSummary> Loops = summarizeLoops(Data);
+  if (const LoopSummary *Main = mainLoop(Loops))
+    printField(OS, "Main loop", describeLoop(Data, *Main), Width);
+  std::vector<Finding> Findings = Covered.Findings;
+  erase_if(Findings, [&](const Finding &Own) {
+    return Own.Severity == Finding::Note && !Own.IsAlwaysShown &&
+           Data.hasCode();
+  });
+  printFindings(OS, Findings, Width);
+  if (Data.simdCycles())
+    printCauses(OS, Data, Width);
+  if (Data.hasCode())
+    printAdvice(OS, ArrayRef(advise(Data, Loops)).take_front(AdviceInSummary),
+                true, Width);
+}
+
+static void addSummary(json::Object &To, const Profile &Data, ReportStyle) {
+  std::vector<LoopSummary> Loops = summarizeLoops(Data);
+  const LoopSummary *Main = mainLoop(Loops);
+  To["trusted"] = isTrusted(Data.Covered);
+  To["causes"] = causesJson(Data, findCauses(Data));
+  To["main_loop"] = Main ? json::Value(loopJson(Data, *Main)) : nullptr;
+  To["occupancy_limit"] =
+      Data.Occupancy ? valueOrNull(Data.Occupancy->Limit) : nullptr;
+  To["advice"] = adviceJson(
+      Data, ArrayRef(advise(Data, Loops)).take_front(AdviceInSummary));
+}
+
+const ProfileReport sqtt::SummaryReport = {printSummary, addSummary};

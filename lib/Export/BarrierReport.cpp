@@ -1,0 +1,158 @@
+//===- BarrierReport.cpp - sqtt barriers ----------------------------------===//
+
+#include "Export/ProfileReport.h"
+#include "Export/SurveyReport.h"
+#include "Export/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace sqtt;
+
+static std::vector<const BarrierTally *> rankedBarriers(const Profile &Data,
+                                                        size_t Top) {
+  auto Ranked = ranked(Data.Barriers, std::mem_fn(&BarrierTally::Total));
+  Ranked.resize(std::min(Ranked.size(), Top));
+  return Ranked;
+}
+
+static bool seesPartOfGroups(const Profile &Data) {
+  return any_of(Data.Covered.Engines, [](const EngineSurvey &Own) {
+    return Own.Waves.Traced && Own.Trace.Header &&
+           (Own.Trace.Header->Format != TraceFormat::Gfx9 ||
+            Own.Trace.Header->TracedSimds != 0xF);
+  });
+}
+
+static uint64_t memoryInstructions(const Profile &Data) {
+  uint64_t Count = 0;
+  for (const InstructionProfile &Row : make_second_range(Data.Instructions))
+    Count += isMemory(Row.work()) ? Row.Spent.Hits : 0;
+  return Count;
+}
+
+static void printLateWave(raw_ostream &OS, const Profile &Data,
+                          const BarrierTally &Own, unsigned Width) {
+  std::string Text;
+  if (!Own.LateWaves.empty()) {
+    auto [Wave, Count] = *max_element(Own.LateWaves, less_second());
+    Text = formatv(
+        "Last most often, in {0} of {1}: the group's wave {2} on SIMD {3}. ",
+        percentage(Count, Own.Meetings), counted(Own.Meetings, "meeting"),
+        Wave.second, Wave.first);
+    const auto *Most = max_element(Own.LateCycles);
+    if (auto Longest = ranked(Own.Longest, std::mem_fn(&LateWork::Cycles));
+        !Longest.empty())
+      Text += formatv(
+          "Since its barrier before, the last wave spent {0} on {1} "
+          "instructions, and longest at {2}: {3:N} cycles on average, {4}. ",
+          percentage(*Most, std::accumulate(Own.LateCycles.begin(),
+                                            Own.LateCycles.end(), uint64_t(0))),
+          nameOf(static_cast<Work>(Most - Own.LateCycles.data())),
+          mention(*Data.Model, *Longest[0]->Code),
+          Longest[0]->Cycles / Longest[0]->Count,
+          counted(Longest[0]->Count, "time"));
+  }
+  if (Own.LateUnseen)
+    Text += formatv("In {0} of the meetings, the last wave was not traced.",
+                    percentage(Own.LateUnseen, Own.Meetings));
+  if (!Text.empty())
+    printWrapped(OS, "  " + toString(Own.Code->Where) + "  ",
+                 StringRef(Text).rtrim(), Width);
+}
+
+static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
+  if (!printHeading(OS, Data,
+                    "Shader cycles. A share is of the traced waves' cycles, "
+                    "and exposed is of their SIMDs'.",
+                    Style.Width))
+    return;
+  std::vector<const BarrierTally *> Barriers = rankedBarriers(Data, Style.Top);
+  if (Barriers.empty()) {
+    OS << "\nNo traced wave came to a barrier.\n";
+    return;
+  }
+  if (seesPartOfGroups(Data))
+    printWrapped(OS, "note: ",
+                 "not every SIMD is traced, so this sees only a part of a "
+                 "work-group that spans several.",
+                 Style.Width);
+  Table Rows({{"share"},
+              {"exposed"},
+              {"meetings", Table::Number, true},
+              {"waves"},
+              {"wait"},
+              {"max wait", Table::Number, true},
+              {"spread"},
+              {"p90 spread", Table::Number, true},
+              {"pc", Table::Word},
+              {"source", Table::Path}});
+  for (const BarrierTally *Own : Barriers)
+    Rows.add({percentage(Own->Total, Data.Total.Spent.cycles()),
+              percentage(Data.at(Own->Code->Where).Exposed.cycles(),
+                         Data.simdCycles()),
+              grouped(Own->Meetings), grouped(Own->MostWaves),
+              percentileText(Own->Waits, 50), percentileText(Own->Waits, 100),
+              percentileText(Own->Spread, 50), percentileText(Own->Spread, 90),
+              toString(Own->Code->Where), briefLine(Data, *Own->Code)});
+  printTable(OS, Rows, Style.Width);
+  printWrapped(OS, "",
+               "wait, spread: the median cycles that a wave waits, and from "
+               "the first arrival to the last.",
+               Style.Width);
+  OS << '\n';
+  constexpr size_t MostInDetail = 3;
+  for (const BarrierTally *Own : ArrayRef(Barriers).take_front(MostInDetail))
+    printLateWave(OS, Data, *Own, Style.Width);
+  if (Data.Categories.count("matrix") && Data.Covered.peakWavesPerSimd() > 1) {
+    OS << '\n';
+    printWrapped(OS, "",
+                 percentage(Data.Simds.Overlapped, memoryInstructions(Data)) +
+                     " of the memory and LDS instructions issued while the "
+                     "matrix pipe worked for another wave.",
+                 Style.Width);
+  }
+}
+
+static json::Object barrierJson(const Profile &Data,
+                                const BarrierTally &Tally) {
+  json::Object Own = codeJson(Data, *Tally.Code), Kinds;
+  Own["cycles"] = Tally.Total;
+  Own["exposed"] = Data.at(Tally.Code->Where).Exposed.cycles();
+  Own["meetings"] = Tally.Meetings;
+  Own["most_waves"] = Tally.MostWaves;
+  Own["wait"] = toJson(Tally.Waits);
+  Own["spread"] = toJson(Tally.Spread);
+  Own["late_wave_not_traced"] = Tally.LateUnseen;
+  Own["late_waves"] = jsonArray(Tally.LateWaves, [](const auto &Each) {
+    return json::Object{{"simd", Each.first.first},
+                        {"wave_on_simd", Each.first.second},
+                        {"meetings", Each.second}};
+  });
+  for (auto [Kind, Cycles] : enumerate(Tally.LateCycles))
+    if (Cycles)
+      Kinds[nameOf(static_cast<Work>(Kind))] = Cycles;
+  Own["late_wave_cycles"] = std::move(Kinds);
+  Own["late_wave_longest_at"] =
+      jsonArray(ranked(Tally.Longest, std::mem_fn(&LateWork::Cycles)),
+                [&](const LateWork *Each) {
+                  json::Object At = codeJson(Data, *Each->Code);
+                  At["meetings"] = Each->Count;
+                  At["cycles"] = Each->Cycles;
+                  return At;
+                });
+  return Own;
+}
+
+static void addJson(json::Object &To, const Profile &Data, ReportStyle Style) {
+  To["sees_part_of_groups"] = seesPartOfGroups(Data);
+  To["memory_instructions"] = memoryInstructions(Data);
+  To["under_another_waves_matrix"] = Data.Simds.Overlapped;
+  To["barriers"] =
+      jsonArray(rankedBarriers(Data, Style.Top), [&](const BarrierTally *Own) {
+        return barrierJson(Data, *Own);
+      });
+}
+
+const ProfileReport sqtt::BarrierReport = {print, addJson};

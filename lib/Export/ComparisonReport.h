@@ -1,0 +1,18 @@
+//===- ComparisonReport.h - sqtt diff ---------------------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_EXPORT_COMPARISONREPORT_H
+#define SQTT_LIB_EXPORT_COMPARISONREPORT_H
+
+#include "Export/ProfileReport.h"
+#include "Views/Comparison.h"
+
+namespace sqtt {
+
+void printComparisonText(llvm::raw_ostream &OS, const Comparison &Data,
+                         ReportStyle Style);
+void printComparisonJson(llvm::raw_ostream &OS, const Comparison &Data,
+                         ReportStyle Style);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_EXPORT_COMPARISONREPORT_H

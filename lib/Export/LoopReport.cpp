@@ -1,0 +1,180 @@
+//===- LoopReport.cpp - sqtt loops ----------------------------------------===//
+
+#include "Export/HotspotReport.h"
+#include "Export/ProfileReport.h"
+#include "Export/SurveyReport.h"
+#include "Export/Text.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static std::string rangeText(const Distribution &Of) {
+  if (!Of.count())
+    return "-";
+  return Of.min() == Of.max() ? grouped(Of.min())
+                              : grouped(Of.min()) + "-" + grouped(Of.max());
+}
+
+static void printMatrixUse(raw_ostream &OS, const Profile &Data,
+                           const LoopSummary &Own, unsigned Width) {
+  if (Own.UnknownMatrix)
+    printField(OS, "Matrix",
+               "Unknown, since the cost of " + Own.UnknownMatrix->mnemonic() +
+                   " on this GPU is.",
+               Width);
+  else if (std::optional<double> Efficiency = Own.matrixEfficiency())
+    printField(
+        OS, "Matrix",
+        formatv(
+            "{0:P1} efficient: the pipes work for {1:N} of the SIMDs' {2:N} "
+            "cycles in the loop, and {3:N} in each iteration of a wave.",
+            *Efficiency, Own.MatrixCycles, Own.SimdCycles,
+            Own.MatrixCycles / std::max<uint64_t>(Own.Tally->Iterations, 1)),
+        Width);
+  auto Rate = [&](uint64_t Amount) {
+    return double(Amount) / double(Own.SimdCycles);
+  };
+  if (Own.SimdCycles && Own.Flops + Own.MemoryBytes + Own.LdsBytes)
+    printField(
+        OS, "Rates",
+        formatv("For a SIMD and cycle, with all lanes active: {0}{1:f1} bytes "
+                "of device memory, {2:f1} of LDS.",
+                Own.Flops && !Own.UnknownMatrix
+                    ? formatv("{0:f0} matrix FLOPs, ", Rate(Own.Flops)).str()
+                    : "",
+                Rate(Own.MemoryBytes), Rate(Own.LdsBytes)),
+        Width);
+  constexpr unsigned SketchLines = 6;
+  printField(OS, "Sketch", shortened(Own.Sketch, SketchLines * (Width - 20)),
+             Width);
+  if (Own.MatrixGaps.empty())
+    return;
+  uint64_t All = 0;
+  for (const Cause &Each : Own.MatrixGaps)
+    All += Each.Cycles;
+  Table Gaps({{"of gaps"},
+              {"cycles"},
+              {"the matrix pipe waited for", Table::Word},
+              {"most at", Table::Text, false, 20},
+              {"source", Table::Path, true}});
+  for (const Cause &Each : Own.MatrixGaps)
+    if (100 * Each.Cycles >= All)
+      Gaps.add({percentage(Each.Cycles, All), grouped(Each.Cycles),
+                describeCause(Each.Name).str(), Each.Most->Text,
+                briefLine(Data, *Each.Most)});
+  printTable(OS, Gaps, Width);
+}
+
+static void printDetail(raw_ostream &OS, const Profile &Data,
+                        const LoopSummary &Own, unsigned Width) {
+  const LoopTally &Tally = *Own.Tally;
+  uint64_t Whole = Data.Total.Spent.cycles();
+  OS << "\nLoop at " << toString(Own.Of->Where)
+     << (Own.Line.File.empty()
+             ? ""
+             : ", " + shortened(briefLocation(Own.Line), Width - 32, true))
+     << '\n';
+  if (!Own.Of->Parent && Data.Options.Part.isWhole())
+    printField(OS, "Shares",
+               formatv("Of the waves' cycles, {0} come before it, {1} are in "
+                       "it, and {2} come after it.",
+                       percentage(Tally.Before, Whole),
+                       percentage(Tally.Cycles, Whole),
+                       percentage(Tally.After, Whole)),
+               Width);
+  printMatrixUse(OS, Data, Own, Width);
+}
+
+static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
+  if (!printHeading(OS, Data,
+                    "Shader cycles. A share is of the traced waves' cycles, "
+                    "with inner loops and callees.",
+                    Style.Width))
+    return;
+  std::vector<LoopSummary> Loops = summarizeLoops(Data);
+  if (Loops.empty()) {
+    OS << "\nNo traced wave ran a loop.\n";
+    return;
+  }
+  Table Rows({{"share"},
+              {"waves", Table::Number, true},
+              {"trips"},
+              {"first"},
+              {"p10", Table::Number, true},
+              {"median"},
+              {"p90"},
+              {"matrix"},
+              {"loop", Table::Word},
+              {"source", Table::Path}});
+  for (const LoopSummary &Own : ArrayRef(Loops).take_front(Style.Top)) {
+    const LoopTally &Tally = *Own.Tally;
+    std::optional<double> Efficiency = Own.matrixEfficiency();
+    Rows.add(
+        {percentage(Tally.Cycles, Data.Total.Spent.cycles()),
+         grouped(Tally.Waves), rangeText(Tally.Trips),
+         percentileText(Tally.Warmup, 50), percentileText(Tally.Steady, 10),
+         percentileText(Tally.Steady, 50), percentileText(Tally.Steady, 90),
+         Efficiency          ? formatv("{0:P1}", *Efficiency).str()
+         : Own.UnknownMatrix ? "?"
+                             : "",
+         std::string(Own.Of->Depth, '>') + toString(Own.Of->Where),
+         briefLocation(Own.Line)});
+  }
+  OS << "\nCycles of an iteration: the first of each visit, then the others. "
+        "Each > is a loop around it.";
+  printTable(OS, Rows, Style.Width);
+
+  constexpr size_t MostInDetail = 3;
+  const LoopSummary *Main = mainLoop(Loops);
+  for (const LoopSummary &Own :
+       ArrayRef(Loops).take_front(std::min(Style.Top, MostInDetail)))
+    if (&Own == Main || 5 * Own.Tally->Cycles >= Data.Total.Spent.cycles())
+      printDetail(OS, Data, Own, Style.Width);
+  OS << '\n';
+  printWrapped(OS, "",
+               "In a sketch: M matrix, V vector, R LDS read, W LDS write, L "
+               "load, S store, X scratch.",
+               Style.Width);
+}
+
+json::Object sqtt::loopJson(const Profile &Data, const LoopSummary &Own) {
+  const LoopTally &Tally = *Own.Tally;
+  bool HasShares = !Own.Of->Parent && Data.Options.Part.isWhole();
+  auto Rate = [&](uint64_t Amount) {
+    return Own.SimdCycles ? json::Value(double(Amount) / double(Own.SimdCycles))
+                          : nullptr;
+  };
+  return json::Object{
+      {"header", toJson(Own.Of->Where)},
+      {"parent", toJson(Own.Of->Parent ? Own.Of->Parent->Where : Pc())},
+      {"depth", Own.Of->Depth},
+      {"source", toJson(Own.Line)},
+      {"instructions", Own.Of->Members.size()},
+      {"waves", Tally.Waves},
+      {"iterations", Tally.Iterations},
+      {"cycles", Tally.Cycles},
+      {"cycles_before", HasShares ? json::Value(Tally.Before) : nullptr},
+      {"cycles_after", HasShares ? json::Value(Tally.After) : nullptr},
+      {"trips", toJson(Tally.Trips)},
+      {"first_iteration", toJson(Tally.Warmup)},
+      {"later_iterations", toJson(Tally.Steady)},
+      {"exposed", Own.SimdCycles},
+      {"matrix_cycles",
+       Own.UnknownMatrix ? nullptr : json::Value(Own.MatrixCycles)},
+      {"matrix_efficiency", valueOrNull(Own.matrixEfficiency())},
+      {"matrix_flops_per_cycle", Own.UnknownMatrix ? nullptr : Rate(Own.Flops)},
+      {"memory_bytes_per_cycle", Rate(Own.MemoryBytes)},
+      {"lds_bytes_per_cycle", Rate(Own.LdsBytes)},
+      {"matrix_gaps", causesJson(Data, Own.MatrixGaps)},
+      {"sketch", Own.Sketch}};
+}
+
+static void addJson(json::Object &To, const Profile &Data, ReportStyle Style) {
+  std::vector<LoopSummary> Loops = summarizeLoops(Data);
+  To["loops"] =
+      jsonArray(ArrayRef(Loops).take_front(Style.Top),
+                [&](const LoopSummary &Own) { return loopJson(Data, Own); });
+}
+
+const ProfileReport sqtt::LoopReport = {print, addJson};

@@ -1,0 +1,88 @@
+//===- DiffCommand.cpp - sqtt diff ----------------------------------------===//
+
+#include "Commands.h"
+#include "Export/ComparisonReport.h"
+#include "Export/SurveyReport.h"
+#include "Selection.h"
+#include "Support/OutputFile.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+#define OWN cl::sub(commands().Diff), cl::cat(commands().Options)
+static cl::opt<double> FailAbove("fail-above", cl::value_desc("percent"),
+                                 cl::desc("Exit with 2 if the second is slower "
+                                          "by more than this, and than noise"),
+                                 OWN);
+static cl::opt<std::string>
+    AfterDispatch("after-dispatch", cl::value_desc("number"),
+                  cl::desc("The second capture's dispatch, if it differs"),
+                  OWN);
+static cl::list<std::string>
+    AfterObjects("after-code-object", cl::value_desc("file[,...]"),
+                 cl::desc("The second capture's code, if it differs"), OWN);
+#undef OWN
+
+static Expected<Digest> digest(const CaptureNames &Names) {
+  Expected<Selection> Chosen = Selection::from(Names);
+  if (!Chosen)
+    return Chosen.takeError();
+  if (Error Why = Chosen->requireOne())
+    return createFileError(Names.Paths.front(), std::move(Why));
+  ProfileOptions Options{Chosen->Waves, Chosen->Part};
+  Options.Loops = Options.Waits = Options.Spreads = true;
+  std::vector<Digest> Only;
+  cantFail(
+      Chosen->forEach(Options.Part.Scope.empty() ? 1 : 2, [&](Capture &Open) {
+        Only.emplace_back(profile(Open, Options));
+        return Error::success();
+      }));
+  if (Only.front().Waves)
+    return std::move(Only.front());
+  printFindingsToStderr(Only.front().Covered);
+  return createFileError(
+      Names.Paths.front(),
+      createStringError("it has no traced instruction to compare"));
+}
+
+Error sqtt::runDiff(int &Status) {
+  CaptureNames First = CaptureNames::fromFlags(), Second = First;
+  if (First.Paths.size() != 2)
+    return createStringError("diff takes two captures: one from before a "
+                             "change, and one from after it");
+  if (!(FailAbove >= 0))
+    return createStringError("--fail-above takes a percentage of 0 or more");
+  First.Paths.pop_back();
+  Second.Paths.erase(Second.Paths.begin());
+  if (!AfterDispatch.empty())
+    Second.Dispatch = AfterDispatch;
+  if (!AfterObjects.empty())
+    Second.Objects = AfterObjects;
+  Expected<Digest> Before = digest(First);
+  if (!Before)
+    return Before.takeError();
+  Expected<Digest> After = digest(Second);
+  if (!After)
+    return After.takeError();
+
+  Comparison Result = compare(*Before, *After);
+  if (Error Why = writeOutput("-", [&](raw_ostream &OS) {
+        (commands().AsJson ? printComparisonJson : printComparisonText)(
+            OS, Result, {textWidth(), topRows()});
+        return Error::success();
+      }))
+    return Why;
+  const Change &Verdict = Result.verdict();
+  if (double Percent = 100 * Verdict.difference() / Verdict.Before;
+      FailAbove.getNumOccurrences() && Verdict.isReal() &&
+      Percent > FailAbove) {
+    WithColor::error(errs(), "sqtt")
+        << formatv("the second capture takes {0:f1}% more cycles, and the "
+                   "limit is {1:f1}%\n",
+                   Percent, FailAbove.getValue());
+    Status = 2;
+  }
+  return Error::success();
+}

@@ -1,0 +1,59 @@
+//===- ProfileCommands.cpp - The commands that show a profile -------------===//
+
+#include "Commands.h"
+#include "Export/ProfileReport.h"
+#include "Export/SurveyReport.h"
+#include "Selection.h"
+#include "Support/OutputFile.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static Error show(const ProfileReport &Report,
+                  std::initializer_list<bool ProfileOptions::*> Parts) {
+  Expected<Selection> Chosen = Selection::fromFlags();
+  if (!Chosen)
+    return Chosen.takeError();
+  ProfileOptions Options{Chosen->Waves, Chosen->Part};
+  for (bool ProfileOptions::*Part : Parts)
+    Options.*Part = true;
+  ReportStyle Style{textWidth(), topRows()};
+
+  std::string Text;
+  raw_string_ostream OS(Text);
+  json::Array Dispatches;
+  cantFail(
+      Chosen->forEach(Options.Part.Scope.empty() ? 1 : 2, [&](Capture &Open) {
+        Profile Data = profile(Open, Options);
+        if (commands().AsJson) {
+          json::Object Own = toJson(Data);
+          Report.AddJson(Own, Data, Style);
+          Dispatches.push_back(std::move(Own));
+        } else {
+          OS << (Text.empty() ? "" : "\n");
+          Report.Print(OS, Data, Style);
+        }
+        return Error::success();
+      }));
+  if (commands().AsJson)
+    printDispatchesJson(OS, std::move(Dispatches));
+  return writeOutput("-", [&](raw_ostream &Out) {
+    Out << Text;
+    return Error::success();
+  });
+}
+
+Error sqtt::runProfileCommand() {
+  using Part = ProfileOptions;
+  Commands &All = commands();
+  if (All.Annotate)
+    return show(ListingReport, {});
+  if (All.Loops)
+    return show(LoopReport, {&Part::Loops, &Part::Waits});
+  if (All.Waits)
+    return show(WaitReport, {&Part::Waits});
+  if (All.Barriers)
+    return show(BarrierReport, {&Part::Barriers});
+  return show(All.Advise ? AdviceReport : SummaryReport,
+              {&Part::Loops, &Part::Waits, &Part::Barriers, &Part::Occupancy});
+}
