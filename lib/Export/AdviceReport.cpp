@@ -90,7 +90,7 @@ static void printCauses(raw_ostream &OS, const Profile &Data, unsigned Width) {
       {{"share"},
        {"of the cycles of " + counted(Data.Simds.Simds, "SIMD"), Table::Word},
        {"most at", Table::Text, false, 20},
-       {"source", Table::Path}});
+       {"source", Table::Path, false, 22}});
   uint64_t Rest = 0;
   for (auto [Index, Own] : enumerate(findCauses(Data)))
     if (Index < Shown && 100 * Own.Cycles >= Data.simdCycles())
@@ -142,8 +142,13 @@ static void printSummary(raw_ostream &OS, const Profile &Data,
                        describeLimit(*Data.Occupancy)),
                Width);
   std::vector<LoopSummary> Loops = summarizeLoops(Data);
-  if (const LoopSummary *Main = mainLoop(Loops))
+  if (const LoopSummary *Main = mainLoop(Data, Loops))
     printField(OS, "Main loop", describeLoop(Data, *Main), Width);
+  else if (std::optional<double> Efficiency =
+               summarizeKernel(Data).matrixEfficiency())
+    printField(OS, "Matrix",
+               formatv("{0:P0} efficient, over the whole kernel.", *Efficiency),
+               Width);
   std::vector<Finding> Findings = Covered.Findings;
   erase_if(Findings, [&](const Finding &Own) {
     return Own.Severity == Finding::Note && !Own.IsAlwaysShown &&
@@ -159,10 +164,12 @@ static void printSummary(raw_ostream &OS, const Profile &Data,
 
 static void addSummary(json::Object &To, const Profile &Data, ReportStyle) {
   std::vector<LoopSummary> Loops = summarizeLoops(Data);
-  const LoopSummary *Main = mainLoop(Loops);
+  const LoopSummary *Main = mainLoop(Data, Loops);
   To["trusted"] = isTrusted(Data.Covered);
   To["causes"] = causesJson(Data, findCauses(Data));
   To["main_loop"] = Main ? json::Value(loopJson(Data, *Main)) : nullptr;
+  To["matrix_efficiency"] =
+      valueOrNull(summarizeKernel(Data).matrixEfficiency());
   To["occupancy_limit"] =
       Data.Occupancy ? valueOrNull(Data.Occupancy->Limit) : nullptr;
   To["advice"] = adviceJson(

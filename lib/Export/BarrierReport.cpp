@@ -32,6 +32,23 @@ static uint64_t memoryInstructions(const Profile &Data) {
   return Count;
 }
 
+static StringRef describe(Work Kind) {
+  constexpr StringLiteral Names[WorkCount] = {"matrix instructions",
+                                              "vector arithmetic",
+                                              "scalar arithmetic",
+                                              "LDS reads",
+                                              "LDS writes",
+                                              "loads",
+                                              "stores",
+                                              "scratch accesses",
+                                              "scalar loads",
+                                              "waits",
+                                              "barriers",
+                                              "branches",
+                                              "other instructions"};
+  return Names[static_cast<size_t>(Kind)];
+}
+
 static void printLateWave(raw_ostream &OS, const Profile &Data,
                           const BarrierTally &Own, unsigned Width) {
   std::string Text;
@@ -45,11 +62,11 @@ static void printLateWave(raw_ostream &OS, const Profile &Data,
     if (auto Longest = ranked(Own.Longest, std::mem_fn(&LateWork::Cycles));
         !Longest.empty())
       Text += formatv(
-          "Since its barrier before, the last wave spent {0} on {1} "
-          "instructions, and longest at {2}: {3:N} cycles on average, {4}. ",
+          "Since its barrier before, the last wave spent {0} on {1}, and "
+          "longest at {2}: {3:N} cycles on average, {4}. ",
           percentage(*Most, std::accumulate(Own.LateCycles.begin(),
                                             Own.LateCycles.end(), uint64_t(0))),
-          nameOf(static_cast<Work>(Most - Own.LateCycles.data())),
+          describe(static_cast<Work>(Most - Own.LateCycles.data())),
           mention(*Data.Model, *Longest[0]->Code),
           Longest[0]->Cycles / Longest[0]->Count,
           counted(Longest[0]->Count, "time"));

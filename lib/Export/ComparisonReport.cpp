@@ -60,12 +60,12 @@ static void printSide(raw_ostream &OS, StringRef Name, const Digest &Own,
   OS << Name;
   printTitleAndKernel(OS, Own.Covered, Width - Name.size());
   printField(OS, "Waves",
-             formatv("{0:N} compared, of {1:N} seen{2}. {3}", Own.Waves,
+             formatv("{0:N} compared, of {1:N} seen{2}.{3}", Own.Waves,
                      Own.Covered.Waves.Seen,
                      Own.ClockHz
                          ? formatv(", at {0:f2} GHz", *Own.ClockHz / 1e9).str()
                          : "",
-                     describeSlice(Own.Part)),
+                     Own.Part.isWhole() ? "" : " " + describeSlice(Own.Part)),
              Width);
   std::vector<Finding> Findings = Own.Covered.Findings;
   erase_if(Findings, [&](const Finding &Each) {

@@ -71,12 +71,13 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
               {"share"},
               {"exposed"},
               {"per hit"},
-              {"stall", Table::Number, true},
+              {"stall"},
               {"idle", Table::Number, true},
               {"address", Table::Word},
-              {"instruction", Table::Text, false, 48}});
+              {"instruction", Table::Text, false, 32},
+              {"source", Table::Path, false, 16}});
   auto Remark = [&](const std::string &Text) {
-    Rows.add({"", "", "", "", "", "", "", Text});
+    Rows.add({"", "", "", "", "", "", "", Text, ""});
   };
   std::string Shown;
   uint64_t Skipped = 0;
@@ -95,10 +96,11 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
              " did not run");
     if (Own.In && Own.In->Header == Index)
       Remark(Bars.substr(2) + "+ loop");
-    if (SourceFrame Line = Data.Model->lineOf(Own.Where);
-        Line.Line && std::exchange(Shown, Line.location()) != Line.location())
-      Remark(Bars + "; " + briefLocation(Line) + "  " +
-             Sources.textOf(Line).str());
+    SourceFrame Line = Data.Model->lineOf(Own.Where);
+    bool IsNewLine =
+        Line.Line && std::exchange(Shown, Line.location()) != Line.location();
+    if (StringRef Text = IsNewLine ? Sources.textOf(Line) : ""; !Text.empty())
+      Remark(Bars + "; " + Text.str());
     // Small shares would hide the large ones.
     auto Share = [](uint64_t Part, uint64_t Whole) {
       return 1000 * Part >= Whole ? percentage(Part, Whole) : "";
@@ -116,7 +118,8 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
               Each(Row.Spent.cycles()), Each(Row.Spent.Stall),
               Each(Row.Spent.Idle),
               formatv("{0:x}{1}", Own.Where.Address, Own.IsTarget ? ":" : ""),
-              Bars + instructionText(Function, Row)});
+              Bars + instructionText(Function, Row),
+              IsNewLine ? briefLocation(Line) : ""});
   }
   OS << '\n' << shortened(nameOf(Data, Function), Width - 1) << ':';
   printTable(OS, Rows, Width);

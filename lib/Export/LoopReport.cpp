@@ -17,21 +17,18 @@ static std::string rangeText(const Distribution &Of) {
 }
 
 static void printMatrixUse(raw_ostream &OS, const Profile &Data,
-                           const LoopSummary &Own, unsigned Width) {
+                           const RegionUse &Own, unsigned Width) {
   if (Own.UnknownMatrix)
     printField(OS, "Matrix",
                "Unknown, since the cost of " + Own.UnknownMatrix->mnemonic() +
                    " on this GPU is.",
                Width);
   else if (std::optional<double> Efficiency = Own.matrixEfficiency())
-    printField(
-        OS, "Matrix",
-        formatv(
-            "{0:P1} efficient: the pipes work for {1:N} of the SIMDs' {2:N} "
-            "cycles in the loop, and {3:N} in each iteration of a wave.",
-            *Efficiency, Own.MatrixCycles, Own.SimdCycles,
-            Own.MatrixCycles / std::max<uint64_t>(Own.Tally->Iterations, 1)),
-        Width);
+    printField(OS, "Matrix",
+               formatv("{0:P1} efficient: the pipes work for {1:N} of the "
+                       "SIMDs' {2:N} cycles in it.",
+                       *Efficiency, Own.MatrixCycles, Own.SimdCycles),
+               Width);
   auto Rate = [&](uint64_t Amount) {
     return double(Amount) / double(Own.SimdCycles);
   };
@@ -56,8 +53,8 @@ static void printMatrixUse(raw_ostream &OS, const Profile &Data,
   Table Gaps({{"of gaps"},
               {"cycles"},
               {"the matrix pipe waited for", Table::Word},
-              {"most at", Table::Text, false, 20},
-              {"source", Table::Path, true}});
+              {"most at", Table::Text, false, 16},
+              {"source", Table::Path, false, 22}});
   for (const Cause &Each : Own.MatrixGaps)
     if (100 * Each.Cycles >= All)
       Gaps.add({percentage(Each.Cycles, All), grouped(Each.Cycles),
@@ -83,20 +80,19 @@ static void printDetail(raw_ostream &OS, const Profile &Data,
                        percentage(Tally.Cycles, Whole),
                        percentage(Tally.After, Whole)),
                Width);
+  if (Own.matrixEfficiency() && Tally.Iterations)
+    printField(
+        OS, "Iteration",
+        formatv(
+            "{0} cycles at the median, with {1:N} of matrix work for its wave.",
+            percentileText(Own.typical(), 50),
+            Own.MatrixCycles / Tally.Iterations),
+        Width);
   printMatrixUse(OS, Data, Own, Width);
 }
 
-static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
-  if (!printHeading(OS, Data,
-                    "Shader cycles. A share is of the traced waves' cycles, "
-                    "with inner loops and callees.",
-                    Style.Width))
-    return;
-  std::vector<LoopSummary> Loops = summarizeLoops(Data);
-  if (Loops.empty()) {
-    OS << "\nNo traced wave ran a loop.\n";
-    return;
-  }
+static void printRanking(raw_ostream &OS, const Profile &Data,
+                         ArrayRef<LoopSummary> Loops, ReportStyle Style) {
   Table Rows({{"share"},
               {"waves", Table::Number, true},
               {"trips"},
@@ -107,7 +103,7 @@ static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
               {"matrix"},
               {"loop", Table::Word},
               {"source", Table::Path}});
-  for (const LoopSummary &Own : ArrayRef(Loops).take_front(Style.Top)) {
+  for (const LoopSummary &Own : Loops.take_front(Style.Top)) {
     const LoopTally &Tally = *Own.Tally;
     std::optional<double> Efficiency = Own.matrixEfficiency();
     Rows.add(
@@ -124,13 +120,30 @@ static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
   OS << "\nCycles of an iteration: the first of each visit, then the others. "
         "Each > is a loop around it.";
   printTable(OS, Rows, Style.Width);
+}
 
+static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
+  if (!printHeading(OS, Data,
+                    "Shader cycles. A share is of the traced waves' cycles, "
+                    "with inner loops and callees.",
+                    Style.Width))
+    return;
+  std::vector<LoopSummary> Loops = summarizeLoops(Data);
+  if (Loops.empty()) {
+    OS << "\nNo traced wave ran a loop.\n";
+  } else {
+    printRanking(OS, Data, Loops, Style);
+  }
   constexpr size_t MostInDetail = 3;
-  const LoopSummary *Main = mainLoop(Loops);
+  const LoopSummary *Main = mainLoop(Data, Loops);
   for (const LoopSummary &Own :
        ArrayRef(Loops).take_front(std::min(Style.Top, MostInDetail)))
     if (&Own == Main || 5 * Own.Tally->Cycles >= Data.Total.Spent.cycles())
       printDetail(OS, Data, Own, Style.Width);
+  if (!Main) {
+    OS << "\nThe whole kernel\n";
+    printMatrixUse(OS, Data, summarizeKernel(Data), Style.Width);
+  }
   OS << '\n';
   printWrapped(OS, "",
                "In a sketch: M matrix, V vector, R LDS read, W LDS write, L "
@@ -138,27 +151,12 @@ static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
                Style.Width);
 }
 
-json::Object sqtt::loopJson(const Profile &Data, const LoopSummary &Own) {
-  const LoopTally &Tally = *Own.Tally;
-  bool HasShares = !Own.Of->Parent && Data.Options.Part.isWhole();
+json::Object sqtt::regionJson(const Profile &Data, const RegionUse &Own) {
   auto Rate = [&](uint64_t Amount) {
     return Own.SimdCycles ? json::Value(double(Amount) / double(Own.SimdCycles))
                           : nullptr;
   };
   return json::Object{
-      {"header", toJson(Own.Of->Where)},
-      {"parent", toJson(Own.Of->Parent ? Own.Of->Parent->Where : Pc())},
-      {"depth", Own.Of->Depth},
-      {"source", toJson(Own.Line)},
-      {"instructions", Own.Of->Members.size()},
-      {"waves", Tally.Waves},
-      {"iterations", Tally.Iterations},
-      {"cycles", Tally.Cycles},
-      {"cycles_before", HasShares ? json::Value(Tally.Before) : nullptr},
-      {"cycles_after", HasShares ? json::Value(Tally.After) : nullptr},
-      {"trips", toJson(Tally.Trips)},
-      {"first_iteration", toJson(Tally.Warmup)},
-      {"later_iterations", toJson(Tally.Steady)},
       {"exposed", Own.SimdCycles},
       {"matrix_cycles",
        Own.UnknownMatrix ? nullptr : json::Value(Own.MatrixCycles)},
@@ -170,8 +168,31 @@ json::Object sqtt::loopJson(const Profile &Data, const LoopSummary &Own) {
       {"sketch", Own.Sketch}};
 }
 
+json::Object sqtt::loopJson(const Profile &Data, const LoopSummary &Own) {
+  const LoopTally &Tally = *Own.Tally;
+  bool HasShares = !Own.Of->Parent && Data.Options.Part.isWhole();
+  json::Object Fields = regionJson(Data, Own);
+  Fields["header"] = toJson(Own.Of->Where);
+  Fields["parent"] = toJson(Own.Of->Parent ? Own.Of->Parent->Where : Pc());
+  Fields["depth"] = Own.Of->Depth;
+  Fields["source"] = toJson(Own.Line);
+  Fields["instructions"] = Own.Of->Members.size();
+  Fields["waves"] = Tally.Waves;
+  Fields["iterations"] = Tally.Iterations;
+  Fields["cycles"] = Tally.Cycles;
+  Fields["cycles_before"] = HasShares ? json::Value(Tally.Before) : nullptr;
+  Fields["cycles_after"] = HasShares ? json::Value(Tally.After) : nullptr;
+  Fields["trips"] = toJson(Tally.Trips);
+  Fields["first_iteration"] = toJson(Tally.Warmup);
+  Fields["later_iterations"] = toJson(Tally.Steady);
+  return Fields;
+}
+
 static void addJson(json::Object &To, const Profile &Data, ReportStyle Style) {
   std::vector<LoopSummary> Loops = summarizeLoops(Data);
+  To["whole_kernel"] =
+      Data.hasCode() ? json::Value(regionJson(Data, summarizeKernel(Data)))
+                     : nullptr;
   To["loops"] =
       jsonArray(ArrayRef(Loops).take_front(Style.Top),
                 [&](const LoopSummary &Own) { return loopJson(Data, Own); });

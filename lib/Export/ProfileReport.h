@@ -49,6 +49,7 @@ llvm::json::Value toJson(const SourceFrame &Line);
 /// Its `pc`, `instruction`, `kind` and `source`.
 llvm::json::Object codeJson(const Profile &Data, const StaticInstruction &Code);
 llvm::json::Array causesJson(const Profile &Data, llvm::ArrayRef<Cause> Causes);
+llvm::json::Object regionJson(const Profile &Data, const RegionUse &Own);
 llvm::json::Object loopJson(const Profile &Data, const LoopSummary &Own);
 
 } // namespace sqtt

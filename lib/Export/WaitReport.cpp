@@ -30,8 +30,8 @@ static void printWaits(raw_ostream &OS, const Profile &Data,
               {"max", Table::Number, true},
               {"lead"},
               {"flight"},
-              {"wait, and what it waited for", Table::Text, false, 32},
-              {"source", Table::Path, false, 14}});
+              {"wait, and what it waited for", Table::Text, false, 30},
+              {"source", Table::Path, false, 22}});
   bool AnyNeedless = false, AnyShared = false;
   for (const WaitTally *Wait :
        top(Data.Waits, std::mem_fn(&WaitTally::Total), Style.Top)) {

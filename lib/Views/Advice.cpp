@@ -24,13 +24,13 @@ namespace {
 
 /// The instructions of one loop, or of none, that lose cycles to one cause.
 struct Suspects {
-  uint64_t Exposed = 0, Bound = 0, Count = 0, WorstCycles = 0;
+  uint64_t Exposed = 0, Bound = 0, OfWaves = 0, WorstCycles = 0;
   const InstructionProfile *Worst = nullptr;
 
   void add(const InstructionProfile &Row, uint64_t Own, uint64_t Most) {
     Exposed += Own;
     Bound += Most;
-    Count += Own != 0;
+    OfWaves += Row.Spent.cycles();
     if (Own > WorstCycles)
       std::tie(Worst, WorstCycles) = std::pair(&Row, Own);
   }
@@ -68,14 +68,18 @@ private:
 
 Advice &Adviser::add(StringRef Kind, const Suspects &Own,
                      const Twine &Problem) {
-  // Several waves may wait through one cycle.
-  uint64_t Bound =
-      std::min(Own.Bound, std::max(Own.Exposed, Data.Total.Exposed.Waiting));
+  // Several waves may wait through one cycle, so the sum may be too high. No
+  // more can be gained than all the gaps, or than the waves' own share.
+  double Bound =
+      std::max(double(Own.Exposed),
+               std::min({double(Own.Bound), double(Data.Total.Exposed.Waiting),
+                         Whole * double(Own.OfWaves) /
+                             double(Data.Total.Spent.cycles())}));
   return Found.emplace_back(
       Advice{Kind.str(),
              formatv("{0} takes {1:P0} of the cycles", Problem.str(),
                      double(Own.Exposed) / Whole),
-             "", "", Own.Worst->Code, double(Bound) / Whole});
+             "", "", Own.Worst->Code, Bound / Whole});
 }
 
 void Adviser::explainWait(Advice &Own, StringRef Kind) {
@@ -220,7 +224,7 @@ void Adviser::adviseOnRegisters() {
 }
 
 void Adviser::adviseOnMatrixLoop() {
-  const LoopSummary *Main = mainLoop(Loops);
+  const LoopSummary *Main = mainLoop(Data, Loops);
   std::optional<double> Efficiency =
       Main ? Main->matrixEfficiency() : std::nullopt;
   if (!Main || !Efficiency)
@@ -235,12 +239,9 @@ void Adviser::adviseOnMatrixLoop() {
     }
   if (!matters(Own))
     return;
-  Advice &New = add(
-      "other_work", Own,
-      "Other instructions that no matrix instruction covers, in the loop at " +
-          placeOf(Main->Line, Main->Of->Where) + ",");
-  New.Problem.replace(New.Problem.rfind("takes"), 5, "take");
-  New.MostGain = double(Own.Bound) / Whole;
+  Advice &New = add("other_work", Own,
+                    "Work beside an idle matrix pipe in the loop at " +
+                        placeOf(Main->Line, Main->Of->Where));
   New.Evidence = formatv("The matrix pipe is {0:P0} busy there, and an "
                          "iteration has {1:N} other instructions, such as {2}.",
                          *Efficiency,

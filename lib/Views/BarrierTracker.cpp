@@ -8,6 +8,8 @@ using namespace sqtt;
 /// How far apart the releases from one barrier may be, and how long after the
 /// last arrival.
 constexpr int64_t Together = 48;
+/// Waves that come together still issue in turn.
+constexpr int64_t LeastLateness = 16;
 
 void BarrierTally::merge(const BarrierTally &More) {
   Code = More.Code;
@@ -147,7 +149,7 @@ void BarrierTracker::count(std::vector<Member> Group) {
         Tally->Spread.add(Last.Time - First);
       bool IsUnseen = Release - Last.Time > Together;
       Tally->LateUnseen += IsUnseen;
-      if (IsUnseen || Waves == 1)
+      if (IsUnseen || Last.Time - First < LeastLateness)
         continue;
       ++Tally->LateWaves[{Late->Where.Simd, Rank}];
       for (auto [Own, Cycles] : zip(Tally->LateCycles, Last.Cycles))

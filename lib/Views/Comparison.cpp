@@ -91,6 +91,22 @@ static void compareCauses(Comparison &Result) {
   }
 }
 
+/// Waves may differ for good reasons, as the first ones do with cold caches. An
+/// engine does the same work in both runs, so if several changed alike, the
+/// change is real.
+static double noiseOfEngines(const Survey &Before, const Survey &After) {
+  constexpr double Scale = 1e6;
+  Moments Ratios;
+  for (auto [One, Other] : zip(Before.Engines, After.Engines))
+    if (One.Number == Other.Number && One.Waves.Seen && Other.Waves.Seen &&
+        One.Occupancy.Span)
+      Ratios.add(std::llround(Scale * double(Other.Occupancy.Span) /
+                              double(One.Occupancy.Span)));
+  return Ratios.Count < 3 ? INFINITY
+                          : Errors * Ratios.deviation() / Scale /
+                                std::sqrt(double(Ratios.Count));
+}
+
 Comparison sqtt::compare(const Digest &Before, const Digest &After) {
   Comparison Result;
   Result.Before = &Before;
@@ -99,7 +115,9 @@ Comparison sqtt::compare(const Digest &Before, const Digest &After) {
   Result.WaveCycles =
       changeOf(Before.WaveCycles, After.WaveCycles, LeastOfWhole * Whole);
   if (Before.Elapsed && After.Elapsed && *Before.Elapsed > 0) {
-    double Noise = Result.WaveCycles.Noise / Whole;
+    double Noise = std::max(
+        LeastOfWhole, std::min(Result.WaveCycles.Noise / Whole,
+                               noiseOfEngines(Before.Covered, After.Covered)));
     Result.Elapsed = {*Before.Elapsed, *After.Elapsed, *Before.Elapsed * Noise};
     if (Before.ClockHz && After.ClockHz)
       Result.Seconds = {*Before.Elapsed / *Before.ClockHz,

@@ -154,5 +154,8 @@ void ControlFlow::finishLoops() {
     if (Own.Members.size() > 2 * Tested &&
         any_of(Next, [&](uint32_t To) { return !Own.contains(Nodes[To].In); }))
       Own.TopTest = End;
+    while (Nodes[Own.Header].Info.Class == InstClass::Silent &&
+           Own.Header + 1 < Nodes.size())
+      ++Own.Header;
   }
 }

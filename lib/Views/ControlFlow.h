@@ -15,7 +15,9 @@ struct Loop {
   const Loop *Parent = nullptr;
   /// 0 for an outermost loop.
   unsigned Depth = 0;
+  /// Of its header.
   Pc Where;
+  /// The first instruction from there that leaves a record.
   uint32_t Header = 0;
   /// In order of address, with those of inner loops.
   std::vector<uint32_t> Members;

@@ -51,12 +51,9 @@ void LoopTracker::moveTo(const RowInfo &Info, const StaticInstruction *Last,
     leave(Time, Last);
   if (!Info.In)
     return;
-  if (Stack.size() > Base && Stack.back().Of == Info.In) {
-    if (Info.Code->Index == Info.In->Header) {
-      endIteration(Stack.back(), Time, true);
-      Stack.back().Counts = Counts;
-    }
-    return;
+  if (Stack.size() > Base && Info.Code->Index == Stack.back().Of->Header) {
+    endIteration(Stack.back(), Time, true);
+    Stack.back().Counts = Counts;
   }
   size_t Outer = Stack.size();
   const Loop *Known = Outer > Base ? Stack.back().Of : nullptr;

@@ -6,7 +6,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-std::optional<double> LoopSummary::matrixEfficiency() const {
+std::optional<double> RegionUse::matrixEfficiency() const {
   if (!MatrixCycles || !SimdCycles || UnknownMatrix)
     return std::nullopt;
   // A last instruction's cycles may outlast its wave.
@@ -19,7 +19,8 @@ SourceFrame sqtt::lineOf(CodeModel &Model, const Loop &Of) {
     const ControlFlow::Node &Own = Function.Nodes[Index];
     if (Own.In != &Of || !Own.Target ||
         none_of(Function.successors(Index), [&](uint32_t To) {
-          return To == Of.Header || !Of.contains(Function.Nodes[To].In);
+          return Function.Nodes[To].Where == Of.Where ||
+                 !Of.contains(Function.Nodes[To].In);
         }))
       continue;
     if (SourceFrame Line = Model.lineOf(Own.Where); Line.Line)
@@ -31,14 +32,15 @@ SourceFrame sqtt::lineOf(CodeModel &Model, const Loop &Of) {
 /// From the header on, what runs in at least half of the iterations. Scalar
 /// arithmetic is left out, and so is vector arithmetic that comes in ones or
 /// twos.
-static std::string sketchOf(const LoopSummary &Own) {
+static std::string sketchOf(const RegionUse &Own, const Loop *Of,
+                            uint64_t Rounds) {
   constexpr StringLiteral Letters[WorkCount] = {
       "M", "V", "", "R", "W", "L", "S", "X", "", "wait", "barrier", "", ""};
   std::vector<const InstructionProfile *> Rows = Own.Rows;
   std::rotate(Rows.begin(),
               partition_point(Rows,
                               [&](const InstructionProfile *Row) {
-                                return Row->Code->Index < Own.Of->Header;
+                                return Of && Row->Code->Index < Of->Header;
                               }),
               Rows.end());
   using Run = std::pair<StringRef, unsigned>;
@@ -50,8 +52,8 @@ static std::string sketchOf(const LoopSummary &Own) {
   };
   std::vector<Run> All, Kept;
   for (const InstructionProfile *Row : Rows)
-    if (2 * Row->Runs >= Own.Tally->Iterations)
-      Append(All, {Row->Code->loop() == Own.Of
+    if (2 * Row->Runs >= Rounds)
+      Append(All, {Row->Code->loop() == Of
                        ? Letters[static_cast<size_t>(Row->work())]
                        : StringLiteral("loop"),
                    1});
@@ -67,21 +69,11 @@ static std::string sketchOf(const LoopSummary &Own) {
               " ");
 }
 
-static LoopSummary summarize(const Profile &Data, const Loop &Of,
-                             const LoopTally &Tally) {
-  LoopSummary Own;
-  Own.Of = &Of;
-  Own.Tally = &Tally;
-  Own.Line = lineOf(*Data.Model, Of);
-  const ControlFlow &Function = *Data.Model->at(Of.Where)->Function;
+static void addUp(const Profile &Data, RegionUse &Own) {
   uint64_t Lanes =
       Data.Model->capture().format() == TraceFormat::Gfx9 ? 64 : 32;
   CauseTally Gaps;
-  for (uint32_t Index : Of.Members) {
-    const InstructionProfile &Row = Data.at(Function.Nodes[Index].Where);
-    if (!Row.Code)
-      continue;
-    Own.Rows.push_back(&Row);
+  for (const InstructionProfile &Row : make_pointee_range(Own.Rows)) {
     Own.SimdCycles += Row.Exposed.cycles();
     const StaticInstruction &Code = *Row.Code;
     if (Code.Matrix) {
@@ -101,7 +93,28 @@ static LoopSummary summarize(const Profile &Data, const Loop &Of,
   }
   if (Own.MatrixCycles)
     Own.MatrixGaps = Gaps.causes();
-  Own.Sketch = sketchOf(Own);
+}
+
+static LoopSummary summarize(const Profile &Data, const Loop &Of,
+                             const LoopTally &Tally) {
+  LoopSummary Own{{}, &Of, &Tally, lineOf(*Data.Model, Of)};
+  const ControlFlow &Function = *Data.Model->at(Of.Where)->Function;
+  for (uint32_t Index : Of.Members)
+    if (const InstructionProfile &Row = Data.at(Function.Nodes[Index].Where);
+        Row.Code)
+      Own.Rows.push_back(&Row);
+  addUp(Data, Own);
+  Own.Sketch = sketchOf(Own, &Of, Tally.Iterations);
+  return Own;
+}
+
+RegionUse sqtt::summarizeKernel(const Profile &Data) {
+  RegionUse Own;
+  for (const InstructionProfile &Row : make_second_range(Data.Instructions))
+    if (Row.Code)
+      Own.Rows.push_back(&Row);
+  addUp(Data, Own);
+  Own.Sketch = sketchOf(Own, nullptr, Data.WaveCycles.Count);
   return Own;
 }
 
@@ -113,8 +126,12 @@ std::vector<LoopSummary> sqtt::summarizeLoops(const Profile &Data) {
   return Loops;
 }
 
-const LoopSummary *sqtt::mainLoop(ArrayRef<LoopSummary> Loops) {
-  const LoopSummary *Main = Loops.empty() ? nullptr : &Loops.front();
+const LoopSummary *sqtt::mainLoop(const Profile &Data,
+                                  ArrayRef<LoopSummary> Loops) {
+  if (Loops.empty() ||
+      5 * Loops.front().Tally->Cycles < Data.Total.Spent.cycles())
+    return nullptr;
+  const LoopSummary *Main = &Loops.front();
   for (const LoopSummary &Own : Loops)
     if (Main->Of->contains(Own.Of) &&
         2 * Own.Tally->Cycles > Loops.front().Tally->Cycles)

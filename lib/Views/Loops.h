@@ -7,11 +7,8 @@
 
 namespace sqtt {
 
-struct LoopSummary {
-  const Loop *Of = nullptr;
-  const LoopTally *Tally = nullptr;
-  /// That of the branch which closes it.
-  SourceFrame Line;
+/// What some code made of the hardware.
+struct RegionUse {
   /// Its instructions that ran, in order of address.
   std::vector<const InstructionProfile *> Rows;
 
@@ -30,6 +27,14 @@ struct LoopSummary {
 
   /// Nothing without matrix instructions, or if the cost of one is unknown.
   std::optional<double> matrixEfficiency() const;
+};
+
+struct LoopSummary : RegionUse {
+  const Loop *Of = nullptr;
+  const LoopTally *Tally = nullptr;
+  /// That of the branch which closes it.
+  SourceFrame Line;
+
   /// The iterations after the first, or the first if there are none; may be
   /// empty.
   const Distribution &typical() const {
@@ -40,8 +45,12 @@ struct LoopSummary {
 /// The one with most cycles first.
 std::vector<LoopSummary> summarizeLoops(const Profile &Data);
 
-/// The innermost loop that has most of the cycles of the first, or null.
-const LoopSummary *mainLoop(llvm::ArrayRef<LoopSummary> Loops);
+RegionUse summarizeKernel(const Profile &Data);
+
+/// The innermost loop that has most of the cycles of the first; null if that
+/// has less than a fifth of all.
+const LoopSummary *mainLoop(const Profile &Data,
+                            llvm::ArrayRef<LoopSummary> Loops);
 
 SourceFrame lineOf(CodeModel &Model, const Loop &Of);
 
