@@ -8,15 +8,14 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
-#include <numeric>
 
 using namespace llvm;
 using namespace sqtt;
 
 static StringRef phraseOf(Resource Which) {
-  constexpr StringRef Phrases[] = {
-      "wave slots", "the workgroup's size", "workgroup slots", "VGPRs", "LDS",
-      "SGPRs"};
+  constexpr StringRef Phrases[] = {"wave slots",      "the workgroup's size",
+                                   "workgroup slots", "LDS",
+                                   "VGPRs",           "SGPRs"};
   return Phrases[static_cast<size_t>(Which)];
 }
 
@@ -115,16 +114,7 @@ static void printChart(raw_ostream &OS, const OccupancyProfile &Profile,
       return ' ';
     return Filled < 0.4 ? '.' : Filled < 0.8 ? ':' : '#';
   };
-  size_t Merged =
-      divideCeil(Profile.Buckets.size(), std::max(Width, 2 * Margin) - Margin);
-  std::vector<double> Columns;
-  for (ArrayRef Rest = Profile.Buckets; !Rest.empty();) {
-    ArrayRef<double> Part = Rest.take_front(Merged);
-    Columns.push_back(std::accumulate(Part.begin(), Part.end(), 0.0) /
-                      double(Part.size()));
-    Rest = Rest.drop_front(Part.size());
-  }
-
+  ArrayRef<double> Columns = Profile.Buckets;
   OS << '\n';
   printWrapped(OS, "",
                Profile.Engines.size() == 1
@@ -148,7 +138,7 @@ static void printChart(raw_ostream &OS, const OccupancyProfile &Profile,
 }
 
 static StringRef sourceOf(Resource Which, const KernelNeeds &Needs) {
-  if (Which < Resource::Vgprs)
+  if (!isAdjustable(Which))
     return "";
   return (Which == Resource::Lds ? Needs.LdsFromObject
                                  : Needs.RegistersFromObject)

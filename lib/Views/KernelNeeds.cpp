@@ -56,15 +56,18 @@ static void refine(KernelNeeds &Needs, const KernelDescriptor &Own,
                    const UnitHardware &Unit) {
   KernelDemand &Demand = Needs.Demand;
   Needs.RegistersFromObject = true;
-  // A descriptor may ask for more than the code uses.
   if (Own.UsedVgprs && roundsTo(*Own.UsedVgprs, Demand.Vgprs,
                                 vgprEncoding(Unit, Demand.WaveSize))) {
     Demand.Vgprs = *Own.UsedVgprs;
     if (Unit.Agprs == AgprFile::Shared)
       Needs.Agprs = Own.UsedAgprs;
+  } else if (Own.UsedVgprs < Demand.Vgprs) {
+    Needs.PaddedVgprs = Own.UsedVgprs;
   }
   if (Own.UsedSgprs && roundsTo(*Own.UsedSgprs, Demand.Sgprs, Unit.SgprGranule))
     Demand.Sgprs = *Own.UsedSgprs;
+  else if (Own.UsedSgprs < Demand.Sgprs)
+    Needs.PaddedSgprs = Own.UsedSgprs;
   // A launch may add LDS, and Triton's add all of it.
   Needs.LdsFromObject =
       roundsTo(Own.LdsBytes, Demand.LdsBytes, Unit.LdsGranule);

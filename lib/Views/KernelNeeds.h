@@ -14,6 +14,8 @@ struct KernelNeeds {
   bool RegistersFromObject = false, LdsFromObject = false;
   /// How many of the VGPRs are AGPRs, where the compiler says.
   std::optional<unsigned> Agprs;
+  /// What the code uses, where the descriptor reserves whole blocks more.
+  std::optional<unsigned> PaddedVgprs, PaddedSgprs;
   /// Whose hardware applies; a guess if the capture names none.
   std::string Processor;
   bool IsProcessorAssumed = false;

@@ -12,9 +12,9 @@ using namespace llvm;
 using namespace sqtt;
 
 StringRef sqtt::nameOf(Resource Which) {
-  constexpr StringRef Names[] = {
-      "wave_slots", "workgroup_size", "workgroup_slots", "vgprs",
-      "lds",        "sgprs"};
+  constexpr StringRef Names[] = {"wave_slots",      "workgroup_size",
+                                 "workgroup_slots", "lds",
+                                 "vgprs",           "sgprs"};
   return Names[static_cast<size_t>(Which)];
 }
 
@@ -40,11 +40,12 @@ static std::vector<Pool> poolsOf(const KernelDemand &Kernel,
   if (Kernel.WavesInWorkgroup > 1U)
     Pools.push_back(
         {Resource::WorkgroupSlots, false, 1, 1, Unit.Workgroups / Halves});
-  Pools.push_back({Resource::Vgprs, true, std::max(Kernel.Vgprs, 1U),
-                   Unit.VgprGranule / Width, Unit.Vgprs / Width});
+
   if (Kernel.WavesInWorkgroup && Kernel.LdsBytes)
     Pools.push_back({Resource::Lds, false, Kernel.LdsBytes, Unit.LdsGranule,
                      Unit.LdsBytes / Halves});
+  Pools.push_back({Resource::Vgprs, true, std::max(Kernel.Vgprs, 1U),
+                   Unit.VgprGranule / Width, Unit.Vgprs / Width});
   if (Unit.Sgprs)
     Pools.push_back({Resource::Sgprs, true, std::max(Kernel.Sgprs, 1U),
                      Unit.SgprGranule, Unit.Sgprs});
@@ -70,7 +71,7 @@ std::optional<OccupancyLimit> sqtt::limitOf(const KernelDemand &Kernel,
       Groups = Allowed;
       Limit.SetBy = Own.Which;
     }
-    if (Own.Which < Resource::Vgprs)
+    if (!isAdjustable(Own.Which))
       Ceiling = Groups;
     Limit.Resources.push_back({Own.Which, Own.Used, Own.allocated(),
                                Own.Available, WavesOf(Allowed), std::nullopt});

@@ -26,10 +26,13 @@ enum class Resource : uint8_t {
   /// Whole workgroups do not fill the wave slots.
   WorkgroupSize,
   WorkgroupSlots,
-  Vgprs,
   Lds,
+  Vgprs,
   Sgprs
 };
+
+/// Whether a kernel can take less of it.
+inline bool isAdjustable(Resource Which) { return Which >= Resource::Lds; }
 
 /// A fixed word, such as "wave_slots".
 llvm::StringRef nameOf(Resource Which);

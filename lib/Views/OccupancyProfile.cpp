@@ -87,6 +87,31 @@ static std::optional<double> roundsOf(const Survey &Covered, Pc Entry,
   return Most;
 }
 
+/// LLVM raises a descriptor's registers until they allow no more waves than it
+/// expects, by the kernel's LDS or by an attribute. Such padding is not for the
+/// author to save: with less LDS it goes by itself.
+static void allowForPadding(OccupancyLimit &Fit, const KernelNeeds &Needs,
+                            std::vector<Finding> &Findings) {
+  for (ResourceLimit &Own : Fit.Resources) {
+    bool IsVgprs = Own.Which == Resource::Vgprs;
+    std::optional<unsigned> InCode =
+        IsVgprs ? Needs.PaddedVgprs : Needs.PaddedSgprs;
+    if ((!IsVgprs && Own.Which != Resource::Sgprs) || !InCode || !Own.Target)
+      continue;
+    bool FollowsLds = Fit.SetBy == Resource::Lds && Needs.LdsFromObject;
+    if (FollowsLds && *InCode <= *Own.Target)
+      Own.Target.reset();
+    Findings.push_back(
+        {Finding::Note, "padded_registers",
+         formatv("the descriptor reserves {0} {1}GPRs, but the compiler "
+                 "counted {2}",
+                 Own.Used, IsVgprs ? "V" : "S", *InCode),
+         FollowsLds
+             ? "It pads them to the waves that LDS allows."
+             : "Look for amdgpu_waves_per_eu, or for a count set by hand."});
+  }
+}
+
 static std::string nextStepOf(const OccupancyLimit &Fit) {
   if (Fit.SetBy == Resource::WorkgroupSlots)
     return "larger workgroups would allow more waves";
@@ -198,7 +223,8 @@ static void findLimit(OccupancyProfile &Result, Capture &Open,
          "If another processor ran it, give --code-object FILE,cpu=NAME."});
     return;
   }
-  const OccupancyLimit &Fit = *Result.Fit;
+  OccupancyLimit &Fit = *Result.Fit;
+  allowForPadding(Fit, Needs, Result.Findings);
   if (Needs.Demand.WavesInWorkgroup) {
     checkSpread(Result, Covered, *Needs.Demand.WavesInWorkgroup);
     Result.Rounds = roundsOf(Covered, Kernel.Entry, Fit);
