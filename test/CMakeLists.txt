@@ -1,6 +1,13 @@
 add_custom_target(test-depends DEPENDS
   sqtt sqtt-as sqtt-bench sqtt-bench-markers sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
+add_executable(sqtt-matrix-cycles EXCLUDE_FROM_ALL Hardware/MatrixCycles.cpp)
+set_target_properties(sqtt-matrix-cycles PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+target_include_directories(sqtt-matrix-cycles PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+target_link_libraries(sqtt-matrix-cycles PRIVATE SQTTViews)
+add_dependencies(test-depends sqtt-matrix-cycles)
+
 if(TARGET sqtt-run)
   add_dependencies(test-depends sqtt-run)
   set(has_emulator ON)

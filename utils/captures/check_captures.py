@@ -14,6 +14,8 @@ from pathlib import Path
 
 from corpus import find_captures
 from exports import check_exports
+from matrix import check_matrix
+from occupancy import check_occupancy
 from programs import DropIn
 from records import check_records
 from soundness import check_soundness
@@ -29,6 +31,8 @@ def parse_arguments() -> argparse.Namespace:
     records.add_argument("--library", type=Path, required=True)
     suites.add_parser("exports", help="sqtt export, against rocprofv3's files")
     suites.add_parser("soundness", help="sqtt under the default rules")
+    suites.add_parser("matrix", help="the cycles of matrix instructions, against their spacing")
+    suites.add_parser("occupancy", help="sqtt occupancy, against the waves that ran")
     return parser.parse_args()
 
 
@@ -46,6 +50,10 @@ def main() -> int:
                     check_records(capture, DropIn(arguments.abi_dump, arguments.library), tally)
                 elif arguments.suite == "exports":
                     check_exports(capture, Path(scratch), tally)
+                elif arguments.suite == "matrix":
+                    check_matrix(capture, tally)
+                elif arguments.suite == "occupancy":
+                    check_occupancy(capture, tally)
                 else:
                     check_soundness(capture, Path(scratch), tally)
         except subprocess.CalledProcessError as error:
