@@ -85,7 +85,8 @@ static void readNotes(StringRef Notes, StringRef Name,
   }
 }
 
-static KernelDescriptor parse(const char *Data) {
+static KernelDescriptor parse(StringRef Bytes) {
+  const uint8_t *Data = Bytes.bytes_begin();
   uint32_t Resources = read32le(Data + amdhsa::COMPUTE_PGM_RSRC1_OFFSET);
   KernelDescriptor Result;
   Result.VgprBlocks = (Resources & 0x3F) + 1;
@@ -119,7 +120,7 @@ std::optional<KernelDescriptor> sqtt::readKernelDescriptor(StringRef Object,
       Data = bytesAt(*Elf, Section, Name);
   if (Data.size() < sizeof(amdhsa::kernel_descriptor_t))
     return std::nullopt;
-  KernelDescriptor Result = parse(Data.data());
+  KernelDescriptor Result = parse(Data);
   for (const ElfFile::Elf_Shdr &Section : *Sections)
     if (Section.sh_type == ELF::SHT_NOTE)
       readNotes(bytesOf(*Elf, Section), Name, Result);

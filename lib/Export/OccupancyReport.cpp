@@ -65,7 +65,7 @@ static std::string describeCover(const OccupancySurvey &Data) {
       Engines.size() == 1 ? "" : "s", listOfRanges(Engines));
   if (Data.Covered.ComputeUnits)
     Text += formatv(" (the GPU has {0} CUs)", Data.Covered.ComputeUnits);
-  if (Profile.Rounds >= 1.0)
+  if (Profile.Rounds && *Profile.Rounds >= 1)
     Text += formatv(", enough to fill them {0:f2} times", *Profile.Rounds);
   return Text + ".";
 }
