@@ -43,6 +43,11 @@ static FunctionSet findMarked(PassContext &Ctx) {
                   "it must not be duplicated, or a link may replace it");
       continue;
     }
+    if (isKernel(F) && F.hasOptNone()) {
+      Ctx.skipped(F, "a clean copy of " + quoted(F.getName()),
+                  "without optimisation it would not be free");
+      continue;
+    }
     Marked.insert(&F);
     for (const Use &U : F.uses())
       if (Function *Caller = callerOf(U);

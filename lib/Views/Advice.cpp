@@ -265,12 +265,14 @@ void Adviser::adviseOnLaunch(const OccupancyProfile &Launch) {
          "evenly, or start the longest first.",
          nullptr, double(Launch.TailLoss) / double(Launch.Span)});
 
-  // One more wave can add no more than its share, and fill only the gaps.
+  // More waves can add no more than their share, and fill only the gaps.
   double Gaps = double(Data.Total.Exposed.Waiting) / Whole;
-  if (!Launch.Limit || Launch.NextStep.empty() ||
+  if (!Launch.Limit || !Launch.Fit || !Launch.Fit->NextWaves ||
+      Launch.NextStep.empty() ||
       Data.Covered.peakWavesPerSimd() < *Launch.Limit)
     return;
-  if (double Gain = std::min(Gaps, 1.0 / (*Launch.Limit + 1));
+  if (double Gain =
+          std::min(Gaps, 1 - double(*Launch.Limit) / *Launch.Fit->NextWaves);
       Gaps >= 5 * LeastShareForAdvice && *Launch.Limit <= 4)
     Found.push_back(
         {"occupancy",

@@ -32,10 +32,10 @@ static cl::opt<std::string>
 static cl::opt<unsigned> Repeat("repeat", cl::init(11),
                                 cl::desc("Timed runs of each"),
                                 cl::cat(Options));
-static cl::opt<bool>
-    Commands("commands",
-             cl::desc("Also time sqtt hotspots and sqtt info, start to finish"),
-             cl::cat(Options));
+static cl::opt<bool> Commands(
+    "commands",
+    cl::desc("Also time the summary, hotspots and info, start to finish"),
+    cl::cat(Options));
 static ExitOnError Check("sqtt-bench: error: ");
 
 using ParseData = decltype(&amd::rocprof_trace_decoder_parse_data);
@@ -173,8 +173,10 @@ static void timeCommand(StringRef Command, StringRef Path, Caller &User,
             .count());
     Ratios.push_back(Theirs / Times.back());
   }
-  outs() << formatv("  {0,-9} {1,10:f2} ms  speed-up {2:f2}\n", Command,
-                    1e3 * median(Times), median(Ratios));
+  outs() << formatv(
+      "  {0,-9} {1,10:f2} ms  speed-up {2:f2}  {3,7:f1} MB at most\n", Command,
+      1e3 * median(Times), median(Ratios),
+      Used ? double(Used->PeakMemory) * 1024e-6 : 0.0);
 }
 
 static void measure(const std::string &Path, ParseData Peer, ParseData Ours) {
@@ -214,7 +216,7 @@ static void measure(const std::string &Path, ParseData Peer, ParseData Ours) {
   outs() << formatv("  speed-up {0:f2}, from {1:f2} to {2:f2}\n",
                     median(Ratios), *min_element(Ratios), *max_element(Ratios));
   if (Commands)
-    for (StringRef Command : {"hotspots", "info"})
+    for (StringRef Command : {"summary", "hotspots", "info"})
       timeCommand(Command, Path, User, Peer);
   outs().flush();
 }

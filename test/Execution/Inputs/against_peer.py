@@ -1,4 +1,4 @@
-"""against_peer.py ABI-DUMP LIBRARY PEER FOLDER: two decoders read the same from sqtt-run's traces."""
+"""against_peer.py ABI-DUMP LIBRARY PEER FOLDER: two decoders read a run alike."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""pattern_words.py FOLDER: each load of patterns.hip takes the words that its kernel's name says."""
+"""pattern_words.py FOLDER: each load in patterns.hip takes the words of its pattern."""
 
 import sys
 from pathlib import Path
