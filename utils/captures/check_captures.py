@@ -20,6 +20,7 @@ from programs import DropIn
 from records import check_records
 from soundness import check_soundness
 from tally import Tally
+from views import check_views
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -33,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     suites.add_parser("soundness", help="sqtt under the default rules")
     suites.add_parser("matrix", help="the cycles of matrix instructions, against their spacing")
     suites.add_parser("occupancy", help="sqtt occupancy, against the waves that ran")
+    suites.add_parser("views", help="the views, against their sums and rocprofv3's wave files")
     return parser.parse_args()
 
 
@@ -54,6 +56,8 @@ def main() -> int:
                     check_matrix(capture, tally)
                 elif arguments.suite == "occupancy":
                     check_occupancy(capture, tally)
+                elif arguments.suite == "views":
+                    check_views(capture, tally)
                 else:
                     check_soundness(capture, Path(scratch), tally)
         except subprocess.CalledProcessError as error:
