@@ -74,36 +74,49 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
               {"stall"},
               {"idle", Table::Number, true},
               {"address", Table::Word},
-              {"instruction", Table::Text, false, 32},
-              {"source", Table::Path, false, 16}});
+              {"source and instruction", Table::Code, false, 40}});
   auto Remark = [&](const std::string &Text) {
-    Rows.add({"", "", "", "", "", "", "", Text, ""});
+    Rows.add({"", "", "", "", "", "", "", Text});
   };
   std::string Shown;
   uint64_t Skipped = 0;
-  for (auto [Index, Own] : enumerate(Function.Nodes)) {
-    const InstructionProfile &Row = Data.at(Own.Where);
-    if (!Row.Code || Row.Code->Function != &Function) {
-      Skipped += Own.Info.Class != InstClass::Padding &&
-                 Own.Info.Class != InstClass::Silent;
-      continue;
-    }
-    std::string Bars;
-    for (const Loop *In = Own.In; In; In = In->Parent)
-      Bars += "| ";
+  std::string Bars;
+  auto EndSkipping = [&] {
     if (Skipped)
       Remark(Bars + "... " + counted(std::exchange(Skipped, 0), "instruction") +
              " did not run");
-    if (Own.In && Own.In->Header == Index)
+  };
+  // Some instructions leave no record, and ran if control came to them.
+  bool IsReached = true;
+  DenseSet<uint32_t> Targets;
+  for (const ControlFlow::Node &Own : Function.Nodes)
+    if (Own.Target && Data.at(Own.Where).Taken)
+      Targets.insert(*Own.Target);
+  for (auto [Index, Own] : enumerate(Function.Nodes)) {
+    const InstructionProfile &Row = Data.at(Own.Where);
+    InstClass Class = Own.Info.Class;
+    bool HasRun = Row.Code && Row.Code->Function == &Function;
+    if (!HasRun && !(is_contained({InstClass::Silent, InstClass::End}, Class) &&
+                     (IsReached || Targets.contains(Index)))) {
+      Skipped += Class != InstClass::Padding;
+      IsReached = false;
+      continue;
+    }
+    IsReached = is_contained(Function.successors(Index), Index + 1) &&
+                (!HasRun || !Own.Target || Row.Taken < Row.Runs);
+    EndSkipping();
+    Bars.clear();
+    for (const Loop *In = Own.In; In; In = In->Parent)
+      Bars += "| ";
+    if (Own.In && Own.In->Where == Own.Where)
       Remark(Bars.substr(2) + "+ loop");
     SourceFrame Line = Data.Model->lineOf(Own.Where);
-    bool IsNewLine =
-        Line.Line && std::exchange(Shown, Line.location()) != Line.location();
-    if (StringRef Text = IsNewLine ? Sources.textOf(Line) : ""; !Text.empty())
-      Remark(Bars + "; " + Text.str());
+    if (Line.Line && std::exchange(Shown, Line.location()) != Line.location())
+      Remark(Bars + "; " + briefLocation(Line) + "  " +
+             shortened(Sources.textOf(Line), Width));
     // Small shares would hide the large ones.
     auto Share = [](uint64_t Part, uint64_t Whole) {
-      return 1000 * Part >= Whole ? percentage(Part, Whole) : "";
+      return Part && 1000 * Part >= Whole ? percentage(Part, Whole) : "";
     };
     auto Each = [&](uint64_t Cycles) {
       return Cycles ? formatv("{0:f0}",
@@ -112,15 +125,16 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
                           .str()
                     : "";
     };
-    Rows.add({grouped(Row.Runs),
+    Rows.add({HasRun ? grouped(Row.Runs) : "",
               Share(Row.Spent.cycles(), Data.Total.Spent.cycles()),
               Share(Row.Exposed.cycles(), Data.simdCycles()),
               Each(Row.Spent.cycles()), Each(Row.Spent.Stall),
               Each(Row.Spent.Idle),
               formatv("{0:x}{1}", Own.Where.Address, Own.IsTarget ? ":" : ""),
-              Bars + instructionText(Function, Row),
-              IsNewLine ? briefLocation(Line) : ""});
+              Bars + (HasRun ? instructionText(Function, Row)
+                             : Data.Model->capture().code().text(Own.Where))});
   }
+  EndSkipping();
   OS << '\n' << shortened(nameOf(Data, Function), Width - 1) << ':';
   printTable(OS, Rows, Width);
 }

@@ -7,7 +7,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-constexpr unsigned Gap = 2;
+constexpr unsigned Gap = 2, Hanging = 6;
 
 static unsigned widthOf(StringRef Text) {
   int Width = sys::unicode::columnWidthUTF8(Text);
@@ -71,7 +71,16 @@ void Table::print(raw_ostream &OS, unsigned Width) const {
       if (!Room)
         continue;
       Kind Holds = Columns[Index].Holds;
-      std::string Cell = shortened(CellAt(Index), Room, Holds == Path);
+      std::string Cell = CellAt(Index);
+      for (size_t Indent = Line.size(), Cut = 0;
+           Holds == Code && Cell.size() > Room &&
+           (Cut = Cell.rfind(' ', Room)) != std::string::npos &&
+           Cut > Hanging;) {
+        OS << Line << printable(StringRef(Cell).take_front(Cut)) << '\n';
+        Line.assign(Indent, ' ');
+        Cell.replace(0, Cut + 1, Hanging, ' ');
+      }
+      Cell = shortened(Cell, Room, Holds == Path);
       std::string Padding(Room - std::min(Room, widthOf(Cell)), ' ');
       Line.append(Holds == Number ? Padding + Cell : Cell + Padding)
           .append(Gap, ' ');

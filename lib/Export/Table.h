@@ -15,8 +15,9 @@ std::string shortened(llvm::StringRef Text, unsigned Width,
 
 class Table {
 public:
-  /// Text may be shortened at its end, and a path at its start.
-  enum Kind : uint8_t { Number, Word, Text, Path };
+  /// Text may be shortened at its end, and a path at its start. Code, which is
+  /// the last column, goes on in the next line.
+  enum Kind : uint8_t { Number, Word, Text, Path, Code };
   struct Column {
     std::string Title;
     Kind Holds = Number;

@@ -92,9 +92,10 @@ void Adviser::explainWait(Advice &Own, StringRef Kind) {
   Own.Evidence +=
       join(map_range(Sources,
                      [&](const WaitSource *Each) {
-                       return formatv("{0}, issued {1:N} cycles before",
+                       return formatv("{0}, issued {1:N} cycle{2} before",
                                       mention(Model, *Each->Code),
-                                      Each->Lead.percentile(50))
+                                      Each->Lead.percentile(50),
+                                      Each->Lead.percentile(50) == 1 ? "" : "s")
                            .str();
                      }),
            ", or ") +

@@ -63,9 +63,9 @@ void LoopTracker::moveTo(const RowInfo &Info, const StaticInstruction *Last,
 }
 
 void LoopTracker::add(const WaveSteps &Wave, const RowInfo *Rows) {
-  auto Abandon = [&](int64_t Time) {
+  auto LeaveAll = [&](int64_t Time, const StaticInstruction *Last) {
     while (!Stack.empty())
-      leave(Time, nullptr);
+      leave(Time, Last);
     Frames.clear();
   };
   Wave.forStretches([&](size_t First, size_t End) {
@@ -79,7 +79,7 @@ void LoopTracker::add(const WaveSteps &Wave, const RowInfo *Rows) {
         continue;
       Current = Info.In;
       if (!Info.Code) {
-        Abandon(Wave.startOf(Index));
+        LeaveAll(Wave.startOf(Index), nullptr);
         continue;
       }
       moveTo(Info, Index ? Rows[Wave.Steps[Index - 1].Row].Code : nullptr,
@@ -92,7 +92,11 @@ void LoopTracker::add(const WaveSteps &Wave, const RowInfo *Rows) {
                  Info.Code->Function->Nodes[Info.Code->Index].Target))
         Frames.pop_back();
     }
-    Abandon(Wave.startOf(End));
+    // From gfx10 on, an s_endpgm that follows a loop has no record.
+    bool IsEnd = Wave.HasEnd && End == Wave.Steps.size() &&
+                 (Wave.Gaps.empty() || Wave.Gaps.back() < End);
+    LeaveAll(Wave.startOf(End),
+             IsEnd ? Rows[Wave.Steps.back().Row].Code : nullptr);
   });
   for (auto [Tally, Span] : std::exchange(Spans, {})) {
     ++Tally->Waves;

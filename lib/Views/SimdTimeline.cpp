@@ -9,7 +9,7 @@ void SimdTimeline::add(WaveSteps Wave) {
   Coming.emplace(Begin, std::move(Wave));
 }
 
-void SimdTimeline::admit() {
+void SimdTimeline::admit(size_t Soonest, Exposure *Charged) {
   WaveSteps Wave = std::move(Coming.extract(Coming.begin()).mapped());
   if (Residents.empty()) {
     if (Admitted && !Part.Wave && Part.Scope.empty() &&
@@ -18,6 +18,13 @@ void SimdTimeline::admit() {
     Done = std::max(Done, Wave.Begin);
     // Time without a wave is no gap between matrix instructions.
     PipeIsFree = INT64_MIN;
+  } else if (int64_t Waited = Wave.Begin - Done; Waited > 0) {
+    // A wave is not to blame for the time before it came.
+    const Resident &Own = Residents[Soonest];
+    Step Next = Own.Wave.Steps[Own.Next];
+    Charged[Next.Row].Waiting += Next.Counts ? Waited : 0;
+    Gaps += Waited;
+    Done = Wave.Begin;
   }
   NextIssue.push_back(Wave.Steps.front().Issue);
   Residents.push_back({std::move(Wave), 0, Gaps, ++Admitted});
@@ -90,7 +97,7 @@ void SimdTimeline::advance(int64_t Horizon, const RowInfo *Rows,
     if (std::min(Least, Arrival) >= Horizon)
       return;
     if (Arrival <= Least) {
-      admit();
+      admit(Which, Charged);
       continue;
     }
     Resident &Own = Residents[Which];

@@ -64,7 +64,8 @@ private:
     size_t Next = 0;
     uint64_t GapsSeen = 0, Number = 0;
   };
-  void admit();
+  /// \p Soonest is the resident that issues next, if there is any.
+  void admit(size_t Soonest, Exposure *Charged);
   void run(Resident &Own, int64_t Until, const RowInfo *Rows,
            Exposure *Charged);
   int64_t feedPipe(const Resident &Own, size_t Index, unsigned Cycles,

@@ -41,6 +41,7 @@ struct WaveSteps {
   Launch By;
   int64_t Begin = 0;
   bool HasEnd = false;
+
   std::vector<Step> Steps;
   /// Indices before which steps may be missing, rising.
   std::vector<size_t> Gaps;

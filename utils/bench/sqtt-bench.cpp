@@ -159,13 +159,12 @@ double Caller::growth(ParseData Parse) {
 static void timeCommand(StringRef Command, StringRef Path, Caller &User,
                         ParseData Peer) {
   std::vector<double> Times, Ratios;
-  std::optional<sys::ProcessStatistics> Used;
+
   for (unsigned I = 0; I < Repeat; ++I) {
     double Theirs = User.run(Peer);
     auto Start = std::chrono::steady_clock::now();
     if (sys::ExecuteAndWait(SQTT_TOOL, {SQTT_TOOL, Command, Path}, std::nullopt,
-                            {"", "", std::nullopt}, 0, 0, nullptr, nullptr,
-                            &Used))
+                            {"", "", std::nullopt}))
       Check(createFileError(Path,
                             createStringError("sqtt " + Command + " failed")));
     Times.push_back(
@@ -173,10 +172,8 @@ static void timeCommand(StringRef Command, StringRef Path, Caller &User,
             .count());
     Ratios.push_back(Theirs / Times.back());
   }
-  outs() << formatv(
-      "  {0,-9} {1,10:f2} ms  speed-up {2:f2}  {3,7:f1} MB at most\n", Command,
-      1e3 * median(Times), median(Ratios),
-      Used ? double(Used->PeakMemory) * 1024e-6 : 0.0);
+  outs() << formatv("  {0,-9} {1,10:f2} ms  speed-up {2:f2}\n", Command,
+                    1e3 * median(Times), median(Ratios));
 }
 
 static void measure(const std::string &Path, ParseData Peer, ParseData Ours) {

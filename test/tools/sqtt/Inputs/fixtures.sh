@@ -54,3 +54,15 @@ sent() {
     printf '%s\n' wave_end .pad
   } | sqtt-as - -o "$1/1_50_shader_engine_0_3.att"
 }
+
+# written NAME PROCESSOR [EDIT [EDIT]]: the capture NAME, of the function in NAME.s and the waves in
+# NAME.sqtt, each after its sed script. What follows a dot in NAME is not part of those files' names.
+written() {
+  { printf '.type k,@function\nk:\n' && sed "${3:-}" "${1%.*}.s" && echo '.size k, . - k'; } |
+    assemble "$2" "$1/1_$2_code_object_id_7.out" || return
+  {
+    printf '%s\n' ".format $2" header .enable '.load id=7 address=0x10000 size=0x4000' \
+      '.kernel 0x11000'
+    sed "${4:-}" "${1%.*}.sqtt" && echo .pad
+  } | sqtt-as - -o "$1/1_50_shader_engine_0_3.att"
+}
