@@ -22,9 +22,13 @@ static void printAdvice(raw_ostream &OS, ArrayRef<Advice> All, bool IsBrief,
     OS << "\nMost worth trying:\n";
   for (auto [Index, Own] : enumerate(All)) {
     OS << (IsBrief ? "" : "\n");
-    std::string Gain = formatv("At most {0:P0} to gain.", Own.MostGain);
+    std::string Gain = formatv(
+        "{0}t most {1:P0} to gain.",
+        Own.Share ? ", and overlaps other waiting. A" : ". A", Own.MostGain);
+    if (Own.Share && Own.MostGain - *Own.Share < 0.01)
+      Gain = ", which is the most to gain.";
     printWrapped(OS, formatv("{0}. ", Index + 1).str(),
-                 Own.Problem + ". " + Gain +
+                 Own.Problem + Gain +
                      (IsBrief ? " " + Own.Evidence + " " + Own.Cure : ""),
                  Width);
     if (IsBrief)
@@ -41,23 +45,24 @@ static json::Array adviceJson(const Profile &Data, ArrayRef<Advice> All) {
         {"problem", jsonText(Own.Problem)},
         {"evidence", jsonText(Own.Evidence)},
         {"cure", Own.Cure},
+        {"share", valueOrNull(Own.Share)},
         {"most_gain", Own.MostGain},
         {"at", Own.At ? json::Value(codeJson(Data, *Own.At)) : nullptr}};
   });
 }
 
 const ProfileReport sqtt::AdviceReport = {
-    [](raw_ostream &OS, const Profile &Data, ReportStyle Style) {
+    [](raw_ostream &OS, const Profile &Data, const ReportStyle &Style) {
+      std::vector<Advice> All = advise(Data, summarizeLoops(Data));
       if (printHeading(OS, Data,
                        "Shares of the traced SIMDs' cycles. Gains are upper "
                        "bounds, and do not add up.",
-                       Style.Width))
-        printAdvice(
-            OS,
-            ArrayRef(advise(Data, summarizeLoops(Data))).take_front(Style.Top),
-            false, Style.Width);
+                       Style.Width) ||
+          !All.empty())
+        printAdvice(OS, ArrayRef(All).take_front(Style.Top), false,
+                    Style.Width);
     },
-    [](json::Object &To, const Profile &Data, ReportStyle Style) {
+    [](json::Object &To, const Profile &Data, const ReportStyle &Style) {
       To["advice"] = adviceJson(
           Data,
           ArrayRef(advise(Data, summarizeLoops(Data))).take_front(Style.Top));
@@ -94,13 +99,9 @@ static void printCauses(raw_ostream &OS, const Profile &Data, unsigned Width) {
   uint64_t Rest = 0;
   for (auto [Index, Own] : enumerate(findCauses(Data)))
     if (Index < Shown && 100 * Own.Cycles >= Data.simdCycles())
-      Rows.add(
-          {percentage(Own.Cycles, Data.simdCycles()),
-           (Data.hasCode() || Own.Name == "no_wave" ? describeCause(Own.Name)
-                                                    : StringRef(Own.Name))
-               .str(),
-           Own.Most ? Own.Most->Text : "",
-           Own.Most ? briefLine(Data, *Own.Most) : ""});
+      Rows.add({percentage(Own.Cycles, Data.simdCycles()),
+                describeCause(Own.Name).str(), Own.Most ? Own.Most->Text : "",
+                Own.Most ? briefLine(Data, *Own.Most) : ""});
     else
       Rest += Own.Cycles;
   if (Rest)
@@ -109,28 +110,31 @@ static void printCauses(raw_ostream &OS, const Profile &Data, unsigned Width) {
 }
 
 static void printSummary(raw_ostream &OS, const Profile &Data,
-                         ReportStyle Style) {
+                         const ReportStyle &Style) {
   const Survey &Covered = Data.Covered;
   const StitchCounts &Pcs = Covered.Waves.Pcs;
   unsigned Width = Style.Width;
   printTitleAndKernel(OS, Covered, Width);
-  printField(OS, "Trust",
-             formatv("{0} {1} traced of {2:N} seen, and {3} of their "
-                     "instructions matched to code.{4}",
-                     isTrusted(Covered) ? "Sound." : "See the warnings.",
-                     counted(Covered.Waves.Traced, "wave"), Covered.Waves.Seen,
-                     percentage(Pcs.total() - Pcs.Unknown, Pcs.total()),
-                     Covered.IsIncomplete
-                         ? " Data was lost, so totals are lower bounds."
-                         : ""),
-             Width);
+  printField(
+      OS, "Trust",
+      formatv(
+          "{0} {1} traced of {2:N} seen{3}.{4}",
+          isTrusted(Covered) ? "Sound." : "See the warnings.",
+          counted(Covered.Waves.Traced, "wave"), Covered.Waves.Seen,
+          Pcs.total()
+              ? ", and " + percentage(Pcs.total() - Pcs.Unknown, Pcs.total()) +
+                    " of their instructions matched to code"
+              : "",
+          Covered.IsIncomplete ? " Data was lost, so totals are lower bounds."
+                               : ""),
+      Width);
   if (!Data.Options.Part.isWhole())
     printField(OS, "Part", describeSlice(Data.Options.Part), Width);
   if (Data.WaveCycles.Count)
     printField(
         OS, "A wave",
         formatv("{0:N} shader cycles on average{1}.",
-                uint64_t(Data.WaveCycles.mean()),
+                std::llround(Data.WaveCycles.mean()),
                 Data.ClockHz
                     ? formatv(", at {0:f2} GHz", *Data.ClockHz / 1e9).str()
                     : ""),
@@ -157,12 +161,13 @@ static void printSummary(raw_ostream &OS, const Profile &Data,
   printFindings(OS, Findings, Width);
   if (Data.simdCycles())
     printCauses(OS, Data, Width);
-  if (Data.hasCode())
-    printAdvice(OS, ArrayRef(advise(Data, Loops)).take_front(AdviceInSummary),
-                true, Width);
+  if (std::vector<Advice> All = advise(Data, Loops);
+      Data.hasCode() || !All.empty())
+    printAdvice(OS, ArrayRef(All).take_front(AdviceInSummary), true, Width);
 }
 
-static void addSummary(json::Object &To, const Profile &Data, ReportStyle) {
+static void addSummary(json::Object &To, const Profile &Data,
+                       const ReportStyle &) {
   std::vector<LoopSummary> Loops = summarizeLoops(Data);
   const LoopSummary *Main = mainLoop(Data, Loops);
   To["trusted"] = isTrusted(Data.Covered);

@@ -54,16 +54,22 @@ static void printLateWave(raw_ostream &OS, const Profile &Data,
   std::string Text;
   if (!Own.LateWaves.empty()) {
     auto [Wave, Count] = *max_element(Own.LateWaves, less_second());
-    Text = formatv(
-        "Last most often, in {0} of {1}: the group's wave {2} on SIMD {3}. ",
-        percentage(Count, Own.Meetings), counted(Own.Meetings, "meeting"),
-        Wave.second, Wave.first);
+    // One wave in each meeting is last by chance.
+    Text =
+        2 * Count * Own.MostWaves < 3 * Own.Meetings || Count < 2
+            ? std::string("No one wave is usually last. ")
+            : formatv(
+                  "The group's {0}{1} wave on SIMD {2} is last in {3} of {4}. ",
+                  Wave.second + 1, getOrdinalSuffix(Wave.second + 1),
+                  Wave.first, percentage(Count, Own.Meetings),
+                  counted(Own.Meetings, "meeting"))
+                  .str();
     const auto *Most = max_element(Own.LateCycles);
     if (auto Longest = ranked(Own.Longest, std::mem_fn(&LateWork::Cycles));
         !Longest.empty())
       Text += formatv(
-          "Since its barrier before, the last wave spent {0} on {1}, and "
-          "longest at {2}: {3:N} cycles on average, {4}. ",
+          "On its way from the barrier before, the last wave spent {0} on {1}. "
+          "Its longest step, {4}, was {2}, with {3:N} cycles on average. ",
           percentage(*Most, std::accumulate(Own.LateCycles.begin(),
                                             Own.LateCycles.end(), uint64_t(0))),
           describe(static_cast<Work>(Most - Own.LateCycles.data())),
@@ -79,7 +85,8 @@ static void printLateWave(raw_ostream &OS, const Profile &Data,
                  StringRef(Text).rtrim(), Width);
 }
 
-static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
+static void print(raw_ostream &OS, const Profile &Data,
+                  const ReportStyle &Style) {
   if (!printHeading(OS, Data,
                     "Shader cycles. A share is of the traced waves' cycles, "
                     "and exposed is of their SIMDs'.",
@@ -162,7 +169,8 @@ static json::Object barrierJson(const Profile &Data,
   return Own;
 }
 
-static void addJson(json::Object &To, const Profile &Data, ReportStyle Style) {
+static void addJson(json::Object &To, const Profile &Data,
+                    const ReportStyle &Style) {
   To["sees_part_of_groups"] = seesPartOfGroups(Data);
   To["memory_instructions"] = memoryInstructions(Data);
   To["under_another_waves_matrix"] = Data.Simds.Overlapped;

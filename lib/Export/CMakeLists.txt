@@ -15,6 +15,7 @@ sqtt_add_library(Export
   RecordDump.cpp
   RecordWriter.cpp
   ScopeReport.cpp
+  SourceFiles.cpp
   StatisticsCsv.cpp
   SurveyReport.cpp
   Table.cpp

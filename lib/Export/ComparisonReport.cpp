@@ -4,6 +4,7 @@
 #include "Export/HotspotReport.h"
 #include "Export/SurveyReport.h"
 #include "Export/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -39,7 +40,10 @@ static Table changeTable(std::vector<Table::Column> After) {
 
 static StringRef verdictOf(const Comparison &Data) {
   const Change &Own = Data.verdict();
-  return !Own.isReal() ? "same" : Own.difference() > 0 ? "slower" : "faster";
+  return !Data.hasVerdict()     ? "unknown"
+         : !Own.isReal()        ? "same"
+         : Own.difference() > 0 ? "slower"
+                                : "faster";
 }
 
 static std::string linesOf(const SourceFrame *Before,
@@ -79,7 +83,16 @@ static void printTotals(raw_ostream &OS, const Comparison &Data,
                         unsigned Width) {
   const Change &Verdict = Data.verdict();
   OS << '\n';
-  if (Verdict.isReal())
+  if (!Data.Differences.empty())
+    printWrapped(OS, "note: ",
+                 "the captures differ in " +
+                     join(Data.Differences, ", and in ") +
+                     ". Check that they do the same work.",
+                 Width);
+  if (!Data.hasVerdict())
+    OS << "No verdict, because data was lost. Iterations of loops still "
+          "compare.\n";
+  else if (Verdict.isReal())
     OS << formatv(
         "The second is {0}: {1:P1} {2} cycles. Noise is up to {3:P1}.\n",
         verdictOf(Data), std::abs(Verdict.difference()) / Verdict.Before,
@@ -96,7 +109,8 @@ static void printTotals(raw_ostream &OS, const Comparison &Data,
                      {"microseconds of the dispatch"}));
   Rows.add(cellsOf(Data.WaveCycles, {"cycles of a wave"}));
   printTable(OS, Rows, Width);
-  if (Data.Saved && Data.Added)
+  if (Data.Differences.empty() && Data.hasVerdict() &&
+      std::min(Data.Saved, Data.Added) > Data.WaveCycles.Noise)
     printWrapped(OS, "",
                  formatv("Some instructions shed {0} cycles a wave and others "
                          "gained {1}, so {2} merely moved.",
@@ -107,7 +121,7 @@ static void printTotals(raw_ostream &OS, const Comparison &Data,
 }
 
 void sqtt::printComparisonText(raw_ostream &OS, const Comparison &Data,
-                               ReportStyle Style) {
+                               const ReportStyle &Style) {
   printSide(OS, "Before: ", *Data.Before, Style.Width);
   printSide(OS, "After: ", *Data.After, Style.Width);
   printTotals(OS, Data, Style.Width);
@@ -178,7 +192,7 @@ static json::Object changeJson(const Change &Own) {
 }
 
 void sqtt::printComparisonJson(raw_ostream &OS, const Comparison &Data,
-                               ReportStyle Style) {
+                               const ReportStyle &Style) {
   auto Side = [](const Digest &Own) {
     json::Object Fields = toJson(Own.Covered);
     Fields["part"] = toJson(Own.Part);
@@ -206,6 +220,7 @@ void sqtt::printComparisonJson(raw_ostream &OS, const Comparison &Data,
           {"before", Side(*Data.Before)},
           {"after", Side(*Data.After)},
           {"verdict", verdictOf(Data)},
+          {"differences", Data.Differences},
           {"dispatch_cycles", Maybe(Data.Elapsed)},
           {"dispatch_seconds", Maybe(Data.Seconds)},
           {"wave_cycles", changeJson(Data.WaveCycles)},

@@ -9,9 +9,9 @@
 namespace sqtt {
 
 void printComparisonText(llvm::raw_ostream &OS, const Comparison &Data,
-                         ReportStyle Style);
+                         const ReportStyle &Style);
 void printComparisonJson(llvm::raw_ostream &OS, const Comparison &Data,
-                         ReportStyle Style);
+                         const ReportStyle &Style);
 
 } // namespace sqtt
 

@@ -99,7 +99,13 @@ void TextReport::printHeading() {
                              : "")
                      .str(),
                  Width);
-  if (Data.Simds && Total.Hits)
+  if (Data.Simds && Total.Hits && Data.ExposedAsAmd)
+    printField(OS, "Exposed",
+               formatv("As AMD's viewer has it: shares of {0:N} cycles of "
+                       "latency and idling, of which {1} are hidden.",
+                       Data.SimdCycles, exposedShare(Data.Simds->Empty)),
+               Width);
+  else if (Data.Simds && Total.Hits)
     printField(
         OS, "Exposed",
         formatv("Shares of the {0:N} cycles of {1}, each of which has one "
@@ -221,7 +227,11 @@ static json::Object hotspotsJson(const Hotspots &Data, Rankings Shown) {
   Own["unit"] = "shader cycles, summed over the traced waves";
   Own["total"] = costJson(Data.Total);
   Own["part"] = toJson(Data.Part);
-  Own["simds"] = Data.Simds ? simdsJson(*Data.Simds, Data.SimdCycles) : nullptr;
+  Own["simds"] = Data.Simds && !Data.ExposedAsAmd
+                     ? simdsJson(*Data.Simds, Data.SimdCycles)
+                     : nullptr;
+  if (Data.Simds && Data.ExposedAsAmd)
+    Own["hidden"] = Data.Simds->Empty;
   auto Exposed = [&](uint64_t Cycles) {
     return Data.Simds ? json::Value(Cycles) : nullptr;
   };

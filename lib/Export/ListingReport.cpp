@@ -6,33 +6,11 @@
 #include "Export/Text.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
+
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace sqtt;
-
-namespace {
-/// The files that line tables name, where they are at hand.
-class SourceFiles {
-public:
-  /// Empty if it cannot be read.
-  StringRef textOf(const SourceFrame &Line) {
-    auto [It, IsNew] = Files.try_emplace(Line.File);
-    auto &[Buffer, Lines] = It->second;
-    if (IsNew && sys::fs::is_regular_file(Line.File))
-      if (auto Read = MemoryBuffer::getFile(Line.File))
-        (Buffer = std::move(*Read))->getBuffer().split(Lines, '\n');
-    return Line.Line - 1 < Lines.size() ? Lines[Line.Line - 1].trim() : "";
-  }
-
-private:
-  std::map<std::string,
-           std::pair<std::unique_ptr<MemoryBuffer>, SmallVector<StringRef>>>
-      Files;
-};
-} // namespace
 
 static SetVector<const ControlFlow *> functionsThatRan(const Profile &Data) {
   SetVector<const ControlFlow *> Functions;
@@ -52,16 +30,10 @@ static std::string nameOf(const Profile &Data, const ControlFlow &Function) {
   return Symbol.empty() ? "code at " + toString(Begin) : demangled(Symbol);
 }
 
-static std::string instructionText(const ControlFlow &Function,
-                                   const InstructionProfile &Row) {
-  const ControlFlow::Node &Own = Function.Nodes[Row.Code->Index];
-  if (!Own.Target)
-    return Row.Code->Text;
-  return formatv("{0} {1:x}{2}", Row.Code->mnemonic(),
-                 Function.Nodes[*Own.Target].Where.Address,
-                 Own.Info.Class == InstClass::ConditionalBranch
-                     ? ", taken " + percentage(Row.Taken, Row.Runs)
-                     : "");
+static std::string instructionText(const InstructionProfile &Row) {
+  return Row.Code->Text + (Row.Code->Class == InstClass::ConditionalBranch
+                               ? ", taken " + percentage(Row.Taken, Row.Runs)
+                               : "");
 }
 
 static void printFunction(raw_ostream &OS, const Profile &Data,
@@ -113,7 +85,7 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
     SourceFrame Line = Data.Model->lineOf(Own.Where);
     if (Line.Line && std::exchange(Shown, Line.location()) != Line.location())
       Remark(Bars + "; " + briefLocation(Line) + "  " +
-             shortened(Sources.textOf(Line), Width));
+             shortened(Sources.line(Line.File, Line.Line), Width));
     // Small shares would hide the large ones.
     auto Share = [](uint64_t Part, uint64_t Whole) {
       return Part && 1000 * Part >= Whole ? percentage(Part, Whole) : "";
@@ -131,7 +103,7 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
               Each(Row.Spent.cycles()), Each(Row.Spent.Stall),
               Each(Row.Spent.Idle),
               formatv("{0:x}{1}", Own.Where.Address, Own.IsTarget ? ":" : ""),
-              Bars + (HasRun ? instructionText(Function, Row)
+              Bars + (HasRun ? instructionText(Row)
                              : Data.Model->capture().code().text(Own.Where))});
   }
   EndSkipping();
@@ -139,20 +111,35 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
   printTable(OS, Rows, Width);
 }
 
-static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
+static void print(raw_ostream &OS, const Profile &Data,
+                  const ReportStyle &Style) {
   if (!printHeading(
           OS, Data,
           "A share is of the traced waves' cycles, and exposed is of their "
           "SIMDs'. Stall and idle are shader cycles for each hit.",
           Style.Width))
     return;
-  SourceFiles Sources;
+  SourceFiles Sources(Data.Model->capture().files().ViewerFolder,
+                      Style.Sources);
   for (const ControlFlow *Function : functionsThatRan(Data))
     printFunction(OS, Data, *Function, Sources, Style.Width);
+  if (std::vector<std::string> Missing = Sources.missing(); !Missing.empty())
+    printWrapped(
+        OS << '\n', "note: ",
+        formatv("the source of '{0}'{1} is not here. If it has moved, give "
+                "--source-map OLD=NEW.",
+                Missing.front(),
+                Missing.size() > 1
+                    ? " and " + counted(Missing.size() - 1, "other file")
+                    : "")
+            .str(),
+        Style.Width);
 }
 
-static void addJson(json::Object &To, const Profile &Data, ReportStyle) {
-  SourceFiles Sources;
+static void addJson(json::Object &To, const Profile &Data,
+                    const ReportStyle &Style) {
+  SourceFiles Sources(Data.Model->capture().files().ViewerFolder,
+                      Style.Sources);
   To["functions"] =
       jsonArray(functionsThatRan(Data), [&](const ControlFlow *Function) {
         json::Array Rows;
@@ -168,8 +155,9 @@ static void addJson(json::Object &To, const Profile &Data, ReportStyle) {
             Fields.try_emplace(Field.first, std::move(Field.second));
           Fields["runs"] = Row.Runs;
           Fields["exposed"] = Row.Exposed.cycles();
+          SourceFrame Line = Data.Model->lineOf(Own.Where);
           Fields["source_text"] =
-              textOrNull(Sources.textOf(Data.Model->lineOf(Own.Where)));
+              textOrNull(Sources.line(Line.File, Line.Line));
           Fields["loop"] = toJson(Own.In ? Own.In->Where : Pc());
           Fields["target"] =
               toJson(Own.Target ? Function->Nodes[*Own.Target].Where : Pc());

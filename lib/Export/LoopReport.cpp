@@ -58,8 +58,9 @@ static void printMatrixUse(raw_ostream &OS, const Profile &Data,
   for (const Cause &Each : Own.MatrixGaps)
     if (100 * Each.Cycles >= All)
       Gaps.add({percentage(Each.Cycles, All), grouped(Each.Cycles),
-                describeCause(Each.Name).str(), Each.Most->Text,
-                briefLine(Data, *Each.Most)});
+                describeCause(Each.Name).str(),
+                Each.Most ? Each.Most->Text : "",
+                Each.Most ? briefLine(Data, *Each.Most) : ""});
   printTable(OS, Gaps, Width);
 }
 
@@ -80,7 +81,8 @@ static void printDetail(raw_ostream &OS, const Profile &Data,
                        percentage(Tally.Cycles, Whole),
                        percentage(Tally.After, Whole)),
                Width);
-  if (Own.matrixEfficiency() && Tally.Iterations)
+  // A slice cuts through iterations.
+  if (Own.matrixEfficiency() && Tally.Iterations && Data.Options.Part.isWhole())
     printField(
         OS, "Iteration",
         formatv(
@@ -92,7 +94,8 @@ static void printDetail(raw_ostream &OS, const Profile &Data,
 }
 
 static void printRanking(raw_ostream &OS, const Profile &Data,
-                         ArrayRef<LoopSummary> Loops, ReportStyle Style) {
+                         ArrayRef<LoopSummary> Loops,
+                         const ReportStyle &Style) {
   Table Rows({{"share"},
               {"waves", Table::Number, true},
               {"trips"},
@@ -122,7 +125,8 @@ static void printRanking(raw_ostream &OS, const Profile &Data,
   printTable(OS, Rows, Style.Width);
 }
 
-static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
+static void print(raw_ostream &OS, const Profile &Data,
+                  const ReportStyle &Style) {
   if (!printHeading(OS, Data,
                     "Shader cycles. A share is of the traced waves' cycles, "
                     "with inner loops and callees.",
@@ -188,7 +192,8 @@ json::Object sqtt::loopJson(const Profile &Data, const LoopSummary &Own) {
   return Fields;
 }
 
-static void addJson(json::Object &To, const Profile &Data, ReportStyle Style) {
+static void addJson(json::Object &To, const Profile &Data,
+                    const ReportStyle &Style) {
   std::vector<LoopSummary> Loops = summarizeLoops(Data);
   To["whole_kernel"] =
       Data.hasCode() ? json::Value(regionJson(Data, summarizeKernel(Data)))

@@ -19,8 +19,9 @@ std::string sqtt::describeSlice(const Slice &Part) {
   if (!Part.Scope.empty())
     Limits.push_back("within the scope '" + Part.Scope + "'");
   if (Part.From != INT64_MIN)
-    Limits.push_back("from cycle " + itostr(Part.From));
-  if (Part.To != INT64_MAX)
+    Limits.push_back("from cycle " + itostr(Part.From) +
+                     (Part.To == INT64_MAX ? "" : " until " + itostr(Part.To)));
+  else if (Part.To != INT64_MAX)
     Limits.push_back("before cycle " + itostr(Part.To));
   return Limits.empty() ? "" : "Only " + join(Limits, ", ") + ".";
 }
@@ -66,6 +67,12 @@ bool sqtt::printHeading(raw_ostream &OS, const Profile &Data, StringRef Unit,
 std::string sqtt::briefLine(const Profile &Data,
                             const StaticInstruction &Code) {
   return briefLocation(Data.Model->lineOf(Code.Where));
+}
+
+std::string sqtt::briefPlace(const Profile &Data,
+                             const StaticInstruction &Code) {
+  SourceFrame Line = Data.Model->lineOf(Code.Where);
+  return Line.Line ? briefLocation(Line) : toString(Code.Where);
 }
 
 std::string sqtt::percentileText(const Distribution &Of, unsigned Percent) {

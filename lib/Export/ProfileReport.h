@@ -7,6 +7,7 @@
 #ifndef SQTT_LIB_EXPORT_PROFILEREPORT_H
 #define SQTT_LIB_EXPORT_PROFILEREPORT_H
 
+#include "Export/SourceFiles.h"
 #include "Export/Table.h"
 #include "Views/Advice.h"
 #include "llvm/Support/JSON.h"
@@ -17,11 +18,12 @@ struct ReportStyle {
   unsigned Width = 100;
   /// The most rows of a ranking.
   size_t Top = SIZE_MAX;
+  SourceOptions Sources = {};
 };
 
 struct ProfileReport {
-  void (*Print)(llvm::raw_ostream &, const Profile &, ReportStyle);
-  void (*AddJson)(llvm::json::Object &, const Profile &, ReportStyle);
+  void (*Print)(llvm::raw_ostream &, const Profile &, const ReportStyle &);
+  void (*AddJson)(llvm::json::Object &, const Profile &, const ReportStyle &);
 };
 extern const ProfileReport SummaryReport, AdviceReport, ListingReport,
     LoopReport, WaitReport, BarrierReport;
@@ -38,6 +40,8 @@ void printField(llvm::raw_ostream &OS, llvm::StringRef Name,
                 const llvm::Twine &Text, unsigned Width);
 void printTable(llvm::raw_ostream &OS, const Table &Rows, unsigned Width);
 std::string briefLine(const Profile &Data, const StaticInstruction &Code);
+/// That, or else its pc.
+std::string briefPlace(const Profile &Data, const StaticInstruction &Code);
 /// "-" if there are no values.
 std::string percentileText(const Distribution &Of, unsigned Percent);
 

@@ -52,13 +52,25 @@ std::vector<unsigned> Table::widths(unsigned Width) const {
   for (; Total > Width + Gap; --Total) {
     unsigned *Widest = nullptr, Most = 0;
     for (auto [Index, Own] : enumerate(Widths)) {
-      unsigned Weight = Own << (Columns[Index].Holds == Path);
+      unsigned Weight = Own <= Columns[Index].Useful
+                            ? 1
+                            : Own << (Columns[Index].Holds == Path);
       if (Columns[Index].Holds >= Text && Own > Narrowest && Weight > Most)
         std::tie(Widest, Most) = std::pair(&Own, Weight);
     }
     if (!Widest)
       break;
     --*Widest;
+  }
+  // As a last resort, the widest column of numbers goes.
+  while (Total > Width + Gap) {
+    unsigned *Widest = nullptr;
+    for (auto [Column, Own] : zip(Columns, Widths))
+      if (Column.Holds == Number && Own > (Widest ? *Widest : 0))
+        Widest = &Own;
+    if (!Widest)
+      break;
+    Total -= std::exchange(*Widest, 0) + Gap;
   }
   return Widths;
 }

@@ -21,7 +21,7 @@ static uint64_t issueStall(const InstructionProfile &Row) {
 }
 
 static void printWaits(raw_ostream &OS, const Profile &Data,
-                       ReportStyle Style) {
+                       const ReportStyle &Style) {
   constexpr size_t MostSources = 3;
   Table Rows({{"share"},
               {"exposed"},
@@ -30,8 +30,8 @@ static void printWaits(raw_ostream &OS, const Profile &Data,
               {"max", Table::Number, true},
               {"lead"},
               {"flight"},
-              {"wait, and what it waited for", Table::Text, false, 30},
-              {"source", Table::Path, false, 22}});
+              {"wait, and what it waited for", Table::Text, false, 28},
+              {"at", Table::Path, false, 22}});
   bool AnyNeedless = false, AnyShared = false;
   for (const WaitTally *Wait :
        top(Data.Waits, std::mem_fn(&WaitTally::Total), Style.Top)) {
@@ -40,21 +40,19 @@ static void printWaits(raw_ostream &OS, const Profile &Data,
                          Data.simdCycles()),
               grouped(Wait->Cycles.count()), percentileText(Wait->Cycles, 50),
               percentileText(Wait->Cycles, 100), "", "", Wait->Code->Text,
-              briefLine(Data, *Wait->Code).empty()
-                  ? toString(Wait->Code->Where)
-                  : briefLine(Data, *Wait->Code)});
+              briefPlace(Data, *Wait->Code)});
     std::vector<const WaitSource *> Sources = mainSources(*Wait);
     for (const WaitSource *Own : ArrayRef(Sources).take_front(MostSources)) {
       bool IsShared = 2 * Own->SoleStall < Own->Stall;
       AnyShared |= IsShared;
       AnyNeedless |= !Own->IsNeeded;
-      std::string Line = briefLine(Data, *Own->Code);
+
       Rows.add({"", "", grouped(Own->Candidate), "", "",
                 percentileText(Own->Lead, 50),
                 percentileText(Own->InFlight, 50),
                 formatv("{0}{1} {2}", IsShared ? '?' : ' ',
                         Own->IsNeeded ? ' ' : '!', Own->Code->Text),
-                Line.empty() ? toString(Own->Code->Where) : Line});
+                briefPlace(Data, *Own->Code)});
     }
     if (Sources.size() > MostSources)
       Rows.add({"", "", "", "", "", "", "",
@@ -66,13 +64,15 @@ static void printWaits(raw_ostream &OS, const Profile &Data,
       OS, "",
       formatv("lead, flight: the median cycles from its issue to the wait's "
               "start, and to the end of a wait that stalled.{0}{1}",
-              AnyShared ? " ?: one of several candidates." : "",
+              AnyShared ? " ?: one of several candidates, the likeliest first."
+                        : "",
               AnyNeedless ? " !: the next instructions do not need it." : "")
           .str(),
       Style.Width);
 }
 
-static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
+static void print(raw_ostream &OS, const Profile &Data,
+                  const ReportStyle &Style) {
   if (!printHeading(OS, Data,
                     "Shader cycles. A share is of the traced waves' cycles, "
                     "and exposed is of their SIMDs'.",
@@ -92,7 +92,7 @@ static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
                 {"hits", Table::Number, true},
                 {"per hit"},
                 {"stalled at issue, by a full queue", Table::Text, false, 34},
-                {"source", Table::Path}});
+                {"at", Table::Path}});
   auto Stalled = top(Data.Instructions, issueStall, Few);
   erase_if(Stalled, [&](const InstructionProfile *Row) {
     return Row->Spent.Stall < Least;
@@ -102,7 +102,7 @@ static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
                 percentage(Row->Exposed.Waiting, Data.simdCycles()),
                 grouped(Row->Spent.Hits),
                 grouped(Row->Spent.Stall / Row->Spent.Hits), Row->Code->Text,
-                briefLine(Data, *Row->Code)});
+                briefPlace(Data, *Row->Code)});
   if (!Stalled.empty())
     printTable(OS, Issues, Style.Width);
 
@@ -110,7 +110,7 @@ static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
                    {"hits", Table::Number, true},
                    {"per hit"},
                    {"the result of", Table::Text, false, 24},
-                   {"source", Table::Path, true},
+                   {"at", Table::Path, true},
                    {"held up", Table::Text, false, 24}});
   auto Producers =
       top(Data.RegisterStalls, std::mem_fn(&RegisterStall::Cycles), Few);
@@ -119,7 +119,7 @@ static void print(raw_ostream &OS, const Profile &Data, ReportStyle Style) {
   for (const RegisterStall *Own : Producers)
     Registers.add({percentage(Own->Cycles, Whole), grouped(Own->Hits),
                    grouped(Own->Cycles / Own->Hits), Own->Producer->Text,
-                   briefLine(Data, *Own->Producer), Own->Consumer->Text});
+                   briefPlace(Data, *Own->Producer), Own->Consumer->Text});
   if (!Producers.empty())
     printTable(OS, Registers, Style.Width);
 }
@@ -130,24 +130,29 @@ static json::Object waitJson(const Profile &Data, const WaitTally &Wait) {
   Own["exposed"] = Data.at(Wait.Code->Where).Exposed.cycles();
   Own["each"] = toJson(Wait.Cycles);
   Own["needless_cycles"] = Wait.Needless;
-  Own["waited_for"] =
-      jsonArray(ranked(Wait.Sources, std::mem_fn(&WaitSource::Stall)),
-                [&](const WaitSource *Each) {
-                  json::Object Source = codeJson(Data, *Each->Code);
-                  Source["retired"] = Each->Retired;
-                  Source["possible"] = Each->Possible;
-                  Source["candidate"] = Each->Candidate;
-                  Source["stall"] = Each->Stall;
-                  Source["sole_stall"] = Each->SoleStall;
-                  Source["needed"] = Each->IsNeeded;
-                  Source["lead"] = toJson(Each->Lead);
-                  Source["in_flight"] = toJson(Each->InFlight);
-                  return Source;
-                });
+  Own["waited_for"] = jsonArray(ranked(Wait.Sources,
+                                       [](const WaitSource &Each) {
+                                         return Each.Stall + Each.LikelyStall;
+                                       }),
+                                [&](const WaitSource *Each) {
+                                  json::Object Source =
+                                      codeJson(Data, *Each->Code);
+                                  Source["retired"] = Each->Retired;
+                                  Source["possible"] = Each->Possible;
+                                  Source["candidate"] = Each->Candidate;
+                                  Source["stall"] = Each->Stall;
+                                  Source["sole_stall"] = Each->SoleStall;
+                                  Source["likely_stall"] = Each->LikelyStall;
+                                  Source["needed"] = Each->IsNeeded;
+                                  Source["lead"] = toJson(Each->Lead);
+                                  Source["in_flight"] = toJson(Each->InFlight);
+                                  return Source;
+                                });
   return Own;
 }
 
-static void addJson(json::Object &To, const Profile &Data, ReportStyle Style) {
+static void addJson(json::Object &To, const Profile &Data,
+                    const ReportStyle &Style) {
   To["waits"] =
       jsonArray(top(Data.Waits, std::mem_fn(&WaitTally::Total), Style.Top),
                 [&](const WaitTally *Own) { return waitJson(Data, *Own); });

@@ -31,8 +31,8 @@ struct Suspects {
     Exposed += Own;
     Bound += Most;
     OfWaves += Row.Spent.cycles();
-    if (Own > WorstCycles)
-      std::tie(Worst, WorstCycles) = std::pair(&Row, Own);
+    if (Own + Most > WorstCycles)
+      std::tie(Worst, WorstCycles) = std::pair(&Row, Own + Most);
   }
 };
 
@@ -75,11 +75,11 @@ Advice &Adviser::add(StringRef Kind, const Suspects &Own,
                std::min({double(Own.Bound), double(Data.Total.Exposed.Waiting),
                          Whole * double(Own.OfWaves) /
                              double(Data.Total.Spent.cycles())}));
-  return Found.emplace_back(
-      Advice{Kind.str(),
-             formatv("{0} takes {1:P0} of the cycles", Problem.str(),
-                     double(Own.Exposed) / Whole),
-             "", "", Own.Worst->Code, Bound / Whole});
+  return Found.emplace_back(Advice{
+      Kind.str(),
+      formatv("{0} takes {1:P0} of the cycles", Problem.str(),
+              double(Own.Exposed) / Whole),
+      "", "", Own.Worst->Code, Bound / Whole, double(Own.Exposed) / Whole});
 }
 
 void Adviser::explainWait(Advice &Own, StringRef Kind) {
@@ -243,11 +243,11 @@ void Adviser::adviseOnMatrixLoop() {
   Advice &New = add("other_work", Own,
                     "Work beside an idle matrix pipe in the loop at " +
                         placeOf(Main->Line, Main->Of->Where));
-  New.Evidence = formatv("The matrix pipe is {0:P0} busy there, and an "
-                         "iteration has {1:N} other instructions, such as {2}.",
-                         *Efficiency,
-                         Runs / std::max<uint64_t>(Main->Tally->Iterations, 1),
-                         mention(Model, *New.At));
+  New.Evidence = formatv(
+      "The matrix pipe is {0:P0} busy there, and an "
+      "iteration has about {1:N} other instructions, such as {2}.",
+      *Efficiency, Runs / std::max<uint64_t>(Main->Tally->Iterations, 1),
+      mention(Model, *New.At));
   New.Cure = "Put them between the matrix instructions, hoist address "
              "arithmetic out of the loop, or use larger tiles.";
 }
@@ -268,8 +268,21 @@ void Adviser::adviseOnLaunch(const OccupancyProfile &Launch) {
 
   // More waves can add no more than their share, and fill only the gaps.
   double Gaps = double(Data.Total.Exposed.Waiting) / Whole;
+  if (Launch.LimitedBy == "grid" && Launch.Rounds &&
+      Gaps >= 5 * LeastShareForAdvice) {
+    Found.push_back(
+        {"grid",
+         formatv("The grid is too small to hide latency: a SIMD runs nothing "
+                 "in {0:P0} of the cycles",
+                 Gaps),
+         formatv("{0:N} waves ran, and {1}.", Launch.Waves, Launch.NextStep),
+         "Launch more work-groups, with smaller tiles or a split reduction. "
+         "Units that got none would add to the gain.",
+         nullptr, std::min(Gaps, 1 - *Launch.Rounds)});
+    return;
+  }
   if (!Launch.Limit || !Launch.Fit || !Launch.Fit->NextWaves ||
-      Launch.NextStep.empty() ||
+      Launch.NextStep.empty() || Launch.LimitedBy == "grid" ||
       Data.Covered.peakWavesPerSimd() < *Launch.Limit)
     return;
   if (double Gain =

@@ -16,6 +16,8 @@ struct Advice {
   /// The most that it could save, as a share of the cycles. Savings do not add
   /// up.
   double MostGain = 0;
+  /// The share of the cycles that it takes, if it is at instructions.
+  std::optional<double> Share = std::nullopt;
 };
 
 /// A cause must have this share of the SIMDs' cycles to be worth a finding.

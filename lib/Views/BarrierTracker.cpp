@@ -50,7 +50,9 @@ void BarrierTracker::add(const WaveSteps &Wave, const RowInfo *Rows) {
       continue;
     }
     if (!std::exchange(HasArrived, true))
-      Next.Time = Start;
+      Next.Time = Info.Code->Class == InstClass::BarrierSignal
+                      ? std::max(Start, Done - 1)
+                      : Start;
     // gfx9 has a second record for the release, and gfx12 a second instruction.
     if (Info.Code->Class == InstClass::BarrierSignal ||
         (Info.Kind == Category::Message && Index + 1 < End &&

@@ -15,6 +15,7 @@ sqtt_add_library(Views
   Distribution.cpp
   EngineProfiler.cpp
   Hardware.cpp
+  HiddenLatency.cpp
   Hotspots.cpp
   KernelNeeds.cpp
   LoopTracker.cpp

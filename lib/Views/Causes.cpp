@@ -7,7 +7,9 @@ using namespace llvm;
 using namespace sqtt;
 
 std::vector<const WaitSource *> sqtt::mainSources(const WaitTally &Wait) {
-  auto Sources = ranked(Wait.Sources, std::mem_fn(&WaitSource::Stall));
+  auto Sources = ranked(Wait.Sources, [](const WaitSource &Own) {
+    return Own.Stall + Own.LikelyStall;
+  });
   const WaitSource *First = Sources.empty() ? nullptr : Sources.front();
   erase_if(Sources, [&](const WaitSource *Own) {
     return !Own->Candidate || (Own != First && Own->Stall < Wait.Total / 10);
@@ -16,18 +18,17 @@ std::vector<const WaitSource *> sqtt::mainSources(const WaitTally &Wait) {
 }
 
 static StringRef causeOfWait(const WaitTally &Wait) {
-  std::bitset<WorkCount> Kinds;
-  for (const WaitSource *Own : mainSources(Wait))
-    Kinds.set(static_cast<size_t>(Own->Code->Does));
-  auto Has = [&](Work Kind) { return Kinds[static_cast<size_t>(Kind)]; };
-  // Of several candidates, device memory is by far the slowest.
-  if (Has(Work::Load) || Has(Work::Store))
-    return "memory_wait";
-  if (Has(Work::Scratch))
-    return "scratch";
-  if (Has(Work::ScalarLoad))
-    return "scalar_wait";
-  return Has(Work::LdsRead) || Has(Work::LdsWrite) ? "lds_wait" : "other_wait";
+  std::map<StringRef, uint64_t> Cycles = {{"other_wait", 0}};
+  for (const WaitSource &Own : make_second_range(Wait.Sources)) {
+    Work Kind = Own.Code->Does;
+    if (Own.LikelyStall)
+      Cycles[Kind == Work::Load || Kind == Work::Store ? "memory_wait"
+             : Kind == Work::Scratch                   ? "scratch"
+             : Kind == Work::ScalarLoad                ? "scalar_wait"
+             : isMemory(Kind) ? "lds_wait"
+                              : "other_wait"] += Own.LikelyStall;
+  }
+  return max_element(Cycles, less_second())->first;
 }
 
 StringRef sqtt::waitingCause(const Profile &Data,
@@ -78,6 +79,16 @@ StringRef sqtt::describeCause(StringRef Name) {
       .Case("wave_end", "waves ending")
       .Case("no_wave", "no wave on the SIMD")
       .Case("unknown", "instructions without a pc")
+      .Case("immed", "waits, barriers and no-ops")
+      .Case("valu", "vector and matrix arithmetic")
+      .Case("salu", "scalar arithmetic")
+      .Case("smem", "scalar loads")
+      .Case("vmem", "loads and stores")
+      .Case("flat", "flat and global accesses")
+      .Case("lds", "LDS accesses")
+      .Case("jump", "branches taken")
+      .Case("next", "branches not taken")
+      .Case("ramp", "the start, and the end")
       .Default(Name);
 }
 

@@ -119,6 +119,12 @@ const StaticInstruction *CodeModel::at(Pc Where) {
     if (const ControlFlow *Function = functionAt(Where))
       if (std::optional<uint32_t> Index = Function->indexOf(Where))
         std::tie(Own.Function, Own.Index) = std::pair(Function, *Index);
+    if (Own.Class == InstClass::Branch ||
+        Own.Class == InstClass::ConditionalBranch)
+      if (auto Target = Own.Function ? Own.Function->Nodes[Own.Index].Target
+                                     : std::nullopt)
+        Own.Text = Own.mnemonic().str() + " 0x" +
+                   utohexstr(Own.Function->Nodes[*Target].Where.Address, true);
   }
   return Slot ? &*Slot : nullptr;
 }

@@ -37,6 +37,7 @@ inline bool isMemory(Work Kind) {
 
 struct StaticInstruction {
   Pc Where;
+  /// A branch names its target by address.
   std::string Text;
   InstClass Class = InstClass::Unknown;
   Work Does = Work::Other;

@@ -91,20 +91,55 @@ static void compareCauses(Comparison &Result) {
   }
 }
 
-/// Waves may differ for good reasons, as the first ones do with cold caches. An
-/// engine does the same work in both runs, so if several changed alike, the
-/// change is real.
+constexpr double Scale = 1e6;
+
+static double noiseOf(const Moments &Ratios) {
+  return Ratios.Count < 3 ? INFINITY
+                          : Errors * Ratios.deviation() / Scale /
+                                std::sqrt(double(Ratios.Count));
+}
+
+/// Waves may differ for good reasons, such as cold caches or uneven work. If
+/// both runs have the same waves, only the spread of their changes is noise.
+static double noiseOfPairs(const Digest &Before, const Digest &After) {
+  if (Before.Waves != After.Waves)
+    return INFINITY;
+  Moments Ratios;
+  for (auto [One, Other] : zip(Before.FirstWaves, After.FirstWaves)) {
+    if (One.first != Other.first || One.second.size() != Other.second.size())
+      return INFINITY;
+    for (auto [A, B] : zip(One.second, Other.second))
+      Ratios.add(std::llround(Scale * double(B.second) / double(A.second)));
+  }
+  return noiseOf(Ratios);
+}
+
+/// Likewise an engine does the same work in both runs.
 static double noiseOfEngines(const Survey &Before, const Survey &After) {
-  constexpr double Scale = 1e6;
   Moments Ratios;
   for (auto [One, Other] : zip(Before.Engines, After.Engines))
     if (One.Number == Other.Number && One.Waves.Seen && Other.Waves.Seen &&
         One.Occupancy.Span)
       Ratios.add(std::llround(Scale * double(Other.Occupancy.Span) /
                               double(One.Occupancy.Span)));
-  return Ratios.Count < 3 ? INFINITY
-                          : Errors * Ratios.deviation() / Scale /
-                                std::sqrt(double(Ratios.Count));
+  return noiseOf(Ratios);
+}
+
+static std::vector<std::string> findDifferences(const Survey &Before,
+                                                const Survey &After) {
+  auto Kernel = [](const Survey &Own) {
+    return Own.Kernels.empty() ? "" : Own.Kernels.front().Symbol;
+  };
+  std::vector<std::string> Found;
+  if (Before.Target != After.Target)
+    Found.emplace_back("target");
+  if (Kernel(Before) != Kernel(After))
+    Found.emplace_back("kernel");
+  // A part of the GPU gets a slightly different share each time.
+  if (auto [Fewer, More] = std::minmax(Before.Waves.Seen, After.Waves.Seen);
+      4 * More > 5 * Fewer)
+    Found.emplace_back("number of waves");
+  return Found;
 }
 
 Comparison sqtt::compare(const Digest &Before, const Digest &After) {
@@ -114,6 +149,10 @@ Comparison sqtt::compare(const Digest &Before, const Digest &After) {
   double Whole = Before.WaveCycles.Mean, Least = LeastOfPart * Whole;
   Result.WaveCycles =
       changeOf(Before.WaveCycles, After.WaveCycles, LeastOfWhole * Whole);
+  Result.WaveCycles.Noise =
+      std::min(Result.WaveCycles.Noise,
+               Whole * std::max(LeastOfWhole, noiseOfPairs(Before, After)));
+  Result.Differences = findDifferences(Before.Covered, After.Covered);
   if (Before.Elapsed && After.Elapsed && *Before.Elapsed > 0) {
     double Noise = std::max(
         LeastOfWhole, std::min(Result.WaveCycles.Noise / Whole,
@@ -148,6 +187,12 @@ Comparison sqtt::compare(const Digest &Before, const Digest &After) {
                (Own.difference() < 0 ? Result.Saved : Result.Added) +=
                    std::abs(Own.difference());
            });
+  // What is too small to tell apart is netted, so that the two explain the
+  // whole change.
+  if (double Rest =
+          Result.WaveCycles.difference() - Result.Added + Result.Saved;
+      Result.Saved || Result.Added)
+    (Rest < 0 ? Result.Saved : Result.Added) += std::abs(Rest);
   compareLines(Result, Least);
 
   auto ByCycles = [](const auto &Own) { return Own.Cycles.difference(); };

@@ -37,6 +37,13 @@ struct Comparison {
   /// Of the real changes at instructions: the cycles that went, and that came.
   double Saved = 0, Added = 0;
 
+  /// What else differs, such as "target".
+  std::vector<std::string> Differences;
+
+  /// Waves that were cut short would pass for fast ones.
+  bool hasVerdict() const {
+    return !Before->Covered.IsIncomplete && !After->Covered.IsIncomplete;
+  }
   /// By this the second is slower or faster.
   const Change &verdict() const { return Elapsed ? *Elapsed : WaveCycles; }
 };

@@ -10,9 +10,12 @@ ControlFlow::ControlFlow(Program &Code, TraceFormat Format, Pc Begin,
                          uint64_t Size) {
   for (Pc At = Begin; At.Address - Begin.Address < Size;) {
     std::optional<CodeInfo> Info = Code.describe(Format, At);
-    if (!Info || !Info->Size)
+    if (!Info)
       break;
     Nodes.push_back({At, *Info, std::nullopt});
+    // A listing does not tell the size of a function's last instruction.
+    if (!Info->Size)
+      break;
     At = At + Info->Size;
   }
   for (auto [Index, Own] : enumerate(Nodes)) {

@@ -13,7 +13,7 @@ static Estimate estimate(const Moments &Of) {
 Digest::Digest(const Profile &Data)
     : Covered(Data.Covered), Part(Data.Options.Part),
       Waves(Data.WaveCycles.Count), WaveCycles(estimate(Data.WaveCycles)),
-      ClockHz(Data.ClockHz) {
+      FirstWaves(Data.FirstWaves), ClockHz(Data.ClockHz) {
   if (!Waves)
     return;
   if (Part.isWhole() && !Covered.IsIncomplete && Covered.Kernels.size() == 1 &&

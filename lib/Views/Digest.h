@@ -46,6 +46,7 @@ struct Digest {
   Slice Part;
   uint64_t Waves = 0;
   Estimate WaveCycles;
+  decltype(Profile::FirstWaves) FirstWaves;
   /// From the first start to the last end in the slowest engine, if that is
   /// this kernel's alone, and whole.
   std::optional<double> Elapsed;

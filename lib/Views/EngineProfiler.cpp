@@ -45,6 +45,12 @@ void EngineProfiler::onClockPairs(Batch<ClockPair> Records) {
     Clock = {Clock ? Clock->first : Own, Own};
 }
 
+void EngineProfiler::onOtherSimd(Batch<OtherSimdInstruction> Records) {
+  if (Options.ExposedAsAmd)
+    for (const OtherSimdInstruction &Own : Records)
+      Hidden.add(Own);
+}
+
 void EngineProfiler::onChange(const WaveChange &Change) {
   const Place &At = Change.Where;
   if (Change.What != WaveChange::Start || Header.TracedCu != At.Cu ||
@@ -145,8 +151,11 @@ void EngineProfiler::makeSteps(const Wave &W, std::vector<Step> &Steps) {
     Issued = Passive >> unsigned(Record.category()) & 1 ? End : Issued;
     *Next++ = {W.Begin + Issued, uint32_t(End - Issued), Row, IsCounted};
   });
+  constexpr size_t MostFirstWaves = 1024;
   if (Cycles)
     WaveCycles.add(Cycles);
+  if (Cycles && Options.Spreads && FirstWaves.size() < MostFirstWaves)
+    FirstWaves.emplace_back(W.Begin, Cycles);
   // The last instruction lasts to the wave's end, and keeps nothing busy
   // meanwhile.
   if (int64_t Waited =
@@ -216,7 +225,9 @@ void EngineProfiler::onNumberedWave(Wave &W, uint64_t Number) {
     Barriers.advance(
         std::min({horizon(0), horizon(1), horizon(2), horizon(3)}));
   }
-  if (Options.Exposed && Options.Part.Simd.value_or(Simd) == Simd) {
+  if (Options.ExposedAsAmd) {
+    Hidden.add(W, Own);
+  } else if (Options.Exposed && Options.Part.Simd.value_or(Simd) == Simd) {
     Timelines[Simd].add(std::move(Own));
     Timelines[Simd].advance(horizon(Simd), Rows.data(), Exposures.data());
   }
@@ -274,8 +285,10 @@ void EngineProfiler::finish(const EngineSurvey &Engine, const CodeTable *Code) {
   for (SimdTimeline &Own : Timelines)
     Own.advance(INT64_MAX, Rows.data(), Exposures.data());
   Barriers.advance(INT64_MAX);
+  uint64_t HiddenCycles = Hidden.charge(Rows.data(), Exposures.data());
   {
     std::scoped_lock Guard(Lock);
+    Result.Simds.Empty += HiddenCycles;
     Result.WaveCycles += WaveCycles;
     mergeRows();
     mergeTrackers();

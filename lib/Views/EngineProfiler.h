@@ -3,6 +3,7 @@
 #ifndef SQTT_LIB_VIEWS_ENGINEPROFILER_H
 #define SQTT_LIB_VIEWS_ENGINEPROFILER_H
 
+#include "Views/HiddenLatency.h"
 #include "Views/OccupancyCounter.h"
 #include "Views/Profile.h"
 #include "Views/ScopeRanges.h"
@@ -18,6 +19,7 @@ public:
   EngineProfiler(Profile &Result, std::mutex &Lock, ScopeRanges Scopes);
 
   std::optional<OccupancyCounter> Occupancy;
+  std::vector<std::pair<int64_t, uint64_t>> FirstWaves;
   /// The first and the last reading.
   std::optional<std::pair<ClockPair, ClockPair>> Clock;
 
@@ -26,6 +28,7 @@ private:
   void onOccupancy(Batch<sqtt::Occupancy> Records) override;
   void onDispatch(const Dispatch &Record) override;
   void onClockPairs(Batch<ClockPair> Records) override;
+  void onOtherSimd(Batch<OtherSimdInstruction> Records) override;
   void onNumberedWave(Wave &W, uint64_t Number) override;
   void finish(const EngineSurvey &Engine, const CodeTable *Code) override;
   WordConsumer *words() override { return this; }
@@ -63,6 +66,7 @@ private:
   /// By SIMD and slot: when its wave started, until that is handed on.
   std::array<std::map<uint8_t, int64_t>, 4> Running;
   std::vector<SimdTimeline> Timelines;
+  HiddenLatency Hidden;
   LoopTracker Loops;
   std::unique_ptr<WaitTracker> Waits;
   BarrierTracker Barriers;

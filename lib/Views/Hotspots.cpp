@@ -80,6 +80,7 @@ Hotspots sqtt::findHotspots(Capture &Open, const HotspotOptions &Options) {
   Result.Part = Options.Pass.Part;
   Result.Total = Data.Total.Spent;
   Result.SimdCycles = Data.simdCycles();
+  Result.ExposedAsAmd = Options.Pass.ExposedAsAmd;
   if (Options.Pass.Exposed)
     Result.Simds = Data.Simds;
   for (const auto &[Name, Own] : Data.Categories)

@@ -68,6 +68,8 @@ struct Hotspots {
   std::optional<SimdTotals> Simds;
   /// The exposed cycles, and those without a wave.
   uint64_t SimdCycles = 0;
+  /// See ProfileOptions.
+  bool ExposedAsAmd = false;
   std::vector<CategoryCost> Categories;
   std::vector<InstructionCost> Instructions;
   std::vector<LineCost> Lines;

@@ -70,8 +70,7 @@ static std::string sketchOf(const RegionUse &Own, const Loop *Of,
 }
 
 static void addUp(const Profile &Data, RegionUse &Own) {
-  uint64_t Lanes =
-      Data.Model->capture().format() == TraceFormat::Gfx9 ? 64 : 32;
+  uint64_t Lanes = Data.Lanes, Explained = 0;
   CauseTally Gaps;
   for (const InstructionProfile &Row : make_pointee_range(Own.Rows)) {
     Own.SimdCycles += Row.Exposed.cycles();
@@ -90,7 +89,12 @@ static void addUp(const Profile &Data, RegionUse &Own) {
                  Row.Spent.Stall > Row.Spent.Issue + Row.Spent.Idle;
     Gaps.add(Waits ? waitingCause(Data, Row) : busyCause(Data, Row),
              Row.Exposed.MatrixGap, &Code);
+    Explained += Row.Exposed.MatrixGap;
   }
+  // Nothing holds up a matrix instruction before a SIMD's first, or after its
+  // last.
+  Explained += Own.MatrixCycles;
+  Gaps.add("ramp", Own.SimdCycles - std::min(Own.SimdCycles, Explained));
   if (Own.MatrixCycles)
     Own.MatrixGaps = Gaps.causes();
 }
@@ -133,7 +137,7 @@ const LoopSummary *sqtt::mainLoop(const Profile &Data,
     return nullptr;
   const LoopSummary *Main = &Loops.front();
   for (const LoopSummary &Own : Loops)
-    if (Main->Of->contains(Own.Of) &&
+    if (Main->Of->contains(Own.Of) && Own.Tally->Steady.count() &&
         2 * Own.Tally->Cycles > Loops.front().Tally->Cycles)
       Main = &Own;
   return Main;

@@ -47,8 +47,8 @@ std::vector<LoopSummary> summarizeLoops(const Profile &Data);
 
 RegionUse summarizeKernel(const Profile &Data);
 
-/// The innermost loop that has most of the cycles of the first; null if that
-/// has less than a fifth of all.
+/// The innermost loop that repeats and has most of the cycles of the first;
+/// null if that has less than a fifth of all.
 const LoopSummary *mainLoop(const Profile &Data,
                             llvm::ArrayRef<LoopSummary> Loops);
 

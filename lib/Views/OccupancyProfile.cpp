@@ -141,7 +141,7 @@ static void nameLimit(OccupancyProfile &Result, const OccupancyLimit &Fit) {
   if (Result.Rounds && *Result.Rounds < 1) {
     Result.LimitedBy = "grid";
     Result.NextStep =
-        formatv("the units in use have room for {0:f2} times as many",
+        formatv("the units in use could hold {0:f1} times as many waves",
                 1 / *Result.Rounds);
     return;
   }

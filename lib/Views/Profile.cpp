@@ -34,7 +34,10 @@ Profile sqtt::profile(Capture &Open, const ProfileOptions &Options) {
   std::vector<const OccupancyCounter *> Counters;
   double Cycles = 0, Seconds = 0;
   for (auto [Own, Engine] : zip(Profilers, Result.Covered.Engines)) {
+    if (!Own.FirstWaves.empty())
+      sort(Result.FirstWaves[Engine.Number] = std::move(Own.FirstWaves));
     if (Own.Occupancy)
+
       Counters.push_back(&*Own.Occupancy);
     if (Own.Clock && Engine.Trace.ReferenceHz) {
       const auto &[First, Last] = *Own.Clock;
@@ -45,6 +48,15 @@ Profile sqtt::profile(Capture &Open, const ProfileOptions &Options) {
   }
   if (Cycles > 0 && Seconds > 0)
     Result.ClockHz = Cycles / Seconds;
+  if (TraceFormat Format = Open.format().value_or(TraceFormat::Gfx9);
+      Format != TraceFormat::Gfx9 && Options.Loops) {
+    std::vector<Finding> Unused;
+    std::optional<KernelNeeds> Needs =
+        Result.Covered.Kernels.empty()
+            ? std::nullopt
+            : needsOf(Open, Format, Result.Covered.Kernels.front(), Unused);
+    Result.Lanes = Needs ? Needs->Demand.WaveSize : 32;
+  }
   if (Options.Occupancy)
     Result.Occupancy = summarizeOccupancy(Open, Result.Covered, Counters);
 

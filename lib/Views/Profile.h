@@ -21,6 +21,9 @@ struct ProfileOptions {
        Occupancy = false;
   /// Each instruction's spread from wave to wave.
   bool Spreads = false;
+  /// Whether exposed cycles are those that AMD's viewer does not call hidden.
+  /// The hidden ones then stand where those without a wave would.
+  bool ExposedAsAmd = false;
 
   bool needsSteps() const {
     return Exposed || Loops || Waits || Barriers || Spreads || !Part.isWhole();
@@ -62,6 +65,11 @@ struct Profile {
   Moments WaveCycles;
   /// The shader clock, if the trace has readings of the reference clock.
   std::optional<double> ClockHz;
+  /// In a wave; where no descriptor or dispatch says, the target's usual
+  /// number.
+  unsigned Lanes = 64;
+  /// With `Spreads`: by engine, the start and the cycles of its first waves.
+  std::map<unsigned, std::vector<std::pair<int64_t, uint64_t>>> FirstWaves;
   std::map<Pc, InstructionProfile> Instructions;
   std::map<std::string_view, CostAndExposure> Categories;
   /// By the header's pc.

@@ -19,6 +19,7 @@ void WaitTally::merge(const WaitTally &More) {
     Own.Candidate += Other.Candidate;
     Own.Stall += Other.Stall;
     Own.SoleStall += Other.SoleStall;
+    Own.LikelyStall += Other.LikelyStall;
     Own.Lead.merge(Other.Lead);
     Own.InFlight.merge(Other.InFlight);
   }
@@ -94,6 +95,20 @@ void WaitTracker::wait(const WaveSteps &Wave, size_t Index,
     IsNeeded |= Source->IsNeeded;
   }
   Own->Tally->Needless += IsNeeded ? 0 : Cycles;
+  // An LDS access that is this young explains the wait, and an older one
+  // cannot.
+  constexpr int64_t LongestLds = 160;
+  auto Likelihood = [&](const std::pair<WaitSource *, int64_t> &Each) {
+    Work Kind = Each.first->Code->Does;
+    int Rank = Kind == Work::ScalarLoad ? 1 : 2;
+    if (Kind == Work::LdsRead || Kind == Work::LdsWrite)
+      Rank = Now.Issue - Each.second <= LongestLds ? 3 : 0;
+    return std::pair(Rank, Each.second);
+  };
+  if (!Candidates.empty())
+    max_element(Candidates, [&](const auto &A, const auto &B) {
+      return Likelihood(A) < Likelihood(B);
+    })->first->LikelyStall += Cycles;
 }
 
 // The trace does not say why a wave idled. A producer is blamed if it issued so

@@ -24,6 +24,8 @@ struct WaitSource {
   uint64_t Retired = 0, Possible = 0, Candidate = 0;
   /// The wait's cycles while it was a candidate, and while it was the only one.
   uint64_t Stall = 0, SoleStall = 0;
+  /// And while it was the likeliest.
+  uint64_t LikelyStall = 0;
   /// While it was a candidate: from its issue to the wait's start, and, if the
   /// wait stalled, to its end.
   Distribution Lead, InFlight;
@@ -64,14 +66,17 @@ private:
     int64_t Issue = 0;
     uint32_t Row = 0;
   };
-  /// Hardware lets no more be outstanding, so the oldest gives way.
+  /// Hardware lets at most 64 be outstanding. Older ones are kept, as far as is
+  /// cheap, because rocprofv3 lists them.
   struct Queue {
-    static constexpr size_t Capacity = 64;
+    static constexpr size_t Capacity = 1024;
     Access Ring[Capacity];
     size_t First = 0, End = 0;
 
     size_t size() const { return End - First; }
     void push(Access Own) {
+      if (First == End)
+        First = End = 0;
       First += size() == Capacity;
       Ring[End++ % Capacity] = Own;
     }

@@ -52,6 +52,8 @@ struct Commands {
   llvm::cl::SubCommandGroup WithRankings{&Hotspots, &Memory, &Loops, &Waits,
                                          &Barriers, &Advise, &Diff};
 
+  llvm::cl::SubCommandGroup WithSource{&Annotate};
+
   llvm::cl::opt<bool> AsJson{"json", llvm::cl::desc("Write JSON"),
                              llvm::cl::sub(WithJson), llvm::cl::cat(Options)};
 };

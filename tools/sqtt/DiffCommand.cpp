@@ -5,6 +5,7 @@
 #include "Export/SurveyReport.h"
 #include "Selection.h"
 #include "Support/OutputFile.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -12,10 +13,11 @@ using namespace llvm;
 using namespace sqtt;
 
 #define OWN cl::sub(commands().Diff), cl::cat(commands().Options)
-static cl::opt<double> FailAbove("fail-above", cl::value_desc("percent"),
-                                 cl::desc("Exit with 2 if the second is slower "
-                                          "by more than this, and than noise"),
-                                 OWN);
+static cl::opt<std::string>
+    FailAbove("fail-above", cl::value_desc("percent"),
+              cl::desc("Exit with 2 if the second is slower "
+                       "by more than this, and than noise"),
+              OWN);
 static cl::opt<std::string>
     AfterDispatch("after-dispatch", cl::value_desc("number"),
                   cl::desc("The second capture's dispatch, if it differs"),
@@ -52,7 +54,9 @@ Error sqtt::runDiff(int &Status) {
   if (First.Paths.size() != 2)
     return createStringError("diff takes two captures: one from before a "
                              "change, and one from after it");
-  if (!(FailAbove >= 0))
+  double Limit = 0;
+  if (FailAbove.getNumOccurrences() &&
+      !(to_float(StringRef(FailAbove).rtrim('%'), Limit) && Limit >= 0))
     return createStringError("--fail-above takes a percentage of 0 or more");
   First.Paths.pop_back();
   Second.Paths.erase(Second.Paths.begin());
@@ -74,14 +78,17 @@ Error sqtt::runDiff(int &Status) {
         return Error::success();
       }))
     return Why;
+  if (FailAbove.getNumOccurrences() && !Result.hasVerdict())
+    return createFileError(
+        (Before->Covered.IsIncomplete ? First : Second).Paths.front(),
+        createStringError("data was lost, so --fail-above cannot judge it"));
   const Change &Verdict = Result.verdict();
   if (double Percent = 100 * Verdict.difference() / Verdict.Before;
-      FailAbove.getNumOccurrences() && Verdict.isReal() &&
-      Percent > FailAbove) {
+      FailAbove.getNumOccurrences() && Verdict.isReal() && Percent > Limit) {
     WithColor::error(errs(), "sqtt")
         << formatv("the second capture takes {0:f1}% more cycles, and the "
                    "limit is {1:f1}%\n",
-                   Percent, FailAbove.getValue());
+                   Percent, Limit);
     Status = 2;
   }
   return Error::success();

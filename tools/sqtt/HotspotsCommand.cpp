@@ -24,13 +24,15 @@ static cl::bits<Ranking> By(
     cl::sub(commands().Hotspots), cl::cat(commands().Options));
 
 namespace {
-enum Exposing : uint8_t { Show, Rank, Skip };
+enum Exposing : uint8_t { Show, Rank, Skip, AsAmd };
 } // namespace
 static cl::opt<Exposing> Exposed(
     "exposed", cl::init(Show), cl::desc("What to do with exposed cycles"),
     cl::values(clEnumValN(Show, "show", "Show them (the default)"),
                clEnumValN(Rank, "rank", "Rank by them"),
-               clEnumValN(Skip, "skip", "Leave them out, which is faster")),
+               clEnumValN(Skip, "skip", "Leave them out, which is faster"),
+               clEnumValN(AsAmd, "amd",
+                          "Show those that AMD's viewer does not call hidden")),
     cl::sub(commands().Hotspots), cl::cat(commands().Options));
 
 Error sqtt::runHotspots() {
@@ -41,16 +43,18 @@ Error sqtt::runHotspots() {
   HotspotOptions Options{{Chosen->Waves, Chosen->Part, Exposed != Skip},
                          Exposed == Rank};
   Options.Top = topRows();
+  Options.Pass.ExposedAsAmd = Exposed == AsAmd;
   Rankings Shown{true, true, true, AsJson, AsJson, /*LoopsIfNeeded=*/true};
   if (By.getBits())
     Shown = {By.isSet(ByCategory), By.isSet(ByInstruction), By.isSet(ByLine),
              By.isSet(ByPath), By.isSet(ByLoop)};
 
   std::vector<Hotspots> Results;
-  cantFail(Chosen->forEach(1, [&](Capture &Open) {
-    Results.push_back(findHotspots(Open, Options));
-    return Error::success();
-  }));
+  cantFail(
+      Chosen->forEach(Chosen->Part.Scope.empty() ? 1 : 2, [&](Capture &Open) {
+        Results.push_back(findHotspots(Open, Options));
+        return Error::success();
+      }));
   return writeOutput("-", [&](raw_ostream &OS) {
     if (AsJson)
       printHotspotsJson(OS, Results, Shown);

@@ -17,7 +17,10 @@ static Error show(const ProfileReport &Report,
   ProfileOptions Options{Chosen->Waves, Chosen->Part};
   for (bool ProfileOptions::*Part : Parts)
     Options.*Part = true;
-  ReportStyle Style{textWidth(), topRows()};
+  Expected<SourceOptions> Sources = sourcesFromFlags();
+  if (!Sources)
+    return Sources.takeError();
+  ReportStyle Style{textWidth(), topRows(), *Sources};
 
   std::string Text;
   raw_string_ostream OS(Text);

@@ -69,6 +69,27 @@ static cl::opt<unsigned>
         cl::desc("Rows in a ranking; 0 for all (default: 10; in JSON, all)"),
         cl::sub(commands().WithRankings), cl::cat(commands().Options));
 
+#define SOURCE cl::sub(commands().WithSource), cl::cat(commands().Options)
+static cl::list<std::string>
+    SourceMaps("source-map", cl::value_desc("old=new"),
+               cl::desc("Where a folder of source has moved; may be repeated"),
+               SOURCE);
+static cl::opt<bool>
+    NoSource("no-source", cl::desc("Leave out the text of the source"), SOURCE);
+#undef SOURCE
+
+Expected<SourceOptions> sqtt::sourcesFromFlags() {
+  SourceOptions Options{{}, NoSource};
+  for (StringRef Each : SourceMaps) {
+    auto [Old, New] = Each.split('=');
+    if (Old.empty() || New.empty())
+      return createStringError("--source-map takes OLD=NEW, and not '" + Each +
+                               "'");
+    Options.Moves.emplace_back(Old, New);
+  }
+  return Options;
+}
+
 size_t sqtt::topRows() {
   constexpr size_t Usual = 10;
   if (Top)

@@ -3,6 +3,7 @@
 #ifndef SQTT_TOOLS_SQTT_SELECTION_H
 #define SQTT_TOOLS_SQTT_SELECTION_H
 
+#include "Export/SourceFiles.h"
 #include "Views/Slice.h"
 #include "Views/Survey.h"
 
@@ -46,6 +47,7 @@ private:
 unsigned textWidth();
 /// The most rows of a ranking.
 size_t topRows();
+llvm::Expected<SourceOptions> sourcesFromFlags();
 
 /// For commands whose output has no room for them.
 void printFindingsToStderr(const Survey &Covered);
