@@ -1,5 +1,6 @@
 import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -52,6 +53,13 @@ if config.has_mlir:
         ("%mlir-plugin", quoted(build / "lib/SQTTMLIRPlugin.so")),
         ("%object-of", f"{python} {quoted(source / 'test/Conversion/Inputs/object_of.py')}"),
     ]
+
+# utils/check.sh installs the packages that read reports and timelines.
+if (tools := build / "test-tools/bin/python").exists():
+    config.available_features.add("test-tools")
+    config.substitutions.append(("%tools-python", quoted(tools)))
+    if shutil.which("chromium"):
+        config.available_features.add("browser")
 
 if data := lit_config.params.get("data"):
     config.available_features.add("outside-data")

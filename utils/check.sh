@@ -42,10 +42,11 @@ while (($#)); do
 done
 ((${#packages[@]} || !has_captures)) || die "--captures needs --data too"
 
-need git python3 libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version" \
+need git python3 python3-venv chromium libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version" \
   "${mlir_packages[@]}" "${packages[@]}"
 configure -DSQTT_BUILD_TESTS=ON -DSQTT_WITH_MLIR=ON -DSQTT_WERROR=$lint
 cmake --build "$build" --target all test-depends
+python_tools test
 
 status=0
 lint_failed=0

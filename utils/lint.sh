@@ -10,12 +10,7 @@ need git shellcheck python3-venv libgtest-dev "${mlir_packages[@]}" \
 [[ -f $build/compile_commands.json ]] || configure -DSQTT_BUILD_TESTS=ON
 cmake --build "$build" --target sqtt-generated >&2
 tools=$build/lint-tools
-if ! cmp -s utils/lint-requirements.txt "$tools/requirements.txt"; then
-  say "Installing ruff and mypy with pip, into $tools"
-  python3 -m venv "$tools"
-  "$tools/bin/pip" install --quiet --disable-pip-version-check -r utils/lint-requirements.txt
-  cp utils/lint-requirements.txt "$tools/requirements.txt"
-fi
+python_tools lint
 
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 status=0

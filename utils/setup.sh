@@ -68,6 +68,16 @@ LLVM $llvm_version is found through llvm-config-$llvm_version or llvm-config on 
   use_llvm || die "LLVM $llvm_version was not found through llvm-config"
 }
 
+# Makes $build/$1-tools a virtual environment with the packages of utils/$1-requirements.txt.
+python_tools() {
+  local tools=$build/$1-tools wanted=$root/utils/$1-requirements.txt
+  cmp -s "$wanted" "$tools/requirements.txt" && return
+  say "Installing with pip, into $tools: $(xargs <"$wanted")"
+  python3 -m venv "$tools"
+  "$tools/bin/pip" install --quiet --disable-pip-version-check -r "$wanted" >&2
+  cp "$wanted" "$tools/requirements.txt"
+}
+
 # Configures with the given CMake arguments. A folder that exists keeps its tools.
 configure() {
   local first=()

@@ -13,6 +13,7 @@ sqtt_add_library(Views
   Diagnosis.cpp
   Digest.cpp
   Distribution.cpp
+  EngineClock.cpp
   EngineProfiler.cpp
   Hardware.cpp
   HiddenLatency.cpp

@@ -42,7 +42,7 @@ void EngineProfiler::onDispatch(const Dispatch &Record) {
 
 void EngineProfiler::onClockPairs(Batch<ClockPair> Records) {
   for (const ClockPair &Own : Records)
-    Clock = {Clock ? Clock->first : Own, Own};
+    Clock.add(Own);
 }
 
 void EngineProfiler::onOtherSimd(Batch<OtherSimdInstruction> Records) {

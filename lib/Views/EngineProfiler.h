@@ -3,6 +3,7 @@
 #ifndef SQTT_LIB_VIEWS_ENGINEPROFILER_H
 #define SQTT_LIB_VIEWS_ENGINEPROFILER_H
 
+#include "Views/EngineClock.h"
 #include "Views/HiddenLatency.h"
 #include "Views/OccupancyCounter.h"
 #include "Views/Profile.h"
@@ -20,8 +21,7 @@ public:
 
   std::optional<OccupancyCounter> Occupancy;
   std::vector<std::pair<int64_t, uint64_t>> FirstWaves;
-  /// The first and the last reading.
-  std::optional<std::pair<ClockPair, ClockPair>> Clock;
+  EngineClock Clock;
 
 private:
   void onHeader(const TraceHeader &Own) override;

@@ -39,8 +39,9 @@ Profile sqtt::profile(Capture &Open, const ProfileOptions &Options) {
     if (Own.Occupancy)
 
       Counters.push_back(&*Own.Occupancy);
-    if (Own.Clock && Engine.Trace.ReferenceHz) {
-      const auto &[First, Last] = *Own.Clock;
+    if (Own.Clock.isKnown() && Engine.Trace.ReferenceHz) {
+      ClockPair First = Own.Clock.readings().front(),
+                Last = Own.Clock.readings().back();
       Cycles += double(Last.Time - First.Time);
       Seconds += double(Last.Reference - First.Reference) /
                  double(Engine.Trace.ReferenceHz);
