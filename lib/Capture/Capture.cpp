@@ -2,6 +2,7 @@
 
 #include "Capture/Capture.h"
 #include "Capture/Binding.h"
+#include "Capture/JsonFile.h"
 #include "Decoder/UserData.h"
 
 using namespace llvm;
@@ -62,6 +63,19 @@ void Capture::assumeEntry() {
   AssumedEntry = {Object->image().sections()[0].Address,
                   Files.Objects[0].Id.value_or(AnyId)};
   Code->bind(AssumedEntry.Object, Object);
+}
+
+std::vector<std::string> Capture::counterNames() const {
+  std::vector<std::string> Names;
+  if (Files.ViewerFolder.empty())
+    return Names;
+  std::optional<json::Object> Index = expectedToOptional(
+      readJsonObject(Files.ViewerFolder + "/filenames.json"));
+  if (const json::Array *Own =
+          Index ? Index->getArray("counter_names") : nullptr)
+    for (const json::Value &Name : *Own)
+      Names.emplace_back(Name.getAsString().value_or(""));
+  return Names;
 }
 
 uint64_t Capture::traceBytes() const {

@@ -34,6 +34,9 @@ public:
     return Entry.isKnown() ? Entry : AssumedEntry;
   }
   uint64_t traceBytes() const;
+  /// Four to a bank. The trace does not name its counters, but rocprofv3's own
+  /// folder may.
+  std::vector<std::string> counterNames() const;
 
   /// Empty if the file cannot be read.
   Bytes bytes(size_t Engine) const {

@@ -225,15 +225,8 @@ void ViewerExport::writeStates() {
   }
 }
 
-// The trace does not name its counters, but rocprofv3's own folder may.
 json::Array ViewerExport::counterNames() const {
-  json::Array Names;
-  if (const std::string &Original = Open.files().ViewerFolder;
-      !Original.empty())
-    if (auto Index =
-            expectedToOptional(readJsonObject(Original + "/filenames.json")))
-      if (json::Array *Own = Index->getArray("counter_names"))
-        Names = std::move(*Own);
+  json::Array Names(Open.counterNames());
   for (const ViewerEngine &Engine : Engines)
     while (divideCeil(Names.size(), 4) < Engine.CounterBanks)
       for (unsigned I = 0; I < 4; ++I)
