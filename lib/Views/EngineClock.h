@@ -15,6 +15,10 @@ namespace sqtt {
 
 class EngineClock {
 public:
+  EngineClock() = default;
+  /// Keeps readings at least \p Ticks apart, except the last.
+  explicit EngineClock(uint64_t Ticks) : Spacing(Ticks) {}
+
   /// Readings come in order. One that does not advance both clocks is dropped,
   /// and very many are thinned out.
   void add(ClockPair Reading);
