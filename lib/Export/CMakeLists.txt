@@ -11,6 +11,12 @@ sqtt_add_library(Export
   MarkerTotalsReport.cpp
   MemoryReport.cpp
   OccupancyReport.cpp
+  PerfettoAxis.cpp
+  PerfettoEngine.cpp
+  PerfettoMarkers.cpp
+  PerfettoTrace.cpp
+  PerfettoTracks.cpp
+  PerfettoWriter.cpp
   ProfileReport.cpp
   RecordDump.cpp
   RecordWriter.cpp

@@ -24,7 +24,7 @@ struct Commands {
   llvm::cl::SubCommand Dump{
       "dump", "Print a trace's tokens, waves, instructions or markers"};
   llvm::cl::SubCommand Export{
-      "export", "Write statistics, folded stacks or the viewer's folder"};
+      "export", "Write a timeline, statistics or other tools' files"};
   llvm::cl::SubCommand Funcmap{"funcmap",
                                "List what a code object's marker ids mean"};
   llvm::cl::SubCommand Summary{

@@ -3,6 +3,7 @@
 #include "Capture/FileNames.h"
 #include "Commands.h"
 #include "Export/FoldedStacks.h"
+#include "Export/PerfettoTrace.h"
 #include "Export/StatisticsCsv.h"
 #include "Export/ViewerFolder.h"
 #include "Selection.h"
@@ -13,7 +14,7 @@ using namespace llvm;
 using namespace sqtt;
 
 namespace {
-enum class Formats : uint8_t { Csv, Folded, Viewer };
+enum class Formats : uint8_t { Csv, Folded, Perfetto, Viewer };
 } // namespace
 
 static cl::opt<Formats> Format(
@@ -21,6 +22,8 @@ static cl::opt<Formats> Format(
     cl::values(clEnumValN(Formats::Csv, "csv", "rocprofv3's statistics file"),
                clEnumValN(Formats::Folded, "folded",
                           "Marked scopes, as stacks for a flame graph"),
+               clEnumValN(Formats::Perfetto, "perfetto",
+                          "A timeline of waves, scopes and counters"),
                clEnumValN(Formats::Viewer, "ui",
                           "The folder that AMD's viewer opens")),
     cl::sub(commands().Export), cl::cat(commands().Options));
@@ -29,6 +32,29 @@ static cl::opt<std::string> OutputPath("o", cl::value_desc("path"),
                                        cl::desc("The file or folder to write"),
                                        cl::sub(commands().Export),
                                        cl::cat(commands().Options));
+
+#define OWN cl::sub(commands().Export), cl::cat(commands().Options)
+static cl::opt<bool>
+    InCycles("cycles", cl::desc("perfetto: let a nanosecond stand for a cycle"),
+             OWN);
+static cl::opt<bool>
+    Instructions("instructions",
+                 cl::desc("perfetto: add the instructions of traced waves"),
+                 OWN);
+static cl::opt<unsigned>
+    Simd("simd", cl::value_desc("0..3"),
+         cl::desc("perfetto: add this SIMD's instructions"), OWN);
+static cl::opt<uint64_t>
+    OneWave("wave", cl::value_desc("number"),
+            cl::desc("perfetto: add this wave's instructions, in each engine"),
+            OWN);
+static cl::opt<int64_t>
+    From("from", cl::value_desc("cycle"), cl::init(Slice().From),
+         cl::desc("perfetto: add instructions from this time on"), OWN);
+static cl::opt<int64_t>
+    To("to", cl::value_desc("cycle"), cl::init(Slice().To),
+       cl::desc("perfetto: add instructions before this time"), OWN);
+#undef OWN
 
 static Error refuseToOverwrite(const InputFile &Input) {
   if (!sys::fs::equivalent(Input.path(), OutputPath))
@@ -104,7 +130,51 @@ static Error exportViewer(Selection &Chosen) {
   });
 }
 
+static Expected<PerfettoOptions> perfettoFromFlags() {
+  if (Simd > 3)
+    return createStringError("--simd is 0, 1, 2 or 3");
+  if (From >= To)
+    return createStringError("--from must come before --to");
+  Slice Part{std::nullopt, std::nullopt, "", From, To};
+  if (Simd.getNumOccurrences())
+    Part.Simd = Simd;
+  if (OneWave.getNumOccurrences())
+    Part.Wave = OneWave;
+  PerfettoOptions Options;
+  Options.InCycles = InCycles;
+  if (Instructions || !Part.isWhole())
+    Options.Instructions = Part;
+  if (Format != Formats::Perfetto && (InCycles || Options.Instructions))
+    return createStringError("--cycles, --instructions, --simd, --wave, --from "
+                             "and --to need --format=perfetto");
+  return Options;
+}
+
+static Error writePerfetto(raw_ostream &OS, Selection &Chosen,
+                           PerfettoOptions Options) {
+  if (OS.is_displayed())
+    return createStringError("--format=perfetto is binary, and not for a "
+                             "terminal; name a file with -o");
+  Options.Waves = Chosen.Waves;
+  PerfettoTrace Trace(OS, Options, Chosen.size());
+  if (Error Why = Chosen.forEach(2, [&](Capture &Open) {
+        Error Refusal = refuseToOverwrite(Open);
+        if (!Refusal)
+          printFindingsToStderr(Trace.add(Open));
+        return Refusal;
+      }))
+    return Why;
+  if (!Options.Instructions.value_or(Slice()).isWhole() &&
+      !Trace.instructions())
+    return createStringError("no instruction lies in the chosen part; sqtt "
+                             "dump --waves lists the waves");
+  return Error::success();
+}
+
 Error sqtt::runExport() {
+  Expected<PerfettoOptions> Timeline = perfettoFromFlags();
+  if (!Timeline)
+    return Timeline.takeError();
   if (Format == Formats::Viewer && (OutputPath == "-" || OutputPath.empty()))
     return createStringError("--format=ui writes a folder; name it with -o");
   Expected<Selection> Chosen = Selection::fromFlags();
@@ -112,6 +182,10 @@ Error sqtt::runExport() {
     return Chosen.takeError();
   if (Format == Formats::Viewer)
     return exportViewer(*Chosen);
+  if (Format == Formats::Perfetto)
+    return writeOutput(OutputPath, [&](raw_ostream &OS) {
+      return writePerfetto(OS, *Chosen, *Timeline);
+    });
   if (Format == Formats::Folded)
     return exportFolded(*Chosen);
   if (Error Why = Chosen->requireOne())

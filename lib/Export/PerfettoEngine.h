@@ -1,0 +1,62 @@
+//===- PerfettoEngine.h - One engine's part of a timeline -------*- C++ -*-===//
+
+#ifndef SQTT_LIB_EXPORT_PERFETTOENGINE_H
+#define SQTT_LIB_EXPORT_PERFETTOENGINE_H
+
+#include "Export/PerfettoMarkers.h"
+#include "Export/PerfettoTrace.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace sqtt::perfetto {
+
+/// What the engines of a dispatch wrote.
+struct Totals {
+  MarkerTotals Markers;
+  uint64_t TooDeep = 0, Instructions = 0;
+  /// From the first wave's start to the last one's end, in nanoseconds.
+  uint64_t Begin = UINT64_MAX, End = 0;
+};
+
+/// Writes each record as it comes, and holds only the waves in flight.
+class EngineEvents final : public EngineView {
+public:
+  EngineEvents(Capture &Open, size_t Engine, const PerfettoOptions &Options,
+               EngineTracks Given, Totals &Sum)
+      : Open(Open), Options(Options), Sum(Sum), Tracks(Given), Out(Tracks.Out),
+        Markers(Open, Engine, Options.Waves, Tracks) {}
+
+private:
+  void onHeader(const TraceHeader &Header) override { Tracks.Header = Header; }
+  void onOccupancy(Batch<Occupancy> Records) override;
+  void onCounters(Batch<CounterSample> Records) override;
+  void onEvent(const Event &Record) override;
+  bool wants(uint64_t Number) override;
+  void onNumberedWave(Wave &W, uint64_t Number) override;
+  WordConsumer *words() override { return Markers.words(); }
+  void finish(const EngineSurvey &Result, const CodeTable *Code) override;
+
+  void startWave(const Occupancy &Record);
+  void endWave(Place Where, int64_t Time, bool IsCut);
+  void countWave(uint8_t Cu, uint64_t Time, int Change);
+  const Details &describe(const Wave &W, Instruction Record);
+  void writeDamage(const Anomalies &Found);
+
+  Capture &Open;
+  const PerfettoOptions &Options;
+  Totals &Sum;
+  EngineTracks Tracks;
+  Writer &Out;
+  MarkerSlices Markers;
+
+  /// Nothing for a kernel that was not asked for.
+  std::map<Pc, std::optional<Details>> Kernels;
+  /// When the wave began that is in each unit, SIMD and slot.
+  std::map<std::array<uint8_t, 3>, int64_t> Running;
+  std::array<unsigned, 256> OnUnit = {};
+  /// By Instruction::tag().
+  llvm::DenseMap<uint32_t, Details> Described;
+};
+
+} // namespace sqtt::perfetto
+
+#endif // SQTT_LIB_EXPORT_PERFETTOENGINE_H

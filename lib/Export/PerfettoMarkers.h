@@ -1,0 +1,47 @@
+//===- PerfettoMarkers.h - Scopes as slices, points as instants -*- C++ -*-===//
+
+#ifndef SQTT_LIB_EXPORT_PERFETTOMARKERS_H
+#define SQTT_LIB_EXPORT_PERFETTOMARKERS_H
+
+#include "Export/PerfettoTracks.h"
+#include "Views/AddressSites.h"
+#include "Views/MarkerView.h"
+
+namespace sqtt::perfetto {
+
+class MarkerSlices final : public MarkerView {
+public:
+  /// Some releases of Perfetto keep a slice's depth in a byte.
+  static constexpr uint64_t MaxDepth = 250;
+
+  MarkerSlices(Capture &Open, size_t Engine, const SurveyOptions &Options,
+               EngineTracks &Tracks)
+      : MarkerView(Open, Engine, Options), Tracks(Tracks), Out(Tracks.Out) {}
+
+  /// The scopes that were left out for their depth.
+  uint64_t TooDeep = 0;
+
+private:
+  struct WaveScopes {
+    Track *On = nullptr;
+    uint64_t Depth = 0;
+  };
+
+  void onWaveBegin(const MarkerWave &W) override;
+  void onMarkers(Batch<DecodedMarker> Markers) override;
+  void onWaveEnd(const MarkerWave &W) override;
+
+  Details describe(const DecodedMarker &Marker);
+  Details describeAccess(const KnownSite &Site, const DecodedMarker &Marker);
+
+  EngineTracks &Tracks;
+  Writer &Out;
+  /// By MarkerWave::Index.
+  std::vector<WaveScopes> Waves;
+  std::map<std::pair<const FuncmapMarker *, bool>, Details> Named;
+  AddressSites Sites;
+};
+
+} // namespace sqtt::perfetto
+
+#endif // SQTT_LIB_EXPORT_PERFETTOMARKERS_H
