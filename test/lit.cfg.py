@@ -67,6 +67,7 @@ if data := lit_config.params.get("data"):
     driver = quoted(source / "utils/captures/check_captures.py")
     config.substitutions += [
         ("%data", quoted(data)),
+        ("%captures", quoted(captures)),
         ("%check-captures", f"{python} {driver} {quoted(captures)}"),
     ]
 

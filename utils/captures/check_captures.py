@@ -3,7 +3,7 @@
 
 Each capture is a folder with a meta.json, its traces, and what AMD's tools made of them. Checks
 that need a file which a capture lacks are left out, and named. sqtt, sqtt-as and zstd must be on
-the path.
+the path. The suite of timelines needs the package perfetto.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from programs import DropIn
 from records import check_records
 from soundness import check_soundness
 from tally import Tally
+from timelines import check_timelines
 from views import check_views
 
 
@@ -34,6 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     suites.add_parser("soundness", help="sqtt under the default rules")
     suites.add_parser("matrix", help="the cycles of matrix instructions, against their spacing")
     suites.add_parser("occupancy", help="sqtt occupancy, against the waves that ran")
+    suites.add_parser("timelines", help="Perfetto timelines, against sqtt dump")
     suites.add_parser("views", help="the views, against their sums and rocprofv3's wave files")
     return parser.parse_args()
 
@@ -56,6 +58,8 @@ def main() -> int:
                     check_matrix(capture, tally)
                 elif arguments.suite == "occupancy":
                     check_occupancy(capture, tally)
+                elif arguments.suite == "timelines":
+                    check_timelines(capture, tally)
                 elif arguments.suite == "views":
                     check_views(capture, tally)
                 else:
