@@ -1,3 +1,6 @@
+# All generated sources, which the linters need.
+add_custom_target(sqtt-generated)
+
 add_subdirectory(Format)
 add_subdirectory(Decoder)
 add_subdirectory(Encoder)
@@ -9,6 +12,7 @@ if(SQTT_WITH_LLVM)
   add_subdirectory(Capture)
   add_subdirectory(Views)
   add_subdirectory(Export)
+  add_subdirectory(Report)
 endif()
 if(SQTT_WITH_LLVM AND LLVM_VERSION_MAJOR EQUAL 22)
   add_subdirectory(Emulator)

@@ -22,9 +22,11 @@ sqtt_add_tool(sqtt
   sqtt/OccupancyCommand.cpp
   sqtt/ProfileCommands.cpp
   sqtt/Progress.cpp
+  sqtt/ReportCommand.cpp
+  sqtt/ReportFlags.cpp
   sqtt/Selection.cpp
   sqtt/sqtt.cpp
-  USES SQTTExport SQTTSupport
+  USES SQTTReport SQTTSupport
   EXPORT
 )
 

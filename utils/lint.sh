@@ -5,12 +5,19 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-need git shellcheck python3-venv libgtest-dev "${mlir_packages[@]}" \
+need git shellcheck npm python3-venv libgtest-dev "${mlir_packages[@]}" \
   "clang-format-$llvm_version" "clang-tidy-$llvm_version"
 [[ -f $build/compile_commands.json ]] || configure -DSQTT_BUILD_TESTS=ON
 cmake --build "$build" --target sqtt-generated >&2
 tools=$build/lint-tools
 python_tools lint
+page_tools=$build/page-tools
+if ! cmp -s utils/page-packages.txt "$page_tools/packages.txt"; then
+  say "Installing with npm, into $page_tools: $(xargs <utils/page-packages.txt)"
+  mkdir -p "$page_tools"
+  xargs npm install --prefix "$page_tools" --silent --no-audit --no-fund <utils/page-packages.txt >&2
+  cp utils/page-packages.txt "$page_tools/packages.txt"
+fi
 
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 status=0
@@ -23,6 +30,10 @@ say ruff
 "$tools/bin/ruff" check --quiet . || status=1
 say mypy
 "$tools/bin/mypy" --no-error-summary || status=1
+say biome
+(cd lib/Report/page && "$page_tools/node_modules/.bin/biome" ci --error-on-warnings) || status=1
+say tsc
+"$page_tools/node_modules/.bin/tsc" -p lib/Report/page || status=1
 say clang-tidy
 files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" || status=1
 exit $status

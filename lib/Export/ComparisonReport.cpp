@@ -191,8 +191,7 @@ static json::Object changeJson(const Change &Own) {
                       {"changed", Own.isReal()}};
 }
 
-void sqtt::printComparisonJson(raw_ostream &OS, const Comparison &Data,
-                               const ReportStyle &Style) {
+json::Object sqtt::toJson(const Comparison &Data, size_t Top) {
   auto Side = [](const Digest &Own) {
     json::Object Fields = toJson(Own.Covered);
     Fields["part"] = toJson(Own.Part);
@@ -201,7 +200,7 @@ void sqtt::printComparisonJson(raw_ostream &OS, const Comparison &Data,
     return Fields;
   };
   auto Pairs = [&](const auto &All, auto Describe) {
-    return jsonArray(ArrayRef(All).take_front(Style.Top), [&](const auto &Own) {
+    return jsonArray(ArrayRef(All).take_front(Top), [&](const auto &Own) {
       return json::Object{
           {"before", Own.Before ? Describe(*Own.Before) : nullptr},
           {"after", Own.After ? Describe(*Own.After) : nullptr},
@@ -211,44 +210,47 @@ void sqtt::printComparisonJson(raw_ostream &OS, const Comparison &Data,
   auto Maybe = [](const std::optional<Change> &Own) {
     return Own ? json::Value(changeJson(*Own)) : nullptr;
   };
-  OS << formatv(
-      "{0:2}\n",
-      json::Value(json::Object{
-          {"schema_version", SchemaVersion},
-          {"unit",
-           "shader cycles: of an iteration for loops, and else for each wave"},
-          {"before", Side(*Data.Before)},
-          {"after", Side(*Data.After)},
-          {"verdict", verdictOf(Data)},
-          {"differences", Data.Differences},
-          {"dispatch_cycles", Maybe(Data.Elapsed)},
-          {"dispatch_seconds", Maybe(Data.Seconds)},
-          {"wave_cycles", changeJson(Data.WaveCycles)},
-          {"cycles_shed", Data.Saved},
-          {"cycles_gained", Data.Added},
-          {"causes", jsonArray(Data.Causes,
-                               [](const auto &Own) {
-                                 return json::Object{
-                                     {"cause", Own.first},
-                                     {"cycles", changeJson(Own.second)}};
-                               })},
-          {"loops", Pairs(Data.Loops,
-                          [](const Digest::Loop &Own) -> json::Value {
-                            return json::Object{
-                                {"header", toJson(Own.Where)},
-                                {"source", toJson(Own.Line)},
-                                {"iterations_per_wave", Own.Iterations},
-                                {"cycles_per_wave", Own.Cycles},
-                                {"matrix_efficiency",
-                                 valueOrNull(Own.MatrixEfficiency)}};
-                          })},
-          {"lines", Pairs(Data.Lines,
-                          [](const SourceFrame &Own) { return toJson(Own); })},
-          {"instructions",
-           Pairs(Data.Instructions,
-                 [](const Digest::Instruction &Own) -> json::Value {
-                   return json::Object{{"pc", toJson(Own.Where)},
-                                       {"instruction", jsonText(Own.Text)},
-                                       {"source", toJson(Own.Line)}};
-                 })}}));
+  return json::Object{
+      {"schema_version", SchemaVersion},
+      {"unit",
+       "shader cycles: of an iteration for loops, and else for each wave"},
+      {"before", Side(*Data.Before)},
+      {"after", Side(*Data.After)},
+      {"verdict", verdictOf(Data)},
+      {"differences", Data.Differences},
+      {"dispatch_cycles", Maybe(Data.Elapsed)},
+      {"dispatch_seconds", Maybe(Data.Seconds)},
+      {"wave_cycles", changeJson(Data.WaveCycles)},
+      {"cycles_shed", Data.Saved},
+      {"cycles_gained", Data.Added},
+      {"causes", jsonArray(Data.Causes,
+                           [](const auto &Own) {
+                             return json::Object{
+                                 {"cause", Own.first},
+                                 {"cycles", changeJson(Own.second)}};
+                           })},
+      {"loops", Pairs(Data.Loops,
+                      [](const Digest::Loop &Own) -> json::Value {
+                        return json::Object{
+                            {"header", toJson(Own.Where)},
+                            {"source", toJson(Own.Line)},
+                            {"iterations_per_wave", Own.Iterations},
+                            {"cycles_per_wave", Own.Cycles},
+                            {"matrix_efficiency",
+                             valueOrNull(Own.MatrixEfficiency)}};
+                      })},
+      {"lines",
+       Pairs(Data.Lines, [](const SourceFrame &Own) { return toJson(Own); })},
+      {"instructions", Pairs(Data.Instructions,
+                             [](const Digest::Instruction &Own) -> json::Value {
+                               return json::Object{
+                                   {"pc", toJson(Own.Where)},
+                                   {"instruction", jsonText(Own.Text)},
+                                   {"source", toJson(Own.Line)}};
+                             })}};
+}
+
+void sqtt::printComparisonJson(raw_ostream &OS, const Comparison &Data,
+                               const ReportStyle &Style) {
+  OS << formatv("{0:2}\n", json::Value(toJson(Data, Style.Top)));
 }

@@ -10,6 +10,8 @@ namespace sqtt {
 
 void printComparisonText(llvm::raw_ostream &OS, const Comparison &Data,
                          const ReportStyle &Style);
+/// \p Top is the most rows of a ranking.
+llvm::json::Object toJson(const Comparison &Data, size_t Top);
 void printComparisonJson(llvm::raw_ostream &OS, const Comparison &Data,
                          const ReportStyle &Style);
 

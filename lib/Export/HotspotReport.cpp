@@ -222,7 +222,7 @@ json::Object sqtt::instructionJson(const InstructionCost &Row) {
   return Own;
 }
 
-static json::Object hotspotsJson(const Hotspots &Data, Rankings Shown) {
+json::Object sqtt::toJson(const Hotspots &Data, Rankings Shown) {
   json::Object Own = toJson(Data.Covered);
   Own["unit"] = "shader cycles, summed over the traced waves";
   Own["total"] = costJson(Data.Total);
@@ -275,6 +275,6 @@ static json::Object hotspotsJson(const Hotspots &Data, Rankings Shown) {
 void sqtt::printHotspotsJson(raw_ostream &OS, ArrayRef<Hotspots> Dispatches,
                              Rankings Shown) {
   printDispatchesJson(OS, jsonArray(Dispatches, [&](const Hotspots &Own) {
-                        return hotspotsJson(Own, Shown);
+                        return toJson(Own, Shown);
                       }));
 }

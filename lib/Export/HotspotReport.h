@@ -24,6 +24,7 @@ void printHotspotsJson(llvm::raw_ostream &OS,
 
 /// The line, without the file's folders; empty if there is none.
 std::string briefLocation(const SourceFrame &Frame);
+llvm::json::Object toJson(const Hotspots &Data, Rankings Shown);
 llvm::json::Object costJson(const Cost &Spent);
 llvm::json::Object instructionJson(const InstructionCost &Row);
 

@@ -226,7 +226,28 @@ static void addDemand(json::Object &Own, const AccessDemand &Demand,
     addDemand(Own, Demand, isLds(Row));
 }
 
-static json::Value sampleJson(const AccessRow &Row) {
+/// Where each lane of the sample lies for the hardware.
+static json::Array lanesJson(const AccessRow &Row, const MemoryHardware &Gpu) {
+  const AccessSample &Sample = Row.Sum.Sample;
+  uint64_t Origin = UINT64_MAX;
+  forEachLane(Sample.Lanes.Active, [&](unsigned Lane) {
+    Origin = std::min<uint64_t>(
+        Origin, alignDown(Sample.Lanes.Of[Lane], Gpu.LineBytes));
+  });
+  bool IsGlobal = !isLds(Row) && Row.Record.Layout != AddressLayout::Permute;
+  json::Array Lanes;
+  forEachLane(Sample.Lanes.Active, [&](unsigned Lane) {
+    Lanes.push_back(json::Object{
+        {"lane", Lane},
+        {"offset", Sample.Lanes.Of[Lane] - (IsGlobal ? Origin : 0)},
+        {"group", isLds(Row) ? json::Value(Gpu.groupOf(Lane, Sample.Width,
+                                                       Row.Record.Kind))
+                             : nullptr}});
+  });
+  return Lanes;
+}
+
+static json::Value sampleJson(const AccessRow &Row, const MemoryHardware &Gpu) {
   const auto &[Lanes, Width, Shape, Demand] = Row.Sum.Sample;
   if (!Lanes.Active)
     return nullptr;
@@ -239,12 +260,13 @@ static json::Value sampleJson(const AccessRow &Row) {
                      : json::Value(Shape.Stride)},
       {"row_lanes", IsTiled ? json::Value(Shape.RowLanes) : nullptr},
       {"row_stride", IsTiled ? json::Value(Shape.RowStride) : nullptr},
-      {"addresses", addressesJson(Lanes, bit_width(Lanes.Active))}};
+      {"addresses", addressesJson(Lanes, bit_width(Lanes.Active))},
+      {"lanes", lanesJson(Row, Gpu)}};
   addDemand(Own, Demand, Row);
   return Own;
 }
 
-static json::Object rowJson(const AccessRow &Row) {
+static json::Object rowJson(const AccessRow &Row, const MemoryHardware &Gpu) {
   const AccessTally &Sum = Row.Sum;
   json::Object Shapes;
   for (auto [Kind, Count] : enumerate(Sum.Shapes))
@@ -260,12 +282,12 @@ static json::Object rowJson(const AccessRow &Row) {
                    {"width_is_assumed", Sum.IsWidthAssumed},
                    {"pattern", nameOf(Sum.usualShape())},
                    {"patterns", std::move(Shapes)},
-                   {"sample", sampleJson(Row)}};
+                   {"sample", sampleJson(Row, Gpu)}};
   addDemand(Own, Sum.Demand, Row);
   return Own;
 }
 
-static json::Object memoryJson(const MemoryUse &Data, MemoryRankings Shown) {
+json::Object sqtt::toJson(const MemoryUse &Data, MemoryRankings Shown) {
   json::Object Own = toJson(Data.Covered);
   Own["unit"] = "summed over the instructions of the waves that sent markers";
   Own["markers"] = toJson(Data.Words);
@@ -277,15 +299,15 @@ static json::Object memoryJson(const MemoryUse &Data, MemoryRankings Shown) {
   addDemand(Own, Data.BankTurns, /*IsLds=*/true);
   if (Shown.Lines)
     Own["lines"] = jsonArray(ArrayRef(Data.Lines).take_front(Shown.Top),
-                             [](const AccessRow &Row) {
-                               json::Object Line = rowJson(Row);
+                             [&](const AccessRow &Row) {
+                               json::Object Line = rowJson(Row, *Data.Gpu);
                                Line["sites"] = Row.Sites;
                                return Line;
                              });
   if (Shown.Sites)
     Own["sites"] = jsonArray(ArrayRef(Data.Sites).take_front(Shown.Top),
-                             [](const AccessRow &Row) {
-                               json::Object Site = rowJson(Row);
+                             [&](const AccessRow &Row) {
+                               json::Object Site = rowJson(Row, *Data.Gpu);
                                Site["id"] = Row.Id;
                                Site["kernel"] = jsonText(Row.Kernel);
                                return Site;
@@ -296,6 +318,6 @@ static json::Object memoryJson(const MemoryUse &Data, MemoryRankings Shown) {
 void sqtt::printMemoryJson(raw_ostream &OS, ArrayRef<MemoryUse> Dispatches,
                            MemoryRankings Shown) {
   printDispatchesJson(OS, jsonArray(Dispatches, [&](const MemoryUse &Own) {
-                        return memoryJson(Own, Shown);
+                        return toJson(Own, Shown);
                       }));
 }

@@ -17,6 +17,7 @@ struct MemoryRankings {
 void printMemoryText(llvm::raw_ostream &OS,
                      llvm::ArrayRef<MemoryUse> Dispatches, MemoryRankings Shown,
                      unsigned Width);
+llvm::json::Object toJson(const MemoryUse &Data, MemoryRankings Shown);
 void printMemoryJson(llvm::raw_ostream &OS,
                      llvm::ArrayRef<MemoryUse> Dispatches,
                      MemoryRankings Shown);

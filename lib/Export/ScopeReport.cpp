@@ -249,7 +249,7 @@ static json::Object rowJson(const ScopeProfile &Data, const ScopeRow &Row) {
   return Own;
 }
 
-static json::Object profileJson(const ScopeProfile &Data) {
+json::Object sqtt::toJson(const ScopeProfile &Data) {
   json::Object Own = toJson(Data.Covered);
   json::Array Scopes, Points;
   for (const ScopeRow &Row : Data.Rows)
@@ -269,5 +269,7 @@ static json::Object profileJson(const ScopeProfile &Data) {
 }
 
 void sqtt::printScopesJson(raw_ostream &OS, ArrayRef<ScopeProfile> Dispatches) {
-  printDispatchesJson(OS, jsonArray(Dispatches, profileJson));
+  printDispatchesJson(OS, jsonArray(Dispatches, [](const ScopeProfile &Own) {
+                        return toJson(Own);
+                      }));
 }

@@ -4,11 +4,13 @@
 #define SQTT_LIB_EXPORT_SCOPEREPORT_H
 
 #include "Views/Scopes.h"
+#include "llvm/Support/JSON.h"
 
 namespace sqtt {
 
 void printScopesText(llvm::raw_ostream &OS,
                      llvm::ArrayRef<ScopeProfile> Dispatches, unsigned Width);
+llvm::json::Object toJson(const ScopeProfile &Data);
 void printScopesJson(llvm::raw_ostream &OS,
                      llvm::ArrayRef<ScopeProfile> Dispatches);
 

@@ -10,6 +10,7 @@ sqtt_add_library(Views
   Comparison.cpp
   ControlFlow.cpp
   Cost.cpp
+  CounterSeries.cpp
   Diagnosis.cpp
   Digest.cpp
   Distribution.cpp
@@ -37,8 +38,11 @@ sqtt_add_library(Views
   ScopeTree.cpp
   Scopes.cpp
   SimdTimeline.cpp
+  SourceTree.cpp
   Statistics.cpp
   Survey.cpp
+  Timeline.cpp
+  TimelineRecorder.cpp
   Trust.cpp
   WaitLists.cpp
   WaitTracker.cpp

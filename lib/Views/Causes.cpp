@@ -1,7 +1,6 @@
 //===- Causes.cpp - Where the cycles of the SIMDs went --------------------===//
 
 #include "Views/Causes.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -59,37 +58,43 @@ StringRef sqtt::waitingCause(const Profile &Data,
   }
 }
 
+const std::map<StringRef, StringRef> &sqtt::causeDescriptions() {
+  static const std::map<StringRef, StringRef> All = {
+      {"matrix", "matrix instructions"},
+      {"vector", "vector arithmetic"},
+      {"scalar", "scalar arithmetic and branches"},
+      {"memory_issue", "issuing loads and stores"},
+      {"lds_issue", "issuing LDS accesses"},
+      {"memory_wait", "waiting for device memory"},
+      {"lds_wait", "waiting for LDS"},
+      {"scalar_wait", "waiting for scalar loads"},
+      {"other_wait", "other waits"},
+      {"memory_queue", "a full memory queue"},
+      {"lds_queue", "a full LDS queue"},
+      {"barrier", "barriers"},
+      {"scratch", "scratch memory"},
+      {"stall", "other stalls, and no-ops"},
+      {"idle", "dependencies, fetch and launch"},
+      {"wave_end", "waves ending"},
+      {"no_wave", "no wave on the SIMD"},
+      {"unknown", "instructions without a pc"},
+      {"immed", "waits, barriers and no-ops"},
+      {"valu", "vector and matrix arithmetic"},
+      {"salu", "scalar arithmetic"},
+      {"smem", "scalar loads"},
+      {"vmem", "loads and stores"},
+      {"flat", "flat and global accesses"},
+      {"lds", "LDS accesses"},
+      {"jump", "branches taken"},
+      {"next", "branches not taken"},
+      {"ramp", "the start, and the end"},
+  };
+  return All;
+}
+
 StringRef sqtt::describeCause(StringRef Name) {
-  return StringSwitch<StringRef>(Name)
-      .Case("matrix", "matrix instructions")
-      .Case("vector", "vector arithmetic")
-      .Case("scalar", "scalar arithmetic and branches")
-      .Case("memory_issue", "issuing loads and stores")
-      .Case("lds_issue", "issuing LDS accesses")
-      .Case("memory_wait", "waiting for device memory")
-      .Case("lds_wait", "waiting for LDS")
-      .Case("scalar_wait", "waiting for scalar loads")
-      .Case("other_wait", "other waits")
-      .Case("memory_queue", "a full memory queue")
-      .Case("lds_queue", "a full LDS queue")
-      .Case("barrier", "barriers")
-      .Case("scratch", "scratch memory")
-      .Case("stall", "other stalls, and no-ops")
-      .Case("idle", "dependencies, fetch and launch")
-      .Case("wave_end", "waves ending")
-      .Case("no_wave", "no wave on the SIMD")
-      .Case("unknown", "instructions without a pc")
-      .Case("immed", "waits, barriers and no-ops")
-      .Case("valu", "vector and matrix arithmetic")
-      .Case("salu", "scalar arithmetic")
-      .Case("smem", "scalar loads")
-      .Case("vmem", "loads and stores")
-      .Case("flat", "flat and global accesses")
-      .Case("lds", "LDS accesses")
-      .Case("jump", "branches taken")
-      .Case("next", "branches not taken")
-      .Case("ramp", "the start, and the end")
-      .Default(Name);
+  auto Found = causeDescriptions().find(Name);
+  return Found == causeDescriptions().end() ? Name : Found->second;
 }
 
 void CauseTally::add(StringRef Name, uint64_t Cycles,

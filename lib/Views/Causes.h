@@ -29,6 +29,7 @@ struct Cause {
 
 /// For people.
 llvm::StringRef describeCause(llvm::StringRef Name);
+const std::map<llvm::StringRef, llvm::StringRef> &causeDescriptions();
 
 /// Adds up cycles by cause.
 class CauseTally {

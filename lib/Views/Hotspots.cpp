@@ -74,9 +74,13 @@ static void addLoops(const Profile &Data, Hotspots &Result) {
 }
 
 Hotspots sqtt::findHotspots(Capture &Open, const HotspotOptions &Options) {
-  Profile Data = profile(Open, Options.Pass);
+  return rankHotspots(profile(Open, Options.Pass), Options);
+}
+
+Hotspots sqtt::rankHotspots(const Profile &Data,
+                            const HotspotOptions &Options) {
   Hotspots Result;
-  Result.Covered = std::move(Data.Covered);
+  Result.Covered = Data.Covered;
   Result.Part = Options.Pass.Part;
   Result.Total = Data.Total.Spent;
   Result.SimdCycles = Data.simdCycles();
@@ -87,7 +91,7 @@ Hotspots sqtt::findHotspots(Capture &Open, const HotspotOptions &Options) {
     Result.Categories.push_back(
         {std::string(Name), Own.Spent, Own.Exposed.cycles()});
 
-  Program &Code = Open.code();
+  Program &Code = Data.Model->capture().code();
   CallPaths Paths;
   for (const auto &[Where, Own] : Data.Instructions) {
     FunctionRange Function = Code.functionAt(Where).value_or(FunctionRange());

@@ -81,6 +81,8 @@ struct Hotspots {
 };
 
 Hotspots findHotspots(Capture &Open, const HotspotOptions &Options);
+/// From a profile that was made with `Options.Pass`.
+Hotspots rankHotspots(const Profile &Data, const HotspotOptions &Options);
 
 } // namespace sqtt
 

@@ -38,21 +38,24 @@ struct Commands {
   llvm::cl::SubCommand Advise{"advise",
                               "Rank the changes that are worth trying"};
   llvm::cl::SubCommand Diff{"diff", "Compare two captures"};
+  llvm::cl::SubCommand Report{"report", "Write all views as one HTML file"};
 
   llvm::cl::SubCommandGroup OnCaptures{
-      &Info,    &Hotspots, &Markers, &Memory, &Occupancy, &Dump,   &Export,
-      &Summary, &Annotate, &Loops,   &Waits,  &Barriers,  &Advise, &Diff};
+      &Info,  &Hotspots, &Markers, &Memory,   &Occupancy,
+      &Dump,  &Export,   &Summary, &Annotate, &Loops,
+      &Waits, &Barriers, &Advise,  &Diff,     &Report};
   llvm::cl::SubCommandGroup WithJson{
       &Info,    &Hotspots, &Markers, &Memory, &Occupancy, &Dump,   &Funcmap,
       &Summary, &Annotate, &Loops,   &Waits,  &Barriers,  &Advise, &Diff};
   /// Those that can be limited to a part of a dispatch.
-  llvm::cl::SubCommandGroup OnSlices{&Hotspots, &Occupancy, &Summary,
-                                     &Annotate, &Loops,     &Waits,
-                                     &Barriers, &Advise,    &Diff};
+  llvm::cl::SubCommandGroup OnSlices{
+      &Hotspots, &Occupancy, &Summary, &Annotate, &Loops,
+      &Waits,    &Barriers,  &Advise,  &Diff,     &Report};
   llvm::cl::SubCommandGroup WithRankings{&Hotspots, &Memory, &Loops, &Waits,
                                          &Barriers, &Advise, &Diff};
 
-  llvm::cl::SubCommandGroup WithSource{&Annotate};
+  llvm::cl::SubCommandGroup WithSource{&Annotate, &Diff, &Report};
+  llvm::cl::SubCommandGroup WithReport{&Diff, &Report};
 
   llvm::cl::opt<bool> AsJson{"json", llvm::cl::desc("Write JSON"),
                              llvm::cl::sub(WithJson), llvm::cl::cat(Options)};
@@ -68,6 +71,7 @@ llvm::Error runOccupancy();
 llvm::Error runProfileCommand();
 /// Sets \p Status if the limit of --fail-above is passed.
 llvm::Error runDiff(int &Status);
+llvm::Error runReport();
 llvm::Error runDump();
 llvm::Error runExport();
 /// Returns the exit status.

@@ -3,6 +3,7 @@
 #include "Commands.h"
 #include "Export/ComparisonReport.h"
 #include "Export/SurveyReport.h"
+#include "ReportFlags.h"
 #include "Selection.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,20 +28,30 @@ static cl::list<std::string>
                  cl::desc("The second capture's code, if it differs"), OWN);
 #undef OWN
 
-static Expected<Digest> digest(const CaptureNames &Names) {
+/// Adds the capture to \p Out too, if a report is wanted.
+static Expected<Digest> digest(const CaptureNames &Names,
+                               std::optional<Report> &Out) {
   Expected<Selection> Chosen = Selection::from(Names);
   if (!Chosen)
     return Chosen.takeError();
   if (Error Why = Chosen->requireOne())
     return createFileError(Names.Paths.front(), std::move(Why));
   ProfileOptions Options{Chosen->Waves, Chosen->Part};
+  if (Out)
+    Options = Report::profileOptions(Chosen->Waves, Chosen->Part);
   Options.Loops = Options.Waits = Options.Spreads = true;
   std::vector<Digest> Only;
-  cantFail(
-      Chosen->forEach(Options.Part.Scope.empty() ? 1 : 2, [&](Capture &Open) {
-        Only.emplace_back(profile(Open, Options));
+  unsigned Passes = 1 + !Options.Part.Scope.empty() + Out.has_value();
+  if (Error Why = Chosen->forEach(Passes, [&](Capture &Open) -> Error {
+        if (Error Refusal = refuseToOverwrite(reportPath(), Open))
+          return Refusal;
+        Profile Data = profile(Open, Options);
+        Only.emplace_back(Data);
+        if (Out)
+          Out->add(Open, Data);
         return Error::success();
-      }));
+      }))
+    return Why;
   if (Only.front().Waves)
     return std::move(Only.front());
   printFindingsToStderr(Only.front().Covered);
@@ -64,17 +75,27 @@ Error sqtt::runDiff(int &Status) {
     Second.Dispatch = AfterDispatch;
   if (!AfterObjects.empty())
     Second.Objects = AfterObjects;
-  Expected<Digest> Before = digest(First);
+  std::optional<Report> Out;
+  if (!reportPath().empty())
+    if (Error Why = reportFromFlags(2).moveInto(Out))
+      return Why;
+  Expected<Digest> Before = digest(First, Out);
   if (!Before)
     return Before.takeError();
-  Expected<Digest> After = digest(Second);
+  Expected<Digest> After = digest(Second, Out);
   if (!After)
     return After.takeError();
 
   Comparison Result = compare(*Before, *After);
+  if (Out) {
+    Out->add(Result);
+    if (Error Why = writeReport(*Out))
+      return Why;
+  }
   if (Error Why = writeOutput("-", [&](raw_ostream &OS) {
-        (commands().AsJson ? printComparisonJson : printComparisonText)(
-            OS, Result, {textWidth(), topRows()});
+        if (reportPath() != "-")
+          (commands().AsJson ? printComparisonJson : printComparisonText)(
+              OS, Result, {textWidth(), topRows()});
         return Error::success();
       }))
     return Why;

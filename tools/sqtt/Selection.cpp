@@ -6,6 +6,7 @@
 #include "Export/Table.h"
 #include "Progress.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Parallel.h"
 
@@ -274,11 +275,28 @@ Error Selection::keepKernel() {
   return Error::success();
 }
 
-Error Selection::requireOne() const {
-  if (size() == 1)
+Error sqtt::refuseToOverwrite(StringRef Output, const Capture &Open) {
+  const DispatchFiles &Files = Open.files();
+  auto IsOutput = [&](const auto &Own) {
+    return sys::fs::equivalent(Own.File.path(), Output);
+  };
+  if (none_of(Files.Engines, IsOutput) && none_of(Files.Objects, IsOutput) &&
+      (Files.ViewerFolder.empty() ||
+       !sys::fs::equivalent(Files.ViewerFolder + "/code.json", Output)))
+    return Error::success();
+  return createFileError(
+      Output,
+      createStringError("it is part of the capture; choose another output"));
+}
+
+Error Selection::requireAtMost(size_t Count) const {
+  if (size() <= Count)
     return Error::success();
   return createStringError(
-      "this takes one dispatch, and there are " + Twine(size()) +
+      "this takes " +
+      (Count == 1 ? "one dispatch"
+                  : "at most " + utostr(Count) + " dispatches") +
+      ", and there are " + Twine(size()) +
       "; choose with --kernel, or with:" + choices(Dispatches));
 }
 

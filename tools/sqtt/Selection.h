@@ -30,7 +30,8 @@ public:
   llvm::Error forEach(unsigned Passes,
                       llvm::function_ref<llvm::Error(Capture &)> Visit);
   /// For commands whose output holds a single dispatch.
-  llvm::Error requireOne() const;
+  llvm::Error requireOne() const { return requireAtMost(1); }
+  llvm::Error requireAtMost(size_t Count) const;
   size_t size() const { return Dispatches.size(); }
 
   SurveyOptions Waves;
@@ -48,6 +49,9 @@ unsigned textWidth();
 /// The most rows of a ranking.
 size_t topRows();
 llvm::Expected<SourceOptions> sourcesFromFlags();
+
+/// Fails if \p Output is one of the files of \p Open.
+llvm::Error refuseToOverwrite(llvm::StringRef Output, const Capture &Open);
 
 /// For commands whose output has no room for them.
 void printFindingsToStderr(const Survey &Covered);

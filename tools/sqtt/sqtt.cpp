@@ -22,6 +22,8 @@ static Error run(Commands &All, int &Status) {
     return runProfileCommand();
   if (All.Diff)
     return runDiff(Status);
+  if (All.Report)
+    return runReport();
   if (All.Info)
     return runInfo();
   if (All.Hotspots)

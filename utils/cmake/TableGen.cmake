@@ -1,8 +1,6 @@
 # Runs mlir-tblgen. MLIR's own macros set variables and targets in the project
 # that embeds this one.
 
-add_custom_target(sqtt-generated)
-
 # sqtt_tablegen(<.td file below include/sqtt> <output below the build> <flag>...)
 function(sqtt_tablegen input output)
   set(source "${PROJECT_SOURCE_DIR}/include/sqtt/${input}")

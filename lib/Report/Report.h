@@ -1,0 +1,61 @@
+//===- Report.h - The views of dispatches, as one page ----------*- C++ -*-===//
+//
+// Each view stands in the page as the JSON that its command prints, less the
+// fields that all of them share. page/types.d.ts describes what is read.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_LIB_REPORT_REPORT_H
+#define SQTT_LIB_REPORT_REPORT_H
+
+#include "Export/SourceFiles.h"
+#include "Report/Page.h"
+#include "Views/Comparison.h"
+#include "Views/Timeline.h"
+
+namespace sqtt {
+
+struct ReportOptions {
+  SourceOptions Sources;
+  /// As TimelineOptions::InFull.
+  std::optional<std::vector<WaveRange>> InFull;
+  /// How many will be added. They share the budgets of one timeline.
+  size_t Dispatches = 1;
+};
+
+class Report {
+public:
+  static constexpr size_t MaxDispatches = 64;
+  /// The instructions that waves may keep when they are asked for.
+  static constexpr uint64_t MaxChosenSteps = 10'000'000;
+  /// Of the source files of one dispatch, those with most cycles first.
+  static constexpr uint64_t MaxSourceBytes = 16 << 20;
+
+  explicit Report(ReportOptions Options) : Options(std::move(Options)) {}
+
+  /// Asks for all that add() shows.
+  static ProfileOptions profileOptions(SurveyOptions Waves, Slice Part);
+  /// Reads \p Open again: once, or three times if it has markers.
+  void add(Capture &Open, const Profile &Data);
+  /// Of the two dispatches that were added.
+  void add(const Comparison &Data);
+  /// Whether any wave keeps its instructions.
+  bool hasSteps() const { return HasSteps; }
+
+  void write(llvm::raw_ostream &OS);
+
+private:
+  llvm::json::Array addSources(Capture &Open,
+                               llvm::ArrayRef<std::string> Paths);
+  void addTimeline(Capture &Open, const Profile &Data, llvm::json::Object &To);
+
+  ReportOptions Options;
+  Page Out;
+  llvm::json::Array Dispatches;
+  llvm::json::Value Compared = nullptr;
+  bool HasSteps = false;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_REPORT_REPORT_H

@@ -1,0 +1,53 @@
+// A value over time, as steps.
+import { h, showTip, styled } from "./dom.js";
+import { amount, roundStep } from "./format.js";
+
+/**
+ * @param {object} series
+ * @param {number[]} series.values
+ * @param {number} series.bucket The cycles of each value.
+ * @param {number} series.cycles The length of the axis.
+ * @param {string} series.unit
+ * @param {number} series.height In pixels.
+ * @param {number} [series.limit] It is drawn as a line.
+ */
+export function chart({ values, bucket, cycles, unit, height, limit }) {
+  const most = Math.max(limit ?? 0, ...values) || 1;
+  const rise = roundStep(most / (height > 100 ? 4 : 2));
+  const top = Math.ceil(most / rise) * rise;
+  /** @param {number} part @param {number} whole */
+  const share = (part, whole) => `${(100 * Math.min(part, whole)) / whole}%`;
+  /** @param {number} step @param {number} last */
+  const ticks = (step, last) =>
+    Array.from({ length: Math.floor(last / step + 1e-9) + 1 }, (_, at) => at * step);
+  const corners = values.flatMap((value, at) =>
+    [at, at + 1].map((edge) => `${share(edge * bucket, cycles)} ${share(top - value, top)}`),
+  );
+  const plot = h(
+    "div",
+    {
+      className: "plot",
+      role: "img",
+      ariaLabel: `${unit} over time, at most ${amount(Math.max(...values))}`,
+    },
+    ticks(rise, top).map((value) =>
+      styled(h("div", "level", h("span", "", amount(value))), { bottom: share(value, top) }),
+    ),
+    styled(h("div", "area"), {
+      clipPath: `polygon(0 100%, ${corners.join()}, ${share(values.length * bucket, cycles)} 100%)`,
+    }),
+    limit !== undefined &&
+      styled(h("div", "level limit", h("b", "", "limit")), { bottom: share(limit, top) }),
+    ticks(roundStep(Math.max(1, cycles / 8)), cycles).map((time) =>
+      styled(h("span", "tick", amount(time)), { left: share(time, cycles) }),
+    ),
+  );
+  plot.onmousemove = (event) => {
+    const { left, width } = plot.getBoundingClientRect();
+    const at = Math.floor((((event.clientX - left) / width) * cycles) / bucket);
+    const span = `from cycle ${amount(at * bucket)} to ${amount(Math.min((at + 1) * bucket, cycles))}`;
+    showTip(event, at in values && `${amount(values[at])} ${unit}, ${span}`);
+  };
+  plot.onmouseleave = () => showTip();
+  return styled(plot, { height: `${height}px` });
+}

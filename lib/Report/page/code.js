@@ -1,0 +1,197 @@
+// Source and disassembly side by side. A selection in either marks what belongs to it in the other.
+import { bar, fill, h, styled } from "./dom.js";
+import { amount, counted, lineText, pcText, percent } from "./format.js";
+import { inspectInstruction, inspectLine } from "./inspector.js";
+import { LongList } from "./list.js";
+import { lineKey, listingOf, withoutCode } from "./listing.js";
+import { classOf } from "./palette.js";
+import { hrefTo, linkTo, remember } from "./route.js";
+import { SourcePane } from "./source.js";
+
+/** @param {Loop} loop @param {number} whole */
+function loopHeading(loop, whole) {
+  const iteration = loop.later_iterations ?? loop.first_iteration;
+  return [
+    `loop: ${percent(loop.cycles, whole)} of the cycles`,
+    loop.trips && `, ${counted(loop.trips.p50, "trip")}`,
+    iteration && ` of ${amount(iteration.p50)} cycles`,
+    loop.matrix_efficiency !== null && `, matrix ${percent(loop.matrix_efficiency)}`,
+  ];
+}
+
+class CodePage {
+  #selected = -1;
+  /** @type {Frame | null} */
+  #line = null;
+  /** The entries of the selected line, and those tied to the selected wait or access. */
+  #sameLine = new Set();
+  #tied = new Set();
+  #inspector = h("div", "inspector");
+  #views;
+  #listing;
+  #source;
+  #list;
+  /** The entries that ran, the heaviest first. */
+  #ranked;
+
+  /** @param {Views} views */
+  constructor(views) {
+    this.#views = views;
+    this.#listing = listingOf(views);
+    this.#ranked = views.hotspots.instructions.flatMap(
+      (row) => this.#listing.atPc.get(pcText(row.pc)) ?? [],
+    );
+    this.#source = new SourcePane(views, (file, line) => this.#selectLine(file, line));
+    this.#list = new LongList(
+      "Disassembly",
+      (at) => this.#row(at),
+      (at) => this.#selectEntry(at),
+    );
+    const heads = ["share", "exposed", "hits", "a hit", "address", "instruction"];
+    const assembly = h(
+      "div",
+      "pane assembly",
+      h(
+        "div",
+        "row head",
+        heads.map((name) => h("span", "", name)),
+      ),
+      !views.sources.length &&
+        h(
+          "p",
+          "finding note",
+          "The code has no line information. Compile with -gline-tables-only.",
+        ),
+      this.#list.element,
+    );
+    const panes = h("div", "panes", views.sources.length > 0 && this.#source.element, assembly);
+    this.element = h("div", "full", panes, this.#inspector);
+    this.keys = {
+      j: () => this.#move(1),
+      k: () => this.#move(-1),
+      ArrowDown: () => this.#move(1),
+      ArrowUp: () => this.#move(-1),
+      n: () => this.#moveInRanking(1),
+      p: () => this.#moveInRanking(-1),
+      w: () => this.#selectEntry([...this.#tied][0] ?? -1),
+      Enter: () => location.assign(hrefTo("timeline", { pc: this.#pcOf(this.#selected) })),
+    };
+  }
+
+  /** @param {number} at */
+  #pcOf(at) {
+    return pcText(this.#listing.entries[at]?.code?.pc ?? null) || null;
+  }
+
+  /** @param {number} at */
+  #row(at) {
+    const { code, heading, loop, depth, frames } = this.#listing.entries[at];
+    const { total, simds } = this.#views.summary;
+    const rails = h("span", "rails", "│ ".repeat(loop ? depth - 1 : depth), loop && "┌ ");
+    if (loop) {
+      const text = linkTo("loops", { pc: pcText(loop.header) }, loopHeading(loop, total.cycles));
+      return h("div", "row loop", h("span", "text", rails, text));
+    }
+    if (!code) return h("div", { className: "row function", title: heading }, heading);
+    const most = this.#listing.entries[this.#ranked[0]]?.code?.cycles ?? 1;
+    const marks = [
+      at === this.#selected && "selected",
+      this.#sameLine.has(at) && "related",
+      this.#tied.has(at) && "tied",
+      !code.hits && "cold",
+    ];
+    /** Small shares would hide the large ones. @param {number} part @param {number} whole */
+    const share = (part, whole) => part > 0 && 1000 * part >= whole && percent(part, whole);
+    return h(
+      "div",
+      ["row", ...marks].filter(Boolean).join(" "),
+      h("span", "", bar(code.cycles / most, share(code.cycles, total.cycles))),
+      h("span", "", share(code.exposed, simds.cycles)),
+      h("span", "dim", code.runs > 0 && amount(code.runs)),
+      h("span", "", code.runs > 0 && amount(Math.round(code.cycles / code.runs))),
+      h("span", "dim", code.pc.address.toString(16)),
+      h(
+        "span",
+        "text",
+        rails,
+        styled(h("i", "chip"), { background: classOf(code.kind).colour }),
+        code.instruction,
+      ),
+      h("span", "dim", this.#tied.has(at) && h("b", "tag", "◆ tied"), lineText(frames[0])),
+    );
+  }
+
+  /** @param {Frame | undefined} frame */
+  #showLine(frame) {
+    this.#sameLine = new Set(frame && this.#listing.atLine.get(lineKey(frame)));
+    void this.#source.show(frame?.file ?? this.#source.file, frame?.line ?? null);
+  }
+
+  /** @param {number} at @param {Frame} [wanted] One of its frames. */
+  #selectEntry(at, wanted) {
+    const { code, frames } = this.#listing.entries[at] ?? {};
+    if (!code) return;
+    const pc = pcText(code.pc);
+    this.#selected = at;
+    this.#line = null;
+    this.#tied = new Set(this.#listing.tiedTo(pc));
+    const file = this.#source.file || this.#views.sources[0]?.file;
+    this.#source.file = file;
+    this.#showLine(wanted ?? frames.find((frame) => frame.file === file) ?? frames[0]);
+    fill(this.#inspector, inspectInstruction(this.#views, code, frames));
+    this.#list.reveal(at);
+    remember("code", { pc, file: wanted?.file, line: wanted?.line });
+  }
+
+  /** @param {string} file @param {number | null} line */
+  #selectLine(file, line) {
+    const frame = { file, line, function: null };
+    this.#selected = -1;
+    this.#line = frame;
+    this.#tied.clear();
+    this.#showLine(frame);
+    const codes = [...this.#sameLine].flatMap((at) => this.#listing.entries[at].code ?? []);
+    fill(this.#inspector, inspectLine(this.#views, frame, codes));
+    const first = this.#ranked.find((at) => this.#sameLine.has(at)) ?? [...this.#sameLine][0];
+    if (first === undefined) this.#list.draw();
+    else this.#list.reveal(first);
+    remember("code", { file, line });
+  }
+
+  /** To the next instruction, or the next line that ran. @param {1 | -1} step */
+  #move(step) {
+    if (this.#line) {
+      const { file, line } = this.#line;
+      const lines = this.#source.linesThatRan(file);
+      const now = line ?? 0;
+      const next = step > 0 ? lines.find((own) => own > now) : lines.findLast((own) => own < now);
+      if (next) this.#selectLine(file, next);
+      return;
+    }
+    const { entries } = this.#listing;
+    let at = this.#selected + step;
+    while (entries[at] && !entries[at].code) at += step;
+    this.#selectEntry(at);
+  }
+
+  /** @param {1 | -1} step */
+  #moveInRanking(step) {
+    this.#selectEntry(this.#ranked[this.#ranked.indexOf(this.#selected) + step] ?? this.#ranked[0]);
+  }
+
+  /** @param {URLSearchParams} params */
+  select(params) {
+    this.#list.resize(this.#listing.entries.length);
+    const at = this.#listing.atPc.get(params.get("pc") ?? "");
+    const file = params.get("file");
+    const line = Number(params.get("line")) || null;
+    if (at !== undefined) this.#selectEntry(at, file ? { file, line, function: null } : undefined);
+    else if (file) this.#selectLine(file, line);
+    else this.#selectEntry(this.#ranked[0]);
+  }
+}
+
+/** @param {Views} views @returns {Shown} */
+export function codePage(views) {
+  return withoutCode(views) ?? new CodePage(views);
+}

@@ -1,0 +1,210 @@
+// Two captures side by side.
+import { causeText, index, jsonOf, viewsOf } from "./data.js";
+import { bar, h, section, sheet } from "./dom.js";
+import { amount, pcText, percent } from "./format.js";
+import { LongList } from "./list.js";
+import { occupancyChart } from "./occupancy.js";
+import { codeLink, lineLink, linkTo } from "./route.js";
+import { findingList, table } from "./table.js";
+
+/** @param {Change} change */
+function changeText({ before, after, changed }) {
+  if (!changed) return h("span", "dim", after === before ? "0" : "noise");
+  const size = Math.abs(after - before);
+  const text = `${after < before ? "▼ −" : "▲ +"}${amount(size)}`;
+  return h(
+    "span",
+    after < before ? "good" : "bad",
+    text,
+    before > 0 && ` (${percent(size, before)})`,
+  );
+}
+
+/**
+ * @template {{cycles: Change}} Row
+ * @param {Row[]} rows
+ * @param {import("./table.js").Column<Row>[]} columns
+ */
+function changeTable(rows, columns, hasBars = true) {
+  const most = rows.reduce((top, { cycles }) => Math.max(top, cycles.before, cycles.after), 0);
+  const sides = /** @type {const} */ (["before", "after"]).map((name) => ({
+    name,
+    number: (/** @type {Row} */ row) => row.cycles[name],
+    cell: (/** @type {Row} */ row) =>
+      bar(hasBars ? row.cycles[name] / most : 0, amount(row.cycles[name])),
+  }));
+  return table(
+    rows,
+    [
+      ...sides,
+      {
+        name: "change",
+        number: ({ cycles }) => cycles.after - cycles.before,
+        cell: (row) => changeText(row.cycles),
+      },
+      ...columns,
+    ],
+    { limit: 10 },
+  );
+}
+
+/**
+ * @template T
+ * @param {(side: T, params: Params) => Child} cell
+ * @returns {import("./table.js").Column<Pair<T>>[]}
+ */
+function sideColumns(cell) {
+  return /** @type {const} */ (["before", "after"]).map((name, of) => ({
+    name: `${name}:`,
+    wide: true,
+    cell: (row) => (row[name] ? cell(row[name], { of }) : h("span", "tag", of ? "gone" : "new")),
+  }));
+}
+
+/** In the order of both listings. @param {Pair<Code>[]} pairs */
+function inCodeOrder(pairs) {
+  /** @param {Code | null} a @param {Code | null} b */
+  const order = (a, b) =>
+    a && b ? a.pc.code_object - b.pc.code_object || a.pc.address - b.pc.address : 0;
+  const added = pairs.filter((own) => !own.before).sort((a, b) => order(b.after, a.after));
+  const merged = [];
+  for (const own of pairs.filter((each) => each.before).sort((a, b) => order(a.before, b.before))) {
+    while (added.length && order(added[added.length - 1].after, own.after) < 0)
+      merged.push(...added.splice(-1));
+    merged.push(own);
+  }
+  return merged.concat(added.reverse());
+}
+
+/** @param {Pair<Code>[]} pairs */
+function pairedListing(pairs) {
+  const rows = inCodeOrder(pairs);
+  const most = pairs.reduce((top, { cycles }) => Math.max(top, cycles.before, cycles.after), 0);
+  /** @param {Code | null} code @param {number} cycles @param {number} of */
+  const side = (code, cycles, of) => [
+    h("span", "", code && bar(cycles / most, amount(cycles))),
+    h("span", code ? "text" : "text absent", codeLink(code, { of })),
+  ];
+  const list = new LongList("Both listings", (at) => {
+    const { before, after, cycles } = rows[at];
+    const change = h("span", "", cycles.changed && changeText(cycles));
+    return h("div", "row", side(before, cycles.before, 0), side(after, cycles.after, 1), change);
+  });
+  const heads = ["cycles", "before", "cycles", "after", "change"].map((name) =>
+    h("span", "", name),
+  );
+  return {
+    element: h("div", "pane paired", h("div", "row head", heads), list.element),
+    select() {
+      list.resize(rows.length);
+      list.reveal(rows.indexOf(pairs[0]));
+    },
+  };
+}
+
+/** @param {Comparison} data */
+function verdictSection({
+  verdict,
+  dispatch_cycles,
+  dispatch_seconds: time,
+  wave_cycles,
+  differences,
+}) {
+  const { before, after, noise } = dispatch_cycles ?? wave_cycles;
+  const size = percent(Math.abs(after - before), before);
+  const titles = {
+    unknown: "No verdict, because data was lost",
+    same: "No change beyond noise",
+    faster: `The second is faster: ${size} fewer cycles`,
+    slower: `The second is slower: ${size} more cycles`,
+  };
+  const totals = [
+    { name: "cycles of the dispatch", cycles: dispatch_cycles },
+    {
+      name: "microseconds of the dispatch",
+      cycles: time && { ...time, before: 1e6 * time.before, after: 1e6 * time.after },
+    },
+    { name: "cycles of a wave", cycles: wave_cycles },
+  ].flatMap(({ name, cycles }) => (cycles ? { name, cycles } : []));
+  return section(
+    titles[verdict],
+    `Noise is up to ${percent(noise, before)}.`,
+    differences.length > 0 &&
+      h(
+        "p",
+        "finding note",
+        `The captures differ in ${differences.join(", and in ")}. Check that they do the same work.`,
+      ),
+    changeTable(totals, [{ name: "in all", wide: true, cell: (row) => row.name }], false),
+  );
+}
+
+/** @param {Comparison} data @param {Views[]} both */
+function sideCards(data, both) {
+  const cycles = Math.max(...both.map(({ occupancy }) => occupancy.measured?.cycles ?? 0));
+  const cards = [data.before, data.after].map((side, of) =>
+    h(
+      "div",
+      "",
+      h(
+        "h3",
+        "",
+        linkTo("overview", { of }, of ? "After" : "Before"),
+        " ",
+        index.dispatches[of].kernel,
+      ),
+      h(
+        "p",
+        "caption",
+        `${both[of].words.title}. ${amount(side.waves_covered)} of ${amount(side.waves.seen)} waves are compared. Waves a SIMD:`,
+      ),
+      occupancyChart(both[of].occupancy, cycles),
+      findingList(side.findings.filter((own) => own.severity === "warning")),
+    ),
+  );
+  return h("section", "sides", cards);
+}
+
+/** @returns {Promise<Shown>} */
+export async function comparisonPage() {
+  /** @type {Comparison} */
+  const data = await jsonOf(index.comparison ?? 0);
+  const listing = pairedListing(data.instructions);
+  /** @param {ComparedLoop} loop @param {Params} params */
+  const loopCell = ({ header, source, iterations_per_wave, matrix_efficiency }, params) => [
+    linkTo("loops", { pc: pcText(header), ...params }, pcText(header)),
+    `, ${amount(iterations_per_wave)} trips`,
+    matrix_efficiency !== null && `, matrix ${percent(matrix_efficiency)}`,
+    " ",
+    lineLink(source, params),
+  ];
+  return {
+    ...sheet(
+      verdictSection(data),
+      sideCards(data, await Promise.all([viewsOf(0), viewsOf(1)])),
+      section(
+        "Causes",
+        "Exposed cycles for each wave.",
+        changeTable(data.causes, [
+          { name: "cause", wide: true, cell: (row) => causeText(row.cause) },
+        ]),
+      ),
+      data.loops.length > 0 &&
+        section("Loops", "Cycles of an iteration.", changeTable(data.loops, sideColumns(loopCell))),
+      data.lines.length > 0 &&
+        section(
+          "Source lines",
+          "Cycles in a wave.",
+          changeTable(data.lines, sideColumns(lineLink)),
+        ),
+      data.instructions.length > 0 &&
+        section(
+          "Instructions",
+          "Cycles in a wave: the largest changes, and then both listings, aligned.",
+          changeTable(data.instructions, sideColumns(codeLink)),
+          listing.element,
+        ),
+    ),
+    select: listing.select,
+  };
+}

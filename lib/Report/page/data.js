@@ -1,0 +1,48 @@
+// Unpacks the parts that the file holds, each when it is first needed.
+
+/** @param {number} part */
+export async function bytesOf(part) {
+  const packed = atob(document.getElementById(`part-${part}`)?.textContent ?? "");
+  const bytes = new Uint8Array(packed.length);
+  for (let at = 0; at < packed.length; at++) bytes[at] = packed.charCodeAt(at);
+  const reader = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(reader).arrayBuffer());
+}
+
+/** @param {number} part */
+export async function textOf(part) {
+  return new TextDecoder().decode(await bytesOf(part));
+}
+
+/**
+ * `compute`, which then runs once for each key.
+ * @template Key, Value
+ * @param {(key: Key) => Value} compute
+ * @returns {(key: Key) => Value}
+ */
+export function once(compute) {
+  const known = new Map();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key);
+  };
+}
+
+export const jsonOf = once(async (/** @type {number} */ part) => JSON.parse(await textOf(part)));
+
+export const linesOf = once(async (/** @type {number} */ part) =>
+  (await textOf(part)).replace(/\r?\n$/, "").split(/\r?\n/),
+);
+
+/** @type {Index} */
+export const index = await jsonOf(Number(document.body.dataset.index));
+
+/** @param {number} dispatch @returns {Promise<Views>} */
+export function viewsOf(dispatch) {
+  return jsonOf(index.dispatches[dispatch].part);
+}
+
+/** @param {string} cause */
+export function causeText(cause) {
+  return index.causes[cause] ?? cause;
+}

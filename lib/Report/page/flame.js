@@ -1,0 +1,160 @@
+// Flame graphs of the marked scopes, and of functions, lines and opcodes.
+import { fill, h, nothing, section, sheet, styled, withTip } from "./dom.js";
+import { amount, lineText, pcText, percent } from "./format.js";
+import { paleColour } from "./palette.js";
+import { hrefTo, linkTo } from "./route.js";
+import { findingList, shareColumn, table } from "./table.js";
+
+/**
+ * Boxes come in depth-first order.
+ * @typedef {{depth: number, name: string, cycles: number, colour: string, link: Child}} Box
+ */
+
+/** Where each box begins: after the siblings before it. @param {Box[]} boxes */
+function leftsOf(boxes) {
+  const next = [0];
+  return boxes.map(({ depth, cycles }) => {
+    const left = next[depth];
+    next[depth] = left + cycles;
+    next[depth + 1] = left;
+    return left;
+  });
+}
+
+/**
+ * @param {Box[]} boxes
+ * @param {number} whole
+ * @param {number} focus The box that fills the width, if there is such a one.
+ * @param {(focus: number) => string} hrefOf
+ */
+function flameGraph(boxes, whole, focus, hrefOf) {
+  const lefts = leftsOf(boxes);
+  const [from, span] = boxes[focus] ? [lefts[focus], boxes[focus].cycles] : [0, whole];
+  let depths = 0;
+  const shown = boxes.map(({ depth, name, cycles, colour }, at) => {
+    const left = Math.max(lefts[at], from);
+    const width = (Math.min(lefts[at] + cycles, from + span) - left) / span;
+    if (!(width > 0.001)) return null;
+    depths = Math.max(depths, depth + 1);
+    const box = h("a", { href: hrefOf(at), className: at === focus ? "selected" : "" }, name);
+    styled(box, {
+      left: `${(100 * (left - from)) / span}%`,
+      width: `${100 * width}%`,
+      top: `${22 * depth}px`,
+      background: colour,
+    });
+    return withTip(box, () => [
+      h("h3", "", name),
+      `${amount(cycles)} cycles, ${percent(cycles, whole)}`,
+    ]);
+  });
+  const box = boxes[focus];
+  return [
+    styled(h("div", "flame", shown), { height: `${22 * depths}px` }),
+    h(
+      "p",
+      "links",
+      box
+        ? [
+            h("span", "", `${amount(box.cycles)} cycles, ${percent(box.cycles, whole)}`),
+            box.link,
+            h("a", { href: hrefOf(-1) }, "Show all"),
+          ]
+        : h("span", "dim", "Click a box to zoom to it."),
+    ),
+  ];
+}
+
+/** @param {NonNullable<Views["markers"]>} markers */
+function scopeTables({ scopes, points, cycles }) {
+  /** @type {import("./table.js").Column<Point>[]} */
+  const named = [
+    {
+      name: "name",
+      wide: true,
+      cell: ({ depth, name, kind }) => [
+        "\u2003".repeat(depth),
+        kind === "kernel" || kind === "addresses"
+          ? name
+          : linkTo("timeline", { scope: name }, name),
+      ],
+    },
+    {
+      name: "values",
+      cell: ({ values }) => values && `${amount(values.min)} to ${amount(values.max)}`,
+    },
+  ];
+  return [
+    table(
+      scopes,
+      [
+        shareColumn("share", (row) => row.inclusive, cycles),
+        { name: "inclusive", number: (row) => row.inclusive },
+        { name: "self", number: (row) => row.self },
+        { name: "count", number: (row) => row.count },
+        { name: "median", number: (row) => row.cycles?.p50 },
+        { name: "p90", number: (row) => row.cycles?.p90 },
+        {
+          name: "stalled",
+          hint: "In the waves whose instructions were traced",
+          cell: ({ detail }) => detail && percent(detail.inclusive.stall, detail.inclusive.cycles),
+        },
+        ...named,
+      ],
+      { limit: 40 },
+    ),
+    points.length > 0 && table(points, [{ name: "points", number: (row) => row.count }, ...named]),
+  ];
+}
+
+/** @param {Views} views @returns {Shown} */
+export function flamePage({ markers, tree, summary }) {
+  const [ofScopes, ofCode] = [h("div", ""), h("div", "")];
+  const hasScopes = markers !== null && markers.scopes.length > 0;
+  /** @type {Box[]} */
+  const scopes = (markers?.scopes ?? []).map(({ depth, name, inclusive }, at) => {
+    const link = depth > 0 && linkTo("timeline", { scope: name }, "In the timeline");
+    return { depth, name, cycles: inclusive, colour: paleColour(at), link };
+  });
+  /** @type {Box[]} */
+  const code = tree.nodes.map(({ depth, name, source, pc, cycles }, at) => ({
+    depth,
+    name: name || lineText(source),
+    cycles,
+    colour: paleColour(source ? 1 : tree.nodes[at + 1]?.depth > depth ? 0 : 2),
+    link: pc && linkTo("code", { pc: pcText(pc) }, "Its heaviest instruction"),
+  }));
+  const sections = [
+    section(
+      "Functions, lines and opcodes",
+      "Shader cycles, summed over the traced waves. Inlined functions stand below the line that calls them.",
+      code.length ? ofCode : nothing("No instruction was traced."),
+    ),
+    section(
+      "Marked scopes",
+      hasScopes ? "Shader cycles, summed over the waves that sent markers." : "",
+      hasScopes
+        ? [ofScopes, scopeTables(markers)]
+        : nothing(
+            "The trace has none. Name a kernel's phases with SQTT_SCOPE, and compile it with the plugin.",
+          ),
+      markers && findingList(markers.findings),
+    ),
+  ];
+  return {
+    ...sheet(hasScopes ? sections.reverse() : sections),
+    select(params) {
+      const [scope, box] = ["scope", "box"].map((name) => Number(params.get(name) ?? -1));
+      fill(
+        ofScopes,
+        flameGraph(scopes, markers?.cycles ?? 0, scope, (at) =>
+          hrefTo("flame", { scope: at, box }),
+        ),
+      );
+      fill(
+        ofCode,
+        flameGraph(code, summary.total.cycles, box, (at) => hrefTo("flame", { scope, box: at })),
+      );
+    },
+  };
+}

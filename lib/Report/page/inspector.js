@@ -1,0 +1,100 @@
+// What the code page says of the selected instruction or line.
+import { figures, h } from "./dom.js";
+import { amount, counted, lineText, pcText, percent, spaced } from "./format.js";
+import { lineKey, listingOf } from "./listing.js";
+import { codeLink, lineLink, linkTo } from "./route.js";
+import { codeColumns, costColumns, table } from "./table.js";
+
+/** @param {Wait} wait @param {number} limit */
+export function awaitedTable(wait, limit) {
+  if (!wait.waited_for.length) return null;
+  return table(
+    wait.waited_for,
+    [
+      ...codeColumns("waited for"),
+      {
+        name: "",
+        cell: (row) => [
+          2 * row.sole_stall < row.stall && h("span", "tag", "one of several"),
+          !row.needed && h("span", "tag", "not needed next"),
+        ],
+      },
+      { name: "times", number: (row) => row.candidate },
+      {
+        name: "lead",
+        hint: "The median cycles from its issue to the wait's start",
+        number: (row) => row.lead?.p50,
+      },
+      {
+        name: "in flight",
+        hint: "The median cycles from its issue to the end of a wait that stalled",
+        number: (row) => row.in_flight?.p50,
+      },
+    ],
+    { limit },
+  );
+}
+
+/** @param {Views} views @param {Listed} code @param {Frame[]} frames */
+export function inspectInstruction(views, code, frames) {
+  const listing = listingOf(views);
+  const pc = pcText(code.pc);
+  const wait = listing.waits.get(pc);
+  const waits = listing.waitsOn.get(pc);
+  const barrier = listing.barriers.get(pc);
+  const facts = figures([
+    ["hits", amount(code.runs)],
+    ["cycles", amount(code.cycles)],
+    ["issue", amount(code.issue)],
+    ["stall", amount(code.stall)],
+    ["idle", amount(code.idle)],
+    ["exposed", amount(code.exposed)],
+    ["taken", code.taken !== null && percent(code.taken, code.runs)],
+    ["median wait", (wait ?? barrier) && amount((wait?.each ?? barrier?.wait)?.p50)],
+    ["median spread", barrier && amount(barrier.spread?.p50)],
+  ]);
+  const chain = frames.map((frame, at) =>
+    h("span", "", at ? "inlined at " : "", lineLink(frame, { pc }), " ", frame.function),
+  );
+  return [
+    h(
+      "div",
+      "",
+      h("h3", "", h("code", "", code.instruction)),
+      h(
+        "p",
+        "links",
+        h("span", "dim", `${pc}, ${spaced(code.kind)}`),
+        code.hits > 0 && linkTo("timeline", { pc }, "In the timeline"),
+        code.target && codeLink({ pc: code.target, instruction: "Its target" }),
+      ),
+      facts,
+      h("p", "links frames", chain),
+    ),
+    wait && awaitedTable(wait, 20),
+    waits && table(waits, [...costColumns(views), ...codeColumns("waited for by")]),
+  ];
+}
+
+/** @param {Views} views @param {Frame} frame @param {Listed[]} codes Those of the line. */
+export function inspectLine(views, frame, codes) {
+  /** @param {{source: Frame | null}} row */
+  const isHere = ({ source }) => source && lineKey(source) === lineKey(frame);
+  const all = views.tree.lines.find(isHere);
+  const own = views.hotspots.lines.find(isHere);
+  const ranked = codes.toSorted((a, b) => b.cycles - a.cycles);
+  return [
+    h(
+      "div",
+      "",
+      h("h3", "", lineText(frame)),
+      h("p", "dim", counted(codes.length, "instruction")),
+      figures([
+        ["cycles", all && amount(all.cycles)],
+        ["without inlined calls", all && all.cycles !== own?.cycles && amount(own?.cycles ?? 0)],
+        ["exposed", all && amount(all.exposed)],
+      ]),
+    ),
+    codes.length > 0 && table(ranked, [...costColumns(views), ...codeColumns("instruction")]),
+  ];
+}

@@ -1,0 +1,62 @@
+// A list of any length, of which only the rows in sight are elements.
+import { fill, h, styled } from "./dom.js";
+
+const rowHeight = 20;
+
+export class LongList {
+  #rows = h("div", "rows");
+  #space = h("div", "space", this.#rows);
+  #count = 0;
+  #render;
+
+  /**
+   * @param {string} label
+   * @param {(at: number) => HTMLElement} render
+   * @param {(at: number) => void} [choose]
+   */
+  constructor(label, render, choose) {
+    this.#render = render;
+    this.element = h("div", { className: "list", tabIndex: 0, ariaLabel: label }, this.#space);
+    this.element.onscroll = () => this.draw();
+    new ResizeObserver(() => this.draw()).observe(this.element);
+    this.element.onclick = (event) => {
+      const at = Math.floor((event.clientY - this.#space.getBoundingClientRect().top) / rowHeight);
+      const isLink = event.target instanceof HTMLAnchorElement;
+      if (at < this.#count && !isLink && getSelection()?.isCollapsed !== false) choose?.(at);
+    };
+  }
+
+  /** @param {number} count */
+  resize(count) {
+    this.#count = count;
+    styled(this.#space, { height: `${count * rowHeight}px` });
+    this.draw();
+  }
+
+  /** Scrolls only if the row is out of sight. @param {number} at */
+  reveal(at) {
+    const { scrollTop, clientHeight } = this.element;
+    const above = scrollTop - at * rowHeight;
+    const below = (at + 1) * rowHeight - scrollTop - clientHeight;
+    if (Math.max(above, below) > 2 * rowHeight) {
+      this.element.scrollTop = at * rowHeight - clientHeight / 2;
+    } else if (above > 0 || below > 0) {
+      this.element.scrollTop += above > 0 ? -above : below;
+    }
+    this.draw();
+  }
+
+  draw() {
+    const margin = 8;
+    const first = Math.max(0, Math.floor(this.element.scrollTop / rowHeight) - margin);
+    const length = Math.min(
+      this.#count - first,
+      Math.ceil(this.element.clientHeight / rowHeight) + 2 * margin,
+    );
+    styled(this.#rows, { top: `${first * rowHeight}px` });
+    fill(
+      this.#rows,
+      Array.from({ length }, (_, at) => this.#render(first + at)),
+    );
+  }
+}

@@ -1,0 +1,90 @@
+// Ties the views' rows to the lines of the disassembly.
+import { once } from "./data.js";
+import { nothing, sheet } from "./dom.js";
+import { pcText } from "./format.js";
+import { findingList } from "./table.js";
+
+/**
+ * An instruction, or a heading for a function or a loop.
+ * @typedef {object} Entry
+ * @property {Listed} [code]
+ * @property {string} [heading]
+ * @property {Loop} [loop]
+ * @property {number} depth The loops around it.
+ * @property {Frame[]} frames The innermost first.
+ */
+
+/** @param {{file: string, line: number | null}} frame */
+export function lineKey(frame) {
+  return `${frame.line}:${frame.file}`;
+}
+
+/** @template Key, Value @param {Map<Key, Value[]>} map @param {Key} key @param {Value} value */
+function addTo(map, key, value) {
+  if (!map.get(key)?.push(value)) map.set(key, [value]);
+}
+
+/** @template {{pc: Pc | null}} Row @param {Row[]} rows */
+function byPc(rows) {
+  return new Map(rows.map((row) => [pcText(row.pc), row]));
+}
+
+export class Listing {
+  /** @type {Entry[]} */
+  entries = [];
+  /** Indices in `entries`. @type {Map<string, number>} */
+  atPc = new Map();
+  /** With those that were inlined at the line. @type {Map<string, number[]>} */
+  atLine = new Map();
+  /** By the pc of an access. @type {Map<string, Wait[]>} */
+  waitsOn = new Map();
+
+  /** @param {Views} views */
+  constructor(views) {
+    this.hotspots = byPc(views.hotspots.instructions);
+    this.waits = byPc(views.waits.waits);
+    this.barriers = byPc(views.barriers.barriers);
+    this.loops = new Map(views.loops.loops.map((loop) => [pcText(loop.header), loop]));
+    for (const { name, instructions } of views.annotate.functions) {
+      this.entries.push({ heading: name, depth: 0, frames: [] });
+      for (const code of instructions) this.#add(code);
+    }
+    for (const wait of views.waits.waits) {
+      for (const access of wait.waited_for) addTo(this.waitsOn, pcText(access.pc), wait);
+    }
+  }
+
+  /** @param {Listed} code */
+  #add(code) {
+    const pc = pcText(code.pc);
+    const loop = this.loops.get(pcText(code.loop));
+    const depth = loop ? loop.depth + 1 : 0;
+    if (loop && pcText(loop.header) === pc) this.entries.push({ loop, depth, frames: [] });
+    const frames = this.hotspots.get(pc)?.source ?? (code.source ? [code.source] : []);
+    this.atPc.set(pc, this.entries.length);
+    for (const key of new Set(frames.map(lineKey))) addTo(this.atLine, key, this.entries.length);
+    this.entries.push({ code, depth, frames });
+  }
+
+  /** The accesses that a wait waited for, or the waits for an access. @param {string} pc */
+  tiedTo(pc) {
+    /** @type {Code[]} */
+    const tied = this.waits.get(pc)?.waited_for ?? this.waitsOn.get(pc) ?? [];
+    return tied.map((code) => this.atPc.get(pcText(code.pc)) ?? -1);
+  }
+}
+
+export const listingOf = once((/** @type {Views} */ views) => new Listing(views));
+
+/** What stands in for a page that needs code; null if there is code. @param {Views} views */
+export function withoutCode(views) {
+  if (views.annotate.functions.length) return null;
+  return sheet(
+    nothing(
+      views.summary.total.hits
+        ? "This page needs the kernel's code. Copy the whole folder that rocprofv3 wrote, or give --code-object."
+        : "No instruction was traced.",
+    ),
+    findingList(views.summary.findings),
+  );
+}

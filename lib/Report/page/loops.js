@@ -1,0 +1,90 @@
+// Each loop's iterations, and its use of the matrix pipe.
+import { figures, h, nothing, section, sheet } from "./dom.js";
+import { amount, pcText, percent } from "./format.js";
+import { withoutCode } from "./listing.js";
+import { codeLink, lineLink, linkTo } from "./route.js";
+import { causeTable, shareColumn, table } from "./table.js";
+
+/** @param {Region} region @param {[string, Child][]} first */
+function regionDetail(region, first) {
+  /** @param {number | null} value */
+  const rate = (value) => Boolean(value) && amount(value);
+  return [
+    figures([
+      ...first,
+      ["Matrix efficiency", region.matrix_efficiency !== null && percent(region.matrix_efficiency)],
+      ["Matrix FLOPs a SIMD-cycle", rate(region.matrix_flops_per_cycle)],
+      ["Memory bytes a SIMD-cycle", rate(region.memory_bytes_per_cycle)],
+      ["LDS bytes a SIMD-cycle", rate(region.lds_bytes_per_cycle)],
+    ]),
+    h("p", { className: "sketch", title: "Its instructions, as runs of one kind" }, region.sketch),
+    region.matrix_gaps.length > 0 &&
+      causeTable(region.matrix_gaps, region.exposed, "the matrix pipe waited for"),
+  ];
+}
+
+/** @param {Loop} loop @param {number} whole */
+function loopSection(loop, whole) {
+  return section(
+    `The loop at ${pcText(loop.header)}`,
+    "",
+    h("p", "links", codeLink({ pc: loop.header, instruction: "Its code" }), lineLink(loop.source)),
+    regionDetail(loop, [
+      ["Before it", loop.cycles_before !== null && percent(loop.cycles_before, whole)],
+      ["In it", percent(loop.cycles, whole)],
+      ["After it", loop.cycles_after !== null && percent(loop.cycles_after, whole)],
+    ]),
+  );
+}
+
+/** @param {Loop[]} loops @param {number} whole */
+function loopTable(loops, whole) {
+  return table(loops, [
+    shareColumn("share", (row) => row.cycles, whole, "With inner loops and callees"),
+    { name: "waves", number: (row) => row.waves },
+    { name: "trips", hint: "The median", number: (row) => row.trips?.p50 },
+    { name: "first", number: (row) => row.first_iteration?.p50 },
+    { name: "p10", number: (row) => row.later_iterations?.p10 },
+    { name: "median", number: (row) => row.later_iterations?.p50 },
+    { name: "p90", number: (row) => row.later_iterations?.p90 },
+    {
+      name: "matrix",
+      number: (row) => row.matrix_efficiency,
+      cell: (row) => percent(row.matrix_efficiency),
+    },
+    {
+      name: "loop",
+      wide: true,
+      cell: ({ depth, header }) => [
+        "› ".repeat(depth),
+        linkTo("loops", { pc: pcText(header) }, pcText(header)),
+      ],
+    },
+    { name: "source", cell: (row) => lineLink(row.source) },
+  ]);
+}
+
+/** @param {Views} views @returns {Shown} */
+export function loopsPage(views) {
+  const { loops, whole_kernel } = views.loops;
+  const { total, main_loop } = views.summary;
+  const detail = h("div", "");
+  return (
+    withoutCode(views) ?? {
+      ...sheet(
+        section(
+          "Loops",
+          "Cycles of an iteration: the first of each visit, then the others.",
+          loops.length ? loopTable(loops, total.cycles) : nothing("No traced wave ran a loop."),
+        ),
+        detail,
+        whole_kernel && section("The whole kernel", "", regionDetail(whole_kernel, [])),
+      ),
+      select(params) {
+        const loop =
+          loops.find((own) => pcText(own.header) === params.get("pc")) ?? main_loop ?? loops[0];
+        if (loop) detail.replaceChildren(loopSection(loop, total.cycles));
+      },
+    }
+  );
+}

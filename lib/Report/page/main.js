@@ -1,0 +1,199 @@
+// The frame round the pages: the tabs, the choice of dispatch, the theme and the keys.
+import { barriersPage } from "./barriers.js";
+import { codePage } from "./code.js";
+import { comparisonPage } from "./comparison.js";
+import { index, viewsOf } from "./data.js";
+import { chooser, fill, h, showTip } from "./dom.js";
+import { flamePage } from "./flame.js";
+import { loopsPage } from "./loops.js";
+import { memoryPage } from "./memory.js";
+import { occupancyPage } from "./occupancy.js";
+import { overviewPage } from "./overview.js";
+import { currentDispatch, hrefTo, route } from "./route.js";
+import { searchBox } from "./search.js";
+import { timelinePage } from "./timeline.js";
+import { waitsPage } from "./waits.js";
+
+/** @type {{name: string, title: string, make: (views: Views) => Shown | Promise<Shown>}[]} */
+const pages = [
+  { name: "overview", title: "Overview", make: overviewPage },
+  { name: "code", title: "Code", make: codePage },
+  { name: "timeline", title: "Timeline", make: timelinePage },
+  { name: "loops", title: "Loops", make: loopsPage },
+  { name: "waits", title: "Waits", make: waitsPage },
+  { name: "barriers", title: "Barriers", make: barriersPage },
+  { name: "occupancy", title: "Occupancy", make: occupancyPage },
+  { name: "flame", title: "Flame graph", make: flamePage },
+  { name: "memory", title: "Memory", make: memoryPage },
+];
+const comparisonTab = { name: "comparison", title: "Comparison", make: comparisonPage };
+const tabs = index.comparison === null ? pages : [comparisonTab, ...pages];
+
+const keyHelp = {
+  Anywhere: [
+    ["1 to 9, 0", "A page; the comparison"],
+    ["[ ]", "The dispatch before, and after"],
+    ["/", "Search"],
+    ["t", "Light or dark"],
+  ],
+  Code: [
+    ["↑ ↓ or k j", "The instruction or line before, and after"],
+    ["n p", "The next hotspot, and the one before"],
+    ["w", "From a wait to its access, and back"],
+    ["Enter", "Show it in the timeline"],
+  ],
+  Timeline: [
+    ["w s or + -", "Zoom in, and out"],
+    ["a d", "Pan"],
+    ["f z", "Fit the dispatch, or the selection"],
+    ["← → ↑ ↓", "Select the next instruction, wave or scope"],
+    ["Enter, Esc", "Show its code; clear the selection"],
+  ],
+};
+
+const helpDialog = h(
+  "dialog",
+  { onclick: () => helpDialog.close() },
+  Object.entries(keyHelp).map(([title, rows]) => [
+    h("h3", "", title),
+    rows.map(([keys, effect]) => h("p", "", h("kbd", "", keys), effect)),
+  ]),
+  h("p", "dim", "The address always names the selection, so it can be sent with the file."),
+);
+const kernelTitle = h("h1", "");
+const caveats = h("span", "caveats");
+const tabBar = h("nav", "");
+const content = h("main", { tabIndex: -1 });
+const finder = searchBox(() => viewsOf(currentDispatch()));
+const dispatchChooser = chooser(
+  "Dispatch",
+  index.dispatches.map(({ dispatch, kernel }, at) => [
+    String(at),
+    index.comparison === null
+      ? `Dispatch ${dispatch}: ${kernel?.slice(0, 60) ?? "no wave"}`
+      : ["Before", "After"][at],
+  ]),
+  (value) => showDispatch(Number(value)),
+);
+
+/** @type {{key: string, page: Shown} | null} */
+let onShow = null;
+
+function currentTab() {
+  return tabs.find(({ name }) => name === route().get("page")) ?? tabs[0];
+}
+
+/** @param {number} of */
+function showDispatch(of) {
+  const tab = currentTab() === comparisonTab ? pages[0] : currentTab();
+  if (index.dispatches[of]) location.assign(hrefTo(tab.name, { of }));
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = isDark ? "light" : "dark";
+  announceTheme();
+}
+
+function announceTheme() {
+  onShow?.page.element.dispatchEvent(new Event("themechange"));
+}
+
+/** @param {Views} views @param {number} dispatch */
+function showFrame({ summary, words }, dispatch) {
+  const kernel = index.dispatches[dispatch].kernel ?? words.title;
+  document.title = `${kernel.slice(0, 80)} · SQTT`;
+  kernelTitle.textContent = kernelTitle.title = kernel;
+  dispatchChooser.value = String(dispatch);
+  const tags = [
+    summary.times_are_made_up && "Emulated: times are made up",
+    summary.lower_bound && "Data was lost: totals are lower bounds",
+    words.part && `${words.part} The timeline, scopes and addresses are whole.`,
+  ];
+  fill(
+    caveats,
+    h("span", "dim", summary.target),
+    tags.map((text) => text && h("span", "tag", text)),
+  );
+  fill(
+    tabBar,
+    tabs.map((tab) =>
+      h(
+        "a",
+        { href: hrefTo(tab.name), ariaCurrent: tab === currentTab() ? "page" : null },
+        tab.title,
+      ),
+    ),
+  );
+}
+
+async function showRoute() {
+  const keyNow = () => `${currentTab().name} ${currentDispatch()}`;
+  const [key, tab, dispatch] = [keyNow(), currentTab(), currentDispatch()];
+  showTip();
+  if (onShow?.key !== key) {
+    content.ariaBusy = "true";
+    const views = await viewsOf(dispatch);
+    const page = await tab.make(views);
+    if (key !== keyNow()) return;
+    onShow = { key, page };
+    showFrame(views, dispatch);
+    fill(content, page.element).scrollTop = 0;
+    if (document.activeElement !== finder.input) content.focus();
+  }
+  onShow.page.select?.(route());
+  content.dataset.page = tab.name;
+  content.ariaBusy = "false";
+}
+
+/** @type {Record<string, () => void>} */
+const frameKeys = {
+  "/": () => finder.input.select(),
+  "?": () => helpDialog.showModal(),
+  "[": () => showDispatch(currentDispatch() - 1),
+  "]": () => showDispatch(currentDispatch() + 1),
+  t: switchTheme,
+};
+for (const tab of tabs) frameKeys[pages.indexOf(tab) + 1] = () => location.assign(hrefTo(tab.name));
+
+addEventListener("keydown", (event) => {
+  const { key, target, ctrlKey, metaKey, altKey } = event;
+  const owners = key === "Enter" ? "input, select, a, button" : "input, select";
+  if (ctrlKey || metaKey || altKey || helpDialog.open) return;
+  if (target instanceof Element && target.matches(owners)) return;
+  const action = onShow?.page.keys?.[key] ?? frameKeys[key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+});
+addEventListener("hashchange", showRoute);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", announceTheme);
+
+document.getElementById("waiting")?.remove();
+document.body.prepend(
+  h(
+    "header",
+    "",
+    h(
+      "div",
+      "",
+      kernelTitle,
+      caveats,
+      index.dispatches.length > 1 && dispatchChooser,
+      finder.element,
+      h(
+        "button",
+        { onclick: switchTheme, title: "Light or dark (t)", ariaLabel: "Light or dark" },
+        "◐",
+      ),
+      h("button", { onclick: frameKeys["?"], title: "Keys (?)", ariaLabel: "Keys" }, "?"),
+    ),
+    tabBar,
+  ),
+  content,
+  helpDialog,
+);
+await showRoute();

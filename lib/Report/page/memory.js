@@ -1,0 +1,183 @@
+// Traced addresses: each site's demand beside the ideal, and where the lanes of its worst
+// instruction fall.
+import { figures, fill, h, nothing, section, sheet, styled, withTip } from "./dom.js";
+import { amount, baseName, percent } from "./format.js";
+import { paleColour } from "./palette.js";
+import { linkTo } from "./route.js";
+import { findingList, table } from "./table.js";
+
+/** A word of four bytes, and the lanes that touch it. @typedef {{word: number, lanes: Lane[]}} Word */
+
+/** @param {Lane[]} lanes @param {number} width @returns {Word[]} In order of address. */
+function wordsOf(lanes, width) {
+  /** @type {Map<number, Word>} */
+  const words = new Map();
+  for (const lane of lanes) {
+    const first = Math.floor(lane.offset / 4);
+    for (let at = 0; at < Math.ceil(((lane.offset % 4) + width) / 4); at++) {
+      const word = first + at;
+      words.set(word, { word, lanes: [...(words.get(word)?.lanes ?? []), lane] });
+    }
+  }
+  return [...words.values()].sort((a, b) => a.word - b.word);
+}
+
+/**
+ * @param {Word[]} words
+ * @param {number} columns
+ * @param {(word: number) => string} rowOf Words of one row share its label.
+ * @param {(column: number) => string} headOf
+ */
+function wordGrid(words, columns, rowOf, headOf) {
+  /** @type {Map<string, (Word | undefined)[]>} */
+  const rows = new Map();
+  for (const own of words) {
+    const label = rowOf(own.word);
+    const row = rows.get(label) ?? Array.from({ length: columns });
+    row[own.word % columns] = own;
+    rows.set(label, row);
+  }
+  /** @param {Word | undefined} own */
+  const cell = (own) => {
+    if (!own) return h("i", "");
+    const { lanes } = own;
+    const element = h("i", "used", lanes[0].lane, lanes.length > 1 && "+");
+    return withTip(styled(element, { background: paleColour(lanes[0].lane >> 4) }), () =>
+      lanes.map(({ lane, offset }) => `lane ${lane} at ${amount(offset)}`).join("; "),
+    );
+  };
+  const heads = Array.from({ length: columns }, (_, column) => h("small", "", headOf(column)));
+  const body = [...rows].map(([label, row]) => [h("span", "", label), row.map(cell)]);
+  return styled(h("div", "words", h("span", ""), heads, body), {
+    gridTemplateColumns: `max-content repeat(${columns}, minmax(16px, 28px))`,
+  });
+}
+
+/** @param {Sample} sample @param {Memory["hardware"]} hardware */
+function laneDiagram({ lanes, width, bank_turns, cache_lines }, { cache_line_bytes, lds_banks }) {
+  if (cache_lines) {
+    const columns = cache_line_bytes / 4;
+    return [
+      h(
+        "p",
+        "caption",
+        "Each row is a cache line, and each cell four bytes, with the lane that touches it.",
+      ),
+      wordGrid(
+        wordsOf(lanes, width),
+        columns,
+        (word) => `+${amount(Math.floor(word / columns) * cache_line_bytes)}`,
+        (column) => (column % 4 ? "" : String(4 * column)),
+      ),
+    ];
+  }
+  if (!bank_turns)
+    return h(
+      "p",
+      "sketch",
+      lanes.map(({ lane, offset }) => `${lane}: ${offset}  `),
+    );
+  const groups = [...new Set(lanes.map((lane) => lane.group))].map((group) => {
+    const turns = new Array(lds_banks).fill(0);
+    const own = lanes.filter((lane) => lane.group === group);
+    return wordGrid(
+      wordsOf(own, width),
+      lds_banks,
+      (word) => `turn ${++turns[word % lds_banks]}`,
+      (bank) => (bank % 4 ? "" : String(bank)),
+    );
+  });
+  return [
+    h(
+      "p",
+      "caption",
+      "A grid for each group of lanes that LDS serves together. Each column is a bank; words that share one take turns.",
+    ),
+    groups,
+  ];
+}
+
+/** @param {Site} site */
+function placeOf({ location }) {
+  const [, file, line] = /^(.*?):(\d+)/.exec(location ?? "") ?? [];
+  return { file, line, text: file ? `${baseName(file)}:${line}` : (location ?? "(no line)") };
+}
+
+/** @param {Views} views @param {Site} site @param {Memory["hardware"]} hardware */
+function siteSection(views, site, hardware) {
+  const { sample } = site;
+  const { file, line, text } = placeOf(site);
+  const source =
+    file && views.sources.find((own) => own.file === file || own.file.endsWith(`/${file}`));
+  const demand = sample?.cache_lines ?? sample?.bank_turns;
+  return section(
+    `The ${site.space} ${site.access} at ${text}, lane by lane`,
+    "Its most wasteful instruction.",
+    source && h("p", "links", linkTo("code", { file: source.file, line }, "Its code")),
+    sample
+      ? [
+          figures([
+            ["Pattern", sample.pattern],
+            ["Bytes a lane", amount(sample.width)],
+            ["Stride", sample.stride !== null && amount(sample.stride)],
+            [sample.bank_turns ? "Turns" : "Cache lines", demand && amount(demand.actual)],
+            ["Ideal", demand && amount(demand.ideal)],
+          ]),
+          laneDiagram(sample, hardware),
+        ]
+      : nothing("No lane was active."),
+  );
+}
+
+/** @param {Views} views @returns {Shown} */
+export function memoryPage(views) {
+  const { memory } = views;
+  if (!memory?.sites.length) {
+    return sheet(
+      nothing(
+        "The trace has no addresses. Compile with the plugin and SQTT_TRACE_ADDRESSES=memory,lds.",
+      ),
+      memory && findingList(memory.findings),
+    );
+  }
+  const detail = h("div", "");
+  /** @param {Site} site */
+  const demandOf = (site) => site.cache_lines ?? site.bank_turns;
+  const sites = table(memory.sites, [
+    { name: "actual", number: (row) => demandOf(row)?.actual },
+    { name: "ideal", number: (row) => demandOf(row)?.ideal },
+    {
+      name: "of",
+      cell: (row) => (row.bank_turns ? "bank turns" : row.cache_lines && "cache lines"),
+    },
+    { name: "worst ways", number: (row) => row.bank_turns?.worst_ways },
+    { name: "instructions", number: (row) => row.instructions },
+    { name: "active lanes", cell: (row) => percent(row.active_lanes, row.all_lanes) },
+    { name: "pattern", cell: (row) => row.pattern },
+    {
+      name: "site",
+      wide: true,
+      cell: (row) =>
+        linkTo(
+          "memory",
+          { site: memory.sites.indexOf(row) },
+          `${row.space} ${row.access} at ${placeOf(row).text}`,
+        ),
+    },
+  ]);
+  return {
+    ...sheet(
+      section(
+        "Memory accesses",
+        "Summed over the waves that sent addresses, the most waste first.",
+        sites,
+      ),
+      findingList(memory.findings),
+      detail,
+    ),
+    select(params) {
+      const site = memory.sites[Number(params.get("site"))] ?? memory.sites[0];
+      fill(detail, siteSection(views, site, memory.hardware));
+    },
+  };
+}

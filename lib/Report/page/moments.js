@@ -1,0 +1,117 @@
+// What the timeline says: of a moment of a wave, of a marker, and of what it holds.
+import { h, styled } from "./dom.js";
+import { amount, counted, pcText, spaced } from "./format.js";
+import { stateOf } from "./painter.js";
+import { classes, stateColours } from "./palette.js";
+import { codeLink, lineLink } from "./route.js";
+import { unitText } from "./tracks.js";
+
+/**
+ * What can be selected: a stretch of a wave, or a mark.
+ * @typedef {object} Moment
+ * @property {import("./waves.js").Slot} slot
+ * @property {number} from
+ * @property {number} to
+ * @property {import("./waves.js").Stretch} [stretch]
+ * @property {number} [mark]
+ * @property {number} [depth] As that of its track.
+ */
+
+/** @param {import("./waves.js").Waves} data @param {number} wave */
+function waveText({ waves, slots, tables }, wave) {
+  const slot = slots[waves.slot[wave]];
+  const lacks = [!(waves.flags[wave] & 1) && "start", !(waves.flags[wave] & 2) && "end"].filter(
+    Boolean,
+  );
+  return [
+    waves.number[wave] < 0 ? "A wave" : `Wave ${waves.number[wave]}`,
+    tables.kernels.length > 1 && ` of ${tables.kernels[waves.kernel[wave]].slice(0, 60)}`,
+    `: ${counted(waves.cycles[wave], "cycle")} from ${amount(waves.begin[wave])}`,
+    waves.instructions[wave] > 0 && `, ${counted(waves.instructions[wave], "instruction")}`,
+    `. ${unitText(slot)}, SIMD ${slot.simd}, slot ${slot.slot}.`,
+    lacks.length > 0 && ` The trace lacks its ${lacks.join(" and ")}.`,
+  ];
+}
+
+/**
+ * @param {import("./waves.js").Waves} data
+ * @param {import("./listing.js").Listing} listing
+ * @param {Moment} moment
+ */
+export function describeMoment(data, listing, { stretch, mark = 0, from, to }) {
+  if (!stretch) {
+    const { name, value, cycles } = data.marks;
+    return [
+      h("h3", "", data.tables.names[name[mark]], value[mark] >= 0 && ` = ${amount(value[mark])}`),
+      h(
+        "p",
+        "",
+        cycles[mark] < 0 ? "A point at" : `${counted(to - from, "cycle")} from`,
+        " ",
+        amount(from),
+      ),
+    ];
+  }
+  const wave = h("p", "dim", waveText(data, stretch.wave));
+  const row = data.tables.rows[stretch.row];
+  if (!row) return [h("h3", "", "Only its start and end were traced"), wave];
+  const code = row.pc && listing.hotspots.get(pcText(row.pc));
+  const { idle, stall, issue } = data.steps;
+  const { step } = stretch;
+  const times =
+    step < 0
+      ? `A sample near cycle ${amount((from + to) / 2)}: ${stateOf(row.kind, stretch.phase)}.`
+      : `From cycle ${amount(from)}: idle ${amount(idle[step])}, stall ${amount(stall[step])}, issue ${amount(issue[step])}.`;
+  return [
+    h("h3", "links", code ? [codeLink(code), lineLink(code.source[0])] : spaced(row.kind)),
+    h("p", "", times),
+    wave,
+  ];
+}
+
+/** @param {boolean} byState */
+export function legend(byState) {
+  const entries = byState
+    ? Object.entries(stateColours)
+    : classes.map((own) => [own.name, own.colour]);
+  return [
+    entries.map(([name, background]) =>
+      h("span", "", styled(h("i", "chip"), { background }), name),
+    ),
+    !byState && h("span", "dim", "pale: stalled; thin: idle"),
+  ];
+}
+
+/** @param {TimelineTables} tables */
+export function describeHoldings({ axis, engines, sample_cycles, waves_left_out }) {
+  /** @param {"waves_in_full" | "waves_cut" | "waves_sampled" | "marks_left_out"} field */
+  const all = (field) => engines.reduce((sum, engine) => sum + engine[field], 0);
+  const [full, cut, sampled] = [all("waves_in_full"), all("waves_cut"), all("waves_sampled")];
+  const names = engines.flatMap(({ engine, in_full }) =>
+    in_full ? `${in_full} of engine ${engine}` : [],
+  );
+  const clocks = {
+    own: "",
+    aligned:
+      "Engines are aligned by their real-time readings; the axis counts cycles of their mean clock.",
+    unaligned:
+      "Engines are unaligned, for want of real-time readings: each counts from its own first wave.",
+  };
+  return [
+    full > 0 &&
+      !(cut + sampled) &&
+      `Holds every instruction of all ${counted(full, "traced wave")}.`,
+    full > 0 &&
+      cut + sampled > 0 &&
+      `Holds every instruction of ${counted(full, "wave")}: ${names.join("; ")}.`,
+    cut > 0 && `Holds the first instructions of ${counted(cut, "wave")}, and samples of the rest.`,
+    sampled > 0 &&
+      `For ${counted(sampled, "traced wave")} it holds a sample every ${counted(sample_cycles, "cycle")} or so; --full-waves chooses others.`,
+    waves_left_out > 0 && `Left out for size: ${counted(waves_left_out, "wave")}.`,
+    all("marks_left_out") > 0 &&
+      `Left out for size or depth: ${counted(all("marks_left_out"), "marker")}.`,
+    clocks[axis],
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,112 @@
+// The first page: whether to trust the capture, where the cycles went, and what to try.
+import { figures, h, nothing, section, sheet } from "./dom.js";
+import { amount, counted, pcText, percent } from "./format.js";
+import { codeLink, lineLink, linkTo } from "./route.js";
+import { causeTable, costColumns, findingList, table } from "./table.js";
+
+/** @param {Views} views */
+function trustSection({ summary, words }) {
+  const { exact, recovered, unknown } = summary.pcs;
+  const verdict = summary.trusted ? "✓ Sound" : "⚠ See the warnings";
+  const loop = summary.main_loop;
+  const efficiency = loop?.matrix_efficiency ?? summary.matrix_efficiency;
+  const mean = summary.occupancy.mean_waves_per_simd;
+  const limit = summary.occupancy_limit === null ? "" : ` of ${summary.occupancy_limit}`;
+  return h(
+    "section",
+    { id: "trust" },
+    figures([
+      ["Trust", h("span", summary.trusted ? "good" : "bad", verdict)],
+      ["Waves traced", `${amount(summary.waves.traced)} of ${amount(summary.waves.seen)}`],
+      ["Instructions", amount(summary.instruction_records)],
+      ["Matched to code", percent(exact + recovered, exact + recovered + unknown)],
+      ["Waves a SIMD", mean !== null && linkTo("occupancy", {}, mean.toFixed(1) + limit)],
+      ["In the main loop", loop && linkTo("loops", {}, percent(loop.cycles, summary.total.cycles))],
+      ["Matrix efficiency", efficiency !== null && linkTo("loops", {}, percent(efficiency))],
+      ["Clock", summary.clock_hz !== null && `${(summary.clock_hz / 1e9).toFixed(2)} GHz`],
+    ]),
+    h("p", "caption", `${words.title}. ${words.sample}`),
+    findingList(summary.findings),
+  );
+}
+
+/** The page that tells more of a piece of advice. @param {string} kind */
+function pageFor(kind) {
+  if (["tail", "grid", "occupancy"].includes(kind)) return "occupancy";
+  if (kind === "other_work" || kind === "scratch") return "loops";
+  return kind === "barrier" ? "barriers" : "waits";
+}
+
+/** @param {Advice} advice */
+function adviceCard({ kind, problem, evidence, cure, most_gain, at }) {
+  return h(
+    "li",
+    "advice",
+    h("div", "gain", h("b", "", `${Math.round(100 * most_gain)}%`), "at most"),
+    h(
+      "div",
+      "",
+      h("h3", "", problem),
+      h("p", "", evidence),
+      h("p", "", h("b", "", "Try: "), cure),
+      h(
+        "p",
+        "links",
+        codeLink(at),
+        lineLink(at?.source),
+        at && linkTo("timeline", { pc: pcText(at.pc) }, "In the timeline"),
+        linkTo(pageFor(kind), {}, `More under ${pageFor(kind)}`),
+      ),
+    ),
+  );
+}
+
+/** @param {Views} views */
+function hottestTable(views) {
+  const { instructions, categories } = views.hotspots;
+  /** @type {import("./table.js").Column<Cost & {exposed: number}>[]} */
+  const costs = [
+    ...costColumns(views),
+    { name: "cycles", number: (row) => row.cycles },
+    { name: "hits", number: (row) => row.hits },
+  ];
+  if (!instructions.some((row) => row.pc)) {
+    return table(categories, [
+      ...costs,
+      { name: "category", wide: true, cell: (row) => row.category },
+    ]);
+  }
+  return table(
+    instructions,
+    [
+      ...costs,
+      { name: "instruction", wide: true, cell: (row) => codeLink(row) ?? "(no pc)" },
+      { name: "source", cell: (row) => lineLink(row.source[0]) },
+    ],
+    { limit: 10 },
+  );
+}
+
+/** @param {Views} views */
+export function overviewPage(views) {
+  const { simds, causes, total } = views.summary;
+  const { advice } = views.advise;
+  const hasCode = views.annotate.functions.length > 0;
+  return sheet(
+    trustSection(views),
+    simds.cycles > 0 &&
+      section(
+        "Where the cycles went",
+        `The ${amount(simds.cycles)} cycles of ${counted(simds.count, "traced SIMD")}. Each has one cause.`,
+        causeTable(causes, simds.cycles, "cause"),
+      ),
+    (hasCode || advice.length > 0) &&
+      section(
+        "Most worth trying",
+        "Gains are upper bounds on the share of the cycles, and do not add up.",
+        advice.length ? h("ol", "", advice.map(adviceCard)) : nothing("Nothing stands out."),
+      ),
+    total.hits > 0 &&
+      section("Hotspots", "Shader cycles, summed over the traced waves.", hottestTable(views)),
+  );
+}

@@ -1,0 +1,97 @@
+// The pane that shows one source file, with the cycles of each line.
+import { linesOf } from "./data.js";
+import { bar, chooser, h } from "./dom.js";
+import { baseName, percent } from "./format.js";
+import { LongList } from "./list.js";
+import { lineKey } from "./listing.js";
+
+const absences = {
+  off: "The source was left out by --no-source.",
+  missing: "This file was not found. If it has moved, give --source-map OLD=NEW.",
+  large: "This file was left out for its size.",
+};
+
+export class SourcePane {
+  file = "";
+  /** @type {string[]} */
+  #text = [];
+  /** Without the text, only the lines that ran are shown. @type {number[]} */
+  #numbers = [];
+  /** @type {number | null} */
+  #selected = null;
+  #note = h("p", { className: "finding note", hidden: true });
+  #views;
+  #costs;
+  #list;
+  #chooser;
+
+  /**
+   * @param {Views} views
+   * @param {(file: string, line: number | null) => void} choose
+   */
+  constructor(views, choose) {
+    this.#views = views;
+    this.#costs = new Map(views.tree.lines.map((row) => [row.source && lineKey(row.source), row]));
+    const most = views.tree.lines.reduce((top, row) => Math.max(top, row.cycles), 1);
+    this.#list = new LongList(
+      "Source",
+      (at) => this.#row(this.#numbers[at], most),
+      (at) => choose(this.file, this.#numbers[at]),
+    );
+    this.#chooser = chooser(
+      "Source file",
+      views.sources.map(({ file }) => [file, `${baseName(file)}  (${file})`]),
+      (file) => choose(file, null),
+    );
+    const head = h(
+      "div",
+      "row head",
+      h("span", "", "share"),
+      h("span", "", "exposed"),
+      this.#chooser,
+    );
+    this.element = h("div", "pane source", head, this.#note, this.#list.element);
+  }
+
+  /** @param {number} line @param {number} most */
+  #row(line, most) {
+    const cost = this.#costs.get(lineKey({ file: this.file, line }));
+    const { total, simds } = this.#views.summary;
+    return h(
+      "div",
+      `row${line === this.#selected ? " selected" : ""}${cost ? "" : " cold"}`,
+      h("span", "", cost && bar(cost.cycles / most, percent(cost.cycles, total.cycles))),
+      h("span", "", cost && percent(cost.exposed, simds.cycles)),
+      h("span", "dim", line),
+      h("span", "text", this.#text[line - 1]?.slice(0, 1000)),
+    );
+  }
+
+  /** The lines of `file` that ran, in order. @param {string} file */
+  linesThatRan(file) {
+    return this.#views.tree.lines.flatMap(({ source }) =>
+      source?.file === file && source.line ? [source.line] : [],
+    );
+  }
+
+  /** @param {string} file @param {number | null} line */
+  async show(file, line) {
+    const source = this.#views.sources.find((each) => each.file === file);
+    if (!source) return;
+    this.file = file;
+    this.#selected = line;
+    const text = source.part === null ? [] : await linesOf(source.part);
+    if (this.file !== file || this.#selected !== line) return;
+    const ran = this.linesThatRan(file);
+    const beyond = ran.filter((number) => number > text.length);
+    this.#text = text;
+    this.#numbers = [...text.map((_, at) => at + 1), ...beyond];
+    this.#chooser.value = file;
+    this.#note.hidden = !source.absence && !beyond.length;
+    this.#note.textContent = source.absence
+      ? absences[source.absence]
+      : "This file is shorter than the one that was compiled.";
+    this.#list.resize(this.#numbers.length);
+    this.#list.reveal(Math.max(0, this.#numbers.indexOf(line ?? ran[0])));
+  }
+}

@@ -1,0 +1,136 @@
+// Tables that sort by any column of numbers, and grow on request.
+import { causeText } from "./data.js";
+import { bar, fill, h } from "./dom.js";
+import { amount, percent } from "./format.js";
+import { causeColour } from "./palette.js";
+import { codeLink, lineLink, linkTo } from "./route.js";
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {(row: Row) => Child} [cell] By default, its number.
+ * @property {(row: Row) => number | null | undefined} [number]
+ * @property {string} [hint]
+ * @property {boolean} [wide] Whether it takes the room that is left, and is cut to fit.
+ */
+
+/**
+ * @template Row
+ * @param {Row[]} rows
+ * @param {Column<Row>[]} columns
+ * @param {{limit?: number, below?: (row: Row) => Child}} options
+ */
+export function table(rows, columns, { limit = 15, below } = {}) {
+  const body = h("tbody", "");
+  const more = h("button", "more");
+  let order = rows;
+  let shown = limit;
+  /** @param {Column<Row>} column */
+  const kindOf = (column) => (column.number ? "number" : column.wide ? "wide" : "");
+  const draw = () => {
+    fill(
+      body,
+      order.slice(0, shown).map((row) => {
+        const cells = columns.map((own) =>
+          h("td", kindOf(own), own.cell ? own.cell(row) : amount(own.number?.(row))),
+        );
+        const detail = below?.(row);
+        return [
+          h("tr", "", cells),
+          detail && h("tr", "below", h("td", { colSpan: columns.length }, detail)),
+        ];
+      }),
+    );
+    more.hidden = shown >= rows.length;
+    more.textContent = `Show more: ${amount(shown)} of ${amount(rows.length)} are shown`;
+  };
+  more.onclick = () => {
+    shown *= 5;
+    draw();
+  };
+  const heads = columns.map((column) => {
+    const head = h("th", { className: kindOf(column), title: column.hint ?? "" }, column.name);
+    const { number } = column;
+    if (!number) return head;
+    const onclick = () => {
+      const sign = head.ariaSort === "descending" ? -1 : 1;
+      for (const other of heads) other.ariaSort = null;
+      head.ariaSort = sign > 0 ? "descending" : "ascending";
+      order = rows.toSorted((a, b) => sign * ((number(b) ?? 0) - (number(a) ?? 0)));
+      draw();
+    };
+    return fill(head, h("button", { onclick }, column.name));
+  });
+  draw();
+  return h("div", "table", h("table", "", h("thead", "", h("tr", "", heads)), body), more);
+}
+
+/**
+ * @template Row
+ * @param {string} name
+ * @param {(row: Row) => number} number
+ * @param {number} whole
+ * @returns {Column<Row>}
+ */
+export function shareColumn(name, number, whole, hint = "") {
+  return {
+    name,
+    number,
+    hint,
+    cell: (row) => bar(number(row) / whole, percent(number(row), whole)),
+  };
+}
+
+/** @param {Views} views @returns {Column<{cycles: number, exposed: number}>[]} */
+export function costColumns({ summary }) {
+  return [
+    shareColumn("share", (row) => row.cycles, summary.total.cycles, "Of the traced waves' cycles"),
+    shareColumn(
+      "exposed",
+      (row) => row.exposed,
+      summary.simds.cycles,
+      "Of the traced SIMDs' cycles: what no other wave hid",
+    ),
+  ];
+}
+
+/** @param {string} name @returns {Column<Code>[]} */
+export function codeColumns(name) {
+  return [
+    { name, wide: true, cell: (row) => codeLink(row) },
+    { name: "source", cell: (row) => lineLink(row.source) },
+  ];
+}
+
+/** @param {Cause[]} causes @param {number} whole @param {string} name */
+export function causeTable(causes, whole, name) {
+  return table(
+    causes,
+    [
+      {
+        name: "share",
+        number: (row) => row.cycles,
+        cell: (row) => bar(row.cycles / whole, percent(row.cycles, whole), causeColour(row.cause)),
+      },
+      { name: "cycles", number: (row) => row.cycles },
+      { name, cell: (row) => causeText(row.cause) },
+      { name: "most at", wide: true, cell: (row) => codeLink(row.most_at) },
+      { name: "source", cell: (row) => lineLink(row.most_at?.source) },
+    ],
+    { limit: 20 },
+  );
+}
+
+/** @param {Finding[]} findings */
+export function findingList(findings) {
+  return findings.map(({ severity, message, advice, engine, time }) =>
+    h(
+      "p",
+      `finding ${severity}`,
+      h("b", "", `${severity}: `),
+      `${message}. ${advice ?? ""} `,
+      engine !== null && time !== null && linkTo("timeline", { engine, cycle: time }, "Show where"),
+    ),
+  );
+}

@@ -1,0 +1,70 @@
+// Each wait with the accesses that it waited for, and the stalls that are no waits.
+import { nothing, section, sheet } from "./dom.js";
+import { awaitedTable } from "./inspector.js";
+import { withoutCode } from "./listing.js";
+import { codeLink, lineLink } from "./route.js";
+import { codeColumns, costColumns, shareColumn, table } from "./table.js";
+
+/** @param {Views} views */
+function waitTable(views) {
+  return table(
+    views.waits.waits,
+    [
+      ...costColumns(views),
+      { name: "hits", number: (row) => row.each?.count },
+      { name: "median", number: (row) => row.each?.p50 },
+      { name: "max", number: (row) => row.each?.max },
+      ...codeColumns("wait"),
+    ],
+    { limit: 6, below: (row) => awaitedTable(row, 3) },
+  );
+}
+
+/** @param {Views} views */
+export function waitsPage(views) {
+  const { waits, issue_stalls, register_stalls } = views.waits;
+  const { total, simds } = views.summary;
+  return (
+    withoutCode(views) ??
+    sheet(
+      section(
+        "Waits",
+        "Shader cycles. Below each wait stand the accesses that it waited for, the likeliest first.",
+        waits.length ? waitTable(views) : nothing("No traced wave waited for a counter."),
+      ),
+      issue_stalls.length > 0 &&
+        section(
+          "Stalled at issue",
+          "A full queue held these accesses up: issuing them earlier does not help.",
+          table(
+            issue_stalls,
+            [
+              shareColumn("share", (row) => row.stall, total.cycles),
+              shareColumn("exposed", (row) => row.exposed, simds.cycles),
+              { name: "hits", number: (row) => row.hits },
+              { name: "stall", number: (row) => row.stall },
+              ...codeColumns("access"),
+            ],
+            { limit: 6 },
+          ),
+        ),
+      register_stalls.length > 0 &&
+        section(
+          "Stalled on a register",
+          "Inferred from the code, and charged to the instruction that wrote the register.",
+          table(
+            register_stalls,
+            [
+              shareColumn("share", (row) => row.cycles, total.cycles),
+              { name: "hits", number: (row) => row.hits },
+              { name: "cycles", number: (row) => row.cycles },
+              { name: "the result of", wide: true, cell: (row) => codeLink(row.producer) },
+              { name: "held up", wide: true, cell: (row) => codeLink(row.consumer) },
+              { name: "source", cell: (row) => lineLink(row.producer.source) },
+            ],
+            { limit: 6 },
+          ),
+        ),
+    )
+  );
+}

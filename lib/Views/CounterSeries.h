@@ -1,0 +1,45 @@
+//===- CounterSeries.h - Hardware counters over time ------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_VIEWS_COUNTERSERIES_H
+#define SQTT_LIB_VIEWS_COUNTERSERIES_H
+
+#include "Views/OccupancyProfile.h"
+
+namespace sqtt {
+
+/// Events for each cycle of a unit, over the units that sampled. As occupancy
+/// does, each engine counts from its own first wave.
+struct CounterSeries {
+  uint64_t BucketCycles = 0;
+  /// By four times the bank plus the counter; then by bucket.
+  std::vector<std::vector<double>> Rates;
+  /// By counter, of the samples in the buckets.
+  std::vector<uint64_t> Totals;
+};
+
+/// At least \p Count. The trace does not name its counters, but rocprofv3's own
+/// folder may.
+std::vector<std::string> counterNames(const DispatchFiles &Files, size_t Count);
+
+/// One engine's samples, in buckets that all engines share.
+class CounterTally {
+public:
+  /// Without \p Engine, it counts nothing.
+  CounterTally(const OccupancyProfile &All, const EngineOccupancy *Engine);
+
+  void add(const CounterSample &Sample);
+  static CounterSeries merge(llvm::ArrayRef<const CounterTally *> Engines);
+
+private:
+  std::optional<int64_t> Begin;
+  uint64_t Width = 1, Buckets = 0;
+  /// The least time between two samples of a unit and bank.
+  uint64_t Period = UINT64_MAX;
+  std::map<std::pair<uint8_t, uint8_t>, int64_t> Latest;
+  std::set<uint8_t> Units;
+  std::vector<std::vector<uint64_t>> Sums;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_VIEWS_COUNTERSERIES_H

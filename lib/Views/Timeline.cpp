@@ -1,0 +1,147 @@
+//===- Timeline.cpp - Every wave in its slot, over time -------------------===//
+
+#include "Views/Timeline.h"
+#include "Views/TimelineRecorder.h"
+#include <deque>
+
+using namespace llvm;
+using namespace sqtt;
+
+static uint64_t shareOf(uint64_t Budget, uint64_t Part, uint64_t Whole) {
+  return Whole ? uint64_t(__uint128_t(Budget) * Part / Whole) : Budget;
+}
+
+/// Whole units, so that what is shown runs to the dispatch's end. The traced
+/// one comes first, and is kept even if it does not fit.
+static std::bitset<256> unitsWithin(const EngineSurvey &Engine, uint64_t Room) {
+  std::bitset<256> Units;
+  const std::map<uint8_t, uint64_t> &Starts = Engine.Occupancy.StartsByCu;
+  if (Starts.empty())
+    return Units.set();
+  uint8_t First = Engine.Trace.Header.value_or(TraceHeader())
+                      .TracedCu.value_or(Starts.begin()->first);
+  Units.set(First);
+  uint64_t Used = Starts.count(First) ? Starts.at(First) : 0;
+  for (auto [Unit, Count] : Starts)
+    if (Unit != First && (Used + Count <= Room || !Used)) {
+      Units.set(Unit);
+      Used += Count;
+    }
+  return Units;
+}
+
+static std::vector<TimelineBudget> budgetsOf(const Survey &Covered,
+                                             const TimelineOptions &Options) {
+  auto IsChosen = [&](const EngineSurvey &Engine) {
+    return !Options.InFull ||
+           any_of(*Options.InFull, [&](const WaveRange &Own) {
+             return Own.contains(Engine.Number, Own.First);
+           });
+  };
+  auto WavesOf = [](const WaveCounts &Own) {
+    return std::max(Own.Seen, Own.Traced + Own.Silent);
+  };
+  uint64_t Waves = 0, Words = 0, Chosen = 0, StepsLeft = Options.Steps;
+  for (const EngineSurvey &Engine : Covered.Engines) {
+    Waves += WavesOf(Engine.Waves);
+    Words += Engine.ShaderWords;
+    Chosen += IsChosen(Engine) ? Engine.Waves.Instructions : 0;
+  }
+  std::vector<TimelineBudget> Budgets;
+  for (const EngineSurvey &Engine : Covered.Engines) {
+    TimelineBudget &Own = Budgets.emplace_back();
+    Own.Waves = shareOf(Options.Waves, WavesOf(Engine.Waves), Waves);
+    Own.Units = unitsWithin(Engine, Own.Waves);
+    Own.Marks = shareOf(Options.Marks, Engine.ShaderWords, Words);
+    Own.SampleCycles = Covered.Waves.Cycles / (Options.Samples + 1) + 1;
+    if (Options.InFull) {
+      Own.Steps = shareOf(Options.Steps, Engine.Waves.Instructions, Chosen);
+    } else if (StepsLeft == Options.Steps ||
+               Engine.Waves.Instructions <= StepsLeft) {
+      Own.Steps = std::min(StepsLeft, Engine.Waves.Instructions);
+      StepsLeft -= Own.Steps;
+    }
+  }
+  return Budgets;
+}
+
+static std::pair<int64_t, int64_t> extentOf(const EngineTimeline &Engine) {
+  int64_t Begin = INT64_MAX, End = INT64_MIN;
+  for (const TimelineWave &Own : Engine.Waves) {
+    Begin = std::min(Begin, Own.Begin);
+    End = std::max(End, Own.End);
+  }
+  return {Begin, std::max(End, Begin + 1)};
+}
+
+static void alignEngines(Timeline &Result, ArrayRef<EngineClock> Clocks) {
+  double Rate = 0, Earliest = std::numeric_limits<double>::max();
+  uint64_t Origin = Clocks.front().readings().front().Reference;
+  for (auto [Engine, Clock] : zip(Result.Engines, Clocks)) {
+    Rate += Clock.cyclesPerTick() / double(Clocks.size());
+    Earliest =
+        std::min(Earliest, Clock.ticksAt(extentOf(Engine).first, Origin));
+  }
+  for (auto [Engine, Clock] : zip(Result.Engines, Clocks)) {
+    auto [Begin, End] = extentOf(Engine);
+    std::set<int64_t> Times = {Begin, End};
+    for (ClockPair Reading : Clock.readings())
+      Times.insert(std::clamp(Reading.Time, Begin, End));
+    for (int64_t Time : Times)
+      Engine.Knots.emplace_back(Time, (Clock.ticksAt(Time, Origin) - Earliest) *
+                                          Rate);
+  }
+}
+
+static void placeOnAxis(Timeline &Result, ArrayRef<EngineClock> Clocks) {
+  if (Clocks.size() > 1)
+    Result.Axis = all_of(Clocks, std::mem_fn(&EngineClock::isKnown))
+                      ? Timeline::Axes::Aligned
+                      : Timeline::Axes::Unaligned;
+  if (Result.Axis == Timeline::Axes::Aligned) {
+    alignEngines(Result, Clocks);
+    return;
+  }
+  for (EngineTimeline &Engine : Result.Engines) {
+    auto [Begin, End] = extentOf(Engine);
+    int64_t Origin = Result.Axis == Timeline::Axes::Own ? 0 : Begin;
+    Engine.Knots = {{Begin, double(Begin - Origin)},
+                    {End, double(End - Origin)}};
+  }
+}
+
+Timeline sqtt::recordTimeline(Capture &Open, const Profile &Data,
+                              const TimelineOptions &Options) {
+  static const OccupancyProfile None;
+  const OccupancyProfile &Full = Data.Occupancy ? *Data.Occupancy : None;
+  Timeline Result;
+  std::deque<TimelineRecorder> Recorders;
+  for (auto [Index, Budget] : enumerate(budgetsOf(Data.Covered, Options))) {
+    unsigned Number = Data.Covered.Engines[Index].Number;
+    auto Own = find_if(Full.Engines, [&](const EngineOccupancy &Each) {
+      return Each.Number == Number;
+    });
+    Recorders.emplace_back(
+        Open, Index, Data, Options, Budget,
+        CounterTally(Full, Own == Full.Engines.end() ? nullptr : &*Own));
+    Result.SampleCycles = Budget.SampleCycles;
+  }
+  survey(Open, Data.Options.Waves,
+         [&](size_t Engine) -> EngineView & { return Recorders[Engine]; });
+
+  std::vector<EngineClock> Clocks;
+  std::vector<const CounterTally *> Counters;
+  for (auto [Own, Found] : zip(Recorders, Data.Covered.Engines)) {
+    Counters.push_back(&Own.Counters);
+    if (Found.Waves.Seen > Own.Result.Waves.size() &&
+        Data.Covered.Waves.Seen > Options.Waves)
+      Result.WavesLeftOut += Found.Waves.Seen - Own.Result.Waves.size();
+    if (Own.Result.Waves.empty())
+      continue;
+    Clocks.push_back(std::move(Own.Clock));
+    Result.Engines.push_back(std::move(Own.Result));
+  }
+  placeOnAxis(Result, Clocks);
+  Result.Counters = CounterTally::merge(Counters);
+  return Result;
+}

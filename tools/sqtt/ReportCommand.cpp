@@ -1,0 +1,33 @@
+//===- ReportCommand.cpp - sqtt report ------------------------------------===//
+
+#include "Commands.h"
+#include "ReportFlags.h"
+#include "Selection.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+Error sqtt::runReport() {
+  if (reportPath().empty())
+    return createStringError("name the report's file with -o");
+  Expected<Selection> Chosen = Selection::fromFlags();
+  if (!Chosen)
+    return Chosen.takeError();
+  if (Error Why = Chosen->requireAtMost(Report::MaxDispatches))
+    return Why;
+  Expected<Report> Out = reportFromFlags(Chosen->size());
+  if (!Out)
+    return Out.takeError();
+  ProfileOptions Options = Report::profileOptions(Chosen->Waves, Chosen->Part);
+  if (Error Why = Chosen->forEach(
+          Options.Part.Scope.empty() ? 2 : 3, [&](Capture &Open) -> Error {
+            if (Error Refusal = refuseToOverwrite(reportPath(), Open))
+              return Refusal;
+            Profile Data = profile(Open, Options);
+            printFindingsToStderr(Data.Covered);
+            Out->add(Open, Data);
+            return Error::success();
+          }))
+    return Why;
+  return writeReport(*Out);
+}
