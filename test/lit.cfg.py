@@ -64,6 +64,8 @@ if (tools := build / "test-tools/bin/python").exists():
 if data := lit_config.params.get("data"):
     config.available_features.add("outside-data")
     captures = lit_config.params.get("captures", Path(data) / "captures")
+    if any(Path(captures).glob("*/*.hsaco")):
+        config.available_features.add("code-objects")
     driver = quoted(source / "utils/captures/check_captures.py")
     config.substitutions += [
         ("%data", quoted(data)),

@@ -11,7 +11,6 @@ sqtt_add_library(Export
   MarkerTotalsReport.cpp
   MemoryReport.cpp
   OccupancyReport.cpp
-  PerfettoAxis.cpp
   PerfettoEngine.cpp
   PerfettoMarkers.cpp
   PerfettoTrace.cpp

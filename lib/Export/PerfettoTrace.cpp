@@ -21,17 +21,13 @@ struct ClockReader final : EngineView {
     for (ClockPair Reading : Readings)
       Clock.add(Reading);
   }
-  // Real gfx12 traces have a reading every 8 ticks, each up to 16 ticks off.
-  // Following all would make equal instructions differ many times in length.
-  // gfx11's, 140 ticks or more apart, show changes that all engines agree on.
-  static constexpr uint64_t LeastSpacing = 100;
-  EngineClock Clock{LeastSpacing};
+  EngineClock Clock{TimeAxis::LeastSpacing};
 };
 
 } // namespace
 
-static std::pair<Survey, Axis> readClocks(Capture &Open,
-                                          const PerfettoOptions &Options) {
+static std::pair<Survey, TimeAxis> readClocks(Capture &Open,
+                                              const PerfettoOptions &Options) {
   std::vector<ClockReader> Readers(Open.files().Engines.size());
   Survey Covered =
       survey(Open, Options.Waves,
@@ -40,12 +36,12 @@ static std::pair<Survey, Axis> readClocks(Capture &Open,
   Clocks.reserve(Readers.size());
   for (ClockReader &Reader : Readers)
     Clocks.push_back(std::move(Reader.Clock));
-  Axis Times(Covered, std::move(Clocks), Options.InCycles);
+  TimeAxis Times(Covered, std::move(Clocks), Options.InCycles);
   return {std::move(Covered), std::move(Times)};
 }
 
 /// The caveats come before the kernel, since a long name is shown cut.
-static std::string titleOf(const Survey &Covered, const Axis &Times) {
+static std::string titleOf(const Survey &Covered, const TimeAxis &Times) {
   constexpr size_t LongestKernel = 60;
   std::vector<std::string> Caveats = Times.Caveats;
   if (Covered.IsEmulated)
@@ -70,7 +66,7 @@ static bool hasMarkedCode(Capture &Open, const Survey &Covered) {
   });
 }
 
-static void addFindings(Capture &Open, const Totals &Sum, const Axis &Times,
+static void addFindings(Capture &Open, const Totals &Sum, const TimeAxis &Times,
                         Survey &Covered) {
   constexpr uint64_t ManyRecords = 5'000'000;
   // A timeline is of use without markers, so plain code is no finding.
@@ -128,8 +124,8 @@ PerfettoTrace::PerfettoTrace(raw_ostream &OS, PerfettoOptions Options,
     : Out(OS), Options(std::move(Options)), HasSeveral(Dispatches > 1) {}
 
 Survey PerfettoTrace::add(Capture &Open) {
-  std::pair<Survey, Axis> First = readClocks(Open, Options);
-  const Axis &Times = First.second;
+  std::pair<Survey, TimeAxis> First = readClocks(Open, Options);
+  const TimeAxis &Times = First.second;
   // Only tracks that have a parent can be put in order.
   Track &Parent =
       HasSeveral ? Out.track(Top, 0, "Dispatches (each begins at 0)") : Top;

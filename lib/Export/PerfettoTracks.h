@@ -3,8 +3,8 @@
 #ifndef SQTT_LIB_EXPORT_PERFETTOTRACKS_H
 #define SQTT_LIB_EXPORT_PERFETTOTRACKS_H
 
-#include "Export/PerfettoAxis.h"
 #include "Export/PerfettoWriter.h"
+#include "Views/TimeAxis.h"
 
 namespace sqtt::perfetto {
 
@@ -12,7 +12,7 @@ namespace sqtt::perfetto {
 class EngineTracks {
 public:
   /// \p Root is the track of the engine with the index \p Engine.
-  EngineTracks(Writer &Out, Track &Root, const Axis &Times, size_t Engine,
+  EngineTracks(Writer &Out, Track &Root, const TimeAxis &Times, size_t Engine,
                llvm::ArrayRef<std::string> CounterNames)
       : Out(Out), Root(Root), Times(Times), Engine(Engine),
         CounterNames(CounterNames) {}
@@ -40,7 +40,7 @@ private:
   Track &lane(Place Where, unsigned First, llvm::StringRef Name, int64_t Cycle);
 
   Track &Root;
-  const Axis &Times;
+  const TimeAxis &Times;
   const size_t Engine;
   llvm::ArrayRef<std::string> CounterNames;
 };

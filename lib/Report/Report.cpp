@@ -52,10 +52,11 @@ json::Array Report::addSources(Capture &Open, ArrayRef<std::string> Paths) {
 static json::Value countersJson(Capture &Open, const CounterSeries &Data) {
   if (Data.Rates.empty())
     return nullptr;
+  std::vector<std::string> Names = Open.counterNames();
+  while (Names.size() < Data.Rates.size())
+    Names.push_back("Counter " + std::to_string(Names.size()));
   json::Array Series;
-  for (auto [Name, Rates, Total] :
-       zip(counterNames(Open.files(), Data.Rates.size()), Data.Rates,
-           Data.Totals))
+  for (auto [Name, Rates, Total] : zip(Names, Data.Rates, Data.Totals))
     Series.push_back(json::Object{{"name", jsonText(Name)},
                                   {"total", Total},
                                   {"rates", json::Array(Rates)}});

@@ -165,6 +165,7 @@ TimelineData Encoder::finish(const Timeline &Data) {
   constexpr StringLiteral Axes[] = {"own", "aligned", "unaligned"};
   TimelineData Result;
   Result.Tables = json::Object{{"axis", Axes[static_cast<size_t>(Data.Axis)]},
+                               {"axis_notes", toJson(Data.AxisNotes)},
                                {"sample_cycles", Data.SampleCycles},
                                {"waves_left_out", Data.WavesLeftOut},
                                {"engines", std::move(Engines)},

@@ -41,6 +41,7 @@ sqtt_add_library(Views
   SourceTree.cpp
   Statistics.cpp
   Survey.cpp
+  TimeAxis.cpp
   Timeline.cpp
   TimelineRecorder.cpp
   Trust.cpp

@@ -1,24 +1,9 @@
 //===- CounterSeries.cpp - Hardware counters over time --------------------===//
 
 #include "Views/CounterSeries.h"
-#include "Capture/JsonFile.h"
 
 using namespace llvm;
 using namespace sqtt;
-
-std::vector<std::string> sqtt::counterNames(const DispatchFiles &Files,
-                                            size_t Count) {
-  std::vector<std::string> Names;
-  if (!Files.ViewerFolder.empty())
-    if (auto Index = expectedToOptional(
-            readJsonObject(Files.ViewerFolder + "/filenames.json")))
-      if (const json::Array *Given = Index->getArray("counter_names"))
-        for (const json::Value &Name : *Given)
-          Names.emplace_back(Name.getAsString().value_or(""));
-  while (Names.size() < Count)
-    Names.push_back("counter" + std::to_string(Names.size()));
-  return Names;
-}
 
 CounterTally::CounterTally(const OccupancyProfile &All,
                            const EngineOccupancy *Engine) {

@@ -17,10 +17,6 @@ struct CounterSeries {
   std::vector<uint64_t> Totals;
 };
 
-/// At least \p Count. The trace does not name its counters, but rocprofv3's own
-/// folder may.
-std::vector<std::string> counterNames(const DispatchFiles &Files, size_t Count);
-
 /// One engine's samples, in buckets that all engines share.
 class CounterTally {
 public:

@@ -74,39 +74,36 @@ static std::pair<int64_t, int64_t> extentOf(const EngineTimeline &Engine) {
   return {Begin, std::max(End, Begin + 1)};
 }
 
-static void alignEngines(Timeline &Result, ArrayRef<EngineClock> Clocks) {
-  double Rate = 0, Earliest = std::numeric_limits<double>::max();
-  uint64_t Origin = Clocks.front().readings().front().Reference;
-  for (auto [Engine, Clock] : zip(Result.Engines, Clocks)) {
-    Rate += Clock.cyclesPerTick() / double(Clocks.size());
-    Earliest =
-        std::min(Earliest, Clock.ticksAt(extentOf(Engine).first, Origin));
-  }
-  for (auto [Engine, Clock] : zip(Result.Engines, Clocks)) {
-    auto [Begin, End] = extentOf(Engine);
-    std::set<int64_t> Times = {Begin, End};
-    for (ClockPair Reading : Clock.readings())
-      Times.insert(std::clamp(Reading.Time, Begin, End));
-    for (int64_t Time : Times)
-      Engine.Knots.emplace_back(Time, (Clock.ticksAt(Time, Origin) - Earliest) *
-                                          Rate);
-  }
-}
-
-static void placeOnAxis(Timeline &Result, ArrayRef<EngineClock> Clocks) {
-  if (Clocks.size() > 1)
-    Result.Axis = all_of(Clocks, std::mem_fn(&EngineClock::isKnown))
-                      ? Timeline::Axes::Aligned
-                      : Timeline::Axes::Unaligned;
-  if (Result.Axis == Timeline::Axes::Aligned) {
-    alignEngines(Result, Clocks);
+/// \p Indices are those of the timeline's engines in the capture.
+static void placeOnAxis(Timeline &Result, const TimeAxis &Times,
+                        ArrayRef<size_t> Indices) {
+  if (Indices.size() > 1)
+    Result.Axis = Times.isRealTime() ? Timeline::Axes::Aligned
+                                     : Timeline::Axes::Unaligned;
+  if (Result.Axis != Timeline::Axes::Aligned) {
+    for (EngineTimeline &Engine : Result.Engines) {
+      auto [Begin, End] = extentOf(Engine);
+      int64_t Origin = Result.Axis == Timeline::Axes::Own ? 0 : Begin;
+      Engine.Knots = {{Begin, double(Begin - Origin)},
+                      {End, double(End - Origin)}};
+    }
     return;
   }
-  for (EngineTimeline &Engine : Result.Engines) {
+  Result.AxisNotes = Times.Notes;
+  erase_if(Result.AxisNotes,
+           [](const Finding &Own) { return Own.Kind == "assumed_frequency"; });
+  double Earliest = std::numeric_limits<double>::max();
+  for (auto [Engine, Index] : zip(Result.Engines, Indices))
+    Earliest =
+        std::min(Earliest, Times.meanCycles(Index, extentOf(Engine).first));
+  for (auto [Engine, Index] : zip(Result.Engines, Indices)) {
     auto [Begin, End] = extentOf(Engine);
-    int64_t Origin = Result.Axis == Timeline::Axes::Own ? 0 : Begin;
-    Engine.Knots = {{Begin, double(Begin - Origin)},
-                    {End, double(End - Origin)}};
+    std::set<int64_t> Cycles = {Begin, End};
+    for (ClockPair Reading : Times.clock(Index).readings())
+      Cycles.insert(std::clamp(Reading.Time, Begin, End));
+    for (int64_t Cycle : Cycles)
+      Engine.Knots.emplace_back(Cycle,
+                                Times.meanCycles(Index, Cycle) - Earliest);
   }
 }
 
@@ -130,18 +127,22 @@ Timeline sqtt::recordTimeline(Capture &Open, const Profile &Data,
          [&](size_t Engine) -> EngineView & { return Recorders[Engine]; });
 
   std::vector<EngineClock> Clocks;
+  std::vector<size_t> Indices;
   std::vector<const CounterTally *> Counters;
-  for (auto [Own, Found] : zip(Recorders, Data.Covered.Engines)) {
+  for (auto [Index, Own, Found] : enumerate(Recorders, Data.Covered.Engines)) {
     Counters.push_back(&Own.Counters);
+    Clocks.push_back(std::move(Own.Clock));
     if (Found.Waves.Seen > Own.Result.Waves.size() &&
         Data.Covered.Waves.Seen > Options.Waves)
       Result.WavesLeftOut += Found.Waves.Seen - Own.Result.Waves.size();
     if (Own.Result.Waves.empty())
       continue;
-    Clocks.push_back(std::move(Own.Clock));
+    Indices.push_back(Index);
     Result.Engines.push_back(std::move(Own.Result));
   }
-  placeOnAxis(Result, Clocks);
+  placeOnAxis(Result,
+              TimeAxis(Data.Covered, std::move(Clocks), /*InCycles=*/false),
+              Indices);
   Result.Counters = CounterTally::merge(Counters);
   return Result;
 }

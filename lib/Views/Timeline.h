@@ -9,7 +9,7 @@
 #define SQTT_LIB_VIEWS_TIMELINE_H
 
 #include "Views/CounterSeries.h"
-#include "Views/EngineClock.h"
+
 #include "Views/Profile.h"
 
 namespace sqtt {
@@ -106,6 +106,8 @@ struct Timeline {
     Unaligned,
   };
   Axes Axis = Axes::Own;
+  /// On the engines that are aligned only in part, or not at all.
+  std::vector<Finding> AxisNotes;
   /// Those that have a wave.
   std::vector<EngineTimeline> Engines;
   uint64_t WavesLeftOut = 0;

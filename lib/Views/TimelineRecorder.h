@@ -4,6 +4,7 @@
 #define SQTT_LIB_VIEWS_TIMELINERECORDER_H
 
 #include "Views/MarkerView.h"
+#include "Views/TimeAxis.h"
 #include "Views/Timeline.h"
 #include "llvm/ADT/DenseMap.h"
 #include <bitset>
@@ -24,7 +25,7 @@ public:
 
   /// Its knots are left to the caller.
   EngineTimeline Result;
-  EngineClock Clock;
+  EngineClock Clock{TimeAxis::LeastSpacing};
   CounterTally Counters;
 
 private:

@@ -56,28 +56,8 @@ static cl::opt<int64_t>
        cl::desc("perfetto: add instructions before this time"), OWN);
 #undef OWN
 
-static Error refuseToOverwrite(const InputFile &Input) {
-  if (!sys::fs::equivalent(Input.path(), OutputPath))
-    return Error::success();
-  return createFileError(OutputPath,
-                         createStringError("it is part of the capture; choose "
-                                           "another output"));
-}
-
-static Error refuseToOverwrite(const Capture &Open) {
-  for (const EngineFile &Engine : Open.files().Engines)
-    if (Error Why = refuseToOverwrite(Engine.File))
-      return Why;
-  for (const ObjectFile &Object : Open.files().Objects)
-    if (Error Why = refuseToOverwrite(Object.File))
-      return Why;
-  if (const std::string &Viewer = Open.files().ViewerFolder; !Viewer.empty())
-    return refuseToOverwrite(InputFile(Viewer + "/code.json"));
-  return Error::success();
-}
-
 static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
-  if (Error Why = refuseToOverwrite(Open))
+  if (Error Why = refuseToOverwrite(OutputPath, Open))
     return Why;
   Statistics Data = gatherStatistics(Open, Options);
   printFindingsToStderr(Data.Covered);
@@ -91,7 +71,7 @@ static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
 static Error exportFolded(Selection &Chosen) {
   FoldedStacks Stacks;
   if (Error Why = Chosen.forEach(1, [&](Capture &Open) {
-        Error Refusal = refuseToOverwrite(Open);
+        Error Refusal = refuseToOverwrite(OutputPath, Open);
         if (!Refusal) {
           ScopeProfile Data =
               profileScopes(Open, {Chosen.Waves, /*WithDetail=*/false});
@@ -158,7 +138,7 @@ static Error writePerfetto(raw_ostream &OS, Selection &Chosen,
   Options.Waves = Chosen.Waves;
   PerfettoTrace Trace(OS, Options, Chosen.size());
   if (Error Why = Chosen.forEach(2, [&](Capture &Open) {
-        Error Refusal = refuseToOverwrite(Open);
+        Error Refusal = refuseToOverwrite(OutputPath, Open);
         if (!Refusal)
           printFindingsToStderr(Trace.add(Open));
         return Refusal;

@@ -83,7 +83,7 @@ export function legend(byState) {
 }
 
 /** @param {TimelineTables} tables */
-export function describeHoldings({ axis, engines, sample_cycles, waves_left_out }) {
+export function describeHoldings({ axis, axis_notes, engines, sample_cycles, waves_left_out }) {
   /** @param {"waves_in_full" | "waves_cut" | "waves_sampled" | "marks_left_out"} field */
   const all = (field) => engines.reduce((sum, engine) => sum + engine[field], 0);
   const [full, cut, sampled] = [all("waves_in_full"), all("waves_cut"), all("waves_sampled")];
@@ -111,6 +111,7 @@ export function describeHoldings({ axis, engines, sample_cycles, waves_left_out 
     all("marks_left_out") > 0 &&
       `Left out for size or depth: ${counted(all("marks_left_out"), "marker")}.`,
     clocks[axis],
+    ...axis_notes.map(({ message }) => `But ${message}.`),
   ]
     .filter(Boolean)
     .join(" ");

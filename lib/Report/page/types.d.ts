@@ -277,6 +277,7 @@ interface TimelineEngine {
 }
 interface TimelineTables {
   axis: "own" | "aligned" | "unaligned";
+  axis_notes: Finding[];
   sample_cycles: number;
   waves_left_out: number;
   engines: TimelineEngine[];

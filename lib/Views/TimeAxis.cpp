@@ -1,13 +1,12 @@
-//===- PerfettoAxis.cpp - Engines' cycles as nanoseconds ------------------===//
+//===- TimeAxis.cpp - Engines' cycles as nanoseconds ----------------------===//
 
-#include "Export/PerfettoAxis.h"
+#include "Views/TimeAxis.h"
 #include "Views/Diagnosis.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 
 using namespace llvm;
 using namespace sqtt;
-using namespace sqtt::perfetto;
 
 /// A damaged reading can give any rate. No GPU runs outside 1 MHz to 20 GHz.
 static bool isCredible(const EngineClock &Clock, double Tick) {
@@ -21,7 +20,8 @@ static bool hasEvents(const EngineSurvey &Engine) {
          (Engine.Waves.Seen || Engine.CounterSamples || Engine.isIncomplete());
 }
 
-Axis::Axis(const Survey &Covered, std::vector<EngineClock> Given, bool InCycles)
+TimeAxis::TimeAxis(const Survey &Covered, std::vector<EngineClock> Given,
+                   bool InCycles)
     : Clocks(std::move(Given)) {
   constexpr uint64_t UsualHertz = 100'000'000;
   uint64_t Hertz = 0;
@@ -53,7 +53,7 @@ Axis::Axis(const Survey &Covered, std::vector<EngineClock> Given, bool InCycles)
 }
 
 // A trace whose buffer filled has only the reading from its start.
-bool Axis::borrowRate(EngineClock &Clock) const {
+bool TimeAxis::borrowRate(EngineClock &Clock) const {
   constexpr double Second = 1e9;
   constexpr uint64_t Ticks = 1 << 24;
   if (Clock.readings().size() != 1)
@@ -67,7 +67,7 @@ bool Axis::borrowRate(EngineClock &Clock) const {
   return Clock.isKnown();
 }
 
-void Axis::placeEngines(const Survey &Covered) {
+void TimeAxis::placeEngines(const Survey &Covered) {
   std::set<unsigned> Estimated;
   for (auto [Engine, Clock] : zip(Covered.Engines, Clocks)) {
     if (borrowRate(Clock))
@@ -90,7 +90,7 @@ void Axis::placeEngines(const Survey &Covered) {
                  listOfRanges(Adrift), 1 / Cycle));
 }
 
-void Axis::noteCycles(const Survey &Covered, bool WasAsked) {
+void TimeAxis::noteCycles(const Survey &Covered, bool WasAsked) {
   note("time_in_cycles", "1 ns = 1 cycle",
        std::string(
            WasAsked ? "" : "no engine has two sound real-time readings, so ") +
@@ -105,18 +105,22 @@ void Axis::noteCycles(const Survey &Covered, bool WasAsked) {
        "trace");
 }
 
-void Axis::note(StringRef Kind, std::string Brief, std::string Message) {
+void TimeAxis::note(StringRef Kind, std::string Brief, std::string Message) {
   if (!Brief.empty())
     Caveats.push_back(std::move(Brief));
   Notes.push_back({Finding::Note, Kind.str(), std::move(Message)});
   Notes.back().IsAlwaysShown = true;
 }
 
-uint64_t Axis::nanoseconds(size_t Engine, int64_t Time) const {
+uint64_t TimeAxis::nanoseconds(size_t Engine, int64_t Time) const {
   // Perfetto's times are signed, and it adds durations to them.
   constexpr double Latest = 0x1p62;
+  return std::llround(
+      std::clamp(meanCycles(Engine, Time) * Cycle, 0.0, Latest));
+}
+
+double TimeAxis::meanCycles(size_t Engine, int64_t Time) const {
   const EngineClock &Clock = Clocks[Engine];
-  double Exact = Clock.isKnown() ? (Clock.ticksAt(Time, Origin) - Start) * Tick
-                                 : double(Time) * Cycle;
-  return std::llround(std::clamp(Exact, 0.0, Latest));
+  return Clock.isKnown() ? (Clock.ticksAt(Time, Origin) - Start) * Tick / Cycle
+                         : double(Time);
 }

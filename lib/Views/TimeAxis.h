@@ -1,22 +1,36 @@
-//===- PerfettoAxis.h - Engines' cycles as nanoseconds ----------*- C++ -*-===//
+//===- TimeAxis.h - Engines' cycles as nanoseconds --------------*- C++ -*-===//
 
-#ifndef SQTT_LIB_EXPORT_PERFETTOAXIS_H
-#define SQTT_LIB_EXPORT_PERFETTOAXIS_H
+#ifndef SQTT_LIB_VIEWS_TIMEAXIS_H
+#define SQTT_LIB_VIEWS_TIMEAXIS_H
 
 #include "Views/EngineClock.h"
 #include "Views/Survey.h"
 
-namespace sqtt::perfetto {
+namespace sqtt {
 
 /// The time axis of one dispatch. It is 0 when the first engine's trace begins.
-class Axis {
+class TimeAxis {
 public:
+  /// For the clocks. Real gfx12 traces have a reading every 8 ticks, each up to
+  /// 16 ticks off. Following all would make equal instructions differ many
+  /// times in length. gfx11's, 140 ticks or more apart, show changes that all
+  /// engines agree on.
+  static constexpr uint64_t LeastSpacing = 100;
+
   /// \p Clocks has one for each engine of \p Covered. With \p InCycles they are
   /// not used.
-  Axis(const Survey &Covered, std::vector<EngineClock> Clocks, bool InCycles);
+  TimeAxis(const Survey &Covered, std::vector<EngineClock> Clocks,
+           bool InCycles);
 
   /// Engines go by their indices.
   uint64_t nanoseconds(size_t Engine, int64_t Time) const;
+  /// The same, in cycles of the engines' mean clock. It is linear between the
+  /// engine's readings.
+  double meanCycles(size_t Engine, int64_t Time) const;
+  const EngineClock &clock(size_t Engine) const { return Clocks[Engine]; }
+  bool isRealTime() const {
+    return llvm::any_of(Clocks, std::mem_fn(&EngineClock::isKnown));
+  }
 
   /// The numbers of the engines whose events cannot be compared with others'.
   std::set<unsigned> Adrift;
@@ -40,6 +54,6 @@ private:
   double Tick = 0, Cycle = 1;
 };
 
-} // namespace sqtt::perfetto
+} // namespace sqtt
 
-#endif // SQTT_LIB_EXPORT_PERFETTOAXIS_H
+#endif // SQTT_LIB_VIEWS_TIMEAXIS_H
