@@ -46,3 +46,5 @@ printf '\nIts memory accesses, with SQTT_TRACE_ADDRESSES=memory,lds SQTT_ADDRESS
 SQTT_TRACE_ADDRESSES=memory,lds SQTT_ADDRESS_FORMAT=compact compile
 execute addresses
 run sqtt memory addresses
+run sqtt report phases -o phases.html
+printf '\nOpen %s in a browser.\n' "$PWD/phases.html"

@@ -65,9 +65,10 @@ static void compareLines(Comparison &Result, double Least) {
       if (Own.Line.File.empty())
         continue;
       std::string Key = Own.Line.location();
-      if (const auto &Went = Votes[Key]; !Side)
-        Key =
-            Went.empty() ? "\n" + Key : max_element(Went, less_second())->first;
+      if (const auto &Went = Votes[Key]; !Side && Went.empty())
+        Key.insert(0, "\n");
+      else if (!Side)
+        Key = max_element(Went, less_second())->first;
       Sides &Sum = Lines[Key];
       Sum.Line[Side] = Sum.Line[Side] ? Sum.Line[Side] : &Own.Line;
       Sum.Cycles[Side] = {Sum.Cycles[Side].Mean + Own.Cycles.Mean,

@@ -13,7 +13,7 @@ struct CounterSeries {
   uint64_t BucketCycles = 0;
   /// By four times the bank plus the counter; then by bucket.
   std::vector<std::vector<double>> Rates;
-  /// By counter, of the samples in the buckets.
+  /// By counter, of all samples, also those outside the buckets.
   std::vector<uint64_t> Totals;
 };
 
@@ -24,16 +24,20 @@ public:
   CounterTally(const OccupancyProfile &All, const EngineOccupancy *Engine);
 
   void add(const CounterSample &Sample);
-  static CounterSeries merge(llvm::ArrayRef<const CounterTally *> Engines);
+  static CounterSeries merge(llvm::ArrayRef<CounterTally *> Engines);
 
 private:
+  void spread(const CounterSample &Sample);
   std::optional<int64_t> Begin;
-  uint64_t Width = 1, Buckets = 0;
+  int64_t Width = 1, Buckets = 0;
   /// The least time between two samples of a unit and bank.
-  uint64_t Period = UINT64_MAX;
+  std::optional<int64_t> Period;
   std::map<std::pair<uint8_t, uint8_t>, int64_t> Latest;
   std::set<uint8_t> Units;
-  std::vector<std::vector<uint64_t>> Sums;
+  /// Each unit's first samples wait until the period is known.
+  std::vector<CounterSample> Firsts;
+  std::vector<std::vector<double>> Sums;
+  std::vector<uint64_t> Totals;
 };
 
 } // namespace sqtt

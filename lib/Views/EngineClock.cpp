@@ -1,7 +1,7 @@
 //===- EngineClock.cpp - An engine's cycles as real time ------------------===//
 
 #include "Views/EngineClock.h"
-#include <algorithm>
+#include "llvm/ADT/STLExtras.h"
 
 using namespace sqtt;
 
@@ -28,9 +28,8 @@ double EngineClock::cyclesPerTick() const {
 }
 
 double EngineClock::ticksAt(int64_t Cycle, uint64_t Origin) const {
-  auto Next = std::partition_point(
-      Readings.begin(), Readings.end(),
-      [&](const ClockPair &Own) { return Own.Time <= Cycle; });
+  auto Next = llvm::partition_point(
+      Readings, [&](const ClockPair &Own) { return Own.Time <= Cycle; });
   const ClockPair &From = Next == Readings.begin() ? *Next : Next[-1];
   double Rate = Next == Readings.begin() || Next == Readings.end()
                     ? cyclesPerTick()

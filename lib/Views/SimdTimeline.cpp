@@ -76,7 +76,8 @@ inline void SimdTimeline::run(Resident &Own, int64_t Until, const RowInfo *Rows,
       Totals.Simds = 1;
     }
     Seen = AllGaps;
-  } while (++Index < Count && Steps[Index].Issue < Until);
+    ++Index;
+  } while (Index < Count && Steps[Index].Issue < Until);
   Own.Next = Index;
   Own.GapsSeen = Gaps = AllGaps;
   Done = Now;

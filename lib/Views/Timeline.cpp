@@ -32,6 +32,8 @@ static std::bitset<256> unitsWithin(const EngineSurvey &Engine, uint64_t Room) {
 
 static std::vector<TimelineBudget> budgetsOf(const Survey &Covered,
                                              const TimelineOptions &Options) {
+  // Closer samples would take more room than the instructions.
+  constexpr uint64_t Densest = 16;
   auto IsChosen = [&](const EngineSurvey &Engine) {
     return !Options.InFull ||
            any_of(*Options.InFull, [&](const WaveRange &Own) {
@@ -53,7 +55,8 @@ static std::vector<TimelineBudget> budgetsOf(const Survey &Covered,
     Own.Waves = shareOf(Options.Waves, WavesOf(Engine.Waves), Waves);
     Own.Units = unitsWithin(Engine, Own.Waves);
     Own.Marks = shareOf(Options.Marks, Engine.ShaderWords, Words);
-    Own.SampleCycles = Covered.Waves.Cycles / (Options.Samples + 1) + 1;
+    Own.SampleCycles =
+        std::max(Covered.Waves.Cycles / (Options.Samples + 1) + 1, Densest);
     if (Options.InFull) {
       Own.Steps = shareOf(Options.Steps, Engine.Waves.Instructions, Chosen);
     } else if (StepsLeft == Options.Steps ||
@@ -128,7 +131,7 @@ Timeline sqtt::recordTimeline(Capture &Open, const Profile &Data,
 
   std::vector<EngineClock> Clocks;
   std::vector<size_t> Indices;
-  std::vector<const CounterTally *> Counters;
+  std::vector<CounterTally *> Counters;
   for (auto [Index, Own, Found] : enumerate(Recorders, Data.Covered.Engines)) {
     Counters.push_back(&Own.Counters);
     Clocks.push_back(std::move(Own.Clock));

@@ -125,8 +125,9 @@ void WaitTracker::chargeProducer(const WaveSteps &Wave, size_t Index,
          Index - First < CodeModel::ProducerDistance)
     --First;
   int64_t Delay = Now.Issue - Wave.startOf(First);
-  for (size_t Earlier = First;
-       Delay && Earlier-- && Index - Earlier <= CodeModel::ProducerDistance;) {
+  for (size_t Past = First;
+       Delay && Past && Index - Past < CodeModel::ProducerDistance; --Past) {
+    size_t Earlier = Past - 1;
     const RowInfo &Other = Rows[Wave.Steps[Earlier].Row];
     if (Other.Code != Info.Producer)
       continue;

@@ -10,9 +10,10 @@ import { amount, roundStep } from "./format.js";
  * @param {string} series.unit
  * @param {number} series.height In pixels.
  * @param {number} [series.limit] It is drawn as a line.
+ * @param {number} [series.reach] The scale goes at least this high.
  */
-export function chart({ values, bucket, cycles, unit, height, limit }) {
-  const most = Math.max(limit ?? 0, ...values) || 1;
+export function chart({ values, bucket, cycles, unit, height, limit, reach }) {
+  const most = Math.max(limit ?? 0, reach ?? 0, ...values) || 1;
   const rise = roundStep(most / (height > 100 ? 4 : 2));
   const top = Math.ceil(most / rise) * rise;
   /** @param {number} part @param {number} whole */

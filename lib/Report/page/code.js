@@ -117,7 +117,13 @@ class CodePage {
         styled(h("i", "chip"), { background: classOf(code.kind).colour }),
         code.instruction,
       ),
-      h("span", "dim", this.#tied.has(at) && h("b", "tag", "◆ tied"), lineText(frames[0])),
+      h(
+        "span",
+        "dim",
+        this.#tied.has(at) &&
+          h("b", { className: "bad", title: "Tied to the selection by a wait" }, "◆ "),
+        frames[0]?.file === this.#source.file ? frames[0].line : lineText(frames[0]),
+      ),
     );
   }
 
@@ -135,7 +141,7 @@ class CodePage {
     this.#selected = at;
     this.#line = null;
     this.#tied = new Set(this.#listing.tiedTo(pc));
-    const file = this.#source.file || this.#views.sources[0]?.file;
+    const file = this.#source.file || (this.#views.sources[0]?.file ?? "");
     this.#source.file = file;
     this.#showLine(wanted ?? frames.find((frame) => frame.file === file) ?? frames[0]);
     fill(this.#inspector, inspectInstruction(this.#views, code, frames));

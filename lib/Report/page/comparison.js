@@ -141,7 +141,7 @@ function verdictSection({
 
 /** @param {Comparison} data @param {Views[]} both */
 function sideCards(data, both) {
-  const cycles = Math.max(...both.map(({ occupancy }) => occupancy.measured?.cycles ?? 0));
+  const occupancies = both.map(({ occupancy }) => occupancy);
   const cards = [data.before, data.after].map((side, of) =>
     h(
       "div",
@@ -158,7 +158,7 @@ function sideCards(data, both) {
         "caption",
         `${both[of].words.title}. ${amount(side.waves_covered)} of ${amount(side.waves.seen)} waves are compared. Waves a SIMD:`,
       ),
-      occupancyChart(both[of].occupancy, cycles),
+      occupancyChart(occupancies[of], occupancies),
       findingList(side.findings.filter((own) => own.severity === "warning")),
     ),
   );

@@ -36,7 +36,11 @@ function flameGraph(boxes, whole, focus, hrefOf) {
     const width = (Math.min(lefts[at] + cycles, from + span) - left) / span;
     if (!(width > 0.001)) return null;
     depths = Math.max(depths, depth + 1);
-    const box = h("a", { href: hrefOf(at), className: at === focus ? "selected" : "" }, name);
+    const box = h(
+      "a",
+      { href: hrefOf(at), className: at === focus ? "selected" : "", ariaLabel: name },
+      width > 0.02 && (width < 0.1 ? name.replace(/^.*(?=:\d+$)/, "") : name),
+    );
     styled(box, {
       left: `${(100 * (left - from)) / span}%`,
       width: `${100 * width}%`,

@@ -19,7 +19,16 @@ export function awaitedTable(wait, limit) {
           !row.needed && h("span", "tag", "not needed next"),
         ],
       },
-      { name: "times", number: (row) => row.candidate },
+      {
+        name: "covered",
+        hint: "How often the wait made sure that it had finished",
+        number: (row) => row.retired,
+      },
+      {
+        name: "held up",
+        hint: "How often it can have been the last to finish",
+        number: (row) => row.candidate,
+      },
       {
         name: "lead",
         hint: "The median cycles from its issue to the wait's start",
@@ -31,7 +40,7 @@ export function awaitedTable(wait, limit) {
         number: (row) => row.in_flight?.p50,
       },
     ],
-    { limit },
+    { limit: Math.max(1, Math.min(limit, wait.waited_for.filter((row) => row.candidate).length)) },
   );
 }
 

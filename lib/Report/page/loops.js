@@ -17,7 +17,15 @@ function regionDetail(region, first) {
       ["Memory bytes a SIMD-cycle", rate(region.memory_bytes_per_cycle)],
       ["LDS bytes a SIMD-cycle", rate(region.lds_bytes_per_cycle)],
     ]),
-    h("p", { className: "sketch", title: "Its instructions, as runs of one kind" }, region.sketch),
+    h(
+      "p",
+      {
+        className: "sketch",
+        title:
+          "Its instructions in runs. M: matrix, V: vector, L and S: loads and stores, R and W: LDS reads and writes",
+      },
+      region.sketch,
+    ),
     region.matrix_gaps.length > 0 &&
       causeTable(region.matrix_gaps, region.exposed, "the matrix pipe waited for"),
   ];

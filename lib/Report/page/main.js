@@ -169,7 +169,18 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
-addEventListener("hashchange", showRoute);
+/** @param {unknown} error */
+function showFailure(error) {
+  onShow = null;
+  fill(
+    content,
+    h("p", "finding warning", `This page cannot be shown. The file may be damaged. ${error}`),
+  );
+  content.ariaBusy = "false";
+  reportError(error);
+}
+
+addEventListener("hashchange", () => showRoute().catch(showFailure));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", announceTheme);
 
 document.getElementById("waiting")?.remove();
@@ -196,4 +207,4 @@ document.body.prepend(
   content,
   helpDialog,
 );
-await showRoute();
+await showRoute().catch(showFailure);

@@ -98,9 +98,10 @@ function laneDiagram({ lanes, width, bank_turns, cache_lines }, { cache_line_byt
 }
 
 /** @param {Site} site */
-function placeOf({ location }) {
+function placeOf({ location, space, access }) {
   const [, file, line] = /^(.*?):(\d+)/.exec(location ?? "") ?? [];
-  return { file, line, text: file ? `${baseName(file)}:${line}` : (location ?? "(no line)") };
+  const at = file ? `${baseName(file)}:${line}` : (location ?? "an unknown line");
+  return { file, line, text: `${space.replace("lds", "LDS")} ${access} at ${at}` };
 }
 
 /** @param {Views} views @param {Site} site @param {Memory["hardware"]} hardware */
@@ -111,7 +112,7 @@ function siteSection(views, site, hardware) {
     file && views.sources.find((own) => own.file === file || own.file.endsWith(`/${file}`));
   const demand = sample?.cache_lines ?? sample?.bank_turns;
   return section(
-    `The ${site.space} ${site.access} at ${text}, lane by lane`,
+    `The ${text}, lane by lane`,
     "Its most wasteful instruction.",
     source && h("p", "links", linkTo("code", { file: source.file, line }, "Its code")),
     sample
@@ -143,28 +144,28 @@ export function memoryPage(views) {
   const detail = h("div", "");
   /** @param {Site} site */
   const demandOf = (site) => site.cache_lines ?? site.bank_turns;
-  const sites = table(memory.sites, [
-    { name: "actual", number: (row) => demandOf(row)?.actual },
-    { name: "ideal", number: (row) => demandOf(row)?.ideal },
-    {
-      name: "of",
-      cell: (row) => (row.bank_turns ? "bank turns" : row.cache_lines && "cache lines"),
-    },
-    { name: "worst ways", number: (row) => row.bank_turns?.worst_ways },
-    { name: "instructions", number: (row) => row.instructions },
-    { name: "active lanes", cell: (row) => percent(row.active_lanes, row.all_lanes) },
-    { name: "pattern", cell: (row) => row.pattern },
-    {
-      name: "site",
-      wide: true,
-      cell: (row) =>
-        linkTo(
-          "memory",
-          { site: memory.sites.indexOf(row) },
-          `${row.space} ${row.access} at ${placeOf(row).text}`,
-        ),
-    },
-  ]);
+  const sites = table(
+    memory.sites,
+    [
+      { name: "actual", number: (row) => demandOf(row)?.actual },
+      { name: "ideal", number: (row) => demandOf(row)?.ideal },
+      {
+        name: "of",
+        cell: (row) => (row.bank_turns ? "bank turns" : row.cache_lines && "cache lines"),
+      },
+      { name: "worst ways", number: (row) => row.bank_turns?.worst_ways },
+      { name: "instructions", number: (row) => row.instructions },
+      { name: "active lanes", cell: (row) => percent(row.active_lanes, row.all_lanes) },
+      { name: "pattern", cell: (row) => row.pattern },
+      { name: "id", number: (row) => row.id },
+      {
+        name: "site",
+        wide: true,
+        cell: (row) => linkTo("memory", { site: memory.sites.indexOf(row) }, placeOf(row).text),
+      },
+    ],
+    { limit: 6 },
+  );
   return {
     ...sheet(
       section(

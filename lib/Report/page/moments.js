@@ -78,7 +78,7 @@ export function legend(byState) {
     entries.map(([name, background]) =>
       h("span", "", styled(h("i", "chip"), { background }), name),
     ),
-    !byState && h("span", "dim", "pale: stalled; thin: idle"),
+    h("span", "dim", "tall: issuing; lower: stalled; thin: idle"),
   ];
 }
 
@@ -98,9 +98,7 @@ export function describeHoldings({ axis, axis_notes, engines, sample_cycles, wav
       "Engines are unaligned, for want of real-time readings: each counts from its own first wave.",
   };
   return [
-    full > 0 &&
-      !(cut + sampled) &&
-      `Holds every instruction of all ${counted(full, "traced wave")}.`,
+    full > 0 && !(cut + sampled) && "Holds every instruction of every traced wave.",
     full > 0 &&
       cut + sampled > 0 &&
       `Holds every instruction of ${counted(full, "wave")}: ${names.join("; ")}.`,
@@ -111,6 +109,7 @@ export function describeHoldings({ axis, axis_notes, engines, sample_cycles, wav
     all("marks_left_out") > 0 &&
       `Left out for size or depth: ${counted(all("marks_left_out"), "marker")}.`,
     clocks[axis],
+    axis !== "own" && "A selection gives its engine's own cycles.",
     ...axis_notes.map(({ message }) => `But ${message}.`),
   ]
     .filter(Boolean)

@@ -5,13 +5,16 @@ import { amount, spaced } from "./format.js";
 import { linkTo } from "./route.js";
 import { findingList, table } from "./table.js";
 
-/** @param {Occupancy} occupancy @param {number} [cycles] The length of the axis. */
-export function occupancyChart({ timeline, measured, limit }, cycles) {
+/** @param {Occupancy} occupancy @param {Occupancy[]} others They share its axes. */
+export function occupancyChart({ timeline, measured, limit }, others = []) {
   if (!timeline || !measured) return null;
   return chart({
     values: timeline.waves_per_simd,
     bucket: timeline.bucket_cycles,
-    cycles: cycles ?? measured.cycles,
+    cycles: Math.max(measured.cycles, ...others.map((own) => own.measured?.cycles ?? 0)),
+    reach: Math.max(
+      ...others.map((own) => own.limit?.waves_per_simd ?? own.measured?.peak_waves_per_simd ?? 0),
+    ),
     unit: "waves a SIMD",
     height: 160,
     limit: limit?.waves_per_simd,

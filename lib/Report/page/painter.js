@@ -80,25 +80,24 @@ export class Painter {
     );
   }
 
-  /** A stall is pale, and idling is a thin line.
+  /** Issuing is tall, a stall is lower, and idling is a thin line.
    * @param {import("./waves.js").Stretch} stretch
    * @param {number} x @param {number} width @param {number} top @param {number} height */
   #stretch({ row, phase, step }, x, width, top, height) {
     const pen = this.#pen;
     const own = this.#rows[row];
     const state = own?.states[phase];
-    const isPale = state === "stall" && !this.byState;
     let colour = this.#theme.life;
     if (state) colour = this.byState || state === "idle" ? stateColours[state] : own.colour;
     const isFaded = this.stressed.size > 0 && !this.stressed.has(row);
-    const inset = state === "idle" && height > 6 ? Math.floor(height / 2) - 1 : 0;
-    pen.globalAlpha = (isPale ? 0.45 : 1) * (isFaded ? 0.25 : 1);
+    const inset = own && height > 12 ? [7, 3, 0][phase] : 0;
+    pen.globalAlpha = isFaded ? 0.25 : 1;
     pen.fillStyle = colour;
-    const hasEdge = width > 4 && (!own || (step >= 0 && phase === 2));
+    const hasEdge = width > 4 && (!own || (step >= 0 && phase > 0));
     pen.fillRect(x, top + inset, width - (hasEdge ? 1 : 0), height - 2 * inset);
     pen.globalAlpha = 1;
-    if (!own || step < 0 || inset || height < 12) return;
-    pen.fillStyle = isPale || isFaded ? this.#theme.text : inkOn(colour);
+    if (!own || step < 0 || !phase || height < 12) return;
+    pen.fillStyle = isFaded ? this.#theme.text : inkOn(colour);
     this.#label(own.text, x, top + height / 2, width);
   }
 
@@ -121,6 +120,11 @@ export class Painter {
         Math.min(Math.round(this.xOf(engine, stretch.to)), this.width),
       );
       this.#stretch(stretch, x, next - x, top, height);
+      const isFirst = x === Math.floor(this.xOf(engine, begin));
+      if (isFirst && height > 12 && this.xOf(engine, data.endOf(wave)) > x + 12) {
+        this.#pen.fillStyle = this.#theme.text;
+        this.#pen.fillRect(x, top - 1, 1, height + 2);
+      }
       x = next;
     }
   }

@@ -90,7 +90,7 @@ export function searchBox(currentViews) {
         "a",
         { href: hrefTo(page, params) },
         share,
-        h("span", "dim", place),
+        h("span", "dim place", place),
         text.trim().slice(0, 200),
       );
     });

@@ -18,10 +18,15 @@ import { codeLink, lineLink, linkTo } from "./route.js";
 /**
  * @template Row
  * @param {Row[]} rows
- * @param {Column<Row>[]} columns
+ * @param {Column<Row>[]} wanted Those that are empty are left out.
  * @param {{limit?: number, below?: (row: Row) => Child}} options
  */
-export function table(rows, columns, { limit = 15, below } = {}) {
+export function table(rows, wanted, { limit = 15, below } = {}) {
+  /** @param {Column<Row>} column */
+  const isUsed = ({ cell }) => !cell || rows.some((row) => cell(row));
+  const columns = wanted.flatMap((own) =>
+    isUsed(own) ? own : own.wide ? { ...own, name: "" } : [],
+  );
   const body = h("tbody", "");
   const more = h("button", "more");
   let order = rows;
@@ -105,13 +110,19 @@ export function codeColumns(name) {
 
 /** @param {Cause[]} causes @param {number} whole @param {string} name */
 export function causeTable(causes, whole, name) {
+  const most = Math.max(...causes.map((row) => row.cycles));
   return table(
     causes,
     [
       {
         name: "share",
         number: (row) => row.cycles,
-        cell: (row) => bar(row.cycles / whole, percent(row.cycles, whole), causeColour(row.cause)),
+        cell: (row) =>
+          h(
+            "div",
+            "long",
+            bar((0.75 * row.cycles) / most, percent(row.cycles, whole), causeColour(row.cause)),
+          ),
       },
       { name: "cycles", number: (row) => row.cycles },
       { name, cell: (row) => causeText(row.cause) },

@@ -106,6 +106,7 @@ interface Loop extends Region {
   later_iterations: Spread | null;
 }
 interface Access extends Code {
+  retired: number;
   candidate: number;
   stall: number;
   sole_stall: number;
@@ -211,6 +212,7 @@ interface Sample {
   bank_turns: Demand | null;
 }
 interface Site {
+  id: number;
   location: string | null;
   space: string;
   access: string;
