@@ -68,9 +68,9 @@ class Tab:
     def rows(self, title: str) -> list[dict[str, str]]:
         """The first table under that heading, by the names of its columns."""
         table = f"section:has(> h2:text-is('{title}')) > .table > table"
-        cells = self.page.locator(table).first.evaluate(
-            "t => [...t.rows].filter(r => !r.className).map(r => [...r.cells].map(c => c.innerText))"
-        )
+        read = """table => [...table.rows].filter(row => !row.className)
+            .map(row => [...row.cells].map(cell => cell.innerText))"""
+        cells = self.page.locator(table).first.evaluate(read)
         return [dict(zip(cells[0], row, strict=True)) for row in cells[1:]]
 
 
