@@ -53,12 +53,32 @@ void EngineEvents::onOccupancy(Batch<Occupancy> Records) {
   }
 }
 
+Track &EngineEvents::trackOf(const CounterSample &Sample, size_t Index) {
+  return Tracks.counter(Sample.Cu,
+                        Sample.Bank * std::size(Sample.Values) + Index);
+}
+
+// A trace leaves out samples of zero, and Perfetto holds a value until the
+// next.
+void EngineEvents::expire(const CounterSample &Sample) {
+  for (auto [Index, Value] : enumerate(Sample.Values))
+    if (Value && Period)
+      Out.count(trackOf(Sample, Index), Tracks.at(Sample.Time + Period), 0);
+}
+
 void EngineEvents::onCounters(Batch<CounterSample> Records) {
-  for (const CounterSample &Sample : Records)
+  for (const CounterSample &Sample : Records) {
+    CounterSample &Last =
+        Latest.try_emplace({Sample.Cu, Sample.Bank}, Sample).first->second;
+    if (int64_t Gap = Sample.Time - Last.Time;
+        Gap > 0 && (!Period || Gap < Period))
+      Period = Gap;
+    else if (2 * Gap > 3 * Period)
+      expire(Last);
+    Last = Sample;
     for (auto [Index, Value] : enumerate(Sample.Values))
-      Out.count(Tracks.counter(Sample.Cu,
-                               Sample.Bank * std::size(Sample.Values) + Index),
-                Tracks.at(Sample.Time), Value);
+      Out.count(trackOf(Sample, Index), Tracks.at(Sample.Time), Value);
+  }
 }
 
 void EngineEvents::onEvent(const Event &Record) {
@@ -147,5 +167,7 @@ void EngineEvents::finish(const EngineSurvey &Result, const CodeTable *Code) {
     auto [Cu, Simd, Slot] = Running.begin()->first;
     endWave({Cu, Simd, Slot}, Result.Trace.EndTime, /*IsCut=*/true);
   }
+  for (const CounterSample &Last : make_second_range(Latest))
+    expire(Last);
   writeDamage(Result.Trace.Found);
 }

@@ -38,6 +38,8 @@ private:
   void startWave(const Occupancy &Record);
   void endWave(Place Where, int64_t Time, bool IsCut);
   void countWave(uint8_t Cu, uint64_t Time, int Change);
+  Track &trackOf(const CounterSample &Sample, size_t Index);
+  void expire(const CounterSample &Sample);
   const Details &describe(const Wave &W, Instruction Record);
   void writeDamage(const Anomalies &Found);
 
@@ -53,6 +55,9 @@ private:
   /// When the wave began that is in each unit, SIMD and slot.
   std::map<std::array<uint8_t, 3>, int64_t> Running;
   std::array<unsigned, 256> OnUnit = {};
+  /// By unit and bank; and the least cycles between two samples, or 0.
+  std::map<std::pair<uint8_t, uint8_t>, CounterSample> Latest;
+  int64_t Period = 0;
   /// By Instruction::tag().
   llvm::DenseMap<uint32_t, Details> Described;
 };

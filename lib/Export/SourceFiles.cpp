@@ -48,10 +48,14 @@ StringRef SourceFiles::text(const std::string &Path) {
        IsNew ? placesOf(Path) : std::vector<std::string>()) {
     uint64_t Size = 0;
     if (!sys::fs::is_regular_file(Place) || sys::fs::file_size(Place, Size) ||
-        !Size || Size > MaxBytes)
+        !Size)
+      continue;
+    Own.IsTooLarge = Size > MaxBytes;
+    if (Own.IsTooLarge)
       continue;
     if (auto Read = MemoryBuffer::getFile(Place)) {
       Own.Buffer = std::move(*Read);
+      Own.Place = Place;
       Own.Buffer->getBuffer().split(Own.Lines, '\n');
       break;
     }

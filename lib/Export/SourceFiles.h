@@ -30,6 +30,10 @@ public:
   llvm::StringRef text(const std::string &Path);
   /// Without the space around it. Lines count from 1.
   llvm::StringRef line(const std::string &Path, unsigned Number);
+  /// After text(): where it was found, and whether it was passed over for its
+  /// size.
+  llvm::StringRef placeOf(const std::string &Path) { return Files[Path].Place; }
+  bool isTooLarge(const std::string &Path) { return Files[Path].IsTooLarge; }
   /// Those that were asked for in vain.
   std::vector<std::string> missing() const;
 
@@ -40,6 +44,8 @@ private:
   struct File {
     std::unique_ptr<llvm::MemoryBuffer> Buffer;
     llvm::SmallVector<llvm::StringRef, 0> Lines;
+    std::string Place;
+    bool IsTooLarge = false;
   };
   std::vector<std::string> placesOf(const std::string &Path) const;
 

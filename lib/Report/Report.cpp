@@ -34,19 +34,27 @@ static std::vector<std::string> sourcePaths(const Hotspots &Ranked) {
 json::Array Report::addSources(Capture &Open, ArrayRef<std::string> Paths) {
   uint64_t Room = MaxSourceBytes;
   SourceFiles Files(Open.files().ViewerFolder, Options.Sources);
-  return jsonArray(Paths, [&](const std::string &Path) {
+  json::Array Rows = jsonArray(Paths, [&](const std::string &Path) {
     StringRef Text = Files.text(Path), Absence = "";
-    if (Text.empty())
-      Absence = Options.Sources.IsOff ? "off" : "missing";
-    else if (Text.size() > Room)
+    if (Text.size() > Room || Files.isTooLarge(Path))
       Absence = "large";
+    else if (Text.empty())
+      Absence = Options.Sources.IsOff ? "off" : "missing";
     else
       Room -= Text.size();
+    if (!Text.empty())
+      SourcesRead.push_back(Files.placeOf(Path).str());
     return json::Object{
         {"file", jsonText(Path)},
         {"absence", textOrNull(Absence)},
         {"part", Absence.empty() ? json::Value(Out.addPart(Text)) : nullptr}};
   });
+  if (!Options.Sources.Moves.empty() && !Paths.empty() &&
+      Files.missing().size() == Paths.size())
+    Findings.push_back(
+        {Finding::Warning, "no_source",
+         "--source-map leads to no file, not even to '" + Paths.front() + "'"});
+  return Rows;
 }
 
 static json::Value countersJson(Capture &Open, const CounterSeries &Data) {
@@ -64,35 +72,89 @@ static json::Value countersJson(Capture &Open, const CounterSeries &Data) {
                       {"series", std::move(Series)}};
 }
 
-void Report::addTimeline(Capture &Open, const Profile &Data, json::Object &To) {
+void Report::addTimeline(Capture &Open, const Profile &Data,
+                         json::OStream &To) {
   TimelineOptions Budget;
   Budget.InFull = Options.InFull;
   if (Options.InFull)
     Budget.Steps = MaxChosenSteps;
+  // A small part is dealt out equally, for traces that are denser than others.
+  double Equal = 1 / double(Options.Dispatches), Share = Equal;
+  if (Options.TraceBytes && Options.Dispatches > 1)
+    Share =
+        (Equal + 7 * double(Open.traceBytes()) / double(Options.TraceBytes)) /
+        8;
   for (uint64_t *Each :
        {&Budget.Waves, &Budget.Steps, &Budget.Samples, &Budget.Marks})
-    *Each /= Options.Dispatches;
+    *Each = uint64_t(double(*Each) * Share);
   Timeline Recorded = recordTimeline(Open, Data, Budget);
   for (const EngineTimeline &Engine : Recorded.Engines)
     HasSteps |= any_of(Engine.Waves, [](const TimelineWave &Own) {
       return !Own.Steps.empty();
     });
   TimelineData Encoded = encodeTimeline(Open, Recorded);
-  To["timeline"] =
-      json::Object{{"tables", Out.addPart(std::move(Encoded.Tables))},
-                   {"columns", Out.addPart(Encoded.Columns)}};
-  To["counters"] = countersJson(Open, Recorded.Counters);
+  To.attribute("timeline",
+               json::Object{{"tables", Out.addPart(std::move(Encoded.Tables))},
+                            {"columns", Out.addPart(Encoded.Columns)}});
+  To.attribute("counters", countersJson(Open, Recorded.Counters));
 }
 
-static json::Object treeJson(const SourceTree &Tree) {
-  auto Row = [](const SourceTree::Node &Own) {
-    return json::Object{
-        {"depth", Own.Depth},         {"name", jsonText(Own.Name)},
-        {"source", toJson(Own.Line)}, {"pc", toJson(Own.Heaviest)},
-        {"cycles", Own.Cycles},       {"exposed", Own.Exposed}};
+void Report::addMarkers(Capture &Open, const Profile &Data, json::OStream &To) {
+  std::vector<Finding> Warnings;
+  auto Keep = [&](const Survey &Covered) {
+    for (const Finding &Own : Covered.Findings)
+      if (Own.Severity == Finding::Warning &&
+          none_of(
+              concat<const Finding>(Data.Covered.Findings, Warnings),
+              [&](const Finding &Said) { return Said.Message == Own.Message; }))
+        Warnings.push_back(Own);
   };
-  return json::Object{{"nodes", jsonArray(Tree.Nodes, Row)},
-                      {"lines", jsonArray(Tree.Lines, Row)}};
+  if (any_of(Data.Covered.Engines, std::mem_fn(&EngineSurvey::ShaderWords))) {
+    ScopeProfile Scopes = profileScopes(Open, {Data.Options.Waves});
+    MemoryUse Memory = measureMemoryUse(Open, {Data.Options.Waves});
+    To.attribute("markers", toJson(Scopes));
+    To.attribute("memory", toJson(Memory, {}));
+    Keep(Scopes.Covered);
+    // Without a site, it only says that addresses were not traced.
+    if (!Memory.Sites.empty())
+      Keep(Memory.Covered);
+  } else {
+    To.attribute("markers", nullptr);
+    To.attribute("memory", nullptr);
+  }
+  To.attribute("marker_warnings", toJson(Warnings));
+  append_range(Findings, Warnings);
+}
+
+/// The hotspots have the frames of what ran.
+static void writeColdFrames(const Profile &Data, json::OStream &To) {
+  SetVector<const ControlFlow *> Functions;
+  for (const InstructionProfile &Row : make_second_range(Data.Instructions))
+    if (Row.Code && Row.Code->Function)
+      Functions.insert(Row.Code->Function);
+  for (const ControlFlow *Function : Functions)
+    for (const ControlFlow::Node &Own : Function->Nodes) {
+      if (Data.at(Own.Where).Spent.Hits)
+        continue;
+      std::vector<SourceFrame> Frames =
+          Data.Model->capture().code().frames(Own.Where);
+      if (Frames.size() > 1)
+        To.value(json::Object{
+            {"pc", toJson(Own.Where)},
+            {"source", jsonArray(Frames, [](const SourceFrame &Frame) {
+               return toJson(Frame);
+             })}});
+    }
+}
+
+static void writeTree(ArrayRef<SourceTree::Node> Nodes, json::OStream &To) {
+  for (const SourceTree::Node &Own : Nodes)
+    To.value(json::Object{{"depth", Own.Depth},
+                          {"name", jsonText(Own.Name)},
+                          {"source", toJson(Own.Line)},
+                          {"pc", toJson(Own.Heaviest)},
+                          {"cycles", Own.Cycles},
+                          {"exposed", Own.Exposed}});
 }
 
 static json::Object wordsJson(const Profile &Data) {
@@ -113,28 +175,34 @@ void Report::add(Capture &Open, const Profile &Data) {
     return Own;
   };
   Hotspots Ranked = rankHotspots(Data, {Data.Options});
-  json::Object Views{
-      {"words", wordsJson(Data)},
-      {"summary", Fields(SummaryReport, toJson(Data))},
-      {"advise", Fields(AdviceReport)},
-      {"annotate", Fields(ListingReport)},
-      {"loops", Fields(LoopReport)},
-      {"waits", Fields(WaitReport)},
-      {"barriers", Fields(BarrierReport)},
-      {"hotspots", toJson(Ranked, {true, true, true, true, true})},
-      {"occupancy", toJson(Data.Occupancy.value_or(OccupancyProfile()))},
-      {"tree", treeJson(buildSourceTree(Ranked))},
-      {"markers", nullptr},
-      {"memory", nullptr},
-      {"sources", addSources(Open, sourcePaths(Ranked))}};
-  Views["occupancy_findings"] =
-      toJson(Data.Occupancy ? ArrayRef(Data.Occupancy->Findings)
-                            : ArrayRef<Finding>());
-  addTimeline(Open, Data, Views);
-  if (any_of(Data.Covered.Engines, std::mem_fn(&EngineSurvey::ShaderWords))) {
-    Views["markers"] = toJson(profileScopes(Open, {Data.Options.Waves}));
-    Views["memory"] = toJson(measureMemoryUse(Open, {Data.Options.Waves}), {});
-  }
+  // A view is far larger as a value than as text, so one is held at a time.
+  std::string Views;
+  raw_string_ostream Text(Views);
+  json::OStream To(Text);
+  To.objectBegin();
+  To.attribute("words", wordsJson(Data));
+  To.attribute("summary", Fields(SummaryReport, toJson(Data)));
+  To.attribute("advise", Fields(AdviceReport));
+  To.attribute("annotate", Fields(ListingReport));
+  To.attribute("loops", Fields(LoopReport));
+  To.attribute("waits", Fields(WaitReport));
+  To.attribute("barriers", Fields(BarrierReport));
+  To.attribute("hotspots", toJson(Ranked, {true, true, true, true, true}));
+  To.attributeArray("inlined", [&] { writeColdFrames(Data, To); });
+  To.attribute("occupancy",
+               toJson(Data.Occupancy.value_or(OccupancyProfile())));
+  To.attribute("occupancy_findings",
+               toJson(Data.Occupancy ? ArrayRef(Data.Occupancy->Findings)
+                                     : ArrayRef<Finding>()));
+  To.attributeObject("tree", [&] {
+    SourceTree Tree = buildSourceTree(Ranked);
+    To.attributeArray("nodes", [&] { writeTree(Tree.Nodes, To); });
+    To.attributeArray("lines", [&] { writeTree(Tree.Lines, To); });
+  });
+  To.attribute("sources", addSources(Open, sourcePaths(Ranked)));
+  addTimeline(Open, Data, To);
+  addMarkers(Open, Data, To);
+  To.objectEnd();
   const Survey &Covered = Data.Covered;
   Dispatches.push_back(
       json::Object{{"dispatch", Covered.Number},
@@ -142,7 +210,7 @@ void Report::add(Capture &Open, const Profile &Data) {
                                              ? ""
                                              : Covered.Kernels.front().name())},
                    {"instruction_records", Covered.Waves.Instructions},
-                   {"part", Out.addPart(std::move(Views))}});
+                   {"part", Out.addPart(Views)}});
 }
 
 void Report::add(const Comparison &Data) {

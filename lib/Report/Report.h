@@ -21,6 +21,8 @@ struct ReportOptions {
   std::optional<std::vector<WaveRange>> InFull;
   /// How many will be added. They share the budgets of one timeline.
   size_t Dispatches = 1;
+  /// The size of all their traces, if it is known. Larger ones then get more.
+  uint64_t TraceBytes = 0;
 };
 
 class Report {
@@ -39,6 +41,11 @@ public:
   void add(Capture &Open, const Profile &Data);
   /// Of the two dispatches that were added.
   void add(const Comparison &Data);
+  /// The source files that it holds, where they were found.
+  llvm::ArrayRef<std::string> sourcesRead() const { return SourcesRead; }
+  /// What a user should know before opening it, besides the dispatches'
+  /// findings.
+  llvm::ArrayRef<Finding> findings() const { return Findings; }
   /// Whether any wave keeps its instructions.
   bool hasSteps() const { return HasSteps; }
 
@@ -47,12 +54,15 @@ public:
 private:
   llvm::json::Array addSources(Capture &Open,
                                llvm::ArrayRef<std::string> Paths);
-  void addTimeline(Capture &Open, const Profile &Data, llvm::json::Object &To);
+  void addTimeline(Capture &Open, const Profile &Data, llvm::json::OStream &To);
+  void addMarkers(Capture &Open, const Profile &Data, llvm::json::OStream &To);
 
   ReportOptions Options;
   Page Out;
   llvm::json::Array Dispatches;
   llvm::json::Value Compared = nullptr;
+  std::vector<std::string> SourcesRead;
+  std::vector<Finding> Findings;
   bool HasSteps = false;
 };
 

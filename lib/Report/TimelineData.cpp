@@ -74,6 +74,7 @@ private:
     MarkName,
     MarkDepth,
     MarkValue,
+    MarkUnclosed,
     ColumnCount
   };
   int64_t laneOf(Place Where);
@@ -82,6 +83,8 @@ private:
   Capture &Open;
   Column All[ColumnCount];
   json::Array Engines;
+  /// The names of those of the engine that is being added.
+  json::Object Units;
   Interned<std::tuple<size_t, uint8_t, uint8_t, uint8_t>> Lanes;
   Interned<std::pair<Pc, std::string_view>> Rows;
   Interned<Pc> Kernels;
@@ -92,6 +95,8 @@ private:
 
 int64_t Encoder::laneOf(Place Where) {
   return Lanes.indexOf({Engines.size(), Where.Cu, Where.Simd, Where.Slot}, [&] {
+    Units[std::to_string(Where.Cu)] =
+        unitName(Open.format().value_or(TraceFormat::Gfx9), Where.Cu);
     return json::Array{Engines.size(), Where.Cu, Where.Simd, Where.Slot};
   });
 }
@@ -127,14 +132,10 @@ void Encoder::addEngine(const EngineTimeline &Engine) {
       return json::Object{{"pc", toJson(Own.Where)},
                           {"kind", std::string(Own.Kind)}};
     }));
-  json::Object Units;
   uint64_t Sampled = 0, Cut = 0;
   std::set<unsigned> InFull;
   for (const TimelineWave &Own : Engine.Waves) {
     addWave(Own, RowOf);
-    if (json::Value &Name = Units[std::to_string(Own.Where.Cu)];
-        Name.getAsNull())
-      Name = unitName(Open.format().value_or(TraceFormat::Gfx9), Own.Where.Cu);
     if (Own.Number && Own.Instructions && Own.Steps.size() == Own.Instructions)
       InFull.insert(*Own.Number);
     else if (Own.Instructions)
@@ -148,17 +149,19 @@ void Encoder::addEngine(const EngineTimeline &Engine) {
     All[MarkName].add(Names.indexOf(Name, [&] { return jsonText(Name); }));
     All[MarkDepth].add(Own.Depth);
     All[MarkValue].add(Own.Value ? int64_t(*Own.Value) : -1);
+    All[MarkUnclosed].add(Own.IsUnclosed);
   }
-  Engines.push_back(
-      json::Object{{"engine", Engine.Number},
-                   {"units", std::move(Units)},
-                   {"cycles", json::Array(make_first_range(Engine.Knots))},
-                   {"axis", json::Array(make_second_range(Engine.Knots))},
-                   {"in_full", listOfRanges(InFull)},
-                   {"waves_in_full", InFull.size()},
-                   {"waves_cut", Cut},
-                   {"waves_sampled", Sampled},
-                   {"marks_left_out", Engine.MarksLeftOut}});
+  Engines.push_back(json::Object{
+      {"engine", Engine.Number},
+      {"units", std::exchange(Units, {})},
+      {"cycles", json::Array(make_first_range(Engine.Knots))},
+      {"axis", json::Array(make_second_range(Engine.Knots))},
+      {"in_full", listOfRanges(InFull)},
+      {"waves_in_full", InFull.size()},
+      {"waves_cut", Cut},
+      {"waves_sampled", Sampled},
+      {"marks_left_out", Engine.MarksLeftOut},
+      {"marks_cut_from", Engine.MarksLeftOut ? Engine.MarksCutFrom : 0}});
 }
 
 TimelineData Encoder::finish(const Timeline &Data) {

@@ -68,6 +68,46 @@ static std::vector<TimelineBudget> budgetsOf(const Survey &Covered,
   return Budgets;
 }
 
+namespace {
+/// A wave's markers come before its number is known, so this takes a pass.
+struct ChosenWaveFinder final : EngineView {
+  ChosenWaveFinder(ArrayRef<WaveRange> Ranges, unsigned Engine)
+      : Ranges(Ranges), Engine(Engine) {}
+  bool wants(uint64_t Number) override {
+    return any_of(Ranges, [&](const WaveRange &Own) {
+      return Own.contains(Engine, Number);
+    });
+  }
+  bool wantsPcs() override { return false; }
+  void onNumberedWave(Wave &W, uint64_t) override { Offsets.insert(W.Offset); }
+
+  ArrayRef<WaveRange> Ranges;
+  unsigned Engine;
+  DenseSet<uint64_t> Offsets;
+};
+} // namespace
+
+static void reserveMarks(Capture &Open, const Profile &Data,
+                         const TimelineOptions &Options,
+                         MutableArrayRef<TimelineBudget> Budgets) {
+  uint64_t Words = 0, Waves = 0;
+  for (const EngineSurvey &Engine : Data.Covered.Engines)
+    Words += Engine.ShaderWords;
+  if (!Options.InFull || Words <= Options.Marks / 2)
+    return;
+  std::deque<ChosenWaveFinder> Finders;
+  for (const EngineSurvey &Engine : Data.Covered.Engines)
+    Finders.emplace_back(*Options.InFull, Engine.Number);
+  survey(Open, Data.Options.Waves,
+         [&](size_t Engine) -> EngineView & { return Finders[Engine]; });
+  for (const ChosenWaveFinder &Own : Finders)
+    Waves += Own.Offsets.size();
+  for (auto [Budget, Own] : zip(Budgets, Finders)) {
+    Budget.ChosenMarks = shareOf(Options.Marks, Own.Offsets.size(), Waves);
+    Budget.Chosen = std::move(Own.Offsets);
+  }
+}
+
 static std::pair<int64_t, int64_t> extentOf(const EngineTimeline &Engine) {
   int64_t Begin = INT64_MAX, End = INT64_MIN;
   for (const TimelineWave &Own : Engine.Waves) {
@@ -95,18 +135,24 @@ static void placeOnAxis(Timeline &Result, const TimeAxis &Times,
   Result.AxisNotes = Times.Notes;
   erase_if(Result.AxisNotes,
            [](const Finding &Own) { return Own.Kind == "assumed_frequency"; });
-  double Earliest = std::numeric_limits<double>::max();
-  for (auto [Engine, Index] : zip(Result.Engines, Indices))
-    Earliest =
-        std::min(Earliest, Times.meanCycles(Index, extentOf(Engine).first));
+  // A clock may idle far slower or faster than it runs waves, so the axis has
+  // the mean rate of the time in which they ran.
+  double Earliest = std::numeric_limits<double>::max(), Counted = 0, Passed = 0;
+  for (auto [Engine, Index] : zip(Result.Engines, Indices)) {
+    auto [Begin, End] = extentOf(Engine);
+    Earliest = std::min(Earliest, Times.meanCycles(Index, Begin));
+    Counted += double(End - Begin);
+    Passed += Times.meanCycles(Index, End) - Times.meanCycles(Index, Begin);
+  }
+  double Scale = Passed > 0 ? Counted / Passed : 1;
   for (auto [Engine, Index] : zip(Result.Engines, Indices)) {
     auto [Begin, End] = extentOf(Engine);
     std::set<int64_t> Cycles = {Begin, End};
     for (ClockPair Reading : Times.clock(Index).readings())
       Cycles.insert(std::clamp(Reading.Time, Begin, End));
     for (int64_t Cycle : Cycles)
-      Engine.Knots.emplace_back(Cycle,
-                                Times.meanCycles(Index, Cycle) - Earliest);
+      Engine.Knots.emplace_back(
+          Cycle, Scale * (Times.meanCycles(Index, Cycle) - Earliest));
   }
 }
 
@@ -116,7 +162,9 @@ Timeline sqtt::recordTimeline(Capture &Open, const Profile &Data,
   const OccupancyProfile &Full = Data.Occupancy ? *Data.Occupancy : None;
   Timeline Result;
   std::deque<TimelineRecorder> Recorders;
-  for (auto [Index, Budget] : enumerate(budgetsOf(Data.Covered, Options))) {
+  std::vector<TimelineBudget> Budgets = budgetsOf(Data.Covered, Options);
+  reserveMarks(Open, Data, Options, Budgets);
+  for (auto [Index, Budget] : enumerate(Budgets)) {
     unsigned Number = Data.Covered.Engines[Index].Number;
     auto Own = find_if(Full.Engines, [&](const EngineOccupancy &Each) {
       return Each.Number == Number;

@@ -29,7 +29,8 @@ struct TimelineOptions {
   /// The waves that keep their instructions. If it is absent, those are the
   /// first to end, engine by engine.
   std::optional<std::vector<WaveRange>> InFull;
-  /// The most of each that a timeline holds.
+  /// The most of each that a timeline holds. The waves of `InFull` have as many
+  /// marks again to themselves.
   uint64_t Waves = 400'000, Steps = 2'500'000, Samples = 1'000'000,
            Marks = 300'000;
 };
@@ -74,6 +75,8 @@ struct TimelineMark {
   uint32_t Name = 0;
   uint32_t Depth = 0;
   std::optional<uint32_t> Value;
+  /// For a scope that lasts until its wave ends, or its markers are lost.
+  bool IsUnclosed = false;
 };
 
 struct EngineTimeline {
@@ -91,6 +94,8 @@ struct EngineTimeline {
   std::vector<Row> Rows;
   std::vector<std::string> Names;
   uint64_t MarksLeftOut = 0;
+  /// The cycle of the first of those.
+  int64_t MarksCutFrom = INT64_MAX;
   /// Two or more points that relate its cycles to the shared axis, which is
   /// linear between them. They span its waves.
   std::vector<std::pair<int64_t, double>> Knots;

@@ -12,7 +12,7 @@ TimelineRecorder::TimelineRecorder(Capture &Open, size_t Engine,
                                    TimelineBudget Budget, CounterTally Counters)
     : MarkerView(Open, Engine, Data.Options.Waves),
       Counters(std::move(Counters)), Data(Data), Options(Options),
-      Budget(Budget) {
+      Budget(std::move(Budget)) {
   Result.Number = Open.files().Engines[Engine].Number;
 }
 
@@ -139,12 +139,18 @@ size_t TimelineRecorder::addMark(const DecodedMarker &Marker, int64_t Time) {
     return Unrecorded;
   Place Where = Marker.Wave->Where;
   bool IsElsewhere = Header.TracedCu && Header.TracedCu != Where.Cu;
-  if (!Budget.Units[Where.Cu] || Marker.Depth >= MaxDepth ||
-      Result.Marks.size() >= Budget.Marks ||
-      (IsElsewhere && 2 * MarksElsewhere >= Budget.Marks)) {
+  bool IsChosen =
+      Budget.ChosenMarks && Budget.Chosen.contains(Marker.Wave->Offset);
+  bool HasRoom =
+      IsChosen || (MarksShared < Budget.Marks &&
+                   (!IsElsewhere || 2 * MarksElsewhere < Budget.Marks));
+  if (!Budget.Units[Where.Cu] || Marker.Depth >= MaxDepth || !HasRoom) {
     ++Result.MarksLeftOut;
+    Result.MarksCutFrom = std::min(Result.MarksCutFrom, Time);
     return Unrecorded;
   }
+  Budget.ChosenMarks -= IsChosen;
+  MarksShared += !IsChosen;
   MarksElsewhere += IsElsewhere;
   Result.Marks.push_back({Where, Time, std::nullopt, *Name, Marker.Depth,
                           Marker.Payload.Size == 1 && !Marker.IsPartial
@@ -176,9 +182,11 @@ void TimelineRecorder::onMarkers(Batch<DecodedMarker> Markers) {
 void TimelineRecorder::onWaveEnd(const MarkerWave &W) {
   OpenScopes Own = std::exchange(Scopes[W.Index], {});
   for (size_t Index : Own.Marks)
-    if (Index != Unrecorded)
+    if (Index != Unrecorded) {
       Result.Marks[Index].End =
           std::max(Own.Done, W.IsCut ? W.LastWord : W.End.value_or(W.LastWord));
+      Result.Marks[Index].IsUnclosed = true;
+    }
 }
 
 void TimelineRecorder::finish(const EngineSurvey &Found,

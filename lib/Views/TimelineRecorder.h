@@ -6,7 +6,7 @@
 #include "Views/MarkerView.h"
 #include "Views/TimeAxis.h"
 #include "Views/Timeline.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include <bitset>
 
 namespace sqtt {
@@ -15,6 +15,9 @@ namespace sqtt {
 struct TimelineBudget {
   std::bitset<256> Units;
   uint64_t Waves = 0, Steps = 0, Marks = 0, SampleCycles = 1;
+  /// The waves that were asked for, as Wave::Offset, and their own marks.
+  llvm::DenseSet<uint64_t> Chosen;
+  uint64_t ChosenMarks = 0;
 };
 
 class TimelineRecorder final : public MarkerView {
@@ -70,7 +73,7 @@ private:
   /// Absent for the markers of address records, which are not shown.
   std::map<std::pair<const FuncmapMarker *, uint32_t>, std::optional<uint32_t>>
       Names;
-  uint64_t MarksElsewhere = 0;
+  uint64_t MarksShared = 0, MarksElsewhere = 0;
 };
 
 } // namespace sqtt

@@ -15,7 +15,12 @@ Error sqtt::runReport() {
     return Chosen.takeError();
   if (Error Why = Chosen->requireAtMost(Report::MaxDispatches))
     return Why;
-  Expected<Report> Out = reportFromFlags(Chosen->size());
+  uint64_t TraceBytes = 0;
+  cantFail(Chosen->forEach(0, [&](Capture &Open) {
+    TraceBytes += Open.traceBytes();
+    return Error::success();
+  }));
+  Expected<Report> Out = reportFromFlags(Chosen->size(), TraceBytes);
   if (!Out)
     return Out.takeError();
   ProfileOptions Options = Report::profileOptions(Chosen->Waves, Chosen->Part);

@@ -2,9 +2,11 @@
 
 #include "ReportFlags.h"
 #include "Commands.h"
+#include "Export/SurveyReport.h"
 #include "Selection.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -37,11 +39,12 @@ static std::optional<WaveRange> parseRange(StringRef Text) {
   return std::nullopt;
 }
 
-Expected<Report> sqtt::reportFromFlags(size_t Dispatches) {
+Expected<Report> sqtt::reportFromFlags(size_t Dispatches, uint64_t TraceBytes) {
   if (Error Why = Page::checkSupport())
     return Why;
   ReportOptions Options;
   Options.Dispatches = Dispatches;
+  Options.TraceBytes = TraceBytes;
   if (Error Why = sourcesFromFlags().moveInto(Options.Sources))
     return Why;
   std::vector<WaveRange> Ranges;
@@ -64,6 +67,12 @@ Error sqtt::writeReport(Report &Out) {
       }))
     return createStringError("--full-waves names no traced wave; sqtt dump "
                              "--waves lists them");
+  for (const std::string &Source : Out.sourcesRead())
+    if (sys::fs::equivalent(Source, OutputPath))
+      return createFileError(
+          OutputPath, createStringError(
+                          "it is the kernel's source; choose another output"));
+  printFindings(errs(), Out.findings(), textWidth());
   return writeOutput(OutputPath, [&](raw_ostream &OS) {
     Out.write(OS);
     return Error::success();

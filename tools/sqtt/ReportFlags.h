@@ -9,7 +9,8 @@ namespace sqtt {
 
 /// Empty without -o.
 llvm::StringRef reportPath();
-llvm::Expected<Report> reportFromFlags(size_t Dispatches);
+llvm::Expected<Report> reportFromFlags(size_t Dispatches,
+                                       uint64_t TraceBytes = 0);
 llvm::Error writeReport(Report &Out);
 
 } // namespace sqtt

@@ -80,9 +80,18 @@ def compare_counters(engine: Engine, tracks: dict[tuple[str, ...], Track], tally
         for index in range(4):
             sample = (max(record["time"], 0), record[f"counter{index}"])
             series[record["cu"], 4 * record["bank"] + index].append(sample)
+
+    # The export adds zeros where the trace leaves them out.
+    def counted(samples: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        return [sample for sample in samples if sample[1]]
+
     tally.equal(
-        [(path[0], track.samples) for path, track in tracks.items() if track.unit == "per sample"],
-        [(engine.unit(cu), samples) for (cu, _), samples in sorted(series.items())],
+        [
+            (path[0], counted(own.samples))
+            for path, own in tracks.items()
+            if own.unit == "per sample"
+        ],
+        [(engine.unit(cu), counted(samples)) for (cu, _), samples in sorted(series.items())],
         "counters",
     )
     tally.counts["counter samples"] += sum(map(len, series.values()))

@@ -3,7 +3,7 @@ import { h, nothing, section, sheet } from "./dom.js";
 import { amount, counted, pcText } from "./format.js";
 import { withoutCode } from "./listing.js";
 import { linkTo } from "./route.js";
-import { codeColumns, costColumns, table } from "./table.js";
+import { codeColumns, costColumns, selectableSheet, table } from "./table.js";
 
 /** @param {Barrier} barrier */
 function lateWaveDetail({ late_waves, late_wave_not_traced, late_wave_longest_at, meetings }) {
@@ -34,7 +34,7 @@ export function barriersPage(views) {
   const { barriers, sees_part_of_groups } = views.barriers;
   if (!barriers.length)
     return withoutCode(views) ?? sheet(nothing("No traced wave came to a barrier."));
-  return sheet(
+  return selectableSheet((pick) =>
     section(
       "Barriers",
       "Shader cycles. The spread is from the first arrival to the last.",
@@ -59,7 +59,7 @@ export function barriersPage(views) {
             cell: (row) => linkTo("timeline", { pc: pcText(row.pc) }, "In the timeline"),
           },
         ],
-        { limit: 8, below: lateWaveDetail },
+        { limit: 8, selected: pick(barriers), below: lateWaveDetail },
       ),
     ),
   );

@@ -26,6 +26,7 @@ class CodePage {
   /** The entries of the selected line, and those tied to the selected wait or access. */
   #sameLine = new Set();
   #tied = new Set();
+  #previous = -1;
   #inspector = h("div", "inspector");
   #views;
   #listing;
@@ -73,7 +74,10 @@ class CodePage {
       ArrowUp: () => this.#move(-1),
       n: () => this.#moveInRanking(1),
       p: () => this.#moveInRanking(-1),
-      w: () => this.#selectEntry([...this.#tied][0] ?? -1),
+      w: () =>
+        this.#selectEntry(
+          this.#tied.has(this.#previous) ? this.#previous : ([...this.#tied][0] ?? -1),
+        ),
       Enter: () => location.assign(hrefTo("timeline", { pc: this.#pcOf(this.#selected) })),
     };
   }
@@ -112,7 +116,7 @@ class CodePage {
       h("span", "dim", code.pc.address.toString(16)),
       h(
         "span",
-        "text",
+        { className: "text", title: code.instruction },
         rails,
         styled(h("i", "chip"), { background: classOf(code.kind).colour }),
         code.instruction,
@@ -138,6 +142,7 @@ class CodePage {
     const { code, frames } = this.#listing.entries[at] ?? {};
     if (!code) return;
     const pc = pcText(code.pc);
+    if (at !== this.#selected) this.#previous = this.#selected;
     this.#selected = at;
     this.#line = null;
     this.#tied = new Set(this.#listing.tiedTo(pc));

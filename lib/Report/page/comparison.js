@@ -6,6 +6,7 @@ import { LongList } from "./list.js";
 import { occupancyChart } from "./occupancy.js";
 import { codeLink, lineLink, linkTo } from "./route.js";
 import { findingList, table } from "./table.js";
+import { firstThat } from "./waves.js";
 
 /** @param {Change} change */
 function changeText({ before, after, changed }) {
@@ -61,15 +62,35 @@ function sideColumns(cell) {
   }));
 }
 
-/** In the order of both listings. @param {Pair<Code>[]} pairs */
+/** @param {Code | null} a @param {Code | null} b */
+function codeOrder(a, b) {
+  return a && b ? a.pc.code_object - b.pc.code_object || a.pc.address - b.pc.address : 0;
+}
+
+/** The most of `pairs` whose second sides are in order too: those that did not move.
+ * @param {Pair<Code>[]} pairs */
+function unmoved(pairs) {
+  /** @typedef {{pair: Pair<Code>, before: Chain | undefined}} Chain */
+  /** For each length, the chain that ends earliest. @type {Chain[]} */
+  const ends = [];
+  for (const pair of pairs.filter((own) => own.after)) {
+    const at = firstThat(0, ends.length, (own) => codeOrder(ends[own].pair.after, pair.after) > 0);
+    ends[at] = { pair, before: ends[at - 1] };
+  }
+  const kept = new Set();
+  for (let link = ends.at(-1); link; link = link.before) kept.add(link.pair);
+  return kept;
+}
+
+/** In the order of the first listing, with new code where the second has it.
+ * @param {Pair<Code>[]} pairs */
 function inCodeOrder(pairs) {
-  /** @param {Code | null} a @param {Code | null} b */
-  const order = (a, b) =>
-    a && b ? a.pc.code_object - b.pc.code_object || a.pc.address - b.pc.address : 0;
-  const added = pairs.filter((own) => !own.before).sort((a, b) => order(b.after, a.after));
+  const added = pairs.filter((own) => !own.before).sort((a, b) => codeOrder(b.after, a.after));
+  const old = pairs.filter((own) => own.before).sort((a, b) => codeOrder(a.before, b.before));
+  const anchors = unmoved(old);
   const merged = [];
-  for (const own of pairs.filter((each) => each.before).sort((a, b) => order(a.before, b.before))) {
-    while (added.length && order(added[added.length - 1].after, own.after) < 0)
+  for (const own of old) {
+    while (anchors.has(own) && codeOrder(added.at(-1)?.after ?? null, own.after) < 0)
       merged.push(...added.splice(-1));
     merged.push(own);
   }

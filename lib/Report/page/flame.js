@@ -2,7 +2,7 @@
 import { fill, h, nothing, section, sheet, styled, withTip } from "./dom.js";
 import { amount, lineText, pcText, percent } from "./format.js";
 import { paleColour } from "./palette.js";
-import { hrefTo, linkTo } from "./route.js";
+import { hrefTo, linkTo, scopeParams } from "./route.js";
 import { findingList, shareColumn, table } from "./table.js";
 
 /**
@@ -76,11 +76,11 @@ function scopeTables({ scopes, points, cycles }) {
     {
       name: "name",
       wide: true,
-      cell: ({ depth, name, kind }) => [
+      cell: ({ depth, name, kind, path }) => [
         "\u2003".repeat(depth),
         kind === "kernel" || kind === "addresses"
           ? name
-          : linkTo("timeline", { scope: name }, name),
+          : linkTo("timeline", scopeParams(path), name),
       ],
     },
     {
@@ -116,8 +116,8 @@ export function flamePage({ markers, tree, summary }) {
   const [ofScopes, ofCode] = [h("div", ""), h("div", "")];
   const hasScopes = markers !== null && markers.scopes.length > 0;
   /** @type {Box[]} */
-  const scopes = (markers?.scopes ?? []).map(({ depth, name, inclusive }, at) => {
-    const link = depth > 0 && linkTo("timeline", { scope: name }, "In the timeline");
+  const scopes = (markers?.scopes ?? []).map(({ depth, name, inclusive, path }, at) => {
+    const link = depth > 0 && linkTo("timeline", scopeParams(path), "In the timeline");
     return { depth, name, cycles: inclusive, colour: paleColour(at), link };
   });
   /** @type {Box[]} */
@@ -140,7 +140,9 @@ export function flamePage({ markers, tree, summary }) {
       hasScopes
         ? [ofScopes, scopeTables(markers)]
         : nothing(
-            "The trace has none. Name a kernel's phases with SQTT_SCOPE, and compile it with the plugin.",
+            markers?.findings.some((own) => own.severity === "warning")
+              ? "None could be read."
+              : "The trace has none. Name a kernel's phases with SQTT_SCOPE, and compile it with the plugin.",
           ),
       markers && findingList(markers.findings),
     ),

@@ -42,6 +42,7 @@ export class Listing {
   /** @param {Views} views */
   constructor(views) {
     this.hotspots = byPc(views.hotspots.instructions);
+    this.inlined = byPc(views.inlined);
     this.waits = byPc(views.waits.waits);
     this.barriers = byPc(views.barriers.barriers);
     this.loops = new Map(views.loops.loops.map((loop) => [pcText(loop.header), loop]));
@@ -60,7 +61,8 @@ export class Listing {
     const loop = this.loops.get(pcText(code.loop));
     const depth = loop ? loop.depth + 1 : 0;
     if (loop && pcText(loop.header) === pc) this.entries.push({ loop, depth, frames: [] });
-    const frames = this.hotspots.get(pc)?.source ?? (code.source ? [code.source] : []);
+    const frames =
+      (this.hotspots.get(pc) ?? this.inlined.get(pc))?.source ?? (code.source ? [code.source] : []);
     this.atPc.set(pc, this.entries.length);
     for (const key of new Set(frames.map(lineKey))) addTo(this.atLine, key, this.entries.length);
     this.entries.push({ code, depth, frames });

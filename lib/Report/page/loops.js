@@ -1,7 +1,7 @@
 // Each loop's iterations, and its use of the matrix pipe.
 import { figures, h, nothing, section, sheet } from "./dom.js";
 import { amount, pcText, percent } from "./format.js";
-import { withoutCode } from "./listing.js";
+import { listingOf, withoutCode } from "./listing.js";
 import { codeLink, lineLink, linkTo } from "./route.js";
 import { causeTable, shareColumn, table } from "./table.js";
 
@@ -89,8 +89,9 @@ export function loopsPage(views) {
         whole_kernel && section("The whole kernel", "", regionDetail(whole_kernel, [])),
       ),
       select(params) {
-        const loop =
-          loops.find((own) => pcText(own.header) === params.get("pc")) ?? main_loop ?? loops[0];
+        const listing = listingOf(views);
+        const code = listing.entries[listing.atPc.get(params.get("pc") ?? "") ?? -1]?.code;
+        const loop = listing.loops.get(pcText(code?.loop ?? null)) ?? main_loop ?? loops[0];
         if (loop) detail.replaceChildren(loopSection(loop, total.cycles));
       },
     }

@@ -9,7 +9,7 @@ import { loopsPage } from "./loops.js";
 import { memoryPage } from "./memory.js";
 import { occupancyPage } from "./occupancy.js";
 import { overviewPage } from "./overview.js";
-import { currentDispatch, hrefTo, route } from "./route.js";
+import { currentDispatch, hrefBackTo, hrefTo, lastAddresses, route } from "./route.js";
 import { searchBox } from "./search.js";
 import { timelinePage } from "./timeline.js";
 import { waitsPage } from "./waits.js";
@@ -76,7 +76,10 @@ const dispatchChooser = chooser(
   (value) => showDispatch(Number(value)),
 );
 
-/** @type {{key: string, page: Shown} | null} */
+/** @typedef {{key: string, page: Shown, scrollTop: number}} Visited */
+/** Pages stay as they were left: sorted, opened and scrolled. @type {Map<string, Visited>} */
+const visited = new Map();
+/** @type {Visited | null} */
 let onShow = null;
 
 function currentTab() {
@@ -86,7 +89,7 @@ function currentTab() {
 /** @param {number} of */
 function showDispatch(of) {
   const tab = currentTab() === comparisonTab ? pages[0] : currentTab();
-  if (index.dispatches[of]) location.assign(hrefTo(tab.name, { of }));
+  if (index.dispatches[of]) location.assign(hrefBackTo(tab.name, { of }));
 }
 
 function switchTheme() {
@@ -123,7 +126,10 @@ function showFrame({ summary, words }, dispatch) {
     tabs.map((tab) =>
       h(
         "a",
-        { href: hrefTo(tab.name), ariaCurrent: tab === currentTab() ? "page" : null },
+        {
+          href: tab === currentTab() ? hrefTo(tab.name) : hrefBackTo(tab.name),
+          ariaCurrent: tab === currentTab() ? "page" : null,
+        },
         tab.title,
       ),
     ),
@@ -137,13 +143,16 @@ async function showRoute() {
   if (onShow?.key !== key) {
     content.ariaBusy = "true";
     const views = await viewsOf(dispatch);
-    const page = await tab.make(views);
+    const next = visited.get(key) ?? { key, page: await tab.make(views), scrollTop: 0 };
     if (key !== keyNow()) return;
-    onShow = { key, page };
+    if (onShow) onShow.scrollTop = content.scrollTop;
+    onShow = next;
+    visited.set(key, next);
     showFrame(views, dispatch);
-    fill(content, page.element).scrollTop = 0;
+    fill(content, next.page.element).scrollTop = next.scrollTop;
     if (document.activeElement !== finder.input) content.focus();
   }
+  lastAddresses.set(hrefTo(tab.name), location.hash || hrefTo(tab.name));
   onShow.page.select?.(route());
   content.dataset.page = tab.name;
   content.ariaBusy = "false";
@@ -157,11 +166,13 @@ const frameKeys = {
   "]": () => showDispatch(currentDispatch() + 1),
   t: switchTheme,
 };
-for (const tab of tabs) frameKeys[pages.indexOf(tab) + 1] = () => location.assign(hrefTo(tab.name));
+for (const tab of tabs)
+  frameKeys[pages.indexOf(tab) + 1] = () => location.assign(hrefBackTo(tab.name));
 
 addEventListener("keydown", (event) => {
   const { key, target, ctrlKey, metaKey, altKey } = event;
-  const owners = key === "Enter" ? "input, select, a, button" : "input, select";
+  const arrowOwners = key.startsWith("Arrow") ? "input, select" : "input";
+  const owners = key === "Enter" ? "input, select, a, button" : arrowOwners;
   if (ctrlKey || metaKey || altKey || helpDialog.open) return;
   if (target instanceof Element && target.matches(owners)) return;
   const action = onShow?.page.keys?.[key] ?? frameKeys[key];
@@ -169,6 +180,22 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
+
+// A control that the pointer used gives the keys back to the page.
+let isPointing = false;
+for (const kind of ["pointerdown", "keydown"])
+  addEventListener(kind, () => {
+    isPointing = kind === "pointerdown";
+  });
+for (const [kind, control] of [
+  ["click", "button"],
+  ["change", "select"],
+])
+  addEventListener(kind, ({ target }) => {
+    if (isPointing && target instanceof Element && target.matches(control) && !helpDialog.open)
+      content.focus({ preventScroll: true });
+  });
+
 /** @param {unknown} error */
 function showFailure(error) {
   onShow = null;

@@ -40,7 +40,7 @@ function waveText({ waves, slots, tables }, wave) {
  */
 export function describeMoment(data, listing, { stretch, mark = 0, from, to }) {
   if (!stretch) {
-    const { name, value, cycles } = data.marks;
+    const { name, value, cycles, unclosed } = data.marks;
     return [
       h("h3", "", data.tables.names[name[mark]], value[mark] >= 0 && ` = ${amount(value[mark])}`),
       h(
@@ -49,6 +49,8 @@ export function describeMoment(data, listing, { stretch, mark = 0, from, to }) {
         cycles[mark] < 0 ? "A point at" : `${counted(to - from, "cycle")} from`,
         " ",
         amount(from),
+        unclosed[mark] > 0 &&
+          ". It was never closed, and is drawn to the end of its wave's markers.",
       ),
     ];
   }
@@ -90,6 +92,7 @@ export function describeHoldings({ axis, axis_notes, engines, sample_cycles, wav
   const names = engines.flatMap(({ engine, in_full }) =>
     in_full ? `${in_full} of engine ${engine}` : [],
   );
+  const cuts = engines.flatMap((own) => (own.marks_left_out ? own.marks_cut_from : []));
   const clocks = {
     own: "",
     aligned:
@@ -107,7 +110,7 @@ export function describeHoldings({ axis, axis_notes, engines, sample_cycles, wav
       `For ${counted(sampled, "traced wave")} it holds a sample every ${counted(sample_cycles, "cycle")} or so; --full-waves chooses others.`,
     waves_left_out > 0 && `Left out for size: ${counted(waves_left_out, "wave")}.`,
     all("marks_left_out") > 0 &&
-      `Left out for size or depth: ${counted(all("marks_left_out"), "marker")}.`,
+      `Left out for size or depth: ${counted(all("marks_left_out"), "marker")}, from cycle ${amount(Math.min(...cuts))} on; the waves of --full-waves keep theirs.`,
     clocks[axis],
     axis !== "own" && "A selection gives its engine's own cycles.",
     ...axis_notes.map(({ message }) => `But ${message}.`),

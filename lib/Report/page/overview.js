@@ -5,9 +5,10 @@ import { codeLink, lineLink, linkTo } from "./route.js";
 import { causeTable, costColumns, findingList, table } from "./table.js";
 
 /** @param {Views} views */
-function trustSection({ summary, words }) {
+function trustSection({ summary, words, marker_warnings }) {
+  const isSound = summary.trusted && !marker_warnings.length;
   const { exact, recovered, unknown } = summary.pcs;
-  const verdict = summary.trusted ? "✓ Sound" : "⚠ See the warnings";
+  const verdict = isSound ? "✓ Sound" : "⚠ See the warnings";
   const loop = summary.main_loop;
   const efficiency = loop?.matrix_efficiency ?? summary.matrix_efficiency;
   const mean = summary.occupancy.mean_waves_per_simd;
@@ -16,7 +17,7 @@ function trustSection({ summary, words }) {
     "section",
     { id: "trust" },
     figures([
-      ["Trust", h("span", summary.trusted ? "good" : "bad", verdict)],
+      ["Trust", h("span", isSound ? "good" : "bad", verdict)],
       ["Waves traced", `${amount(summary.waves.traced)} of ${amount(summary.waves.seen)}`],
       ["Instructions", amount(summary.instruction_records)],
       ["Matched to code", percent(exact + recovered, exact + recovered + unknown)],
@@ -26,7 +27,7 @@ function trustSection({ summary, words }) {
       ["Clock", summary.clock_hz !== null && `${(summary.clock_hz / 1e9).toFixed(2)} GHz`],
     ]),
     h("p", "caption", `${words.title}. ${words.sample}`),
-    findingList(summary.findings),
+    findingList([...marker_warnings, ...summary.findings]),
   );
 }
 
@@ -35,6 +36,11 @@ function pageFor(kind) {
   if (["tail", "grid", "occupancy"].includes(kind)) return "occupancy";
   if (kind === "other_work" || kind === "scratch") return "loops";
   return kind === "barrier" ? "barriers" : "waits";
+}
+
+/** Advice puts code between backticks. @param {string} text */
+function withCode(text) {
+  return text.split(/`([^`]*)`/).map((part, at) => (at % 2 ? h("code", "", part) : part));
 }
 
 /** @param {Advice} advice */
@@ -46,16 +52,16 @@ function adviceCard({ kind, problem, evidence, cure, most_gain, at }) {
     h(
       "div",
       "",
-      h("h3", "", problem),
-      h("p", "", evidence),
-      h("p", "", h("b", "", "Try: "), cure),
+      h("h3", "", withCode(problem)),
+      h("p", "", withCode(evidence)),
+      h("p", "", h("b", "", "Try: "), withCode(cure)),
       h(
         "p",
         "links",
         codeLink(at),
         lineLink(at?.source),
         at && linkTo("timeline", { pc: pcText(at.pc) }, "In the timeline"),
-        linkTo(pageFor(kind), {}, `More under ${pageFor(kind)}`),
+        linkTo(pageFor(kind), { pc: at && pcText(at.pc) }, `More under ${pageFor(kind)}`),
       ),
     ),
   );

@@ -106,15 +106,17 @@ export class Painter {
     const data = this.#data;
     const { engine } = slot;
     for (let x = 0; x < this.width; ) {
-      const wave = data.waveFrom(slot, this.cycleAt(engine, x));
-      if (wave === slot.end) return;
-      const begin = data.waves.begin[wave];
-      x = Math.max(x, Math.floor(this.xOf(engine, begin)));
-      const middle = this.cycleAt(engine, x + grain / 2);
-      const stretch = data.stretchAt(
-        wave,
-        Math.min(Math.max(middle, begin), data.endOf(wave) - 0.01),
+      const first = data.waveFrom(slot, this.cycleAt(engine, x));
+      if (first === slot.end) return;
+      x = Math.max(x, Math.floor(this.xOf(engine, data.waves.begin[first])));
+      const stretch = data.stretchWithin(
+        slot,
+        first,
+        this.cycleAt(engine, x),
+        this.cycleAt(engine, x + grain),
       );
+      const { wave } = stretch;
+      const begin = data.waves.begin[wave];
       const next = Math.max(
         x + grain,
         Math.min(Math.round(this.xOf(engine, stretch.to)), this.width),
@@ -132,7 +134,7 @@ export class Painter {
   /** @param {PaintedSlot} slot @param {number[]} marks @param {number} top @param {number} height */
   #marks({ engine }, marks, top, height) {
     const pen = this.#pen;
-    const { begin, cycles, name, value } = this.#data.marks;
+    const { begin, cycles, name, value, unclosed } = this.#data.marks;
     /** @param {number} mark */
     const endOf = (mark) => begin[mark] + Math.max(cycles[mark], 0);
     for (let x = 0, at = 0; x < this.width; at++) {
@@ -158,7 +160,7 @@ export class Painter {
       pen.fillStyle = paleColour(name[mark]);
       pen.fillRect(x, top, width - (width > 3 ? 1 : 0), height);
       pen.fillStyle = "#000";
-      this.#label(text, x, top + height / 2, width);
+      this.#label(unclosed[mark] ? `${text} (unclosed)` : text, x, top + height / 2, width);
       x += width;
     }
   }

@@ -26,6 +26,9 @@ export function hrefTo(page, params = {}) {
   return `#${query.toString().replaceAll("%3A", ":").replaceAll("%2F", "/")}`;
 }
 
+/** The last address of each page of each dispatch, by the address without a selection.
+ * @type {Map<string, string>} */
+export const lastAddresses = new Map();
 let pendingAddress = 0;
 
 /**
@@ -37,15 +40,26 @@ let pendingAddress = 0;
 export function remember(page, params) {
   const before = location.hash;
   const after = hrefTo(page, params);
+  lastAddresses.set(hrefTo(page), after);
   clearTimeout(pendingAddress);
   pendingAddress = setTimeout(() => {
     if (location.hash === before) history.replaceState(null, "", after);
   }, 60);
 }
 
+/** The address of a page as it was left. @param {string} page @param {Params} params */
+export function hrefBackTo(page, params = {}) {
+  return lastAddresses.get(hrefTo(page, params)) ?? hrefTo(page, params);
+}
+
 /** @param {string} page @param {Params} params @param {...Child} children */
 export function linkTo(page, params, ...children) {
   return h("a", { href: hrefTo(page, params) }, children);
+}
+
+/** Names a scope in the timeline. @param {string[]} path It begins with the kernel. */
+export function scopeParams(path) {
+  return { scope: path.at(-1), within: path.slice(1, -1).join("\n") };
 }
 
 /** @param {{pc: Pc | null, instruction: string | null} | null} code @param {Params} more */

@@ -1,7 +1,7 @@
 // Tables that sort by any column of numbers, and grow on request.
 import { causeText } from "./data.js";
-import { bar, fill, h } from "./dom.js";
-import { amount, percent } from "./format.js";
+import { bar, fill, h, sheet } from "./dom.js";
+import { amount, pcText, percent } from "./format.js";
 import { causeColour } from "./palette.js";
 import { codeLink, lineLink, linkTo } from "./route.js";
 
@@ -19,9 +19,9 @@ import { codeLink, lineLink, linkTo } from "./route.js";
  * @template Row
  * @param {Row[]} rows
  * @param {Column<Row>[]} wanted Those that are empty are left out.
- * @param {{limit?: number, below?: (row: Row) => Child}} options
+ * @param {{limit?: number, below?: (row: Row) => Child, selected?: Row}} options
  */
-export function table(rows, wanted, { limit = 15, below } = {}) {
+export function table(rows, wanted, { limit = 15, below, selected } = {}) {
   /** @param {Column<Row>} column */
   const isUsed = ({ cell }) => !cell || rows.some((row) => cell(row));
   const columns = wanted.flatMap((own) =>
@@ -30,7 +30,7 @@ export function table(rows, wanted, { limit = 15, below } = {}) {
   const body = h("tbody", "");
   const more = h("button", "more");
   let order = rows;
-  let shown = limit;
+  let shown = Math.max(limit, selected ? rows.indexOf(selected) + 1 : 0);
   /** @param {Column<Row>} column */
   const kindOf = (column) => (column.number ? "number" : column.wide ? "wide" : "");
   const draw = () => {
@@ -42,7 +42,7 @@ export function table(rows, wanted, { limit = 15, below } = {}) {
         );
         const detail = below?.(row);
         return [
-          h("tr", "", cells),
+          h("tr", row === selected ? "selected" : "", cells),
           detail && h("tr", "below", h("td", { colSpan: columns.length }, detail)),
         ];
       }),
@@ -69,6 +69,30 @@ export function table(rows, wanted, { limit = 15, below } = {}) {
   });
   draw();
   return h("div", "table", h("table", "", h("thead", "", h("tr", "", heads)), body), more);
+}
+
+/**
+ * A page of tables of code, which the address may select a row of.
+ * @param {(pick: <Row extends Code>(rows: Row[]) => Row | undefined) => Child} draw
+ * @returns {Shown}
+ */
+export function selectableSheet(draw) {
+  const { element } = sheet();
+  /** @type {string | null | undefined} */
+  let shownPc;
+  return {
+    element,
+    select(params) {
+      const pc = params.get("pc");
+      if (pc === shownPc) return;
+      shownPc = pc;
+      fill(
+        element,
+        draw((rows) => rows.find((row) => pcText(row.pc) === pc)),
+      );
+      element.querySelector(".selected")?.scrollIntoView({ block: "center" });
+    },
+  };
 }
 
 /**

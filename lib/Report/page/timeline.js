@@ -364,8 +364,8 @@ class TimelinePage {
       return longest && this.#momentOf(longest);
     }
     const scope = params.get("scope");
-    const name = scope === null ? -1 : data.tables.names.indexOf(scope);
-    const mark = data.marks.name.indexOf(name);
+    const within = params.get("within")?.split("\n").filter(Boolean);
+    const mark = scope === null ? -1 : data.markAt(scope, within);
     if (mark >= 0) return this.#momentOfMark(mark);
     const inEngine = data.slots.filter((own) => String(own.engine.engine) === params.get("engine"));
     for (const slack of [0, Number.POSITIVE_INFINITY]) {
@@ -385,9 +385,10 @@ class TimelinePage {
     else if (moment && (moment.mark !== undefined || !params.has("slot"))) this.#closeIn(moment);
     else this.keys.f();
     this.#choose(moment);
-    if (this.#stressedPc && !moment && !(from < to)) {
+    const sought = this.#stressedPc ? "instruction" : params.has("scope") && "marker";
+    if (sought && !moment && !(from < to)) {
       this.#inspector.prepend(
-        h("h3", "", "That instruction is in no wave that is held; see --full-waves."),
+        h("h3", "", `That ${sought} is in no wave that is held; see --full-waves.`),
       );
     }
   }

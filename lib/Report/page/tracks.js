@@ -19,7 +19,7 @@ export function slotKey({ engine, cu, simd, slot }) {
 
 /** @param {Slot} slot */
 export function unitText({ engine, cu }) {
-  return `Engine ${engine.engine}, ${engine.units[cu] ?? `unit ${cu}`}`;
+  return `Engine ${engine.engine}, ${engine.units[cu]}`;
 }
 
 export class Tracks {

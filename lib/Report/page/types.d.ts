@@ -261,6 +261,10 @@ interface Views {
   } | null;
   markers: { cycles: number; scopes: Scope[]; points: Point[]; findings: Finding[] } | null;
   memory: Memory | null;
+  /** Those of the last two that the summary lacks. */
+  marker_warnings: Finding[];
+  /** The frames of the inlined instructions that did not run. */
+  inlined: { pc: Pc; source: Frame[] }[];
   sources: SourceFile[];
   timeline: { tables: number; columns: number };
 }
@@ -276,6 +280,7 @@ interface TimelineEngine {
   waves_cut: number;
   waves_sampled: number;
   marks_left_out: number;
+  marks_cut_from: number;
 }
 interface TimelineTables {
   axis: "own" | "aligned" | "unaligned";

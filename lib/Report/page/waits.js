@@ -1,12 +1,12 @@
 // Each wait with the accesses that it waited for, and the stalls that are no waits.
-import { nothing, section, sheet } from "./dom.js";
+import { nothing, section } from "./dom.js";
 import { awaitedTable } from "./inspector.js";
 import { withoutCode } from "./listing.js";
 import { codeLink, lineLink } from "./route.js";
-import { codeColumns, costColumns, shareColumn, table } from "./table.js";
+import { codeColumns, costColumns, selectableSheet, shareColumn, table } from "./table.js";
 
-/** @param {Views} views */
-function waitTable(views) {
+/** @param {Views} views @param {Wait | undefined} selected */
+function waitTable(views, selected) {
   return table(
     views.waits.waits,
     [
@@ -16,7 +16,7 @@ function waitTable(views) {
       { name: "max", number: (row) => row.each?.max },
       ...codeColumns("wait"),
     ],
-    { limit: 6, below: (row) => awaitedTable(row, 3) },
+    { limit: 6, selected, below: (row) => awaitedTable(row, 3) },
   );
 }
 
@@ -26,11 +26,13 @@ export function waitsPage(views) {
   const { total, simds } = views.summary;
   return (
     withoutCode(views) ??
-    sheet(
+    selectableSheet((pick) => [
       section(
         "Waits",
         "Shader cycles. Below each wait stand the accesses that it waited for, the likeliest first.",
-        waits.length ? waitTable(views) : nothing("No traced wave waited for a counter."),
+        waits.length
+          ? waitTable(views, pick(waits))
+          : nothing("No traced wave waited for a counter."),
       ),
       issue_stalls.length > 0 &&
         section(
@@ -45,7 +47,7 @@ export function waitsPage(views) {
               { name: "stall", number: (row) => row.stall },
               ...codeColumns("access"),
             ],
-            { limit: 6 },
+            { limit: 6, selected: pick(issue_stalls) },
           ),
         ),
       register_stalls.length > 0 &&
@@ -65,6 +67,6 @@ export function waitsPage(views) {
             { limit: 6 },
           ),
         ),
-    )
+    ])
   );
 }

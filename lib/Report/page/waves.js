@@ -112,6 +112,7 @@ export class Waves {
       name: read.column(Int32Array),
       depth: read.column(Int32Array),
       value: read.column(Float64Array),
+      unclosed: read.column(Int32Array),
     };
     this.stepEnds = new Float64Array(this.steps.row.length);
     /** @type {Slot[]} */
@@ -203,6 +204,40 @@ export class Waves {
     const { row, phase } = this.samples;
     const sample = firstSample[wave] + at;
     return { wave, from, to: from + width, row: row[sample], phase: phase[sample], step: -1 };
+  }
+
+  /**
+   * What stands for the cycles of one pixel: its middle, or if no wave runs there, the middle of what
+   * it has of the wave `first`.
+   * @param {Slot} slot @param {number} first @param {number} from @param {number} to
+   */
+  stretchWithin(slot, first, from, to) {
+    const middle = (from + to) / 2;
+    const wave = this.waveFrom(slot, middle);
+    if (wave < slot.end && this.waves.begin[wave] <= middle) return this.stretchAt(wave, middle);
+    const [begin, end] = [this.waves.begin[first], this.endOf(first) - 0.01];
+    const [left, right] = [from, to].map((edge) => Math.min(Math.max(edge, begin), end));
+    return this.stretchAt(first, (left + right) / 2);
+  }
+
+  /** The first mark of that name. @param {string} text @param {string[]} [within] Its scopes. */
+  markAt(text, within) {
+    const { slot: slotOf, begin, cycles, name, depth } = this.marks;
+    const [last, ...wanted] = [text, ...(within ?? [])].map((own) =>
+      this.tables.names.indexOf(own),
+    );
+    /** @param {number} mark @param {number} level */
+    const around = (mark, level) => {
+      const row = this.slots[slotOf[mark]].scopes[level] ?? [];
+      const before = row[firstThat(0, row.length, (at) => begin[row[at]] > begin[mark]) - 1];
+      return begin[before] + cycles[before] >= begin[mark] ? name[before] : -1;
+    };
+    return name.findIndex(
+      (own, mark) =>
+        own === last &&
+        (!within || depth[mark] === wanted.length) &&
+        wanted.every((outer, level) => around(mark, level) === outer),
+    );
   }
 
   /** The longest step that is kept of one of `rows`, or else a sample of it.
