@@ -11,6 +11,7 @@ sqtt_add_tool(sqtt-opt
 )
 
 sqtt_add_tool(sqtt
+  sqtt/AnalysisCommands.cpp
   sqtt/DiffCommand.cpp
   sqtt/DumpCommand.cpp
   sqtt/ExportCommand.cpp
@@ -20,13 +21,13 @@ sqtt_add_tool(sqtt
   sqtt/MarkersCommand.cpp
   sqtt/MemoryCommand.cpp
   sqtt/OccupancyCommand.cpp
-  sqtt/ProfileCommands.cpp
+  sqtt/ProfileCommand.cpp
   sqtt/Progress.cpp
   sqtt/ReportCommand.cpp
   sqtt/ReportFlags.cpp
   sqtt/Selection.cpp
   sqtt/sqtt.cpp
-  USES SQTTReport SQTTSupport
+  USES SQTTProfile SQTTReport SQTTSupport
   EXPORT
 )
 

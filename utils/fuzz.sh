@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-known=(trace text elf funcmap rgp)
+known=(trace text elf funcmap rgp profile)
 usage="usage: utils/fuzz.sh [SECONDS] [TARGET...]
   SECONDS  how long to run each target (default 600)
   TARGET   any of: ${known[*]} (default all)"

@@ -22,7 +22,7 @@ fi
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 status=0
 say clang-format
-files '*.cpp' '*.h' '*.hpp' '*.def' 'docs/*.hip' | xargs -0 clang-format --dry-run -Werror || status=1
+files '*.cpp' '*.cc' '*.h' '*.hpp' '*.def' 'docs/*.hip' | xargs -0 clang-format --dry-run -Werror || status=1
 say shellcheck
 files '*.sh' .ci/run | xargs -0 shellcheck -x || status=1
 say ruff

@@ -137,7 +137,8 @@ public:
       addPointer(Load->getPointerOperand(), AccessKind::Load);
     else if (auto *Store = dyn_cast<StoreInst>(&Inst))
       addPointer(Store->getPointerOperand(), AccessKind::Store);
-    else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Inst))
+    else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Inst) &&
+             !Inst.hasMetadata(SupportCodeTag)) // Not a profile counter.
       addPointer(Inst.getOperand(0), AccessKind::Atomic);
     else if (auto *Bulk = dyn_cast<AnyMemIntrinsic>(&Inst))
       addBulk(*Bulk);

@@ -164,11 +164,11 @@ std::vector<SourceFrame> CodeObject::frames(uint64_t Address) {
   std::vector<SourceFrame> Frames;
   for (uint32_t I = 0; I < Inlined.getNumberOfFrames(); ++I) {
     const DILineInfo &Frame = Inlined.getFrame(I);
+    std::string Symbol =
+        Frame.FunctionName == DILineInfo::BadString ? "" : Frame.FunctionName;
     if (Frame.FileName != DILineInfo::BadString)
-      Frames.push_back({Frame.FunctionName == DILineInfo::BadString
-                            ? ""
-                            : demangled(Frame.FunctionName),
-                        Frame.FileName, Frame.Line});
+      Frames.push_back({demangled(Symbol), Frame.FileName, Frame.Line, Symbol,
+                        Frame.StartLine, Frame.Discriminator});
   }
   return Frames;
 }

@@ -12,6 +12,10 @@ namespace sqtt {
 struct SourceFrame {
   std::string Function, File;
   unsigned Line = 0;
+  /// What a sample profile goes by: the function's name as the compiler has it,
+  /// the line of its declaration, and the discriminator of `Line`.
+  std::string Symbol = {};
+  unsigned FunctionLine = 0, Discriminator = 0;
 
   std::string location() const {
     return File + ":" + (Line ? std::to_string(Line) : "?");

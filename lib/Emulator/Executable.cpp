@@ -1,6 +1,7 @@
 //===- Executable.cpp - A code object, as the runtime loads it ------------===//
 
 #include "Emulator/Executable.h"
+#include "Format/ProfileDump.h"
 #include "Support/Disassembler.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
@@ -60,6 +61,21 @@ static Error findRelocations(const ElfObject &Elf, Executable &Own) {
         return createStringError("a relocation lies outside the segments");
       Own.Relocations.emplace_back(Entry.getOffset(), *Address);
     }
+  return Error::success();
+}
+
+static Error findProfileBlobs(const ElfObject &Elf, Executable &Own) {
+  for (object::ELFSymbolRef Symbol : Elf.getDynamicSymbolIterators()) {
+    if (!expectedToOptional(Symbol.getName())
+             .value_or("")
+             .starts_with(ProfileSymbolPrefix))
+      continue;
+    uint64_t Address = expectedToOptional(Symbol.getValue()).value_or(0);
+    if (Address > Own.Image.size() ||
+        Symbol.getSize() > Own.Image.size() - Address)
+      return createStringError("its profile counters lie outside the segments");
+    Own.ProfileBlobs[Address] = Symbol.getSize();
+  }
   return Error::success();
 }
 
@@ -176,7 +192,7 @@ Expected<Executable> Executable::read(StringRef File, StringRef Name) {
     return createStringError(
         "it is for " + (Own.Chip ? Processor : "another processor") +
         "; only gfx942, gfx950, gfx11 and gfx120x are emulated");
-  for (auto Step : {loadSegments, findRelocations})
+  for (auto Step : {loadSegments, findRelocations, findProfileBlobs})
     if (Error Why = Step(*Elf, Own))
       return Why;
   if (Error Why = findKernel(*Elf, Name, Own))

@@ -6,6 +6,7 @@
 #include "sqtt/Format/Gpu.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
 #include "llvm/Support/Error.h"
+#include <map>
 #include <vector>
 
 namespace sqtt::emulator {
@@ -35,6 +36,8 @@ struct Executable {
   std::vector<uint8_t> Image;
   /// Where an address stands in it, and the address.
   std::vector<std::pair<uint64_t, uint64_t>> Relocations;
+  /// The sizes of the blobs of profile counters, by their addresses.
+  std::map<uint64_t, uint64_t> ProfileBlobs;
   uint64_t DescriptorAddress = 0;
   llvm::amdhsa::kernel_descriptor_t Descriptor = {};
   /// Nothing if the object has no metadata, as hand-written ones may not.

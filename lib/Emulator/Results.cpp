@@ -63,7 +63,14 @@ Error sqtt::emulator::writeResults(StringRef Folder, KernelLaunch &Of,
   for (auto [Number, Address] : Of.Buffers)
     Write("arg" + Twine(Number) + ".bin",
           toStringRef(Of.Global.at(Address).Bytes));
-  Regex Written(R"(^(arg[0-9]+\.bin|1_gfx[-0-9a-z]+_code_object_id_1\.out)$)");
+  std::string Counters;
+  for (auto [Address, Size] : Of.Kernel.ProfileBlobs)
+    Counters +=
+        toStringRef(Of.Global.at(Of.CodeBase).Bytes).substr(Address, Size);
+  if (!Counters.empty())
+    Write("profile.sqttprof", Counters);
+  Regex Written(
+      R"(^(arg[0-9]+\.bin|profile\.sqttprof|1_gfx[-0-9a-z]+_code_object_id_1\.out)$)");
   return Files.commit([&](StringRef Name) {
     return IsOurs &&
            (Name == TraceName || Name == WavesName || Written.match(Name));

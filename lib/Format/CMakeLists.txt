@@ -4,5 +4,6 @@ sqtt_add_library(Format
   Funcmap.cpp
   Gpu.cpp
   Marker.cpp
+  ProfileDump.cpp
   EXPORT Core
 )

@@ -8,13 +8,16 @@ sqtt_add_library(Transforms
   CommandLine.cpp
   CompactCode.cpp
   CopyKernels.cpp
+  CounterCode.cpp
   Defer.cpp
   EmitFuncmap.cpp
   FunctionScopes.cpp
   FuseMarkers.cpp
+  HoistCounters.cpp
   InlineSentinels.cpp
   Instrument.cpp
   LowerMarkers.cpp
+  LowerProfile.cpp
   MarkerCode.cpp
   MarkerEffects.cpp
   MarkerEmitter.cpp
@@ -27,6 +30,9 @@ sqtt_add_library(Transforms
   PrintAnalyses.cpp
   PrintMetadata.cpp
   PrintPlan.cpp
+  ProfileGuard.cpp
+  ProfileSites.cpp
+  ProfileUse.cpp
   RecordPlacement.cpp
   Registration.cpp
   RelaxLoops.cpp
@@ -34,6 +40,8 @@ sqtt_add_library(Transforms
   ScalarLoads.cpp
   Targets.cpp
   TraceAddresses.cpp
+  UseCounters.cpp
+  UseSamples.cpp
   USES SQTTAnalysis
   EXPORT LLVM
 )

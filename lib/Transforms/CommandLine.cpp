@@ -22,13 +22,14 @@ OptionFlags::OptionFlags(cl::OptionCategory &Category) {
       continue;
     Flag &New = Flags.emplace_back();
     New.Row = &Row;
-    New.Name = ("sqtt-marker-" + Row.Name).str();
+    New.Name = Row.flag();
     New.Help = (Row.Help + " [" + Row.Variable + "]").str();
     bool IsSwitch = Row.Values.empty();
     New.Value = std::make_unique<cl::opt<std::string>>(
         StringRef(New.Name), cl::desc(New.Help), cl::cat(Category),
         cl::value_desc(IsSwitch ? StringLiteral("0|1") : Row.Values),
-        IsSwitch ? cl::ValueOptional : cl::ValueRequired);
+        // Without a value, this one runs its pass on the variable's file.
+        IsSwitch || Row.Name == "file" ? cl::ValueOptional : cl::ValueRequired);
   }
 }
 
@@ -39,9 +40,17 @@ Options OptionFlags::read() const {
       continue;
     StringRef Text = *Given.Value;
     bool IsBareSwitch = Text.empty() && Given.Row->Values.empty();
-    apply(Result, *Given.Row, "-" + Given.Name, IsBareSwitch ? "1" : Text);
+    if (!Text.empty() || Given.Row->Name != "file")
+      apply(Result, *Given.Row, "-" + Given.Name, IsBareSwitch ? "1" : Text);
   }
   return Result;
+}
+
+unsigned OptionFlags::position(StringRef Name) const {
+  for (const Flag &Given : Flags)
+    if (Given.Row->Name == Name)
+      return Given.Value->getPosition();
+  return 0;
 }
 
 Options sqtt::readEnvironment(const Options &Overrides) {

@@ -97,6 +97,7 @@ static Error run(Module &M, TargetMachine *Machine,
 
 Error sqtt::instrumentModule(Module &M, const Options &Opts) {
   return run(M, nullptr, [&](PassBuilder &, ModulePassManager &MPM) {
+    addProfilePasses(MPM, Opts);
     addLatePasses(MPM, Opts);
   });
 }
@@ -114,6 +115,7 @@ Error sqtt::optimizeAndInstrument(Module &M, TargetMachine &Machine,
   if (Own.Features.empty())
     Own.Features = Machine.getTargetFeatureString();
   return run(M, &Machine, [&](PassBuilder &PB, ModulePassManager &MPM) {
+    addProfilePasses(MPM, Own);
     addEarlyPasses(MPM, Own);
     MPM.addPass(Level == OptimizationLevel::O0
                     ? PB.buildO0DefaultPipeline(Level)

@@ -2,6 +2,7 @@
 
 #include "sqtt/Transforms/Options.h"
 #include "Analysis/Places.h"
+#include "Format/ProfileDump.h"
 #include "sqtt/Format/Gpu.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -138,6 +139,19 @@ struct BoundaryText {
   }
 };
 
+struct WeightsText {
+  static constexpr StringLiteral Names[] = {"waves", "drop", "lanes"};
+  static Expected<DivergentWeights> parse(StringRef Text) {
+    for (auto [Index, Name] : enumerate(Names))
+      if (Text.equals_insensitive(Name))
+        return static_cast<DivergentWeights>(Index);
+    return expected("waves, drop or lanes");
+  }
+  static std::string print(DivergentWeights Value) {
+    return Names[static_cast<size_t>(Value)].str();
+  }
+};
+
 template <HardwareId Id> struct MaskText {
   static Expected<uint32_t> parse(StringRef Text) {
     uint64_t Value = ~uint64_t(0);
@@ -219,6 +233,19 @@ constexpr OptionInfo Table[] = {
     row<&Options::Defer, SwitchText>(
         "defer", "SQTT_DEFER", "",
         "In the plugin, leave the late passes to the link", /*IsStored=*/false),
+    row<&Options::ProfileGenerate, SwitchText>(
+        "generate", "SQTT_PROFILE_GENERATE", "", "Plant profile counters",
+        /*IsStored=*/false),
+    row<&Options::SampleBits, NumberText<ProfileBlob::MaxSampleBits>>(
+        "sample-bits", "SQTT_PROFILE_SAMPLE_BITS", "N",
+        "Count one work-group in 2^N (default 0: all)", /*IsStored=*/false),
+    row<&Options::ProfileFile, NameText>(
+        "file", "SQTT_PROFILE_USE", "file",
+        "Use this profile, of counters or samples", /*IsStored=*/false),
+    row<&Options::Divergent, WeightsText>(
+        "divergent", "SQTT_PROFILE_DIVERGENT", "waves|drop|lanes",
+        "The weights of branches that split waves (default waves)",
+        /*IsStored=*/false),
     row<&Options::Processor, NameText>(
         "cpu", "", "name", "The processor of functions that name none",
         /*IsStored=*/false),
@@ -228,6 +255,14 @@ constexpr OptionInfo Table[] = {
 };
 
 ArrayRef<OptionInfo> sqtt::optionTable() { return Table; }
+
+std::string OptionInfo::flag() const {
+  if (!Variable.starts_with("SQTT_PROFILE_"))
+    return ("sqtt-marker-" + Name).str();
+  std::string Flag = Variable.lower();
+  std::replace(Flag.begin(), Flag.end(), '_', '-');
+  return Flag;
+}
 
 const OptionInfo *sqtt::findOption(StringRef Name) {
   const OptionInfo *Found =
@@ -268,6 +303,9 @@ Error Options::validate() const {
     return createStringError(
         "instrument-memory (SQTT_INSTRUMENT_MEMORY) conflicts with "
         "trace-addresses (SQTT_TRACE_ADDRESSES): choose one");
+  if (*ProfileGenerate && !ProfileFile->empty())
+    return createStringError("generate (SQTT_PROFILE_GENERATE) conflicts with "
+                             "file (SQTT_PROFILE_USE): choose one");
   if (!clock().isValid())
     return createStringError(
         "shader-clock-bits (SQTT_SHADER_CLOCK_BITS) %u and shader-clock-shift "

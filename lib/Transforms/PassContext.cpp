@@ -61,6 +61,12 @@ MarkerBuilder::MarkerBuilder(BasicBlock::iterator Before, const DebugLoc &Cause)
   SetCurrentDebugLocation(Cause);
 }
 
+bool sqtt::isOpenToPasses(const Module &M) {
+  return tripleOf(M).isAMDGCN() && !M.getNamedMetadata(FailedName);
+}
+
+void sqtt::markAsFailed(Module &M) { M.getOrInsertNamedMetadata(FailedName); }
+
 bool sqtt::isFinished(const Module &M) {
   return all_of(M, [](const Function &F) {
     return F.isDeclaration() || F.hasFnAttribute(attr::Instrumented);
@@ -90,7 +96,7 @@ PassContext::PassContext(Module &M, ModuleAnalysisManager &MAM, Options Given,
 
 bool PassContext::run(Module &M, ModuleAnalysisManager &MAM,
                       const Options &Given, Reporter &Report, Transform Body) {
-  if (!tripleOf(M).isAMDGCN() || M.getNamedMetadata(FailedName))
+  if (!isOpenToPasses(M))
     return false;
   PassContext Ctx(M, MAM, Given, Report);
   if (Ctx.start()) {
@@ -250,7 +256,7 @@ std::optional<Target> PassContext::target(const Function &F) {
 }
 
 void PassContext::error(Subject About, const Twine &Message) {
-  M.getOrInsertNamedMetadata(FailedName);
+  markAsFailed(M);
   Report.error(About, Message);
 }
 

@@ -123,7 +123,7 @@ public:
   void warn(Subject About, const llvm::Twine &Message) {
     Report.warn(About, Message);
   }
-  /// After this no pass touches the module, so one cause gives one error.
+  /// Marks the module as failed, too.
   void error(Subject About, const llvm::Twine &Message);
   bool hasFailed() const;
 
@@ -140,6 +140,11 @@ private:
   bool IsStateStale = false;
 };
 
+/// Whether passes may touch \p M: it is for AMD's GPUs, and none has failed.
+bool isOpenToPasses(const llvm::Module &M);
+/// After this no pass touches the module, so one cause gives one error.
+void markAsFailed(llvm::Module &M);
+
 /// Whether every function that \p M defines is instrumented.
 bool isFinished(const llvm::Module &M);
 
@@ -150,6 +155,10 @@ void eraseMarker(llvm::CallBase &Call);
 llvm::BasicBlock::iterator firstMarkerPlace(llvm::Function &F);
 
 #define SQTT_PASS(Class, Body, Name, Help) void Body(PassContext &Ctx);
+/// These return whether they changed the module.
+#define SQTT_PROFILE_PASS(Class, Body, Name, Help)                             \
+  bool Body(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,                 \
+            const Options &Opts, Reporter &Report);
 #include "sqtt/Transforms/Passes.def"
 
 } // namespace sqtt

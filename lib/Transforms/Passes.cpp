@@ -20,6 +20,21 @@ static PreservedAnalyses runPass(Module &M, ModuleAnalysisManager &MAM,
   return Preserved;
 }
 
+static PreservedAnalyses runPass(Module &M, ModuleAnalysisManager &MAM,
+                                 const Options &Opts, const char *Name,
+                                 decltype(&useProfile) Body) {
+  if (!isOpenToPasses(M))
+    return PreservedAnalyses::all();
+  Reporter Report(M.getContext(), Name);
+  if (Error Why = Opts.validate()) {
+    markAsFailed(M);
+    Report.error({}, toString(std::move(Why)));
+    return PreservedAnalyses::all();
+  }
+  return Body(M, MAM, Opts, Report) ? PreservedAnalyses::none()
+                                    : PreservedAnalyses::all();
+}
+
 static void printPass(raw_ostream &OS, StringRef Name, const Options &Opts) {
   OS << Name;
   if (std::string Parameters = Opts.toParameters(); !Parameters.empty())
@@ -44,6 +59,13 @@ static void addPlantingPasses(ModulePassManager &MPM, const Options &Opts) {
   if (*Opts.Early && *Opts.CleanCopy)
     MPM.addPass(CopyKernelsPass(Opts));
   MPM.addPass(MarkFunctionsPass(Opts));
+}
+
+void sqtt::addProfilePasses(ModulePassManager &MPM, const Options &Opts) {
+  if (*Opts.ProfileGenerate)
+    MPM.addPass(ProfileGeneratePass(Opts));
+  else if (!Opts.ProfileFile->empty())
+    MPM.addPass(ProfileUsePass(Opts));
 }
 
 void sqtt::addEarlyPasses(ModulePassManager &MPM, const Options &Opts) {

@@ -114,6 +114,7 @@ static void extendDefaultPipelines(PassBuilder &PB, const Options &Opts) {
   // From LLVM 20 on, the first two are also given the phase of LTO.
   PB.registerPipelineEarlySimplificationEPCallback(
       [Opts](ModulePassManager &MPM, OptimizationLevel, auto...) {
+        addProfilePasses(MPM, Opts);
         addEarlyPasses(MPM, Opts);
       });
   PB.registerOptimizerLastEPCallback(
@@ -170,6 +171,11 @@ void sqtt::registerPasses(PassBuilder &PB, const Registration &How) {
   PB.registerVectorizerStartEPCallback(
       [](FunctionPassManager &FPM, OptimizationLevel) {
         FPM.addPass(RelaxFunctionLoopsPass());
+      });
+  // A profile may come from anywhere, so this is in every pipeline too.
+  PB.registerOptimizerEarlyEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel, auto...) {
+        MPM.addPass(ProfileGuardPass());
       });
   if (How.ExtendDefaultPipelines)
     extendDefaultPipelines(PB, combine(How));

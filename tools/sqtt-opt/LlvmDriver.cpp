@@ -27,14 +27,14 @@ public:
   const std::string &inputPath() const { return InputPath; }
 
 private:
-  std::vector<std::string> stepsInOrder();
+  std::vector<std::string> stepsInOrder(const Registration &How);
   Expected<OutputKind> chosenOutputKind();
 
   BumpPtrAllocator Storage;
   StringSaver Names{Storage};
 
   cl::OptionCategory FileCategory{"Input and output"};
-  cl::OptionCategory MarkerCategory{"Markers"};
+  cl::OptionCategory MarkerCategory{"Markers and profiles"};
   cl::OptionCategory PassCategory{"Passes"};
 
   cl::opt<std::string> InputPath{cl::Positional, cl::init("-"),
@@ -85,6 +85,10 @@ constexpr StringLiteral Overview =
     "-pass-remarks-missed=sqtt reports each site that is skipped.\n"
     "On MLIR it takes the flags of mlir-opt instead: see --mlir --help.\n";
 
+/// Passes whose flags are also those of options, and the options' names.
+constexpr std::pair<StringLiteral, StringLiteral> ProfileSteps[] = {
+    {"sqtt-profile-generate", "generate"}, {"sqtt-profile-use", "file"}};
+
 LlvmDriver::LlvmDriver() {
   static constexpr PassDescription Levels[] = {
       {"default<O0>", "LLVM's pipeline without optimisation"},
@@ -95,6 +99,8 @@ LlvmDriver::LlvmDriver() {
       {"default<Oz>", "LLVM's optimiser, for the smallest code"}};
   for (const PassDescription &Pass :
        concat<const PassDescription>(passDescriptions(), ArrayRef(Levels))) {
+    if (is_contained(make_first_range(ProfileSteps), Pass.Name))
+      continue;
     StringRef Flag = Pass.Name.rtrim('>');
     if (Flag.consume_front("print<sqtt-"))
       Flag = Names.save("sqtt-print-" + Flag);
@@ -104,13 +110,25 @@ LlvmDriver::LlvmDriver() {
   cl::HideUnrelatedOptions({&FileCategory, &MarkerCategory, &PassCategory});
 }
 
-std::vector<std::string> LlvmDriver::stepsInOrder() {
+std::vector<std::string> LlvmDriver::stepsInOrder(const Registration &How) {
   std::map<unsigned, std::string> ByPosition;
   for (auto [Index, Pass] : enumerate(PassFlags))
     ByPosition[PassFlags.getPosition(Index)] = Pass->Name;
   for (auto [Index, Text] : enumerate(Pipelines))
     if (!Text.empty())
       ByPosition[Pipelines.getPosition(Index)] = Text;
+  // Asked for by a variable, such a pass comes first, unless it has a place.
+  Options Opts = How.Overrides;
+  Opts.fillFrom(How.Defaults);
+  for (auto [Pass, Option] : ProfileSteps) {
+    unsigned Position = MarkerFlags.position(Option);
+    bool IsOn = Option == "generate" ? *Opts.ProfileGenerate
+                                     : Position || !Opts.ProfileFile->empty();
+    if (IsOn && none_of(Pipelines, [Name = Pass](StringRef Text) {
+          return Text.contains(Name);
+        }))
+      ByPosition[Position] = Pass;
+  }
   auto Steps = make_second_range(ByPosition);
   return {Steps.begin(), Steps.end()};
 }
@@ -155,7 +173,7 @@ Expected<bool> LlvmDriver::process(MemoryBufferRef Source) {
       readInput(Source, {TripleName, Processor, join(Features, ",")}, Context);
   if (!In)
     return In.takeError();
-  if (Error Why = runPipeline(*In, stepsInOrder(), How, VerifyEach))
+  if (Error Why = runPipeline(*In, stepsInOrder(How), How, VerifyEach))
     return Why;
   if (!NoOutput && !HasFailed()) {
     Expected<SmallString<0>> Bytes = render(*In, *Kind);

@@ -39,20 +39,23 @@ struct Commands {
                               "Rank the changes that are worth trying"};
   llvm::cl::SubCommand Diff{"diff", "Compare two captures"};
   llvm::cl::SubCommand Report{"report", "Write all views as one HTML file"};
+  llvm::cl::SubCommand Profile{
+      "profile", "Turn counters or a capture into a profile for the compiler"};
 
   llvm::cl::SubCommandGroup OnCaptures{
-      &Info,  &Hotspots, &Markers, &Memory,   &Occupancy,
-      &Dump,  &Export,   &Summary, &Annotate, &Loops,
-      &Waits, &Barriers, &Advise,  &Diff,     &Report};
-  llvm::cl::SubCommandGroup WithJson{
-      &Info,    &Hotspots, &Markers, &Memory, &Occupancy, &Dump,   &Funcmap,
-      &Summary, &Annotate, &Loops,   &Waits,  &Barriers,  &Advise, &Diff};
+      &Info,   &Hotspots, &Markers,  &Memory, &Occupancy, &Dump,
+      &Export, &Summary,  &Annotate, &Loops,  &Waits,     &Barriers,
+      &Advise, &Diff,     &Report,   &Profile};
+  llvm::cl::SubCommandGroup WithJson{&Info,      &Hotspots, &Markers, &Memory,
+                                     &Occupancy, &Dump,     &Funcmap, &Summary,
+                                     &Annotate,  &Loops,    &Waits,   &Barriers,
+                                     &Advise,    &Diff,     &Profile};
   /// Those that can be limited to a part of a dispatch.
   llvm::cl::SubCommandGroup OnSlices{
       &Hotspots, &Occupancy, &Summary, &Annotate, &Loops,
       &Waits,    &Barriers,  &Advise,  &Diff,     &Report};
   llvm::cl::SubCommandGroup WithRankings{&Hotspots, &Memory, &Loops, &Waits,
-                                         &Barriers, &Advise, &Diff};
+                                         &Barriers, &Advise, &Diff,  &Profile};
 
   llvm::cl::SubCommandGroup WithSource{&Annotate, &Diff, &Report};
   llvm::cl::SubCommandGroup WithReport{&Diff, &Report};
@@ -68,10 +71,11 @@ llvm::Error runMarkers();
 llvm::Error runMemory();
 llvm::Error runOccupancy();
 /// The summary, annotate, loops, waits, barriers or advise.
-llvm::Error runProfileCommand();
+llvm::Error runAnalysis();
 /// Sets \p Status if the limit of --fail-above is passed.
 llvm::Error runDiff(int &Status);
 llvm::Error runReport();
+llvm::Error runProfile();
 llvm::Error runDump();
 llvm::Error runExport();
 /// Returns the exit status.

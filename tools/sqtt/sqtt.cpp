@@ -19,9 +19,11 @@ Commands &sqtt::commands() {
 static Error run(Commands &All, int &Status) {
   if (All.Summary || All.Annotate || All.Loops || All.Waits || All.Barriers ||
       All.Advise)
-    return runProfileCommand();
+    return runAnalysis();
   if (All.Diff)
     return runDiff(Status);
+  if (All.Profile)
+    return runProfile();
   if (All.Report)
     return runReport();
   if (All.Info)

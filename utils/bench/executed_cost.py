@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,6 +76,8 @@ class Cost(NamedTuple):
     sgprs: int
     spills: int
     lds_instructions: int
+    # Of each wave, if accesses are logged: the lanes of each atomic.
+    atomics: list[list[int]]
 
     def extra(self, plain: "Cost") -> int:
         return max(a - b for a, b in zip(self.instructions, plain.instructions, strict=True))
@@ -107,6 +110,14 @@ class Bench:
             most("sgpr"),
             most("[sv]gpr_spill"),
             run(["llvm-objdump", "-d", code], {}).count("\tds_"),
+            [
+                [
+                    len(own["addresses"])
+                    for own in wave.get("accesses", [])
+                    if own["kind"] == "atomic"
+                ]
+                for wave in waves
+            ],
         )
 
     def accesses(self) -> None:
@@ -148,8 +159,18 @@ def heading(title: str) -> None:
     print(f"\n| {title} | {' | '.join(PROCESSORS)} |\n|---|{'--:|' * len(PROCESSORS)}")
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def measure_examples(bench: Bench) -> None:
+    bench.accesses()
+    for name, launch in EXAMPLES.items():
+        bench.kernel(ROOT / "docs/examples" / name, launch.split())
+
+
+def run_benchmark(
+    description: str,
+    one: Callable[[Bench, Path, list[str]], None],
+    examples: Callable[[Bench], None],
+) -> int:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="default: %(default)s")
     parser.add_argument("kernel", nargs="?", type=Path, help="a HIP file that needs no HIP header")
     parser.add_argument("launch", nargs=argparse.REMAINDER, help="its flags for sqtt-run")
@@ -158,11 +179,9 @@ def main() -> int:
         bench = Bench(args.build, Path(folder))
         try:
             if args.kernel:
-                bench.kernel(args.kernel, args.launch)
+                one(bench, args.kernel, args.launch)
             else:
-                bench.accesses()
-                for name, launch in EXAMPLES.items():
-                    bench.kernel(ROOT / "docs/examples" / name, launch.split())
+                examples(bench)
         except subprocess.CalledProcessError:
             return 2
     print("", *(f"missed: {miss}" for miss in bench.misses), sep="\n")
@@ -172,4 +191,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_benchmark(__doc__, Bench.kernel, measure_examples))

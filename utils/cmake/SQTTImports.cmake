@@ -34,7 +34,7 @@ function(sqtt_import_llvm)
   set(libraries LLVM)
   if(NOT TARGET LLVM OR NOT LLVM_LINK_LLVM_DYLIB)
     llvm_map_components_to_libnames(libraries
-      ${LLVM_TARGETS_TO_BUILD} BitWriter DebugInfoDWARF IRReader Passes Symbolize)
+      ${LLVM_TARGETS_TO_BUILD} BitWriter DebugInfoDWARF IRReader Passes ProfileData Symbolize)
   endif()
   sqtt_link_unless_plugin(SQTT::LLVM ${libraries})
 endfunction()

@@ -14,7 +14,7 @@
 
 namespace sqtt {
 
-/// Registers a flag `-sqtt-marker-NAME` for each option. There can be one such
+/// Registers a flag for each option. There can be one such
 /// object in a process, and it must outlive the parsing of the command line.
 class OptionFlags {
 public:
@@ -22,6 +22,8 @@ public:
 
   /// The options given as flags. A bad value sets Options::Problem.
   Options read() const;
+  /// Where the flag of the option \p Name stands among the arguments, or 0.
+  unsigned position(llvm::StringRef Name) const;
 
 private:
   struct Flag {

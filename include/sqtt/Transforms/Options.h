@@ -64,6 +64,16 @@ enum class AddressFormat : uint8_t {
 /// What keeps memory operations from moving across a marker.
 enum class Boundary : uint8_t { None, Assembly, Fence };
 
+/// What a profile of counters makes of a branch that splits waves.
+enum class DivergentWeights : uint8_t {
+  /// Weights that count a split wave for each side that it runs.
+  Waves,
+  /// No weights, if over a tenth of the waves split.
+  Drop,
+  /// LLVM's own weights, which count lanes.
+  Lanes,
+};
+
 /// An option that is not given is taken from the module, where an earlier pass
 /// left it, and otherwise keeps its default.
 struct Options {
@@ -90,6 +100,13 @@ struct Options {
 
   /// In LLVM's default pipelines, leave the late passes to the link.
   Setting<bool> Defer;
+
+  /// For addProfilePasses: plant counters, or use the profile in that file.
+  Setting<bool> ProfileGenerate;
+  Setting<std::string> ProfileFile;
+  /// One work-group in two to the power of this counts.
+  Setting<uint32_t> SampleBits{0};
+  Setting<DivergentWeights> Divergent{DivergentWeights::Waves};
 
   /// The processor and features of functions that name none.
   Setting<std::string> Processor;
@@ -119,7 +136,7 @@ struct Options {
 
 /// One option as text: a row of the table that every edge reads.
 struct OptionInfo {
-  /// The pass parameter. The flag is `-sqtt-marker-` and this.
+  /// The pass parameter.
   llvm::StringLiteral Name;
   /// Empty for an option that is only a pass parameter.
   llvm::StringLiteral Variable;
@@ -134,6 +151,9 @@ struct OptionInfo {
   std::string (*Print)(const Options &);
   bool (*IsGiven)(const Options &);
   void (*Copy)(Options &To, const Options &From);
+
+  /// Such as `sqtt-marker-scope-cu` or `sqtt-profile-use`.
+  std::string flag() const;
 };
 
 llvm::ArrayRef<OptionInfo> optionTable();

@@ -32,6 +32,10 @@ namespace sqtt {
   };
 #include "sqtt/Transforms/Passes.def"
 
+/// `sqtt-profile-generate` or `sqtt-profile-use`, if \p Opts asks for either:
+/// to run before the early passes, and at the same point in both builds.
+void addProfilePasses(llvm::ModulePassManager &MPM, const Options &Opts);
+
 /// `sqtt-early`: to run before the inliner. It is optional.
 void addEarlyPasses(llvm::ModulePassManager &MPM, const Options &Opts = {});
 

@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import harness
+from profile_proof import check_profiles
 from proof import BOUNDARIES, FILTERS, MODES, Subject, Variant
 
 KERNELS, FUNCTIONS, VARIANTS = 8, 3, 2
@@ -109,12 +110,16 @@ class Generator:
         return "\n".join(['#include "kernel.h"', *parts, *map(self.kernel, range(KERNELS))])
 
 
-def check_seed(seed, folder):
+def check_seed(seed, folder, has_profiles):
     generator = Generator(seed)
     source = folder / "kernels.hip"
     source.write_text(generator.source())
     pick = generator.random.choice
     target, level = pick(harness.TARGETS), pick((0, 3, 3, 3))
+    if has_profiles:
+        expected = harness.run_on_host(source, harness.write_input(folder), folder)
+        check_profiles(source, target, level, folder, expected, pick(("waves", "drop", "lanes")))
+        return
     subject = Subject(source, target, level, folder, has_only_words=False)
     for kernel, expected in harness.run_on_host(source, subject.data, folder).items():
         harness.compare(subject.results[kernel], expected)
@@ -130,9 +135,10 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)
 parser.add_argument("--first", type=int, default=0, help="the first seed")
 parser.add_argument("--seeds", type=int, default=1, help=f"each gives {KERNELS} kernels")
+parser.add_argument("--profiles", action="store_true", help="try profiles, and not markers")
 args = parser.parse_args()
 args.folder.mkdir(parents=True, exist_ok=True)
 tally = harness.Tally()
 for seed in range(args.first, args.first + args.seeds):
-    tally.check(f"seed {seed}", check_seed, seed, args.folder)
+    tally.check(f"seed {seed}", check_seed, seed, args.folder, args.profiles)
 tally.finish()

@@ -80,6 +80,9 @@ def main(folder: Path) -> None:
         write("elf", f"text-{index}", line.encode())
     write("funcmap", "one", FUNCMAP)
     write("funcmap", "linked", FUNCMAP + FUNCMAP.replace(b"helper", b"other"))
+    dump = run([sys.executable, str(HERE / "../../tools/sqtt/Inputs/make_dump.py")], b"")
+    write("profile", "one", dump)
+    write("profile", "linked", dump + dump.replace(b"walk", b"jump") + dump)
 
     for name, text in trace_texts().items():
         write("text", name, text.encode())

@@ -1,4 +1,4 @@
-//===- ProfileCommands.cpp - The commands that show a profile -------------===//
+//===- AnalysisCommands.cpp - The commands that show a profile ------------===//
 
 #include "Commands.h"
 #include "Export/ProfileReport.h"
@@ -46,7 +46,7 @@ static Error show(const ProfileReport &Report,
   });
 }
 
-Error sqtt::runProfileCommand() {
+Error sqtt::runAnalysis() {
   using Part = ProfileOptions;
   Commands &All = commands();
   if (All.Annotate)
