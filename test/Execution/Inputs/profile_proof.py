@@ -29,7 +29,8 @@ def count_in_each_lane(ir):
     def atomic(site):
         cell = cells.setdefault((names[site[1]], int(site[2])), len(cells))
         place = f"getelementptr (i64, ptr addrspace(1) @__sqtt_profile_plain, i64 {cell})"
-        return f"%add{site.start()} = atomicrmw add ptr addrspace(1) {place}, i64 {site[3] or 1} monotonic"
+        operands = f"ptr addrspace(1) {place}, i64 {site[3] or 1}"
+        return f"%add{site.start()} = atomicrmw add {operands} monotonic"
 
     text = re.sub(r".*call void @llvm\.instrprof\.value.*", "", INCREMENT.sub(atomic, text))
     array = f"[{len(cells)} x i64] zeroinitializer"
@@ -51,8 +52,8 @@ def check_profiles(source, target, level, folder, expected, policy="waves"):
     data = harness.write_input(folder)
     ir = harness.front_end(source, target, level, folder / "k.bc", *LINES)
 
-    def run_all(name, *flags, given=ir.read_bytes()):
-        text = call("sqtt-opt", *flags, f"-O{level}", input=given)
+    def run_all(name, *flags, given=None):
+        text = call("sqtt-opt", *flags, f"-O{level}", input=given or ir.read_bytes())
         code = link(text, target, level, folder / f"{name}.hsaco")
         for kernel, wanted in expected.items():
             try:
