@@ -12,7 +12,7 @@ config.name = "SQTT"
 # Bash, because tests loop over processors and levels.
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".ll", ".mir", ".mlir", ".hip", ".c", ".cl", ".test"]
-config.excludes = ["Inputs"]
+config.excludes = ["Inputs", "Python"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 # conda-forge keeps FileCheck and its kin apart from the other tools.

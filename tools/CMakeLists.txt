@@ -1,12 +1,9 @@
 sqtt_add_tool(sqtt-opt
-  sqtt-opt/Input.cpp
   sqtt-opt/Invocation.cpp
   sqtt-opt/LlvmDriver.cpp
   sqtt-opt/Messages.cpp
-  sqtt-opt/Output.cpp
-  sqtt-opt/Pipeline.cpp
   sqtt-opt/sqtt-opt.cpp
-  USES SQTTSupport SQTTTransforms
+  USES SQTTDriver SQTTSupport
   EXPORT
 )
 
@@ -37,7 +34,10 @@ if(TARGET SQTTEmulator)
   sqtt_add_tool(sqtt-run sqtt-run/sqtt-run.cpp USES SQTTEmulator EXPORT)
 endif()
 
-sqtt_add_plugin(Plugin sqtt-plugin/Plugin.cpp USES SQTTTransforms)
+# A plugin must match the clang that loads it, so the wheel has none.
+if(NOT SKBUILD)
+  sqtt_add_plugin(Plugin sqtt-plugin/Plugin.cpp USES SQTTTransforms)
+endif()
 
 if(SQTT_HAS_MLIR)
   target_sources(sqtt-opt PRIVATE sqtt-opt/MlirDriver.cpp)

@@ -4,8 +4,9 @@ set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-usage="usage: utils/check.sh [--lint] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--filter REGEX]
+usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--filter REGEX]
   --lint              also run the formatters and linters; warnings become errors
+  --large             also run the Python tests that need Triton, Dask and the data frame packages
   --data FOLDER       also run the suites on the outside data in FOLDER
   --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
   --peer FILE         also have AMD's decoder 0.1.6, in FILE, read the emulator's traces
@@ -13,10 +14,13 @@ usage="usage: utils/check.sh [--lint] [--data FOLDER [--captures FOLDER] [--peer
 packages=()
 has_captures=0
 lint=OFF
+large=0
 lit_arguments=()
+filter=
 while (($#)); do
   case $1 in
   --lint) lint=ON ;;
+  --large) large=1 ;;
   --data | --captures)
     [[ -d ${2:-} ]] || die "$1 needs a folder, and '${2:-}' is none"
     lit_arguments+=(--param "${1#--}=$(cd "$2" && pwd)")
@@ -29,7 +33,8 @@ while (($#)); do
     shift
     ;;
   --filter)
-    lit_arguments+=(--filter "${2:?--filter needs a pattern}")
+    filter=${2:?--filter needs a pattern}
+    lit_arguments+=(--filter "$filter" --allow-empty-runs)
     shift
     ;;
   -h | --help)
@@ -57,11 +62,23 @@ results=$build/test/results.json
 rm -f "$results"
 lit -sv --no-progress-bar -o "$results" "${lit_arguments[@]}" "$build/test" || status=1
 
-python3 - "$results" "$lint_failed" <<'PYTHON'
-import json, sys
-codes = [test["code"] for test in json.load(open(sys.argv[1]))["tests"]]
-passed, skipped = codes.count("PASS"), codes.count("UNSUPPORTED")
-failed = len(codes) - passed - skipped - codes.count("EXCLUDED") + int(sys.argv[2])
-print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
-PYTHON
-exit $((status || lint_failed))
+# run_pytest TOOLS FILE...: runs those tests on the wheel, installed among those tools.
+run_pytest() {
+  python_tools "$1"
+  "$build/$1-tools/bin/pip" install --quiet --disable-pip-version-check --no-deps --force-reinstall "$wheel"
+  "$build/$1-tools/bin/pytest" -q -p no:cacheprovider --junitxml="$build/test/pytest-$1.xml" "${@:2}" || status=1
+}
+rm -rf "$build"/test/pytest-*.xml "$build/dist"
+mapfile -t python_tests < <(cd "$root" && printf '%s\n' test/Python/test_*.py | grep -E -e "$filter" | sed "s|^|$root/|")
+if ((${#python_tests[@]})); then
+  wheel=$("$root/utils/wheel.sh" "$build/dist")
+  if ((large)); then
+    run_pytest large "${python_tests[@]}"
+    [[ ${python_tests[*]} != *test_triton.py* ]] || run_pytest old-triton "$root/test/Python/test_triton.py"
+  else
+    run_pytest test "${python_tests[@]}"
+  fi
+fi
+
+python3 "$root/utils/count_results.py" "$build/test" "$lint_failed" || status=1
+exit $status

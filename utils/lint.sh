@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-need git shellcheck npm python3-venv libgtest-dev "${mlir_packages[@]}" \
+need git shellcheck npm python3-venv python3-dev libgtest-dev "${mlir_packages[@]}" \
   "clang-format-$llvm_version" "clang-tidy-$llvm_version"
 [[ -f $build/compile_commands.json ]] || configure -DSQTT_BUILD_TESTS=ON
 cmake --build "$build" --target sqtt-generated >&2
@@ -35,5 +35,10 @@ say biome
 say tsc
 "$page_tools/node_modules/.bin/tsc" -p lib/Report/page || status=1
 say clang-tidy
-files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" || status=1
+python_headers=$("$tools/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
+# Only the wheel's build has the extension, so clang-tidy takes a neighbour's flags for it.
+files 'lib/Python/*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" \
+  --extra-arg={-fexceptions,-DSQTT_VERSION='""',-isystem"$python_headers",-isystem"$(llvm-config --includedir)"} \
+  --extra-arg=-isystem"$("$tools/bin/python" -m nanobind --include_dir)" || status=1
+files '*.cpp' ':!lib/Python' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" || status=1
 exit $status

@@ -39,6 +39,9 @@ have() {
   libclang-rt-*) compgen -G "$bin/../lib/clang/*/lib/*/libclang_rt.fuzzer*.a" >/dev/null ;;
   libgtest-dev) [[ -f /usr/include/gtest/gtest.h || -f /usr/local/include/gtest/gtest.h ]] ;;
   python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
+  python3-dev) python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null ;;
+  zlib1g-dev) [[ -f /usr/include/zlib.h ]] ;;
+  libzstd-dev) [[ -f /usr/include/zstd.h ]] ;;
   ninja-build) command -v ninja >/dev/null ;;
   *) command -v "$1" >/dev/null ;;
   esac

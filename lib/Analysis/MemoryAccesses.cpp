@@ -1,6 +1,7 @@
 //===- MemoryAccesses.cpp - What touches memory ---------------------------===//
 
 #include "sqtt/Analysis/MemoryAccesses.h"
+#include "Format/ProfileDump.h"
 #include "sqtt/Analysis/MarkerSites.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
@@ -15,6 +16,18 @@ using namespace sqtt;
 using Space = MemoryAccess::Space;
 
 AnalysisKey MemoryAccessAnalysis::Key;
+
+/// The address of a blob passes through empty assembly. Tags would not do,
+/// since LLVM drops them when it merges two atomics.
+static bool isProfileCell(const Value *Pointer) {
+  SmallVector<const Value *> Bases;
+  getUnderlyingObjects(Pointer, Bases, /*LI=*/nullptr, /*MaxLookup=*/16);
+  return any_of(Bases, [](const Value *Base) {
+    const auto *Hidden = dyn_cast<CallInst>(Base);
+    return Hidden && Hidden->isInlineAsm() && Hidden->arg_size() == 1 &&
+           Hidden->getArgOperand(0)->getName().starts_with(ProfileSymbolPrefix);
+  });
+}
 
 namespace {
 /// Target intrinsics are matched by the start of their name, so that one row
@@ -138,7 +151,7 @@ public:
     else if (auto *Store = dyn_cast<StoreInst>(&Inst))
       addPointer(Store->getPointerOperand(), AccessKind::Store);
     else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Inst) &&
-             !Inst.hasMetadata(SupportCodeTag)) // Not a profile counter.
+             !isProfileCell(Inst.getOperand(0)))
       addPointer(Inst.getOperand(0), AccessKind::Atomic);
     else if (auto *Bulk = dyn_cast<AnyMemIntrinsic>(&Inst))
       addBulk(*Bulk);

@@ -117,7 +117,8 @@ TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
   constexpr size_t PieceBytes = 1 << 21;
   Decoder Reader(Consumer, Own);
   for (StringRef Rest = Traces[Engine].take_front(Prefix.value_or(SIZE_MAX));
-       !Rest.empty(); Rest = Rest.substr(PieceBytes)) {
+       !Rest.empty() && !(Options.Stop && *Options.Stop);
+       Rest = Rest.substr(PieceBytes)) {
     StringRef Piece = Rest.take_front(PieceBytes);
     Reader.feed({Piece.data(), Piece.size()});
 

@@ -5,6 +5,7 @@
 
 #include "Capture/Program.h"
 #include "sqtt/Decoder/Decoder.h"
+#include <atomic>
 
 namespace sqtt {
 
@@ -15,6 +16,8 @@ struct CaptureOptions {
   bool AssumeEntry = false;
   /// Hears of each number of bytes decoded, from any thread.
   std::function<void(uint64_t)> OnProgress;
+  /// Once this holds, each trace ends within a few milliseconds, as if cut.
+  std::shared_ptr<const std::atomic<bool>> Stop;
 };
 
 class Capture {

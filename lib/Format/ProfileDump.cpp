@@ -51,6 +51,11 @@ struct Reader {
 
 } // namespace
 
+std::string_view sqtt::plainProfileName(std::string_view Name) {
+  Name.remove_prefix(Name.rfind(';') + 1);
+  return Name.substr(0, Name.find(".intern."));
+}
+
 static void writeFunction(Writer &Out, const ProfiledFunction &Own) {
   Out.text(Own.Name);
   Out.number(Own.Hash, 8);

@@ -23,6 +23,10 @@ constexpr std::string_view ProfileMagic = "SQTTPROF";
 /// In an indexed profile, what the name of a record of branches begins with.
 constexpr std::string_view BranchRecordPrefix = "sqtt.branch:";
 
+/// Without what depends on the command line: the path before the name of a
+/// local function, and the hash after that of a local kernel under `-fgpu-rdc`.
+std::string_view plainProfileName(std::string_view Name);
+
 /// Lanes, in waves that were not full and in those that were.
 enum CounterCell : uint8_t { PartialLanes, FullLanes, CounterCells };
 /// Waves, by the way that their active lanes went.

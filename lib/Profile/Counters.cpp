@@ -18,8 +18,7 @@ uint64_t CountedFunction::lanes(uint32_t Index) const {
 }
 
 SourceFrame CountedFunction::frameOf(ProfiledBlock::Place Where) const {
-  // The name of a local function begins with its file's.
-  return {demangled(Shape.Name.substr(Shape.Name.rfind(';') + 1)),
+  return {demangled(std::string(plainProfileName(Shape.Name))),
           Where.File ? (*Files)[Where.File - 1] : "", Where.Line};
 }
 
@@ -55,6 +54,25 @@ Error CounterProfile::add(std::vector<ProfileBlob> Blobs) {
     }
   }
   return Error::success();
+}
+
+std::vector<CountedFunction> CounterProfile::bySource() const {
+  std::map<std::tuple<std::string, uint64_t, size_t, uint32_t, std::string>,
+           CountedFunction>
+      Sums;
+  for (const CountedFunction &Own : make_second_range(Functions)) {
+    const ProfiledFunction &Shape = Own.Shape;
+    SourceFrame Entry = Own.frameOf(
+        Shape.Blocks.empty() ? ProfiledBlock::Place() : Shape.Blocks[0].Begin);
+    auto [Sum, IsNew] =
+        Sums.try_emplace({Entry.Function, Shape.Hash, Own.Cells.size(),
+                          Shape.Counters, Entry.location()},
+                         Own);
+    for (auto [To, From] : zip(Sum->second.Cells, Own.Cells))
+      To = IsNew ? From : capped(SaturatingAdd(To, From));
+  }
+  auto All = make_second_range(Sums);
+  return {All.begin(), All.end()};
 }
 
 void CounterProfile::write(raw_ostream &OS) const {

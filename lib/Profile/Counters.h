@@ -33,6 +33,8 @@ public:
   /// The error names the file.
   llvm::Error addDump(llvm::StringRef Path);
   llvm::Error add(std::vector<ProfileBlob> Blobs);
+  /// With the copies that units have of one function added up.
+  std::vector<CountedFunction> bySource() const;
   /// In LLVM's indexed format.
   void write(llvm::raw_ostream &OS) const;
 

@@ -107,6 +107,7 @@ void Feedback::add(const CountedFunction &Own) {
       Loops.push_back({Own.frameOf(Block.Begin),
                        Count - std::min(Count, Skips[Index]),
                        Count - Back->second});
+    Switches += Count && !Block.Branch && Block.Successors.size() > 1;
     if (!Block.Branch)
       continue;
     uint32_t Number = Block.Branch - 1;

@@ -36,6 +36,9 @@ struct Feedback {
   /// out.
   std::vector<Branch> Branches;
 
+  /// Those that ran. They have no cells.
+  uint64_t Switches = 0;
+
   void add(const CountedFunction &Own);
   void add(const Profile &Data);
   void rank();

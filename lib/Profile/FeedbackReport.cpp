@@ -58,7 +58,10 @@ void sqtt::printFeedbackText(raw_ostream &OS, const Feedback &Data,
     OS << "\nA trace does not tell which branches split a wave; counters do.\n";
   else if (Divergent.empty())
     OS << (Data.Blocks.empty() ? "\nNothing was counted.\n"
-                               : "\nNo branch split a wave.\n");
+                               : "\nNo two-way branch split a wave.\n");
+  if (Data.Switches)
+    OS << "Not measured: whether a switch split a wave (" << Data.Switches
+       << " ran).\n";
 }
 
 json::Object sqtt::toJson(const Feedback &Data, size_t Top) {

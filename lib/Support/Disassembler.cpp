@@ -58,7 +58,11 @@ static void *createContext(StringRef Processor, StringRef Features) {
 }
 
 Disassembler::Disassembler(StringRef Processor, StringRef Features)
-    : Context(createContext(Processor, Features), LLVMDisasmDispose) {}
+    : Context(createContext(Processor, Features), LLVMDisasmDispose) {
+  if (Processor.starts_with("gfx12") && !Features.contains("true16"))
+    WithHalves = std::make_unique<Disassembler>(
+        Processor, ("+real-true16," + Features).str());
+}
 
 std::optional<std::string> Disassembler::text(ArrayRef<uint8_t> Code) {
   if (!Context)
@@ -72,6 +76,6 @@ std::optional<std::string> Disassembler::text(ArrayRef<uint8_t> Code) {
                               Code.size(), 0, Text, sizeof Text);
   });
   if (Size != Code.size())
-    return std::nullopt;
+    return WithHalves ? WithHalves->text(Code) : std::nullopt;
   return StringRef(Text).trim().str();
 }

@@ -25,6 +25,8 @@ public:
 
 private:
   std::unique_ptr<void, void (*)(void *)> Context;
+  /// Later compilers use the upper halves of registers on gfx12 too.
+  std::unique_ptr<Disassembler> WithHalves;
 };
 
 } // namespace sqtt

@@ -259,9 +259,7 @@ ArrayRef<OptionInfo> sqtt::optionTable() { return Table; }
 std::string OptionInfo::flag() const {
   if (!Variable.starts_with("SQTT_PROFILE_"))
     return ("sqtt-marker-" + Name).str();
-  std::string Flag = Variable.lower();
-  std::replace(Flag.begin(), Flag.end(), '_', '-');
-  return Flag;
+  return join(split(Variable.lower(), '_'), "-");
 }
 
 const OptionInfo *sqtt::findOption(StringRef Name) {

@@ -8,11 +8,14 @@
 using namespace llvm;
 using namespace sqtt;
 
+constexpr StringLiteral UsedName = "sqtt.profiled";
+
 void ProfileUser::warnOfStale(const Function &F) {
-  Report.warn(F, "the profile " + quoted(*Opts.ProfileFile) + " is stale for " +
-                     quoted(F.getName()) +
-                     ", which gets no weights: its code changed, or is "
-                     "compiled with other flags");
+  Report.warn(
+      F, "the profile " + quoted(*Opts.ProfileFile) + " is stale for " +
+             quoted(F.getName()) +
+             ", which gets no weights: its code changed, or is "
+             "compiled with other flags, or at another point of the pipeline");
 }
 
 void ProfileUser::warnOfMissing(ArrayRef<Function *> Missing) {
@@ -54,6 +57,9 @@ bool sqtt::useProfile(Module &M, ModuleAnalysisManager &MAM,
                      "-sqtt-profile-use=FILE or SQTT_PROFILE_USE");
     return false;
   }
+  // As in a link, after each unit had it.
+  if (M.getNamedMetadata(UsedName))
+    return false;
   if (M.getProfileSummary(/*IsCS=*/false)) {
     Report.warn({}, "the module already has a profile, so " +
                         quoted(*Opts.ProfileFile) + " is not used");
@@ -63,6 +69,8 @@ bool sqtt::useProfile(Module &M, ModuleAnalysisManager &MAM,
   auto File = MemoryBuffer::getFile(*Opts.ProfileFile);
   Expected<bool> Changed =
       File ? useFile(Use, std::move(*File)) : errorCodeToError(File.getError());
+  if (Changed && *Changed)
+    M.getOrInsertNamedMetadata(UsedName);
   if (Changed)
     return *Changed;
   Report.error({}, "cannot read the profile " + quoted(*Opts.ProfileFile) +

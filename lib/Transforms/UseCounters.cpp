@@ -144,10 +144,21 @@ static Error runLlvmPass(Module &M, ModuleAnalysisManager &MAM,
   return Error::success();
 }
 
+/// Units may each have a local copy of one function. Those are added up.
+static void addRecord(RecordsByName &Records, NamedInstrProfRecord &Own) {
+  StringRef Name = Own.Name;
+  std::string Key(Name.consume_front(BranchRecordPrefix) ? BranchRecordPrefix
+                                                         : "");
+  auto [Sum, IsNew] =
+      Records[Key.append(plainProfileName(Name))].try_emplace(Own.Hash, Own);
+  if (!IsNew)
+    Sum->second.merge(Own, /*Weight=*/1, [](instrprof_error) {});
+}
+
 Expected<bool> ProfileUser::useCounters(InstrProfReader &Reader) {
   RecordsByName Records;
   for (NamedInstrProfRecord &Own : Reader)
-    Records[Own.Name.str()].try_emplace(Own.Hash, Own);
+    addRecord(Records, Own);
   if (Reader.hasError())
     return Reader.getError();
   if (!Reader.isIRLevelProfile())
@@ -157,14 +168,15 @@ Expected<bool> ProfileUser::useCounters(InstrProfReader &Reader) {
   std::vector<Function *> Missing;
   std::vector<std::pair<Function *, std::vector<uint64_t>>> Matched;
   for (const Wanted &Own : findWanted(M, MAM)) {
-    auto ByHash = Records.find(Own.Name);
+    std::string Plain(plainProfileName(Own.Name));
+    auto ByHash = Records.find(Plain);
     if (ByHash == Records.end()) {
       Missing.push_back(Own.F);
       continue;
     }
     auto Lanes = ByHash->second.find(Own.Hash);
     std::vector<uint64_t> Waves =
-        Records[std::string(BranchRecordPrefix) + Own.Name][Own.Hash].Counts;
+        Records[std::string(BranchRecordPrefix) + Plain][Own.Hash].Counts;
     if (Lanes == ByHash->second.end() ||
         Lanes->second.Counts.size() != Own.Counters ||
         (!Waves.empty() &&
@@ -173,6 +185,10 @@ Expected<bool> ProfileUser::useCounters(InstrProfReader &Reader) {
       Records.erase(ByHash);
     } else if (hasRun(Lanes->second)) {
       Matched.emplace_back(Own.F, std::move(Waves));
+      // LLVM's pass looks for the full name.
+      auto Entry = Records.extract(ByHash);
+      Entry.key() = Own.Name;
+      Records.insert(std::move(Entry));
     } else {
       Records.erase(ByHash);
     }

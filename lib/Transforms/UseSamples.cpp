@@ -11,24 +11,42 @@ using namespace llvm;
 using namespace sqtt;
 using sampleprof::FunctionSamples;
 
-/// Samples carry no hash. But all the lines that they name had code, so if many
-/// have none now, the source has changed.
+/// Samples carry no hash. But each line and discriminator that they name had
+/// code. A few whole lines may be gone, as those of markers are.
 static bool isStale(const Function &F, const FunctionSamples &Samples) {
   const DISubprogram &Own = *F.getSubprogram();
-  std::set<uint32_t> Lines = {0, Own.getScopeLine() - Own.getLine()}, Named;
+  std::map<uint32_t, std::set<uint32_t>> Lines = {
+      {0, {}}, {Own.getScopeLine() - Own.getLine(), {}}};
+  bool HasDiscriminators = false;
   for (const Instruction &Inst : instructions(F))
     if (const DILocation *Where = Inst.getDebugLoc()) {
       while (Where->getInlinedAt())
         Where = Where->getInlinedAt();
-      Lines.insert(FunctionSamples::getOffset(Where));
+      Lines[FunctionSamples::getOffset(Where)].insert(
+          Where->getBaseDiscriminator());
+      HasDiscriminators |= Where->getBaseDiscriminator() != 0;
     }
-  for (const auto &Entry : Samples.getBodySamples())
-    Named.insert(Entry.first.LineOffset);
-  for (const auto &Entry : Samples.getCallsiteSamples())
-    Named.insert(Entry.first.LineOffset);
-  size_t Gone =
-      count_if(Named, [&](uint32_t Line) { return !Lines.count(Line); });
-  return 8 * Gone > Named.size();
+  std::set<uint32_t> Named, Gone;
+  auto Fits = [&](sampleprof::LineLocation Key) {
+    Named.insert(Key.LineOffset);
+    auto Line = Lines.find(Key.LineOffset);
+    if (Line == Lines.end())
+      Gone.insert(Key.LineOffset);
+    return Line == Lines.end() || !Key.Discriminator || !HasDiscriminators ||
+           Line->second.count(Key.Discriminator);
+  };
+  if (!all_of(make_first_range(Samples.getBodySamples()), Fits) ||
+      !all_of(make_first_range(Samples.getCallsiteSamples()), Fits) ||
+      8 * Gone.size() > Named.size())
+    return true;
+  for (const auto &Inlined : make_second_range(Samples.getCallsiteSamples()))
+    for (const FunctionSamples &Inner : make_second_range(Inlined))
+      if (const Function *Callee =
+              F.getParent()->getFunction(Inner.getFuncName());
+          Callee && Callee != &F && Callee->getSubprogram() &&
+          isStale(*Callee, Inner))
+        return true;
+  return false;
 }
 
 Expected<bool>

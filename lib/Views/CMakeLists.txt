@@ -13,6 +13,7 @@ sqtt_add_library(Views
   CounterSeries.cpp
   Diagnosis.cpp
   Digest.cpp
+  Dispatches.cpp
   Distribution.cpp
   EngineClock.cpp
   EngineProfiler.cpp

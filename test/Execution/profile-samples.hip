@@ -23,6 +23,10 @@
 // RUN: sed -E 's/^ ([0-9])/ 7\1/' k.txt > stale.txt
 // RUN: env SQTT_PROFILE_USE=stale.txt %{ir} -Wno-error -fpass-plugin=%plugin 2> said | not grep '!prof'
 // RUN: grep 'warning: .*"stale.txt" is stale for "k"' said
+// So are those of an inlined function in which a statement has moved the loop.
+// RUN: sed 's/^#pragma unroll UNROLL/*Own = 1;\n&/' %s > moved.hip
+// RUN: env SQTT_PROFILE_USE=k.prof %hip %device --offload-arch=gfx942 -O2 %{lines} -DUNROLL=1 -fpass-plugin=%plugin \
+// RUN:   moved.hip -o moved.hsaco 2>&1 | grep 'warning: .* is stale for "k"'
 // RUN: env SQTT_PROFILE_USE=k.prof %{hip} -DUNROLL=1 -fpass-plugin=%plugin -o k.hsaco 2>&1 | grep 'warning: .*without debug information'
 
 // Debug information that falls short is named, and nothing is written.

@@ -1,16 +1,15 @@
 //===- Invocation.cpp - One run of sqtt-opt, on either language -----------===//
 
 #include "Invocation.h"
+#include "Driver/Guard.h"
 #include "Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/Signals.h"
-#include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -94,37 +93,18 @@ static void printFailure(Error Why) {
 
 int Invocation::process(StringRef Path,
                         function_ref<Expected<bool>(MemoryBufferRef)> Work) {
-  InitializeAllTargets();
-  InitializeAllTargetMCs();
-  InitializeAllAsmPrinters();
-  InitializeAllAsmParsers();
-
   StringRef Name = Path == "-" ? "<stdin>" : Path;
   if (std::error_code Status = read(Path))
     exitWithError(Name, "cannot read: " + Status.message());
   StringRef Bytes = Content->getBuffer();
   Bytes.consume_front(ByteOrderMark);
 
-  // LLVM gives up on some inputs by ending the process, and its bitcode reader
-  // and back end can crash on others.
-  ScopedFatalErrorHandler OnFatalError(
-      [](void *Input, const char *Reason, bool) {
-        exitWithError(*static_cast<StringRef *>(Input),
-                      Twine("LLVM cannot go on: ") + Reason);
-      },
-      &Name);
-  CrashRecoveryContext::Enable();
-  // Its parser, verifier and printer recurse as deep as the input nests.
-  constexpr size_t BaseStack = size_t(64) << 20, StackForByte = 512;
-  size_t Stack =
-      std::min<size_t>(BaseStack + StackForByte * Bytes.size(), INT_MAX);
   bool Succeeded = false;
   auto Run = [&] {
     if (Error Why = Work({Bytes, Name}).moveInto(Succeeded))
       printFailure(std::move(Why));
   };
-  if (!CrashRecoveryContext().RunSafelyOnThread(Run, Stack))
-    exitWithError(Name, "crashed: either the input is damaged, or this is a "
-                        "fault in sqtt-opt or LLVM");
+  if (Error Why = runGuarded(Bytes.size(), Run))
+    exitWithError(Name, toString(std::move(Why)));
   return Succeeded ? 0 : 1;
 }

@@ -1,9 +1,9 @@
 //===- LlvmDriver.cpp - sqtt-opt on LLVM IR -------------------------------===//
 
+#include "Driver/Output.h"
+#include "Driver/Pipeline.h"
 #include "Invocation.h"
 #include "Messages.h"
-#include "Output.h"
-#include "Pipeline.h"
 #include "Support/OutputFile.h"
 #include "sqtt/Transforms/CommandLine.h"
 #include "llvm/ADT/SmallString.h"

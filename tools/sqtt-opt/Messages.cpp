@@ -1,10 +1,8 @@
 //===- Messages.cpp - Diagnostics in the usual form -----------------------===//
 
 #include "Messages.h"
-#include "Analysis/Places.h"
+#include "Driver/Messages.h"
 #include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/Function.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -30,36 +28,8 @@ void sqtt::printError(const Twine &Place, const Twine &Message) {
   print(DS_Error, Place, Message);
 }
 
-void sqtt::printWarning(const Twine &Place, const Twine &Message) {
-  print(DS_Warning, Place, Message);
-}
-
 bool MessagePrinter::handleDiagnostics(const DiagnosticInfo &Info) {
-  const DiagnosticInfoWithLocationBase *Located = nullptr;
-  std::string Message;
-  if (const auto *Problem = dyn_cast<DiagnosticInfoUnsupported>(&Info)) {
-    Located = Problem;
-    Message = Problem->getMessage().str();
-  } else if (const auto *Remark =
-                 dyn_cast<DiagnosticInfoIROptimization>(&Info)) {
-    Located = Remark;
-    Message = Remark->getMsg();
-  } else {
-    raw_string_ostream OS(Message);
-    DiagnosticPrinterRawOStream Printer(OS);
-    Info.print(Printer);
-  }
-
-  // The prefix tells our messages from the compiler's. Here all are ours.
-  StringRef Text = Message;
-  Text.consume_front("sqtt: ");
-  if (Located && Located->isLocationAvailable())
-    print(Info.getSeverity(), Located->getLocationStr(), Text);
-  else if (Located)
-    print(Info.getSeverity(), InputName,
-          "in function " + quoted(Located->getFunction().getName()) + ": " +
-              Text);
-  else
-    print(Info.getSeverity(), InputName, Text);
+  auto [Place, Text] = describe(Info, InputName);
+  print(Info.getSeverity(), Place, Text);
   return true;
 }

@@ -10,7 +10,6 @@ namespace sqtt {
 
 /// Prints `sqtt-opt: PLACE: error: MESSAGE`, or the like.
 void printError(const llvm::Twine &Place, const llvm::Twine &Message);
-void printWarning(const llvm::Twine &Place, const llvm::Twine &Message);
 
 /// Prints LLVM's diagnostics with their source location, or else with the name
 /// of the input. An error does not end the program: see HasErrors.

@@ -61,7 +61,7 @@ static Expected<Digest> digest(const CaptureNames &Names,
 }
 
 Error sqtt::runDiff(int &Status) {
-  CaptureNames First = CaptureNames::fromFlags(), Second = First;
+  CaptureNames First = namesFromFlags(), Second = First;
   if (First.Paths.size() != 2)
     return createStringError("diff takes two captures: one from before a "
                              "change, and one from after it");

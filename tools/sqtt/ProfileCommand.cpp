@@ -61,10 +61,11 @@ static Error convertDumps(ArrayRef<std::string> Paths, Outcome &Out) {
     if (Error Why = Counters.addDump(Path))
       return Why;
   }
-  for (const CountedFunction &Own : make_second_range(Counters.Functions))
+  std::vector<CountedFunction> Functions = Counters.bySource();
+  for (const CountedFunction &Own : Functions)
     Out.Data.add(Own);
   Out.Heading = formatv("Counters of {0}, from {1}.",
-                        counted(Counters.Functions.size(), "function"),
+                        counted(Functions.size(), "function"),
                         counted(Paths.size(), "dump"));
   if (Counters.SampleBits)
     Out.Heading +=
@@ -98,7 +99,7 @@ static Error convertCaptures(Outcome &Out) {
     return Why;
   if (!Samples.Counted)
     return createFileError(
-        CaptureNames::fromFlags().Paths.front(),
+        namesFromFlags().Paths.front(),
         createStringError(Samples.WithoutLine
                               ? "its code has no line tables. Compile with "
                                 "-gline-tables-only -fdebug-info-for-profiling"
@@ -122,7 +123,7 @@ static Error convertCaptures(Outcome &Out) {
 }
 
 Error sqtt::runProfile() {
-  std::vector<std::string> Paths = CaptureNames::fromFlags().Paths;
+  std::vector<std::string> Paths = namesFromFlags().Paths;
   Outcome Out;
   if (Error Why = any_of(Paths, isDump) ? convertDumps(Paths, Out)
                                         : convertCaptures(Out))

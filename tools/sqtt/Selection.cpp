@@ -7,7 +7,6 @@
 #include "Progress.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Parallel.h"
 
 using namespace llvm;
@@ -111,7 +110,7 @@ static Expected<Slice> sliceFromFlags() {
   return Part;
 }
 
-CaptureNames CaptureNames::fromFlags() { return {::Paths, ::Objects, Number}; }
+CaptureNames sqtt::namesFromFlags() { return {::Paths, ::Objects, Number}; }
 
 unsigned sqtt::textWidth() {
   constexpr unsigned Narrowest = 72, WithoutTerminal = 100;
@@ -130,149 +129,22 @@ void sqtt::printFindingsToStderr(const Survey &Covered) {
   printFindings(errs(), Findings, textWidth());
 }
 
-/// The flags that choose each of \p Dispatches, a line for each.
-static std::string choices(ArrayRef<DispatchFiles> Dispatches) {
-  constexpr size_t MaxShown = 12;
-  std::string Text;
-  for (const DispatchFiles &Files : Dispatches.take_front(MaxShown))
-    Text += formatv("\n--dispatch={0}{1} --process={2}", Files.Number,
-                    Files.Agent ? " --agent=" + utostr(*Files.Agent) : "",
-                    Files.Process);
-  return Text +
-         (Dispatches.size() > MaxShown ? "\n...; sqtt info lists all" : "");
-}
-
-static bool isChosen(const DispatchFiles &Files, StringRef Dispatch) {
-  StringRef Own = Files.Process;
-  uint64_t Wanted = 0;
-  return (!to_integer(Dispatch, Wanted, 10) || Files.Number == Wanted) &&
-         (!Agent.getNumOccurrences() || Files.Agent == Agent.getValue()) &&
-         (Process.empty() || Own == Process || Own.ends_with("/" + Process));
-}
-
-/// It is an error if no file of any dispatch is a trace.
-static Error checkForTraces(ArrayRef<DispatchFiles> Dispatches) {
-  Error Problems = Error::success();
-  for (DispatchFiles Files : Dispatches) {
-    Files.Objects.clear();
-    Capture Open(std::move(Files), {});
-    for (auto [Index, Engine] : enumerate(Open.files().Engines)) {
-      TraceIdentity Identity = Open.identify(Index);
-      if (Identity.Format || Open.isBlank(Index)) {
-        consumeError(std::move(Problems));
-        return Error::success();
-      }
-      Problems = joinErrors(
-          std::move(Problems),
-          createFileError(Engine.File.name(),
-                          createStringError(Twine(Identity.Problem))));
-    }
-    if (Open.files().Engines.empty())
-      for (const Finding &Own : Open.files().Findings)
-        Problems = joinErrors(std::move(Problems),
-                              createStringError(Twine(Own.Message)));
-  }
-  return Problems;
-}
-
-static Expected<std::vector<ObjectFile>>
-givenObjects(ArrayRef<std::string> Specs) {
-  std::vector<ObjectFile> Given;
-  for (const std::string &Spec : Specs) {
-    Expected<ObjectFile> Object = parseObjectSpec(Spec);
-    if (!Object)
-      return Object.takeError();
-    // Kept open, since a pipe can be read only once.
-    consumeError(Object->File.open().takeError());
-    if (Error Why = CodeObject::open(*Object).takeError())
-      return Why;
-    Given.push_back(std::move(*Object));
-  }
-  return Given;
-}
-
 Expected<Selection> Selection::from(const CaptureNames &Names) {
   Selection Own;
   if (Error Why = sliceFromFlags().moveInto(Own.Part))
     return Why;
-  std::optional<TimingRules> Rules = parseTimingRules(Compat);
-  if (!Rules)
-    return createStringError("--compat=" + Compat +
-                             " is unknown; there is only 0.1.6");
-  Own.Options.Rules = *Rules;
-  Own.Options.AssumeEntry = AssumeEntry;
-  uint64_t Ignored = 0;
-  bool IsName =
-      !Names.Dispatch.empty() && !to_integer(Names.Dispatch, Ignored, 10);
-  if (IsName && !Kernel.empty())
-    return createStringError(
-        "--dispatch=" + Names.Dispatch +
-        " is no number, and --kernel names the kernel already");
-  Own.Waves.Kernel = IsName ? Names.Dispatch : Kernel.getValue();
   parallel::strategy = hardware_concurrency(Jobs);
   parallel::strategy.Limit = true;
-
-  Expected<std::vector<ObjectFile>> Given = givenObjects(Names.Objects);
-  if (!Given)
-    return Given.takeError();
-  Expected<std::vector<DispatchFiles>> All =
-      findDispatches(Names.Paths, *Given);
-  if (!All)
-    return All.takeError();
-  copy_if(*All, std::back_inserter(Own.Dispatches),
-          [&](const DispatchFiles &Files) {
-            return isChosen(Files, Names.Dispatch);
-          });
-  if (Own.Dispatches.empty())
-    return createStringError("there is no such dispatch; these were found:" +
-                             choices(*All));
-  if (!Engines.empty()) {
-    for (DispatchFiles &Files : Own.Dispatches)
-      erase_if(Files.Engines, [](const EngineFile &E) {
-        return !is_contained(Engines, E.Number);
-      });
-    erase_if(Own.Dispatches,
-             [](const DispatchFiles &Files) { return Files.Engines.empty(); });
-    for (unsigned Wanted : Engines)
-      if (none_of(Own.Dispatches, [&](const DispatchFiles &Files) {
-            return is_contained(
-                map_range(Files.Engines, std::mem_fn(&EngineFile::Number)),
-                Wanted);
-          }))
-        return createStringError("there is no trace of engine " +
-                                 Twine(Wanted) + "; sqtt info lists them");
-  }
-  if (Error Why = checkForTraces(Own.Dispatches))
-    return Why;
-  if (Error Why = Own.keepKernel())
+  DispatchChoice Choice{Names,        Kernel,  Process,    Compat,
+                        std::nullopt, Engines, AssumeEntry};
+  if (Agent.getNumOccurrences())
+    Choice.Agent = Agent;
+  Choice.ShowName = [](StringRef Name) {
+    return shortened(Name, textWidth() - 2);
+  };
+  if (Error Why = Own.choose(Choice))
     return Why;
   return Own;
-}
-
-// Only the trace says which kernel a dispatch ran.
-Error Selection::keepKernel() {
-  if (Waves.Kernel.empty())
-    return Error::success();
-  std::vector<DispatchFiles> Kept;
-  std::set<std::string> Names;
-  auto Next = Dispatches.begin();
-  cantFail(forEach(1, [&](Capture &Open) {
-    std::vector<KernelSurvey> Kernels = surveyWithoutStitching(Open).Kernels;
-    if (any_of(Kernels, [&](const KernelSurvey &Own) {
-          return Own.matches(Waves.Kernel);
-        }))
-      Kept.push_back(*Next);
-    for (const KernelSurvey &Own : Kernels)
-      Names.insert(shortened(Own.name(), textWidth() - 2));
-    ++Next;
-    return Error::success();
-  }));
-  Dispatches = std::move(Kept);
-  if (Dispatches.empty())
-    return createStringError(
-        "no kernel's name contains '" + Waves.Kernel + "'" +
-        (Names.empty() ? "" : "; these ran:\n" + join(Names, "\n")));
-  return Error::success();
 }
 
 Error sqtt::refuseToOverwrite(StringRef Output, const Capture &Open) {
@@ -297,7 +169,7 @@ Error Selection::requireAtMost(size_t Count) const {
       (Count == 1 ? "one dispatch"
                   : "at most " + utostr(Count) + " dispatches") +
       ", and there are " + Twine(size()) +
-      "; choose with --kernel, or with:" + choices(Dispatches));
+      "; choose with --kernel, or with:" + listChoices(Dispatches));
 }
 
 Error Selection::forEach(unsigned Passes,

@@ -4,25 +4,19 @@
 #define SQTT_TOOLS_SQTT_SELECTION_H
 
 #include "Export/SourceFiles.h"
+#include "Views/Dispatches.h"
 #include "Views/Slice.h"
-#include "Views/Survey.h"
 
 namespace sqtt {
 
-/// The flags in which the two captures of a comparison may differ.
-struct CaptureNames {
-  std::vector<std::string> Paths, Objects;
-  std::string Dispatch;
-
-  static CaptureNames fromFlags();
-};
+CaptureNames namesFromFlags();
 
 /// The dispatches that the flags name.
-class Selection {
+class Selection : public ChosenDispatches {
 public:
   static llvm::Expected<Selection> from(const CaptureNames &Names);
   static llvm::Expected<Selection> fromFlags() {
-    return from(CaptureNames::fromFlags());
+    return from(namesFromFlags());
   }
 
   /// Opens each dispatch in turn. \p Passes is how often \p Visit reads the
@@ -34,14 +28,7 @@ public:
   llvm::Error requireAtMost(size_t Count) const;
   size_t size() const { return Dispatches.size(); }
 
-  SurveyOptions Waves;
   Slice Part;
-
-private:
-  llvm::Error keepKernel();
-
-  std::vector<DispatchFiles> Dispatches;
-  CaptureOptions Options;
 };
 
 /// The columns that text may take.

@@ -68,6 +68,9 @@ function(sqtt_add_tool name)
   if(ARG_EXPORT)
     sqtt_export(${name} ${name} Core)
   endif()
+  if(ARG_EXPORT AND SKBUILD)
+    install(TARGETS ${name} DESTINATION sqtt/bin)
+  endif()
 endfunction()
 
 # sqtt_add_plugin(<name> <source>... USES <target>...) makes lib/SQTT<name>.so.

@@ -1,9 +1,9 @@
 //===- Output.h - The bytes of a module -------------------------*- C++ -*-===//
 
-#ifndef SQTT_TOOLS_SQTT_OPT_OUTPUT_H
-#define SQTT_TOOLS_SQTT_OPT_OUTPUT_H
+#ifndef SQTT_LIB_DRIVER_OUTPUT_H
+#define SQTT_LIB_DRIVER_OUTPUT_H
 
-#include "Input.h"
+#include "Driver/Input.h"
 #include "llvm/ADT/SmallString.h"
 
 namespace sqtt {
@@ -18,4 +18,4 @@ llvm::Expected<llvm::SmallString<0>> render(Input &In, OutputKind Kind);
 
 } // namespace sqtt
 
-#endif // SQTT_TOOLS_SQTT_OPT_OUTPUT_H
+#endif // SQTT_LIB_DRIVER_OUTPUT_H

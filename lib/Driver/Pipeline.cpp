@@ -1,8 +1,8 @@
 //===- Pipeline.cpp - Run the passes that were asked for ------------------===//
 
-#include "Pipeline.h"
+#include "Driver/Pipeline.h"
 #include "Analysis/Places.h"
-#include "Messages.h"
+#include "Driver/Messages.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/PassContext.h"
 #include "llvm/IR/Verifier.h"
@@ -18,18 +18,16 @@ static void explainIdleRun(const Module &M, ArrayRef<std::string> Steps,
   bool Instruments = any_of(Steps, [](StringRef Step) {
     return Step.count("sqtt-") > Step.count("print<sqtt-");
   });
-  StringRef Name = M.getModuleIdentifier();
   Triple TT = tripleOf(M);
   if (Instruments && !TT.isAMDGCN())
-    return printWarning(Name, "the module is not for AMDGPU (its triple is " +
-                                  quoted(TT.str()) +
-                                  "), so it passes through unchanged");
+    return warn(M, "the module is not for AMDGPU (its triple is " +
+                       quoted(TT.str()) + "), so it passes through unchanged");
 
   bool HasCode =
       any_of(M, [](const Function &F) { return !F.isDeclaration(); });
   if (Instruments && HasCode && isFinished(M))
-    return printWarning(Name, "the module is already instrumented, so no "
-                              "marker is added");
+    return warn(M, "the module is already instrumented, so no "
+                   "marker is added");
 
   Options Opts = How.Overrides;
   Opts.fillFrom(How.Defaults);
@@ -44,8 +42,8 @@ static void explainIdleRun(const Module &M, ArrayRef<std::string> Steps,
         std::tuple("sqtt-trace-addresses", "trace-addresses",
                    Opts.Addresses->any())})
     if (!IsOn && Steps.size() == 1 && Steps.front() == Pass)
-      printWarning("", Twine(Pass) + " plants nothing without -sqtt-marker-" +
-                           Option + " or " + findOption(Option)->Variable);
+      warn(M, Twine(Pass) + " plants nothing without -sqtt-marker-" + Option +
+                  " or " + findOption(Option)->Variable);
 }
 
 /// LLVM ends a pass at any comma, even the one in

@@ -1,9 +1,9 @@
 //===- Pipeline.h - Run the passes that were asked for ----------*- C++ -*-===//
 
-#ifndef SQTT_TOOLS_SQTT_OPT_PIPELINE_H
-#define SQTT_TOOLS_SQTT_OPT_PIPELINE_H
+#ifndef SQTT_LIB_DRIVER_PIPELINE_H
+#define SQTT_LIB_DRIVER_PIPELINE_H
 
-#include "Input.h"
+#include "Driver/Input.h"
 #include "sqtt/Transforms/Passes.h"
 
 namespace sqtt {
@@ -15,4 +15,4 @@ llvm::Error runPipeline(Input &In, llvm::ArrayRef<std::string> Steps,
 
 } // namespace sqtt
 
-#endif // SQTT_TOOLS_SQTT_OPT_PIPELINE_H
+#endif // SQTT_LIB_DRIVER_PIPELINE_H

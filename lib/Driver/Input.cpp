@@ -1,9 +1,9 @@
 //===- Input.cpp - Read a module and settle its target --------------------===//
 
-#include "Input.h"
+#include "Driver/Input.h"
 #include "Analysis/CallOrder.h"
 #include "Analysis/Places.h"
-#include "Messages.h"
+#include "Driver/Messages.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/Targets.h"
 #include "sqtt/Analysis/MarkerSites.h"
@@ -121,9 +121,8 @@ static void applyFlags(Module &M, const TargetFlags &Flags) {
       F.addFnAttr("target-cpu", Flags.Processor);
     else if (!Flags.Processor.empty() && Own != Flags.Processor &&
              !std::exchange(HasWarned, true))
-      printWarning(M.getModuleIdentifier(),
-                   "-mcpu=" + Flags.Processor + " conflicts with function " +
-                       quoted(F.getName()) + ", which stays for " + Own);
+      warn(M, "-mcpu=" + Flags.Processor + " conflicts with function " +
+                  quoted(F.getName()) + ", which stays for " + Own);
     if (Flags.Features.empty())
       continue;
     StringRef Old = F.getFnAttribute("target-features").getValueAsString();

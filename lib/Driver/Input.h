@@ -1,7 +1,7 @@
 //===- Input.h - Read a module and settle its target ------------*- C++ -*-===//
 
-#ifndef SQTT_TOOLS_SQTT_OPT_INPUT_H
-#define SQTT_TOOLS_SQTT_OPT_INPUT_H
+#ifndef SQTT_LIB_DRIVER_INPUT_H
+#define SQTT_LIB_DRIVER_INPUT_H
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBufferRef.h"
@@ -29,4 +29,4 @@ llvm::Expected<Input> readInput(llvm::MemoryBufferRef Buffer,
 
 } // namespace sqtt
 
-#endif // SQTT_TOOLS_SQTT_OPT_INPUT_H
+#endif // SQTT_LIB_DRIVER_INPUT_H

@@ -1,8 +1,8 @@
 //===- Output.cpp - The bytes of a module ---------------------------------===//
 
-#include "Output.h"
+#include "Driver/Output.h"
 #include "Analysis/Places.h"
-#include "Messages.h"
+#include "Driver/Messages.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/Targets.h"
 #include "sqtt/Analysis/MarkerSites.h"
@@ -55,9 +55,8 @@ static Error checkForBackEnd(const Input &In) {
     return createStringError("cannot make machine code: no processor is named; "
                              "give -mcpu (such as -mcpu=gfx942)");
   if (HasPlaceholders)
-    printWarning(
-        In.M->getModuleIdentifier(),
-        "markers are not lowered and will trace nothing; add -sqtt-late");
+    warn(*In.M,
+         "markers are not lowered and will trace nothing; add -sqtt-late");
   return Error::success();
 }
 

@@ -1,0 +1,84 @@
+//===- Reader.cpp - Decode on a thread, and hand over batches -------------===//
+
+#include "Python/Reader.h"
+
+using namespace llvm;
+using namespace sqtt;
+using namespace sqtt::python;
+
+Reader::Reader(ChosenDispatches Given, const TraceTable &Table,
+               size_t BatchRows)
+    : Table(Table), Chosen(std::move(Given)), BatchRows(BatchRows) {
+  Chosen.Options.Stop = Stop;
+  Chosen.Waves.InOrder = true;
+}
+
+std::shared_ptr<Reader> Reader::create(ChosenDispatches Chosen,
+                                       const TraceTable &Table,
+                                       size_t BatchRows) {
+  return {new Reader(std::move(Chosen), Table, BatchRows), [](Reader *Own) {
+            if (Own->Process == getpid())
+              delete Own;
+          }};
+}
+
+Reader::~Reader() {
+  {
+    std::scoped_lock Guard(Lock);
+    *Stop = true;
+  }
+  Changed.notify_all();
+  if (Worker.joinable())
+    Worker.join();
+}
+
+void Reader::run() {
+  auto Take = [&](std::shared_ptr<Rows> Batch) {
+    std::unique_lock Guard(Lock);
+    Changed.wait(Guard, [&] { return !Ready || *Stop; });
+    Ready = std::move(Batch);
+    Changed.notify_all();
+  };
+  auto Finish = [&](const Survey &Covered) {
+    std::scoped_lock Guard(Lock);
+    for (const Finding &Own : Covered.Findings)
+      if (Own.Severity == Finding::Warning)
+        Warnings.push_back("dispatch " + std::to_string(Covered.Number) +
+                           " of " + Covered.Process + ": " + Own.Message +
+                           (Own.Advice.empty() ? "" : ". " + Own.Advice));
+  };
+  std::exception_ptr Thrown;
+  try {
+    Table.Read(Chosen, {BatchRows, Take, Finish});
+  } catch (...) {
+    Thrown = std::current_exception();
+  }
+  std::scoped_lock Guard(Lock);
+  Failure = Thrown;
+  IsDone = true;
+  Changed.notify_all();
+}
+
+std::shared_ptr<Rows> Reader::next(function_ref<void()> Poll) {
+  if (Process != getpid())
+    throw std::runtime_error(
+        "this reading began before a fork; begin it again");
+  std::unique_lock Guard(Lock);
+  if (!Worker.joinable())
+    Worker = std::thread(&Reader::run, this);
+  while (!Changed.wait_for(Guard, std::chrono::milliseconds(20),
+                           [&] { return Ready || IsDone; })) {
+    Guard.unlock();
+    Poll();
+    Guard.lock();
+  }
+  if (Failure)
+    std::rethrow_exception(Failure);
+  Changed.notify_all();
+  return std::move(Ready);
+}
+
+std::vector<std::string> Reader::takeWarnings() {
+  std::scoped_lock Guard(Lock);
+  return std::exchange(Warnings, {});
+}

@@ -1,0 +1,27 @@
+//===- Rows.cpp - Records that can be had as columns ----------------------===//
+
+#include "Python/Rows.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using namespace sqtt::python;
+
+int32_t Labels::numberOf(StringRef Text) {
+  if (auto Known = Numbers.find(Text); Known != Numbers.end())
+    return Known->second;
+  if (!json::isUTF8(Text))
+    return numberOf(json::fixUTF8(Text));
+  Bytes += Text;
+  Offsets.push_back(Bytes.size());
+  return Numbers[Text] = Offsets.size() - 2;
+}
+
+const Column &Rows::column(size_t Index) {
+  std::scoped_lock Guard(Lock);
+  if (!Made.at(Index)) {
+    auto Own = std::make_unique<Column>();
+    fill(Index, *Own);
+    Made[Index] = std::move(Own);
+  }
+  return *Made[Index];
+}

@@ -1,0 +1,160 @@
+//===- WaveTables.cpp - A row for each wave, and for each marker ----------===//
+
+#include "Python/Tables.h"
+#include "Views/MarkerView.h"
+#include "llvm/ADT/DenseMap.h"
+#include <deque>
+
+using namespace llvm;
+using namespace sqtt;
+using namespace sqtt::python;
+
+namespace {
+
+/// Appends to all columns at once.
+class RowWriter {
+public:
+  RowWriter(const Schema &Fields, const RowSink &Sink)
+      : Fields(Fields), Sink(Sink), Columns(Fields.size()) {}
+
+  /// Each value must have its column's type.
+  template <typename... Types> void add(Types... Values) {
+    Column *Next = Columns.data();
+    (append(*Next++, Values), ...);
+    if (++Count >= Sink.BatchRows)
+      flush();
+  }
+  void flush() {
+    for (Column &Own : Columns)
+      Own.Values.reserve(1);
+    Sink.Take(std::make_shared<GivenRows>(
+        Fields, std::exchange(Count, 0),
+        std::exchange(Columns, std::vector<Column>(Fields.size()))));
+  }
+
+private:
+  template <typename T> void append(Column &To, T Value) {
+    To.allocate<T>(Count + 1)[Count] = Value;
+  }
+  void append(Column &To, StringRef Text) {
+    append(To, To.Texts.numberOf(Text));
+  }
+
+  const Schema &Fields;
+  const RowSink &Sink;
+  std::vector<Column> Columns;
+  size_t Count = 0;
+};
+
+struct WaveCollector final : EngineView {
+  WaveCollector(Capture &Open, RowWriter &Out) : Open(Open), Out(Out) {}
+
+  bool wantsPcs() override { return false; }
+  void onNumberedWave(Wave &W, uint64_t Number) override {
+    if (W.Instructions.empty())
+      return;
+    auto [Name, IsNew] = Names.try_emplace(W.Entry);
+    if (IsNew)
+      Name->second = kernelName(Open, W.Entry);
+    Out.add(uint32_t(Open.files().Number), Engine, uint32_t(Number), W.Where.Cu,
+            W.Where.Simd, W.Where.Slot, W.Begin, W.End, uint8_t(W.HasEnd),
+            uint64_t(W.Instructions.size()), StringRef(Name->second));
+  }
+
+  Capture &Open;
+  RowWriter &Out;
+  uint8_t Engine = 0;
+  std::map<Pc, std::string> Names;
+};
+
+class MarkerCollector final : public MarkerView {
+public:
+  MarkerCollector(Capture &Open, size_t Engine, const SurveyOptions &Options,
+                  RowWriter &Out)
+      : MarkerView(Open, Engine, Options), Out(Out) {}
+
+private:
+  void onMarkers(Batch<DecodedMarker> Markers) override {
+    constexpr StringRef Actions[] = {"point", "exit", "enter", "transition"};
+    for (const DecodedMarker &Own : Markers) {
+      auto [Name, IsNew] = Names.try_emplace({Own.Row, Own.Id});
+      if (IsNew && Own.Id)
+        Name->second = markerName(Own.Id, Own.Row);
+      const Place &Where = Own.Wave->Where;
+      Out.add(uint32_t(Open.files().Number),
+              uint8_t(Open.files().Engines[Engine].Number),
+              uint32_t(Own.Wave->Number), Where.Cu, Where.Simd, Where.Slot,
+              Own.Time, Actions[static_cast<size_t>(Own.Action)],
+              StringRef(Name->second), Own.Id, Own.Depth,
+              uint32_t(Own.Payload.Size),
+              Own.Payload.Size ? *Own.Payload.Data : 0);
+    }
+  }
+
+  RowWriter &Out;
+  DenseMap<std::pair<const FuncmapMarker *, uint32_t>, std::string> Names;
+};
+
+} // namespace
+
+static void readWaves(const ChosenDispatches &Chosen, const RowSink &Sink) {
+  RowWriter Out(waveTable().Fields, Sink);
+  for (const DispatchFiles &Files : Chosen.Dispatches) {
+    Capture Open(Files, Chosen.Options);
+    WaveCollector Collector(Open, Out);
+    Sink.Finish(survey(Open, Chosen.Waves, [&](size_t Engine) -> EngineView & {
+      Collector.Engine = Files.Engines[Engine].Number;
+      return Collector;
+    }));
+  }
+  Out.flush();
+}
+
+static void readMarkers(const ChosenDispatches &Chosen, const RowSink &Sink) {
+  RowWriter Out(markerTable().Fields, Sink);
+  for (const DispatchFiles &Files : Chosen.Dispatches) {
+    Capture Open(Files, Chosen.Options);
+    std::deque<MarkerCollector> Collectors;
+    for (size_t Engine = 0; Engine < Files.Engines.size(); ++Engine)
+      Collectors.emplace_back(Open, Engine, Chosen.Waves, Out);
+    MarkerTotals Totals;
+    Sink.Finish(surveyMarkers(Open, Chosen.Waves, Collectors, Totals));
+  }
+  Out.flush();
+}
+
+using T = ColumnType;
+
+const TraceTable &sqtt::python::waveTable() {
+  static const TraceTable Own{{{"dispatch", T::U32},
+                               {"engine", T::U8},
+                               {"wave", T::U32},
+                               {"cu", T::U8},
+                               {"simd", T::U8},
+                               {"slot", T::U8},
+                               {"begin", T::I64},
+                               {"end", T::I64},
+                               {"finished", T::U8},
+                               {"instructions", T::U64},
+                               {"kernel", T::Text}},
+                              readWaves};
+  return Own;
+}
+
+const TraceTable &sqtt::python::markerTable() {
+  static const TraceTable Own{{{"dispatch", T::U32},
+                               {"engine", T::U8},
+                               {"wave", T::U32},
+                               {"cu", T::U8},
+                               {"simd", T::U8},
+                               {"slot", T::U8},
+                               {"time", T::I64},
+                               {"action", T::Text},
+                               {"name", T::Text},
+                               {"id", T::U32},
+                               {"depth", T::U32},
+                               {"words", T::U32},
+                               {"value", T::U32}},
+                              readMarkers};
+  return Own;
+}

@@ -1,0 +1,217 @@
+"""A capture, with its tables and views."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from . import _native
+from ._table import Table
+from ._view import View, flags_of, run_command, run_view
+
+StrPath = str | os.PathLike[str]
+
+
+def _absolute(path: StrPath) -> str:
+    return str(Path(os.fsdecode(path)).absolute())
+
+
+def open(
+    path: StrPath,
+    *more: StrPath,
+    code_objects: StrPath | Sequence[StrPath] = (),
+    dispatch: int | None = None,
+    kernel: str | None = None,
+    process: str | int | None = None,
+    agent: int | None = None,
+    engines: Sequence[int] = (),
+    compat: str | None = None,
+    assume_entry: bool = False,
+) -> Capture:
+    """Open a rocprofv3 folder at any level, loose `.att` files or an `.rgp` file.
+
+    The keywords are the flags with which `sqtt` names a capture. A code object is
+    `FILE[,id=N][,base=ADDR][,cpu=NAME]`.
+    """
+    if isinstance(code_objects, str | os.PathLike):
+        code_objects = [code_objects]
+    choice = {
+        "code_object": [_absolute(own) for own in code_objects],
+        "dispatch": dispatch,
+        "kernel": kernel,
+        "process": process,
+        "agent": agent,
+        "engine": list(engines),
+        "compat": compat,
+        "assume_entry": assume_entry,
+    }
+    capture = Capture([_absolute(own) for own in (path, *more)], choice)
+    _ = capture._chosen
+    return capture
+
+
+class Capture:
+    """One or more dispatches. It is pickled as its paths, which is how it reaches a worker.
+
+    A view takes the flags of its command as keywords: `hotspots(by="line", top=5, from_=100)`.
+    """
+
+    __module__ = "sqtt"
+
+    def __init__(self, paths: list[str], choice: dict[str, Any]) -> None:
+        self._paths, self._choice = paths, choice
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._paths, self._choice)
+
+    def __repr__(self) -> str:
+        return f"<sqtt.{type(self).__name__} {' '.join(self._paths + flags_of(self._choice))}>"
+
+    @cached_property
+    def dispatches(self) -> list[Dispatch]:
+        """Each as a capture of its own."""
+        return [
+            Dispatch(
+                self._paths,
+                self._choice
+                | {"dispatch": number, "agent": agent, "process": os.fsdecode(process)},
+            )
+            for number, agent, process in self._chosen.dispatches()
+        ]
+
+    @cached_property
+    def waves(self) -> Table:
+        """The waves that were traced in detail."""
+        return Table((self._chosen, "waves"))
+
+    @cached_property
+    def instructions(self) -> Table:
+        """Every instruction that those waves executed."""
+        return Table((self._chosen, "instructions"))
+
+    @cached_property
+    def markers(self) -> Table:
+        """Every marker that a wave sent."""
+        return Table((self._chosen, "markers"))
+
+    def info(self, **flags: Any) -> View:
+        """Whether the capture can be trusted."""
+        return self._view("info", flags)
+
+    def summary(self, **flags: Any) -> View:
+        """Where the cycles went, and what to try."""
+        return self._view("summary", flags)
+
+    def hotspots(self, **flags: Any) -> View:
+        """Instructions, lines and categories by their cycles."""
+        return self._view("hotspots", flags)
+
+    def annotate(self, **flags: Any) -> View:
+        """The code with its source, counts and stalls."""
+        return self._view("annotate", flags)
+
+    def loops(self, **flags: Any) -> View:
+        """The time of each loop, and its use of the matrix pipe."""
+        return self._view("loops", flags)
+
+    def waits(self, **flags: Any) -> View:
+        """What each wait waited for."""
+        return self._view("waits", flags)
+
+    def barriers(self, **flags: Any) -> View:
+        """Who holds up each barrier."""
+        return self._view("barriers", flags)
+
+    def occupancy(self, **flags: Any) -> View:
+        """How full the machine is, and what limits it."""
+        return self._view("occupancy", flags)
+
+    def advise(self, **flags: Any) -> View:
+        """The changes that are worth trying."""
+        return self._view("advise", flags)
+
+    def scopes(self, **flags: Any) -> View:
+        """The times of marked scopes, which is `sqtt markers`."""
+        return self._view("markers", flags)
+
+    def memory(self, **flags: Any) -> View:
+        """Traced addresses, judged by cache lines and LDS banks."""
+        return self._view("memory", flags)
+
+    def profile(self, output: StrPath | None = None, **flags: Any) -> View:
+        """Counts of blocks and loops; with `output`, also a sample profile for the compiler."""
+        return self._view("profile", flags | {"o": output and _absolute(output)})
+
+    def diff(self, after: Capture, **flags: Any) -> View:
+        """Compare with a later capture. Each must be one path, with one dispatch chosen."""
+        mine, theirs = dict(self._choice), dict(after._choice)
+        # A dispatch of `dispatches` is also named by its process, which the two do not share.
+        for capture, own in ((self, mine), (after, theirs)):
+            if isinstance(capture, Dispatch):
+                own["process"] = own["agent"] = None
+        dispatch, objects = theirs.pop("dispatch"), theirs.pop("code_object")
+        if any(mine[name] != value for name, value in theirs.items()):
+            raise ValueError("the two captures may differ only in path, dispatch and code objects")
+        if dispatch is None and mine["dispatch"] is not None:
+            dispatch = after.dispatches[0].number if len(after.dispatches) == 1 else None
+        flags |= {"after_dispatch": dispatch, "after_code_object": objects}
+        return run_view(["diff", *flags_of(mine | flags), *self._paths, *after._paths])
+
+    def report(self, output: StrPath, **flags: Any) -> None:
+        """Write all views as one HTML file."""
+        run_command(self._arguments("report", flags | {"o": _absolute(output)}))
+
+    def export(self, output: StrPath, format: str, **flags: Any) -> None:
+        """Write a file or folder in one of the formats of `sqtt export`."""
+        run_command(self._arguments("export", flags | {"format": format, "o": _absolute(output)}))
+
+    def _arguments(self, command: str, flags: dict[str, Any]) -> list[str]:
+        return [command, *flags_of(self._choice | flags), *self._paths]
+
+    def _view(self, command: str, flags: dict[str, Any]) -> View:
+        return run_view(self._arguments(command, flags))
+
+    @cached_property
+    def _chosen(self) -> _native.Chosen:
+        own = self._choice
+        texts = {"dispatch": "", "kernel": "", "process": "", "compat": "default"}
+        texts |= {name: str(own[name]) for name in texts if own[name] is not None}
+        return _native.choose(
+            [os.fsencode(path) for path in self._paths],
+            [os.fsencode(path) for path in own["code_object"]],
+            {name: os.fsencode(text) for name, text in texts.items()},
+            own["agent"],
+            own["engine"],
+            own["assume_entry"],
+        )
+
+
+class Dispatch(Capture):
+    """A capture of one dispatch."""
+
+    __module__ = "sqtt"
+
+    @property
+    def number(self) -> int:
+        """The profiler's number, as in the tables' column `dispatch`."""
+        return int(self._choice["dispatch"])
+
+    @property
+    def agent(self) -> int | None:
+        """The GPU, if the profiler named it."""
+        agent: int | None = self._choice["agent"]
+        return agent
+
+    @property
+    def process(self) -> str:
+        """What the paths of its files begin with."""
+        return str(self._choice["process"])
+
+    @cached_property
+    def kernel(self) -> str | None:
+        """The name of the kernel that executed most. This reads the trace."""
+        kernels = self.info()["dispatches"][0]["kernels"]
+        return kernels[0]["name"] if kernels else None

@@ -1,0 +1,58 @@
+"""The passes, run in this process."""
+
+import os
+from collections.abc import Mapping
+from typing import AnyStr
+
+from . import _native
+
+Option = bool | int | str | os.PathLike[str] | None
+_PARAMETERS = {
+    "profile_generate": "generate",
+    "profile_sample_bits": "sample-bits",
+    "profile_use": "file",
+    "profile_divergent": "divergent",
+}
+
+
+def settings_of(options: Mapping[str, Option]) -> dict[str, str]:
+    return {
+        _PARAMETERS.get(name, name.replace("_", "-")): (
+            str(int(value)) if isinstance(value, int) else os.fspath(value)
+        )
+        for name, value in options.items()
+        if value is not None
+    }
+
+
+def instrument(
+    ir: AnyStr,
+    target: str | None = None,
+    *,
+    wave_size: int | None = None,
+    optimize: int | None = None,
+    **options: Option,
+) -> AnyStr:
+    """Plant and lower the markers of LLVM IR. Text gives text, and bitcode gives bitcode.
+
+    `target`, such as "gfx942", and `wave_size` serve functions that name none. With `optimize`,
+    LLVM's pipeline of that level runs between the early and the late passes. `options` are those
+    of the passes, as in `instrument_barriers=True` or `profile_use=FILE`; the environment is not
+    read.
+    """
+    if wave_size not in (None, 32, 64) or optimize not in (None, 0, 1, 2, 3):
+        raise ValueError("wave_size is 32 or 64, and optimize is 0, 1, 2 or 3")
+    settings = settings_of(options)
+    steps: list[str] = ["sqtt-profile-generate"] if options.get("profile_generate") else []
+    steps += ["sqtt-profile-use"] if "file" in settings else []
+    steps += [] if optimize is None else ["sqtt-early", f"default<O{optimize}>"]
+    source = ir.encode(errors="surrogateescape") if isinstance(ir, str) else ir
+    result = _native.compile(
+        source.removeprefix(b"\xef\xbb\xbf"),
+        target or "",
+        f"+wavefrontsize{wave_size}" if wave_size else "",
+        [*steps, "sqtt-late"],
+        settings,
+        ".bc" if source.startswith(b"BC\xc0\xde") else ".ll",
+    )
+    return result.decode(errors="surrogateescape") if isinstance(ir, str) else result

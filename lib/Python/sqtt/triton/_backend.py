@@ -1,0 +1,41 @@
+"""Runs Triton's code generator in another process, since it aborts on IR that it cannot read."""
+
+import os
+import pickle
+import subprocess
+import sys
+from typing import Any
+
+from .._errors import Error
+
+# Triton's knobs reach it through the environment. What Triton prints must not mix with the result.
+_PROGRAM = """
+import os, pickle, sys
+result = os.fdopen(os.dup(1), "wb")
+os.dup2(2, 1)
+from triton._C.libtriton import llvm
+from triton.backends.amd.compiler import HIPBackend
+ir, options = pickle.load(sys.stdin.buffer)
+llvm.init_targets()
+metadata = {}
+pickle.dump((HIPBackend.make_amdgcn(ir, metadata, options), metadata), result)
+result.close()
+"""
+
+
+def compile_apart(ir: str, metadata: dict[str, Any], options: Any) -> str:
+    """As Triton's stage `amdgcn`."""
+    done = subprocess.run(
+        [sys.executable, "-c", _PROGRAM],
+        input=pickle.dumps((ir, options)),
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        capture_output=True,
+        check=False,
+    )
+    said = done.stderr.decode(errors="replace")
+    if done.returncode:
+        raise Error(f"Triton's LLVM cannot compile the instrumented IR: {said.strip()[-2000:]}")
+    sys.stderr.write(said)
+    assembly, added = pickle.loads(done.stdout)
+    metadata.update(added)
+    return str(assembly)

@@ -1,0 +1,79 @@
+"""What a kernel calls. Triton passes `_semantic` as it compiles, and its interpreter does not."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from . import _hook
+
+_Callable = TypeVar("_Callable", bound=Callable[..., Any])
+
+
+def _builtin(function: _Callable) -> _Callable:
+    setattr(function, "__triton_builtin__", True)  # noqa: B010 (It is no attribute of the type.)
+    return function
+
+
+def _quoted(name: Any) -> str:
+    name = getattr(name, "value", name)
+    if not isinstance(name, str) or not name:
+        raise TypeError("a marker's name is a constant string that is not empty")
+    return quote(name, safe="")
+
+
+def _plant(semantic: Any, text: str, *values: Any) -> None:
+    if semantic is None or not _hook.is_enabled():
+        return
+    import triton.language as tl
+
+    builder = semantic.builder
+    # Triton's software pipeliner gives up on assembly with effects, unless it stands in an `if`.
+    # Only LLVM sees that this condition holds.
+    one = semantic.to_tensor(1)
+    holds = semantic.greater_equal(
+        semantic.and_(semantic.program_id(0), one), semantic.to_tensor(0)
+    )
+    choice = builder.create_if_op([], holds.handle, False)
+    after = builder.get_insertion_point()
+    builder.set_insertion_point_to_start(choice.get_then_block())
+    tl.inline_asm_elementwise(
+        f"; sqtt.{text}",
+        "=s" + ",v" * len(values),
+        list(values),
+        dtype=tl.int32,
+        is_pure=False,
+        pack=1,
+        _semantic=semantic,
+    )
+    builder.restore_insertion_point(after)
+
+
+@_builtin
+class scope:
+    """`with scope("load"):` names a phase of a kernel."""
+
+    def __init__(self, name: str, _semantic: Any = None) -> None:
+        self._name, self._semantic = _quoted(name), _semantic
+
+    def __enter__(self) -> None:
+        _plant(self._semantic, f"enter {self._name}")
+
+    def __exit__(self, *_: object) -> None:
+        _plant(self._semantic, "exit")
+
+
+@_builtin
+def point(name: str, _semantic: Any = None) -> None:
+    """Mark a moment."""
+    _plant(_semantic, f"point {_quoted(name)}")
+
+
+@_builtin
+def data(name: str, value: Any, _semantic: Any = None) -> None:
+    """Mark a moment, and send the low 32 bits of a scalar."""
+    if _semantic is None:
+        return
+    if getattr(value, "shape", None):
+        raise TypeError("a marker's value is a scalar, and not a block")
+    if _hook.is_enabled():
+        _plant(_semantic, f"data {_quoted(name)}", _semantic.to_tensor(value))

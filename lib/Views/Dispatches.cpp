@@ -1,0 +1,137 @@
+//===- Dispatches.cpp - The dispatches that a user means ------------------===//
+
+#include "Views/Dispatches.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+std::string sqtt::listChoices(ArrayRef<DispatchFiles> Dispatches) {
+  constexpr size_t MaxShown = 12;
+  std::string Text;
+  for (const DispatchFiles &Files : Dispatches.take_front(MaxShown))
+    Text += formatv("\n--dispatch={0}{1} --process={2}", Files.Number,
+                    Files.Agent ? " --agent=" + utostr(*Files.Agent) : "",
+                    Files.Process);
+  return Text +
+         (Dispatches.size() > MaxShown ? "\n...; sqtt info lists all" : "");
+}
+
+static bool isChosen(const DispatchFiles &Files, const DispatchChoice &Choice) {
+  StringRef Own = Files.Process;
+  uint64_t Wanted = 0;
+  return (!to_integer(Choice.Dispatch, Wanted, 10) || Files.Number == Wanted) &&
+         (!Choice.Agent || Files.Agent == Choice.Agent) &&
+         (Choice.Process.empty() || Own == Choice.Process ||
+          Own.ends_with("/" + Choice.Process));
+}
+
+/// It is an error if no file of any dispatch is a trace.
+static Error checkForTraces(ArrayRef<DispatchFiles> Dispatches) {
+  Error Problems = Error::success();
+  for (DispatchFiles Files : Dispatches) {
+    Files.Objects.clear();
+    Capture Open(std::move(Files), {});
+    for (auto [Index, Engine] : enumerate(Open.files().Engines)) {
+      TraceIdentity Identity = Open.identify(Index);
+      if (Identity.Format || Open.isBlank(Index)) {
+        consumeError(std::move(Problems));
+        return Error::success();
+      }
+      Problems = joinErrors(
+          std::move(Problems),
+          createFileError(Engine.File.name(),
+                          createStringError(Twine(Identity.Problem))));
+    }
+    if (Open.files().Engines.empty())
+      for (const Finding &Own : Open.files().Findings)
+        Problems = joinErrors(std::move(Problems),
+                              createStringError(Twine(Own.Message)));
+  }
+  return Problems;
+}
+
+static Expected<std::vector<ObjectFile>>
+givenObjects(ArrayRef<std::string> Specs) {
+  std::vector<ObjectFile> Given;
+  for (const std::string &Spec : Specs) {
+    Expected<ObjectFile> Object = parseObjectSpec(Spec);
+    if (!Object)
+      return Object.takeError();
+    // Kept open, since a pipe can be read only once.
+    consumeError(Object->File.open().takeError());
+    if (Error Why = CodeObject::open(*Object).takeError())
+      return Why;
+    Given.push_back(std::move(*Object));
+  }
+  return Given;
+}
+
+Error ChosenDispatches::choose(const DispatchChoice &Choice) {
+  std::optional<TimingRules> Rules = parseTimingRules(Choice.Compat);
+  if (!Rules)
+    return createStringError("--compat=" + Choice.Compat +
+                             " is unknown; there is only 0.1.6");
+  Options.Rules = *Rules;
+  Options.AssumeEntry = Choice.AssumeEntry;
+  uint64_t Ignored = 0;
+  bool IsName =
+      !Choice.Dispatch.empty() && !to_integer(Choice.Dispatch, Ignored, 10);
+  if (IsName && !Choice.Kernel.empty())
+    return createStringError(
+        "--dispatch=" + Choice.Dispatch +
+        " is no number, and --kernel names the kernel already");
+  Waves.Kernel = IsName ? Choice.Dispatch : Choice.Kernel;
+
+  Expected<std::vector<ObjectFile>> Given = givenObjects(Choice.Objects);
+  if (!Given)
+    return Given.takeError();
+  Expected<std::vector<DispatchFiles>> All =
+      findDispatches(Choice.Paths, *Given);
+  if (!All)
+    return All.takeError();
+  copy_if(*All, std::back_inserter(Dispatches),
+          [&](const DispatchFiles &Files) { return isChosen(Files, Choice); });
+  if (Dispatches.empty())
+    return createStringError("there is no such dispatch; these were found:" +
+                             listChoices(*All));
+  if (!Choice.Engines.empty()) {
+    for (DispatchFiles &Files : Dispatches)
+      erase_if(Files.Engines, [&](const EngineFile &E) {
+        return !is_contained(Choice.Engines, E.Number);
+      });
+    erase_if(Dispatches,
+             [](const DispatchFiles &Files) { return Files.Engines.empty(); });
+    for (unsigned Wanted : Choice.Engines)
+      if (none_of(Dispatches, [&](const DispatchFiles &Files) {
+            return is_contained(
+                map_range(Files.Engines, std::mem_fn(&EngineFile::Number)),
+                Wanted);
+          }))
+        return createStringError("there is no trace of engine " +
+                                 Twine(Wanted) + "; sqtt info lists them");
+  }
+  if (Error Why = checkForTraces(Dispatches))
+    return Why;
+  return Waves.Kernel.empty() ? Error::success() : keepKernel(Choice);
+}
+
+// Only the trace says which kernel a dispatch ran.
+Error ChosenDispatches::keepKernel(const DispatchChoice &Choice) {
+  std::set<std::string> Names;
+  erase_if(Dispatches, [&](const DispatchFiles &Files) {
+    Capture Open(Files, Options);
+    bool IsKept = false;
+    for (const KernelSurvey &Own : surveyWithoutStitching(Open).Kernels) {
+      IsKept |= Own.matches(Waves.Kernel);
+      Names.insert(Choice.ShowName(Own.name()));
+    }
+    return !IsKept;
+  });
+  if (Dispatches.empty())
+    return createStringError(
+        "no kernel's name contains '" + Waves.Kernel + "'" +
+        (Names.empty() ? "" : "; these ran:\n" + join(Names, "\n")));
+  return Error::success();
+}

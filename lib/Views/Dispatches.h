@@ -1,0 +1,45 @@
+//===- Dispatches.h - The dispatches that a user means ----------*- C++ -*-===//
+
+#ifndef SQTT_LIB_VIEWS_DISPATCHES_H
+#define SQTT_LIB_VIEWS_DISPATCHES_H
+
+#include "Views/Survey.h"
+
+namespace sqtt {
+
+/// That in which the two captures of a comparison may differ.
+struct CaptureNames {
+  std::vector<std::string> Paths, Objects;
+  /// A number, or part of a kernel's name.
+  std::string Dispatch;
+};
+
+/// Each is the flag of `sqtt` that has its name; errors speak of those.
+struct DispatchChoice : CaptureNames {
+  std::string Kernel, Process, Compat = "default";
+  std::optional<uint64_t> Agent;
+  std::vector<unsigned> Engines;
+  bool AssumeEntry = false;
+  /// How an error lists a kernel.
+  std::function<std::string(llvm::StringRef)> ShowName = &llvm::StringRef::str;
+};
+
+class ChosenDispatches {
+public:
+  /// It is an error if there is none.
+  llvm::Error choose(const DispatchChoice &Choice);
+
+  std::vector<DispatchFiles> Dispatches;
+  CaptureOptions Options;
+  SurveyOptions Waves;
+
+private:
+  llvm::Error keepKernel(const DispatchChoice &Choice);
+};
+
+/// The flags that choose each of \p Dispatches, a line for each.
+std::string listChoices(llvm::ArrayRef<DispatchFiles> Dispatches);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_VIEWS_DISPATCHES_H

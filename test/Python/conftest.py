@@ -1,0 +1,62 @@
+"""The tests run on the installed wheel. They make captures as the tests of `sqtt` do."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import sqtt
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(autouse=True)
+def _in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.fixture
+def shell():
+    """Runs commands with the functions of fixtures.sh, and returns their output."""
+
+    def run(commands):
+        script = ["bash", "-eo", "pipefail", "-c", f'source "$0"; {commands}']
+        fixtures = ROOT / "test/tools/sqtt/Inputs/fixtures.sh"
+        return subprocess.run(
+            [*script, fixtures], check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
+
+    return run
+
+
+@pytest.fixture
+def loop(shell):
+    """The wave of loop.sqtt."""
+    shell("process 'run é/1'")
+    return sqtt.open("run é")
+
+
+@pytest.fixture
+def many(shell):
+    """Makes a capture of such waves, of 10 instructions each, and gives its folder."""
+
+    def make(waves):
+        shell(f"process many/1; trace many/1_50_shader_engine_0_3.att 's/1 # waves/{waves}/'")
+        return "many"
+
+    return make
+
+
+@pytest.fixture
+def python():
+    """Runs a program in a new process, and returns its output."""
+
+    def run(program, *arguments):
+        command = [sys.executable, "-c", program, *arguments]
+        return subprocess.run(
+            command, check=True, stdout=subprocess.PIPE, text=True, timeout=300
+        ).stdout
+
+    return run
