@@ -172,8 +172,22 @@ void CounterEmitter::addInEachLane(MarkerBuilder &B, const CounterSite &Site,
   B.SetCurrentDebugLocation(Cause);
 }
 
+/// Whether each lane that passes \p First comes to \p Second, and no other.
+static bool runTogether(const Instruction &First, const Instruction &Second) {
+  return First.getParent() == Second.getParent() &&
+         all_of(make_range(First.getIterator(), Second.getIterator()),
+                [](const Instruction &Own) {
+                  return Own.willReturn() ||
+                         isa<InstrProfInstBase, StoreInst>(Own);
+                });
+}
+
 void CounterEmitter::emit(ArrayRef<CounterSite> Sites) {
   BasicBlock::iterator Place = Sites.back().At->getIterator();
+  // Selects stand amid arithmetic, which needs fewer registers in one block.
+  if (Instruction *End = Place->getParent()->getTerminator();
+      isa<InstrProfIncrementInstStep>(*Place) && runTogether(*Place, *End))
+    Place = End->getIterator();
   // No convergent call may come before a token that the block begins with.
   for (Instruction &Later : make_range(Place, Place->getParent()->end()))
     if (auto *Token = dyn_cast<ConvergenceControlInst>(&Later);
@@ -222,16 +236,6 @@ void CounterEmitter::emit(ArrayRef<CounterSite> Sites) {
     add(B, Site, chooseCell(B, Site, Mask, Active),
         B.CreateBitCast(Pair, B.getInt64Ty()), B.CreateExtractElement(Pair, 1));
   }
-}
-
-/// Whether each lane that passes \p First comes to \p Second, and no other.
-static bool runTogether(const Instruction &First, const Instruction &Second) {
-  return First.getParent() == Second.getParent() &&
-         all_of(make_range(First.getIterator(), Second.getIterator()),
-                [](const Instruction &Own) {
-                  return Own.willReturn() ||
-                         isa<InstrProfInstBase, StoreInst>(Own);
-                });
 }
 
 void sqtt::emitCounters(Function &F, ArrayRef<CounterSite> Sites,

@@ -65,6 +65,25 @@ std::pair<BasicBlock *, uint64_t> Hoister::earlier(BasicBlock &Block) {
   return {};
 }
 
+/// LLVM gives the way back of a rotated loop a block of its own for a counter,
+/// which would stand below the whole body. The same lanes come to the header.
+static void countAtHeader(CallInst &Site, const Loop &In) {
+  BasicBlock *Latch = Site.getParent(), *Header = In.getHeader();
+  if (Latch != In.getLoopLatch() || Latch->size() != 2 ||
+      Latch->getSingleSuccessor() != Header)
+    return;
+  IRBuilder<> B(Header, Header->begin());
+  PHINode *IsBack = B.CreatePHI(B.getInt1Ty(), 2);
+  for (BasicBlock *From : predecessors(Header))
+    IsBack->addIncoming(B.getInt1(From == Latch), From);
+  B.SetInsertPoint(Header, Header->getFirstInsertionPt());
+  SmallVector<Value *> Arguments(Site.args());
+  Arguments.push_back(B.CreateZExt(IsBack, B.getInt64Ty()));
+  B.CreateIntrinsic(B.getVoidTy(), Intrinsic::instrprof_increment_step,
+                    Arguments);
+  Site.eraseFromParent();
+}
+
 void sqtt::hoistCounters(Function &F, FunctionAnalysisManager &FAM,
                          DenseMap<const Instruction *, uint32_t> &Times) {
   // Times 64 lanes, this still fits in 32 bits.
@@ -77,7 +96,7 @@ void sqtt::hoistCounters(Function &F, FunctionAnalysisManager &FAM,
     if (isa<InstrProfIncrementInst>(Inst) &&
         !isa<InstrProfIncrementInstStep>(Inst))
       Plain.push_back(&Inst);
-  for (Instruction *Site : Plain)
+  for (Instruction *Site : Plain) {
     for (uint64_t Runs = 1;;) {
       auto [Before, Each] = Up.earlier(*Site->getParent());
       Runs *= Each;
@@ -86,4 +105,8 @@ void sqtt::hoistCounters(Function &F, FunctionAnalysisManager &FAM,
       Site->moveBefore(*Before, Before->getFirstNonPHIOrDbgOrAlloca());
       Times[Site] = Runs;
     }
+    if (Loop *In = Up.Loops.getLoopFor(Site->getParent());
+        In && !Times.count(Site))
+      countAtHeader(cast<CallInst>(*Site), *In);
+  }
 }

@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
 """Time the installed Python package beside the command that decodes and stitches the same waves.
 
-Each figure is the median ratio to `sqtt info --all --jobs=1`, less that command's start-up.
+Each figure is the best time over that of `sqtt info --all --jobs=1`, less that command's start-up.
 """
 
 import argparse
-import statistics
 import subprocess
 import time
 from collections.abc import Callable
@@ -43,15 +42,13 @@ def measure(path: Path, repeat: int) -> None:
         "instructions, whole": whole,
         "the same, with one column": lambda: whole("stall"),
     }
-    ratios: dict[str, list[float]] = {name: [] for name in ways}
-    for _ in range(repeat):
-        base = seconds(lambda: command("info", "--all", "--jobs=1", path))
-        base -= seconds(lambda: command("--version"))
-        for name, work in ways.items():
-            ratios[name].append(seconds(work) / base)
+    ways["command"] = lambda: command("info", "--all", "--jobs=1", path)
+    ways["start-up"] = lambda: command("--version")
+    best = {name: min(seconds(work) for _ in range(repeat)) for name, work in ways.items()}
+    base = best.pop("command") - best.pop("start-up")
     print(f"{path}: {len(sqtt.open(path).instructions):,} instructions; the target is {TARGET}")
-    for name, own in ratios.items():
-        print(f"  {statistics.median(own):5.2f}  {name}")
+    for name, own in best.items():
+        print(f"  {own / base:5.2f}  {name}")
 
 
 if __name__ == "__main__":

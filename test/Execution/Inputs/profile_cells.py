@@ -16,7 +16,7 @@ WORDS = [4] * 64 + [thread * 7 % 6 for thread in range(64)] + [0] * 64
 def cells_of_wave(words, lanes):
     """The sites passed; the cells of `leaf`; those of `k`, where only two branches diverge."""
     sites = [0]
-    counters = [[0, 0] for _ in range(10)]
+    counters = [[0, 0] for _ in range(11)]
     branches = [[0, 0, 0] for _ in range(6)]
 
     def count(counter, active, amount=None):
@@ -38,6 +38,9 @@ def cells_of_wave(words, lanes):
         while active:
             count(4, active)
             active = branch(2, active, i := i + 1)
+            count(9, active)
+        # That counter stands in the loop's header, and adds 0 in the first trip.
+        sites[0] += bool(entered)
         count(7, entered, 4 * len(entered))
         count(8, entered, 15 * len(entered))
         count(5, entered)
@@ -69,7 +72,7 @@ def check(folder, target, passes, grid, size, bits):
     lanes = lanes_of(target)
     waves = [cells_of_wave(WORDS[:size][at : at + lanes], lanes) for at in range(0, size, lanes)]
     sites, *expected = [len(groups) * sum(cell) for cell in zip(*waves, strict=True)]
-    found = list(struct.unpack_from("<38Q", (folder / "run/profile.sqttprof").read_bytes(), 32))
+    found = list(struct.unpack_from("<40Q", (folder / "run/profile.sqttprof").read_bytes(), 32))
     # The optimiser rebuilds the branches, and may copy a site.
     if passes[0] == "-O3":
         found, expected = found[:2], expected[:2]
