@@ -1,6 +1,7 @@
 //===- Placeholder.cpp - A marker that is not lowered yet -----------------===//
 
 #include "sqtt/Analysis/Placeholder.h"
+#include "Analysis/PlaceholderForm.h"
 #include "Analysis/Places.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"

@@ -4,6 +4,7 @@
 #include "Analysis/Places.h"
 #include "Driver/Messages.h"
 #include "Support/LLVMVersions.h"
+#include "Transforms/OptionTable.h"
 #include "Transforms/PassContext.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"

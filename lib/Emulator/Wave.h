@@ -76,7 +76,6 @@ public:
   uint64_t exec() const {
     return Scalars[Exec] | (Size == 64 ? uint64_t(Scalars[Exec + 1]) << 32 : 0);
   }
-  uint64_t allLanes() const { return UINT64_MAX >> (64 - Size); }
   /// Only the first fault counts. The instruction may go on.
   void fail(const llvm::Twine &Why);
 

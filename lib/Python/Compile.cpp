@@ -5,6 +5,7 @@
 #include "Driver/Messages.h"
 #include "Driver/Output.h"
 #include "Driver/Pipeline.h"
+#include "Transforms/OptionTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
 

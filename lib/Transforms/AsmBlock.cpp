@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Transforms/AsmBlock.h"
+#include "Analysis/PlaceholderForm.h"
 #include "sqtt/Analysis/Placeholder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"

@@ -2,6 +2,7 @@
 
 #include "sqtt/Transforms/CommandLine.h"
 #include "Analysis/Places.h"
+#include "Transforms/OptionTable.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;

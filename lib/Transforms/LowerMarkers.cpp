@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/CallOrder.h"
+#include "Analysis/PlaceholderForm.h"
 #include "Transforms/CleanCopies.h"
 #include "Transforms/Defer.h"
 #include "Transforms/MarkerCode.h"

@@ -1,6 +1,7 @@
 //===- MarkerEmitter.cpp - The code of one marker -------------------------===//
 
 #include "Transforms/MarkerEmitter.h"
+#include "Analysis/PlaceholderForm.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"

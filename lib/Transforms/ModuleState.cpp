@@ -1,6 +1,7 @@
 //===- ModuleState.cpp - What one pass leaves for the next ----------------===//
 
 #include "Transforms/ModuleState.h"
+#include "Transforms/OptionTable.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"

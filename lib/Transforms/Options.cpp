@@ -3,6 +3,7 @@
 #include "sqtt/Transforms/Options.h"
 #include "Analysis/Places.h"
 #include "Format/ProfileDump.h"
+#include "Transforms/OptionTable.h"
 #include "sqtt/Format/Gpu.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -8,6 +8,7 @@
 
 #include "Transforms/ResolveMarkers.h"
 #include "Analysis/MarkerOperands.h"
+#include "Analysis/PlaceholderForm.h"
 #include "Analysis/Places.h"
 #include "Transforms/PassContext.h"
 #include "llvm/IR/InstIterator.h"

@@ -175,3 +175,12 @@ sqtt.triton.enable()
 print("s_ttracedata" in kernels.compile_for("gfx942", kernels.sums).asm["amdgcn"])
 """
     assert python(program, str(Path(kernels.__file__).parent)) == "True\n"
+
+
+def test_a_kernel_for_another_gpu_gets_no_markers():
+    signature = dict.fromkeys("abc", "*fp16") | {"n": "i32", "k": "i32", "BLOCK": "constexpr"}
+    source = triton.compiler.ASTSource(kernels.sums, signature, {"BLOCK": 256})
+    sqtt.triton.enable(instrument_barriers=True)
+    assert (
+        "sqtt." not in triton.compile(source, target=kernels.GPUTarget("cuda", 80, 32)).asm["llir"]
+    )

@@ -96,8 +96,6 @@ struct Placeholder {
   MarkerAction action() const;
   /// The layout that an Address is named for.
   AddressRecord record() const;
-  /// The index of the first operand that is not part of the name.
-  unsigned firstPayloadOperand() const { return Named == Fixed ? 0 : 1; }
 
   /// The text after `; sqtt.`, such as `enter(id=3) load`. It is one line of
   /// ASCII that means nothing to an assembler or to operand substitution.
@@ -118,14 +116,6 @@ llvm::Expected<Placeholder> readPlaceholder(const llvm::CallBase &Call);
 llvm::CallInst *createPlaceholder(llvm::IRBuilderBase &Builder,
                                   const Placeholder &Marker,
                                   llvm::ArrayRef<llvm::Value *> Operands = {});
-
-/// Whether \p Call has the very form and attributes that createPlaceholder
-/// gives it.
-bool isCanonicalPlaceholder(const llvm::CallBase &Call);
-
-/// Gives \p Call the attributes that keep a marker in its place in every wave
-/// while hiding no memory from the optimiser.
-void setMarkerAttributes(llvm::CallBase &Call);
 
 } // namespace sqtt
 

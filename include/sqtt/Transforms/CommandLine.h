@@ -14,8 +14,10 @@
 
 namespace sqtt {
 
-/// Registers a flag for each option. There can be one such
-/// object in a process, and it must outlive the parsing of the command line.
+struct OptionInfo;
+
+/// Registers a flag for each option. There can be one such object in a process,
+/// and it must outlive the parsing of the command line.
 class OptionFlags {
 public:
   explicit OptionFlags(llvm::cl::OptionCategory &Category);

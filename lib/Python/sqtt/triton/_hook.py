@@ -31,8 +31,8 @@ class _Hook:
             return key + self.key, digest + self.key
         if self.earlier:
             self.earlier(*arguments)
-        backend, stages, settings = arguments[:3]
-        if backend.target.backend == "hip":
+        stages, settings = arguments[1:3]
+        if is_for_amd(settings):
             make_ir = stages["llir"]
             stages["llir"] = lambda *given: self.instrumented(make_ir(*given), settings)
             stages["amdgcn"] = lambda ir, metadata: _backend.compile_apart(ir, metadata, settings)
@@ -55,6 +55,10 @@ _is_enabled = False
 
 def is_enabled() -> bool:
     return _is_enabled
+
+
+def is_for_amd(settings: Any) -> bool:
+    return bool(settings.backend_name == "hip")
 
 
 def version() -> tuple[int, ...]:

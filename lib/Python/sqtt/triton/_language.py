@@ -27,6 +27,8 @@ def _plant(semantic: Any, text: str, *values: Any) -> None:
     import triton.language as tl
 
     builder = semantic.builder
+    if not _hook.is_for_amd(builder.options):
+        return
     # Triton's software pipeliner gives up on assembly with effects, unless it stands in an `if`.
     # Only LLVM sees that this condition holds.
     one = semantic.to_tensor(1)

@@ -1,0 +1,39 @@
+//===- OptionTable.h - The options as text ----------------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_TRANSFORMS_OPTIONTABLE_H
+#define SQTT_LIB_TRANSFORMS_OPTIONTABLE_H
+
+#include "sqtt/Transforms/Options.h"
+
+namespace sqtt {
+
+/// One option as text: a row of the table that every edge reads.
+struct OptionInfo {
+  /// The pass parameter.
+  llvm::StringLiteral Name;
+  /// Empty for an option that is only a pass parameter.
+  llvm::StringLiteral Variable;
+  /// The values that it takes; empty for a switch.
+  llvm::StringLiteral Values;
+  llvm::StringLiteral Help;
+  /// Whether a module remembers it for later passes.
+  bool IsStored;
+
+  /// The error says what is expected, and does not name the option.
+  llvm::Error (*Parse)(Options &, llvm::StringRef);
+  std::string (*Print)(const Options &);
+  bool (*IsGiven)(const Options &);
+  void (*Copy)(Options &To, const Options &From);
+
+  /// Such as `sqtt-marker-scope-cu` or `sqtt-profile-use`.
+  std::string flag() const;
+};
+
+llvm::ArrayRef<OptionInfo> optionTable();
+
+/// The row of the option called \p Name, or null.
+const OptionInfo *findOption(llvm::StringRef Name);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_TRANSFORMS_OPTIONTABLE_H
