@@ -1,6 +1,7 @@
 //===- OccupancyReport.cpp - The report of sqtt occupancy -----------------===//
 
 #include "Export/OccupancyReport.h"
+#include "Export/ProfileReport.h"
 #include "Export/SurveyReport.h"
 #include "Export/Table.h"
 #include "Export/Text.h"
@@ -302,14 +303,9 @@ static json::Value livesJson(const WaveLives &Lives) {
                         {"begin", Life.Begin},
                         {"on_traced_simd", Life.IsOnTracedSimd}};
   };
-  return json::Object{{"waves", Cycles.count()},
-                      {"min", Cycles.min()},
-                      {"mean", Cycles.mean()},
-                      {"median", Cycles.percentile(50)},
-                      {"p90", Cycles.percentile(90)},
-                      {"p99", Cycles.percentile(99)},
-                      {"max", Cycles.max()},
-                      {"slowest", jsonArray(Lives.Slowest, LifeJson)}};
+  json::Value Own = toJson(Cycles);
+  (*Own.getAsObject())["slowest"] = jsonArray(Lives.Slowest, LifeJson);
+  return Own;
 }
 
 json::Object sqtt::toJson(const OccupancyProfile &Profile) {

@@ -3,6 +3,7 @@
 #include "Export/ScopeReport.h"
 #include "Export/HotspotReport.h"
 #include "Export/MarkerTotalsReport.h"
+#include "Export/ProfileReport.h"
 #include "Export/SurveyReport.h"
 #include "Export/Table.h"
 #include "Export/Text.h"
@@ -195,18 +196,8 @@ void sqtt::printScopesText(raw_ostream &OS, ArrayRef<ScopeProfile> Dispatches,
   }
 }
 
-static json::Value distributionJson(const Distribution &Values) {
-  if (!Values.count())
-    return nullptr;
-  return json::Object{
-      {"count", Values.count()},      {"min", Values.min()},
-      {"mean", Values.mean()},        {"p50", Values.percentile(50)},
-      {"p90", Values.percentile(90)}, {"p99", Values.percentile(99)},
-      {"max", Values.max()}};
-}
-
 static json::Value valuesJson(const ScopeNode &Node) {
-  json::Value Values = distributionJson(Node.Values);
+  json::Value Values = toJson(Node.Values);
   if (json::Object *Own = Values.getAsObject()) {
     (*Own)["each"] = jsonArray(Node.EachValue.all(), [](const auto &Each) {
       return json::Object{{"value", Each.first}, {"count", Each.second}};
@@ -244,7 +235,7 @@ static json::Object rowJson(const ScopeProfile &Data, const ScopeRow &Row) {
   Own["unclosed"] = Node.Unclosed;
   Own["inclusive"] = Row.Inclusive;
   Own["self"] = Node.Self;
-  Own["cycles"] = distributionJson(Node.Cycles);
+  Own["cycles"] = toJson(Node.Cycles);
   Own["detail"] = detailJson(Row);
   return Own;
 }

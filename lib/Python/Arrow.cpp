@@ -100,7 +100,8 @@ static void getSchema(Source &From, SchemaNode &Out) {
   SchemaNode **Child = Out.Children;
   for (const Field &Own : From.Fields) {
     bool IsText = Own.Type == ColumnType::Text;
-    describe(**Child, {static_cast<char>(Own.Type)}, Own.Name, 0, IsText);
+    describe(**Child, {static_cast<char>(IsText ? ColumnType::I32 : Own.Type)},
+             Own.Name, 0, IsText);
     if (IsText)
       describe(*(*Child)->Dictionary, "u", "");
     ++Child;

@@ -55,6 +55,8 @@ struct Stretch {
 };
 
 enum ColumnName : uint8_t {
+  ProcessColumn,
+  AgentColumn,
   DispatchColumn,
   EngineColumn,
   WaveColumn,
@@ -150,6 +152,13 @@ void InstructionRows::fill(size_t Index, Column &Out) {
                     [[maybe_unused]] const Stretch::WaveRun &Wave,             \
                     [[maybe_unused]] Instruction Record) { return Value; })
   switch (static_cast<ColumnName>(Index)) {
+  case ProcessColumn:
+    return map<int32_t>(Out, [&](const Stretch &Own) {
+      int32_t Number = Out.Texts.numberOf(Own.Code->Open.files().Process);
+      return [Number](const Stretch::WaveRun &, Instruction) { return Number; };
+    });
+  case AgentColumn:
+    return BY_RECORD(uint64_t, In.Code->Open.files().Agent.value_or(0));
   case DispatchColumn:
     return BY_RECORD(uint32_t, In.Code->Open.files().Number);
   case EngineColumn:
@@ -159,9 +168,9 @@ void InstructionRows::fill(size_t Index, Column &Out) {
   case TimeColumn:
     return BY_RECORD(int64_t, Wave.Begin + Record.start());
   case StallColumn:
-    return BY_RECORD(uint32_t, Record.stall());
+    return BY_RECORD(int32_t, Record.stall());
   case DurationColumn:
-    return BY_RECORD(uint32_t, Record.duration());
+    return BY_RECORD(int32_t, Record.duration());
   case CategoryColumn:
     for (unsigned Kind = 0; Kind < CategoryCount; ++Kind)
       Out.Texts.numberOf(nameOf(static_cast<Category>(Kind)));
@@ -208,17 +217,14 @@ static void readInstructions(const ChosenDispatches &Chosen,
 
 const TraceTable &sqtt::python::instructionTable() {
   using T = ColumnType;
-  static const TraceTable Own{{{"dispatch", T::U32},
-                               {"engine", T::U8},
-                               {"wave", T::U32},
-                               {"time", T::I64},
-                               {"stall", T::U32},
-                               {"duration", T::U32},
-                               {"category", T::Text},
-                               {"code_object", T::U64},
-                               {"address", T::U64},
-                               {"instruction", T::Text},
-                               {"source", T::Text}},
+  static const TraceTable Own{afterWaveKey({{"time", T::I64},
+                                            {"stall", T::I32},
+                                            {"duration", T::I32},
+                                            {"category", T::Text},
+                                            {"pc_code_object", T::U64},
+                                            {"pc_address", T::U64},
+                                            {"instruction", T::Text},
+                                            {"source", T::Text}}),
                               readInstructions};
   return Own;
 }

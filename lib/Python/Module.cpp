@@ -43,21 +43,25 @@ static void tell(const char *How, const std::string &Message) {
   nb::module_::import_("sqtt._errors").attr(How)(toBytes(Message));
 }
 
-/// From any thread: the main thread gives the warning when it next runs.
-static void warnLater(std::string Message) {
-  auto Warn = [](void *Given) {
-    std::unique_ptr<std::string> Text(static_cast<std::string *>(Given));
+/// From any thread: has the main thread call \p Work, which may raise, when it
+/// next runs Python. Fails if too many calls are waiting.
+static bool callLater(std::function<void()> Work) {
+  auto Call = [](void *Given) {
+    std::unique_ptr<std::function<void()>> Own(
+        static_cast<std::function<void()> *>(Given));
     try {
-      tell("warn", *Text);
+      (*Own)();
       return 0;
     } catch (nb::python_error &Raised) {
       Raised.restore();
       return -1;
     }
   };
-  auto *Text = new std::string(std::move(Message));
-  if (Py_AddPendingCall(Warn, Text))
-    delete Text;
+  auto *Own = new std::function<void()>(std::move(Work));
+  if (!Py_AddPendingCall(Call, Own))
+    return true;
+  delete Own;
+  return false;
 }
 
 static nb::capsule streamOf(const Schema &Fields,
@@ -85,6 +89,7 @@ static nb::dlpack::dtype dtypeOf(ColumnType Type) {
     return nb::dtype<int64_t>();
   case ColumnType::F64:
     return nb::dtype<double>();
+  case ColumnType::I32:
   case ColumnType::Text:
     break;
   }
@@ -132,9 +137,9 @@ static SharedRows copyColumns(const std::vector<GivenColumn> &Given,
   std::vector<Column> Columns;
   for (const auto &[Name, Array, Texts] : Given) {
     Field &Own = Fields.emplace_back(Field{Name, ColumnType::Text});
-    for (ColumnType Type : {ColumnType::U8, ColumnType::U32, ColumnType::U64,
-                            ColumnType::I64, ColumnType::F64})
-      if (Array.dtype() == dtypeOf(Type))
+    for (ColumnType Type : {ColumnType::U8, ColumnType::U32, ColumnType::I32,
+                            ColumnType::U64, ColumnType::I64, ColumnType::F64})
+      if (!Texts && Array.dtype() == dtypeOf(Type))
         Own.Type = Type;
     Column &Copy = Columns.emplace_back();
     std::copy_n(static_cast<const char *>(Array.data()), Array.nbytes(),
@@ -152,14 +157,13 @@ static ChosenDispatches choose(const std::vector<nb::bytes> &Paths,
                                std::optional<uint64_t> Agent,
                                std::vector<unsigned> Engines,
                                bool AssumeEntry) {
-  DispatchChoice Choice{
-      {fromBytes(Paths), fromBytes(Objects), fromBytes(Texts.at("dispatch"))},
-      fromBytes(Texts.at("kernel")),
-      fromBytes(Texts.at("process")),
-      fromBytes(Texts.at("compat")),
-      Agent,
-      std::move(Engines),
-      AssumeEntry};
+  DispatchChoice Choice{{fromBytes(Paths), fromBytes(Objects),
+                         fromBytes(Texts.at("dispatch")),
+                         fromBytes(Texts.at("process")), Agent},
+                        fromBytes(Texts.at("kernel")),
+                        fromBytes(Texts.at("compat")),
+                        std::move(Engines),
+                        AssumeEntry};
   ChosenDispatches Chosen;
   std::string Problem;
   {
@@ -171,16 +175,41 @@ static ChosenDispatches choose(const std::vector<nb::bytes> &Paths,
   return Chosen;
 }
 
+static void checkSignals() {
+  nb::gil_scoped_acquire Locked;
+  if (PyErr_CheckSignals())
+    throw nb::python_error();
+}
+
+/// Arrow cannot pass on what a signal's handler raises. So the stream ends, and
+/// Python raises that as soon as the consumer returns to it.
+static std::shared_ptr<Rows> nextForArrow(Reader &From,
+                                          unsigned long MainThread) {
+  auto Poll = [&] {
+    if (PyThread_get_thread_ident() == MainThread)
+      checkSignals();
+  };
+  try {
+    Poll();
+    std::shared_ptr<Rows> Batch = From.next(Poll);
+    for (std::string &Message : From.takeWarnings())
+      callLater([Message = std::move(Message)] { tell("warn", Message); });
+    return Batch;
+  } catch (const nb::python_error &) {
+    if (!callLater([Raised = std::current_exception()] {
+          std::rethrow_exception(Raised);
+        }))
+      throw;
+    return nullptr;
+  }
+}
+
 static std::optional<SharedRows> nextOf(const SharedReader &Self) {
   Reader &Own = *Self.Own;
   std::shared_ptr<Rows> Batch;
   {
     nb::gil_scoped_release Unlocked;
-    Batch = Own.next([] {
-      nb::gil_scoped_acquire Locked;
-      if (PyErr_CheckSignals())
-        throw nb::python_error();
-    });
+    Batch = Own.next(checkSignals);
   }
   for (const std::string &Message : Own.takeWarnings())
     tell("warn", Message);
@@ -255,11 +284,10 @@ NB_MODULE(_native, Module) {
       .def("stream", [](const ChosenDispatches &Self, const std::string &Name,
                         size_t BatchRows) {
         auto From = Reader::create(Self, tableNamed(Name), BatchRows);
-        return streamOf(From->Table.Fields, [From] {
-          std::shared_ptr<Rows> Batch = From->next([] {});
-          for (std::string &Message : From->takeWarnings())
-            warnLater(std::move(Message));
-          return Batch;
-        });
+        auto Main = nb::cast<unsigned long>(nb::module_::import_("threading")
+                                                .attr("main_thread")()
+                                                .attr("ident"));
+        return streamOf(From->Table.Fields,
+                        [From, Main] { return nextForArrow(*From, Main); });
       });
 }

@@ -17,10 +17,11 @@ namespace sqtt::python {
 enum class ColumnType : char {
   U8 = 'C',
   U32 = 'I',
+  I32 = 'i',
   U64 = 'L',
   I64 = 'l',
   F64 = 'g',
-  Text = 'i',
+  Text = 'u',
 };
 
 struct Field {

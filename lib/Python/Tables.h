@@ -23,6 +23,9 @@ struct TraceTable {
   void (*Read)(const ChosenDispatches &, const RowSink &) = nullptr;
 };
 
+/// The columns that say which wave a row is of, and then \p More.
+Schema afterWaveKey(const Schema &More);
+
 const TraceTable &waveTable();
 const TraceTable &instructionTable();
 const TraceTable &markerTable();

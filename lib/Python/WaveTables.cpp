@@ -18,21 +18,21 @@ public:
       : Fields(Fields), Sink(Sink), Columns(Fields.size()) {}
 
   /// Each value must have its column's type.
-  template <typename... Types> void add(Types... Values) {
+  template <typename... Types>
+  void add(const DispatchFiles &Files, uint8_t Engine, uint32_t Wave,
+           Types... Values) {
+    addAll(StringRef(Files.Process), Files.Agent.value_or(0),
+           uint32_t(Files.Number), Engine, Wave, Values...);
+  }
+  void flush();
+
+private:
+  template <typename... Types> void addAll(Types... Values) {
     Column *Next = Columns.data();
     (append(*Next++, Values), ...);
     if (++Count >= Sink.BatchRows)
       flush();
   }
-  void flush() {
-    for (Column &Own : Columns)
-      Own.Values.reserve(1);
-    Sink.Take(std::make_shared<GivenRows>(
-        Fields, std::exchange(Count, 0),
-        std::exchange(Columns, std::vector<Column>(Fields.size()))));
-  }
-
-private:
   template <typename T> void append(Column &To, T Value) {
     To.allocate<T>(Count + 1)[Count] = Value;
   }
@@ -49,16 +49,17 @@ private:
 struct WaveCollector final : EngineView {
   WaveCollector(Capture &Open, RowWriter &Out) : Open(Open), Out(Out) {}
 
-  bool wantsPcs() override { return false; }
+  /// From gfx12 on, stitching adds the waits at barriers that left no token.
+  bool wantsPcs() override { return Open.format() >= TraceFormat::Gfx12; }
   void onNumberedWave(Wave &W, uint64_t Number) override {
     if (W.Instructions.empty())
       return;
     auto [Name, IsNew] = Names.try_emplace(W.Entry);
     if (IsNew)
       Name->second = kernelName(Open, W.Entry);
-    Out.add(uint32_t(Open.files().Number), Engine, uint32_t(Number), W.Where.Cu,
-            W.Where.Simd, W.Where.Slot, W.Begin, W.End, uint8_t(W.HasEnd),
-            uint64_t(W.Instructions.size()), StringRef(Name->second));
+    Out.add(Open.files(), Engine, Number, W.Where.Cu, W.Where.Simd,
+            W.Where.Slot, W.Begin, W.End, uint8_t(W.HasEnd),
+            int64_t(W.Instructions.size()), StringRef(Name->second));
   }
 
   Capture &Open;
@@ -81,12 +82,10 @@ private:
       if (IsNew && Own.Id)
         Name->second = markerName(Own.Id, Own.Row);
       const Place &Where = Own.Wave->Where;
-      Out.add(uint32_t(Open.files().Number),
-              uint8_t(Open.files().Engines[Engine].Number),
-              uint32_t(Own.Wave->Number), Where.Cu, Where.Simd, Where.Slot,
-              Own.Time, Actions[static_cast<size_t>(Own.Action)],
-              StringRef(Name->second), Own.Id, Own.Depth,
-              uint32_t(Own.Payload.Size),
+      Out.add(Open.files(), Open.files().Engines[Engine].Number,
+              Own.Wave->Number, Where.Cu, Where.Simd, Where.Slot, Own.Time,
+              Actions[static_cast<size_t>(Own.Action)], StringRef(Name->second),
+              Own.Id, Own.Depth, uint32_t(Own.Payload.Size),
               Own.Payload.Size ? *Own.Payload.Data : 0);
     }
   }
@@ -96,6 +95,14 @@ private:
 };
 
 } // namespace
+
+void RowWriter::flush() {
+  for (Column &Own : Columns)
+    Own.Values.reserve(1);
+  Sink.Take(std::make_shared<GivenRows>(
+      Fields, std::exchange(Count, 0),
+      std::exchange(Columns, std::vector<Column>(Fields.size()))));
+}
 
 static void readWaves(const ChosenDispatches &Chosen, const RowSink &Sink) {
   RowWriter Out(waveTable().Fields, Sink);
@@ -125,36 +132,40 @@ static void readMarkers(const ChosenDispatches &Chosen, const RowSink &Sink) {
 
 using T = ColumnType;
 
+Schema sqtt::python::afterWaveKey(const Schema &More) {
+  Schema All = {{"process", T::Text},
+                {"agent", T::U64},
+                {"dispatch", T::U32},
+                {"engine", T::U8},
+                {"wave", T::U32}};
+  append_range(All, More);
+  return All;
+}
+
 const TraceTable &sqtt::python::waveTable() {
-  static const TraceTable Own{{{"dispatch", T::U32},
-                               {"engine", T::U8},
-                               {"wave", T::U32},
-                               {"cu", T::U8},
-                               {"simd", T::U8},
-                               {"slot", T::U8},
-                               {"begin", T::I64},
-                               {"end", T::I64},
-                               {"finished", T::U8},
-                               {"instructions", T::U64},
-                               {"kernel", T::Text}},
+  static const TraceTable Own{afterWaveKey({{"cu", T::U8},
+                                            {"simd", T::U8},
+                                            {"slot", T::U8},
+                                            {"begin", T::I64},
+                                            {"end", T::I64},
+                                            {"finished", T::U8},
+                                            {"instructions", T::I64},
+                                            {"kernel", T::Text}}),
                               readWaves};
   return Own;
 }
 
 const TraceTable &sqtt::python::markerTable() {
-  static const TraceTable Own{{{"dispatch", T::U32},
-                               {"engine", T::U8},
-                               {"wave", T::U32},
-                               {"cu", T::U8},
-                               {"simd", T::U8},
-                               {"slot", T::U8},
-                               {"time", T::I64},
-                               {"action", T::Text},
-                               {"name", T::Text},
-                               {"id", T::U32},
-                               {"depth", T::U32},
-                               {"words", T::U32},
-                               {"value", T::U32}},
+  static const TraceTable Own{afterWaveKey({{"cu", T::U8},
+                                            {"simd", T::U8},
+                                            {"slot", T::U8},
+                                            {"time", T::I64},
+                                            {"action", T::Text},
+                                            {"name", T::Text},
+                                            {"id", T::U32},
+                                            {"depth", T::U32},
+                                            {"words", T::U32},
+                                            {"value", T::U32}}),
                               readMarkers};
   return Own;
 }

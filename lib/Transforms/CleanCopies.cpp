@@ -173,7 +173,8 @@ static BasicBlock *join(PassContext &Ctx, Function &Kernel, Function &Copy,
 /// Erases the copies that no other code leads to.
 static void eraseUnusedCopies(PassContext &Ctx, FunctionSet &Marked) {
   auto IsCopy = [](Function *F) { return F && F->hasFnAttribute(attr::Clean); };
-  auto Copies = to_vector(make_filter_range(Ctx.functions(), IsCopy));
+  std::vector<Function *> Copies = Ctx.functions();
+  erase_if(Copies, std::not_fn(IsCopy));
   FunctionSet Used;
   for (Function *F : Copies)
     if (!all_of(map_range(F->uses(), callerOf), IsCopy))

@@ -12,12 +12,13 @@ struct CaptureNames {
   std::vector<std::string> Paths, Objects;
   /// A number, or part of a kernel's name.
   std::string Dispatch;
+  std::string Process;
+  std::optional<uint64_t> Agent;
 };
 
 /// Each is the flag of `sqtt` that has its name; errors speak of those.
 struct DispatchChoice : CaptureNames {
-  std::string Kernel, Process, Compat = "default";
-  std::optional<uint64_t> Agent;
+  std::string Kernel, Compat = "default";
   std::vector<unsigned> Engines;
   bool AssumeEntry = false;
   /// How an error lists a kernel.

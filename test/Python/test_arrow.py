@@ -75,3 +75,24 @@ def test_a_stream_warns_of_loss(many):
         assert sum(
             batch.num_rows for batch in pa.RecordBatchReader.from_stream(sqtt.open("many").waves)
         )
+
+
+@pytest.mark.parametrize("consumer", ["pyarrow.table", "polars.DataFrame"])
+def test_a_signal_interrupts_a_stream(consumer, many, python):
+    # The trace's last wave is cut, so a stream that went on to the end would warn.
+    program = f"""
+import signal, sqtt, warnings, {consumer.split(".")[0]}
+{consumer}(sqtt.concat([]))
+warnings.showwarning = lambda *_: print("read to the end")
+table = sqtt.open("many").instructions
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+try:
+    signal.setitimer(signal.ITIMER_REAL, 0.01)
+    {consumer}(table)
+    print("not interrupted")
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    trace = Path(many(1_000_000), "1_50_shader_engine_0_3.att")
+    trace.write_bytes(trace.read_bytes()[:-1001])
+    assert python(program) == "interrupted\n"

@@ -26,7 +26,11 @@ def test_instructions_have_the_values_that_the_trace_was_written_with(loop):
         "s_waitcnt",
     ]
     assert table["category"][:3].tolist() == ["salu", "flat", "immed"]
-    assert (table["code_object"][0], table["address"][0], table["dispatch"][0]) == (7, 0x1000, 3)
+    assert (table["pc_code_object"][0], table["pc_address"][0], table["dispatch"][0]) == (
+        7,
+        0x1000,
+        3,
+    )
 
 
 def test_source_lines(shell):
@@ -39,6 +43,7 @@ def test_source_lines(shell):
 
 def test_waves(loop):
     place = {"dispatch": 3, "engine": 0, "wave": 0, "cu": 1, "simd": 0, "slot": 0}
+    place |= {"process": str(Path("run é/1").absolute()), "agent": 50}
     life = {"begin": 0, "end": 272, "finished": 1, "instructions": 10, "kernel": "loop"}
     assert rows(loop.waves) == [place | life]
 
@@ -73,7 +78,7 @@ def test_engines_and_dispatches_agree_with_the_dump(shell):
     assert table["engine"].tolist() == [0] * 10 + [2] * 30
     assert table["wave"][::10].tolist() == [0, 0, 1, 2]
     assert len(capture.instructions) == len(table) + len(capture.dispatches[0].instructions)
-    assert len(sqtt.open("run", "other", kernel="loop", engines=[2]).waves) == 3
+    assert len(sqtt.open("run", "other", kernel="loop", engine=2).waves) == 3
 
 
 def test_a_column_is_no_copy_and_keeps_its_memory(many):
@@ -95,6 +100,7 @@ def test_batches_add_up_to_the_whole(many):
     capture = sqtt.open(many(1000))
     for name in ("waves", "instructions"):
         table = getattr(capture, name)
+        assert len(table) >= 1000
         batches = list(table.batches(rows=300))
         assert max(map(len, batches)) == 300
         assert rows(sqtt.concat(batches)) == rows(table)
@@ -126,8 +132,9 @@ def test_a_capture_without_code_or_markers_has_tables(shell):
 def test_a_cut_trace_gives_what_it_has_and_warns(many):
     trace = Path(many(1000), "1_50_shader_engine_0_3.att")
     trace.write_bytes(trace.read_bytes()[:10_001])
-    with pytest.warns(sqtt.SqttWarning, match="dispatch 3 of .*many/1: "):
+    with pytest.warns(sqtt.SqttWarning, match="dispatch 3 of .*many/1: ") as said:
         assert 0 < len(sqtt.open("many").waves) < 1000
+    assert said[0].filename == __file__
 
 
 def test_wrong_names(loop):
@@ -135,3 +142,14 @@ def test_wrong_names(loop):
         loop.instructions["stal"]
     with pytest.raises(TypeError, match="holds numbers"):
         loop.instructions.codes("stall")
+
+
+def test_a_wave_counts_the_wait_that_stitching_adds(shell):
+    Path("bar.s").write_text("s_barrier_signal -1\ns_barrier_wait -1\nv_mov_b32 v0, 0\ns_endpgm\n")
+    Path("bar.sqtt").write_text(
+        "wave_start count=127\n.run barrier_signal\n.wait 9\n.run valu\nwave_end\n"
+    )
+    shell("written bar gfx1201")
+    capture = sqtt.open("bar")
+    assert "s_barrier_wait" in " ".join(capture.instructions["instruction"])
+    assert capture.waves["instructions"].tolist() == [len(capture.instructions)]

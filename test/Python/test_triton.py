@@ -1,6 +1,7 @@
 import importlib
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,7 +14,7 @@ kernels = importlib.import_module("triton_kernels")
 pytestmark = pytest.mark.filterwarnings(
     "error::sqtt.SqttWarning", "ignore:TRITON_DEFAULT_FP_FUSION"
 )
-NAMES = {"matmul": {"multiply", "store $0 é%41"}, "attention": {"step", "softmax", "done"}}
+NAMES = {"matmul": {"load", "multiply", "store $0 é%41"}, "attention": {"step", "softmax", "done"}}
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +43,7 @@ def test_markers_reach_the_code_object(name, processor, names_in):
     marked = kernels.compile_for(processor, kernel)
     found = names_in(marked)
     assert NAMES[name] | {"barrier"} <= found
-    assert any("load" in own for own in found) and any(
+    assert any(re.match("addr_trace.*load", own) for own in found) and any(
         "addr_trace" in own and "store" in own for own in found
     )
     # The software pipeline is the same.
@@ -155,8 +156,11 @@ def test_ir_that_tritons_llvm_cannot_read_is_an_exception(monkeypatch):
 
 
 def test_an_unknown_version_and_a_bad_option_are_refused_at_once(monkeypatch):
-    with pytest.raises(sqtt.Error, match="there is no option 'barriers'"):
-        sqtt.triton.enable(barriers=True)
+    for name in ("barriers", "wave_size", "generate"):
+        with pytest.raises(sqtt.Error, match="there is no option"):
+            sqtt.triton.enable(**{name: 64})
+    with pytest.raises(sqtt.Error, match="cannot read the profile"):
+        sqtt.triton.enable(profile_use="missing")
     monkeypatch.setattr(triton, "__version__", "3.10.0+git1")
     with pytest.raises(
         sqtt.Error, match=r"works with Triton 3.6 to 3.9, and this is Triton 3.10.0"
@@ -184,3 +188,19 @@ def test_a_kernel_for_another_gpu_gets_no_markers():
     assert (
         "sqtt." not in triton.compile(source, target=kernels.GPUTarget("cuda", 80, 32)).asm["llir"]
     )
+
+
+@pytest.mark.parametrize("processor", ["gfx942", "gfx950", "gfx1201"])
+def test_a_pipelined_product_stays_in_its_scope(processor):
+    sqtt.triton.enable()
+    ttgir = kernels.compile_for(processor, kernels.matmul).asm["ttgir"]
+    events = re.findall(r"sqtt\.enter \w+|sqtt\.exit|tt\.dot ", ttgir)
+    assert {before for before, own in pairwise(events) if own == "tt.dot "} == {
+        "sqtt.enter multiply"
+    }
+
+
+def test_the_code_generator_imports_nothing_from_the_current_folder():
+    Path("pickle.py").write_text("raise SystemExit(1)")
+    sqtt.triton.enable()
+    assert "s_ttracedata" in kernels.compile_for("gfx942", kernels.sums).asm["amdgcn"]

@@ -43,7 +43,7 @@ def test_diff_report_and_export(loop, shell):
         ("text.att", {}, []),
         ("run é", {"dispatch": 9}, ["--dispatch=9"]),
         ("run é", {"kernel": "gemm"}, ["--kernel=gemm"]),
-        ("run é", {"engines": [4]}, ["--engine=4"]),
+        ("run é", {"engine": [4]}, ["--engine=4"]),
     ],
 )
 def test_errors_have_the_message_of_the_command(loop, path, choice, flags):
@@ -61,3 +61,23 @@ def test_bad_flags_are_errors(loop):
         loop.waits(simd=7)
     with pytest.raises(sqtt.Error, match="Unknown command line argument '--tpo=1'"):
         loop.waits(tpo=1)
+
+
+def test_two_processes_of_one_folder(shell):
+    shell("process run/1; process run/2; trace run/2_*.att 's/wait 100/wait 200/'")
+    capture = sqtt.open("run")
+    first, second = capture.dispatches
+    assert first.diff(second) == json.loads(
+        shell('sqtt diff --json --process=1 --after-process=2 "$PWD/run" "$PWD/run"')
+    )
+    assert first.diff(second) != first.diff(first)
+    processes = [first.process, second.process]
+    assert (
+        capture.waves["process"].tolist() == capture.info().table()["process"].tolist() == processes
+    )
+    assert capture.instructions["process"][::10].tolist() == processes
+
+
+def test_lists_that_are_nested_or_empty(loop):
+    assert loop.annotate().table("functions.instructions")["hits"].tolist() == [1, 2, 2, 2, 2, 1]
+    assert loop.barriers().table("barriers")["hits"].tolist() == []

@@ -13,8 +13,9 @@ def matmul(a, b, c, n, k, BLOCK: tl.constexpr):
     depth = tl.arange(0, BLOCK)
     total = tl.zeros((BLOCK, BLOCK), tl.float32)
     for step in range(0, k, BLOCK):
-        x = tl.load(a + rows[:, None] * k + (step + depth)[None, :])
-        y = tl.load(b + (step + depth)[:, None] * n + columns[None, :])
+        with sqtt.triton.scope("load"):
+            x = tl.load(a + rows[:, None] * k + (step + depth)[None, :])
+            y = tl.load(b + (step + depth)[:, None] * n + columns[None, :])
         with sqtt.triton.scope("multiply"):
             total += tl.dot(x, y)
     with sqtt.triton.scope("store $0 é%41"):

@@ -83,7 +83,7 @@ constexpr StringLiteral Overview =
     "  sqtt-opt -sqtt-early -O3 -sqtt-late -mcpu=gfx942 in.ll -o out.o\n\n"
     "A flag wins over a pass parameter, and that over the variable in [ ].\n"
     "-pass-remarks-missed=sqtt reports each site that is skipped.\n"
-    "On MLIR it takes the flags of mlir-opt instead: see --mlir --help.\n";
+    "If built with MLIR, it also has mlir-opt's flags: see --mlir --help.\n";
 
 /// Passes whose flags are also those of options, and the options' names.
 constexpr std::pair<StringLiteral, StringLiteral> ProfileSteps[] = {

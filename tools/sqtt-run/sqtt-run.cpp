@@ -17,7 +17,7 @@ static cl::opt<std::string> InputPath(cl::Positional, cl::Required,
                                       cl::desc("<code object>"),
                                       cl::cat(Options));
 static cl::opt<std::string>
-    OutputPath("o", cl::Required, cl::value_desc("folder"),
+    OutputPath("o", cl::value_desc("folder"),
                cl::desc("Where the capture and the buffers go"),
                cl::cat(Options));
 static cl::opt<std::string>
@@ -84,6 +84,8 @@ static Expected<LaunchOptions> readFlags() {
 }
 
 static Error runKernel() {
+  if (OutputPath.empty())
+    return createStringError("name the capture's folder with -o");
   Expected<LaunchOptions> Given = readFlags();
   if (!Given)
     return Given.takeError();

@@ -23,6 +23,12 @@ static cl::opt<std::string>
     AfterDispatch("after-dispatch", cl::value_desc("number"),
                   cl::desc("The second capture's dispatch, if it differs"),
                   OWN);
+static cl::opt<std::string>
+    AfterProcess("after-process", cl::value_desc("prefix"),
+                 cl::desc("The second capture's process, if it differs"), OWN);
+static cl::opt<uint64_t>
+    AfterAgent("after-agent", cl::value_desc("number"),
+               cl::desc("The second capture's GPU, if it differs"), OWN);
 static cl::list<std::string>
     AfterObjects("after-code-object", cl::value_desc("file[,...]"),
                  cl::desc("The second capture's code, if it differs"), OWN);
@@ -71,8 +77,12 @@ Error sqtt::runDiff(int &Status) {
     return createStringError("--fail-above takes a percentage of 0 or more");
   First.Paths.pop_back();
   Second.Paths.erase(Second.Paths.begin());
-  if (!AfterDispatch.empty())
+  if (AfterDispatch.getNumOccurrences())
     Second.Dispatch = AfterDispatch;
+  if (AfterProcess.getNumOccurrences())
+    Second.Process = AfterProcess;
+  if (AfterAgent.getNumOccurrences())
+    Second.Agent = AfterAgent;
   if (!AfterObjects.empty())
     Second.Objects = AfterObjects;
   std::optional<Report> Out;

@@ -18,7 +18,7 @@ enum class Formats : uint8_t { Csv, Folded, Perfetto, Viewer };
 } // namespace
 
 static cl::opt<Formats> Format(
-    "format", cl::desc("What to write"), cl::Required,
+    "format", cl::desc("What to write"),
     cl::values(clEnumValN(Formats::Csv, "csv", "rocprofv3's statistics file"),
                clEnumValN(Formats::Folded, "folded",
                           "Marked scopes, as stacks for a flame graph"),
@@ -152,6 +152,9 @@ static Error writePerfetto(raw_ostream &OS, Selection &Chosen,
 }
 
 Error sqtt::runExport() {
+  if (!Format.getNumOccurrences())
+    return createStringError(
+        "say what to write with --format; see sqtt export --help");
   Expected<PerfettoOptions> Timeline = perfettoFromFlags();
   if (!Timeline)
     return Timeline.takeError();

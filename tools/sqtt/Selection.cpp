@@ -110,7 +110,11 @@ static Expected<Slice> sliceFromFlags() {
   return Part;
 }
 
-CaptureNames sqtt::namesFromFlags() { return {::Paths, ::Objects, Number}; }
+CaptureNames sqtt::namesFromFlags() {
+  return {Paths, Objects, Number, Process,
+          Agent.getNumOccurrences() ? std::optional(Agent.getValue())
+                                    : std::nullopt};
+}
 
 unsigned sqtt::textWidth() {
   constexpr unsigned Narrowest = 72, WithoutTerminal = 100;
@@ -135,10 +139,7 @@ Expected<Selection> Selection::from(const CaptureNames &Names) {
     return Why;
   parallel::strategy = hardware_concurrency(Jobs);
   parallel::strategy.Limit = true;
-  DispatchChoice Choice{Names,        Kernel,  Process,    Compat,
-                        std::nullopt, Engines, AssumeEntry};
-  if (Agent.getNumOccurrences())
-    Choice.Agent = Agent;
+  DispatchChoice Choice{Names, Kernel, Compat, Engines, AssumeEntry};
   Choice.ShowName = [](StringRef Name) {
     return shortened(Name, textWidth() - 2);
   };

@@ -43,20 +43,22 @@ static Error run(Commands &All, int &Status) {
   return createStringError("no command was given; see sqtt --help");
 }
 
-/// Whether the words name a capture, and no command. A mistyped command is no
-/// file, and is left for the parser to correct.
+/// Whether the words name a capture, and no command. A word that is no file and
+/// is close to a command is left for the parser to correct.
 static bool wantsSummary(ArrayRef<const char *> Words) {
-  return !Words.empty() &&
-         none_of(cl::getRegisteredSubcommands(),
-                 [&](cl::SubCommand *Own) {
-                   return Own->getName() == Words.front();
-                 }) &&
-         (Words.front()[0] == '-'
-              ? any_of(Words,
-                       [](const char *Own) { return sys::fs::exists(Own); })
-              : sys::fs::exists(Words.front()) ||
-                    StringRef(Words.front()).find_first_of("/.") !=
-                        StringRef::npos);
+  if (Words.empty())
+    return false;
+  StringRef First = Words.front();
+  if (First.starts_with("-"))
+    return any_of(Words, [](const char *Own) { return sys::fs::exists(Own); });
+  unsigned Typos =
+      sys::fs::exists(First) || First.find_first_of("/.") != StringRef::npos
+          ? 0
+          : 2;
+  return none_of(cl::getRegisteredSubcommands(), [&](cl::SubCommand *Own) {
+    return !Own->getName().empty() &&
+           First.edit_distance(Own->getName()) <= Typos;
+  });
 }
 
 int main(int Argc, char **Argv) {

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,18 +17,25 @@ StrPath = str | os.PathLike[str]
 
 
 def _absolute(path: StrPath) -> str:
-    return str(Path(os.fsdecode(path)).absolute())
+    text = os.fsdecode(path)
+    return text and str(Path(text).absolute())
+
+
+def _number(name: str, value: int) -> int:
+    if operator.index(value) < 0:
+        raise ValueError(f"{name} cannot be negative")
+    return int(value)
 
 
 def open(
     path: StrPath,
     *more: StrPath,
-    code_objects: StrPath | Sequence[StrPath] = (),
+    code_object: StrPath | Sequence[StrPath] = (),
     dispatch: int | None = None,
     kernel: str | None = None,
     process: str | int | None = None,
     agent: int | None = None,
-    engines: Sequence[int] = (),
+    engine: int | Sequence[int] = (),
     compat: str | None = None,
     assume_entry: bool = False,
 ) -> Capture:
@@ -36,15 +44,15 @@ def open(
     The keywords are the flags with which `sqtt` names a capture. A code object is
     `FILE[,id=N][,base=ADDR][,cpu=NAME]`.
     """
-    if isinstance(code_objects, str | os.PathLike):
-        code_objects = [code_objects]
+    objects = [code_object] if isinstance(code_object, str | os.PathLike) else code_object
+    engines = engine if isinstance(engine, Iterable) else [engine]
     choice = {
-        "code_object": [_absolute(own) for own in code_objects],
-        "dispatch": dispatch,
+        "code_object": [_absolute(own) for own in objects],
+        "dispatch": None if dispatch is None else _number("dispatch", dispatch),
         "kernel": kernel,
         "process": process,
-        "agent": agent,
-        "engine": list(engines),
+        "agent": None if agent is None else _number("agent", agent),
+        "engine": [_number("engine", own) for own in engines],
         "compat": compat,
         "assume_entry": assume_entry,
     }
@@ -54,7 +62,7 @@ def open(
 
 
 class Capture:
-    """One or more dispatches. It is pickled as its paths, which is how it reaches a worker.
+    """One or more dispatches, from `open`. It is pickled as its paths.
 
     A view takes the flags of its command as keywords: `hotspots(by="line", top=5, from_=100)`.
     """
@@ -145,20 +153,16 @@ class Capture:
         """Counts of blocks and loops; with `output`, also a sample profile for the compiler."""
         return self._view("profile", flags | {"o": output and _absolute(output)})
 
-    def diff(self, after: Capture, **flags: Any) -> View:
-        """Compare with a later capture. Each must be one path, with one dispatch chosen."""
-        mine, theirs = dict(self._choice), dict(after._choice)
-        # A dispatch of `dispatches` is also named by its process, which the two do not share.
-        for capture, own in ((self, mine), (after, theirs)):
-            if isinstance(capture, Dispatch):
-                own["process"] = own["agent"] = None
-        dispatch, objects = theirs.pop("dispatch"), theirs.pop("code_object")
-        if any(mine[name] != value for name, value in theirs.items()):
-            raise ValueError("the two captures may differ only in path, dispatch and code objects")
-        if dispatch is None and mine["dispatch"] is not None:
-            dispatch = after.dispatches[0].number if len(after.dispatches) == 1 else None
-        flags |= {"after_dispatch": dispatch, "after_code_object": objects}
-        return run_view(["diff", *flags_of(mine | flags), *self._paths, *after._paths])
+    def diff(self, after: Capture, output: StrPath | None = None, **flags: Any) -> View:
+        """Compare with a later capture; with `output`, also as HTML. Each must be one path."""
+        # Unless it is told the second dispatch in full, the command makes one choice for both.
+        theirs = dict((after.dispatches[0] if len(after.dispatches) == 1 else after)._choice)
+        for name in ("dispatch", "process", "agent", "code_object"):
+            flags[f"after_{name}"] = theirs.pop(name)
+        if any(self._choice[name] != value for name, value in theirs.items()):
+            raise ValueError(f"the two captures must be opened with the same {', '.join(theirs)}")
+        flags["o"] = output and _absolute(output)
+        return run_view([*self._arguments("diff", flags), *after._paths])
 
     def report(self, output: StrPath, **flags: Any) -> None:
         """Write all views as one HTML file."""

@@ -1,7 +1,10 @@
 """What goes wrong. The extension calls `warn` and `fail`."""
 
 import os
+import sys
+import traceback
 import warnings
+from itertools import takewhile
 from typing import NoReturn
 
 
@@ -18,7 +21,12 @@ class SqttWarning(UserWarning):
 
 
 def warn(message: bytes) -> None:
-    warnings.warn(os.fsdecode(message), SqttWarning, stacklevel=2)
+    """Blames the first caller outside the package."""
+    modules = (
+        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())
+    )
+    inside = takewhile(lambda name: name.partition(".")[0] == "sqtt", modules)
+    warnings.warn(os.fsdecode(message), SqttWarning, stacklevel=1 + len(list(inside)))
 
 
 def fail(message: bytes) -> NoReturn:

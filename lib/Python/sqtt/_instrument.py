@@ -1,12 +1,13 @@
 """The passes, run in this process."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import AnyStr
 
 from . import _native
+from ._errors import Error
 
-Option = bool | int | str | os.PathLike[str] | None
+Option = bool | int | str | os.PathLike[str] | Sequence[str] | None
 _PARAMETERS = {
     "profile_generate": "generate",
     "profile_sample_bits": "sample-bits",
@@ -15,14 +16,22 @@ _PARAMETERS = {
 }
 
 
+def _text_of(value: Option) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(value)
+    return str(int(value) if isinstance(value, bool) else value)
+
+
 def settings_of(options: Mapping[str, Option]) -> dict[str, str]:
-    return {
-        _PARAMETERS.get(name, name.replace("_", "-")): (
-            str(int(value)) if isinstance(value, int) else os.fspath(value)
-        )
-        for name, value in options.items()
-        if value is not None
-    }
+    """By their names as pass parameters."""
+    settings = {}
+    for name, value in options.items():
+        parameter = _PARAMETERS.get(name, name.replace("_", "-"))
+        if name not in _PARAMETERS and parameter in ("defer", *_PARAMETERS.values()):
+            raise Error(f"there is no option '{name}'")
+        if value is not None and (value or parameter != "file"):
+            settings[parameter] = _text_of(value)
+    return settings
 
 
 def instrument(

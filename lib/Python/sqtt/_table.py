@@ -16,12 +16,15 @@ BATCH_ROWS = 1 << 17
 
 
 class Table:
-    """Named columns of equal length. A capture's tables are decoded when they are first read."""
+    """Named columns of equal length, from a capture, a view or `concat`. Do not construct one.
+
+    A capture's tables are decoded when they are first read.
+    """
 
     __module__ = "sqtt"
 
     def __init__(self, source: _native.Rows | tuple[_native.Chosen, str]) -> None:
-        self._source = source
+        self._source = self._origin = source
 
     @property
     def columns(self) -> list[str]:
@@ -54,13 +57,13 @@ class Table:
     def batches(self, rows: int = BATCH_ROWS) -> Iterator[Table]:
         """Decode in bounded memory. A batch of instructions ends with the wave that fills it.
 
-        A table that is in memory already is one batch.
+        A table that is not a capture's own is one batch.
         """
         if rows < 1:
             raise ValueError("a batch has at least one row")
-        if not isinstance(self._source, tuple):
+        if not isinstance(self._origin, tuple):
             return iter([self] if len(self) else [])
-        chosen, name = self._source
+        chosen, name = self._origin
         return (Table(own) for own in iter(chosen.read(name, rows).next, None) if len(own))
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
@@ -86,6 +89,9 @@ class Table:
         return source
 
     def _column(self, name: str) -> Column:
+        # An empty list of a view does not tell its fields.
+        if not self.columns:
+            return np.empty(0), None
         if name not in self.columns:
             raise KeyError(f"there is no column {name!r}; there are {', '.join(self.columns)}")
         return self._rows().column(self.columns.index(name))
@@ -138,7 +144,8 @@ def concat(tables: Iterable[Table] | Mapping[Any, Table], key: str = "capture") 
     if isinstance(tables, Mapping):
         if any(key in table for table in parts):
             raise ValueError(f"there is a column {key!r} already; give another key")
-        names, labels = column_of([k if isinstance(k, int | float) else str(k) for k in tables])
+        keys = [own.item() if isinstance(own, np.generic) else own for own in tables]
+        names, labels = column_of([k if isinstance(k, int | float) else str(k) for k in keys])
         columns[key] = np.repeat(names, [len(table) for table in parts]), labels
     for name in dict.fromkeys(name for table in parts for name in table.columns):
         columns[name] = _joined(

@@ -20,30 +20,35 @@ class View(dict[str, Any]):
     def table(self, name: str | None = None) -> Table:
         """The list `name` of all dispatches as one table; without a name, a row for each dispatch.
 
-        A nested field is named `outer_inner`. Of a chain of inlined sources the innermost is
-        kept, and other lists are left out.
+        A list within a list is `outer.inner`, and a nested field is named `outer_inner`. Of a chain
+        of inlined sources the innermost is kept, and other lists are left out.
         """
-        owners = self.get("dispatches", [self])
-        if name is None:
-            rows = owners
-        else:
-            lists = [key for key, value in owners[0].items() if isinstance(value, list)]
-            if name not in owners[0] or not isinstance(owners[0][name], list | None):
-                raise KeyError(f"there is no list {name!r}; there are {', '.join(lists)}")
-            rows = [
-                {"dispatch": own.get("dispatch"), **row} if own is not self else row
-                for own in owners
-                for row in (_record(name, value) for value in own.get(name) or [])
-            ]
-        flat = [dict(_fields("", row)) for row in rows]
-        names = dict.fromkeys(key for row in flat for key in row)
-        return from_columns(
-            {key: column_of([row.get(key) for row in flat]) for key in names}, len(flat)
-        )
+        rows = []
+        for own in self.get("dispatches", [self]):
+            key = {field: own[field] for field in ("process", "agent", "dispatch") if field in own}
+            rows += [dict(_fields("", key | row)) for row in _records(own, name or "")]
+        names = dict.fromkeys(field for row in rows for field in row)
+        values = {field: [row.get(field) for row in rows] for field in names}
+        # A record that is null in some rows is no column beside its own fields.
+        columns = {
+            field: column_of(own)
+            for field, own in values.items()
+            if own.count(None) < len(own)
+            or not any(other.startswith(f"{field}_") for other in names)
+        }
+        return from_columns(columns, len(rows))
 
 
-def _record(name: str, value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {name: value}
+def _records(owner: dict[str, Any], path: str) -> Iterator[dict[str, Any]]:
+    name, _, rest = path.partition(".")
+    if not name:
+        yield owner
+        return
+    if not isinstance(owner.get(name, 0), list | None):
+        lists = [key for key, value in owner.items() if isinstance(value, list)]
+        raise KeyError(f"there is no list {name!r}; there are {', '.join(lists)}")
+    for value in owner[name] or []:
+        yield from _records(value if isinstance(value, dict) else {name: value}, rest)
 
 
 def _fields(prefix: str, record: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

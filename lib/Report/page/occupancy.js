@@ -46,7 +46,7 @@ function resourceTable(resources) {
 }
 
 /** @param {NonNullable<Occupancy["durations"]>} durations */
-function livesDetail({ min, median, p90, max, slowest }) {
+function livesDetail({ min, p50: median, p90, max, slowest }) {
   return [
     figures(
       Object.entries({ min, median, p90, max }).map(([name, value]) => [name, amount(value)]),

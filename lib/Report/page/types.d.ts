@@ -177,7 +177,7 @@ interface Occupancy {
   } | null;
   timeline: { bucket_cycles: number; waves_per_simd: number[] } | null;
   tail: { cycles: number; most_saved: number } | null;
-  durations: { min: number; median: number; p90: number; max: number; slowest: Life[] } | null;
+  durations: { min: number; p50: number; p90: number; max: number; slowest: Life[] } | null;
 }
 interface Point {
   name: string;

@@ -1,6 +1,5 @@
 """Runs Triton's code generator in another process, since it aborts on IR that it cannot read."""
 
-import os
 import pickle
 import subprocess
 import sys
@@ -10,7 +9,9 @@ from .._errors import Error
 
 # Triton's knobs reach it through the environment. What Triton prints must not mix with the result.
 _PROGRAM = """
-import os, pickle, sys
+import sys
+sys.path[:] = sys.argv[1:]
+import os, pickle
 result = os.fdopen(os.dup(1), "wb")
 os.dup2(2, 1)
 from triton._C.libtriton import llvm
@@ -26,9 +27,8 @@ result.close()
 def compile_apart(ir: str, metadata: dict[str, Any], options: Any) -> str:
     """As Triton's stage `amdgcn`."""
     done = subprocess.run(
-        [sys.executable, "-c", _PROGRAM],
+        [sys.executable, "-c", _PROGRAM, *sys.path],
         input=pickle.dumps((ir, options)),
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         capture_output=True,
         check=False,
     )

@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import re
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -10,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from .. import _native
-from .._errors import Error
+from .._errors import Error, SqttWarning
 from .._instrument import Option, instrument, settings_of
 from . import _backend, _dialects
 
 VERSIONS = [(3, 6), (3, 7), (3, 8), (3, 9)]
-_EMPTY_KERNEL = "define amdgpu_kernel void @k() { ret void }"
+_EMPTY_KERNEL = b"define amdgpu_kernel void @k() { ret void }"
 
 
 @dataclass
@@ -95,8 +96,11 @@ def enable(**options: Option) -> None:
     global _is_enabled
     found = version()
     settings = settings_of(options)
-    given: dict[str, Any] = options | {"profile_use": None}
-    instrument(_EMPTY_KERNEL, "gfx1201", **given)
+    # This raises the errors of the options now, and not in the middle of a launch.
+    steps = ["sqtt-profile-use"] if "file" in settings else []
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SqttWarning)
+        _native.compile(_EMPTY_KERNEL, "gfx1201", "", steps, settings, ".ll")
     digest = hashlib.sha256(repr((_native.version, sorted(settings.items()))).encode())
     if "file" in settings:
         digest.update(Path(settings["file"]).read_bytes())

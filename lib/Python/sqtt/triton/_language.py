@@ -1,12 +1,15 @@
 """What a kernel calls. Triton passes `_semantic` as it compiles, and its interpreter does not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import count
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 from . import _hook
 
 _Callable = TypeVar("_Callable", bound=Callable[..., Any])
+_masks = count(1)
 
 
 def _builtin(function: _Callable) -> _Callable:
@@ -21,33 +24,38 @@ def _quoted(name: Any) -> str:
     return quote(name, safe="")
 
 
-def _plant(semantic: Any, text: str, *values: Any) -> None:
-    if semantic is None or not _hook.is_enabled():
-        return
-    import triton.language as tl
+@contextmanager
+def _within_if(semantic: Any) -> Iterator[None]:
+    """Only LLVM sees that the condition holds.
 
+    Each has its own, or Triton would move what stands between two of them away, to merge them.
+    """
     builder = semantic.builder
-    if not _hook.is_for_amd(builder.options):
-        return
-    # Triton's software pipeliner gives up on assembly with effects, unless it stands in an `if`.
-    # Only LLVM sees that this condition holds.
-    one = semantic.to_tensor(1)
-    holds = semantic.greater_equal(
-        semantic.and_(semantic.program_id(0), one), semantic.to_tensor(0)
-    )
+    masked = semantic.and_(semantic.program_id(0), semantic.to_tensor(next(_masks)))
+    holds = semantic.greater_equal(masked, semantic.to_tensor(0))
     choice = builder.create_if_op([], holds.handle, False)
     after = builder.get_insertion_point()
     builder.set_insertion_point_to_start(choice.get_then_block())
-    tl.inline_asm_elementwise(
-        f"; sqtt.{text}",
-        "=s" + ",v" * len(values),
-        list(values),
-        dtype=tl.int32,
-        is_pure=False,
-        pack=1,
-        _semantic=semantic,
-    )
+    yield
     builder.restore_insertion_point(after)
+
+
+def _plant(semantic: Any, text: str, *values: Any) -> None:
+    if semantic is None or not _hook.is_enabled() or not _hook.is_for_amd(semantic.builder.options):
+        return
+    import triton.language as tl
+
+    # Before 3.9, the software pipeliner gives up on assembly with effects unless it is in an `if`.
+    with _within_if(semantic) if _hook.version() < (3, 9) else nullcontext():
+        tl.inline_asm_elementwise(
+            f"; sqtt.{text}",
+            "=s" + ",v" * len(values),
+            list(values),
+            dtype=tl.int32,
+            is_pure=False,
+            pack=1,
+            _semantic=semantic,
+        )
 
 
 @_builtin
