@@ -138,7 +138,7 @@ def test_a_cut_trace_gives_what_it_has_and_warns(many):
 
 
 def test_wrong_names(loop):
-    with pytest.raises(KeyError, match="there is no column 'stal'; there are dispatch"):
+    with pytest.raises(KeyError, match="there is no column 'stal'; there are process"):
         loop.instructions["stal"]
     with pytest.raises(TypeError, match="holds numbers"):
         loop.instructions.codes("stall")
@@ -150,6 +150,7 @@ def test_a_wave_counts_the_wait_that_stitching_adds(shell):
         "wave_start count=127\n.run barrier_signal\n.wait 9\n.run valu\nwave_end\n"
     )
     shell("written bar gfx1201")
+    shell("sqtt dump bar | sed 's/^header/& no_barrier_wait=1/' > text; sqtt-as text -o bar/*.att")
     capture = sqtt.open("bar")
     assert "s_barrier_wait" in " ".join(capture.instructions["instruction"])
     assert capture.waves["instructions"].tolist() == [len(capture.instructions)]

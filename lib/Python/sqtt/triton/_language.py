@@ -9,7 +9,7 @@ from urllib.parse import quote
 from . import _hook
 
 _Callable = TypeVar("_Callable", bound=Callable[..., Any])
-_masks = count(1)
+_odd_numbers = count(1, 2)
 
 
 def _builtin(function: _Callable) -> _Callable:
@@ -31,8 +31,8 @@ def _within_if(semantic: Any) -> Iterator[None]:
     Each has its own, or Triton would move what stands between two of them away, to merge them.
     """
     builder = semantic.builder
-    masked = semantic.and_(semantic.program_id(0), semantic.to_tensor(next(_masks)))
-    holds = semantic.greater_equal(masked, semantic.to_tensor(0))
+    even = semantic.shl(semantic.program_id(0), semantic.to_tensor(1))
+    holds = semantic.not_equal(even, semantic.to_tensor(next(_odd_numbers)))
     choice = builder.create_if_op([], holds.handle, False)
     after = builder.get_insertion_point()
     builder.set_insertion_point_to_start(choice.get_then_block())
