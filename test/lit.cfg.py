@@ -44,6 +44,9 @@ config.substitutions += [
     ("%device", "--offload-device-only --no-gpu-bundle-output"),
 ]
 
+if shutil.which("g++"):
+    config.available_features.add("gcc")
+
 if config.has_emulator:
     config.available_features.add("emulator")
 

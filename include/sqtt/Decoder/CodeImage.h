@@ -7,6 +7,8 @@
 
 namespace sqtt {
 
+class CodeImageReader;
+
 /// The instructions and functions of a code object. It trusts little of the ELF
 /// header, which some runtimes leave nearly blank, and it views the file's
 /// bytes without copying them.
