@@ -1,4 +1,4 @@
-"""Print the last line of utils/check.sh: count_results.py FOLDER OTHER_FAILURES."""
+"""Print how many tests passed and failed: count_results.py FOLDER OTHER_FAILURES."""
 
 import json
 import sys

@@ -66,16 +66,6 @@ build_against() {
       sqtt sqtt-as sqtt-bench sqtt-opt SQTTPlugin CompilerTests FormatTests
 }
 
-count_results() {
-  python3 - "$1" <<'PYTHON'
-import json, sys
-codes = [test["code"] for test in json.load(open(sys.argv[1]))["tests"]]
-passed, skipped = codes.count("PASS"), codes.count("UNSUPPORTED")
-failed = len(codes) - passed - skipped
-print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
-PYTHON
-}
-
 for version in "${versions[@]}"; do
   if [[ -z ${prefixes[version]:-} ]]; then
     prefixes[version]=$matrix/llvm-$version
@@ -96,7 +86,7 @@ for version in "${versions[@]}"; do
       "$build"/test/{Analysis,Header,Transforms,Unit,bench,tools/plugin,tools/sqtt-opt} ||
     status=1
   if [[ -f $results ]]; then
-    counts+=("LLVM $version: $(count_results "$results")")
+    counts+=("LLVM $version: $(python3 "$root/utils/count_results.py" "$build/test" 0 || true)")
   else
     counts+=("LLVM $version: failed before any test ran")
   fi

@@ -97,9 +97,8 @@ void MarkerPrinter::printAccess(const KnownSite &Site, const SiteAccess &Access,
 }
 
 void MarkerPrinter::printMarker(const DecodedMarker &Marker) {
-  constexpr StringRef Actions[] = {"point", "exit", "enter", "transition"};
   const KnownSite *Site = Sites.of(Marker);
-  Out.begin(Actions[static_cast<size_t>(Marker.Action)])
+  Out.begin(actionName(Marker.Action))
       .number("wave", Marker.Wave->Number)
       .number("time", Marker.Time)
       .number("depth", Marker.Depth)

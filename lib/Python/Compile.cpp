@@ -59,8 +59,9 @@ static Error run(const Compilation &Job, Compiled &Result) {
   if (Error Why = runPipeline(*In, Job.Steps, How, /*VerifyEach=*/false);
       Why || !Result.Errors.empty())
     return Why;
+  bool IsBitcode = StringRef(Job.Source).starts_with("BC\xC0\xDE");
   Expected<SmallString<0>> Bytes =
-      render(*In, cantFail(outputKindFor("out" + Job.Kind)));
+      render(*In, IsBitcode ? OutputKind::Bitcode : OutputKind::Text);
   if (!Bytes)
     return Bytes.takeError();
   Result.Output = Bytes->str();

@@ -15,8 +15,6 @@ struct Compilation {
   std::vector<std::string> Steps;
   /// By their names as pass parameters.
   std::map<std::string, std::string> Settings;
-  /// An extension that sqtt-opt's `-o` takes.
-  std::string Kind;
 };
 
 struct Compiled {
@@ -24,7 +22,8 @@ struct Compiled {
   std::vector<std::string> Warnings, Errors;
 };
 
-/// Several threads may call it at once.
+/// Bitcode gives bitcode, and text gives text. Several threads may call it at
+/// once.
 Compiled compile(const Compilation &Job);
 
 } // namespace sqtt::python

@@ -219,10 +219,9 @@ static std::optional<SharedRows> nextOf(const SharedReader &Self) {
 static nb::bytes compileOrFail(const nb::bytes &Source, std::string Processor,
                                std::string Features,
                                std::vector<std::string> Steps,
-                               std::map<std::string, std::string> Settings,
-                               std::string Kind) {
+                               std::map<std::string, std::string> Settings) {
   Compilation Job{fromBytes(Source), std::move(Processor), std::move(Features),
-                  std::move(Steps),  std::move(Settings),  std::move(Kind)};
+                  std::move(Steps), std::move(Settings)};
   Compiled Result;
   {
     nb::gil_scoped_release Unlocked;

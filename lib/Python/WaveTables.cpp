@@ -76,7 +76,6 @@ public:
 
 private:
   void onMarkers(Batch<DecodedMarker> Markers) override {
-    constexpr StringRef Actions[] = {"point", "exit", "enter", "transition"};
     for (const DecodedMarker &Own : Markers) {
       auto [Name, IsNew] = Names.try_emplace({Own.Row, Own.Id});
       if (IsNew && Own.Id)
@@ -84,8 +83,8 @@ private:
       const Place &Where = Own.Wave->Where;
       Out.add(Open.files(), Open.files().Engines[Engine].Number,
               Own.Wave->Number, Where.Cu, Where.Simd, Where.Slot, Own.Time,
-              Actions[static_cast<size_t>(Own.Action)], StringRef(Name->second),
-              Own.Id, Own.Depth, uint32_t(Own.Payload.Size),
+              actionName(Own.Action), StringRef(Name->second), Own.Id,
+              Own.Depth, uint32_t(Own.Payload.Size),
               Own.Payload.Size ? *Own.Payload.Data : 0);
     }
   }

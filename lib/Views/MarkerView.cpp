@@ -63,3 +63,8 @@ std::string sqtt::markerName(uint32_t Id, const FuncmapMarker *Row) {
     return "numeric_" + std::to_string(Id);
   return Row->Kind == MarkerKind::Function ? demangled(Row->Name) : Row->Name;
 }
+
+StringRef sqtt::actionName(MarkerAction Action) {
+  constexpr StringRef Actions[] = {"point", "exit", "enter", "transition"};
+  return Actions[static_cast<size_t>(Action)];
+}

@@ -73,6 +73,7 @@ Survey surveyMarkers(Capture &Open, const SurveyOptions &Options,
 
 /// The name in \p Row, demangled if it is a function's, or else `numeric_ID`.
 std::string markerName(uint32_t Id, const FuncmapMarker *Row);
+llvm::StringRef actionName(MarkerAction Action);
 
 } // namespace sqtt
 

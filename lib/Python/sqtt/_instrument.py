@@ -62,6 +62,5 @@ def instrument(
         f"+wavefrontsize{wave_size}" if wave_size else "",
         [*steps, "sqtt-late"],
         settings,
-        ".bc" if source.startswith(b"BC\xc0\xde") else ".ll",
     )
     return result.decode(errors="surrogateescape") if isinstance(ir, str) else result

@@ -38,6 +38,5 @@ def compile(
     features: str,
     steps: Sequence[str],
     settings: Mapping[str, str],
-    kind: str,
     /,
 ) -> bytes: ...

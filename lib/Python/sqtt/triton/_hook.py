@@ -100,7 +100,7 @@ def enable(**options: Option) -> None:
     steps = ["sqtt-profile-use"] if "file" in settings else []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", SqttWarning)
-        _native.compile(_EMPTY_KERNEL, "gfx1201", "", steps, settings, ".ll")
+        _native.compile(_EMPTY_KERNEL, "gfx1201", "", steps, settings)
     digest = hashlib.sha256(repr((_native.version, sorted(settings.items()))).encode())
     if "file" in settings:
         digest.update(Path(settings["file"]).read_bytes())
