@@ -31,7 +31,7 @@ sqtt_add_tool(sqtt
 sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport EXPORT)
 
 if(TARGET SQTTEmulator)
-  sqtt_add_tool(sqtt-run sqtt-run/sqtt-run.cpp USES SQTTEmulator EXPORT)
+  sqtt_add_tool(sqtt-run sqtt-run/sqtt-run.cpp USES SQTTEmulator SQTTExport EXPORT)
 endif()
 
 # A plugin must match the clang that loads it, so the wheel has none.

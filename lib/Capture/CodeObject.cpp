@@ -75,6 +75,7 @@ const ParsedFuncmap &CodeObject::funcmap() {
   if (!Markers)
     Markers = expectedToOptional(readFuncmapSection(MemoryBufferRef(
                                      cantFail(File.open()), File.name())))
+                  .value_or(std::nullopt)
                   .value_or(ParsedFuncmap());
   return *Markers;
 }

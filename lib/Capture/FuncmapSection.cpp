@@ -6,19 +6,11 @@
 using namespace llvm;
 using namespace sqtt;
 
-Expected<ParsedFuncmap> sqtt::readFuncmapSection(MemoryBufferRef Buffer) {
-  if (identify_magic(Buffer.getBuffer()) == file_magic::offload_bundle ||
-      identify_magic(Buffer.getBuffer()) ==
-          file_magic::offload_bundle_compressed)
-    return createStringError("this is an offload bundle, not a code object; "
-                             "unpack it with clang-offload-bundler, or compile "
-                             "with --no-gpu-bundle-output");
+Expected<std::optional<ParsedFuncmap>>
+sqtt::readFuncmapSection(MemoryBufferRef Buffer) {
   auto Object = object::ObjectFile::createObjectFile(Buffer);
   if (!Object)
     return Object.takeError();
-  if ((*Object)->getArch() != Triple::amdgcn)
-    return createStringError("this is not an AMDGPU code object, but for " +
-                             Triple::getArchTypeName((*Object)->getArch()));
 
   // An object that is not linked yet may have several.
   std::optional<std::string> Text;
@@ -34,17 +26,6 @@ Expected<ParsedFuncmap> sqtt::readFuncmapSection(MemoryBufferRef Buffer) {
     Text = Text.value_or("") + Rows->str() + '\0';
   }
   if (!Text)
-    return createStringError("there is no " + StringRef(FuncmapSection) +
-                             " section: the code was not instrumented");
+    return std::nullopt;
   return parseFuncmap(*Text);
-}
-
-Expected<ParsedFuncmap> sqtt::readFuncmapSection(StringRef Path) {
-  auto File = MemoryBuffer::getFileOrSTDIN(Path);
-  if (!File)
-    return createFileError(Path, File.getError());
-  Expected<ParsedFuncmap> Parsed = readFuncmapSection(**File);
-  if (!Parsed)
-    return createFileError(Path, Parsed.takeError());
-  return Parsed;
 }

@@ -9,11 +9,10 @@
 
 namespace sqtt {
 
-/// Reads the funcmap of the AMDGPU object or code object at \p Path. It is an
-/// error if there is none.
-llvm::Expected<ParsedFuncmap> readFuncmapSection(llvm::StringRef Path);
-/// The same for an object in memory. The error does not name it.
-llvm::Expected<ParsedFuncmap> readFuncmapSection(llvm::MemoryBufferRef Buffer);
+/// Reads the funcmap of an AMDGPU object or code object, if it has one. The
+/// error does not name the object.
+llvm::Expected<std::optional<ParsedFuncmap>>
+readFuncmapSection(llvm::MemoryBufferRef Buffer);
 
 } // namespace sqtt
 

@@ -4,11 +4,14 @@ sqtt_add_library(Emulator
   Control.cpp
   CrossLane.cpp
   Executable.cpp
+  Hostcalls.cpp
+  KernelChoice.cpp
   Launch.cpp
   Machine.cpp
   Memory.cpp
   MemoryAccess.cpp
   Operations.cpp
+  Printf.cpp
   Recorder.cpp
   Results.cpp
   Scoreboard.cpp

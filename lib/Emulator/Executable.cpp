@@ -5,7 +5,6 @@
 #include "Support/Disassembler.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 
@@ -15,7 +14,7 @@ using namespace sqtt::emulator;
 
 using ElfObject = object::ELF64LEObjectFile;
 
-static Error loadSegments(const ElfObject &Elf, Executable &Own) {
+static Error loadSegments(const ElfObject &Elf, Executable &Kernel) {
   constexpr uint64_t MaxImage = 1 << 30;
   auto Segments = Elf.getELFFile().program_headers();
   if (!Segments)
@@ -29,14 +28,14 @@ static Error loadSegments(const ElfObject &Elf, Executable &Own) {
     if (Segment.p_vaddr > MaxImage || Segment.p_memsz > MaxImage ||
         Bytes->size() > Segment.p_memsz)
       return createStringError("a segment is damaged, or lies beyond 1 GiB");
-    Own.Image.resize(
-        std::max<size_t>(Own.Image.size(), Segment.p_vaddr + Segment.p_memsz));
-    copy(*Bytes, Own.Image.begin() + Segment.p_vaddr);
+    Kernel.Image.resize(std::max<size_t>(Kernel.Image.size(),
+                                         Segment.p_vaddr + Segment.p_memsz));
+    copy(*Bytes, Kernel.Image.begin() + Segment.p_vaddr);
   }
   return Error::success();
 }
 
-static Error findRelocations(const ElfObject &Elf, Executable &Own) {
+static Error findRelocations(const ElfObject &Elf, Executable &Kernel) {
   for (object::SectionRef Section :
        cast<object::ObjectFile>(Elf).dynamic_relocation_sections())
     for (object::ELFRelocationRef Entry : Section.relocations()) {
@@ -56,61 +55,51 @@ static Error findRelocations(const ElfObject &Elf, Executable &Own) {
         return createStringError("relocations of type " +
                                  Twine(Entry.getType()) + " are not supported");
       }
-      if (Entry.getOffset() > Own.Image.size() ||
-          Own.Image.size() - Entry.getOffset() < 8)
+      if (Entry.getOffset() > Kernel.Image.size() ||
+          Kernel.Image.size() - Entry.getOffset() < 8)
         return createStringError("a relocation lies outside the segments");
-      Own.Relocations.emplace_back(Entry.getOffset(), *Address);
+      Kernel.Relocations.emplace_back(Entry.getOffset(), *Address);
     }
   return Error::success();
 }
 
-static Error findProfileBlobs(const ElfObject &Elf, Executable &Own) {
+static Error findProfileBlobs(const ElfObject &Elf, Executable &Kernel) {
   for (object::ELFSymbolRef Symbol : Elf.getDynamicSymbolIterators()) {
     if (!expectedToOptional(Symbol.getName())
              .value_or("")
              .starts_with(ProfileSymbolPrefix))
       continue;
     uint64_t Address = expectedToOptional(Symbol.getValue()).value_or(0);
-    if (Address > Own.Image.size() ||
-        Symbol.getSize() > Own.Image.size() - Address)
+    if (Address > Kernel.Image.size() ||
+        Symbol.getSize() > Kernel.Image.size() - Address)
       return createStringError("its profile counters lie outside the segments");
-    Own.ProfileBlobs[Address] = Symbol.getSize();
+    Kernel.ProfileBlobs[Address] = Symbol.getSize();
   }
   return Error::success();
 }
 
-static Error findKernel(const ElfObject &Elf, StringRef Wanted,
-                        Executable &Own) {
-  std::vector<StringRef> Names;
-  unsigned Matches = 0;
+/// The address of each kernel's descriptor, by the kernel's symbol.
+static std::map<std::string, uint64_t> findDescriptors(const ElfObject &Elf) {
+  std::map<std::string, uint64_t> Descriptors;
   for (object::SymbolRef Symbol : Elf.getDynamicSymbolIterators())
     if (StringRef Name = expectedToOptional(Symbol.getName()).value_or("");
-        Name.consume_back(".kd")) {
-      Names.push_back(Name);
-      // A C++ name may be given with or without its parameters and result.
-      std::string Readable = demangle(Name);
-      StringRef Bare = StringRef(Readable).split('(').first;
-      Bare.consume_front("void ");
-      if (Wanted.empty() ||
-          is_contained({Name, StringRef(Readable), Bare}, Wanted)) {
-        ++Matches;
-        std::tie(Own.Name, Own.DescriptorAddress) =
-            std::pair(Name, expectedToOptional(Symbol.getValue()).value_or(0));
-      }
-    }
-  sort(Names);
-  if (Names.empty())
-    return createStringError("it has no kernel");
-  if (Matches != 1)
-    return createStringError((Matches ? "name a kernel with --kernel"
-                                      : "there is no kernel '" + Wanted + "'") +
-                             "; it has " + join(Names, ", "));
-  if (Own.DescriptorAddress > Own.Image.size() ||
-      Own.Image.size() - Own.DescriptorAddress < sizeof Own.Descriptor)
+        Name.consume_back(".kd"))
+      Descriptors[Name.str()] =
+          expectedToOptional(Symbol.getValue()).value_or(0);
+  return Descriptors;
+}
+
+static Error loadDescriptor(const ElfObject &Elf, Executable &Kernel) {
+  std::map<std::string, uint64_t> Descriptors = findDescriptors(Elf);
+  if (!Descriptors.count(Kernel.Name))
+    return createStringError("there is no kernel '" + Kernel.Name + "'");
+  Kernel.DescriptorAddress = Descriptors[Kernel.Name];
+  if (Kernel.DescriptorAddress > Kernel.Image.size() ||
+      Kernel.Image.size() - Kernel.DescriptorAddress < sizeof Kernel.Descriptor)
     return createStringError(
         "the kernel's descriptor lies outside the segments");
-  memcpy(&Own.Descriptor, &Own.Image[Own.DescriptorAddress],
-         sizeof Own.Descriptor);
+  memcpy(&Kernel.Descriptor, &Kernel.Image[Kernel.DescriptorAddress],
+         sizeof Kernel.Descriptor);
   return Error::success();
 }
 
@@ -123,7 +112,7 @@ static msgpack::DocNode member(msgpack::DocNode Of, StringRef Key,
              : Of.getDocument()->getNode();
 }
 
-static void readMetadata(StringRef Blob, Executable &Own) {
+static void readMetadata(StringRef Blob, Executable &Kernel) {
   using msgpack::Type;
   auto Number = [](msgpack::DocNode Of, StringRef Key, uint64_t Default) {
     msgpack::DocNode Found = member(Of, Key, Type::UInt);
@@ -138,14 +127,14 @@ static void readMetadata(StringRef Blob, Executable &Own) {
     return;
   msgpack::DocNode Kernels =
       member(Metadata.getRoot(), "amdhsa.kernels", Type::Array);
-  for (msgpack::DocNode Kernel : Kernels.getArray(/*Convert=*/true)) {
-    if (Text(Kernel, ".symbol") != Own.Name + ".kd")
+  for (msgpack::DocNode Entry : Kernels.getArray(/*Convert=*/true)) {
+    if (Text(Entry, ".symbol") != Kernel.Name + ".kd")
       continue;
-    Own.MaxGroupSize =
-        std::min(Own.MaxGroupSize,
-                 Number(Kernel, ".max_flat_workgroup_size", UINT64_MAX));
-    std::vector<Parameter> &Parameters = Own.Parameters.emplace();
-    msgpack::DocNode Arguments = member(Kernel, ".args", Type::Array);
+    Kernel.MaxGroupSize =
+        std::min(Kernel.MaxGroupSize,
+                 Number(Entry, ".max_flat_workgroup_size", UINT64_MAX));
+    std::vector<Parameter> &Parameters = Kernel.Parameters.emplace();
+    msgpack::DocNode Arguments = member(Entry, ".args", Type::Array);
     for (msgpack::DocNode Each : Arguments.getArray(/*Convert=*/true))
       Parameters.push_back({Number(Each, ".offset", 0),
                             Number(Each, ".size", 0),
@@ -153,7 +142,7 @@ static void readMetadata(StringRef Blob, Executable &Own) {
   }
 }
 
-static Error findMetadata(const ElfObject &Elf, Executable &Own) {
+static Error findMetadata(const ElfObject &Elf, Executable &Kernel) {
   // LLVM's reader traps on a key that is a map or an array.
   CrashRecoveryContext::Enable();
   bool IsSound = true;
@@ -163,43 +152,64 @@ static Error findMetadata(const ElfObject &Elf, Executable &Own) {
       for (const auto &Note : Elf.getELFFile().notes(Segment, Problem))
         if (Note.getType() == ELF::NT_AMDGPU_METADATA)
           IsSound &= CrashRecoveryContext().RunSafely(
-              [&] { readMetadata(Note.getDescAsStringRef(4), Own); });
+              [&] { readMetadata(Note.getDescAsStringRef(4), Kernel); });
   return joinErrors(std::move(Problem),
                     IsSound ? Error::success()
                             : createStringError("its metadata is damaged"));
 }
 
-Expected<Executable> Executable::read(StringRef File, StringRef Name) {
-  if (!File.starts_with(ELF::ElfMagic))
-    return createStringError("it is no ELF file; have clang write one with "
-                             "--offload-device-only --no-gpu-bundle-output");
-  Expected<ElfObject> Elf = ElfObject::create({File, ""});
+static Expected<ElfObject> openCodeObject(StringRef Object) {
+  Expected<ElfObject> Elf = ElfObject::create({Object, ""});
   if (!Elf)
-    return Elf.takeError();
+    return Elf;
   const auto &Header = Elf->getELFFile().getHeader();
   if (Header.e_machine != ELF::EM_AMDGPU)
     return createStringError("it is not for an AMD GPU");
   if (Header.e_type != ELF::ET_DYN)
     return createStringError("it is not linked; run ld.lld -shared on it");
+  return Elf;
+}
 
-  Executable Own;
-  std::string Processor =
-      processorOfMachine(Header.e_flags & ELF::EF_AMDGPU_MACH);
-  Own.Chip = findGpu(Processor);
-  if (!Own.Chip || (Processor != "gfx942" && Processor != "gfx950" &&
-                    Own.Chip->Gen != Generation::Gfx11 &&
-                    Own.Chip->Gen != Generation::Gfx12))
-    return createStringError(
-        "it is for " + (Own.Chip ? Processor : "another processor") +
-        "; only gfx942, gfx950, gfx11 and gfx120x are emulated");
-  for (auto Step : {loadSegments, findRelocations, findProfileBlobs})
-    if (Error Why = Step(*Elf, Own))
+bool sqtt::emulator::isEmulated(StringRef Processor) {
+  const Gpu *Chip = findGpu(Processor);
+  return Chip &&
+         (Processor == "gfx942" || Processor == "gfx950" ||
+          Chip->Gen == Generation::Gfx11 || Chip->Gen == Generation::Gfx12);
+}
+
+Error sqtt::emulator::notEmulated(StringRef Processors) {
+  return createStringError(
+      "it is for " + Processors +
+      "; only gfx942, gfx950, gfx11 and gfx120x are emulated");
+}
+
+Expected<std::vector<std::string>> Executable::kernelSymbols(StringRef Object) {
+  Expected<ElfObject> Elf = openCodeObject(Object);
+  if (!Elf)
+    return Elf.takeError();
+  std::vector<std::string> Symbols;
+  for (const auto &[Symbol, Address] : findDescriptors(*Elf))
+    Symbols.push_back(Symbol);
+  return Symbols;
+}
+
+Expected<Executable> Executable::read(StringRef Object, StringRef Symbol) {
+  Expected<ElfObject> Elf = openCodeObject(Object);
+  if (!Elf)
+    return Elf.takeError();
+  std::string Processor = processorOfMachine(
+      Elf->getELFFile().getHeader().e_flags & ELF::EF_AMDGPU_MACH);
+  if (!isEmulated(Processor))
+    return notEmulated(Processor.empty() ? "another processor" : Processor);
+
+  Executable Kernel;
+  Kernel.Chip = findGpu(Processor);
+  Kernel.Name = Symbol;
+  for (auto Step : {loadSegments, findRelocations, findProfileBlobs,
+                    loadDescriptor, findMetadata})
+    if (Error Why = Step(*Elf, Kernel))
       return Why;
-  if (Error Why = findKernel(*Elf, Name, Own))
-    return Why;
-  if (Error Why = findMetadata(*Elf, Own))
-    return Why;
-  return Own;
+  return Kernel;
 }
 
 void Executable::relocate(std::vector<uint8_t> &Loaded, uint64_t Base) const {

@@ -19,11 +19,16 @@ struct Parameter {
   bool isHidden() const { return llvm::StringRef(Kind).starts_with("hidden_"); }
 };
 
+bool isEmulated(llvm::StringRef Processor);
+/// The error for code that is only for \p Processors.
+llvm::Error notEmulated(llvm::StringRef Processors);
+
 /// One kernel of a code object.
 struct Executable {
-  /// \p Name may be empty if there is only one kernel.
-  static llvm::Expected<Executable> read(llvm::StringRef File,
-                                         llvm::StringRef Name);
+  static llvm::Expected<std::vector<std::string>>
+  kernelSymbols(llvm::StringRef Object);
+  static llvm::Expected<Executable> read(llvm::StringRef Object,
+                                         llvm::StringRef Symbol);
 
   /// Applies the relocations of \p Loaded, a copy of Image that lies at \p
   /// Base.

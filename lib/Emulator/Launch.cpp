@@ -87,7 +87,15 @@ Error KernelLaunch::checkSizes() const {
   return Error::success();
 }
 
-uint64_t KernelLaunch::hiddenArgument(StringRef Kind) const {
+uint64_t KernelLaunch::hiddenArgument(StringRef Kind) {
+  if (Kind == "hidden_hostcall_buffer")
+    return Host.emplace(Global).address();
+  // An empty region lets the first access name what is missing.
+  if (Kind == "hidden_heap_v1")
+    return Global.addMissing("malloc and new");
+  if (Kind == "hidden_printf_buffer")
+    return Global.addMissing("the buffered printf of OpenCL and of "
+                             "-mprintf-kind=buffered");
   if (Kind.starts_with("hidden_block_count_") ||
       Kind.starts_with("hidden_group_size_"))
     return (Kind.contains("block") ? Options.Groups

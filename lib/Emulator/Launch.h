@@ -4,6 +4,7 @@
 #define SQTT_LIB_EMULATOR_LAUNCH_H
 
 #include "Emulator/Executable.h"
+#include "Emulator/Hostcalls.h"
 #include "Emulator/Wave.h"
 
 namespace sqtt::emulator {
@@ -48,11 +49,13 @@ public:
   uint64_t CodeBase = 0;
   /// By the argument's number.
   std::map<size_t, uint64_t> Buffers;
+  /// Only for a kernel that may call the host.
+  std::optional<Hostcalls> Host;
 
 private:
   llvm::Error checkSizes() const;
   llvm::Error placeArguments();
-  uint64_t hiddenArgument(llvm::StringRef Kind) const;
+  uint64_t hiddenArgument(llvm::StringRef Kind);
   void placePacket();
 
   std::vector<uint8_t> Segment;

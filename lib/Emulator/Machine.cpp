@@ -141,6 +141,9 @@ void Machine::step(Slot &Own, Wave &W) {
   W.Pc += Next->Info.Size;
   W.Did = {};
   Next->Run(W);
+  if (Of.Host)
+    if (Error Why = Of.Host->serve(Of.Global, Options.Print))
+      W.fail(toString(std::move(Why)));
   W.Waits.passStates(1);
   ++W.Instructions;
   W.TraceWords += W.Did.TraceWord.has_value();

@@ -21,6 +21,8 @@ struct MachineOptions {
   /// For all waves together.
   uint64_t MaxInstructions = 50'000'000;
   bool LogsAccesses = false;
+  /// Gets the output of `printf` and `assert` as it comes.
+  PrintHandler Print = [](llvm::StringRef, bool) {};
 };
 
 /// Calls \p OnEnd for each wave as it ends, and returns the thread trace. The

@@ -22,6 +22,12 @@ Memory::Region *Memory::find(uint64_t Address, uint64_t Size,
              : nullptr;
 }
 
+const std::string *Memory::missingAt(uint64_t Address) const {
+  auto Found = Regions.find(Address - Address % Spacing);
+  return Found != Regions.end() && Found->second.IsMissing ? &Found->second.Name
+                                                           : nullptr;
+}
+
 std::string Memory::describe(uint64_t Address) const {
   auto Nearest = Regions.find((Address + Spacing / 2) / Spacing * Spacing);
   if (Nearest == Regions.end())

@@ -16,16 +16,22 @@ public:
     /// For messages.
     std::string Name;
     std::vector<uint8_t> Bytes;
-    bool IsArgument = false;
+    bool IsArgument = false, IsMissing = false;
   };
 
   /// Returns the region's address. Regions lie far apart, so that no index
   /// leads from one to another.
   uint64_t add(Region New);
+  /// Returns an address for the memory of \p Feature, which is not emulated.
+  uint64_t addMissing(std::string Feature) {
+    return add({std::move(Feature), {}, false, /*IsMissing=*/true});
+  }
   Region &at(uint64_t Start) { return Regions.at(Start); }
   /// The region that holds all of these bytes, or null. \p Offset is where they
   /// begin in it.
   Region *find(uint64_t Address, uint64_t Size, uint64_t &Offset);
+  /// The feature whose memory \p Address would lie in, if that is not emulated.
+  const std::string *missingAt(uint64_t Address) const;
   /// Says where \p Address lies, for an access that is out of bounds.
   std::string describe(uint64_t Address) const;
 

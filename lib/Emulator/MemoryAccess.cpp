@@ -117,6 +117,8 @@ uint8_t *Access::locate(Wave &W, unsigned Lane, uint64_t At,
   }
   if (In && In->IsArgument)
     Log.Addresses.pop_back();
+  if (const std::string *Feature = In ? nullptr : W.Global.missingAt(At))
+    W.fail("the emulator lacks " + *Feature);
   return In ? &In->Bytes[Offset] : Fail(W.Global.describe(At));
 }
 
@@ -183,6 +185,11 @@ void Access::operator()(Wave &W) const {
   // These wait for earlier scalar writes by themselves.
   if (Via != Family::Lds && Via != Family::Flat)
     W.Waits.settleScalarWrites();
+  // The stall on a full counter comes before the operands are read.
+  if (Via == Family::Lds || Via == Family::Flat)
+    W.Waits.makeRoom(Queue::Lds);
+  if (Via != Family::Lds && !isScalar())
+    W.Waits.makeRoom(queueOf(W, Result.Kind != Operand::Off));
   Lanes Addresses, Unused;
   uint64_t InRange = findAddresses(W, Addresses);
   for (const Operand &Own : Values)

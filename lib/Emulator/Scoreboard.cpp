@@ -65,13 +65,22 @@ const char *Scoreboard::checkM0(unsigned Needed) const {
              : nullptr;
 }
 
+void Scoreboard::makeRoom(Queue In) {
+  // Before gfx12, scalar loads count with LDS. They finish in any order, so a
+  // full counter says nothing of them.
+  if (In == Queue::Scalar && Chip->Gen == Generation::Gfx12)
+    return;
+  Queue Ordered = In == Queue::Scalar ? Queue::Lds : In;
+  unsigned Capacity =
+      Ordered == Queue::Lds && Chip->Gen == Generation::Gfx9 ? 15 : 63;
+  wait(Ordered, Capacity - 1);
+}
+
 void Scoreboard::issue(Queue In, int64_t Time, const Operand &Result,
                        Halves Which) {
   auto Own = static_cast<size_t>(In);
+  makeRoom(In);
   Running[Own].push_back(Time);
-  // A counter has 6 bits, and a wave stalls while it is full.
-  if (In != Queue::Scalar && Running[Own].size() > 64)
-    wait(In, 64);
   for (unsigned Index = 0; Result.Kind != Operand::Off && Index < Result.Count;
        ++Index)
     for (unsigned Half : {0, 1})

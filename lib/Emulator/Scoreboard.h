@@ -50,6 +50,9 @@ public:
   /// `s_wait_alu depctr_sa_sdst(0)`.
   void settleScalarWrites() { Unsettled.reset(); }
 
+  /// An operation cannot issue while its counter is full, so by then the oldest
+  /// has finished.
+  void makeRoom(Queue In);
   /// Counts an operation that finishes at \p Time. \p Result may be off.
   void issue(Queue In, int64_t Time, const Operand &Result = {},
              Halves Which = BothHalves);

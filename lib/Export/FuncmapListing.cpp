@@ -43,7 +43,7 @@ static std::string detailsOf(uint32_t Id, const FuncmapMarker &Marker) {
   return Text;
 }
 
-void sqtt::printFuncmapText(raw_ostream &OS, const Funcmap &Map) {
+static void printFuncmapText(raw_ostream &OS, const Funcmap &Map) {
   constexpr const char *Row = "{0,6}  {1,-8}  {2,7}  {3}\n";
   OS << formatv(Row, "id", "kind", "payload", "name");
   for (const FuncmapKernel &Kernel : Map.Kernels)
@@ -62,6 +62,15 @@ void sqtt::printFuncmapText(raw_ostream &OS, const Funcmap &Map) {
   if (Map.Clock.isPacked())
     OS << "Headers carry " << Map.Clock.Bits
        << " bits of the shader clock, from bit " << Map.Clock.Shift << ".\n";
+}
+
+void sqtt::printFuncmapsText(raw_ostream &OS, ArrayRef<UnitFuncmap> Units) {
+  ListSeparator BlankLine("\n");
+  for (const UnitFuncmap &Unit : Units) {
+    if (Units.size() > 1)
+      OS << BlankLine << printable(Unit.Place.str()) << ":\n";
+    printFuncmapText(OS, Unit.Parsed.Map);
+  }
 }
 
 static json::Object markerJson(uint32_t Id, const FuncmapMarker &Marker) {
@@ -90,7 +99,7 @@ static json::Object markerJson(uint32_t Id, const FuncmapMarker &Marker) {
   return Own;
 }
 
-void sqtt::printFuncmapJson(raw_ostream &OS, const ParsedFuncmap &Parsed) {
+static json::Object funcmapJson(const ParsedFuncmap &Parsed) {
   const Funcmap &Map = Parsed.Map;
   json::Array Kernels, Markers, Problems;
   for (const FuncmapKernel &Kernel : Map.Kernels)
@@ -107,12 +116,25 @@ void sqtt::printFuncmapJson(raw_ostream &OS, const ParsedFuncmap &Parsed) {
   json::Value Clock = nullptr;
   if (Map.Clock.isPacked())
     Clock = json::Object{{"bits", Map.Clock.Bits}, {"shift", Map.Clock.Shift}};
-  json::Value Document = json::Object{
-      {"schema_version", SchemaVersion},
+  return json::Object{
       {"kernels", std::move(Kernels)},
       {"markers", std::move(Markers)},
       {"wave_size", Map.WaveSize ? json::Value(Map.WaveSize) : nullptr},
       {"clock", std::move(Clock)},
       {"problems", std::move(Problems)}};
-  OS << formatv("{0:2}\n", Document);
+}
+
+void sqtt::printFuncmapsJson(raw_ostream &OS, ArrayRef<UnitFuncmap> Units) {
+  json::Object Document;
+  if (Units.size() == 1)
+    Document = funcmapJson(Units.front().Parsed);
+  else
+    Document["code_objects"] = jsonArray(Units, [](const UnitFuncmap &Unit) {
+      json::Object Entry = funcmapJson(Unit.Parsed);
+      Entry["processor"] = textOrNull(Unit.Place.Target);
+      Entry["unit"] = Unit.Place.Unit;
+      return Entry;
+    });
+  Document["schema_version"] = SchemaVersion;
+  OS << formatv("{0:2}\n", json::Value(std::move(Document)));
 }

@@ -3,16 +3,23 @@
 #ifndef SQTT_LIB_EXPORT_FUNCMAPLISTING_H
 #define SQTT_LIB_EXPORT_FUNCMAPLISTING_H
 
+#include "Support/DeviceCode.h"
 #include "sqtt/Format/Funcmap.h"
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
+#include "llvm/ADT/ArrayRef.h"
 
 namespace sqtt {
 
-void printFuncmapText(llvm::raw_ostream &OS, const Funcmap &Map);
-void printFuncmapJson(llvm::raw_ostream &OS, const ParsedFuncmap &Parsed);
+/// The funcmap of one of a file's code objects.
+struct UnitFuncmap {
+  DeviceCodePlace Place;
+  ParsedFuncmap Parsed;
+};
+
+/// A single funcmap is printed without its place.
+void printFuncmapsText(llvm::raw_ostream &OS,
+                       llvm::ArrayRef<UnitFuncmap> Units);
+void printFuncmapsJson(llvm::raw_ostream &OS,
+                       llvm::ArrayRef<UnitFuncmap> Units);
 
 } // namespace sqtt
 

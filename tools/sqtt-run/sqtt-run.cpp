@@ -1,7 +1,9 @@
 //===- sqtt-run.cpp - Run a kernel on the CPU, and trace it ---------------===//
 
+#include "Emulator/KernelChoice.h"
 #include "Emulator/Machine.h"
 #include "Emulator/Results.h"
+#include "Export/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,9 +15,10 @@ using namespace llvm;
 using namespace sqtt::emulator;
 
 static cl::OptionCategory Options("Options");
-static cl::opt<std::string> InputPath(cl::Positional, cl::Required,
-                                      cl::desc("<code object>"),
-                                      cl::cat(Options));
+static cl::opt<std::string>
+    InputPath(cl::Positional, cl::Required,
+              cl::desc("<program, library, object or bundle>"),
+              cl::cat(Options));
 static cl::opt<std::string>
     OutputPath("o", cl::value_desc("folder"),
                cl::desc("Where the capture and the buffers go"),
@@ -23,6 +26,14 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     KernelName("kernel", cl::value_desc("name"),
                cl::desc("The kernel, if there are several"), cl::cat(Options));
+static cl::opt<std::string> Processor(
+    "processor", cl::value_desc("name"),
+    cl::desc("Whose code to run, such as gfx942 (default: the file's first)"),
+    cl::cat(Options));
+static cl::opt<unsigned>
+    Unit("unit", cl::value_desc("number"),
+         cl::desc("The translation unit, from 1, if several have the kernel"),
+         cl::cat(Options));
 static cl::opt<std::string>
     Groups("groups", cl::init("1"), cl::value_desc("X[,Y,Z]"),
            cl::desc("The number of work-groups (default 1)"), cl::cat(Options));
@@ -83,6 +94,21 @@ static Expected<LaunchOptions> readFlags() {
   return Own;
 }
 
+/// Writes \p Text with its lines and tabs, and nothing else that a terminal
+/// would obey.
+static void printSafely(raw_ostream &OS, StringRef Text) {
+  while (!Text.empty()) {
+    size_t End = std::min(Text.find_first_of("\n\t"), Text.size());
+    OS << sqtt::printable(Text.take_front(End)) << Text.substr(End, 1);
+    Text = Text.substr(End + 1);
+  }
+}
+
+static void printForKernel(StringRef Text, bool IsError) {
+  printSafely(IsError ? errs() : outs(), Text);
+  outs().flush();
+}
+
 static Error runKernel() {
   if (OutputPath.empty())
     return createStringError("name the capture's folder with -o");
@@ -92,8 +118,14 @@ static Error runKernel() {
   auto File = MemoryBuffer::getFileOrSTDIN(InputPath);
   if (!File)
     return createFileError(InputPath, File.getError());
+  Expected<KernelChoice> Choice =
+      chooseKernel((*File)->getBuffer(), {Processor, Unit}, KernelName);
+  if (!Choice)
+    return createFileError(InputPath, Choice.takeError());
+  if (!Choice->Note.empty())
+    printSafely(WithColor::note(errs(), "sqtt-run"), Choice->Note + '\n');
   Expected<Executable> Kernel =
-      Executable::read((*File)->getBuffer(), KernelName);
+      Executable::read(Choice->Object, Choice->Symbol);
   if (!Kernel)
     return createFileError(InputPath, Kernel.takeError());
   Expected<KernelLaunch> Ready =
@@ -104,18 +136,18 @@ static Error runKernel() {
   std::string Log;
   raw_string_ostream OS(Log);
   uint64_t Waves = 0, Instructions = 0, Words = 0;
-  auto Trace =
-      run(*Ready, {ComputeUnits, TracedCu, MaxInstructions, LogsAccesses},
-          [&](const Wave &W) {
-            printWave(OS, W);
-            ++Waves;
-            Instructions += W.Instructions;
-            Words += W.TraceWords;
-          });
+  auto Trace = run(
+      *Ready,
+      {ComputeUnits, TracedCu, MaxInstructions, LogsAccesses, printForKernel},
+      [&](const Wave &W) {
+        printWave(OS, W);
+        ++Waves;
+        Instructions += W.Instructions;
+        Words += W.TraceWords;
+      });
   if (!Trace)
     return createFileError(InputPath, Trace.takeError());
-  if (Error Why =
-          writeResults(OutputPath, *Ready, (*File)->getBuffer(), *Trace, Log))
+  if (Error Why = writeResults(OutputPath, *Ready, Choice->Object, *Trace, Log))
     return Why;
   outs() << formatv("Waves: {0:N}. Instructions: {1:N}. Trace words: {2:N}. "
                     "The trace's times are made up.\n",
@@ -139,7 +171,8 @@ int main(int Argc, char **Argv) {
       "It tests what code computes and sends; it knows nothing of its "
       "speed.\n");
   if (Error Why = runKernel()) {
-    WithColor::error(errs(), "sqtt-run") << toString(std::move(Why)) << '\n';
+    printSafely(WithColor::error(errs(), "sqtt-run"),
+                toString(std::move(Why)) + '\n');
     return 1;
   }
   return 0;

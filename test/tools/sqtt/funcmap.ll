@@ -14,8 +14,8 @@
 ; RUN:   print(m['schema_version'], m['clock'], m['wave_size'], m['markers'][1], m['problems'])" | FileCheck %s --check-prefix=JSON
 ; JSON: 1 {'bits': 12, 'shift': 4} 64 {'id': 2, 'kind': 'point', 'location': 'h:1 -> k.hip:9', 'name': 'addr_trace_load', 'payload_words': 130} [{'kind': 'bad_row',
 
-; RUN: not sqtt funcmap %s 2>&1 | grep 'funcmap.ll.*not recognized as a valid object file'
-; RUN: not sqtt funcmap %plugin 2>&1 | grep 'SQTTPlugin.so.*not an AMDGPU code object'
+; RUN: not sqtt funcmap %s 2>&1 | grep 'funcmap.ll.*no ELF file, archive or offload bundle'
+; RUN: not sqtt funcmap %plugin 2>&1 | grep 'SQTTPlugin.so.*holds no code for an AMD GPU'
 ; RUN: not sqtt funcmap %t.missing 2>&1 | grep 'missing.*No such file'
 ; RUN: head -c 200 %t.o > %t.cut && not sqtt funcmap %t.cut 2>&1 | grep 'error: .*cut'
 ; RUN: llvm-objcopy -R .sqtt_funcmap %t.o %t.plain && not sqtt funcmap %t.plain 2>&1 | grep 'not instrumented'
