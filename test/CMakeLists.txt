@@ -1,5 +1,5 @@
 add_custom_target(test-depends DEPENDS
-  sqtt sqtt-as sqtt-bench sqtt-bench-markers sqtt-opt SQTTPlugin rocprof-trace-decoder)
+  sqtt sqtt-as sqtt-bench sqtt-bench-markers sqtt-cc sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
 add_executable(sqtt-matrix-cycles EXCLUDE_FROM_ALL Hardware/MatrixCycles.cpp)
 set_target_properties(sqtt-matrix-cycles PROPERTIES

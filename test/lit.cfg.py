@@ -47,6 +47,9 @@ config.substitutions += [
 if shutil.which("g++"):
     config.available_features.add("gcc")
 
+if shutil.which("ccache"):
+    config.available_features.add("ccache")
+
 if config.has_emulator:
     config.available_features.add("emulator")
 

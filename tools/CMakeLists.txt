@@ -30,6 +30,9 @@ sqtt_add_tool(sqtt
 
 sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport EXPORT)
 
+sqtt_add_tool(sqtt-cc sqtt-cc/sqtt-cc.cpp USES SQTTLauncher EXPORT STARTS_QUICKLY)
+target_compile_definitions(sqtt-cc PRIVATE SQTT_LLVM_PROGRAMS="${LLVM_TOOLS_BINARY_DIR}")
+
 if(TARGET SQTTEmulator)
   sqtt_add_tool(sqtt-run sqtt-run/sqtt-run.cpp USES SQTTEmulator SQTTExport EXPORT)
 endif()
@@ -37,6 +40,7 @@ endif()
 # A plugin must match the clang that loads it, so the wheel has none.
 if(NOT SKBUILD)
   sqtt_add_plugin(Plugin sqtt-plugin/Plugin.cpp USES SQTTTransforms)
+  add_dependencies(sqtt-cc SQTTPlugin)
 endif()
 
 if(SQTT_HAS_MLIR)

@@ -13,6 +13,17 @@ if(LLVM_VERSION_MAJOR LESS 19 OR LLVM_VERSION_MAJOR GREATER 22)
     "${LLVM_PACKAGE_VERSION}. Pass -DLLVM_DIR=<prefix>/lib/cmake/llvm.")
 endif()
 sqtt_import_llvm()
+
+# LLVM's support library alone, for a program that cannot wait for libLLVM to load.
+# Its own target would bring in zlib, zstd and Z3, which such a program does not call.
+find_package(Threads REQUIRED)
+add_library(SQTT::LLVMSupport INTERFACE IMPORTED)
+target_include_directories(SQTT::LLVMSupport INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(SQTT::LLVMSupport INTERFACE
+  "$<TARGET_PROPERTY:SQTT::LLVM,INTERFACE_COMPILE_OPTIONS>")
+target_link_libraries(SQTT::LLVMSupport INTERFACE
+  "$<TARGET_FILE:LLVMSupport>" "$<TARGET_FILE:LLVMDemangle>" Threads::Threads ${CMAKE_DL_LIBS})
+
 if(SKBUILD)
   include("${CMAKE_CURRENT_LIST_DIR}/Wheel.cmake")
 endif()

@@ -57,19 +57,26 @@ function(sqtt_add_library layer)
   endif()
 endfunction()
 
-# sqtt_add_tool(<name> <source>... USES <target>... [EXPORT]) makes bin/<name>.
+# sqtt_add_tool(<name> <source>... USES <target>... [EXPORT] [STARTS_QUICKLY]) makes
+# bin/<name>. One that starts quickly does not load LLVM, and in the wheel it is not
+# started through Python.
 function(sqtt_add_tool name)
-  cmake_parse_arguments(ARG "EXPORT" "" "USES" ${ARGN})
+  cmake_parse_arguments(ARG "EXPORT;STARTS_QUICKLY" "" "USES" ${ARGN})
   add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/lib")
   target_compile_definitions(${name} PRIVATE SQTT_VERSION="${PROJECT_VERSION}")
   target_compile_options(${name} PRIVATE -fno-exceptions)
-  target_link_libraries(${name} PRIVATE ${ARG_USES} SQTT::LLVM)
+  target_link_libraries(${name} PRIVATE ${ARG_USES})
+  set(wheel_folder "${SKBUILD_SCRIPTS_DIR}")
+  if(NOT ARG_STARTS_QUICKLY)
+    target_link_libraries(${name} PRIVATE SQTT::LLVM)
+    set(wheel_folder sqtt/bin)
+  endif()
   if(ARG_EXPORT)
     sqtt_export(${name} ${name} Core)
   endif()
   if(ARG_EXPORT AND SKBUILD)
-    install(TARGETS ${name} DESTINATION sqtt/bin)
+    install(TARGETS ${name} DESTINATION "${wheel_folder}")
   endif()
 endfunction()
 
