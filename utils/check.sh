@@ -6,7 +6,8 @@ source "$(dirname "$0")/setup.sh"
 
 usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--filter REGEX]
   --lint              also run the formatters and linters; warnings become errors
-  --large             also run the Python tests that need Triton, Dask and the data frame packages
+  --large             also run the Python tests that need Triton, Dask and the data frame packages,
+                      and give the tests of the wheel's sqtt-cc the clang of LLVM 19
   --data FOLDER       also run the suites on the outside data in FOLDER
   --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
   --peer FILE         also have AMD's decoder 0.1.6, in FILE, read the emulator's traces
@@ -16,6 +17,8 @@ has_captures=0
 lint=OFF
 large=0
 lit_arguments=()
+pytest_arguments=()
+other_llvm=19
 filter=
 while (($#)); do
   case $1 in
@@ -49,6 +52,10 @@ done
 
 need git python3 python3-venv chromium libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version" \
   "${mlir_packages[@]}" "${packages[@]}"
+if ((large)); then
+  need {clang,clang-tools,lld}-$other_llvm llvm-$other_llvm-dev
+  pytest_arguments+=("--clang=$(llvm_bin $other_llvm)/clang++")
+fi
 configure -DSQTT_BUILD_TESTS=ON -DSQTT_WITH_MLIR=ON -DSQTT_WERROR=$lint
 cmake --build "$build" --target all test-depends
 python_tools test
@@ -66,12 +73,19 @@ lit -sv --no-progress-bar -o "$results" "${lit_arguments[@]}" "$build/test" || s
 run_pytest() {
   python_tools "$1"
   "$build/$1-tools/bin/pip" install --quiet --disable-pip-version-check --no-deps --force-reinstall "$wheel"
-  "$build/$1-tools/bin/pytest" -q -p no:cacheprovider --junitxml="$build/test/pytest-$1.xml" "${@:2}" || status=1
+  "$build/$1-tools/bin/pytest" -q -p no:cacheprovider --junitxml="$build/test/pytest-$1.xml" \
+    "${pytest_arguments[@]}" "${@:2}" || status=1
 }
 rm -rf "$build"/test/pytest-*.xml "$build/dist"
 mapfile -t python_tests < <(cd "$root" && printf '%s\n' test/Python/test_*.py | grep -E -e "$filter" | sed "s|^|$root/|")
 if ((${#python_tests[@]})); then
-  wheel=$("$root/utils/wheel.sh" "$build/dist")
+  if command -v micromamba >/dev/null && [[ $(uname -m) == x86_64 ]]; then
+    wheel=$("$root/utils/wheel.sh" "$build/dist")
+    pytest_arguments+=("--glibc=$old_glibc")
+  else
+    say "The manylinux wheel needs micromamba and x86-64, so the tests take one for this machine's glibc"
+    wheel=$("$root/utils/wheel.sh" --this-glibc "$build/dist")
+  fi
   if ((large)); then
     run_pytest large "${python_tests[@]}"
     [[ ${python_tests[*]} != *test_triton.py* ]] || run_pytest old-triton "$root/test/Python/test_triton.py"

@@ -38,7 +38,7 @@ say clang-tidy
 python_headers=$("$tools/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
 # Only the wheel's build has the extension, so clang-tidy takes a neighbour's flags for it.
 files 'lib/Python/*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" \
-  --extra-arg={-fexceptions,-DSQTT_VERSION='""',-isystem"$python_headers",-isystem"$(llvm-config --includedir)"} \
-  --extra-arg=-isystem"$("$tools/bin/python" -m nanobind --include_dir)" || status=1
+  --extra-arg={-fexceptions,-DSQTT_VERSION='""',-isystem"$python_headers",-isystem"$(llvm-config --includedir)"} ||
+  status=1
 files '*.cpp' ':!lib/Python' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" || status=1
 exit $status

@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 usage="usage: utils/matrix.sh [--llvm VERSION=PREFIX]... [VERSION]...
-  VERSION                 a major version of LLVM, 19 to 22; by default 19 and 20
+  VERSION                 a major version of LLVM, 19 to 22; by default 19, 20 and 21
   --llvm VERSION=PREFIX   test with the LLVM in PREFIX; without this, micromamba
                           installs one from conda-forge under the build folder"
 versions=()
@@ -28,23 +28,12 @@ while (($#)); do
   esac
   shift
 done
-((${#versions[@]})) || versions=(19 20)
+((${#versions[@]})) || versions=(19 20 21)
 for version in "${!prefixes[@]}"; do
   [[ " ${versions[*]} " == *" $version "* ]] ||
     die "--llvm names LLVM $version, which is not among the versions to test: ${versions[*]}"
 done
 matrix=$(realpath -m "$build/matrix")
-
-# Installs LLVM $1 into the prefix $2, unless an earlier run has.
-install_llvm() {
-  [[ ! -f $2/.complete ]] || return 0
-  command -v micromamba >/dev/null ||
-    die "LLVM $1 would come from conda-forge, but there is no micromamba. Install it, or give --llvm $1=PREFIX."
-  say "Installing LLVM $1 with micromamba from conda-forge, into $2"
-  micromamba create --quiet --yes --prefix "$2" --override-channels --channel conda-forge \
-    {llvmdev,clang,clangxx,clang-tools,lld}="$1" >&2 || die "micromamba could not install LLVM $1"
-  touch "$2/.complete"
-}
 
 # Checks that the prefix $2 holds all of LLVM $1, since the tests would otherwise
 # take another version's programs from the path.
@@ -63,13 +52,14 @@ build_against() {
   configure -DLLVM_DIR="$("$1/bin/llvm-config" --cmakedir)" -DCMAKE_BUILD_TYPE=None \
     -DSQTT_BUILD_TESTS=ON -DSQTT_WITH_MLIR=OFF &&
     cmake --build "$build" --target \
-      sqtt sqtt-as sqtt-bench sqtt-opt SQTTPlugin CompilerTests FormatTests
+      sqtt sqtt-as sqtt-bench sqtt-cc sqtt-opt SQTTPlugin CompilerTests FormatTests
 }
 
 for version in "${versions[@]}"; do
   if [[ -z ${prefixes[version]:-} ]]; then
     prefixes[version]=$matrix/llvm-$version
-    install_llvm "$version" "${prefixes[version]}"
+    conda_packages "${prefixes[version]}" "Install it, or give --llvm $version=PREFIX." \
+      {llvmdev,clang,clangxx,clang-tools,lld}="$version"
   fi
   check_llvm "$version" "${prefixes[version]}"
 done
@@ -83,7 +73,7 @@ for version in "${versions[@]}"; do
   rm -f "$results"
   build_against "${prefixes[version]}" &&
     lit -sv --no-progress-bar -o "$results" \
-      "$build"/test/{Analysis,Header,Transforms,Unit,bench,tools/plugin,tools/sqtt-opt} ||
+      "$build"/test/{Analysis,Header,Transforms,Unit,bench,tools/plugin,tools/sqtt-cc,tools/sqtt-opt} ||
     status=1
   if [[ -f $results ]]; then
     counts+=("LLVM $version: $(python3 "$root/utils/count_results.py" "$build/test" 0 || true)")

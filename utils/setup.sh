@@ -4,8 +4,12 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${SQTT_BUILD_DIR:-$root/build}
 llvm_version=22
+# With paths relative to the build folder, the wheel's build finds the main build's objects.
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root}
 # shellcheck disable=SC2034 # For the scripts that source this.
 mlir_packages=("libmlir-$llvm_version-dev" "mlir-$llvm_version-tools")
+# shellcheck disable=SC2034
+old_glibc=$build/glibc-2.28/x86_64-conda-linux-gnu/sysroot
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() {
@@ -13,22 +17,28 @@ die() {
   exit 1
 }
 
-# Puts LLVM's own programs first on the path, under their plain names.
-use_llvm() {
+# Prints the folder of the programs of LLVM $1.
+llvm_bin() {
   local config
-  for config in "llvm-config-$llvm_version" llvm-config; do
-    if [[ $("$config" --version 2>/dev/null) == "$llvm_version".* ]]; then
-      PATH=$("$config" --bindir):$PATH
+  for config in "llvm-config-$1" llvm-config; do
+    if [[ $("$config" --version 2>/dev/null) == "$1".* ]]; then
+      "$config" --bindir
       return
     fi
   done
   return 1
 }
 
+# Puts LLVM's own programs first on the path, under their plain names.
+use_llvm() {
+  local bin
+  bin=$(llvm_bin "$llvm_version") && PATH=$bin:$PATH
+}
+
 # Whether the Debian package $1, or what it stands for elsewhere, is present.
 have() {
   local bin
-  bin=$(use_llvm && llvm-config --bindir) || bin=/nonexistent
+  bin=$(llvm_bin "${1//[^0-9]/}") || bin=/nonexistent
   case $1 in
   llvm-*-dev) [[ -f $bin/../include/llvm/IR/Module.h ]] ;;
   llvm-*-tools) [[ -x $bin/FileCheck && -x $bin/lit ]] ;;
@@ -79,6 +89,17 @@ python_tools() {
   python3 -m venv "$tools"
   "$tools/bin/pip" install --quiet --disable-pip-version-check -r "$wanted" >&2
   cp "$wanted" "$tools/requirements.txt"
+}
+
+# Installs conda-forge's packages $3... into the prefix $1, unless an earlier run has.
+# $2 says what to do without micromamba.
+conda_packages() {
+  [[ ! -f $1/.complete ]] || return 0
+  command -v micromamba >/dev/null || die "${*:3} would come from conda-forge, but there is no micromamba. $2"
+  say "Installing with micromamba from conda-forge, into $1: ${*:3}"
+  micromamba create --quiet --yes --prefix "$(realpath -m "$1")" --override-channels --channel conda-forge "${@:3}" >&2 ||
+    die "micromamba could not install them"
+  touch "$1/.complete"
 }
 
 # Configures with the given CMake arguments. A folder that exists keeps its tools.

@@ -1,15 +1,17 @@
 # What the wheel holds. Only scikit-build-core comes here.
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(nanobind CONFIG REQUIRED)
-nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN sqtt
+Python_add_library(_native MODULE
   Arrow.cpp
   Compile.cpp
+  CrashHandlers.cpp
   InstructionTable.cpp
+  Interpreter.cpp
   Module.cpp
   Reader.cpp
   Rows.cpp
   WaveTables.cpp
 )
+set_target_properties(_native PROPERTIES SUFFIX .abi3.so)
 target_include_directories(_native PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_compile_definitions(_native PRIVATE SQTT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_native PRIVATE SQTTDriver SQTTViews)

@@ -4,187 +4,177 @@
 //
 //===----------------------------------------------------------------------===//
 
+// Python's header must come before the system's.
+#include "Python/Interpreter.h"
+
 #include "Python/Arrow.h"
 #include "Python/Compile.h"
+#include "Python/CrashHandlers.h"
 #include "Python/Reader.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Parallel.h"
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
-#include <nanobind/stl/map.h>
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/tuple.h>
-#include <nanobind/stl/vector.h>
 
-namespace nb = nanobind;
 using namespace sqtt;
 using namespace sqtt::python;
 
-static std::string fromBytes(const nb::bytes &Own) {
-  return {Own.c_str(), Own.size()};
-}
-
-static std::vector<std::string> fromBytes(const std::vector<nb::bytes> &All) {
-  std::vector<std::string> Texts;
-  Texts.reserve(All.size());
-  for (const nb::bytes &Own : All)
-    Texts.push_back(fromBytes(Own));
-  return Texts;
-}
-
-static nb::bytes toBytes(const std::string &Text) {
-  return nb::bytes(Text.data(), Text.size());
-}
+// Python never owns rows by itself, since Arrow may release them on any thread.
+using RowsClass = Class<std::shared_ptr<Rows>>;
+using ReaderClass = Class<std::shared_ptr<Reader>>;
+using ChosenClass = Class<ChosenDispatches>;
 
 /// Calls `warn` or `fail` of sqtt._errors.
 static void tell(const char *How, const std::string &Message) {
-  nb::module_::import_("sqtt._errors").attr(How)(toBytes(Message));
+  Object Errors = checked(PyImport_ImportModule("sqtt._errors"));
+  checked(PyObject_CallMethod(Errors.get(), How, "O", toBytes(Message).get()));
 }
 
-/// From any thread: has the main thread call \p Work, which may raise, when it
-/// next runs Python. Fails if too many calls are waiting.
-static bool callLater(std::function<void()> Work) {
-  auto Call = [](void *Given) {
-    std::unique_ptr<std::function<void()>> Own(
-        static_cast<std::function<void()> *>(Given));
-    try {
-      (*Own)();
-      return 0;
-    } catch (nb::python_error &Raised) {
-      Raised.restore();
-      return -1;
-    }
-  };
-  auto *Own = new std::function<void()>(std::move(Work));
-  if (!Py_AddPendingCall(Call, Own))
-    return true;
-  delete Own;
-  return false;
+static Object streamOf(const Schema &Fields,
+                       std::function<std::shared_ptr<Rows>()> Next) {
+  static constexpr char Name[] = "arrow_array_stream";
+  return checked(PyCapsule_New(
+      newArrowStream(Fields, std::move(Next)), Name, [](PyObject *Capsule) {
+        deleteArrowStream(PyCapsule_GetPointer(Capsule, Name));
+      }));
 }
 
-static nb::capsule streamOf(const Schema &Fields,
-                            std::function<std::shared_ptr<Rows>()> Next) {
-  return nb::capsule(newArrowStream(Fields, std::move(Next)),
-                     "arrow_array_stream", deleteArrowStream);
-}
-
-static nb::list namesOf(const Schema &Fields) {
-  nb::list Names;
-  for (const Field &Own : Fields)
-    Names.append(Own.Name);
+static Object namesOf(const Schema &Fields) {
+  Object Names = checked(PyList_New(0));
+  for (const Field &Column : Fields)
+    append(Names, toStr(Column.Name));
   return Names;
 }
 
-static nb::dlpack::dtype dtypeOf(ColumnType Type) {
-  switch (Type) {
-  case ColumnType::U8:
-    return nb::dtype<uint8_t>();
-  case ColumnType::U32:
-    return nb::dtype<uint32_t>();
-  case ColumnType::U64:
-    return nb::dtype<uint64_t>();
-  case ColumnType::I64:
-    return nb::dtype<int64_t>();
-  case ColumnType::F64:
-    return nb::dtype<double>();
-  case ColumnType::I32:
-  case ColumnType::Text:
-    break;
-  }
-  return nb::dtype<int32_t>();
+static const TraceTable &tableNamed(llvm::StringRef Name) {
+  return Name == "waves"     ? waveTable()
+         : Name == "markers" ? markerTable()
+                             : instructionTable();
 }
 
-namespace {
-/// Python never owns rows by itself, since Arrow may release them on any
-/// thread.
-struct SharedRows {
-  std::shared_ptr<Rows> Own;
-};
-struct SharedReader {
-  std::shared_ptr<Reader> Own;
-};
-using Values = nb::ndarray<nb::ro, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using GivenColumn =
-    std::tuple<std::string, Values, std::optional<std::vector<std::string>>>;
-} // namespace
+static Object countRows(PyObject *Self, PyObject *) {
+  return checked(PyLong_FromSize_t(RowsClass::of(Self)->size()));
+}
 
-static nb::tuple columnOf(nb::pointer_and_handle<SharedRows> Self,
-                          size_t Index) {
-  Rows &All = *Self.p->Own;
-  const Column *Own = nullptr;
+static Object namesOfRows(PyObject *Self, PyObject *) {
+  return namesOf(RowsClass::of(Self)->Fields);
+}
+
+static Object columnOfRows(PyObject *Self, PyObject *Arguments) {
+  Py_ssize_t Index = 0;
+  unpack(Arguments, "n", &Index);
+  Rows &All = *RowsClass::of(Self);
+  ColumnType Type = All.Fields.at(Index).Type;
+  const Column *Made = nullptr;
   {
-    nb::gil_scoped_release Unlocked;
-    Own = &All.column(Index);
+    WithoutGil Unlocked;
+    Made = &All.column(Index);
   }
-  ColumnType Type = All.Fields[Index].Type;
-  nb::list Texts;
-  const std::vector<int32_t> &Offsets = Own->Texts.Offsets;
+  Object Texts = checked(PyList_New(0));
+  const std::vector<int32_t> &Offsets = Made->Texts.Offsets;
   for (size_t At : llvm::seq(Offsets.size() - 1))
-    Texts.append(nb::str(Own->Texts.Bytes.data() + Offsets[At],
-                         Offsets[At + 1] - Offsets[At]));
-  return nb::make_tuple(
-      nb::ndarray<nb::numpy, nb::ro>(Own->Values.data(), {All.size()}, Self.h,
-                                     {}, dtypeOf(Type)),
-      Type == ColumnType::Text ? nb::object(Texts) : nb::none());
+    append(Texts,
+           toStr(std::string_view(Made->Texts.Bytes)
+                     .substr(Offsets[At], Offsets[At + 1] - Offsets[At])));
+  return checked(Py_BuildValue(
+      "CKO", static_cast<int>(Type),
+      reinterpret_cast<unsigned long long>(Made->Values.data()), Texts.get()));
 }
 
-/// The package has checked their sizes, and that labels are distinct.
-static SharedRows copyColumns(const std::vector<GivenColumn> &Given,
-                              size_t Count) {
+static Object streamOfRows(PyObject *Self, PyObject *) {
+  std::shared_ptr<Rows> Left = RowsClass::of(Self);
+  return streamOf(Left->Fields,
+                  [Left]() mutable { return std::exchange(Left, nullptr); });
+}
+
+/// The package has checked their types and sizes, and that labels are distinct.
+static Object copyColumns(PyObject *, PyObject *Arguments) {
+  PyObject *Given = nullptr;
+  Py_ssize_t Count = 0;
+  unpack(Arguments, "On", &Given, &Count);
   Schema Fields;
   std::vector<Column> Columns;
-  for (const auto &[Name, Array, Texts] : Given) {
-    Field &Own = Fields.emplace_back(Field{Name, ColumnType::Text});
-    for (ColumnType Type : {ColumnType::U8, ColumnType::U32, ColumnType::I32,
-                            ColumnType::U64, ColumnType::I64, ColumnType::F64})
-      if (!Texts && Array.dtype() == dtypeOf(Type))
-        Own.Type = Type;
+  forEach(Given, [&](PyObject *Item) {
+    PyObject *Name = nullptr, *Texts = nullptr;
+    int Type = 0;
+    const char *Bytes = nullptr;
+    Py_ssize_t Size = 0;
+    unpack(Item, "OCy#O", &Name, &Type, &Bytes, &Size, &Texts);
+    Fields.push_back({textOf(Name), static_cast<ColumnType>(Type)});
     Column &Copy = Columns.emplace_back();
-    std::copy_n(static_cast<const char *>(Array.data()), Array.nbytes(),
-                Copy.allocate<char>(Array.nbytes()));
-    for (const std::string &Text : Texts.value_or(std::vector<std::string>()))
+    std::copy_n(Bytes, Size, Copy.allocate<char>(Size));
+    for (const std::string &Text : textsOf(Texts))
       Copy.Texts.numberOf(Text);
-  }
-  return {std::make_shared<GivenRows>(std::move(Fields), Count,
-                                      std::move(Columns))};
+  });
+  return RowsClass::wrap(std::make_shared<GivenRows>(std::move(Fields), Count,
+                                                     std::move(Columns)));
 }
 
-static ChosenDispatches choose(const std::vector<nb::bytes> &Paths,
-                               const std::vector<nb::bytes> &Objects,
-                               std::map<std::string, nb::bytes> Texts,
-                               std::optional<uint64_t> Agent,
-                               std::vector<unsigned> Engines,
-                               bool AssumeEntry) {
-  DispatchChoice Choice{{fromBytes(Paths), fromBytes(Objects),
-                         fromBytes(Texts.at("dispatch")),
-                         fromBytes(Texts.at("process")), Agent},
-                        fromBytes(Texts.at("kernel")),
-                        fromBytes(Texts.at("compat")),
-                        std::move(Engines),
-                        AssumeEntry};
+static Object choose(PyObject *, PyObject *Arguments) {
+  PyObject *Paths = nullptr, *Objects = nullptr, *Texts = nullptr;
+  PyObject *Agent = nullptr, *Engines = nullptr;
+  int AssumeEntry = 0;
+  unpack(Arguments, "OOOOOp", &Paths, &Objects, &Texts, &Agent, &Engines,
+         &AssumeEntry);
+  auto Text = [&](const char *Key) {
+    return textOf(checked(PyMapping_GetItemString(Texts, Key)).get());
+  };
+  std::vector<unsigned> EngineNumbers;
+  forEach(Engines, [&](PyObject *Engine) {
+    EngineNumbers.push_back(std::min<uint64_t>(numberOf(Engine), UINT_MAX));
+  });
+  DispatchChoice Choice{
+      {textsOf(Paths), textsOf(Objects), Text("dispatch"), Text("process"),
+       Agent == Py_None ? std::nullopt : std::optional(numberOf(Agent))},
+      Text("kernel"),
+      Text("compat"),
+      std::move(EngineNumbers),
+      AssumeEntry != 0};
   ChosenDispatches Chosen;
   std::string Problem;
   {
-    nb::gil_scoped_release Unlocked;
+    WithoutGil Unlocked;
+    CrashHandlers Handlers;
     Problem = toString(Chosen.choose(Choice));
   }
   if (!Problem.empty())
     tell("fail", Problem);
-  return Chosen;
+  return ChosenClass::wrap(std::move(Chosen));
+}
+
+static Object listDispatches(PyObject *Self, PyObject *) {
+  Object All = checked(PyList_New(0));
+  for (const DispatchFiles &Files : ChosenClass::of(Self).Dispatches) {
+    Object Agent = Files.Agent
+                       ? checked(PyLong_FromUnsignedLongLong(*Files.Agent))
+                       : none();
+    append(All, checked(Py_BuildValue(
+                    "KOO", static_cast<unsigned long long>(Files.Number),
+                    Agent.get(), toBytes(Files.Process).get())));
+  }
+  return All;
+}
+
+static std::shared_ptr<Reader> newReader(PyObject *Chosen,
+                                         PyObject *Arguments) {
+  const char *Table = nullptr;
+  Py_ssize_t BatchRows = 0;
+  unpack(Arguments, "sn", &Table, &BatchRows);
+  return Reader::create(ChosenClass::of(Chosen), tableNamed(Table), BatchRows);
+}
+
+static Object readChosen(PyObject *Self, PyObject *Arguments) {
+  return ReaderClass::wrap(newReader(Self, Arguments));
 }
 
 static void checkSignals() {
-  nb::gil_scoped_acquire Locked;
+  WithGil Locked;
   if (PyErr_CheckSignals())
-    throw nb::python_error();
+    throw PythonError();
 }
 
 /// Arrow cannot pass on what a signal's handler raises. So the stream ends, and
 /// Python raises that as soon as the consumer returns to it.
-static std::shared_ptr<Rows> nextForArrow(Reader &From,
-                                          unsigned long MainThread) {
+static std::shared_ptr<Rows> nextForArrow(Reader &From, uint64_t MainThread) {
   auto Poll = [&] {
     if (PyThread_get_thread_ident() == MainThread)
       checkSignals();
@@ -195,7 +185,7 @@ static std::shared_ptr<Rows> nextForArrow(Reader &From,
     for (std::string &Message : From.takeWarnings())
       callLater([Message = std::move(Message)] { tell("warn", Message); });
     return Batch;
-  } catch (const nb::python_error &) {
+  } catch (const PythonError &) {
     if (!callLater([Raised = std::current_exception()] {
           std::rethrow_exception(Raised);
         }))
@@ -204,27 +194,44 @@ static std::shared_ptr<Rows> nextForArrow(Reader &From,
   }
 }
 
-static std::optional<SharedRows> nextOf(const SharedReader &Self) {
-  Reader &Own = *Self.Own;
-  std::shared_ptr<Rows> Batch;
-  {
-    nb::gil_scoped_release Unlocked;
-    Batch = Own.next(checkSignals);
-  }
-  for (const std::string &Message : Own.takeWarnings())
-    tell("warn", Message);
-  return Batch ? std::optional(SharedRows{Batch}) : std::nullopt;
+static Object streamChosen(PyObject *Self, PyObject *Arguments) {
+  std::shared_ptr<Reader> From = newReader(Self, Arguments);
+  Object Threading = checked(PyImport_ImportModule("threading"));
+  Object Thread =
+      checked(PyObject_CallMethod(Threading.get(), "main_thread", nullptr));
+  uint64_t MainThread =
+      numberOf(checked(PyObject_GetAttrString(Thread.get(), "ident")).get());
+  return streamOf(From->Table.Fields, [From, MainThread] {
+    return nextForArrow(*From, MainThread);
+  });
 }
 
-static nb::bytes compileOrFail(const nb::bytes &Source, std::string Processor,
-                               std::string Features,
-                               std::vector<std::string> Steps,
-                               std::map<std::string, std::string> Settings) {
-  Compilation Job{fromBytes(Source), std::move(Processor), std::move(Features),
-                  std::move(Steps), std::move(Settings)};
+static Object nextBatch(PyObject *Self, PyObject *) {
+  Reader &From = *ReaderClass::of(Self);
+  std::shared_ptr<Rows> Batch;
+  {
+    WithoutGil Unlocked;
+    Batch = From.next(checkSignals);
+  }
+  for (const std::string &Message : From.takeWarnings())
+    tell("warn", Message);
+  return Batch ? RowsClass::wrap(Batch) : none();
+}
+
+static Object compileOrFail(PyObject *, PyObject *Arguments) {
+  PyObject *Source = nullptr, *Processor = nullptr, *Features = nullptr;
+  PyObject *Steps = nullptr, *Settings = nullptr;
+  unpack(Arguments, "OOOOO", &Source, &Processor, &Features, &Steps, &Settings);
+  Compilation Job{
+      textOf(Source), textOf(Processor), textOf(Features), textsOf(Steps), {}};
+  forEach(Settings, [&](PyObject *Name) {
+    Job.Settings[textOf(Name)] =
+        textOf(checked(PyObject_GetItem(Settings, Name)).get());
+  });
   Compiled Result;
   {
-    nb::gil_scoped_release Unlocked;
+    WithoutGil Unlocked;
+    CrashHandlers Handlers;
     Result = compile(Job);
   }
   for (const std::string &Message : Result.Warnings)
@@ -234,59 +241,44 @@ static nb::bytes compileOrFail(const nb::bytes &Source, std::string Processor,
   return toBytes(Result.Output);
 }
 
-static const TraceTable &tableNamed(const std::string &Name) {
-  return Name == "waves"     ? waveTable()
-         : Name == "markers" ? markerTable()
-                             : instructionTable();
+static Object namesOfTable(PyObject *, PyObject *Arguments) {
+  const char *Table = nullptr;
+  unpack(Arguments, "s", &Table);
+  return namesOf(tableNamed(Table).Fields);
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param,
-// readability-identifier-naming)
-NB_MODULE(_native, Module) {
+static Object createModule() {
+  static PyMethodDef Functions[] = {method<compileOrFail>("compile"),
+                                    method<choose>("choose"),
+                                    method<copyColumns>("copy_columns"),
+                                    method<namesOfTable>("names_of"),
+                                    {}};
+  static PyMethodDef RowsMethods[] = {method<countRows>("count"),
+                                      method<namesOfRows>("names"),
+                                      method<columnOfRows>("column"),
+                                      method<streamOfRows>("stream"),
+                                      {}};
+  static PyMethodDef ReaderMethods[] = {method<nextBatch>("next"), {}};
+  static PyMethodDef ChosenMethods[] = {method<listDispatches>("dispatches"),
+                                        method<readChosen>("read"),
+                                        method<streamChosen>("stream"),
+                                        {}};
+  static PyModuleDef Definition = {
+      PyModuleDef_HEAD_INIT, "sqtt._native", {}, -1, Functions, {}, {}, {}, {}};
+  Object Module = checked(PyModule_Create(&Definition));
+  if (PyModule_AddStringConstant(Module.get(), "version", SQTT_VERSION))
+    throw PythonError();
+  RowsClass::define(Module.get(), "sqtt._native.Rows", RowsMethods);
+  ReaderClass::define(Module.get(), "sqtt._native.Reader", ReaderMethods);
+  ChosenClass::define(Module.get(), "sqtt._native.Chosen", ChosenMethods);
+  return Module;
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming,bugprone-reserved-identifier)
+PyMODINIT_FUNC PyInit__native() {
   // LLVM's pool of threads would not survive a fork.
   llvm::parallel::strategy = llvm::hardware_concurrency(1);
-  nb::set_leak_warnings(false);
-  Module.attr("version") = SQTT_VERSION;
-  Module.def("compile", compileOrFail);
-  Module.def("choose", choose);
-  Module.def("copy_columns", copyColumns);
-  Module.def("names_of", [](const std::string &Name) {
-    return namesOf(tableNamed(Name).Fields);
-  });
-
-  nb::class_<SharedRows>(Module, "Rows")
-      .def("__len__", [](const SharedRows &Self) { return Self.Own->size(); })
-      .def("names",
-           [](const SharedRows &Self) { return namesOf(Self.Own->Fields); })
-      .def("column", columnOf)
-      .def("stream", [](const SharedRows &Self) {
-        return streamOf(Self.Own->Fields, [Left = Self.Own]() mutable {
-          return std::exchange(Left, nullptr);
-        });
-      });
-  nb::class_<SharedReader>(Module, "Reader").def("next", nextOf);
-  nb::class_<ChosenDispatches>(Module, "Chosen")
-      .def("dispatches",
-           [](const ChosenDispatches &Self) {
-             nb::list All;
-             for (const DispatchFiles &Files : Self.Dispatches)
-               All.append(nb::make_tuple(Files.Number, Files.Agent,
-                                         toBytes(Files.Process)));
-             return All;
-           })
-      .def("read",
-           [](const ChosenDispatches &Self, const std::string &Name,
-              size_t BatchRows) {
-             return SharedReader{
-                 Reader::create(Self, tableNamed(Name), BatchRows)};
-           })
-      .def("stream", [](const ChosenDispatches &Self, const std::string &Name,
-                        size_t BatchRows) {
-        auto From = Reader::create(Self, tableNamed(Name), BatchRows);
-        auto Main = nb::cast<unsigned long>(nb::module_::import_("threading")
-                                                .attr("main_thread")()
-                                                .attr("ident"));
-        return streamOf(From->Table.Fields,
-                        [From, Main] { return nextForArrow(*From, Main); });
-      });
+  Object Module;
+  succeeds([&] { Module = createModule(); });
+  return Module.release();
 }

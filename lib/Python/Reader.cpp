@@ -1,6 +1,7 @@
 //===- Reader.cpp - Decode on a thread, and hand over batches -------------===//
 
 #include "Python/Reader.h"
+#include "Python/CrashHandlers.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -33,11 +34,15 @@ Reader::~Reader() {
 }
 
 void Reader::run() {
+  std::optional<CrashHandlers> Handlers(std::in_place);
   auto Take = [&](std::shared_ptr<Rows> Batch) {
+    // The wait lasts as long as the program leaves its iterator unfinished.
+    Handlers.reset();
     std::unique_lock Guard(Lock);
     Changed.wait(Guard, [&] { return !Ready || *Stop; });
     Ready = std::move(Batch);
     Changed.notify_all();
+    Handlers.emplace();
   };
   auto Finish = [&](const Survey &Covered) {
     std::scoped_lock Guard(Lock);
@@ -53,6 +58,7 @@ void Reader::run() {
   } catch (...) {
     Thrown = std::current_exception();
   }
+  Handlers.reset();
   std::scoped_lock Guard(Lock);
   Failure = Thrown;
   IsDone = true;
@@ -66,8 +72,11 @@ std::shared_ptr<Rows> Reader::next(function_ref<void()> Poll) {
   std::unique_lock Guard(Lock);
   if (!Worker.joinable())
     Worker = std::thread(&Reader::run, this);
-  while (!Changed.wait_for(Guard, std::chrono::milliseconds(20),
-                           [&] { return Ready || IsDone; })) {
+  // A wait on the steady clock would need glibc 2.30.
+  using Clock = std::chrono::system_clock;
+  while (!Changed.wait_until(Guard,
+                             Clock::now() + std::chrono::milliseconds(20),
+                             [&] { return Ready || IsDone; })) {
     Guard.unlock();
     Poll();
     Guard.lock();

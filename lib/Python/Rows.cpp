@@ -1,6 +1,7 @@
 //===- Rows.cpp - Records that can be had as columns ----------------------===//
 
 #include "Python/Rows.h"
+#include "Python/CrashHandlers.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -19,9 +20,10 @@ int32_t Labels::numberOf(StringRef Text) {
 const Column &Rows::column(size_t Index) {
   std::scoped_lock Guard(Lock);
   if (!Made.at(Index)) {
-    auto Own = std::make_unique<Column>();
-    fill(Index, *Own);
-    Made[Index] = std::move(Own);
+    auto Filled = std::make_unique<Column>();
+    CrashHandlers Handlers;
+    fill(Index, *Filled);
+    Made[Index] = std::move(Filled);
   }
   return *Made[Index];
 }

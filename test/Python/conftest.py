@@ -1,14 +1,33 @@
 """The tests run on the installed wheel. They make captures as the tests of `sqtt` do."""
 
+import json
 import os
 import subprocess
 import sys
+from importlib.metadata import distribution
 from pathlib import Path
+from urllib.parse import unquote, urlparse
 
 import pytest
 import sqtt
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--clang", default="clang++", help="the compiler that sqtt-cc launches")
+    parser.addoption("--rocm", help="a ROCm folder with HIP, rocPRIM and rocWMMA")
+    parser.addoption("--glibc", help="the sysroot of glibc 2.28 that the wheel was linked against")
+
+
+@pytest.fixture(scope="session")
+def wheel():
+    """The file that the package was installed from."""
+    origin = json.loads(distribution("sqtt").read_text("direct_url.json"))
+    path = Path(unquote(urlparse(origin["url"]).path))
+    if path.suffix != ".whl":
+        pytest.skip("the package was not installed from a wheel")
+    return path
 
 
 @pytest.fixture(autouse=True)

@@ -65,16 +65,56 @@ atexit.register(show)
     assert python(program) == "20 s_endpgm\n" * 3
 
 
+def test_no_signal_handler_is_changed(loop, python):
+    # Python does not know of a handler that native code installs, so this asks the C library.
+    program = """
+import ctypes, faulthandler, signal
+def handlers():
+    actions = [ctypes.create_string_buffer(256) for _ in range(signal.SIGSYS)]
+    for number, action in enumerate(actions, 1):
+        assert ctypes.CDLL(None).sigaction(number, None, action) == 0
+    return [action.raw[:8] for action in actions]
+faulthandler.enable()
+before = handlers()
+import sqtt
+print("import", handlers() == before)
+sqtt.instrument("define amdgpu_kernel void @k() { ret void }", target="gfx942")
+print("instrument", handlers() == before)
+steps = sqtt.open("run é").instructions
+print(steps["instruction"][-1], len(steps["source"]), handlers() == before)
+"""
+    assert python(program) == "import True\ninstrument True\ns_endpgm 10 True\n"
+
+
+def test_a_crash_of_llvm_is_survived_each_time(shell, python):
+    # LLVM's disassembler crashes on a barrier signal with a literal.
+    Path("crash.s").write_text(".long 0xbe804eff, 9\nv_nop\ns_endpgm\n")
+    Path("crash.sqtt").write_text("wave_start\n.run barrier_signal valu\nwave_end delta=2\n")
+    shell("written crash gfx1201")
+    program = """
+import sqtt
+for _ in range(2):
+    print(*sqtt.open("crash").instructions["instruction"][1:])
+"""
+    assert python(program) == "v_nop s_endpgm\n" * 2
+
+
 def binaries():
     package = Path(sqtt.__file__).parent
-    return [*package.glob("_native*.so"), *sqtt.paths.decoder.iterdir(), *sqtt.paths.bin.iterdir()]
+    return [
+        *package.glob("_native*.so"),
+        *sqtt.paths.decoder.iterdir(),
+        *sqtt.paths.bin.iterdir(),
+        Path(sys.executable).with_name("sqtt-cc"),
+    ]
 
 
 @pytest.mark.parametrize("path", binaries(), ids=lambda path: path.name.split(".")[0])
 def test_a_binary_needs_and_exports_no_llvm(path, shell):
     dynamic = shell(f"llvm-readelf -d '{path}'")
     needed = set(re.findall(r"NEEDED.*\[([a-z+]+)", dynamic))
-    assert {"libc"} <= needed <= {"libc", "libm", "ld"} and "PATH" not in dynamic
+    system = {"libc", "libm", "libdl", "libpthread", "librt", "libgcc", "ld"}
+    assert {"libc"} <= needed <= system and "PATH" not in dynamic
     exported = shell(f"llvm-nm -Dj --defined-only '{path}'").split()
     assert not [name for name in exported if "llvm" in name.lower()]
     if path.suffix == ".so":

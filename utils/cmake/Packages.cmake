@@ -24,10 +24,6 @@ target_compile_options(SQTT::LLVMSupport INTERFACE
 target_link_libraries(SQTT::LLVMSupport INTERFACE
   "$<TARGET_FILE:LLVMSupport>" "$<TARGET_FILE:LLVMDemangle>" Threads::Threads ${CMAKE_DL_LIBS})
 
-if(SKBUILD)
-  include("${CMAKE_CURRENT_LIST_DIR}/Wheel.cmake")
-endif()
-
 if(SQTT_WITH_MLIR AND LLVM_VERSION_MAJOR EQUAL 22)
   sqtt_import_mlir()
   # Debian packages the generator apart from the libraries.
@@ -35,6 +31,9 @@ if(SQTT_WITH_MLIR AND LLVM_VERSION_MAJOR EQUAL 22)
   if(TARGET SQTT::MLIR AND SQTT_MLIR_TBLGEN)
     set(SQTT_HAS_MLIR ON)
   endif()
+endif()
+if(SKBUILD)
+  include("${CMAKE_CURRENT_LIST_DIR}/Wheel.cmake")
 endif()
 if(SQTT_WITH_MLIR AND NOT SQTT_HAS_MLIR)
   if(NOT SQTT_WITH_MLIR STREQUAL AUTO)

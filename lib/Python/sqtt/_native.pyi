@@ -1,14 +1,12 @@
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-from numpy.typing import NDArray
+from collections.abc import Iterable, Mapping, Sequence
 
 version: str
 
 class Rows:
-    def __len__(self) -> int: ...
+    def count(self) -> int: ...
     def names(self) -> list[str]: ...
-    def column(self, index: int, /) -> tuple[NDArray[Any], list[str] | None]: ...
+    def column(self, index: int, /) -> tuple[str, int, list[str]]:
+        """Arrow's letter for the type, the address of the values, and the labels."""
     def stream(self) -> object: ...
 
 class Reader:
@@ -30,7 +28,7 @@ def choose(
     /,
 ) -> Chosen: ...
 def copy_columns(
-    columns: Sequence[tuple[str, NDArray[Any], Sequence[str] | None]], count: int, /
+    columns: Iterable[tuple[str, str, bytes, Sequence[str]]], count: int, /
 ) -> Rows: ...
 def compile(
     source: bytes,

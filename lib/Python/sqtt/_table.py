@@ -13,6 +13,23 @@ from . import _native
 
 Column = tuple[NDArray[Any], list[str] | None]
 BATCH_ROWS = 1 << 17
+# NumPy's types by Arrow's letters. Text is an int32 for each row, which indexes the labels.
+_NUMBERS = {"C": "|u1", "I": "<u4", "i": "<i4", "L": "<u8", "l": "<i8", "g": "<f8"}
+_LETTERS = {dtype: letter for letter, dtype in _NUMBERS.items()}
+_TEXT = "u"
+
+
+class _Values:
+    """The memory of a column. An array that is made from this keeps the rows alive."""
+
+    def __init__(self, rows: _native.Rows, letter: str, address: int) -> None:
+        self._rows = rows
+        self.__array_interface__ = {
+            "version": 3,
+            "shape": (rows.count(),),
+            "typestr": _NUMBERS["i" if letter == _TEXT else letter],
+            "data": (address, True),
+        }
 
 
 class Table:
@@ -34,7 +51,7 @@ class Table:
         return self._source.names()
 
     def __len__(self) -> int:
-        return len(self._rows())
+        return self._rows().count()
 
     def __contains__(self, name: object) -> bool:
         return name in self.columns
@@ -64,7 +81,8 @@ class Table:
         if not isinstance(self._origin, tuple):
             return iter([self] if len(self) else [])
         chosen, name = self._origin
-        return (Table(own) for own in iter(chosen.read(name, rows).next, None) if len(own))
+        batches = iter(chosen.read(name, min(rows, sys.maxsize)).next, None)
+        return (Table(batch) for batch in batches if batch.count())
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """For pandas, Polars, DuckDB and PyArrow. Text is dictionary-encoded."""
@@ -94,14 +112,23 @@ class Table:
             return np.empty(0), None
         if name not in self.columns:
             raise KeyError(f"there is no column {name!r}; there are {', '.join(self.columns)}")
-        return self._rows().column(self.columns.index(name))
+        rows = self._rows()
+        letter, address, labels = rows.column(self.columns.index(name))
+        return np.asarray(_Values(rows, letter, address)), labels if letter == _TEXT else None
+
+
+def _as_bytes(name: str, column: Column) -> tuple[str, str, bytes, list[str]]:
+    values, labels = column
+    if labels is None:
+        return name, _LETTERS[values.dtype.str], values.tobytes(), []
+    return name, _TEXT, values.astype(np.int32, copy=False).tobytes(), labels
 
 
 def from_columns(columns: Mapping[str, Column], count: int) -> Table:
     """Pickles name this function, and give it these arguments."""
     if any(len(values) != count for values, _ in columns.values()):
         raise ValueError("the columns differ in length")
-    return Table(_native.copy_columns([(name, *own) for name, own in columns.items()], count))
+    return Table(_native.copy_columns((_as_bytes(*item) for item in columns.items()), count))
 
 
 def column_of(values: Sequence[Any]) -> Column:

@@ -1,0 +1,5 @@
+#include <cstdio>
+
+float sumOfSquaredOnes();
+
+int main() { std::printf("%g\n", sumOfSquaredOnes()); }
