@@ -1,4 +1,4 @@
-//===- LLVMVersions.h - What differs from LLVM 19 to 22 ---------*- C++ -*-===//
+//===- LLVMVersions.h - What differs from LLVM 19 to 23 ---------*- C++ -*-===//
 //
 // Every check of LLVM's version is here. A call that can be written in a form
 // that all versions accept needs no entry.
@@ -18,7 +18,8 @@
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/TargetParser/Triple.h"
 
-// Both headers came during the work on 22, so a snapshot of 22 may lack them.
+// AMD's compilers are snapshots between two releases, so from here on a check
+// asks for the header or the function itself where it can.
 #if __has_include("llvm/Plugins/PassPlugin.h")
 #include "llvm/Plugins/PassPlugin.h"
 #else
@@ -26,6 +27,9 @@
 #endif
 #if __has_include("llvm/Analysis/RuntimeLibcallInfo.h")
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
+#endif
+#if __has_include("llvm/TargetParser/AMDGPUTargetParser.h")
+#include "llvm/TargetParser/AMDGPUTargetParser.h"
 #endif
 
 namespace sqtt {
@@ -67,6 +71,40 @@ addRuntimeLibraryInfo([[maybe_unused]] llvm::legacy::PassManagerBase &Passes,
 #if __has_include("llvm/Analysis/RuntimeLibcallInfo.h")
   Passes.add(new llvm::RuntimeLibraryInfoWrapper(TT));
 #endif
+}
+
+// LLVM 23 renamed the questions of the uniformity analysis. Of each pair of
+// overloads, the one that takes an int is chosen if it compiles.
+namespace detail {
+template <typename Info>
+auto isDivergent(const Info &Uniformity, const llvm::Value *V, int)
+    -> decltype(Uniformity.isDivergentAtDef(V)) {
+  return Uniformity.isDivergentAtDef(V);
+}
+template <typename Info>
+bool isDivergent(const Info &Uniformity, const llvm::Value *V, long) {
+  return Uniformity.isDivergent(V);
+}
+template <typename Info>
+auto isDivergent(const Info &Uniformity, const llvm::Use &U, int)
+    -> decltype(Uniformity.isDivergentAtUse(U)) {
+  return Uniformity.isDivergentAtUse(U);
+}
+template <typename Info>
+bool isDivergent(const Info &Uniformity, const llvm::Use &U, long) {
+  return Uniformity.isDivergentUse(U);
+}
+} // namespace detail
+
+/// Whether \p V may differ between lanes where it is defined.
+template <typename Info>
+bool isDivergentAtDef(const Info &Uniformity, const llvm::Value *V) {
+  return detail::isDivergent(Uniformity, V, 0);
+}
+/// Whether it may at \p U, which can lie after a loop that lanes leave apart.
+template <typename Info>
+bool isDivergentAtUse(const Info &Uniformity, const llvm::Use &U) {
+  return detail::isDivergent(Uniformity, U, 0);
 }
 
 inline bool llvmHasProcessor(llvm::StringRef Name) {

@@ -1,6 +1,7 @@
 //===- ProfileSites.cpp - What the profile passes agree on ----------------===//
 
 #include "Transforms/ProfileSites.h"
+#include "Support/LLVMVersions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -58,5 +59,5 @@ ProvedUniform::ProvedUniform(Function &F, FunctionAnalysisManager &FAM) {
 // The condition comes first in all three.
 bool ProvedUniform::operator()(const Instruction &Choice) const {
   return isa<Constant>(Choice.getOperand(0)) ||
-         (Info && !Info->isDivergentUse(Choice.getOperandUse(0)));
+         (Info && !isDivergentAtUse(*Info, Choice.getOperandUse(0)));
 }

@@ -1,6 +1,7 @@
 //===- ScalarLoads.cpp - Keep uniform loads on the scalar unit ------------===//
 
 #include "Transforms/ScalarLoads.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/PassContext.h"
 #include "llvm/Analysis/MemorySSA.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
@@ -45,7 +46,7 @@ void sqtt::keepScalarLoads(PassContext &Ctx, Function &F) {
     if (auto *Load = dyn_cast<LoadInst>(&Inst);
         Load && Load->isSimple() &&
         Load->getPointerAddressSpace() == AMDGPUAS::GLOBAL_ADDRESS &&
-        Uniformity.isUniform(Load->getPointerOperand())) {
+        !isDivergentAtDef(Uniformity, Load->getPointerOperand())) {
       MemorySSA &Memory = Ctx.FAM.getResult<MemorySSAAnalysis>(F).getMSSA();
       if (Memory.getMemoryAccess(Load) && readsInput(*Load, Memory))
         Load->setMetadata("amdgpu.noclobber", MDNode::get(F.getContext(), {}));

@@ -1,6 +1,7 @@
 //===- TraceAddresses.cpp - An address record for each access -------------===//
 
 #include "Analysis/Places.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/MarkerCode.h"
 #include "Transforms/PassContext.h"
 #include "Transforms/RecordPlacement.h"
@@ -33,12 +34,12 @@ static bool isScattered(PassContext &Ctx, const MemoryAccess &Access) {
   if (Access.Descriptor)
     return any_of(Access.Inst->operands(), [&](const Use &Operand) {
       return (Operand == Access.Descriptor || Operand == Access.ScalarOffset) &&
-             Uniformity.isDivergentUse(Operand);
+             isDivergentAtUse(Uniformity, Operand);
     });
   // Lanes can leave a loop with different turns' values of a uniform one.
   const Value *Resource = getUnderlyingObject(Access.Address);
   const auto *Made = dyn_cast<Instruction>(Resource);
-  return Uniformity.isDivergent(Resource) ||
+  return isDivergentAtDef(Uniformity, Resource) ||
          (Made && !Made->getParent()->isEntryBlock());
 }
 

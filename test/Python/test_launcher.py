@@ -59,7 +59,7 @@ def build(project, clang, flags, link_flags, *options):
 
 
 def scopes():
-    """The paths of the scopes below the kernel, each with the number of times that it was entered."""
+    """The paths of the scopes below the kernel, with how often each was entered."""
     (dispatch,) = json.loads(run("sqtt", "markers", "capture", "--json"))["dispatches"]
     return {tuple(row["path"][1:]): row["count"] for row in dispatch["scopes"] if row["depth"]}
 

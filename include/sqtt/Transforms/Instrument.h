@@ -4,10 +4,10 @@
 #define SQTT_TRANSFORMS_INSTRUMENT_H
 
 #include "sqtt/Transforms/Options.h"
+#include "llvm/Passes/OptimizationLevel.h"
 
 namespace llvm {
 class Module;
-class OptimizationLevel;
 class TargetMachine;
 } // namespace llvm
 
