@@ -2,7 +2,9 @@
 
 #include "sqtt/Analysis/Barriers.h"
 #include "sqtt/Analysis/MarkerSites.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -15,7 +17,27 @@ namespace {
 enum class BarrierPart : uint8_t { None, Whole, Signal, Wait };
 } // namespace
 
+/// Composable Kernel, among others, writes its barriers as inline assembly.
+static BarrierPart partOfAssembly(StringRef Text) {
+  bool Signals = false, Waits = false;
+  for (StringRef Line : split(Text, '\n')) {
+    StringRef Mnemonic = getToken(Line, " \t\r;/").first;
+    // A comment may begin with anything.
+    if (!Line.ltrim().starts_with(Mnemonic))
+      continue;
+    Signals |=
+        Mnemonic == "s_barrier" || Mnemonic.starts_with("s_barrier_signal");
+    Waits |= Mnemonic == "s_barrier" || Mnemonic == "s_barrier_wait";
+  }
+  if (Signals)
+    return Waits ? BarrierPart::Whole : BarrierPart::Signal;
+  return Waits ? BarrierPart::Wait : BarrierPart::None;
+}
+
 static BarrierPart partOf(const Instruction &Inst) {
+  if (const auto *Call = dyn_cast<CallInst>(&Inst); Call && Call->isInlineAsm())
+    return partOfAssembly(
+        cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
   const auto *Call = dyn_cast<IntrinsicInst>(&Inst);
   StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
   if (!Name.consume_front("llvm.amdgcn.s."))

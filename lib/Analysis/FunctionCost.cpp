@@ -1,6 +1,7 @@
 //===- FunctionCost.cpp - The size of a function --------------------------===//
 
 #include "sqtt/Analysis/FunctionCost.h"
+#include "Analysis/InstructionCost.h"
 #include "sqtt/Analysis/MarkerSites.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -28,15 +29,20 @@ static unsigned weightOf(const Instruction &Inst) {
   return Name.starts_with("ds.") ? Lds : 1;
 }
 
+FunctionCost sqtt::costOf(const Instruction &Inst) {
+  if (isa<PHINode, AllocaInst, UnreachableInst>(Inst) ||
+      Inst.isDebugOrPseudoInst() || isMarker(Inst) ||
+      Inst.hasMetadata(SupportCodeTag))
+    return {};
+  return {1, weightOf(Inst)};
+}
+
 FunctionCost FunctionCostAnalysis::run(Function &F, FunctionAnalysisManager &) {
-  unsigned Tag = F.getContext().getMDKindID(SupportCodeTag);
-  FunctionCost Cost;
+  FunctionCost Sum;
   for (const Instruction &Inst : instructions(F)) {
-    if (isa<PHINode, AllocaInst, UnreachableInst>(Inst) ||
-        Inst.isDebugOrPseudoInst() || isMarker(Inst) || Inst.hasMetadata(Tag))
-      continue;
-    ++Cost.Instructions;
-    Cost.Weighted += weightOf(Inst);
+    FunctionCost Cost = costOf(Inst);
+    Sum.Instructions += Cost.Instructions;
+    Sum.Weighted += Cost.Weighted;
   }
-  return Cost;
+  return Sum;
 }

@@ -1,6 +1,7 @@
 //===- Places.cpp - Names and source locations as text --------------------===//
 
 #include "Analysis/Places.h"
+#include "Format/RuntimeCode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
@@ -20,9 +21,18 @@ std::string sqtt::quoted(StringRef Text) {
   return Out + '"';
 }
 
+const DILocation *sqtt::userLocation(const Instruction &Inst) {
+  const DILocation *Loc = Inst.getDebugLoc();
+  while (Loc && Loc->getInlinedAt() &&
+         isRuntimeCode(Loc->getFilename(),
+                       Loc->getScope()->getSubprogram()->getName()))
+    Loc = Loc->getInlinedAt();
+  return Loc;
+}
+
 std::string sqtt::inlineChain(const Instruction &Inst) {
   std::string Chain;
-  for (const DILocation *Loc = Inst.getDebugLoc(); Loc;
+  for (const DILocation *Loc = userLocation(Inst); Loc;
        Loc = Loc->getInlinedAt()) {
     if (!Chain.empty())
       Chain += " -> ";
@@ -52,7 +62,7 @@ raw_ostream &PlacePrinter::at(const Instruction &Inst) {
   Slots.incorporateFunction(*Inst.getFunction());
   OS << "  ";
   Inst.getParent()->printAsOperand(OS, /*PrintType=*/false, Slots);
-  if (const DILocation *Loc = Inst.getDebugLoc())
+  if (const DILocation *Loc = userLocation(Inst))
     OS << ' ' << Loc->getFilename() << ':' << Loc->getLine() << ':'
        << Loc->getColumn();
   return OS << ": ";

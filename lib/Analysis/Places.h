@@ -8,6 +8,7 @@
 #include <string>
 
 namespace llvm {
+class DILocation;
 class Instruction;
 class raw_ostream;
 } // namespace llvm
@@ -17,8 +18,12 @@ namespace sqtt {
 /// \p Text in double quotes, on one line, with control characters escaped.
 std::string quoted(llvm::StringRef Text);
 
-/// `file:line` of \p Inst and of each call that it was inlined into, joined by
-/// " -> ", as a funcmap holds it. Empty without debug information.
+/// The location of \p Inst or, if that is inside a function such as HIP's
+/// `__syncthreads`, of the call. Null without debug information.
+const llvm::DILocation *userLocation(const llvm::Instruction &Inst);
+
+/// `file:line` of that location and of each call that it was inlined into,
+/// joined by " -> ", as a funcmap holds it. Empty without debug information.
 std::string inlineChain(const llvm::Instruction &Inst);
 
 /// `file:line` of the definition of \p F. Empty without debug information.

@@ -1,6 +1,7 @@
 //===- HotspotReport.cpp - The report of sqtt hotspots --------------------===//
 
 #include "Export/HotspotReport.h"
+#include "Capture/UserFrames.h"
 #include "Export/ProfileReport.h"
 #include "Export/SurveyReport.h"
 #include "Export/Table.h"
@@ -134,7 +135,8 @@ void TextReport::printInstructions() {
     Rows.add(costRow(
         Row.Spent, Row.Exposed,
         {toString(Row.Where), Row.Where.isKnown() ? Row.Text : "(no pc)",
-         Row.Frames.empty() ? "" : briefLocation(Row.Frames.front())}));
+         Row.Frames.empty() ? ""
+                            : briefLocation(userFrames(Row.Frames).front())}));
   show(Rows);
 }
 

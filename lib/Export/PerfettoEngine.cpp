@@ -1,6 +1,7 @@
 //===- PerfettoEngine.cpp - One engine's part of a timeline ---------------===//
 
 #include "Export/PerfettoEngine.h"
+#include "Capture/UserFrames.h"
 #include "Views/Cost.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -107,7 +108,8 @@ const Details &EngineEvents::describe(const Wave &W, Instruction Record) {
            Open.code().text(Where))
       .text("pc", toString(Where));
   std::vector<SourceFrame> Frames = Open.code().frames(Where);
-  return Own.text("source", Frames.empty() ? "" : Frames.front().location());
+  return Own.text("source",
+                  Frames.empty() ? "" : userFrames(Frames).front().location());
 }
 
 void EngineEvents::onNumberedWave(Wave &W, uint64_t Number) {

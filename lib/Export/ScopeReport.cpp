@@ -1,6 +1,7 @@
 //===- ScopeReport.cpp - The report of sqtt markers -----------------------===//
 
 #include "Export/ScopeReport.h"
+#include "Capture/UserFrames.h"
 #include "Export/HotspotReport.h"
 #include "Export/MarkerTotalsReport.h"
 #include "Export/ProfileReport.h"
@@ -170,7 +171,9 @@ void TextReport::printStalls() {
       HasAny = true;
       Rows.add({grouped(Worst.Spent.Stall), Row.Name, toString(Worst.Where),
                 Worst.Text,
-                Worst.Frames.empty() ? "" : briefLocation(Worst.Frames[0])});
+                Worst.Frames.empty()
+                    ? ""
+                    : briefLocation(userFrames(Worst.Frames).front())});
     }
   if (HasAny)
     show(Rows);

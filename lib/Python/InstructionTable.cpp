@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Capture/UserFrames.h"
 #include "Python/Tables.h"
 
 using namespace llvm;
@@ -28,7 +29,7 @@ public:
       It->second = Open.code().text(Where);
     else if (std::vector<SourceFrame> Frames = Open.code().frames(Where);
              !Frames.empty())
-      It->second = Frames.front().location();
+      It->second = userFrames(Frames).front().location();
     return It->second;
   }
 

@@ -40,6 +40,7 @@ sqtt_add_library(Transforms
   ScalarLoads.cpp
   Targets.cpp
   TraceAddresses.cpp
+  TrialOptimization.cpp
   UseCounters.cpp
   UseSamples.cpp
   USES SQTTAnalysis

@@ -2,18 +2,26 @@
 //
 // A function's markers are planted before inlining, so that they travel with
 // its body. They hinder the optimiser, and deleting them does not undo that, so
-// only functions already above the threshold get them early.
+// only functions that are already above the threshold, and that a trial of the
+// optimiser does not fold away, get them early.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/CallOrder.h"
 #include "Analysis/Places.h"
 #include "Transforms/PassContext.h"
+#include "Transforms/TrialOptimization.h"
 #include "sqtt/Analysis/ScopeBalance.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -119,6 +127,77 @@ static void plantScope(PassContext &Ctx, Function &F, uint64_t Size) {
   Ctx.planted(F);
 }
 
+/// The functions that are to get a scope, with their sizes.
+using ScopedFunctions = MapVector<Function *, uint64_t>;
+
+static bool canInline(PassContext &Ctx, CallBase &Call) {
+  Function *Callee = Call.getCalledFunction();
+  if (!Callee)
+    return false;
+  std::optional<InlineResult> ByAttributes = getAttributeBasedInliningDecision(
+      Call, Callee, Ctx.FAM.getResult<TargetIRAnalysis>(*Callee),
+      [&](Function &F) -> const TargetLibraryInfo & {
+        return Ctx.FAM.getResult<TargetLibraryAnalysis>(F);
+      });
+  return ByAttributes.value_or(isInlineViable(*Callee)).isSuccess();
+}
+
+/// A function may fold at one call and do real work at another. This inlines
+/// the calls that fold before their callees get markers.
+static void inlineFoldingCalls(PassContext &Ctx, const Folding &Folds,
+                               const ScopedFunctions &Scoped) {
+  // Code that is still to be folded can grow exponentially.
+  constexpr unsigned MostInlinedAtCall = 256;
+  DenseSet<const Function *> ReachScopes;
+  auto Matters = [&](CallBase *Call) {
+    return ReachScopes.contains(directCallee(*Call));
+  };
+  for (auto [F, IsRecursive] : calleesFirst(Ctx.M)) {
+    SmallVector<CallBase *> Calls;
+    for (Instruction &Inst : instructions(*F))
+      if (auto *Call = dyn_cast<CallBase>(&Inst); Call && Matters(Call))
+        Calls.push_back(Call);
+    if (!IsRecursive && (!Calls.empty() || Scoped.contains(F)))
+      ReachScopes.insert(F);
+    erase_if(Calls,
+             [&](CallBase *Call) { return !Folds.Calls.contains(Call); });
+    for (CallBase *Call : reverse(Calls)) {
+      SmallVector<CallBase *> Pending = {Call};
+      for (unsigned Left = MostInlinedAtCall; Left && !Pending.empty();
+           --Left) {
+        CallBase &Next = *Pending.pop_back_val();
+        InlineFunctionInfo Info;
+        if (canInline(Ctx, Next) &&
+            InlineFunction(Next, Info, /*MergeAttributes=*/true).isSuccess())
+          copy_if(Info.InlinedCallSites, std::back_inserter(Pending), Matters);
+      }
+    }
+    if (!Calls.empty())
+      Ctx.planted(*F);
+  }
+}
+
+/// Keeps scopes from the code that inlining will fold away.
+static void spareFoldingCode(PassContext &Ctx, ScopedFunctions &Scoped) {
+  DenseSet<const Function *> Candidates;
+  for (Function *F : make_first_range(Scoped))
+    Candidates.insert(F);
+  Expected<Folding> Folds = findFolding(Ctx.M, Candidates, Ctx.Opts);
+  if (!Folds)
+    return Ctx.error({},
+                     "cannot copy the module, to see which functions fold: " +
+                         toString(Folds.takeError()));
+  Scoped.remove_if([&](const auto &Entry) {
+    if (!Folds->Functions.contains(Entry.first))
+      return false;
+    Ctx.skipped(*Entry.first, "function " + quoted(Entry.first->getName()),
+                "where it is inlined, its size will not be above " +
+                    Twine(Ctx.Opts.Functions->Size));
+    return true;
+  });
+  inlineFoldingCalls(Ctx, *Folds, Scoped);
+}
+
 void sqtt::markFunctions(PassContext &Ctx) {
   uint32_t Threshold = Ctx.Opts.Functions->Size;
   if (!Threshold)
@@ -133,6 +212,7 @@ void sqtt::markFunctions(PassContext &Ctx) {
       if (Next.IsRecursive)
         Postponed.insert(Next.F);
 
+  ScopedFunctions Scoped;
   for (Function *F : Ctx.functions()) {
     if (isKernel(*F) || F->hasFnAttribute(attr::Scope) ||
         F->hasFnAttribute(attr::Clean) ||
@@ -144,23 +224,27 @@ void sqtt::markFunctions(PassContext &Ctx) {
       Why = ("its size, " + Twine(Size) + ", is not above " + Twine(Threshold))
                 .str();
     if (Why.empty())
-      plantScope(Ctx, *F, Size);
+      Scoped[F] = Size;
     else if (!*Ctx.Opts.Early)
       Ctx.skipped(*F, "function " + quoted(F->getName()), Why);
   }
+  if (*Ctx.Opts.Early)
+    spareFoldingCode(Ctx, Scoped);
+  for (auto [F, Size] : Scoped)
+    plantScope(Ctx, *F, Size);
 }
 
 /// Moves the exit of \p F before a tail call that ends it, so that the call can
 /// still reuse the frame. The callee's scope then follows that of \p F.
 static void keepTailCall(PassContext &Ctx, Function &F) {
-  StringRef Own = F.getFnAttribute(attr::Scope).getValueAsString();
+  StringRef Key = F.getFnAttribute(attr::Scope).getValueAsString();
   for (const MarkerSite &Site : Ctx.sites(F)) {
     auto *Return = dyn_cast<ReturnInst>(Site.Call->getNextNode());
     auto *Tail = dyn_cast_or_null<CallInst>(Site.Call->getPrevNode());
     if (!Return || !Tail || !Tail->isTailCall() || Tail->isInlineAsm() ||
         isa<IntrinsicInst>(Tail) || Site.Marker.Op != Placeholder::Exit ||
         Site.Marker.From != Placeholder::Function ||
-        scopeKey(Site.Marker) != Own ||
+        scopeKey(Site.Marker) != Key ||
         (Return->getReturnValue() && Return->getReturnValue() != Tail))
       continue;
     Site.Call->moveBefore(*Tail->getParent(), Tail->getIterator());

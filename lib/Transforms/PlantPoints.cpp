@@ -12,7 +12,7 @@ static void plantPoint(Instruction &Cause, StringRef Name, bool After) {
   if (Cause.isTerminator() || (Call && Call->isMustTailCall()))
     After = false;
   MarkerBuilder Builder(std::next(Cause.getIterator(), After ? 1 : 0),
-                        Cause.getDebugLoc());
+                        userLocation(Cause));
   createPlaceholder(Builder, {Placeholder::Point, Placeholder::Builtin, Name});
 }
 

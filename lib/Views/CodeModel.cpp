@@ -1,6 +1,7 @@
 //===- CodeModel.cpp - What the views know of instructions ----------------===//
 
 #include "Views/CodeModel.h"
+#include "Capture/UserFrames.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -178,7 +179,7 @@ bool CodeModel::isNeededAfter(const StaticInstruction &Wait,
 }
 
 SourceFrame CodeModel::lineOf(Pc Where) {
-  std::vector<SourceFrame> Frames = Open.code().frames(Where);
+  std::vector<SourceFrame> Frames = userFrames(Open.code().frames(Where));
   auto Found = find_if(Frames, [](const SourceFrame &Own) { return Own.Line; });
   return Found != Frames.end() ? *Found
          : Frames.empty()      ? SourceFrame()

@@ -1,6 +1,7 @@
 //===- Hotspots.cpp - Where does the time go? -----------------------------===//
 
 #include "Views/Hotspots.h"
+#include "Capture/UserFrames.h"
 #include "Views/CallPaths.h"
 #include "Views/Loops.h"
 #include "Views/Trust.h"
@@ -30,7 +31,8 @@ static void keepHeaviest(std::vector<T> &Rows, size_t Top, bool ByExposed) {
 static void addLines(Hotspots &Result) {
   std::map<std::pair<std::string, unsigned>, LineCost> ByLine;
   for (const InstructionCost &Row : Result.Instructions) {
-    SourceFrame Line = Row.Frames.empty() ? SourceFrame() : Row.Frames.front();
+    SourceFrame Line =
+        Row.Frames.empty() ? SourceFrame() : userFrames(Row.Frames).front();
     LineCost &Sum =
         ByLine.try_emplace({Line.File, Line.Line}, LineCost{Line, {}})
             .first->second;

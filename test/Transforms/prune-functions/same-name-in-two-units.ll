@@ -1,10 +1,10 @@
 ; Local functions of one name in two units are not clones of each other.
 ; RUN: split-file %s %t && cd %t && export SQTT_INSTRUMENT_FUNCTIONS=2
-; RUN: sqtt-opt -sqtt-early a.ll -o a.bc
-; RUN: sqtt-opt -sqtt-early -passes=instcombine b.ll -o shrunk.bc
+; RUN: sqtt-opt -sqtt-mark-functions a.ll -o a.bc
+; RUN: sqtt-opt -sqtt-mark-functions -passes=instcombine b.ll -o shrunk.bc
 ; RUN: llvm-link a.bc shrunk.bc | sqtt-opt -sqtt-late -mcpu=gfx942 | FileCheck %s --check-prefix=ONE
 ; ONE: c"F:1:local\0AK:a\0AK:b\0A\00"
-; RUN: sqtt-opt -sqtt-early b.ll -o b.bc
+; RUN: sqtt-opt -sqtt-mark-functions b.ll -o b.bc
 ; RUN: llvm-link a.bc b.bc | sqtt-opt -sqtt-late -mcpu=gfx942 | FileCheck %s --check-prefix=TWO
 ; TWO: c"F:1:local\0AF:2:local\0AK:a\0AK:b\0A\00"
 

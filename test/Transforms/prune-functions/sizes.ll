@@ -1,5 +1,5 @@
 ; A scope goes, with its inlined copies, if its function has shrunk.
-; RUN: sqtt-opt -sqtt-early -passes='always-inline,function(instcombine)' -sqtt-marker-instrument-functions=2 %s -o %t.ll
+; RUN: sqtt-opt -sqtt-mark-functions -passes='always-inline,function(instcombine)' -sqtt-marker-instrument-functions=2 %s -o %t.ll
 ; RUN: sqtt-opt -sqtt-prune-functions -pass-remarks-missed=sqtt %t.ll 2>&1 | FileCheck %s --implicit-check-not='function) shrinks"'
 ; CHECK: skipped function "shrinks": pruned, since its size is now 1, which is not above 2
 
