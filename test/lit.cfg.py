@@ -30,6 +30,9 @@ def quoted(path):
 
 
 python = quoted(sys.executable)
+hip_clang = source / "utils/no-rocm/hip-clang"
+config.environment["HIPCC"] = str(hip_clang)
+config.environment["SQTT_CACHE_DIR"] = str(build / "test/cache")
 config.substitutions += [
     ("%plugin", quoted(build / "lib/SQTTPlugin.so")),
     ("%python", python),
@@ -40,7 +43,7 @@ config.substitutions += [
     ("%instrument", "sqtt-opt -sqtt-early -sqtt-late"),
     ("%unfiltered", "-sqtt-marker-scope-cu=-1"),
     ("%walk", f"{python} {quoted(source / 'utils/bench/wave_walker.py')}"),
-    ("%hip", f"clang++ -x hip -nogpuinc -nogpulib -I {quoted(source / 'include')}"),
+    ("%hip", f"{quoted(hip_clang)} -x hip -I {quoted(source / 'include')}"),
     ("%device", "--offload-device-only --no-gpu-bundle-output"),
 ]
 

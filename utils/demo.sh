@@ -9,8 +9,7 @@ if (($# > 1)) || [[ ${1:-gfx} != gfx* ]]; then
 fi
 processor=${1:-gfx942}
 
-# shellcheck disable=SC2119 # The demo needs only what a build needs.
-need
+need "clang-tools-$llvm_version"
 configure -DSQTT_WERROR=OFF
 cmake --build "$build" >&2
 
@@ -27,18 +26,16 @@ run() {
 # Without the default filter, every wave sends markers.
 export SQTT_SCOPE_CU=-1
 compile() {
-  run clang++ -x hip --offload-arch="$processor" --offload-device-only --no-gpu-bundle-output \
-    -nogpuinc -nogpulib -O3 -gline-tables-only -I "$root/include" -DSQTT_ENABLED=1 \
-    -fpass-plugin="$build/lib/SQTTPlugin.so" transpose.hip -o transpose.hsaco
+  run sqtt-cc "${HIPCC:-$root/utils/no-rocm/hip-clang}" --offload-arch="$processor" -O3 -c transpose.hip
 }
 execute() {
-  run sqtt-run transpose.hsaco --groups 2,2 --group-size 32,8 \
+  run sqtt-run transpose.o --groups 2,2 --group-size 32,8 \
     --arg zeros=16384 --arg zeros=16384 --arg i32=64 -o "$1"
 }
 
 printf '\nThe phases of %s, run on the CPU.\n' "$PWD/transpose.hip"
 compile
-run sqtt funcmap transpose.hsaco
+run sqtt funcmap transpose.o
 execute phases
 run sqtt markers phases
 

@@ -24,7 +24,7 @@ status=0
 say clang-format
 files '*.cpp' '*.cc' '*.h' '*.hpp' '*.def' 'docs/*.hip' | xargs -0 clang-format --dry-run -Werror || status=1
 say shellcheck
-files '*.sh' .ci/run | xargs -0 shellcheck -x || status=1
+files '*.sh' .ci/run utils/no-rocm/hip-clang | xargs -0 shellcheck -x || status=1
 say ruff
 "$tools/bin/ruff" format --check --quiet . || status=1
 "$tools/bin/ruff" check --quiet . || status=1

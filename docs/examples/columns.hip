@@ -1,12 +1,12 @@
 // Each thread adds up a column of a matrix, BATCH rows at a time.
-// It needs no HIP headers, so clang alone compiles it.
+#include <hip/hip_runtime.h>
+
 #ifndef BATCH
 #define BATCH 1
 #endif
 
-extern "C" __attribute__((global)) void columns(const float *matrix,
-                                                float *sums, int rows) {
-  int x = __builtin_amdgcn_workitem_id_x();
+extern "C" __global__ void columns(const float *matrix, float *sums, int rows) {
+  int x = threadIdx.x;
   float sum = 0;
 #pragma nounroll
   for (int row = 0; row < rows; row += BATCH) {

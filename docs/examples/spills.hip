@@ -1,10 +1,11 @@
 // A loop with more live values than registers. Which of them should stay in
 // memory? One lane of every wave takes the first arm, and whole waves take the
 // second in one round of 8.
+#include <hip/hip_runtime.h>
 
-extern "C" __attribute__((global, amdgpu_num_vgpr(32))) void
+extern "C" __global__ __attribute__((amdgpu_num_vgpr(32))) void
 spills(const unsigned *In, unsigned *Out, unsigned Rounds) {
-  unsigned Thread = __builtin_amdgcn_workitem_id_x();
+  unsigned Thread = threadIdx.x;
   unsigned Values[40];
 #pragma unroll
   for (unsigned I = 0; I < 40; ++I)

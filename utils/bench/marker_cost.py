@@ -151,8 +151,9 @@ class Resources(NamedTuple):
 
 
 def hip_command(build: Path, source: Path, processor: str) -> list[str]:
-    command = ["clang++", "-x", "hip", f"--offload-arch={processor}", "--offload-device-only"]
-    command += ["-nogpuinc", "-nogpulib", "-O3", f"-I{ROOT / 'include'}"]
+    compiler = str(ROOT / "utils/no-rocm/hip-clang")
+    command = [compiler, "-x", "hip", f"--offload-arch={processor}", "--offload-device-only"]
+    command += ["-O3", f"-I{ROOT / 'include'}"]
     return [*command, f"-fpass-plugin={build / 'lib/SQTTPlugin.so'}", str(source)]
 
 
