@@ -4,13 +4,14 @@ set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--filter REGEX]
+usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--rocm FOLDER] [--filter REGEX]
   --lint              also run the formatters and linters; warnings become errors
   --large             also run the Python tests that need Triton, Dask and the data frame packages,
                       and give the tests of the wheel's sqtt-cc the clang of LLVM 19
   --data FOLDER       also run the suites on the outside data in FOLDER
   --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
   --peer FILE         also have AMD's decoder 0.1.6, in FILE, read the emulator's traces
+  --rocm FOLDER       also instrument ROCm's libraries, from FOLDER (see docs/running.md)
   --filter REGEX      run only the tests whose names match"
 packages=()
 has_captures=0
@@ -28,6 +29,11 @@ while (($#)); do
     [[ -d ${2:-} ]] || die "$1 needs a folder, and '${2:-}' is none"
     lit_arguments+=(--param "${1#--}=$(cd "$2" && pwd)")
     if [[ $1 == --data ]]; then packages=(zstd); else has_captures=1; fi
+    shift
+    ;;
+  --rocm)
+    [[ -f ${2:-}/include/hip/hip_runtime.h ]] || die "--rocm needs a folder with include/hip, and '${2:-}' is none"
+    lit_arguments+=(--param "rocm=$(cd "$2" && pwd)")
     shift
     ;;
   --peer)
