@@ -78,8 +78,10 @@ static bool linksDeviceCode(const Command &Asked, const Clang &Compiler) {
 static Expected<Arguments> compileArguments(const Installation &Installed,
                                             const Command &Asked,
                                             const PluginOrReason &Plugin) {
-  Arguments Added = {"-isystem", Installed.Sources + "/include",
-                     "-gline-tables-only"};
+  // With -isystem, hipcc's own folders would come first, and ROCm may have
+  // headers under the names of ours.
+  Arguments Added = {"-I" + Installed.Sources + "/include",
+                     "--system-header-prefix=sqtt/", "-gline-tables-only"};
   if (!Asked.DefinesEnabledMacro)
     Added.emplace_back("-DSQTT_ENABLED=1");
   if (Plugin.Path.empty()) {
