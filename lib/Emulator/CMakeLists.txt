@@ -8,6 +8,7 @@ sqtt_add_library(Emulator
   KernelChoice.cpp
   Launch.cpp
   Machine.cpp
+  Matrix.cpp
   Memory.cpp
   MemoryAccess.cpp
   Operations.cpp

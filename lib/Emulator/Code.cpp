@@ -20,7 +20,8 @@ Action Code::bind(StringRef Text, uint32_t Word) const {
     Statement First(One, Word), Second(Other, Word);
     return bindDual(First, Second, Chip);
   }
-  for (auto Bind : {bindControl, bindCrossLane, bindMemory, bindArithmetic}) {
+  for (auto Bind :
+       {bindControl, bindCrossLane, bindMatrix, bindMemory, bindArithmetic}) {
     Statement Own(Text, Word);
     if (Action Run = Bind(Own, Chip))
       return Own.isUnderstood() ? Run : nullptr;

@@ -120,6 +120,7 @@ using Action = std::function<void(Wave &)>;
 Action bindControl(Statement &Own, const Gpu &Chip);
 Action bindMemory(Statement &Own, const Gpu &Chip);
 Action bindCrossLane(Statement &Own, const Gpu &Chip);
+Action bindMatrix(Statement &Text, const Gpu &Chip);
 Action bindArithmetic(Statement &Own, const Gpu &Chip);
 /// The two halves of `v_dual_*`.
 Action bindDual(Statement &First, Statement &Second, const Gpu &Chip);
