@@ -34,6 +34,7 @@ while (($#)); do
   --rocm)
     [[ -f ${2:-}/include/hip/hip_runtime.h ]] || die "--rocm needs a folder with include/hip, and '${2:-}' is none"
     lit_arguments+=(--param "rocm=$(cd "$2" && pwd)")
+    pytest_arguments+=("--rocm=$(cd "$2" && pwd)")
     shift
     ;;
   --peer)

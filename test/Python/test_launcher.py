@@ -116,12 +116,14 @@ def test_a_project_on_rocprim_and_rocwmma_gets_its_scopes(clang, request):
     rocm = request.config.getoption("rocm")
     if not rocm:
         pytest.skip("it needs --rocm FOLDER")
+    # The program is not started, so a folder with headers alone will do.
+    runtime = "" if Path(rocm, "lib/libamdhip64.so").exists() else "-no-hip-rt"
     log = build(
         "rocm-project",
         clang,
         # Headers before ROCm 7 need this macro, which clang 22 no longer defines.
-        f"--rocm-path='{rocm}' -D__AMDGCN_WAVEFRONT_SIZE=64 -Wno-macro-redefined",
-        "-Wl,--allow-shlib-undefined",
+        f"--rocm-path='{rocm}' -D__AMDGCN_WAVEFRONT_SIZE=64 -Wno-macro-redefined {runtime}",
+        "-Wl,--unresolved-symbols=ignore-all" if runtime else "-Wl,--allow-shlib-undefined",
     )
     assert "without the plugin" not in log
 
