@@ -23,6 +23,7 @@ sqtt_add_tool(sqtt
   sqtt/ReportCommand.cpp
   sqtt/ReportFlags.cpp
   sqtt/Selection.cpp
+  sqtt/SourceFlags.cpp
   sqtt/sqtt.cpp
   USES SQTTProfile SQTTReport SQTTSupport
   EXPORT

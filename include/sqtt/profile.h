@@ -19,6 +19,8 @@
 #include <map>
 #include <set>
 #include <string>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <vector>
 
 namespace sqtt {
@@ -57,8 +59,11 @@ inline std::string writeBlobs(const std::string &Path,
     if (Status != hipSuccess)
       return describe("hipMemcpy", Status);
   }
-  std::string Partial = Path + ".partial";
+  std::string Partial = Path + "." + std::to_string(getpid()) + ".partial";
   std::FILE *File = std::fopen(Partial.c_str(), "wb");
+  struct stat Earlier;
+  if (File && stat(Path.c_str(), &Earlier) == 0)
+    fchmod(fileno(File), Earlier.st_mode & 0777);
   bool IsWritten =
       File && std::fwrite(Bytes.data(), Bytes.size(), 1, File) == 1;
   IsWritten &= File && std::fclose(File) == 0;

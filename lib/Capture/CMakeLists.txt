@@ -2,6 +2,7 @@ sqtt_add_library(Capture
   Binding.cpp
   Capture.cpp
   CodeObject.cpp
+  DebugInfo.cpp
   Discovery.cpp
   FileNames.cpp
   Folder.cpp

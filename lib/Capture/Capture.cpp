@@ -4,6 +4,7 @@
 #include "Capture/Binding.h"
 #include "Capture/JsonFile.h"
 #include "Decoder/UserData.h"
+#include "Support/FileKind.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -14,6 +15,8 @@ Capture::Capture(DispatchFiles Found, CaptureOptions Options)
   for (auto [Index, Engine] : enumerate(Files.Engines)) {
     if (Error Why = Engine.File.open().moveInto(Traces[Index]))
       Unreadable[Index] = toString(std::move(Why));
+    else
+      Unreadable[Index] = explainArchive(Traces[Index]);
     if (!Format)
       Format = identifyTrace(bytes(Index)).Format;
   }

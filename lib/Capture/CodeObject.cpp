@@ -2,14 +2,11 @@
 
 #include "Capture/CodeObject.h"
 #include "Capture/FuncmapSection.h"
+#include "Support/FileKind.h"
 #include "Support/LLVMVersions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cxxabi.h>
@@ -40,7 +37,9 @@ Expected<std::shared_ptr<CodeObject>> CodeObject::open(ObjectFile Source) {
     return Refuse(
         "this is an offload bundle, not a code object; unpack it with "
         "clang-offload-bundler");
-  std::string Problem;
+  std::string Problem = explainArchive(*Contents);
+  if (!Problem.empty())
+    return Refuse(Problem);
   std::optional<CodeImage> Image =
       CodeImage::read({Contents->data(), Contents->size()}, Problem);
   if (!Image)
@@ -121,55 +120,9 @@ std::string CodeObject::text(TraceFormat Format, uint64_t Address) {
   return formatv(".long {0} ; {1}", join(Words, ", "), nameOf(Info->Class));
 }
 
-// Lines are a convenience, so damaged debug information counts as none.
-void CodeObject::readDebugInfo() {
-  TriedDebugInfo = true;
-  auto Opened = object::ObjectFile::createELFObjectFile(
-      {cantFail(File.open()), File.name()});
-  if (!Opened)
-    return consumeError(Opened.takeError());
-  Elf = std::move(*Opened);
-  Dwarf =
-      DWARFContext::create(*Elf, DWARFContext::ProcessDebugRelocations::Process,
-                           nullptr, "", consumeError, consumeError);
-}
-
-/// In an object that is not linked, an address means nothing without its
-/// section.
-static uint64_t sectionOf(const object::ObjectFile &Elf, Bytes Code) {
-  if (Elf.isRelocatableObject())
-    for (const object::SectionRef &Section : Elf.sections())
-      if (auto Contents = expectedToOptional(Section.getContents());
-          Section.isText() && Contents && !Contents->empty() &&
-          Contents->bytes_end() == Code.Data + Code.Size)
-        return Section.getIndex();
-  return object::SectionedAddress::UndefSection;
-}
-
 std::vector<SourceFrame> CodeObject::frames(uint64_t Address) {
-  using Spec = DILineInfoSpecifier;
-  DIInliningInfo Inlined;
-  CrashRecoveryContext::Enable();
-  bool IsSound = CrashRecoveryContext().RunSafely([&] {
-    if (!TriedDebugInfo)
-      readDebugInfo();
-    if (Dwarf)
-      Inlined = Dwarf->getInliningInfoForAddress(
-          {Address, sectionOf(*Elf, Image.codeAt(Address))},
-          Spec(Spec::FileLineInfoKind::AbsoluteFilePath,
-               Spec::FunctionNameKind::LinkageName));
-  });
-  if (!IsSound)
-    BuryPointer(std::move(Dwarf));
-
-  std::vector<SourceFrame> Frames;
-  for (uint32_t I = 0; I < Inlined.getNumberOfFrames(); ++I) {
-    const DILineInfo &Frame = Inlined.getFrame(I);
-    std::string Symbol =
-        Frame.FunctionName == DILineInfo::BadString ? "" : Frame.FunctionName;
-    if (Frame.FileName != DILineInfo::BadString)
-      Frames.push_back({demangled(Symbol), Frame.FileName, Frame.Line, Symbol,
-                        Frame.StartLine, Frame.Discriminator});
-  }
-  return Frames;
+  if (!Lines)
+    Lines =
+        std::make_unique<DebugInfo>(MemoryBufferRef(contents(), File.name()));
+  return Lines->frames(Address, Image.codeAt(Address));
 }

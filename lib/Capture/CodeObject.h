@@ -4,17 +4,11 @@
 #define SQTT_LIB_CAPTURE_CODEOBJECT_H
 
 #include "Capture/CodeText.h"
+#include "Capture/DebugInfo.h"
 #include "Capture/Discovery.h"
 #include "Support/Disassembler.h"
 #include "sqtt/Decoder/CodeImage.h"
 #include "sqtt/Format/Funcmap.h"
-
-namespace llvm {
-class DWARFContext;
-namespace object {
-class ObjectFile;
-} // namespace object
-} // namespace llvm
 
 namespace sqtt {
 
@@ -45,17 +39,16 @@ public:
   std::string text(TraceFormat Format, uint64_t Address) override;
   std::vector<SourceFrame> frames(uint64_t Address) override;
 
-private:
-  void readDebugInfo();
+  /// Null until frames() was called.
+  const DebugInfo *debugInfo() const { return Lines.get(); }
 
+private:
   InputFile File;
   CodeImage Image;
   std::string Processor;
   std::optional<Disassembler> Printer;
   std::optional<ParsedFuncmap> Markers;
-  bool TriedDebugInfo = false;
-  std::unique_ptr<llvm::object::ObjectFile> Elf;
-  std::unique_ptr<llvm::DWARFContext> Dwarf;
+  std::unique_ptr<DebugInfo> Lines;
 };
 
 } // namespace sqtt

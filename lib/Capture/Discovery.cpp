@@ -4,6 +4,7 @@
 #include "Capture/FileNames.h"
 #include "Capture/Folder.h"
 #include "Capture/Rgp.h"
+#include "Support/FileKind.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -35,7 +36,13 @@ private:
     return fs::getUniqueID(Path, Id) || Visited.insert(Id).second;
   }
 
+  const Folder &folderOf(StringRef File);
+
   std::set<fs::UniqueID> Visited;
+  /// Those of the files that were named, since a glob names thousands in one.
+  std::map<std::string, Folder> Folders;
+  /// The first that was met in a folder.
+  std::string Archive;
   /// The capture that traces join whose names do not tell which they belong to.
   std::optional<size_t> Loose;
 };
@@ -54,13 +61,15 @@ Error Search::addRgp(InputFile File) {
     Files.Engines.push_back(
         {Trace.Engine, File.part(Trace.Data, "engine " + Twine(Trace.Engine)),
          Trace.TracedUnit});
+  std::vector<ObjectFile> Objects;
   for (auto [Index, Object] : enumerate(Contents->Objects)) {
     InputFile Part = File.part(Object.Elf, "object " + Twine(Index));
     for (uint64_t Base : Object.Bases)
-      Files.Objects.push_back({Part, std::nullopt, Base});
+      Objects.push_back({Part, std::nullopt, Base});
     if (Object.Bases.empty())
-      Files.Objects.push_back({Part});
+      Objects.push_back({Part});
   }
+  Files.Objects = ObjectList(std::move(Objects));
   if (!Contents->Damage.empty())
     Files.Findings.push_back(
         {Finding::Warning, "damaged_container",
@@ -75,6 +84,8 @@ Error Search::addFolder(StringRef Path, unsigned Depth) {
   if (!Here)
     return Here.takeError();
   append_range(Found, Here->dispatches());
+  if (Archive.empty() && !Here->Archives.empty())
+    Archive = Here->Archives.front();
   for (const std::string &File : Here->RgpFiles)
     if (Error Why = addRgp(InputFile(File))) {
       // It is listed, and does not hide the captures beside it.
@@ -108,6 +119,13 @@ Error Search::addViewerFolder(StringRef Path,
   return Error::success();
 }
 
+const Folder &Search::folderOf(StringRef File) {
+  auto [It, IsNew] = Folders.try_emplace(sys::path::parent_path(File).str());
+  if (IsNew)
+    consumeError(Folder::read(It->first).moveInto(It->second));
+  return It->second;
+}
+
 Error Search::addFile(StringRef Path) {
   InputFile File(Path.str());
   Expected<StringRef> Bytes = File.open();
@@ -115,6 +133,8 @@ Error Search::addFile(StringRef Path) {
     return createFileError(Path, Bytes.takeError());
   if (!isNew(Path))
     return Error::success();
+  if (std::string Advice = explainArchive(*Bytes); !Advice.empty())
+    return createFileError(Path, createStringError(Twine(Advice)));
   if (isRgp(*Bytes) || Path.ends_with_insensitive(".rgp"))
     return addRgp(File);
 
@@ -122,18 +142,19 @@ Error Search::addFile(StringRef Path) {
   DispatchFiles Files;
   Files.Process = Path;
   if (Path != "-")
-    Files = expectedToOptional(Folder::read(sys::path::parent_path(Path)))
-                .value_or(Folder())
-                .surroundingsOf(Name);
+    Files = folderOf(Path).surroundingsOf(Name);
   auto Same = find_if(Found, [&](const DispatchFiles &Other) {
-    return Files.Tool != Producer::Unknown && Other.Process == Files.Process &&
-           Other.Agent == Files.Agent && Other.Number == Files.Number;
+    return Files.Tool != Producer::Unknown && Other.Number == Files.Number &&
+           Other.Agent == Files.Agent && Other.Process == Files.Process;
   });
   size_t Index = Same - Found.begin();
   if (Files.Tool == Producer::Unknown)
     Loose = Index = Loose.value_or(Index);
   if (Index == Found.size())
     Found.push_back(std::move(Files));
+  // A pipe can be read only once, but a glob's files must not all stay open.
+  if (Path != "-" && fs::is_regular_file(Path))
+    File = InputFile(Path.str());
   Found[Index].Engines.push_back(
       {parseTraceName(Name).Engine.value_or(0), File});
   return Error::success();
@@ -149,6 +170,11 @@ Error Search::addPath(StringRef Path) {
       return addViewerFolder(Real, *Wanted);
   if (Error Why = addFolder(Path, MaxDepth))
     return Why;
+  if (Found.empty() && !Archive.empty())
+    return createFileError(
+        Path, createStringError("there is no .att or .rgp file in it or below "
+                                "it, but there is '" +
+                                Archive + "'; unpack that first"));
   if (Found.empty())
     return createFileError(
         Path, createStringError("there is no .att or .rgp file in it or "
@@ -192,6 +218,53 @@ static void mergeOverlapping(std::vector<DispatchFiles> &Found) {
   Found = std::move(Merged);
 }
 
+static StringRef contentsOf(InputFile &File) {
+  return expectedToOptional(File.open()).value_or("");
+}
+
+/// Whether each trace of \p Loose has the bytes of one in \p Container.
+static bool isUnpackedFrom(const DispatchFiles &Loose,
+                           DispatchFiles &Container) {
+  return all_of(Loose.Engines, [&](const EngineFile &Engine) {
+    InputFile File = Engine.File;
+    return any_of(Container.Engines, [&](EngineFile &Packed) {
+      return contentsOf(Packed.File) == contentsOf(File);
+    });
+  });
+}
+
+/// An .rgp file and the traces that were taken out of it are one dispatch. The
+/// container is kept, because it says where its code was loaded.
+static void dropUnpacked(std::vector<DispatchFiles> &Found) {
+  for (DispatchFiles &Container : Found) {
+    if (Container.Tool != Producer::Rgp)
+      continue;
+    for (DispatchFiles &Loose : Found)
+      if (Loose.Tool == Producer::Unknown && !Loose.Engines.empty() &&
+          isUnpackedFrom(Loose, Container)) {
+        Loose.Engines.clear();
+        if (!Container.Objects.size())
+          Container.Objects = Loose.Objects;
+      }
+  }
+  erase_if(Found, [](const DispatchFiles &Files) {
+    return Files.Tool == Producer::Unknown && Files.Engines.empty();
+  });
+}
+
+/// The \p Given objects, and those of \p Found that they do not replace.
+static ObjectList withGiven(const ObjectList &Found,
+                            ArrayRef<ObjectFile> Given) {
+  std::vector<ObjectFile> All = Given;
+  copy_if(Found, std::back_inserter(All), [&](const ObjectFile &Object) {
+    return none_of(Given, [&](const ObjectFile &Other) {
+      return Object.Id ? Other.Id == Object.Id
+                       : !Object.Base || Other.Base == Object.Base;
+    });
+  });
+  return ObjectList(std::move(All));
+}
+
 /// Sorts the engines, and numbers them anew if their names did not tell them
 /// apart.
 static void orderEngines(std::vector<EngineFile> &Engines) {
@@ -213,17 +286,18 @@ sqtt::findDispatches(ArrayRef<std::string> Paths, ArrayRef<ObjectFile> Given) {
     if (Error Why = All.addPath(Path))
       return Why;
   mergeOverlapping(All.Found);
+  dropUnpacked(All.Found);
+  // Each list that was found is kept beside its result, so that its address
+  // stays its own.
+  std::map<const ObjectFile *, std::pair<ObjectList, ObjectList>> Lists;
   for (auto [Index, Files] : enumerate(All.Found)) {
     if (Files.Tool != Producer::Rocprofv3)
       Files.Number = Index;
     orderEngines(Files.Engines);
-    erase_if(Files.Objects, [&](const ObjectFile &Found) {
-      return any_of(Given, [&](const ObjectFile &Own) {
-        return Found.Id ? Own.Id == Found.Id
-                        : !Found.Base || Own.Base == Found.Base;
-      });
-    });
-    Files.Objects.insert(Files.Objects.begin(), Given.begin(), Given.end());
+    auto [It, IsNew] = Lists.try_emplace(Files.Objects.begin());
+    if (IsNew)
+      It->second = {Files.Objects, withGiven(Files.Objects, Given)};
+    Files.Objects = It->second.second;
   }
   return std::move(All.Found);
 }

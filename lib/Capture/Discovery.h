@@ -26,6 +26,24 @@ struct ObjectFile {
   bool IsGiven = false;
 };
 
+/// Copies of a list share its objects. A process may have thousands of
+/// dispatches, each of which may run any of thousands of objects.
+class ObjectList {
+public:
+  ObjectList() = default;
+  explicit ObjectList(std::vector<ObjectFile> Objects)
+      : Shared(std::make_shared<std::vector<ObjectFile>>(std::move(Objects))) {}
+
+  /// The same for all copies of a list.
+  const ObjectFile *begin() const { return Shared ? Shared->data() : nullptr; }
+  const ObjectFile *end() const { return begin() + size(); }
+  size_t size() const { return Shared ? Shared->size() : 0; }
+  const ObjectFile &operator[](size_t Index) const { return (*Shared)[Index]; }
+
+private:
+  std::shared_ptr<const std::vector<ObjectFile>> Shared;
+};
+
 /// Parses `FILE[,id=N][,base=ADDR][,cpu=NAME]`.
 llvm::Expected<ObjectFile> parseObjectSpec(llvm::StringRef Spec);
 
@@ -41,7 +59,7 @@ struct DispatchFiles {
   /// The profiler's number for it, or else its place among those found.
   uint64_t Number = 0;
   std::vector<EngineFile> Engines;
-  std::vector<ObjectFile> Objects;
+  ObjectList Objects;
   /// rocprofv3's `ui_output` folder for it; may be empty.
   std::string ViewerFolder;
   /// The kernel's symbol, if the profiler wrote it down.

@@ -2,6 +2,7 @@
 
 #include "Capture/FileNames.h"
 #include "sqtt/Decoder/TraceFormat.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -69,18 +70,19 @@ sqtt::parseViewerFolderName(StringRef Name) {
   return std::pair(*Agent, *Dispatch);
 }
 
-// From the right too, so that the path may have commas.
+// From the right too, until a file is left, so that the path may have commas.
 Expected<ObjectFile> sqtt::parseObjectSpec(StringRef Spec) {
   ObjectFile Object;
   StringRef Path = Spec;
   auto Refuse = [&](const Twine &Why) {
     return createStringError("--code-object " + Spec + ": " + Why);
   };
-  for (;;) {
+  while (!sys::fs::exists(Path)) {
     auto [Before, Attribute] = Path.rsplit(',');
-    auto [Key, Value] = Attribute.split('=');
+    std::string Lower = Attribute.trim().lower();
+    auto [Key, Value] = StringRef(Lower).split('=');
     uint64_t Number = 0;
-    if (!Attribute.contains('=') || Key.contains('/'))
+    if (!Attribute.contains('=') || Attribute.contains('/'))
       break;
     if (Key == "cpu") {
       if (!traceFormatOf(Value))

@@ -2,11 +2,10 @@
 
 #include "Capture/Folder.h"
 #include "Capture/FileNames.h"
+#include "Support/FileKind.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <map>
-#include <set>
 
 using namespace llvm;
 using namespace sqtt;
@@ -41,60 +40,76 @@ Expected<Folder> Folder::read(StringRef Path) {
     else if (IsWanted && Type == fs::file_type::regular_file)
       (hasTraceExtension(Name) ? Own.Traces : Own.Objects)
           .push_back(Name.str());
+    else if (hasArchiveExtension(Name))
+      Own.Archives.push_back(Own.pathOf(Name));
   }
   if (Status)
     return createFileError(Path, Status);
-  for (auto *Names :
-       {&Own.Subfolders, &Own.RgpFiles, &Own.Traces, &Own.Objects})
+  for (auto *Names : {&Own.Subfolders, &Own.RgpFiles, &Own.Archives,
+                      &Own.Traces, &Own.Objects})
     sort(*Names,
          [](StringRef A, StringRef B) { return A.compare_numeric(B) < 0; });
+  for (const std::string &Name : Own.Traces)
+    if (TraceName Parsed = parseTraceName(Name);
+        Parsed.Agent && Parsed.Dispatch)
+      Own.Processes[{*Parsed.Agent, *Parsed.Dispatch}].insert(Parsed.Prefix);
   return Own;
 }
 
-/// The lines of a small file that the profiler wrote; none if it cannot be
-/// read.
+/// The lines of a small file that the profiler wrote, but for blank ones; none
+/// if it cannot be read.
 static std::vector<std::string> linesOf(const Twine &Path) {
   std::vector<std::string> Lines;
   if (fs::is_regular_file(Path))
     if (auto File = MemoryBuffer::getFile(Path))
-      for (StringRef Line : split((*File)->getBuffer(), '\n'))
-        Lines.push_back(Line.trim().str());
+      for (StringRef Line : split((*File)->getBuffer(), '\n')) {
+        Line.consume_front("\xEF\xBB\xBF");
+        if (!Line.trim().empty())
+          Lines.push_back(Line.trim().str());
+      }
   return Lines;
 }
 
 // The ids of one process mean nothing in another.
-void Folder::addObjects(DispatchFiles &Files, StringRef Prefix) const {
-  std::set<std::string> Processes;
+ObjectList Folder::objectsOf(const std::optional<std::string> &Process,
+                             const ListedIds &Listed) const {
+  auto [Known, IsNew] = ObjectLists.try_emplace({Process, Listed});
+  if (!IsNew)
+    return Known->second;
+  std::set<std::string> Prefixes;
   for (const std::string &Name : Objects)
     if (std::optional<ObjectName> Named = parseObjectName(Name))
-      Processes.insert(Named->Prefix);
-  bool IsOwnProcess = Files.Tool == Producer::Rocprofv3;
+      Prefixes.insert(Named->Prefix);
+  std::vector<ObjectFile> List;
   for (const std::string &Name : Objects) {
     std::optional<ObjectName> Named = parseObjectName(Name);
-    if (Named &&
-        (IsOwnProcess ? Named->Prefix == Prefix : Processes.size() == 1))
-      Files.Objects.push_back({InputFile(pathOf(Name)), Named->Id});
-    else if (!Named || !IsOwnProcess)
-      Files.Objects.push_back({InputFile(pathOf(Name))});
+    if (Named && Process && Named->Prefix != Process)
+      continue;
+    List.push_back({InputFile(pathOf(Name))});
+    if (auto Id = Listed.find(Name); Id != Listed.end())
+      List.back().Id = Id->second;
+    else if (Named && (Process || Prefixes.size() == 1))
+      List.back().Id = Named->Id;
   }
+  return Known->second = ObjectList(std::move(List));
 }
 
-const std::vector<std::string> &Folder::tracesOfOtherHosts() const {
-  if (OtherTraces)
-    return *OtherTraces;
+const Folder::ProcessesByDispatch &Folder::processesOfOtherHosts() const {
+  if (OtherProcesses)
+    return *OtherProcesses;
   auto Read = [](StringRef At) {
     return expectedToOptional(read(At)).value_or(Folder());
   };
-  std::vector<std::string> Names;
+  ProcessesByDispatch All;
   for (const std::string &Host : Read(pathOf("..")).Subfolders)
     if (!parseViewerFolderName(sys::path::filename(Host)) &&
         !fs::equivalent(Host, pathOf(".")))
-      append_range(Names, Read(Host).Traces);
-  return OtherTraces.emplace(std::move(Names));
+      All.merge(Read(Host).Processes);
+  return OtherProcesses.emplace(std::move(All));
 }
 
 // It lies beside the traces, or above them if they are in a folder of the host.
-void Folder::addViewerFolder(DispatchFiles &Files, StringRef Prefix) const {
+void Folder::addViewerFolder(DispatchFiles &Files) const {
   std::string Name = viewerFolderName(Files.Agent.value_or(0), Files.Number);
   std::string Beside = pathOf(Name), Above = pathOf("../" + Name);
   std::string Found = fs::is_directory(Beside)  ? Beside
@@ -102,15 +117,14 @@ void Folder::addViewerFolder(DispatchFiles &Files, StringRef Prefix) const {
                                                 : "";
   if (Found.empty())
     return;
-  auto IsTwin = [&](StringRef Trace, bool IsHere) {
-    TraceName Other = parseTraceName(Trace);
-    return Other.Agent == Files.Agent && Other.Dispatch == Files.Number &&
-           (!IsHere || Other.Prefix != Prefix);
-  };
-  if (any_of(Traces, [&](StringRef Trace) { return IsTwin(Trace, true); }) ||
-      (Found == Above && any_of(tracesOfOtherHosts(), [&](StringRef Trace) {
-         return IsTwin(Trace, false);
-       }))) {
+  std::pair Dispatch(Files.Agent.value_or(0), Files.Number);
+  auto Here = Processes.find(Dispatch);
+  if ((Here != Processes.end() && any_of(Here->second,
+                                         [&](StringRef Prefix) {
+                                           return pathOf(Prefix) !=
+                                                  Files.Process;
+                                         })) ||
+      (Found == Above && processesOfOtherHosts().count(Dispatch))) {
     Files.Findings.push_back(
         {Finding::Note, "shared_viewer_folder",
          Name + " is not used: it may be another process's"});
@@ -126,10 +140,22 @@ void Folder::readAgentInfo(DispatchFiles &Files) const {
   Rows.reserve(Lines.size());
   for (StringRef Line : Lines)
     Rows.push_back(to_vector(map_range(
-        split(Line, ','), [](StringRef Cell) { return Cell.trim('"'); })));
+        split(Line, ','), [](StringRef Cell) { return Cell.trim("\" "); })));
+  if (Rows.empty())
+    return;
+  if (Rows[0].size() == 1 || none_of(Rows, [](ArrayRef<StringRef> Row) {
+        return is_contained(Row, "GPU");
+      }))
+    Files.Findings.push_back({Finding::Note, "bad_agent_info",
+                              "'" + Files.Process +
+                                  "_agent_info.csv' is not used: it is no list "
+                                  "of GPUs with commas between its columns"});
   auto CommonCell = [&](StringRef Title) {
     std::set<StringRef> Cells;
-    size_t Column = Rows.empty() ? 0 : find(Rows[0], Title) - Rows[0].begin();
+    auto IsTitle = [&](StringRef Cell) {
+      return Cell.equals_insensitive(Title);
+    };
+    size_t Column = find_if(Rows[0], IsTitle) - Rows[0].begin();
     for (ArrayRef<StringRef> Row : Rows)
       if (Column < std::min(Row.size(), Rows[0].size()) &&
           is_contained(Row, "GPU"))
@@ -142,10 +168,11 @@ void Folder::readAgentInfo(DispatchFiles &Files) const {
 
 // The first line ends in the kernel's descriptor. Each other line has an
 // object's address, size, id and file.
-void Folder::readKernelList(DispatchFiles &Files) const {
+Folder::ListedIds Folder::readKernelList(DispatchFiles &Files) const {
   std::vector<std::string> Lines = linesOf(Files.Process + "_kernel.txt");
+  ListedIds Ids;
   if (Lines.empty())
-    return;
+    return Ids;
   StringRef Kernel = StringRef(Lines[0]).split("]: ").second;
   Kernel.consume_back(".kd");
   Files.Kernel = Kernel;
@@ -154,10 +181,9 @@ void Folder::readKernelList(DispatchFiles &Files) const {
     Line.split(Words, ' ', 3);
     uint64_t Id = 0;
     if (Words.size() == 4 && to_integer(Words[2], Id, 10) && Id)
-      for (ObjectFile &Object : Files.Objects)
-        if (sys::path::filename(Object.File.name()) == Words[3])
-          Object.Id = Id;
+      Ids[Words[3].str()] = Id;
   }
+  return Ids;
 }
 
 DispatchFiles Folder::surroundingsOf(StringRef Name) const {
@@ -167,12 +193,14 @@ DispatchFiles Folder::surroundingsOf(StringRef Name) const {
   Files.Process = pathOf(Parsed.Prefix);
   Files.Agent = Parsed.Agent;
   Files.Number = Parsed.Dispatch.value_or(0);
-  addObjects(Files, Parsed.Prefix);
   if (Parsed.Tool == Producer::Rocprofv3) {
-    addViewerFolder(Files, Parsed.Prefix);
+    Files.Objects = objectsOf(Parsed.Prefix, {});
+    addViewerFolder(Files);
     readAgentInfo(Files);
-  } else if (Parsed.Tool == Producer::Rocprofv2) {
-    readKernelList(Files);
+  } else {
+    Files.Objects = objectsOf(std::nullopt, Parsed.Tool == Producer::Rocprofv2
+                                                ? readKernelList(Files)
+                                                : ListedIds());
   }
   return Files;
 }

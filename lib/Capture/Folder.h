@@ -4,6 +4,8 @@
 #define SQTT_LIB_CAPTURE_FOLDER_H
 
 #include "Capture/Discovery.h"
+#include <map>
+#include <set>
 
 namespace sqtt {
 
@@ -18,21 +20,32 @@ public:
   DispatchFiles surroundingsOf(llvm::StringRef Name) const;
 
   /// Paths, in order.
-  std::vector<std::string> Subfolders, RgpFiles;
+  std::vector<std::string> Subfolders, RgpFiles, Archives;
 
 private:
+  /// The prefixes of the processes that have a trace, by agent and dispatch.
+  using ProcessesByDispatch =
+      std::map<std::pair<uint64_t, uint64_t>, std::set<std::string>>;
+  /// The ids that rocprofv2 lists, by the names of the objects' files.
+  using ListedIds = std::map<std::string, uint64_t>;
+
   std::string pathOf(const llvm::Twine &Name) const;
-  void addObjects(DispatchFiles &Files, llvm::StringRef Prefix) const;
-  void addViewerFolder(DispatchFiles &Files, llvm::StringRef Prefix) const;
-  /// The names of the traces in the folders beside this one.
-  const std::vector<std::string> &tracesOfOtherHosts() const;
+  /// \p Process is the prefix of a process of rocprofv3.
+  ObjectList objectsOf(const std::optional<std::string> &Process,
+                       const ListedIds &Listed) const;
+  void addViewerFolder(DispatchFiles &Files) const;
+  /// Those of the traces in the folders beside this one.
+  const ProcessesByDispatch &processesOfOtherHosts() const;
   void readAgentInfo(DispatchFiles &Files) const;
-  void readKernelList(DispatchFiles &Files) const;
+  ListedIds readKernelList(DispatchFiles &Files) const;
 
   std::string Path;
   /// Names, in order.
   std::vector<std::string> Traces, Objects;
-  mutable std::optional<std::vector<std::string>> OtherTraces;
+  ProcessesByDispatch Processes;
+  mutable std::optional<ProcessesByDispatch> OtherProcesses;
+  mutable std::map<std::pair<std::optional<std::string>, ListedIds>, ObjectList>
+      ObjectLists;
 };
 
 } // namespace sqtt

@@ -15,9 +15,9 @@ Finding sqtt::wrongProcessor(const CodeObject &Object, TraceFormat Format) {
 }
 
 Program::Program(const DispatchFiles &Files, TraceFormat Format)
-    : Format(Format) {
+    : Format(Format), Objects(Files.Objects) {
   for (const ObjectFile &Object : Files.Objects) {
-    if (Object.Id)
+    if (Object.Id && Object.IsGiven)
       ById.try_emplace(*Object.Id, Unit{Object, nullptr, nullptr});
     if (Object.Base)
       ByBase.emplace(*Object.Base, Unit{Object, nullptr, nullptr});
@@ -30,8 +30,9 @@ Program::Program(const DispatchFiles &Files, TraceFormat Format)
 std::shared_ptr<Listing> Program::listingOf(uint64_t Id) {
   if (std::string Path = std::exchange(UnreadListings, ""); !Path.empty())
     if (Error Why = Listing::read(Path).moveInto(Listings))
-      Findings.push_back(
-          {Finding::Note, "bad_listing", toString(std::move(Why))});
+      Findings.push_back({Finding::Note, "bad_listing",
+                          toString(std::move(Why)), "", std::nullopt,
+                          std::nullopt, std::nullopt, /*IsAlwaysShown=*/true});
   auto It = Listings.find(Id);
   return It == Listings.end() ? nullptr : It->second;
 }
@@ -74,9 +75,20 @@ void Program::settle(Unit &Own, uint64_t Id) {
   Own.Object.reset();
 }
 
+Program::Unit &Program::unitOf(uint64_t Id) {
+  auto [It, IsNew] = ById.try_emplace(Id);
+  if (IsNew) {
+    const ObjectFile *Found = find_if(
+        Objects, [&](const ObjectFile &Object) { return Object.Id == Id; });
+    if (Found != Objects.end())
+      It->second.Source = *Found;
+  }
+  return It->second;
+}
+
 Program::Located Program::locate(Pc Where) {
   if (Where.Object) {
-    Unit &Own = ById[Where.Object];
+    Unit &Own = unitOf(Where.Object);
     settle(Own, Where.Object);
     Own.IsUsed = true;
     CodeText *Code = Own.Object ? static_cast<CodeText *>(Own.Object.get())
@@ -109,8 +121,8 @@ bool Program::hasObjectFor(Pc Where) {
   std::scoped_lock Guard(Lock);
   if (!Where.Object)
     return locate(Where).Code;
-  auto It = ById.find(Where.Object);
-  return It != ById.end() && (It->second.Source || It->second.Object);
+  const Unit &Found = unitOf(Where.Object);
+  return Found.Source || Found.Object;
 }
 
 bool Program::contradictsListing(uint64_t Id, CodeObject &Code) {
@@ -159,8 +171,34 @@ std::vector<SourceFrame> Program::frames(Pc Where) {
   if (!At.Code)
     return {};
   std::vector<SourceFrame> Frames = At.Code->frames(At.Address);
+  if (At.In->Object && !is_contained(WithLines, At.In->Object))
+    WithLines.push_back(At.In->Object);
   return Frames.empty() && At.In->Listed ? At.In->Listed->frames(At.Address)
                                          : Frames;
+}
+
+std::vector<CompiledSource> Program::compiledSources(StringRef Path) {
+  std::scoped_lock Guard(Lock);
+  std::vector<CompiledSource> All;
+  for (const std::shared_ptr<CodeObject> &Object : WithLines)
+    append_range(All, Object->debugInfo()->compiledSources(Path));
+  return All;
+}
+
+std::vector<Finding> Program::debugInfoFindings() {
+  std::scoped_lock Guard(Lock);
+  std::vector<Finding> All;
+  for (const std::shared_ptr<CodeObject> &Object : WithLines)
+    if (StringRef Damage = Object->debugInfo()->damage(); !Damage.empty())
+      All.push_back({Finding::Warning, "damaged_debug_info",
+                     formatv("'{0}' has damaged debug information, so source "
+                             "lines may be missing or wrong: {1}",
+                             Object->name(), Damage),
+                     "Copy or build the file again."});
+  sort(All, [](const Finding &A, const Finding &B) {
+    return A.Message < B.Message;
+  });
+  return All;
 }
 
 std::string Program::originOf(Pc Where) {

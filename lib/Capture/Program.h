@@ -34,6 +34,10 @@ public:
   std::optional<FunctionRange> functionAt(Pc Where);
   std::string text(Pc Where);
   std::vector<SourceFrame> frames(Pc Where);
+  /// What the line tables that frames() has read say of a file.
+  std::vector<CompiledSource> compiledSources(llvm::StringRef Path);
+  /// A warning for each object in whose debug information frames() met damage.
+  std::vector<Finding> debugInfoFindings();
   /// The file that gives the code at \p Where; "" if there is none.
   std::string originOf(Pc Where);
   /// The object in use for \p Where, or null.
@@ -60,13 +64,18 @@ private:
     uint64_t Address = 0;
   };
   Located locate(Pc Where);
+  Unit &unitOf(uint64_t Id);
   void settle(Unit &Own, uint64_t Id);
   std::shared_ptr<Listing> listingOf(uint64_t Id);
 
   const TraceFormat Format;
+  const ObjectList Objects;
   std::mutex Lock;
+  /// Filled as ids are met, since a process may have thousands.
   std::map<uint64_t, Unit> ById;
   std::multimap<uint64_t, Unit, std::greater<>> ByBase;
+  /// Those that were asked for lines.
+  std::vector<std::shared_ptr<CodeObject>> WithLines;
   std::string UnreadListings;
   Listing::ById Listings;
   std::vector<Finding> Findings;

@@ -173,7 +173,8 @@ LogicalResult ModuleToBinary::serializeAll() {
     return emitError(getOperation()->getLoc(), "sqtt-module-to-binary: ");
   };
   using gpu::CompilationTarget;
-  auto Kind = llvm::StringSwitch<std::optional<CompilationTarget>>(Format)
+  auto Kind = llvm::StringSwitch<std::optional<CompilationTarget>>(
+                  StringRef(Format).lower())
                   .Cases({"fatbin", "fatbinary"}, CompilationTarget::Fatbin)
                   .Cases({"bin", "binary"}, CompilationTarget::Binary)
                   .Cases({"isa", "assembly"}, CompilationTarget::Assembly)

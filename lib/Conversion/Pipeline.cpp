@@ -77,7 +77,7 @@ struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
   ListOption<std::string> Libraries{*this, "l", Help("Bitcode files to link")};
 
   GpuToBinaryOptions read(MarkerSettings Settings) const {
-    return {Chip,
+    return {StringRef(Chip).lower(),
             Features,
             OptLevel,
             IndexBitwidth,

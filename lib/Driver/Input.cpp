@@ -133,8 +133,10 @@ static void applyFlags(Module &M, const TargetFlags &Flags) {
 }
 
 Expected<Input> sqtt::readInput(MemoryBufferRef Buffer,
-                                const TargetFlags &Flags,
+                                const TargetFlags &Given,
                                 LLVMContext &Context) {
+  TargetFlags Flags = Given;
+  Flags.Processor = StringRef(Given.Processor).lower();
   Input Result;
   bool NamesGpu = StringRef(Flags.Processor).starts_with("gfx");
   if (Error Why = parse(Buffer, Flags.Triple,

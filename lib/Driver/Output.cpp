@@ -17,7 +17,7 @@ using namespace llvm;
 using namespace sqtt;
 
 Expected<OutputKind> sqtt::outputKindFor(StringRef Path) {
-  StringRef Extension = sys::path::extension(Path);
+  std::string Extension = sys::path::extension(Path).lower();
   if (Extension == ".hsaco" || Extension == ".co")
     return createFileError(
         Path, createStringError("a code object needs a link: write an object "

@@ -21,7 +21,8 @@ static void store(std::vector<uint8_t> &Bytes, size_t Offset, size_t Size,
 }
 
 Expected<Argument> Argument::parse(StringRef Text) {
-  auto [Kind, Given] = Text.split('=');
+  std::string Kind = Text.split('=').first.lower();
+  StringRef Given = Text.split('=').second;
   auto Fail = [&](const Twine &Why) {
     return createStringError("--arg " + Text + ": " + Why);
   };

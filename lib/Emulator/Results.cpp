@@ -4,8 +4,6 @@
 #include "Emulator/Recorder.h"
 #include "Support/StagedFolder.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -43,23 +41,20 @@ void sqtt::emulator::printWave(raw_ostream &OS, const Wave &W) {
 
 Error sqtt::emulator::writeResults(StringRef Folder, KernelLaunch &Of,
                                    StringRef Object, ArrayRef<uint8_t> Trace,
-                                   StringRef Waves) {
-  // Process, agent and dispatch are all number 1.
-  constexpr StringLiteral TraceName = "1_1_shader_engine_0_1.att",
-                          WavesName = "waves.jsonl";
-  bool IsOurs = sys::fs::exists(Folder + "/" + TraceName) &&
-                sys::fs::exists(Folder + "/" + WavesName);
-  StagedFolder Files(Folder);
+                                   StringRef Waves,
+                                   const OverwriteGuard &Guard) {
+  StagedFolder Files(Folder, "run");
   if (Error Why = Files.open())
     return Why;
   auto Write = [&](const Twine &Name, StringRef Bytes) {
     Files.write(Name, [&](raw_ostream &OS) { OS << Bytes; });
   };
-  Write(TraceName, toStringRef(Trace));
+  // Process, agent and dispatch are all number 1.
+  Write("1_1_shader_engine_0_1.att", toStringRef(Trace));
   Write("1_" + StringRef(Of.Kernel.Chip->Name) + "_code_object_id_" +
             Twine(Recorder::ObjectId) + ".out",
         Object);
-  Write(WavesName, Waves);
+  Write("waves.jsonl", Waves);
   for (auto [Number, Address] : Of.Buffers)
     Write("arg" + Twine(Number) + ".bin",
           toStringRef(Of.Global.at(Address).Bytes));
@@ -69,10 +64,5 @@ Error sqtt::emulator::writeResults(StringRef Folder, KernelLaunch &Of,
         toStringRef(Of.Global.at(Of.CodeBase).Bytes).substr(Address, Size);
   if (!Counters.empty())
     Write("profile.sqttprof", Counters);
-  Regex Written(
-      R"(^(arg[0-9]+\.bin|profile\.sqttprof|1_gfx[-0-9a-z]+_code_object_id_1\.out)$)");
-  return Files.commit([&](StringRef Name) {
-    return IsOurs &&
-           (Name == TraceName || Name == WavesName || Written.match(Name));
-  });
+  return Files.commit(Guard);
 }

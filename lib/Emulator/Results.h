@@ -4,6 +4,7 @@
 #define SQTT_LIB_EMULATOR_RESULTS_H
 
 #include "Emulator/Launch.h"
+#include "Support/OverwriteGuard.h"
 #include "llvm/Support/JSON.h"
 
 namespace sqtt::emulator {
@@ -12,10 +13,11 @@ namespace sqtt::emulator {
 void printWave(llvm::raw_ostream &OS, const Wave &W);
 
 /// Fills \p Folder as rocprofv3 would, and adds the buffers and \p Waves. It
-/// replaces the files of an earlier run, and no others.
+/// replaces the files of an earlier run, but no others, and none that \p Guard
+/// knows as an input.
 llvm::Error writeResults(llvm::StringRef Folder, KernelLaunch &Of,
                          llvm::StringRef Object, llvm::ArrayRef<uint8_t> Trace,
-                         llvm::StringRef Waves);
+                         llvm::StringRef Waves, const OverwriteGuard &Guard);
 
 } // namespace sqtt::emulator
 

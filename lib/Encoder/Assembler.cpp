@@ -10,6 +10,7 @@
 #include "Encoder/ValueNames.h"
 #include "sqtt/Encoder/TraceText.h"
 #include "sqtt/Encoder/TraceWriter.h"
+#include <cctype>
 #include <charconv>
 
 using namespace sqtt;
@@ -153,7 +154,9 @@ void Assembler::endBlock() {
 }
 
 void Assembler::parseFormat() {
-  std::string_view Name = Given.Plain.empty() ? "" : Given.Plain.back();
+  std::string Name(Given.Plain.empty() ? "" : Given.Plain.back());
+  for (char &Letter : Name)
+    Letter = static_cast<char>(std::tolower(static_cast<uint8_t>(Letter)));
   std::optional<TraceFormat> Format = traceFormatOf(Name);
   for (const TokenSet &Known : TokenSets)
     if (nameOf(Known.format()) == Name)

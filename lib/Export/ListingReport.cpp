@@ -119,11 +119,13 @@ static void print(raw_ostream &OS, const Profile &Data,
           "SIMDs'. Stall and idle are shader cycles for each hit.",
           Style.Width))
     return;
-  SourceFiles Sources(Data.Model->capture().files().ViewerFolder,
-                      Style.Sources);
+  SourceFiles Sources(Data.Model->capture(), Style.Sources);
   for (const ControlFlow *Function : functionsThatRan(Data))
     printFunction(OS, Data, *Function, Sources, Style.Width);
-  if (std::vector<std::string> Missing = Sources.missing(); !Missing.empty())
+  if (std::vector<Finding> Findings = Sources.findings(); !Findings.empty())
+    printFindings(OS << '\n', Findings, Style.Width);
+  if (std::vector<std::string> Missing = Sources.absent(SourceAbsence::Missing);
+      !Missing.empty())
     printWrapped(
         OS << '\n', "note: ",
         formatv("the source of '{0}'{1} is not here. If it has moved, give "
@@ -138,8 +140,7 @@ static void print(raw_ostream &OS, const Profile &Data,
 
 static void addJson(json::Object &To, const Profile &Data,
                     const ReportStyle &Style) {
-  SourceFiles Sources(Data.Model->capture().files().ViewerFolder,
-                      Style.Sources);
+  SourceFiles Sources(Data.Model->capture(), Style.Sources);
   To["functions"] =
       jsonArray(functionsThatRan(Data), [&](const ControlFlow *Function) {
         json::Array Rows;
@@ -167,6 +168,9 @@ static void addJson(json::Object &To, const Profile &Data,
         return json::Object{{"name", jsonText(nameOf(Data, *Function))},
                             {"instructions", std::move(Rows)}};
       });
+  if (json::Array *Findings = To.getArray("findings"))
+    for (json::Value &Finding : toJson(Sources.findings()))
+      Findings->push_back(std::move(Finding));
 }
 
 const ProfileReport sqtt::ListingReport = {print, addJson};

@@ -6,20 +6,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Export/ViewerFolder.h"
-#include "Capture/JsonFile.h"
 #include "Export/Text.h"
 #include "Export/ViewerEngine.h"
 #include "Export/ViewerSources.h"
+#include "Views/Trust.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace sqtt;
 
 constexpr const char *ViewerVersion = "3.1.0";
-/// Marks `filenames.json`, so that a later export may replace the folder.
-constexpr const char *WriterKey = "written_by", *WriterName = "sqtt";
 
 namespace {
 
@@ -27,7 +24,7 @@ class ViewerExport {
 public:
   ViewerExport(Capture &Open, StagedFolder &Folder)
       : Open(Open), Folder(Folder) {}
-  Survey run(SurveyOptions Options);
+  Survey run(ViewerJob &Job);
 
 private:
   void write(const Twine &Name, json::Object Document) {
@@ -256,10 +253,11 @@ void ViewerExport::writeFileNames(const Survey &Covered) {
                      {"global_begin_time", 0},
                      {"times_are_made_up", Covered.IsEmulated},
                      {"version", ViewerVersion},
-                     {WriterKey, WriterName}});
+                     {"written_by", "sqtt"}});
 }
 
-Survey ViewerExport::run(SurveyOptions Options) {
+Survey ViewerExport::run(ViewerJob &Job) {
+  SurveyOptions Options = Job.Waves;
   Statistics Sums = gatherStatistics(Open, Options);
   TraceFormat Format = Open.format().value_or(TraceFormat::Gfx9);
   ViewerLines Lines;
@@ -279,7 +277,11 @@ Survey ViewerExport::run(SurveyOptions Options) {
     return Engines[Engine];
   });
   writeCode(Sums.Rows, describeMarkers(Covered));
-  writeSnapshots(Folder, Sums.Rows, Open.files().ViewerFolder);
+  SourceFiles Sources(Open, Job.Sources);
+  writeSnapshots(Folder, Sums.Rows, Sources, Job.Embedded);
+  for (const std::string &Place : Sources.placesTried())
+    Job.Guard.addInput(Place, "the kernel's source");
+  noteDamagedLines(Open, Covered);
   writeOccupancy();
   writeRealtime(Covered);
   writeStates();
@@ -287,22 +289,13 @@ Survey ViewerExport::run(SurveyOptions Options) {
   return Covered;
 }
 
-Expected<Survey> sqtt::exportViewerFolder(Capture &Open,
-                                          const SurveyOptions &Options,
+Expected<Survey> sqtt::exportViewerFolder(Capture &Open, ViewerJob &Job,
                                           StringRef Path) {
-  auto Earlier =
-      expectedToOptional(readJsonObject((Path + "/filenames.json").str()));
-  bool IsOurs = Earlier && Earlier->getString(WriterKey) == WriterName;
-  Regex Exported(
-      "^((filenames|code|occupancy|realtime|snapshots|wstates[0-4]|"
-      "se[0-9]+_(perfcounter|sm[0-9]_sl[0-9]+_wv[0-9]+)|"
-      "(shaderdata_|other_simd_se)[0-9]+_[0-9]+)\\.json|source_[0-9]+_.*)$");
-  StagedFolder Folder(Path);
+  StagedFolder Folder(Path, "export");
   if (Error Why = Folder.open())
     return Why;
-  Survey Covered = ViewerExport(Open, Folder).run(Options);
-  if (Error Why = Folder.commit(
-          [&](StringRef Name) { return IsOurs && Exported.match(Name); }))
+  Survey Covered = ViewerExport(Open, Folder).run(Job);
+  if (Error Why = Folder.commit(Job.Guard))
     return Why;
   return Covered;
 }

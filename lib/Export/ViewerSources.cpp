@@ -1,7 +1,6 @@
 //===- ViewerSources.cpp - Source files for the viewer --------------------===//
 
 #include "Export/ViewerSources.h"
-#include "Export/SourceFiles.h"
 #include "Export/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,8 +8,7 @@ using namespace llvm;
 using namespace sqtt;
 
 void sqtt::writeSnapshots(StagedFolder &Folder, ArrayRef<StatisticsRow> Rows,
-                          StringRef Original) {
-
+                          SourceFiles &Sources, EmbeddedSources &Embedded) {
   constexpr size_t MaxDepth = 128, MaxName = 200;
   std::set<std::string> Paths;
   for (const StatisticsRow &Row : Rows)
@@ -18,12 +16,11 @@ void sqtt::writeSnapshots(StagedFolder &Folder, ArrayRef<StatisticsRow> Rows,
       if (json::isUTF8(Frame.File) &&
           SourceFiles::keysOf(Frame.File).size() - 1 < MaxDepth)
         Paths.insert(Frame.File);
-  SourceFiles Sources(Original);
   json::Object Tree;
   unsigned Count = 0;
   for (const std::string &Path : Paths) {
-    StringRef Text = Sources.text(Path);
-    if (Text.empty())
+    const SourceFile &File = Sources.find(Path);
+    if (File.Absence)
       continue;
     SmallVector<StringRef> Keys = SourceFiles::keysOf(Path);
     json::Object *Node = &Tree;
@@ -35,9 +32,11 @@ void sqtt::writeSnapshots(StagedFolder &Folder, ArrayRef<StatisticsRow> Rows,
       continue;
     std::string Name = "source_" + utostr(Count++) + "_";
     Name += printable(Keys.back().take_back(MaxName));
-    Folder.write(Name, [&](raw_ostream &OS) { OS << Text; });
+    Folder.write(Name, [&](raw_ostream &OS) { OS << File.Text; });
+    Embedded.add(Path, File);
     (*Node)[Keys.back().str()] = Name;
   }
+  Embedded.finish(Sources);
   if (Count)
     Folder.write("snapshots.json",
                  [&](raw_ostream &OS) { OS << json::Value(std::move(Tree)); });

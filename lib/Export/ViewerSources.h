@@ -3,16 +3,16 @@
 #ifndef SQTT_LIB_EXPORT_VIEWERSOURCES_H
 #define SQTT_LIB_EXPORT_VIEWERSOURCES_H
 
+#include "Export/SourceFiles.h"
 #include "Support/StagedFolder.h"
 #include "Views/Statistics.h"
 
 namespace sqtt {
 
-/// Copies the files that \p Rows name, and lists them in `snapshots.json`. A
-/// copy that rocprofv3 made in \p Original is preferred: it is the source that
-/// ran.
+/// Copies those of the files that \p Rows name which \p Sources gives, lists
+/// them in `snapshots.json`, and adds them to \p Embedded.
 void writeSnapshots(StagedFolder &Folder, llvm::ArrayRef<StatisticsRow> Rows,
-                    llvm::StringRef Original);
+                    SourceFiles &Sources, EmbeddedSources &Embedded);
 
 } // namespace sqtt
 

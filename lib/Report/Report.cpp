@@ -33,24 +33,23 @@ static std::vector<std::string> sourcePaths(const Hotspots &Ranked) {
 
 json::Array Report::addSources(Capture &Open, ArrayRef<std::string> Paths) {
   uint64_t Room = MaxSourceBytes;
-  SourceFiles Files(Open.files().ViewerFolder, Options.Sources);
+  SourceFiles Files(Open, Options.Sources);
   json::Array Rows = jsonArray(Paths, [&](const std::string &Path) {
-    StringRef Text = Files.text(Path), Absence = "";
-    if (Text.size() > Room || Files.isTooLarge(Path))
-      Absence = "large";
-    else if (Text.empty())
-      Absence = Options.Sources.IsOff ? "off" : "missing";
-    else
-      Room -= Text.size();
-    if (!Text.empty())
-      SourcesRead.push_back(Files.placeOf(Path).str());
+    const SourceFile &File = Files.find(Path);
+    std::optional<SourceAbsence> Absence =
+        File.Text.size() > Room ? SourceAbsence::Large : File.Absence;
+    if (!Absence) {
+      Room -= File.Text.size();
+      Sources.add(Path, File);
+    }
     return json::Object{
         {"file", jsonText(Path)},
-        {"absence", textOrNull(Absence)},
-        {"part", Absence.empty() ? json::Value(Out.addPart(Text)) : nullptr}};
+        {"absence", textOrNull(Absence ? nameOf(*Absence) : "")},
+        {"part", Absence ? nullptr : json::Value(Out.addPart(File.Text))}};
   });
+  Sources.finish(Files);
   if (!Options.Sources.Moves.empty() && !Paths.empty() &&
-      Files.missing().size() == Paths.size())
+      Files.absent(SourceAbsence::Missing).size() == Paths.size())
     Findings.push_back(
         {Finding::Warning, "no_source",
          "--source-map leads to no file, not even to '" + Paths.front() + "'"});

@@ -41,8 +41,7 @@ public:
   void add(Capture &Open, const Profile &Data);
   /// Of the two dispatches that were added.
   void add(const Comparison &Data);
-  /// The source files that it holds, where they were found.
-  llvm::ArrayRef<std::string> sourcesRead() const { return SourcesRead; }
+  const EmbeddedSources &sources() const { return Sources; }
   /// What a user should know before opening it, besides the dispatches'
   /// findings.
   llvm::ArrayRef<Finding> findings() const { return Findings; }
@@ -61,7 +60,7 @@ private:
   Page Out;
   llvm::json::Array Dispatches;
   llvm::json::Value Compared = nullptr;
-  std::vector<std::string> SourcesRead;
+  EmbeddedSources Sources;
   std::vector<Finding> Findings;
   bool HasSteps = false;
 };

@@ -3,7 +3,10 @@
 #include "Support/OutputFile.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace sqtt;
@@ -40,17 +43,36 @@ static Error replaceFile(StringRef Path, Writer Write) {
   else if (std::error_code Status =
                sys::fs::access(Real, sys::fs::AccessMode::Write))
     return cannotWrite(Path, Status);
-  SmallString<128> Model = sys::path::parent_path(Real);
-  sys::path::append(Model, ".sqtt-%%%%%%%%");
-  Expected<sys::fs::TempFile> Temporary = sys::fs::TempFile::create(Model);
-  if (!Temporary)
-    return cannotWrite(Path, errorToErrorCode(Temporary.takeError()));
-  raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
-  if (Error Why = writeStream(Path, OS, Write)) {
-    consumeError(Temporary->discard());
+  // LLVM's TempFile would also replace each `%` in the names of the folders.
+  SmallString<128> Name, Temporary = sys::path::parent_path(Real);
+  sys::fs::createUniquePath(".sqtt-%%%%%%%%", Name, /*MakeAbsolute=*/false);
+  sys::path::append(Temporary, Name);
+  int Descriptor = -1;
+  if (std::error_code Status = sys::fs::openFileForWrite(
+          Temporary, Descriptor, sys::fs::CD_CreateNew, sys::fs::OF_None,
+          sys::fs::exists(Real) ? 0600 : 0666))
+    return cannotWrite(Path, Status);
+  FileRemover Remover(Temporary);
+  sys::RemoveFileOnSignal(Temporary);
+  raw_fd_ostream OS(Descriptor, /*shouldClose=*/true);
+  if (Error Why = writeStream(Path, OS, Write))
     return Why;
-  }
-  return cannotWrite(Path, errorToErrorCode(Temporary->keep(Real)));
+  std::error_code Status = copyPermissions(Real, Temporary);
+  return cannotWrite(Path, Status ? Status : sys::fs::rename(Temporary, Real));
+}
+
+std::error_code sqtt::copyPermissions(const Twine &From, const Twine &To) {
+  sys::fs::file_status Model;
+  if (sys::fs::status(From, Model))
+    return {};
+  sys::fs::perms Mode = Model.permissions() & sys::fs::all_all;
+  // The rights of one group must not pass to another.
+  if (::chown(To.str().c_str(), static_cast<uid_t>(-1), Model.getGroup()))
+    Mode &= ~sys::fs::group_all;
+  sys::fs::file_status Present;
+  if (!sys::fs::status(To, Present) && Present.permissions() == Mode)
+    return {};
+  return sys::fs::setPermissions(To, Mode);
 }
 
 Error sqtt::writeOutput(StringRef Path, Writer Write) {

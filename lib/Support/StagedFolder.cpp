@@ -1,14 +1,33 @@
 //===- StagedFolder.cpp - Files that appear all at once -------------------===//
 
 #include "Support/StagedFolder.h"
-#include "llvm/ADT/SmallString.h"
+#include "Support/OutputFile.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+#include <cstdlib>
 #include <unistd.h>
 
 using namespace llvm;
 using namespace sqtt;
 namespace fs = sys::fs;
+
+/// Null for a link, and for anything else that is no regular file.
+static std::unique_ptr<MemoryBuffer> readRegularFile(const Twine &Path) {
+  if (fs::get_file_type(Path, /*Follow=*/false) != fs::file_type::regular_file)
+    return nullptr;
+  auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                    /*RequiresNullTerminator=*/false);
+  return File ? std::move(*File) : nullptr;
+}
+
+static std::optional<uint64_t> hashOfFile(const Twine &Path) {
+  if (std::unique_ptr<MemoryBuffer> File = readRegularFile(Path))
+    return xxh3_64bits(arrayRefFromStringRef(File->getBuffer()));
+  return std::nullopt;
+}
 
 Error StagedFolder::fail(const Twine &Name, std::error_code Status) const {
   return createFileError(
@@ -19,15 +38,14 @@ Error StagedFolder::open() {
   for (StringRef Folder = Path; !Folder.empty() && !fs::exists(Folder);
        Folder = sys::path::parent_path(Folder))
     MadeFolders.push_back(Folder.str());
-  SmallString<256> Absolute(Path), Made;
-  std::error_code Status = fs::create_directories(Path, true, fs::all_all);
-  if (!Status)
-    Status = fs::make_absolute(Absolute);
-  if (!Status)
-    Status = fs::createUniqueDirectory(Absolute + "/.sqtt", Made);
-  if (Status)
+  if (std::error_code Status = fs::create_directories(Path, true, fs::all_all))
     return fail("", Status);
-  Stage = Made.str();
+  // Unlike LLVM's function, this leaves a `%` in the path alone, and lets no
+  // other user look in.
+  std::string Model = Path + "/.sqtt-XXXXXX";
+  if (!::mkdtemp(Model.data()))
+    return fail("", errnoAsErrorCode());
+  Stage = Model;
   return Error::success();
 }
 
@@ -41,8 +59,9 @@ StagedFolder::~StagedFolder() {
 
 void StagedFolder::write(const Twine &Name,
                          function_ref<void(raw_ostream &)> Fill) {
+  std::string Staged = (Stage + "/" + Name).str();
   std::error_code Status;
-  raw_fd_ostream OS((Stage + "/" + Name).str(), Status);
+  raw_fd_ostream OS(Staged, Status);
   if (!Status) {
     OS.SetBufferSize(1 << 16);
     Fill(OS);
@@ -50,32 +69,74 @@ void StagedFolder::write(const Twine &Name,
     Status = OS.error();
     OS.clear_error();
   }
-  std::scoped_lock Guard(Lock);
-  Names.push_back(Name.str());
+  uint64_t Hash = hashOfFile(Staged).value_or(0);
+  std::scoped_lock Held(Lock);
+  Written[Name.str()] = Hash;
   if (Status && !Failure)
     std::tie(FailedName, Failure) = std::pair(Name.str(), Status);
 }
 
-Error StagedFolder::commit(function_ref<bool(StringRef)> IsOutdated) {
+StagedFolder::Manifest StagedFolder::readUnchanged() const {
+  Manifest Unchanged;
+  if (auto File = readRegularFile(Path + "/" + ManifestName))
+    for (StringRef Line : split(File->getBuffer(), '\n')) {
+      auto [Digits, Name] = Line.split(' ');
+      // The folder may come from someone else, so no name may lead out of it.
+      if (uint64_t Hash = 0; to_integer(Digits, Hash, 16) &&
+                             !Name.contains('/') &&
+                             hashOfFile(Path + "/" + Name) == Hash)
+        Unchanged[Name.str()] = Hash;
+    }
+  return Unchanged;
+}
+
+Error StagedFolder::checkReplaceable(const std::string &Name, bool IsOurs,
+                                     const OverwriteGuard &Guard) const {
+  std::string Target = Path + "/" + Name;
+  if (Error Why = Guard.checkNotInput(Target))
+    return Why;
+  bool IsLink = fs::is_symlink_file(Target);
+  if (!IsLink && (IsOurs || !fs::exists(Target)))
+    return Error::success();
+  return createFileError(
+      Target,
+      createStringError(
+          Twine(IsLink ? "it is a link, which sqtt does not follow"
+                       : "it exists, and sqtt did not write it as it is now") +
+          "; remove it, or choose another folder"));
+}
+
+std::error_code StagedFolder::moveOut(const std::string &Name) const {
+  std::string From = Stage + "/" + Name, To = Path + "/" + Name;
+  std::error_code Status = copyPermissions(To, From);
+  return Status ? Status : fs::rename(From, To);
+}
+
+Error StagedFolder::commit(const OverwriteGuard &Guard) {
+  Manifest Earlier = readUnchanged(), Next = Written;
+  std::vector<std::string> Outdated;
+  for (const auto &[Name, Hash] : Earlier) {
+    if (Written.count(Name))
+      continue;
+    if (Guard.isInput(Path + "/" + Name))
+      Next[Name] = Hash;
+    else
+      Outdated.push_back(Path + "/" + Name);
+  }
+  write(ManifestName, [&](raw_ostream &OS) {
+    for (const auto &[Name, Hash] : Next)
+      OS << utohexstr(Hash, /*LowerCase=*/true, 16) << ' ' << Name << '\n';
+  });
   if (Failure)
     return fail("/" + FailedName, Failure);
-  sort(Names);
-  for (const std::string &Name : Names)
-    if (fs::exists(Path + "/" + Name) && !IsOutdated(Name))
-      return createFileError(
-          Path + "/" + Name,
-          createStringError("it exists, and sqtt did not write it; "
-                            "choose another folder"));
-  std::vector<std::string> Outdated;
+  for (const std::string &Name : make_first_range(Written))
+    if (Error Why = checkReplaceable(
+            Name, Name == ManifestName || Earlier.count(Name), Guard))
+      return Why;
   std::error_code Status;
-  for (fs::directory_iterator It(Path, Status), End; It != End && !Status;
-       It.increment(Status))
-    if (StringRef Name = sys::path::filename(It->path());
-        IsOutdated(Name) && !binary_search(Names, Name))
-      Outdated.push_back(It->path());
-  for (const std::string &Name : Names)
+  for (const std::string &Name : make_first_range(Written))
     if (!Status)
-      Status = fs::rename(Stage + "/" + Name, Path + "/" + Name);
+      Status = moveOut(Name);
   for (const std::string &File : Outdated)
     if (!Status)
       Status = fs::remove(File);

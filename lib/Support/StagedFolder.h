@@ -1,10 +1,16 @@
 //===- StagedFolder.h - Files that appear all at once -----------*- C++ -*-===//
+//
+// The folder keeps a manifest: a hidden file with the hash and the name of each
+// file that we wrote. A later run replaces or removes a file only while it
+// still has that hash, so a name alone never costs a user a file.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SQTT_LIB_SUPPORT_STAGEDFOLDER_H
 #define SQTT_LIB_SUPPORT_STAGEDFOLDER_H
 
+#include "Support/OverwriteGuard.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/Support/Error.h"
 #include <mutex>
 
 namespace sqtt {
@@ -12,7 +18,10 @@ namespace sqtt {
 /// Gathers files in a hidden folder within the target, and then moves them out.
 class StagedFolder {
 public:
-  explicit StagedFolder(llvm::StringRef Path) : Path(Path) {}
+  /// \p Writer is a word for the command. Commands with different words may
+  /// share a folder, and leave each other's files alone.
+  StagedFolder(llvm::StringRef Path, llvm::StringRef Writer)
+      : Path(Path), ManifestName((".written-by-sqtt-" + Writer).str()) {}
   /// Removes all that was not committed.
   ~StagedFolder();
 
@@ -20,18 +29,27 @@ public:
   /// May be called from several threads. commit() reports a failure.
   void write(const llvm::Twine &Name,
              llvm::function_ref<void(llvm::raw_ostream &)> Fill);
-  /// Files for which \p IsOutdated holds are removed. It is an error if any
-  /// other file has the name of a new one.
-  llvm::Error commit(llvm::function_ref<bool(llvm::StringRef Name)> IsOutdated);
+  /// Replaces the earlier output, except for the inputs in \p Guard. It is an
+  /// error, and nothing changes, if a new file has the name of an input, of a
+  /// link, or of a file that we did not write.
+  llvm::Error commit(const OverwriteGuard &Guard);
 
 private:
-  llvm::Error fail(const llvm::Twine &Name, std::error_code Status) const;
+  /// The hash of each file, by its name.
+  using Manifest = std::map<std::string, uint64_t>;
 
-  std::string Path, Stage;
+  llvm::Error fail(const llvm::Twine &Name, std::error_code Status) const;
+  /// The files of the earlier output that are still as it left them.
+  Manifest readUnchanged() const;
+  llvm::Error checkReplaceable(const std::string &Name, bool IsOurs,
+                               const OverwriteGuard &Guard) const;
+  std::error_code moveOut(const std::string &Name) const;
+
+  std::string Path, ManifestName, Stage;
   /// The target and those above it that did not exist, the deepest first.
   std::vector<std::string> MadeFolders;
   std::mutex Lock;
-  std::vector<std::string> Names;
+  Manifest Written;
   std::string FailedName;
   std::error_code Failure;
 };

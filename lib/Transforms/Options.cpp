@@ -51,12 +51,17 @@ struct NameText {
   static std::string print(const std::string &Value) { return Value; }
 };
 
+struct ProcessorText {
+  static Expected<std::string> parse(StringRef Text) { return Text.lower(); }
+  static std::string print(const std::string &Value) { return Value; }
+};
+
 struct ThresholdText {
   static Expected<FunctionThreshold> parse(StringRef Text) {
     FunctionThreshold Value;
     if (meansOff(Text))
       return Value;
-    if (Text.consume_front("cost:"))
+    if (Text.consume_front_insensitive("cost:"))
       Value.Model = CostModel::Weighted;
     if (!to_integer(Text, Value.Size, 10))
       return expected("a size N or cost:N in decimal, or off");
@@ -95,9 +100,9 @@ struct SpacesText {
     SplitString(Text, Items, ",+");
     bool AllKnown = all_of(Items, [&](StringRef Item) {
       Item = Item.trim();
-      Value.Memory |= Item == "memory";
-      Value.Lds |= Item == "lds";
-      return Item == "memory" || Item == "lds";
+      Value.Memory |= isOneOf(Item, {"memory"});
+      Value.Lds |= isOneOf(Item, {"lds"});
+      return isOneOf(Item, {"memory", "lds"});
     });
     if (!AllKnown || !Value.any())
       return expected("memory, lds, both with a comma or + between, or off");
@@ -247,7 +252,7 @@ constexpr OptionInfo Table[] = {
         "divergent", "SQTT_PROFILE_DIVERGENT", "waves|drop|lanes",
         "The weights of branches that split waves (default waves)",
         /*IsStored=*/false),
-    row<&Options::Processor, NameText>(
+    row<&Options::Processor, ProcessorText>(
         "cpu", "", "name", "The processor of functions that name none",
         /*IsStored=*/false),
     row<&Options::Early, SwitchText>("early", "", "",

@@ -31,7 +31,7 @@ static bool isChosen(const DispatchFiles &Files, const DispatchChoice &Choice) {
 static Error checkForTraces(ArrayRef<DispatchFiles> Dispatches) {
   Error Problems = Error::success();
   for (DispatchFiles Files : Dispatches) {
-    Files.Objects.clear();
+    Files.Objects = {};
     Capture Open(std::move(Files), {});
     for (auto [Index, Engine] : enumerate(Open.files().Engines)) {
       TraceIdentity Identity = Open.identify(Index);
@@ -69,7 +69,8 @@ givenObjects(ArrayRef<std::string> Specs) {
 }
 
 Error ChosenDispatches::choose(const DispatchChoice &Choice) {
-  std::optional<TimingRules> Rules = parseTimingRules(Choice.Compat);
+  std::optional<TimingRules> Rules =
+      parseTimingRules(StringRef(Choice.Compat).lower());
   if (!Rules)
     return createStringError("--compat=" + Choice.Compat +
                              " is unknown; there is only 0.1.6");
@@ -117,21 +118,70 @@ Error ChosenDispatches::choose(const DispatchChoice &Choice) {
   return Waves.Kernel.empty() ? Error::success() : keepKernel(Choice);
 }
 
-// Only the trace says which kernel a dispatch ran.
+// Only the trace says which kernel a dispatch ran. Case counts as long as some
+// name matches in it, so that `gemm` and `GEMM` can be told apart.
 Error ChosenDispatches::keepKernel(const DispatchChoice &Choice) {
   std::set<std::string> Names;
-  erase_if(Dispatches, [&](const DispatchFiles &Files) {
+  std::vector<DispatchFiles> InThisCase, InAnyCase;
+  for (const DispatchFiles &Files : Dispatches) {
     Capture Open(Files, Options);
-    bool IsKept = false;
-    for (const KernelSurvey &Own : surveyWithoutStitching(Open).Kernels) {
-      IsKept |= Own.matches(Waves.Kernel);
-      Names.insert(Choice.ShowName(Own.name()));
+    bool Matches = false, MatchesInAnyCase = false;
+    for (const KernelSurvey &Kernel : surveyWithoutStitching(Open).Kernels) {
+      Matches |= Kernel.matches(Waves.Kernel, /*InAnyCase=*/false);
+      MatchesInAnyCase |= Kernel.matches(Waves.Kernel, /*InAnyCase=*/true);
+      Names.insert(Choice.ShowName(Kernel.name()));
     }
-    return !IsKept;
-  });
+    if (MatchesInAnyCase)
+      (Matches ? InThisCase : InAnyCase).push_back(Files);
+  }
+  Waves.KernelInAnyCase = InThisCase.empty();
+  Dispatches = std::move(InThisCase.empty() ? InAnyCase : InThisCase);
   if (Dispatches.empty())
     return createStringError(
         "no kernel's name contains '" + Waves.Kernel + "'" +
         (Names.empty() ? "" : "; these ran:\n" + join(Names, "\n")));
   return Error::success();
+}
+
+/// Noise after a sound header decodes to waves too, but to far more tokens that
+/// make no sense, and to no wave of any length.
+static bool holdsWave(const Capture &Open, size_t Engine) {
+  struct RecordCounter final : TraceConsumer {
+    void onWave(Wave &W) override {
+      ++Records;
+      LongestWave = std::max(LongestWave, W.Instructions.size());
+    }
+    void onOccupancy(Batch<Occupancy> More) override { Records += More.Size; }
+    void onShaderData(Batch<ShaderData> More) override { Records += More.Size; }
+    size_t Records = 0, LongestWave = 0;
+  };
+  // The first wave is nearly always near the start.
+  constexpr size_t FirstPrefix = 512, Growth = 8, TooLongForChance = 32;
+  for (size_t Prefix = FirstPrefix;; Prefix *= Growth) {
+    RecordCounter Counter;
+    Anomalies Found =
+        Open.decode(Engine, Counter, /*KeepTimelines=*/false, Prefix).Found;
+    if (Counter.LongestWave >= TooLongForChance ||
+        Counter.Records > Found.count(Anomaly::UnknownToken) +
+                              Found.count(Anomaly::ImpossibleToken))
+      return true;
+    if (Prefix >= Open.bytes(Engine).Size)
+      return false;
+  }
+}
+
+Error ChosenDispatches::requireWaves() const {
+  for (DispatchFiles Files : Dispatches) {
+    Files.Objects = {};
+    Capture Open(std::move(Files), {});
+    for (size_t Engine = 0; Engine < Open.files().Engines.size(); ++Engine)
+      if (holdsWave(Open, Engine))
+        return Error::success();
+  }
+  const DispatchFiles &First = Dispatches.front();
+  bool IsOneFile = Dispatches.size() == 1 && First.Engines.size() == 1;
+  return createFileError(
+      IsOneFile ? First.Engines[0].File.name() : First.Process,
+      createStringError("the capture is empty or wholly damaged: no wave can "
+                        "be read from it"));
 }

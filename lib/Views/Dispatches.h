@@ -29,6 +29,8 @@ class ChosenDispatches {
 public:
   /// It is an error if there is none.
   llvm::Error choose(const DispatchChoice &Choice);
+  /// Fails if no trace of any dispatch shows a wave.
+  llvm::Error requireWaves() const;
 
   std::vector<DispatchFiles> Dispatches;
   CaptureOptions Options;

@@ -108,7 +108,7 @@ Hotspots sqtt::rankHotspots(const Profile &Data,
   Result.Paths = Paths.tree(Options.Top);
   addLines(Result);
   addLoops(Data, Result);
-  noteMissingLines(Result.Covered, Result.WithSource);
+  noteMissingLines(Data.Model->capture(), Result.Covered, Result.WithSource);
   noteDominantLine(Result);
   keepHeaviest(Result.Categories, SIZE_MAX, Options.RanksByExposed);
   keepHeaviest(Result.Lines, Options.Top, Options.RanksByExposed);

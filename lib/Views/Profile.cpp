@@ -2,6 +2,7 @@
 
 #include "Views/Profile.h"
 #include "Views/EngineProfiler.h"
+#include "Views/Trust.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -69,5 +70,6 @@ Profile sqtt::profile(Capture &Open, const ProfileOptions &Options) {
          "sqtt dump --waves lists the traced waves, with their SIMDs and "
          "times."});
   append_range(Result.Covered.Findings, Findings);
+  noteDamagedLines(Open, Result.Covered);
   return Result;
 }

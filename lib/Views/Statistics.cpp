@@ -1,6 +1,7 @@
 //===- Statistics.cpp - rocprofv3's sums for each instruction -------------===//
 
 #include "Views/Statistics.h"
+#include "Views/Trust.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -117,6 +118,7 @@ Statistics sqtt::gatherStatistics(Capture &Open, const SurveyOptions &Options) {
   for (const auto &[Begin, Function] : Functions)
     addFunction(Open.code(), Open.format().value_or(TraceFormat::Gfx9), Begin,
                 Function, Executed, Result.Rows);
+  noteDamagedLines(Open, Result.Covered);
   for (auto [Number, Row] : enumerate(Result.Rows))
     Row.LineNumber = Number;
   sort(Result.Rows, [](const StatisticsRow &A, const StatisticsRow &B) {

@@ -58,9 +58,11 @@ std::string KernelSurvey::name() const {
   return Entry.isKnown() ? "kernel at " + toString(Entry) : "unknown kernel";
 }
 
-bool KernelSurvey::matches(StringRef Text) const {
-  return StringRef(Symbol).contains(Text) ||
-         StringRef(demangled(Symbol)).contains(Text);
+bool KernelSurvey::matches(StringRef Text, bool InAnyCase) const {
+  auto Contains = [&](StringRef Name) {
+    return InAnyCase ? Name.contains_insensitive(Text) : Name.contains(Text);
+  };
+  return Contains(Symbol) || Contains(demangled(Symbol));
 }
 
 bool Survey::hasTrace() const {
@@ -97,7 +99,8 @@ std::string sqtt::kernelName(Capture &Open, Pc Entry) {
 
 bool SurveyOptions::includes(Capture &Open, Pc Entry) const {
   return Kernel.empty() ||
-         KernelSurvey{Entry, symbolAt(Open, Entry), {}}.matches(Kernel);
+         KernelSurvey{Entry, symbolAt(Open, Entry), {}}.matches(
+             Kernel, KernelInAnyCase);
 }
 
 namespace {
@@ -313,6 +316,8 @@ Survey sqtt::survey(Capture &Open, const SurveyOptions &Options,
     parallelFor(0, Files.Engines.size(), Decode);
   mergeEngines(Open, Result);
   diagnose(Open, Result);
+  for (EngineSurvey &Engine : Result.Engines)
+    Engine.LoadSizes.clear();
   return Result;
 }
 

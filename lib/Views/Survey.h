@@ -77,6 +77,8 @@ struct EngineSurvey {
   WaveCounts Waves;
   OccupancyTally Occupancy;
   std::map<Pc, KernelTally> Kernels;
+  /// By object. Only the diagnosis sees them: a trace may list thousands, and
+  /// the surveys of thousands of dispatches may be kept.
   std::map<uint64_t, uint64_t> LoadSizes;
   uint64_t ShaderWords = 0, CounterSamples = 0, ClockPairs = 0, TraceStalls = 0;
 
@@ -93,7 +95,7 @@ struct KernelSurvey {
   /// The demangled symbol, or else the entry pc.
   std::string name() const;
   /// Whether its symbol, mangled or not, contains \p Text.
-  bool matches(llvm::StringRef Text) const;
+  bool matches(llvm::StringRef Text, bool InAnyCase) const;
 };
 
 struct Survey {
@@ -141,6 +143,7 @@ struct SurveyOptions {
   bool KeepTimelines = false;
   /// Whether the engines must take turns, in order.
   bool InOrder = false;
+  bool KernelInAnyCase = false;
 
   /// Whether the waves that begin at \p Entry are wanted.
   bool includes(Capture &Open, Pc Entry) const;

@@ -1,6 +1,7 @@
 //===- Trust.cpp - Can I trust this capture? ------------------------------===//
 
 #include "Views/Trust.h"
+#include "Views/Diagnosis.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -35,8 +36,24 @@ private:
 
 } // namespace
 
-void sqtt::noteMissingLines(Survey &Covered, uint64_t WithSource) {
-  if (!WithSource && Covered.Waves.Pcs.total() > Covered.Waves.Pcs.Unknown)
+bool sqtt::noteDamagedLines(Capture &Open, Survey &Covered) {
+  for (const KernelSurvey &Kernel : Covered.Kernels)
+    if (Kernel.Tally.Stitched)
+      Open.code().frames(Kernel.Entry);
+  std::vector<Finding> Damage = Open.code().debugInfoFindings();
+  if (Damage.empty())
+    return false;
+  erase_if(Covered.Findings,
+           [&](const Finding &Said) { return Said.Kind == Damage[0].Kind; });
+  append_range(Covered.Findings, Damage);
+  putWarningsFirst(Covered.Findings);
+  return true;
+}
+
+void sqtt::noteMissingLines(Capture &Open, Survey &Covered,
+                            uint64_t WithSource) {
+  if (!noteDamagedLines(Open, Covered) && !WithSource &&
+      Covered.Waves.Pcs.total() > Covered.Waves.Pcs.Unknown)
     Covered.Findings.push_back(
         {Finding::Note, "no_lines", "the code has no line information",
          "Compile with -gline-tables-only, or with -g."});
@@ -64,6 +81,6 @@ Trust sqtt::assessTrust(Capture &Open, const TrustOptions &Options) {
   for (auto [Where, Count] : Hits)
     if (!Open.code().frames(Where).empty())
       Result.WithSource += Count;
-  noteMissingLines(Result.Covered, Result.WithSource);
+  noteMissingLines(Open, Result.Covered, Result.WithSource);
   return Result;
 }

@@ -23,8 +23,11 @@ struct TrustOptions {
 
 Trust assessTrust(Capture &Open, const TrustOptions &Options);
 
-/// Adds a note to \p Covered if few of its records have a source line.
-void noteMissingLines(Survey &Covered, uint64_t WithSource);
+/// Reads the debug information of the kernels in \p Covered, and warns of any
+/// damage that has been met. Returns whether there is some.
+bool noteDamagedLines(Capture &Open, Survey &Covered);
+/// The same, or else adds a note if none of its records has a source line.
+void noteMissingLines(Capture &Open, Survey &Covered, uint64_t WithSource);
 
 } // namespace sqtt
 

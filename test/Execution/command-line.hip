@@ -35,6 +35,13 @@
 // RUN: grep -x mine mine/arg1.bin
 // MINE: error: {{.*}}mine
 
+// An earlier output that is now an input is neither cleared nor replaced.
+// RUN: %{run} -o again && cp again/arg5.bin arg5.before && echo mine > again/arg9.bin
+// RUN: sqtt-run k.hsaco --kernel count --arg BUFFER=again/arg5.bin -o again
+// RUN: cmp again/arg5.bin arg5.before && grep -x mine again/arg9.bin && not test -e again/arg1.bin
+// RUN: not sqtt-run k.hsaco --kernel count --arg buffer=./again/arg0.bin -o again 2>&1 | grep "'again/arg0.bin': it is an input"
+// RUN: not sqtt-run again/*.out --kernel count --arg zeros=16 -o again 2>&1 | grep "id_1.out': it is an input"
+
 // A C++ kernel goes by its plain name.
 // RUN: sed 's/^extern "C" //' %s | %hip %device --offload-arch=gfx1201 -O2 - -o mangled.hsaco
 // RUN: sqtt-run mangled.hsaco --kernel count --arg zeros=16 -o mangled

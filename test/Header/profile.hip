@@ -24,6 +24,9 @@
 // MODULE: second:
 // MODULE: Block counts: [7]
 
+// A second dump keeps the mode of the first.
+// RUN: chmod 600 module.sqttprof && ./loader module.sqttprof < k.hsaco && stat -c %%a module.sqttprof | grep -x 600
+
 // A failure says why, and leaves the file as it was.
 // RUN: echo old > kept
 // RUN: env MOCK_LACKS_SYMBOLS=1 not ./linked kept | grep -x 'hipMemcpyFromSymbol failed: named symbol not found'

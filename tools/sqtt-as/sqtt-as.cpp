@@ -1,10 +1,10 @@
 //===- sqtt-as.cpp - Turn a trace written as text into bytes --------------===//
 
 #include "Support/OutputFile.h"
+#include "Support/OverwriteGuard.h"
 #include "sqtt/Encoder/TraceText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
@@ -25,10 +25,10 @@ static Error assemble() {
       InputPath == "-" ? StringRef("<stdin>") : StringRef(InputPath);
   if (OutputPath == "-" && outs().is_displayed())
     return createStringError("a trace is not text; name a file with -o");
-  if (sys::fs::equivalent(InputPath, OutputPath))
-    return createFileError(
-        OutputPath,
-        createStringError("it is the input; choose another output"));
+  OverwriteGuard Guard;
+  Guard.addInput(InputPath, "the input");
+  if (Error Why = Guard.checkOutput(OutputPath, FileKind::Trace))
+    return Why;
   auto Text = MemoryBuffer::getFileOrSTDIN(InputPath);
   if (!Text)
     return createFileError(Name, Text.getError());

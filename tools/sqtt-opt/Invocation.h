@@ -3,6 +3,7 @@
 #ifndef SQTT_TOOLS_SQTT_OPT_INVOCATION_H
 #define SQTT_TOOLS_SQTT_OPT_INVOCATION_H
 
+#include "Support/FileKind.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/Error.h"
@@ -22,6 +23,10 @@ public:
       llvm::StringRef Path,
       llvm::function_ref<llvm::Expected<bool>(llvm::MemoryBufferRef)> Work);
 
+  /// Fails if the output, or a file of remarks or the like, would replace a
+  /// file that the run reads, or one of a kind that is not \p Replaceable.
+  llvm::Error checkOutputs(llvm::ArrayRef<FileKind> Replaceable) const;
+
   /// With response files expanded, and without `--mlir`.
   llvm::SmallVector<const char *> Arguments;
   bool IsMlir = false;
@@ -31,6 +36,7 @@ private:
   std::error_code read(llvm::StringRef Path);
 
   llvm::BumpPtrAllocator Storage;
+  std::vector<std::string> ResponseFiles;
   std::string PathRead;
   std::unique_ptr<llvm::MemoryBuffer> Content;
 };

@@ -4,6 +4,7 @@
 #include "Driver/Pipeline.h"
 #include "Invocation.h"
 #include "Messages.h"
+#include "Support/AnyCaseParser.h"
 #include "Support/OutputFile.h"
 #include "sqtt/Transforms/CommandLine.h"
 #include "llvm/ADT/SmallString.h"
@@ -12,7 +13,6 @@
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/SystemUtils.h"
-#include "llvm/Support/ToolOutputFile.h"
 #include <map>
 
 using namespace llvm;
@@ -23,7 +23,7 @@ namespace {
 class LlvmDriver {
 public:
   LlvmDriver();
-  Expected<bool> process(MemoryBufferRef Source);
+  Expected<bool> process(const Invocation &Call, MemoryBufferRef Source);
   const std::string &inputPath() const { return InputPath; }
 
 private:
@@ -32,6 +32,9 @@ private:
 
   BumpPtrAllocator Storage;
   StringSaver Names{Storage};
+  /// Held back, so that a failure leaves an earlier file of remarks alone.
+  std::string Remarks;
+  raw_string_ostream RemarkStream{Remarks};
 
   cl::OptionCategory FileCategory{"Input and output"};
   cl::OptionCategory MarkerCategory{"Markers and profiles"};
@@ -45,7 +48,7 @@ private:
       cl::desc("Output file; .bc, .s and .o choose its kind")};
   cl::opt<bool> AsText{"S", cl::desc("Write IR as text"),
                        cl::cat(FileCategory)};
-  cl::opt<OutputKind> FileType{
+  EnumFlag<OutputKind> FileType{
       "filetype", cl::desc("The kind of output"), cl::cat(FileCategory),
       cl::values(clEnumValN(OutputKind::Text, "ll", "IR as text (the default)"),
                  clEnumValN(OutputKind::Bitcode, "bc", "Bitcode"),
@@ -141,7 +144,19 @@ Expected<OutputKind> LlvmDriver::chosenOutputKind() {
   return outputKindFor(OutputPath);
 }
 
-Expected<bool> LlvmDriver::process(MemoryBufferRef Source) {
+/// Machine code can be made again, but IR may be the only copy, so a file that
+/// is named as IR is replaced only by IR in the same form.
+static SmallVector<FileKind> replaceableBy(OutputKind Kind, StringRef Path) {
+  SmallVector<FileKind> Kinds{FileKind::Object, FileKind::Assembly};
+  if (Kind == OutputKind::Text)
+    Kinds.push_back(FileKind::IRText);
+  if (Kind == OutputKind::Bitcode || !Path.ends_with_insensitive(".bc"))
+    Kinds.push_back(FileKind::Bitcode);
+  return Kinds;
+}
+
+Expected<bool> LlvmDriver::process(const Invocation &Call,
+                                   MemoryBufferRef Source) {
   Registration How;
   How.ExtendDefaultPipelines = false;
   How.Overrides = MarkerFlags.read();
@@ -155,6 +170,8 @@ Expected<bool> LlvmDriver::process(MemoryBufferRef Source) {
   if (!NoOutput && OutputPath == "-" && outs().is_displayed() &&
       is_contained({OutputKind::Bitcode, OutputKind::Object}, *Kind))
     return createStringError("binary output needs -o or a pipe");
+  if (Error Why = Call.checkOutputs(replaceableBy(*Kind, OutputPath)))
+    return Why;
 
   // Freeing a large module piece by piece takes long, and the process is
   // ending.
@@ -164,10 +181,9 @@ Expected<bool> LlvmDriver::process(MemoryBufferRef Source) {
       std::make_unique<MessagePrinter>(Source.getBufferIdentifier()),
       /*RespectFilters=*/true);
   auto HasFailed = [&] { return Context.getDiagHandlerPtr()->HasErrors; };
-  auto Remarks = setupLLVMOptimizationRemarks(Context, RemarksPath, "", "yaml",
-                                              /*RemarksWithHotness=*/false);
-  if (!Remarks)
-    return createFileError(RemarksPath, Remarks.takeError());
+  if (!RemarksPath.empty())
+    cantFail(setupLLVMOptimizationRemarks(Context, RemarkStream, "", "yaml",
+                                          /*RemarksWithHotness=*/false));
 
   Expected<Input> In =
       readInput(Source, {TripleName, Processor, join(Features, ",")}, Context);
@@ -183,8 +199,9 @@ Expected<bool> LlvmDriver::process(MemoryBufferRef Source) {
       if (Error Why = writeOutput(OutputPath, *Bytes))
         return Why;
   }
-  if (*Remarks && !HasFailed())
-    (*Remarks)->keep();
+  if (!RemarksPath.empty() && !HasFailed())
+    if (Error Why = writeOutput(RemarksPath, Remarks))
+      return Why;
   BuryPointer(std::move(In->M));
   return !HasFailed();
 }
@@ -194,6 +211,6 @@ int sqtt::runOnLlvm(Invocation &Call) {
   cl::ParseCommandLineOptions(Call.Arguments.size(), Call.Arguments.data(),
                               Overview);
   return Call.process(Driver.inputPath(), [&](MemoryBufferRef Source) {
-    return Driver.process(Source);
+    return Driver.process(Call, Source);
   });
 }

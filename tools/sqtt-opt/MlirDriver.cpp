@@ -64,6 +64,8 @@ int sqtt::runOnMlir(Invocation &Call) {
   // MLIR's own main would empty the output file before it knows that it will
   // succeed.
   return Call.process(InputPath, [&](MemoryBufferRef Source) -> Expected<bool> {
+    if (Error Why = Call.checkOutputs(FileKind::IRText))
+      return Why;
     if (Error Why = checkNesting(Source))
       return Why;
     std::string Result;

@@ -109,6 +109,15 @@ static void printForKernel(StringRef Text, bool IsError) {
   outs().flush();
 }
 
+static sqtt::OverwriteGuard guardInputs() {
+  sqtt::OverwriteGuard Guard;
+  Guard.addInput(InputPath);
+  for (StringRef Text : Arguments)
+    if (Text.consume_front_insensitive("buffer="))
+      Guard.addInput(Text);
+  return Guard;
+}
+
 static Error runKernel() {
   if (OutputPath.empty())
     return createStringError("name the capture's folder with -o");
@@ -147,7 +156,8 @@ static Error runKernel() {
       });
   if (!Trace)
     return createFileError(InputPath, Trace.takeError());
-  if (Error Why = writeResults(OutputPath, *Ready, Choice->Object, *Trace, Log))
+  if (Error Why = writeResults(OutputPath, *Ready, Choice->Object, *Trace, Log,
+                               guardInputs()))
     return Why;
   outs() << formatv("Waves: {0:N}. Instructions: {1:N}. Trace words: {2:N}. "
                     "The trace's times are made up.\n",

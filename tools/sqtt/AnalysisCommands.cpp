@@ -4,7 +4,7 @@
 #include "Export/ProfileReport.h"
 #include "Export/SurveyReport.h"
 #include "Selection.h"
-#include "Support/OutputFile.h"
+#include "SourceFlags.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -40,10 +40,7 @@ static Error show(const ProfileReport &Report,
       }));
   if (commands().AsJson)
     printDispatchesJson(OS, std::move(Dispatches));
-  return writeOutput("-", [&](raw_ostream &Out) {
-    Out << Text;
-    return Error::success();
-  });
+  return Chosen->print([&](raw_ostream &Out) { Out << Text; });
 }
 
 Error sqtt::runAnalysis() {

@@ -57,7 +57,7 @@ struct Commands {
   llvm::cl::SubCommandGroup WithRankings{&Hotspots, &Memory, &Loops, &Waits,
                                          &Barriers, &Advise, &Diff,  &Profile};
 
-  llvm::cl::SubCommandGroup WithSource{&Annotate, &Diff, &Report};
+  llvm::cl::SubCommandGroup WithSource{&Annotate, &Diff, &Report, &Export};
   llvm::cl::SubCommandGroup WithReport{&Diff, &Report};
 
   llvm::cl::opt<bool> AsJson{"json", llvm::cl::desc("Write JSON"),

@@ -35,22 +35,17 @@ static cl::list<std::string>
 #undef OWN
 
 /// Adds the capture to \p Out too, if a report is wanted.
-static Expected<Digest> digest(const CaptureNames &Names,
+static Expected<Digest> digest(Selection &Chosen, const CaptureNames &Names,
                                std::optional<Report> &Out) {
-  Expected<Selection> Chosen = Selection::from(Names);
-  if (!Chosen)
-    return Chosen.takeError();
-  if (Error Why = Chosen->requireOne())
+  if (Error Why = Chosen.requireOne())
     return createFileError(Names.Paths.front(), std::move(Why));
-  ProfileOptions Options{Chosen->Waves, Chosen->Part};
+  ProfileOptions Options{Chosen.Waves, Chosen.Part};
   if (Out)
-    Options = Report::profileOptions(Chosen->Waves, Chosen->Part);
+    Options = Report::profileOptions(Chosen.Waves, Chosen.Part);
   Options.Loops = Options.Waits = Options.Spreads = true;
   std::vector<Digest> Only;
   unsigned Passes = 1 + !Options.Part.Scope.empty() + Out.has_value();
-  if (Error Why = Chosen->forEach(Passes, [&](Capture &Open) -> Error {
-        if (Error Refusal = refuseToOverwrite(reportPath(), Open))
-          return Refusal;
+  if (Error Why = Chosen.forEach(Passes, [&](Capture &Open) -> Error {
         Profile Data = profile(Open, Options);
         Only.emplace_back(Data);
         if (Out)
@@ -89,10 +84,20 @@ Error sqtt::runDiff(int &Status) {
   if (!reportPath().empty())
     if (Error Why = reportFromFlags(2).moveInto(Out))
       return Why;
-  Expected<Digest> Before = digest(First, Out);
+  Expected<Selection> Earlier = Selection::from(First);
+  if (!Earlier)
+    return Earlier.takeError();
+  Expected<Selection> Later = Selection::from(Second);
+  if (!Later)
+    return Later.takeError();
+  if (Error Why = Later->guardInputs().checkNotInput(reportPath()))
+    return Why;
+  if (Error Why = Earlier->checkOutput(reportPath()))
+    return Why;
+  Expected<Digest> Before = digest(*Earlier, First, Out);
   if (!Before)
     return Before.takeError();
-  Expected<Digest> After = digest(Second, Out);
+  Expected<Digest> After = digest(*Later, Second, Out);
   if (!After)
     return After.takeError();
 

@@ -7,6 +7,8 @@
 #include "Export/StatisticsCsv.h"
 #include "Export/ViewerFolder.h"
 #include "Selection.h"
+#include "SourceFlags.h"
+#include "Support/AnyCaseParser.h"
 #include "Support/OutputFile.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -17,7 +19,7 @@ namespace {
 enum class Formats : uint8_t { Csv, Folded, Perfetto, Viewer };
 } // namespace
 
-static cl::opt<Formats> Format(
+static EnumFlag<Formats> Format(
     "format", cl::desc("What to write"),
     cl::values(clEnumValN(Formats::Csv, "csv", "rocprofv3's statistics file"),
                clEnumValN(Formats::Folded, "folded",
@@ -57,8 +59,6 @@ static cl::opt<int64_t>
 #undef OWN
 
 static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
-  if (Error Why = refuseToOverwrite(OutputPath, Open))
-    return Why;
   Statistics Data = gatherStatistics(Open, Options);
   printFindingsToStderr(Data.Covered);
   return writeOutput(OutputPath, [&](raw_ostream &OS) {
@@ -71,14 +71,11 @@ static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
 static Error exportFolded(Selection &Chosen) {
   FoldedStacks Stacks;
   if (Error Why = Chosen.forEach(1, [&](Capture &Open) {
-        Error Refusal = refuseToOverwrite(OutputPath, Open);
-        if (!Refusal) {
-          ScopeProfile Data =
-              profileScopes(Open, {Chosen.Waves, /*WithDetail=*/false});
-          printFindingsToStderr(Data.Covered);
-          Stacks.add(Data);
-        }
-        return Refusal;
+        ScopeProfile Data =
+            profileScopes(Open, {Chosen.Waves, /*WithDetail=*/false});
+        printFindingsToStderr(Data.Covered);
+        Stacks.add(Data);
+        return Error::success();
       }))
     return Why;
   return writeOutput(OutputPath, [&](raw_ostream &OS) {
@@ -87,13 +84,26 @@ static Error exportFolded(Selection &Chosen) {
   });
 }
 
+/// The user named only the output, so a link within it may lead anywhere.
+static Error refuseLinksBelowOutput(StringRef Path) {
+  for (; Path.size() > OutputPath.size(); Path = Path.rsplit('/').first)
+    if (sys::fs::is_symlink_file(Path))
+      return createFileError(
+          Path, createStringError("it is a link, which sqtt does not follow; "
+                                  "remove it, or choose another folder"));
+  return Error::success();
+}
+
 // Several dispatches get a folder each, named as rocprofv3 names them.
 static Error exportViewer(Selection &Chosen) {
+  ViewerJob Job{Chosen.Waves, {}, Chosen.guardInputs()};
+  if (Error Why = sourcesFromFlags().moveInto(Job.Sources))
+    return Why;
   std::set<std::string> Taken;
-  return Chosen.forEach(2, [&](Capture &Open) {
+  Error Result = Chosen.forEach(2, [&](Capture &Open) -> Error {
     if (!Open.format() && Chosen.size() > 1) {
       printFindingsToStderr(surveyWithoutStitching(Open));
-      return Error(Error::success());
+      return Error::success();
     }
     std::string Path = OutputPath;
     if (Chosen.size() > 1) {
@@ -103,11 +113,16 @@ static Error exportViewer(Selection &Chosen) {
         Path = OutputPath + "/process_" + std::to_string(Twin);
       Path += Name;
     }
-    Expected<Survey> Covered = exportViewerFolder(Open, Chosen.Waves, Path);
+    if (Error Why = refuseLinksBelowOutput(Path))
+      return Why;
+    Expected<Survey> Covered = exportViewerFolder(Open, Job, Path);
     if (Covered)
       printFindingsToStderr(*Covered);
     return Covered.takeError();
   });
+  if (!Result || Chosen.size() > 1)
+    listSources(Job.Embedded);
+  return Result;
 }
 
 static Expected<PerfettoOptions> perfettoFromFlags() {
@@ -138,10 +153,8 @@ static Error writePerfetto(raw_ostream &OS, Selection &Chosen,
   Options.Waves = Chosen.Waves;
   PerfettoTrace Trace(OS, Options, Chosen.size());
   if (Error Why = Chosen.forEach(2, [&](Capture &Open) {
-        Error Refusal = refuseToOverwrite(OutputPath, Open);
-        if (!Refusal)
-          printFindingsToStderr(Trace.add(Open));
-        return Refusal;
+        printFindingsToStderr(Trace.add(Open));
+        return Error::success();
       }))
     return Why;
   if (!Options.Instructions.value_or(Slice()).isWhole() &&
@@ -163,8 +176,14 @@ Error sqtt::runExport() {
   Expected<Selection> Chosen = Selection::fromFlags();
   if (!Chosen)
     return Chosen.takeError();
+  if (Error Why = Chosen->checkNotEmpty())
+    return Why;
   if (Format == Formats::Viewer)
     return exportViewer(*Chosen);
+  if (Error Why = Format == Formats::Csv
+                      ? Chosen->checkOutput(OutputPath, FileKind::Table)
+                      : Chosen->checkOutput(OutputPath))
+    return Why;
   if (Format == Formats::Perfetto)
     return writeOutput(OutputPath, [&](raw_ostream &OS) {
       return writePerfetto(OS, *Chosen, *Timeline);

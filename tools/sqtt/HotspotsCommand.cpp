@@ -3,7 +3,7 @@
 #include "Commands.h"
 #include "Export/HotspotReport.h"
 #include "Selection.h"
-#include "Support/OutputFile.h"
+#include "Support/AnyCaseParser.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -12,7 +12,7 @@ namespace {
 enum Ranking : uint8_t { ByInstruction, ByLine, ByPath, ByCategory, ByLoop };
 } // namespace
 
-static cl::bits<Ranking> By(
+static EnumSetFlag<Ranking> By(
     "by",
     cl::desc("What to rank (default: all but paths and loops; in JSON, all)"),
     cl::CommaSeparated,
@@ -26,7 +26,7 @@ static cl::bits<Ranking> By(
 namespace {
 enum Exposing : uint8_t { Show, Rank, Skip, AsAmd };
 } // namespace
-static cl::opt<Exposing> Exposed(
+static EnumFlag<Exposing> Exposed(
     "exposed", cl::init(Show), cl::desc("What to do with exposed cycles"),
     cl::values(clEnumValN(Show, "show", "Show them (the default)"),
                clEnumValN(Rank, "rank", "Rank by them"),
@@ -55,11 +55,10 @@ Error sqtt::runHotspots() {
         Results.push_back(findHotspots(Open, Options));
         return Error::success();
       }));
-  return writeOutput("-", [&](raw_ostream &OS) {
+  return Chosen->print([&](raw_ostream &OS) {
     if (AsJson)
       printHotspotsJson(OS, Results, Shown);
     else
       printHotspotsText(OS, Results, Shown, textWidth());
-    return Error::success();
   });
 }

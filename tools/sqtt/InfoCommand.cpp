@@ -3,7 +3,6 @@
 #include "Commands.h"
 #include "Export/TrustReport.h"
 #include "Selection.h"
-#include "Support/OutputFile.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -25,11 +24,10 @@ Error sqtt::runInfo() {
     Results.push_back(assessTrust(Open, Options));
     return Error::success();
   }));
-  return writeOutput("-", [&](raw_ostream &OS) {
+  return Chosen->print([&](raw_ostream &OS) {
     if (commands().AsJson)
       printTrustJson(OS, Results);
     else
       printTrustText(OS, Results, textWidth());
-    return Error::success();
   });
 }

@@ -3,7 +3,6 @@
 #include "Commands.h"
 #include "Export/ScopeReport.h"
 #include "Selection.h"
-#include "Support/OutputFile.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -22,11 +21,10 @@ Error sqtt::runMarkers() {
     Results.push_back(profileScopes(Open, {Chosen->Waves, !NoDetail}));
     return Error::success();
   }));
-  return writeOutput("-", [&](raw_ostream &OS) {
+  return Chosen->print([&](raw_ostream &OS) {
     if (commands().AsJson)
       printScopesJson(OS, Results);
     else
       printScopesText(OS, Results, textWidth());
-    return Error::success();
   });
 }

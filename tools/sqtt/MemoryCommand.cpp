@@ -3,7 +3,7 @@
 #include "Commands.h"
 #include "Export/MemoryReport.h"
 #include "Selection.h"
-#include "Support/OutputFile.h"
+#include "Support/AnyCaseParser.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -13,7 +13,7 @@ enum Grouping : uint8_t { ByLine, BySite };
 } // namespace
 
 #define OWN cl::sub(commands().Memory), cl::cat(commands().Options)
-static cl::bits<Grouping>
+static EnumSetFlag<Grouping>
     By("by", cl::desc("What to rank (default: both)"), cl::CommaSeparated,
        cl::values(clEnumValN(ByLine, "line", "Source lines"),
                   clEnumValN(BySite, "site", "Access sites")),
@@ -42,11 +42,10 @@ Error sqtt::runMemory() {
     Results.push_back(measureMemoryUse(Open, {Chosen->Waves, AssumedWidth}));
     return Error::success();
   }));
-  return writeOutput("-", [&](raw_ostream &OS) {
+  return Chosen->print([&](raw_ostream &OS) {
     if (AsJson)
       printMemoryJson(OS, Results, Shown);
     else
       printMemoryText(OS, Results, Shown, textWidth());
-    return Error::success();
   });
 }

@@ -3,7 +3,6 @@
 #include "Commands.h"
 #include "Export/OccupancyReport.h"
 #include "Selection.h"
-#include "Support/OutputFile.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -20,11 +19,10 @@ Error sqtt::runOccupancy() {
     Results.push_back(measureOccupancy(Open, Chosen->Waves, Chosen->Part));
     return Error::success();
   }));
-  return writeOutput("-", [&](raw_ostream &OS) {
+  return Chosen->print([&](raw_ostream &OS) {
     if (commands().AsJson)
       printOccupancyJson(OS, Results);
     else
       printOccupancyText(OS, Results, textWidth());
-    return Error::success();
   });
 }

@@ -48,6 +48,11 @@ static Error writeProfile(function_ref<Error(raw_ostream &)> Write) {
 }
 
 static Error convertDumps(ArrayRef<std::string> Paths, Outcome &Out) {
+  OverwriteGuard Guard;
+  for (const std::string &Path : Paths)
+    Guard.addInput(Path);
+  if (Error Why = Guard.checkOutput(OutputPath))
+    return Why;
   CounterProfile Counters;
   for (const std::string &Path : Paths) {
     if (!isDump(Path))
@@ -55,9 +60,6 @@ static Error convertDumps(ArrayRef<std::string> Paths, Outcome &Out) {
           Path,
           createStringError(
               "it is no dump of counters, and dumps and captures do not mix"));
-    if (sys::fs::equivalent(Path, OutputPath))
-      return createFileError(
-          Path, createStringError("it is an input; choose another output"));
     if (Error Why = Counters.addDump(Path))
       return Why;
   }
@@ -84,23 +86,28 @@ static Error convertCaptures(Outcome &Out) {
   Expected<Selection> Chosen = Selection::fromFlags();
   if (!Chosen)
     return Chosen.takeError();
+  if (Error Why = Chosen->checkOutput(OutputPath))
+    return Why;
+  if (Error Why = Chosen->checkNotEmpty())
+    return Why;
   ProfileOptions Options{Chosen->Waves, {}, /*Exposed=*/false, /*Loops=*/true};
   SampleProfile Samples(AssumeDeclarations);
   uint64_t Waves = 0;
+  bool HasDamagedLines = false;
   if (Error Why = Chosen->forEach(1, [&](Capture &Open) -> Error {
-        if (Error Refusal = refuseToOverwrite(OutputPath, Open))
-          return Refusal;
         Profile Data = profile(Open, Options);
         printFindingsToStderr(Data.Covered);
         Waves += Data.Covered.Waves.Traced;
         Out.Data.add(Data);
+        HasDamagedLines |= !Open.code().debugInfoFindings().empty();
         return Samples.add(Data);
       }))
     return Why;
   if (!Samples.Counted)
     return createFileError(
         namesFromFlags().Paths.front(),
-        createStringError(Samples.WithoutLine
+        createStringError(HasDamagedLines ? "its debug information is damaged"
+                          : Samples.WithoutLine
                               ? "its code has no line tables. Compile with "
                                 "-gline-tables-only -fdebug-info-for-profiling"
                               : "it has no traced instruction with a pc"));

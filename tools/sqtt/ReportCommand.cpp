@@ -15,6 +15,10 @@ Error sqtt::runReport() {
     return Chosen.takeError();
   if (Error Why = Chosen->requireAtMost(Report::MaxDispatches))
     return Why;
+  if (Error Why = Chosen->checkOutput(reportPath()))
+    return Why;
+  if (Error Why = Chosen->checkNotEmpty())
+    return Why;
   uint64_t TraceBytes = 0;
   cantFail(Chosen->forEach(0, [&](Capture &Open) {
     TraceBytes += Open.traceBytes();
@@ -24,15 +28,13 @@ Error sqtt::runReport() {
   if (!Out)
     return Out.takeError();
   ProfileOptions Options = Report::profileOptions(Chosen->Waves, Chosen->Part);
-  if (Error Why = Chosen->forEach(
-          Options.Part.Scope.empty() ? 2 : 3, [&](Capture &Open) -> Error {
-            if (Error Refusal = refuseToOverwrite(reportPath(), Open))
-              return Refusal;
-            Profile Data = profile(Open, Options);
-            printFindingsToStderr(Data.Covered);
-            Out->add(Open, Data);
-            return Error::success();
-          }))
+  if (Error Why = Chosen->forEach(Options.Part.Scope.empty() ? 2 : 3,
+                                  [&](Capture &Open) -> Error {
+                                    Profile Data = profile(Open, Options);
+                                    printFindingsToStderr(Data.Covered);
+                                    Out->add(Open, Data);
+                                    return Error::success();
+                                  }))
     return Why;
   return writeReport(*Out);
 }

@@ -4,9 +4,9 @@
 #include "Commands.h"
 #include "Export/SurveyReport.h"
 #include "Selection.h"
+#include "SourceFlags.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -48,13 +48,14 @@ Expected<Report> sqtt::reportFromFlags(size_t Dispatches, uint64_t TraceBytes) {
   if (Error Why = sourcesFromFlags().moveInto(Options.Sources))
     return Why;
   std::vector<WaveRange> Ranges;
-  for (const std::string &Text : FullWaves) {
+  for (StringRef Given : FullWaves) {
+    std::string Text = Given.trim().lower();
     if (std::optional<WaveRange> Range = parseRange(Text))
       Ranges.push_back(*Range);
     else if (Text != "none")
       return createStringError("--full-waves takes such as 0-7, 2:0-7, 2:all, "
                                "all or none, and not '" +
-                               Text + "'");
+                               Given + "'");
   }
   if (!FullWaves.empty())
     Options.InFull = std::move(Ranges);
@@ -62,19 +63,22 @@ Expected<Report> sqtt::reportFromFlags(size_t Dispatches, uint64_t TraceBytes) {
 }
 
 Error sqtt::writeReport(Report &Out) {
-  if (!Out.hasSteps() && any_of(FullWaves, [](const std::string &Text) {
-        return Text != "none" && Text != "all";
+  if (!Out.hasSteps() && any_of(FullWaves, [](StringRef Text) {
+        return !is_contained({"none", "all"}, Text.trim().lower());
       }))
     return createStringError("--full-waves names no traced wave; sqtt dump "
                              "--waves lists them");
-  for (const std::string &Source : Out.sourcesRead())
-    if (sys::fs::equivalent(Source, OutputPath))
-      return createFileError(
-          OutputPath, createStringError(
-                          "it is the kernel's source; choose another output"));
+  OverwriteGuard Guard;
+  for (const std::string &Place : Out.sources().PlacesTried)
+    Guard.addInput(Place, "the kernel's source");
+  if (Error Why = Guard.checkOutput(OutputPath))
+    return Why;
   printFindings(errs(), Out.findings(), textWidth());
-  return writeOutput(OutputPath, [&](raw_ostream &OS) {
-    Out.write(OS);
-    return Error::success();
-  });
+  if (Error Why = writeOutput(OutputPath, [&](raw_ostream &OS) {
+        Out.write(OS);
+        return Error::success();
+      }))
+    return Why;
+  listSources(Out.sources());
+  return Error::success();
 }

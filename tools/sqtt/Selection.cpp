@@ -5,6 +5,7 @@
 #include "Export/SurveyReport.h"
 #include "Export/Table.h"
 #include "Progress.h"
+#include "Support/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
@@ -69,27 +70,6 @@ static cl::opt<unsigned>
         cl::desc("Rows in a ranking; 0 for all (default: 10; in JSON, all)"),
         cl::sub(commands().WithRankings), cl::cat(commands().Options));
 
-#define SOURCE cl::sub(commands().WithSource), cl::cat(commands().Options)
-static cl::list<std::string>
-    SourceMaps("source-map", cl::value_desc("old=new"),
-               cl::desc("Where a folder of source has moved; may be repeated"),
-               SOURCE);
-static cl::opt<bool>
-    NoSource("no-source", cl::desc("Leave out the text of the source"), SOURCE);
-#undef SOURCE
-
-Expected<SourceOptions> sqtt::sourcesFromFlags() {
-  SourceOptions Options{{}, NoSource};
-  for (StringRef Each : SourceMaps) {
-    auto [Old, New] = Each.split('=');
-    if (Old.empty() || New.empty())
-      return createStringError("--source-map takes OLD=NEW, and not '" + Each +
-                               "'");
-    Options.Moves.emplace_back(Old, New);
-  }
-  return Options;
-}
-
 size_t sqtt::topRows() {
   constexpr size_t Usual = 10;
   if (Top)
@@ -148,18 +128,61 @@ Expected<Selection> Selection::from(const CaptureNames &Names) {
   return Own;
 }
 
-Error sqtt::refuseToOverwrite(StringRef Output, const Capture &Open) {
-  const DispatchFiles &Files = Open.files();
-  auto IsOutput = [&](const auto &Own) {
-    return sys::fs::equivalent(Own.File.path(), Output);
+OverwriteGuard Selection::guardInputs() const {
+  OverwriteGuard Guard;
+  auto Add = [&](const Twine &Path) {
+    Guard.addInput(Path, "part of the capture");
   };
-  if (none_of(Files.Engines, IsOutput) && none_of(Files.Objects, IsOutput) &&
-      (Files.ViewerFolder.empty() ||
-       !sys::fs::equivalent(Files.ViewerFolder + "/code.json", Output)))
-    return Error::success();
-  return createFileError(
-      Output,
-      createStringError("it is part of the capture; choose another output"));
+  std::set<const ObjectFile *> ListsSeen;
+  for (const DispatchFiles &Files : Dispatches) {
+    for (const EngineFile &Engine : Files.Engines)
+      Add(Engine.File.path());
+    if (ListsSeen.insert(Files.Objects.begin()).second)
+      for (const ObjectFile &Object : Files.Objects)
+        Add(Object.File.path());
+    for (const char *Ending : {"_agent_info.csv", "_kernel.txt"})
+      Add(Files.Process + Ending);
+    if (!Files.ViewerFolder.empty())
+      for (const char *Name : {"code", "filenames", "snapshots"})
+        Add(Files.ViewerFolder + "/" + Name + ".json");
+  }
+  return Guard;
+}
+
+/// A trace may have any name, and only the decoder knows one by its contents.
+static bool holdsTrace(StringRef Path) {
+  InputFile File(Path.str());
+  StringRef Contents = Path != "-" && sys::fs::is_regular_file(Path)
+                           ? expectedToOptional(File.open()).value_or("")
+                           : "";
+  return identifyTrace({Contents.data(), Contents.size()}).Format.has_value();
+}
+
+Error Selection::checkOutput(StringRef Output,
+                             ArrayRef<FileKind> Replaceable) const {
+  if (Error Why = guardInputs().checkOutput(Output, Replaceable))
+    return Why;
+  if (holdsTrace(Output))
+    return refuseToReplace(Output, FileKind::Trace);
+  return Error::success();
+}
+
+Error Selection::checkNotEmpty() {
+  Error Emptiness = requireWaves();
+  if (Emptiness) {
+    Capture First(Dispatches.front(), Options);
+    printFindingsToStderr(surveyWithoutStitching(First));
+  }
+  return Emptiness;
+}
+
+Error Selection::print(function_ref<void(raw_ostream &)> Write) const {
+  if (Error Why = writeOutput("-", [&](raw_ostream &OS) {
+        Write(OS);
+        return Error::success();
+      }))
+    return Why;
+  return requireWaves();
 }
 
 Error Selection::requireAtMost(size_t Count) const {

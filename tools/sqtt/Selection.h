@@ -3,7 +3,7 @@
 #ifndef SQTT_TOOLS_SQTT_SELECTION_H
 #define SQTT_TOOLS_SQTT_SELECTION_H
 
-#include "Export/SourceFiles.h"
+#include "Support/OverwriteGuard.h"
 #include "Views/Dispatches.h"
 #include "Views/Slice.h"
 
@@ -28,6 +28,18 @@ public:
   llvm::Error requireAtMost(size_t Count) const;
   size_t size() const { return Dispatches.size(); }
 
+  /// Writes a report to standard output. If the capture has no wave, this fails
+  /// afterwards, since the report says why.
+  llvm::Error print(llvm::function_ref<void(llvm::raw_ostream &)> Write) const;
+  /// For commands that write files: fails at once if the capture has no wave,
+  /// and prints why.
+  llvm::Error checkNotEmpty();
+  /// Fails if writing \p Output would cost the user a file.
+  llvm::Error checkOutput(llvm::StringRef Output,
+                          llvm::ArrayRef<FileKind> Replaceable = {}) const;
+  /// Knows every file that the dispatches are read from.
+  OverwriteGuard guardInputs() const;
+
   Slice Part;
 };
 
@@ -35,10 +47,6 @@ public:
 unsigned textWidth();
 /// The most rows of a ranking.
 size_t topRows();
-llvm::Expected<SourceOptions> sourcesFromFlags();
-
-/// Fails if \p Output is one of the files of \p Open.
-llvm::Error refuseToOverwrite(llvm::StringRef Output, const Capture &Open);
 
 /// For commands whose output has no room for them.
 void printFindingsToStderr(const Survey &Covered);

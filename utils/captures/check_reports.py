@@ -22,11 +22,8 @@ def main() -> int:
         for capture in find_captures(parser.parse_args().captures):
             tally.subject = capture.name
             flags = object_flags(capture) if capture.has_objects else []
-            # An .rgp file beside its own traces would be a second dispatch.
-            is_twice = any(capture.folder.glob("*.rgp"))
-            paths = sorted(capture.folder.glob("*.att")) if is_twice else [capture.folder]
             if capture.name != NOT_A_TRACE:
-                check_report(tab, [*paths, *flags], Path(scratch), tally)
+                check_report(tab, [capture.folder, *flags], Path(scratch), tally)
     tally.print_summary()
     return 1 if tally.failures else 0
 

@@ -90,9 +90,7 @@ def changes(value: Any) -> Iterator[dict[str, Any]]:
 
 
 def check_self_diff(capture: Capture, tally: Tally) -> None:
-    # The .rgp file beside the traces that were cut out of it would be a second dispatch.
-    operand = next(capture.folder.glob("*.rgp"), capture.folder)
-    command = ("diff", "--fail-above=0", operand, operand)
+    command = ("diff", "--fail-above=0", capture.folder, capture.folder)
     check_text("diff", run("sqtt", *command), tally)
     diff = sqtt_json(*command)
     outcome = (diff["verdict"], diff["cycles_shed"], diff["cycles_gained"])

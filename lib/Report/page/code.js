@@ -61,7 +61,9 @@ class CodePage {
         h(
           "p",
           "finding note",
-          "The code has no line information. Compile with -gline-tables-only.",
+          views.summary.findings.some(({ kind }) => kind === "damaged_debug_info")
+            ? "The code's debug information is damaged, so there are no source lines."
+            : "The code has no line information. Compile with -gline-tables-only.",
         ),
       this.#list.element,
     );

@@ -9,6 +9,9 @@ const absences = {
   off: "The source was left out by --no-source.",
   missing: "This file was not found. If it has moved, give --source-map OLD=NEW.",
   large: "This file was left out for its size.",
+  unproven:
+    "This file was left out, because no checksum shows that it is the kernel's source. If it is, name its folder with --source-dir.",
+  edited: "This file was left out, because it has changed since it was compiled.",
 };
 
 export class SourcePane {

@@ -32,6 +32,7 @@ interface Code {
   source: Frame | null;
 }
 interface Finding {
+  kind: string;
   severity: "warning" | "note";
   message: string;
   advice: string | null;
@@ -232,7 +233,7 @@ interface Memory {
 }
 interface SourceFile {
   file: string;
-  absence: "off" | "missing" | "large" | null;
+  absence: "off" | "missing" | "large" | "unproven" | "edited" | null;
   part: number | null;
 }
 interface Views {

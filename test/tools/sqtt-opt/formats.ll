@@ -17,8 +17,8 @@
 ; RUN: %{run} %s -filetype=obj | cmp out.o -
 ; RUN: %{run} %s -disable-output | count 0
 
-; The output may be the input, a link or a device.
-; RUN: cp %s same.ll && ln -s same.ll link.ll && %{run} same.ll -o link.ll
+; The output may be a link or a device.
+; RUN: cp %s same.ll && ln -s same.ll link.ll && %{run} %s -o link.ll
 ; RUN: test -L link.ll && FileCheck %s --check-prefix=TEXT < same.ll
 ; RUN: %{run} %s -o /dev/stdout | FileCheck %s --check-prefix=TEXT
 
