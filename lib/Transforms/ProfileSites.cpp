@@ -20,14 +20,34 @@ std::vector<BranchInst *> sqtt::conditionalBranches(Function &F) {
   return Branches;
 }
 
-/// This runs before the inliner, where `threadIdx.x` is still a chain of calls.
-/// Their counts would cost more than the kernel, and steer nothing.
+/// Whether \p Symbol names a template, a lambda, or a member of a class or a
+/// namespace. Demangling the names of a template library would take too long.
+static bool isScopedOrTemplate(StringRef Symbol) {
+  if (!Symbol.consume_front("_Z"))
+    return false;
+  if (Symbol.starts_with("N") || Symbol.starts_with("Z") ||
+      Symbol.starts_with("St"))
+    return true;
+  Symbol.consume_front("L");
+  // An operator's name has two letters, and no length before them.
+  size_t Length = 2;
+  Symbol.consumeInteger(10, Length);
+  return Symbol.substr(Length).starts_with("I");
+}
+
+/// This runs before the inliner, where `threadIdx.x` is still a chain of calls,
+/// and so is each element of a library's vector. Their counts would cost more
+/// than the kernel, and steer nothing.
 static bool isPlumbing(const Function &F) {
   // The device libraries, and HIP's own functions such as `__syncthreads`.
   static const Regex Reserved("^(__ockl_|__ocml_|_ZL?[0-9]+__)");
-  return (Reserved.match(F.getName()) &&
-          F.getCallingConv() != CallingConv::AMDGPU_KERNEL) ||
-         (F.hasFnAttribute(Attribute::AlwaysInline) && F.size() == 1 &&
+  if (F.getCallingConv() == CallingConv::AMDGPU_KERNEL)
+    return false;
+  bool IsHelper = F.hasFnAttribute(Attribute::AlwaysInline) ||
+                  (!F.hasFnAttribute(Attribute::NoInline) &&
+                   isScopedOrTemplate(F.getName()));
+  return Reserved.match(F.getName()) ||
+         (IsHelper && F.size() == 1 &&
           none_of(instructions(F), IsaPred<SelectInst>));
 }
 

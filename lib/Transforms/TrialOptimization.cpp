@@ -4,6 +4,7 @@
 #include "Analysis/CallOrder.h"
 #include "Analysis/InstructionCost.h"
 #include "Support/LLVMVersions.h"
+#include "Transforms/PassContext.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -94,6 +95,12 @@ static void label(Module &Copy, const Numbering &Original,
     }
   }
   Debug.finalize();
+  // Clean copies get no markers, and would double the time.
+  for (Function &F : Copy)
+    if (F.hasFnAttribute(attr::Clean)) {
+      F.deleteBody();
+      F.setComdat(nullptr);
+    }
 }
 
 /// Inlines and simplifies as -O3 does, for the target if this program has it.

@@ -12,7 +12,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sources import HERE, LIBRARIES, ROOT, Library, Source
 
@@ -22,8 +22,9 @@ class Mode(NamedTuple):
     settings: dict[str, str]
     # A pattern that the name of some marker must match.
     plants: str = ""
-    # Whether the source's own markers are on. The other modes share one run of the front end.
-    from_source: bool = False
+    # Where it starts. Only the source has named markers, and the modes that plant theirs after
+    # LLVM's optimiser can share one run of it.
+    start: Literal["source", "bitcode", "optimised"] = "optimised"
     has_plugin: bool = True
 
 
@@ -32,16 +33,16 @@ COMPACT = ADDRESSES | {"ADDRESS_FORMAT": "compact"}
 FUNCTIONS = {"INSTRUMENT_FUNCTIONS": "20"}
 CHUNKS = {"INSTRUMENT_MEMORY": "4:8"}
 MODES = {
-    "named": Mode({}, from_source=True),
-    "header": Mode({}, from_source=True, has_plugin=False),
-    "functions": Mode(FUNCTIONS),
+    "named": Mode({}, start="source"),
+    "header": Mode({}, start="source", has_plugin=False),
+    "functions": Mode(FUNCTIONS, start="bitcode"),
     "barriers": Mode({"INSTRUMENT_BARRIERS": "1"}, "barrier"),
     "chunks": Mode(CHUNKS, "vmem_"),
     "addresses": Mode(ADDRESSES, "addr_trace_"),
     "compact": Mode(COMPACT, "addr_trace_compact"),
     "clock": Mode(CHUNKS | {"SHADER_CLOCK_BITS": "12"}, "vmem_"),
-    "clean copy": Mode(FUNCTIONS | CHUNKS | {"SCOPE_CU": "1", "SCOPE_CLONE": "1"}, "vmem_"),
-    "counters": Mode({"PROFILE_GENERATE": "1"}),
+    "clean copy": Mode(FUNCTIONS | CHUNKS | {"SCOPE_CU": "1", "SCOPE_CLONE": "1"}, "vmem_", start="bitcode"),
+    "counters": Mode({"PROFILE_GENERATE": "1"}, start="bitcode"),
 }
 # Functions of these names only ever compute an index or a constant.
 HELPERS = re.compile(r"__ockl_get_|__hip_get_|__HIP_Coordinates|strides|strideCounts|GetLength")
@@ -117,20 +118,40 @@ class Subject:
         # It has all the instructions of gfx942, so a library that predates it may take it for one.
         if target == "gfx950" and not knows(options.rocm, library, target):
             self.front_end.append("-D__gfx942__")
+        self.clang = ["clang", "--target=amdgcn-amd-amdhsa", f"-mcpu={target}", "-nogpulib", *LEVEL]
+        self.clang += ["-mllvm", "-amdgpu-internalize-symbols"]
         self.bitcode = self.folder / "plain.bc"
         only_ir = ["-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", self.bitcode]
         self.source_warnings = warnings_of(call(*self.front_end, *only_ir))
-        self.plain = self.folder / "plain.hsaco"
-        self.source_warnings |= warnings_of(call(*self.back_end(), "-o", self.plain))
+        if source.kernel:
+            symbol = re.search(source.kernel, call("llvm-nm", self.bitcode).stdout)
+            require(symbol, f"no kernel matches {source.kernel}")
+            keep = f"-internalize-public-api-list={symbol and symbol[0]}"
+            call("opt", "-passes=internalize,globaldce", keep, self.bitcode, "-o", self.bitcode)
+        self.optimised, self.plain = self.folder / "optimised.bc", self.folder / "plain.hsaco"
+        optimise = [*self.clang, self.bitcode, "-c", "-emit-llvm", "-o", self.optimised]
+        self.source_warnings |= warnings_of(call(*optimise))
+        self.source_warnings |= self.generate_code(self.optimised, self.plain)
         self.results = [results_in(capture) for capture in self.run(self.plain)]
         for files in self.results:
             inputs = [(self.inputs / name).read_bytes() for name in ("WORDS", "FLOATS")]
             wrote = any(any(data) and data not in inputs for data in files.values())
             require(wrote, "a kernel writes nothing")
 
-    def back_end(self) -> list[object]:
-        flags = ["--target=amdgcn-amd-amdhsa", f"-mcpu={self.target}", "-nogpulib", *LEVEL]
-        return ["clang", *flags, "-mllvm", "-amdgpu-internalize-symbols", self.bitcode]
+    def generate_code(self, optimised: Path, code_object: Path) -> set[str]:
+        command = [*self.clang, "-Xclang", "-disable-llvm-passes", optimised, "-o", code_object]
+        return warnings_of(call(*command))
+
+    def compile(self, mode: Mode, code_object: Path) -> set[str]:
+        """Return the warnings."""
+        if mode.start == "optimised":
+            marked = code_object.with_suffix(".ll")
+            late = call("sqtt-opt", "-sqtt-late", self.optimised, "-o", marked, settings=mode.settings)
+            return warnings_of(late) | self.generate_code(marked, code_object)
+        from_source = [*self.front_end, "-DSQTT_ENABLED=1"]
+        command = from_source if mode.start == "source" else [*self.clang, self.bitcode]
+        plugin = [f"-fpass-plugin={self.plugin}"] if mode.has_plugin else []
+        return warnings_of(call(*command, *plugin, "-o", code_object, settings=mode.settings))
 
     def run(self, code_object: Path) -> Iterator[Path]:
         for index, launch in enumerate(self.source.launches):
@@ -143,11 +164,8 @@ class Subject:
             yield capture
 
     def check(self, name: str) -> None:
-        mode, code_object = MODES[name], self.folder / f"{name}.hsaco"
-        command = [*self.front_end, "-DSQTT_ENABLED=1"] if mode.from_source else self.back_end()
-        plugin = [f"-fpass-plugin={self.plugin}"] if mode.has_plugin else []
-        result = call(*command, *plugin, "-o", code_object, settings=mode.settings)
-        new_warnings = warnings_of(result) - self.source_warnings
+        code_object = self.folder / f"{name}.hsaco"
+        new_warnings = self.compile(MODES[name], code_object) - self.source_warnings
         require(not new_warnings, f"it warns: {new_warnings}")
         if name == "counters":
             require(b"__sqtt_profile_" in code_object.read_bytes(), "it has no counters")
@@ -166,7 +184,7 @@ class Subject:
         names = [marker["name"] for marker in markers]
         if mode.plants:
             require(any(mode.plants in text for text in names), f"no marker is {mode.plants}")
-        if mode.from_source:
+        if mode.start == "source":
             require(set(self.source.markers) <= set(names), f"its markers are {names}")
         places = [marker["location"] or "" for marker in markers if marker["kind"] == "point"]
         require(not any("amd_detail" in place for place in places), "a point is in HIP's headers")
@@ -179,7 +197,7 @@ class Subject:
             require(any(wanted in text for text in functions), f"{wanted} has no scope")
         if self.source.multiplies:
             plain, marked = matrix_loop_size(self.plain), matrix_loop_size(code_object)
-            print(f"{self.source.label}, {self.target}: the main loop has {plain}, and {marked}")
+            print(f"{self.source.label}, {self.target}: the main loop grows from {plain} to {marked}")
             require(marked <= MOST_LOOP_GROWTH * plain, "the main loop grows too much")
 
     def check_capture(self, name: str, capture: Path) -> None:
@@ -216,6 +234,8 @@ def modes_of(source: Source, target: str) -> list[str]:
         "header": not source.markers,
         "barriers": not source.has_barriers,
         "clock": not target.startswith("gfx12"),
+        "clean copy": target in source.brief_targets,
+        "counters": target in source.brief_targets,
     }
     return [name for name in MODES if not left_out.get(name)]
 

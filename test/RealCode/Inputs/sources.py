@@ -21,6 +21,10 @@ class Source(NamedTuple):
     has_barriers: bool = True
     # Whether its main loop is of matrix instructions.
     multiplies: bool = False
+    # A pattern for the symbol of the one kernel to keep, where all would take too long.
+    kernel: str = ""
+    # Targets on which the two slowest modes are left to the library's other sources.
+    brief_targets: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
@@ -40,9 +44,17 @@ def example(name: str, *launches: str, has_barriers: bool = True) -> Source:
     return Source(path, launches, markers=markers, has_barriers=has_barriers)
 
 
-def ck_gemm(name: str, *targets: str) -> Source:
-    path = Path("src/composable_kernel/example/01_gemm", name)
-    return Source(path, targets=targets, markers=(), functions=("::Run",), multiplies=True)
+def ck_gemm(name: str, target: str, brief_target: str) -> Source:
+    return Source(
+        Path("src/composable_kernel/example/01_gemm", name),
+        targets=(target, brief_target),
+        markers=(),
+        functions=("::Run",),
+        multiplies=True,
+        # Its last template argument says that it has a main loop.
+        kernel=r"_ZN2ck\d+kernel_gemm\w*Lb1EEEv\w*",
+        brief_targets=(brief_target,),
+    )
 
 
 IN_OUT = "--arg buffer=FLOATS --arg zeros=65536"
@@ -87,7 +99,7 @@ LIBRARIES = {
                 functions=("::Reduce",),
             ),
             ck_gemm("gemm_xdl_fp16.cpp", "gfx942", "gfx950"),
-            ck_gemm("gemm_wmma_fp16.cpp", "gfx1100", "gfx1201"),
+            ck_gemm("gemm_wmma_fp16.cpp", "gfx1201", "gfx1100"),
         ],
         includes=("src/composable_kernel/library/include",),
         processor_header="include/ck/ck.hpp",
