@@ -84,6 +84,7 @@ Expected<Command> sqtt::readCommand(ArrayRef<std::string> Arguments) {
   Command Result;
   Command::Lto Lto = Command::Lto::None, OffloadLto = Command::Lto::None;
   bool HasSource = false, HasOpenMP = false, NamesGpu = false;
+  bool NamesTarget = false;
   bool CompilesAllAsHip = false, OnlyInputsFollow = false;
   std::string GivenLanguage = "none";
   for (const std::string &Text : joinValues(Words)) {
@@ -116,6 +117,7 @@ Expected<Command> sqtt::readCommand(ArrayRef<std::string> Arguments) {
       CompilesAllAsHip = true;
     } else if (Key == "--target") {
       Result.TargetsGpu = namesGpuTriple(Value);
+      NamesTarget = true;
     } else if (Key == "--offload-arch") {
       NamesGpu |= Value.contains("gfx") || Value == "native";
     } else if (isOneOf(Key, {"-fopenmp-targets", "--offload-targets"})) {
@@ -136,6 +138,9 @@ Expected<Command> sqtt::readCommand(ArrayRef<std::string> Arguments) {
     }
   }
 
+  // They are then for another machine than the one that runs the plugin.
+  if (NamesTarget)
+    Result.ToolchainFlags.clear();
   Result.DeviceLto = Result.TargetsGpu ? Lto : OffloadLto;
   Result.HasDeviceSource |= HasSource && CompilesAllAsHip;
   // In a HIP source, OpenMP is for the host alone.

@@ -25,9 +25,12 @@ constexpr unsigned OldestLLVM = 19;
 namespace {
 struct CacheEntry {
   std::string Folder;
+  /// A build that fails with these flags may succeed with others.
+  std::string ToolchainFlags;
   std::string Plugin = Folder + "/SQTTPlugin.so";
   /// The reason on a line, and then the output of the step that failed.
-  std::string Failure = Folder + "/failure.log";
+  std::string Failure =
+      Folder + "/failure-" + digestOf(ToolchainFlags).substr(0, 8) + ".log";
   std::string Scratch = Folder + "/scratch";
 };
 } // namespace
@@ -51,9 +54,11 @@ lookUp(const CacheEntry &Entry, const Clang &Compiler, bool IgnoresFailure) {
   if (!Log || IgnoresFailure)
     return std::nullopt;
   return PluginOrReason{
-      "", StringRef(*Log).split('\n').first.str() + "; see " + Entry.Failure +
-              ", and try again with `sqtt-cc --print-plugin " + Compiler.Path +
-              "`"};
+      "",
+      StringRef(*Log).split('\n').first.str() + "; see " + Entry.Failure +
+          ", and try again with `sqtt-cc --print-plugin " +
+          StringRef(Compiler.Path + " " + Entry.ToolchainFlags).rtrim().str() +
+          "`"};
 }
 
 /// Waits for the lock of \p Entry, and returns the file that holds it. The
@@ -158,7 +163,8 @@ Expected<PluginOrReason> sqtt::getPlugin(const Installation &Installed,
       suitsInstalledPlugin(Installed, Compiler) ? Installed.Plugin : "";
   CacheEntry Entry{
       *Cache + "/plugins/llvm-" + Compiler.version().getAsString() + "-" +
-      digestOf(Compiler.identity() + Sources->Digest + stampOf(Prebuilt))};
+          digestOf(Compiler.identity() + Sources->Digest + stampOf(Prebuilt)),
+      join(Request.ToolchainFlags, " ")};
   if (auto Known = lookUp(Entry, Compiler, Request.Retries))
     return *Known;
 
