@@ -56,6 +56,24 @@ def test_errors_have_the_message_of_the_command(loop, path, choice, flags):
     assert f"sqtt: error: {raised.value}".split() == said.split()
 
 
+def test_only_info_answers_for_an_empty_capture(shell):
+    shell("trace empty.att '/^.kernel/,$d'")
+    empty = sqtt.open("empty.att")
+    with pytest.warns(sqtt.SqttWarning, match="holds no waves"):
+        assert empty.info()["dispatches"][0]["state"] == "empty"
+    with pytest.raises(sqtt.Error, match="empty or wholly damaged"):
+        empty.hotspots()
+
+
+def test_outputs_replace_no_trace(loop):
+    (trace,) = Path("run é").glob("*.att")
+    before = trace.read_bytes()
+    for write in (loop.report, loop.profile, lambda path: loop.export(path, "CSV")):
+        with pytest.raises(sqtt.Error, match="part of the capture"):
+            write(trace)
+    assert trace.read_bytes() == before
+
+
 def test_bad_flags_are_errors(loop):
     with pytest.raises(sqtt.Error, match=r"^--simd is 0, 1, 2 or 3$"):
         loop.waits(simd=7)

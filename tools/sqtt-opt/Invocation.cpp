@@ -139,8 +139,10 @@ Error Invocation::checkOutputs(ArrayRef<FileKind> Replaceable) const {
     Replaceable = {};
   StringMap<StringRef> FlagsByPath;
   for (auto [Flag, Path] : Outputs) {
-    if (Error Why = Guard.checkOutput(Path, Flag == "o" ? Replaceable
-                                                        : ArrayRef<FileKind>()))
+    // A reproducer is in the same form as the output.
+    bool HoldsCode = Flag == "o" || Flag.ends_with("reproducer");
+    if (Error Why = Guard.checkOutput(Path, HoldsCode ? Replaceable
+                                                      : ArrayRef<FileKind>()))
       return Why;
     StringRef First =
         FlagsByPath.try_emplace(resolved(Path), Flag).first->second;

@@ -87,7 +87,8 @@ def run_command(arguments: Sequence[str]) -> bytes:
             # Unlike a kill, this lets it remove a half-written file.
             command.terminate()
             raise
-    if command.returncode:
+    # The answer of info is worth most for an empty capture, on which the command fails.
+    if command.returncode and not (command.returncode == 1 and arguments[0] == "info" and output):
         message = said.rpartition(b"sqtt: error: ")[2].removeprefix(b"sqtt: ").strip()
         fail(message.replace(b"\n  ", b"\n") or b"sqtt ended with status %d" % command.returncode)
     for message in re.findall(rb"^warning: (.*(?:\n .*)*)", said, re.MULTILINE):
