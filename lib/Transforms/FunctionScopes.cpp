@@ -59,6 +59,8 @@ static StringRef obstacleTo(const Function &F, const ScopeBalance &Balance) {
     return "nothing can follow its musttail call";
   if (F.hasFnAttribute(attr::Wrapper) || F.getName().contains("sqtt_marker_"))
     return "it only passes a marker on";
+  if (F.getName().starts_with("__ockl_get_"))
+    return "it only gives an index or a size of the grid";
   if (!Balance.isSelfContained())
     return "it leaves a scope open, or closes one of its caller's";
   return "";

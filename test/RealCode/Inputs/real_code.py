@@ -41,7 +41,9 @@ MODES = {
     "addresses": Mode(ADDRESSES, "addr_trace_"),
     "compact": Mode(COMPACT, "addr_trace_compact"),
     "clock": Mode(CHUNKS | {"SHADER_CLOCK_BITS": "12"}, "vmem_"),
-    "clean copy": Mode(FUNCTIONS | CHUNKS | {"SCOPE_CU": "1", "SCOPE_CLONE": "1"}, "vmem_", start="bitcode"),
+    "clean copy": Mode(
+        FUNCTIONS | CHUNKS | {"SCOPE_CU": "1", "SCOPE_CLONE": "1"}, "vmem_", start="bitcode"
+    ),
     "counters": Mode({"PROFILE_GENERATE": "1"}, start="bitcode"),
 }
 # Functions of these names only ever compute an index or a constant.
@@ -134,7 +136,7 @@ class Subject:
         self.source_warnings |= self.generate_code(self.optimised, self.plain)
         self.results = [results_in(capture) for capture in self.run(self.plain)]
         for files in self.results:
-            inputs = [(self.inputs / name).read_bytes() for name in ("WORDS", "FLOATS")]
+            inputs = [(self.inputs / name).read_bytes() for name in ("WORDS", "FLOATS", "HALVES")]
             wrote = any(any(data) and data not in inputs for data in files.values())
             require(wrote, "a kernel writes nothing")
 
@@ -146,7 +148,9 @@ class Subject:
         """Return the warnings."""
         if mode.start == "optimised":
             marked = code_object.with_suffix(".ll")
-            late = call("sqtt-opt", "-sqtt-late", self.optimised, "-o", marked, settings=mode.settings)
+            late = call(
+                "sqtt-opt", "-sqtt-late", self.optimised, "-o", marked, settings=mode.settings
+            )
             return warnings_of(late) | self.generate_code(marked, code_object)
         from_source = [*self.front_end, "-DSQTT_ENABLED=1"]
         command = from_source if mode.start == "source" else [*self.clang, self.bitcode]
@@ -197,7 +201,9 @@ class Subject:
             require(any(wanted in text for text in functions), f"{wanted} has no scope")
         if self.source.multiplies:
             plain, marked = matrix_loop_size(self.plain), matrix_loop_size(code_object)
-            print(f"{self.source.label}, {self.target}: the main loop grows from {plain} to {marked}")
+            print(
+                f"{self.source.label}, {self.target}: the main loop grows from {plain} to {marked}"
+            )
             require(marked <= MOST_LOOP_GROWTH * plain, "the main loop grows too much")
 
     def check_capture(self, name: str, capture: Path) -> None:
@@ -222,10 +228,11 @@ def knows(rocm: Path, library: Library, target: str) -> bool:
 
 
 def write_inputs(folder: Path) -> None:
-    generator, count = random.Random(1), 8192
+    generator, count = random.Random(1), 16384
     (folder / "WORDS").write_bytes(generator.randbytes(4 * count))
     floats = [generator.uniform(-1, 1) for _ in range(count)]
     (folder / "FLOATS").write_bytes(struct.pack(f"<{count}f", *floats))
+    (folder / "HALVES").write_bytes(struct.pack(f"<{count}e", *floats))
 
 
 def modes_of(source: Source, target: str) -> list[str]:

@@ -1,4 +1,4 @@
-// rocWMMA's loads and stores without its matrix instructions, which sqtt-run lacks.
+// Named markers among rocWMMA's loads and stores.
 
 #include <rocwmma/rocwmma.hpp>
 #include <sqtt/markers.h>

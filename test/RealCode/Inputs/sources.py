@@ -11,7 +11,8 @@ TARGETS = ("gfx942", "gfx950", "gfx1100", "gfx1201")
 class Source(NamedTuple):
     # Absolute, or within the ROCm folder.
     path: Path
-    # Flags of sqtt-run. WORDS and FLOATS are files of random numbers, and LANES is a wave's size.
+    # Flags of sqtt-run. WORDS, FLOATS and HALVES are files of random numbers, and LANES is the
+    # size of a wave.
     launches: tuple[str, ...] = ()
     targets: tuple[str, ...] = TARGETS
     # The names of its markers. Without any, the modes that need them are left out.
@@ -42,6 +43,15 @@ def example(name: str, *launches: str, has_barriers: bool = True) -> Source:
     path = Path("src/rocm-examples", name, "main.hip")
     markers = ("barrier scope",) if has_barriers else ()
     return Source(path, launches, markers=markers, has_barriers=has_barriers)
+
+
+def wmma_gemm(group_size: str, *targets: str) -> Source:
+    # One work-group multiplies 128 x 48 by 48 x 128.
+    arguments = ["u32=128", "u32=128", "u32=48", *["buffer=HALVES"] * 3, "zeros=32768"]
+    arguments += [*["u32=128"] * 4, "f32=2", "f32=3"]
+    launch = f"--group-size {group_size} --lds 16384 --arg " + " --arg ".join(arguments)
+    path = Path("src/rocWMMA/samples/perf_hgemm.cpp")
+    return Source(path, (launch,), targets, markers=(), functions=("uniformFma",), multiplies=True)
 
 
 def ck_gemm(name: str, target: str, brief_target: str) -> Source:
@@ -81,12 +91,8 @@ LIBRARIES = {
                 (f"--group-size LANES {IN_OUT} --arg u32=3",),
                 markers=("tile", "index"),
             ),
-            Source(
-                Path("src/rocWMMA/samples/perf_hgemm.cpp"),
-                markers=(),
-                functions=("uniformFma",),
-                multiplies=True,
-            ),
+            wmma_gemm("128,2", "gfx942", "gfx950"),
+            wmma_gemm("64,4", "gfx1100", "gfx1201"),
         ],
         processor_header="include/rocwmma/internal/config.hpp",
     ),
