@@ -173,6 +173,7 @@ Error CodeObjectFinder::finish() const {
               "GPU code yet; name the linked program or library"
             : "it holds no code for an AMD GPU");
   std::vector<std::string> Targets;
+  Targets.reserve(Units.size());
   for (const auto &[Target, Count] : Units)
     Targets.push_back(Target +
                       (Count > 1 ? " in " + utostr(Count) + " units" : ""));

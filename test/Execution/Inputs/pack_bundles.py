@@ -1,4 +1,4 @@
-"""Writes bundles end to end, compressed in a given version and method, as a linker lays them out."""
+"""Compresses bundles in a given version and method, and lays them out as a linker does."""
 
 import hashlib
 import struct
@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def zstd_frame(data: bytes) -> bytes:
-    """A frame of stored blocks, and a last block that repeats a zero, so that it ends like padding."""
+    """Stored blocks, and a last one that repeats a zero, so that the frame ends like padding."""
     blocks = [data[start : start + 1000] for start in range(0, len(data), 1000)]
     frame = struct.pack("<IBI", 0xFD2FB528, 0xA0, len(data) + 5)
     frame += b"".join((len(block) << 3).to_bytes(3, "little") + block for block in blocks)

@@ -1,4 +1,4 @@
-"""Instruments one library's sources in every mode, for every target, and runs those that can run."""
+"""Instruments one library's sources in every mode and for every target, and runs them."""
 
 import argparse
 import json

@@ -74,7 +74,8 @@ LIBRARIES = {
             Source(
                 HERE / "rocprim_blocks.hip",
                 (
-                    "--kernel sort_tiles --groups 2 --group-size 128 --arg buffer=WORDS --arg zeros=4096",
+                    "--kernel sort_tiles --groups 2 --group-size 128 --arg buffer=WORDS"
+                    " --arg zeros=4096",
                     "--kernel statistics --groups 2 --group-size 128 --arg buffer=WORDS"
                     " --arg zeros=1024 --arg zeros=512",
                 ),
