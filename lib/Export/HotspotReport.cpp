@@ -221,6 +221,9 @@ json::Object sqtt::instructionJson(const InstructionCost &Row) {
   Own["function"] = textOrNull(Row.Where.isKnown() ? Row.Function : "");
   Own["source"] = jsonArray(
       Row.Frames, [](const SourceFrame &Frame) { return toJson(Frame); });
+  if (ArrayRef<SourceFrame> Outer = userFrames(Row.Frames);
+      Outer.size() < Row.Frames.size())
+    Own["user_source"] = toJson(Outer.front());
   return Own;
 }
 

@@ -6,6 +6,9 @@
 // RUN: %{compile} -o k.hsaco && sqtt-run k.hsaco --group-size 256 --arg zeros=1024 -o capture
 // RUN: for view in barriers 'hotspots --by=line --top=50' 'hotspots --top=50'; do \
 // RUN:   sqtt $view capture | FileCheck %s --implicit-check-not=hip_runtime.h || exit 1; done
+// RUN: sqtt hotspots --json --top=50 capture | %python -c "import json, sys; \
+// RUN:   [print('{file}:{line}'.format(**row.get('user_source', row['source'][0]))) for row in json.load(sys.stdin)['dispatches'][0]['instructions']]" \
+// RUN:   | FileCheck %s --implicit-check-not=hip_runtime.h
 
 // So is its point, for tools that read only the innermost line.
 // RUN: %{compile} -S -o - | grep -e '\.loc' -e ttracedata | grep -B1 ttracedata | FileCheck %s --implicit-check-not=hip_runtime.h

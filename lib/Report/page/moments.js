@@ -65,7 +65,11 @@ export function describeMoment(data, listing, { stretch, mark = 0, from, to }) {
       ? `A sample near cycle ${amount((from + to) / 2)}: ${stateOf(row.kind, stretch.phase)}.`
       : `From cycle ${amount(from)}: idle ${amount(idle[step])}, stall ${amount(stall[step])}, issue ${amount(issue[step])}.`;
   return [
-    h("h3", "links", code ? [codeLink(code), lineLink(code.source[0])] : spaced(row.kind)),
+    h(
+      "h3",
+      "links",
+      code ? [codeLink(code), lineLink(code.user_source ?? code.source[0])] : spaced(row.kind),
+    ),
     h("p", "", times),
     wave,
   ];

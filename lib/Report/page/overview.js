@@ -87,7 +87,7 @@ function hottestTable(views) {
     [
       ...costs,
       { name: "instruction", wide: true, cell: (row) => codeLink(row) ?? "(no pc)" },
-      { name: "source", cell: (row) => lineLink(row.source[0]) },
+      { name: "source", cell: (row) => lineLink(row.user_source ?? row.source[0]) },
     ],
     { limit: 10 },
   );

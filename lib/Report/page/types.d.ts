@@ -137,6 +137,7 @@ interface Hotspot extends Cost {
   instruction: string | null;
   exposed: number;
   source: Frame[];
+  user_source?: Frame;
 }
 interface TreeNode {
   depth: number;
