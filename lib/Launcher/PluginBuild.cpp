@@ -154,12 +154,13 @@ Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
       joined(joined({Build.Compiler.Path, "--driver-mode=g++", "-w"},
                     Build.ToolchainFlags),
              *AbiFlags);
+  std::string VersionFlag = "-DSQTT_VERSION=\"" SQTT_VERSION "\"";
   // Code without RTTI suits an LLVM with it or without it.
-  std::vector<std::string> Compile = joined(
-      Driver, {"-std=c++17", "-O0", "-fPIC", "-fno-rtti", "-fno-exceptions",
-               "-fvisibility-inlines-hidden",
-               "-DSQTT_VERSION=\"" SQTT_VERSION "\"", "-I" + Root + "/include",
-               "-I" + Root + "/lib", "-I" + Build.LLVMHeaders});
+  std::vector<std::string> Compile =
+      joined(Driver, {"-std=c++17", "-O0", "-fPIC", "-fno-rtti",
+                      "-fno-exceptions", "-fvisibility-inlines-hidden",
+                      VersionFlag, "-I" + Root + "/include",
+                      "-I" + Root + "/lib", "-I" + Build.LLVMHeaders});
 
   std::string Precompiled = Build.Scratch + "/Prelude.pch";
   Expected<ProgramResult> Result = runProgram(joined(
