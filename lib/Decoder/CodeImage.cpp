@@ -2,6 +2,7 @@
 
 #include "sqtt/Decoder/CodeImage.h"
 #include "Decoder/Window.h"
+#include "sqtt/Format/Funcmap.h"
 #include <elf.h>
 #include <tuple>
 
@@ -33,6 +34,7 @@ private:
   void readSegments(const Elf64_Ehdr &Header);
   void readSymbols(const std::vector<Elf64_Shdr> &Headers, unsigned Type);
   void sortFunctions();
+  void findFuncmaps(const std::vector<Elf64_Shdr> &Headers, size_t NamesIndex);
 
   Bytes File;
   CodeImage &Image;
@@ -76,7 +78,24 @@ std::string CodeImageReader::read() {
   if (Image.Functions.empty())
     readSymbols(*Headers, SHT_DYNSYM);
   sortFunctions();
+  findFuncmaps(*Headers, Header.e_shstrndx);
   return "";
+}
+
+void CodeImageReader::findFuncmaps(const std::vector<Elf64_Shdr> &Headers,
+                                   size_t NamesIndex) {
+  if (NamesIndex >= Headers.size())
+    return;
+  Bytes Names =
+      range(Headers[NamesIndex].sh_offset, Headers[NamesIndex].sh_size)
+          .value_or(Bytes());
+  std::string_view Text(reinterpret_cast<const char *>(Names.Data), Names.Size);
+  const std::string Wanted = std::string(FuncmapSection) + '\0';
+  for (const Elf64_Shdr &Section : Headers)
+    if (Section.sh_name < Text.size() &&
+        Text.substr(Section.sh_name, Wanted.size()) == Wanted)
+      if (auto Rows = range(Section.sh_offset, Section.sh_size))
+        Image.Funcmaps.push_back(*Rows);
 }
 
 void CodeImageReader::readSegments(const Elf64_Ehdr &Header) {

@@ -89,9 +89,11 @@ Matcher::Choice Matcher::choose(const Reading *Options, size_t Count,
 }
 
 const std::vector<NodeId> &Matcher::reachableFrom(NodeId Origin) {
-  constexpr size_t MaxNodes = 65536;
-  if (std::exchange(ReachableOrigin, Origin) == Origin)
+  const size_t MaxNodes = Trust == Evidence::Doubtful ? 256 : 65536;
+  if (ReachableOrigin == Origin && ReachableLimit == MaxNodes)
     return Reachable;
+  ReachableOrigin = Origin;
+  ReachableLimit = MaxNodes;
   Reachable.clear();
   ++Round;
   auto Add = [&](NodeId Node) {

@@ -48,6 +48,13 @@ public:
   /// the point from which only one is left.
   std::optional<Reading> search(NodeId Origin, size_t From);
 
+  /// Code is in doubt if a record did not fit it before any stretch of records
+  /// had. A search then reads little of it: a caller that has no code may give
+  /// the same text for every address, without end.
+  void noteFit() { Trust = Evidence::Fits; }
+  void noteMisfit() { Trust = std::max(Trust, Evidence::Doubtful); }
+  bool hasFitted() const { return Trust == Evidence::Fits; }
+
 private:
   struct Candidate {
     NodeId Node;
@@ -66,6 +73,8 @@ private:
   size_t Stop = 0;
   bool MustEnd = false;
   int64_t Budget = 0;
+  enum class Evidence : uint8_t { None, Doubtful, Fits };
+  Evidence Trust = Evidence::None;
 
   std::vector<Candidate> Alive, Advanced;
   struct Visit {
@@ -75,6 +84,7 @@ private:
   std::vector<Visit> Visits;
   uint64_t Round = 0;
   NodeId ReachableOrigin = CodeGraph::Nowhere;
+  size_t ReachableLimit = 0;
   std::vector<NodeId> Reachable;
 };
 

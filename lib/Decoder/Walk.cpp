@@ -23,6 +23,28 @@ void Walk::run(Pc AssumedEntry) {
     }
   checkEnd();
   setRecovered(false);
+  Index = W.Instructions.size();
+  weighFit();
+}
+
+/// A stretch of records that are all of one category would fit any code of
+/// that kind, so it shows nothing.
+void Walk::weighFit() {
+  constexpr int Varied = 3;
+  if (Trials.hasFitted())
+    return;
+  size_t Length = 0;
+  uint32_t Categories = 0;
+  for (; Weighed < Index; ++Weighed) {
+    const Instruction &Record = W.Instructions[Weighed];
+    bool Fits = Graph[Record.code()].Accepts & Graph.classOf(Record);
+    Length = Fits ? Length + 1 : 0;
+    Categories =
+        Fits ? Categories | 1U << static_cast<unsigned>(Record.category()) : 0;
+    if (Length >= Matcher::Convincing &&
+        __builtin_popcount(Categories) >= Varied)
+      return Trials.noteFit();
+  }
 }
 
 void Walk::beginSegment() {
@@ -222,6 +244,8 @@ void Walk::recoverFromMismatch(TokenClass Token) {
       Index = Stop = W.Instructions.size();
     return;
   }
+  weighFit();
+  Trials.noteMisfit();
   bool IsReal = Cursor > CodeGraph::Overflow;
   fail(Token == EndToken ? Anomaly::WrongEnd
        : IsReal && Info.Class == InstClass::Unknown

@@ -37,6 +37,7 @@ private:
   void recoverFromMismatch(TokenClass Token);
   void search(size_t From);
   void checkEnd();
+  void weighFit();
   void fail(Anomaly Cause);
   void setRecovered(bool Is);
 
@@ -54,6 +55,8 @@ private:
   size_t NextAnchor = 0, NextGap = 0;
   /// The index after the latest mismatch.
   size_t PastMismatch = 0;
+  /// The first record that weighFit() has not seen.
+  size_t Weighed = 0;
 
   /// The latest jump: the record after it, and where the code says that it
   /// goes.

@@ -94,7 +94,7 @@ protected:
     return !Out.Options.AvoidFastPaths && !W.Timeline.empty() &&
            W.Timeline.back().Cycles < INT32_MAX / 2 &&
            std::max(timeOf(Op) - W.Begin, Mark) - std::min(Oldest, Written) <
-               Instruction::MaxStall / 2;
+               Instruction::MaxShortStall / 2;
   }
   TimelinePen takePen() { return {&W.Timeline.back(), State, Mark, Written}; }
   void putBack(const TimelinePen &Pen) {

@@ -1,7 +1,8 @@
 //===- Abi.h - The binary interface of AMD's decoder ------------*- C++ -*-===//
 //
 // The layouts of releases 0.1.6 and 0.2, which differ only in bytes that the
-// first one reserves. Callers use AMD's own headers.
+// first one reserves, and those of the record filter and of markers, which are
+// in no release yet. Callers use AMD's own headers.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,9 +35,17 @@ enum RecordType : int32_t {
   FrequencyRecord,
   OtherSimdRecord,
   DispatchRecord,
+  MarkerRecord,
+  RecordTypeCount,
 };
 
-enum Info : int32_t { NoInfo, DataLost, StitchIncomplete, WaveIncomplete };
+enum Info : int32_t {
+  NoInfo,
+  DataLost,
+  StitchIncomplete,
+  WaveIncomplete,
+  MarkerIncomplete,
+};
 // NOLINTEND(performance-enum-size)
 
 struct Pc {
@@ -113,6 +122,42 @@ struct Dispatch {
   Pc Entry;
 };
 
+struct MarkerDescription {
+  uint64_t Size, Object;
+  const char *Name, *Location;
+  uint32_t Id;
+  /// 0 if the funcmap lacks the id; then function, scope and point.
+  uint32_t Kind;
+  uint32_t PayloadWords;
+  uint8_t WaveSize, Reserved[3];
+};
+
+struct Marker {
+  /// The two flags below these are the bits of a MarkerAction.
+  static constexpr uint32_t NewWave = 4, Incomplete = 8;
+
+  uint64_t Size;
+  ShaderData Header;
+  Pc Entry;
+  const MarkerDescription *Description;
+  const uint32_t *Payload;
+  uint32_t Flags, PayloadWords;
+};
+
+struct RecordRequest {
+  static constexpr uint32_t Immediate = 1;
+
+  uint64_t Size;
+  uint32_t Type, Flags;
+};
+
+struct RecordFilter {
+  uint64_t Size;
+  /// Each request lies as far from the next as its own size says.
+  const void *Requests;
+  uint64_t Count;
+};
+
 struct Version {
   uint64_t Size;
   uint32_t Major, Minor, Patch;
@@ -127,6 +172,8 @@ static_assert(sizeof(Occupancy) == 32 && sizeof(PerfEvent) == 24 &&
               sizeof(StateSpan) == 8 && sizeof(Realtime) == 24 &&
               sizeof(ShaderData) == 24 && sizeof(OtherSimd) == 24 &&
               sizeof(Event) == 40 && sizeof(Dispatch) == 80 &&
+              sizeof(MarkerDescription) == 48 && sizeof(Marker) == 72 &&
+              sizeof(RecordRequest) == 16 && sizeof(RecordFilter) == 24 &&
               sizeof(Version) == 24);
 
 using DataCallback = uint64_t (*)(uint8_t **Buffer, uint64_t *Size, void *User);
@@ -155,6 +202,15 @@ Status rocprof_trace_decoder_set_se_data_callback(Handle Own,
                                                   void *User);
 Status rocprof_trace_decoder_parse(Handle Own, const void *Data, uint64_t Size,
                                    RecordCallback OnRecords, void *User);
+Status rocprof_trace_decoder_set_record_filter(Handle Decoder,
+                                               const RecordFilter *Filter);
+Status rocprof_trace_decoder_quick_scan(Handle Decoder, uint64_t Chunk,
+                                        const void *Data, uint64_t Size,
+                                        RecordCallback OnRecords, void *User);
+Status rocprof_trace_decoder_build_standalone(Handle Decoder, uint64_t Chunk,
+                                              const void *Data, uint64_t Size,
+                                              uint64_t Begin, uint64_t End,
+                                              void *Out, uint64_t *OutSize);
 Status rocprof_trace_decoder_get_version(Version *Out);
 }
 // NOLINTEND(readability-identifier-naming)

@@ -4,6 +4,8 @@ add_library(rocprof-trace-decoder SHARED
   CallerCode.cpp
   Handles.cpp
   Interface.cpp
+  MarkerTranslator.cpp
+  RecordChoice.cpp
   Translator.cpp
 )
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_ROCPROF_HANDLES_H
 #define SQTT_LIB_ROCPROF_HANDLES_H
 
-#include "Rocprof/Abi.h"
+#include "Rocprof/RecordChoice.h"
 #include "sqtt/Decoder/CodeImage.h"
 #include <functional>
 #include <memory>
@@ -24,6 +24,7 @@ struct Settings {
   void *IsaUser = nullptr;
   /// By id.
   std::map<uint64_t, std::shared_ptr<const LoadedCode>> Objects;
+  RecordChoice Records = {};
 };
 
 amd::Handle createHandle();

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Rocprof/CallerCode.h"
-#include "Rocprof/Translator.h"
+#include "Rocprof/MarkerTranslator.h"
 #include <cstdlib>
 
 using namespace sqtt;
@@ -37,17 +37,20 @@ namespace {
 class Parse {
 public:
   Parse(const Settings &Given, amd::RecordCallback OnRecords, void *User)
-      : Given(Given), Code(Given), Records(OnRecords, User) {}
+      : Given(Given), Code(Given), Records(OnRecords, User, Given.Records),
+        Markers(Given, Records) {}
 
   /// Takes its buffers from the data callback if there is one, else \p Only.
   amd::Status run(Bytes Only);
 
 private:
   amd::Status decode(Bytes Trace);
+  MarkerOptions markerOptions(Bytes Trace);
 
   const Settings &Given;
   CallerCode Code;
   Translator Records;
+  MarkerTranslator Markers;
   DecoderOptions Options;
 };
 
@@ -60,7 +63,7 @@ amd::Status Parse::run(Bytes Only) {
   if (!Rules)
     return amd::InvalidArgument;
   Options.Rules = *Rules;
-  Options.Code = &Code;
+  Options.Code = Given.Records.wants(amd::WaveRecord) ? &Code : nullptr;
   if (!Given.OnData)
     return Only.Size ? decode(Only) : amd::Success;
 
@@ -75,11 +78,27 @@ amd::Status Parse::run(Bytes Only) {
   }
 }
 
+// Headers that carry a clock make the trace be read twice.
+MarkerOptions Parse::markerOptions(Bytes Trace) {
+  MarkerOptions Corrected;
+  Corrected.FindLags = [this, Trace] {
+    MarkerConsumer Nobody;
+    MarkerOptions Measuring;
+    Measuring.OnlyMeasure = true;
+    return decodeMarkers(Trace, Markers, Nobody, Measuring).second.Lags;
+  };
+  return Corrected;
+}
+
 amd::Status Parse::decode(Bytes Trace) {
   // In pieces, so that a callback that fails soon ends the work.
   constexpr size_t Piece = 1 << 22;
   Options.TracedCu =
       identifyTrace(Trace).HasHeader ? std::nullopt : guessTracedCu(Trace);
+  std::optional<MarkerDecoder> Words;
+  Options.Words = Given.Records.wants(amd::MarkerRecord)
+                      ? &Words.emplace(Markers, Markers, markerOptions(Trace))
+                      : nullptr;
   Decoder Engine(Records, Options);
   for (size_t At = 0; At < Trace.Size && Records.status() == amd::Success;
        At += Piece)
@@ -87,6 +106,12 @@ amd::Status Parse::decode(Bytes Trace) {
   TraceSummary Summary = Engine.finish();
   if (!Summary.Header)
     return amd::InvalidShaderData;
+  if (Words) {
+    MarkerSummary Read = Words->finish();
+    if (Read.lostWords() || Read.count(MarkerFault::CutPayload) ||
+        Read.count(MarkerFault::LongPayload))
+      Records.notify(amd::MarkerIncomplete);
+  }
   Records.finish(Summary, Code.hasCode());
   return Records.status();
 }
@@ -182,6 +207,33 @@ amd::Status amd::rocprof_trace_decoder_set_se_data_callback(Handle Own,
   });
 }
 
+amd::Status
+amd::rocprof_trace_decoder_set_record_filter(Handle Decoder,
+                                             const RecordFilter *Filter) {
+  std::optional<RecordChoice> Choice = RecordChoice::from(Filter);
+  if (!Choice)
+    return InvalidArgument;
+  return change(Decoder, [&](Settings &Current) {
+    Current.Records = *Choice;
+    return true;
+  });
+}
+
+// rocprofiler-sdk links these two from a library of this name, and would not
+// load without them. AMD's own give this status on most processors.
+amd::Status amd::rocprof_trace_decoder_quick_scan(Handle, uint64_t,
+                                                  const void *, uint64_t,
+                                                  RecordCallback, void *) {
+  return NotImplemented;
+}
+
+amd::Status amd::rocprof_trace_decoder_build_standalone(Handle, uint64_t,
+                                                        const void *, uint64_t,
+                                                        uint64_t, uint64_t,
+                                                        void *, uint64_t *) {
+  return NotImplemented;
+}
+
 // The version of the interface, not of this project.
 amd::Status amd::rocprof_trace_decoder_get_version(Version *Out) {
   if (!Out)
@@ -206,6 +258,9 @@ const char *amd::rocprof_trace_decoder_get_info_string(int32_t Notice) {
   case WaveIncomplete:
     return "Wave incomplete: the start or the end of some waves is not in the "
            "trace.";
+  case MarkerIncomplete:
+    return "Marker incomplete: some words could not be read as markers. `sqtt "
+           "markers` says why.";
   default:
     return "Unknown notice.";
   }

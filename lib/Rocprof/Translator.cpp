@@ -10,7 +10,7 @@ using namespace sqtt::rocprof;
 static amd::Pc translate(Pc Where) { return {Where.Address, Where.Object}; }
 
 void Translator::send(amd::RecordType Type, void *Records, uint64_t Count) {
-  if (Result == amd::Success)
+  if (Result == amd::Success && Choice.wants(Type))
     Result = OnRecords(Type, Records, Count, User);
 }
 
@@ -18,11 +18,13 @@ template <typename From, typename Convert>
 void Translator::sendAll(amd::RecordType Type, Batch<From> Records,
                          Convert Translate) {
   using To = decltype(Translate(*Records.Data));
+  if (!Choice.wants(Type))
+    return;
   Wide.resize(Records.Size * sizeof(To) / sizeof(Instruction) + 1);
   auto *Next = reinterpret_cast<To *>(Wide.data());
   for (const From &Record : Records)
     new (Next++) To(Translate(Record));
-  send(Type, Wide.data(), Records.Size);
+  sendArray(Type, Next - Records.Size, Records.Size);
 }
 
 void Translator::onHeader(const TraceHeader &Header) {
@@ -31,8 +33,9 @@ void Translator::onHeader(const TraceHeader &Header) {
   send(amd::GfxipRecord, reinterpret_cast<void *>(Version), 0);
 }
 
-/// Works from the back, so \p Wide may be where \p Narrow is.
-static SQTT_INLINE void widenRecords(const Instruction *Narrow, size_t Count,
+/// Works from the back, so \p Wide may be where \p Narrow is. Returns whether
+/// any record has a long stall, whose field it copies as it is.
+static SQTT_INLINE bool widenRecords(const Instruction *Narrow, size_t Count,
                                      int64_t Begin, const Pc *Pcs, void *Wide) {
   using Octets = uint8_t __attribute__((vector_size(16)));
   using Words = uint64_t __attribute__((vector_size(16)));
@@ -41,9 +44,11 @@ static SQTT_INLINE void widenRecords(const Instruction *Narrow, size_t Count,
   constexpr uint64_t Sign = uint64_t(1) << 39;
   const Words Kept = {~uint64_t(0xF0), 2 * Sign - 1}, Flipped = {0, Sign},
               Added = {0, Begin - Sign};
+  Octets SeenBits = {};
 #pragma GCC unroll 4
   while (Count--) {
     auto Record = loadUnaligned<Octets>(&Narrow[Count]);
+    SeenBits |= Record;
     auto Where = loadUnaligned<Words>(&Pcs[Narrow[Count].code()]);
     auto Times = reinterpret_cast<Words>(__builtin_shufflevector(
         Record, Record, 12, 0, 1, 2, 8, 9, 10, 11, 3, 4, 5, 6, 7, 7, 7, 7));
@@ -51,6 +56,17 @@ static SQTT_INLINE void widenRecords(const Instruction *Narrow, size_t Count,
     char *To = static_cast<char *>(Wide) + Count * sizeof(amd::Instruction);
     std::memcpy(To, &Times, sizeof Times);
     std::memcpy(To + offsetof(amd::Instruction, Where), &Where, sizeof Where);
+  }
+  return SeenBits[2] >> 7;
+}
+
+/// AMD's record has 24 bits for a stall.
+static void saturateStalls(amd::Instruction *Records, size_t Count) {
+  for (amd::Instruction *Record = Records; Count--; ++Record) {
+    uint32_t Stall =
+        Instruction::stallOf(Record->CategoryAndStall >> 8, Record->Duration);
+    Record->CategoryAndStall = std::min(Stall, Instruction::StallField) << 8 |
+                               (Record->CategoryAndStall & 0xFF);
   }
 }
 
@@ -61,12 +77,16 @@ amd::Instruction *Translator::widen(Wave &W) {
   const size_t Count = W.Instructions.size();
   Buffer<Instruction> &Room = Count <= MaxCopied ? Wide : W.Instructions;
   Room.resize(2 * Count);
-  runHot<widenRecords>(W.Instructions.data(), Count, W.Begin, &W.Code->pc(0),
-                       Room.data());
-  return reinterpret_cast<amd::Instruction *>(Room.data());
+  auto *Widened = reinterpret_cast<amd::Instruction *>(Room.data());
+  if (runHot<widenRecords>(W.Instructions.data(), Count, W.Begin,
+                           &W.Code->pc(0), Widened))
+    saturateStalls(Widened, Count);
+  return Widened;
 }
 
 void Translator::onWave(Wave &W) {
+  if (!Choice.wants(amd::WaveRecord))
+    return;
   if (W.Stitch.Failure) {
     HasUnstitched = true;
     HasUnstitchedObject |= W.Entry.Object != 0;

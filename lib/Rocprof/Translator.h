@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_ROCPROF_TRANSLATOR_H
 #define SQTT_LIB_ROCPROF_TRANSLATOR_H
 
-#include "Rocprof/Abi.h"
+#include "Rocprof/RecordChoice.h"
 #include "sqtt/Decoder/Decoder.h"
 
 namespace sqtt::rocprof {
@@ -11,8 +11,18 @@ namespace sqtt::rocprof {
 /// Serves one parse call, which may have several buffers.
 class Translator final : public TraceConsumer {
 public:
-  Translator(amd::RecordCallback OnRecords, void *User)
-      : OnRecords(OnRecords), User(User) {}
+  Translator(amd::RecordCallback OnRecords, void *User, RecordChoice Choice)
+      : OnRecords(OnRecords), User(User), Choice(Choice) {}
+
+  /// Hands the records on together or singly, as the caller asked.
+  template <typename Record>
+  void sendArray(amd::RecordType Type, Record *Records, size_t Count) {
+    if (!Choice.wantsSingly(Type))
+      return send(Type, Records, Count);
+    for (size_t Index = 0; Index < Count; ++Index)
+      send(Type, Records + Index, 1);
+  }
+  void notify(amd::Info Kind);
 
   /// Ends a buffer. \p HasCode says whether the caller has any code.
   void finish(const TraceSummary &Summary, bool HasCode);
@@ -33,11 +43,11 @@ private:
   void send(amd::RecordType Type, void *Records, uint64_t Count);
   template <typename From, typename Convert>
   void sendAll(amd::RecordType Type, Batch<From> Records, Convert Translate);
-  void notify(amd::Info Kind);
   amd::Instruction *widen(Wave &W);
 
   amd::RecordCallback OnRecords;
   void *User;
+  RecordChoice Choice;
   amd::Status Result = amd::Success;
   /// Room for the records of one call.
   Buffer<Instruction> Wide;

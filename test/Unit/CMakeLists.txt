@@ -28,7 +28,7 @@ sqtt_add_unit_test(DecoderTests OPTIMIZE
 sqtt_add_unit_test(HardwareTests HardwareTest.cpp USES SQTTViews)
 find_package(Threads REQUIRED)
 sqtt_add_unit_test(DropInTests
-  DropInCallsTest.cpp DropInProcessTest.cpp DropInRecordsTest.cpp
+  DropInCallsTest.cpp DropInFilterTest.cpp DropInProcessTest.cpp DropInRecordsTest.cpp
   USES SQTTEncoder Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(DropInTests rocprof-trace-decoder)
 target_compile_definitions(DropInTests PRIVATE

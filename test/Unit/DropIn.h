@@ -37,8 +37,15 @@ enum RecordType : int32_t {
   FrequencyRecord,
   OtherSimdRecord,
   DispatchRecord,
+  MarkerRecord,
 };
-enum Notice : int32_t { NoNotice, DataLost, StitchIncomplete, WaveIncomplete };
+enum Notice : int32_t {
+  NoNotice,
+  DataLost,
+  StitchIncomplete,
+  WaveIncomplete,
+  MarkerIncomplete
+};
 // NOLINTEND(performance-enum-size)
 
 struct Handle {
@@ -91,6 +98,9 @@ public:
   }
   Status setData(Handle Own, DataCallback OnData, void *User) const {
     return call("set_se_data_callback", Own, OnData, User);
+  }
+  Status setFilter(Handle Own, const void *Filter) const {
+    return call("set_record_filter", Own, Filter);
   }
   Status parse(Handle Own, const void *Data, uint64_t Size,
                RecordCallback OnRecords, void *User) const {
@@ -160,7 +170,7 @@ struct Delivery : Records {
   }
 
   static size_t strideOf(RecordType Type) {
-    constexpr size_t Sizes[] = {0, 32, 24, 64, 4, 40, 24, 24, 8, 24, 80};
+    constexpr size_t Sizes[] = {0, 32, 24, 64, 4, 40, 24, 24, 8, 24, 80, 72};
     return Sizes[Type];
   }
 };

@@ -276,3 +276,39 @@ TEST_F(DropInCalls, TakeTheirTimingRulesFromTheEnvironment) {
   setenv("SQTT_DECODER_COMPAT", "0.1.7", 1);
   EXPECT_EQ(User.parseData(Library), InvalidArgument);
 }
+
+TEST_F(DropInCalls, ReadLittleOfCodeThatPlainlyDoesNotFit) {
+  IsaCallback EndlessNops = [](char *Text, uint64_t *Size, uint64_t *Length,
+                               CodeAddress, void *Calls) {
+    ++*static_cast<size_t *>(Calls);
+    std::memcpy(Text, "v_nop", *Length = 5);
+    *Size = 4;
+    return Success;
+  };
+  size_t Calls = 0;
+  ASSERT_EQ(Library.setIsa(Own, EndlessNops, &Calls), Success);
+  parsePcs(Prologue + R"(
+    wave_start delta=2 wgp=1 simd=2 count=32
+    .repeat 40
+    .run valu
+    .end
+    .repeat 500
+    .run salu valu valu jump
+    .end
+    wave_end delta=5 wgp=1 simd=2)");
+  EXPECT_LT(Calls, 400U);
+}
+
+TEST_F(DropInCalls, SaturateAStallAtTheirOwn24Bits) {
+  Caller Waiting({Prologue + R"(
+    wave_start delta=2 wgp=1 simd=2 count=32
+    .run salu
+    .wait 10000000
+    .run immed
+    .wait 20000000
+    .run immed
+    wave_end wgp=1 simd=2)"});
+  ASSERT_EQ(Waiting.parse(Library, Own), Success);
+  EXPECT_EQ(Waiting.only(WaveRecord).Instructions.column<uint32_t>(0),
+            (Numbers{2, 10000000U << 8 | 9, 0xFFFFFF00 | 9}));
+}

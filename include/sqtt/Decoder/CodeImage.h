@@ -35,6 +35,9 @@ public:
   const std::vector<Section> &sections() const { return Sections; }
   const std::vector<Function> &functions() const { return Functions; }
 
+  /// The sections that hold its funcmap. A linked object has one at most.
+  const std::vector<Bytes> &funcmaps() const { return Funcmaps; }
+
   /// The code from \p Address to the end of its section; empty if there is
   /// none.
   Bytes codeAt(uint64_t Address) const;
@@ -48,6 +51,7 @@ private:
   uint64_t LoadSize = 0;
   std::vector<Section> Sections;
   std::vector<Function> Functions;
+  std::vector<Bytes> Funcmaps;
 };
 
 } // namespace sqtt

@@ -11,10 +11,14 @@
 namespace sqtt {
 
 /// One executed instruction, in 16 bytes. Its times count from its wave's
-/// `Begin`, and its stall and duration saturate.
+/// `Begin`, and its stall and duration saturate at MaxDuration.
 class Instruction {
 public:
-  static constexpr int64_t MaxStall = (1 << 24) - 1, MaxDuration = INT32_MAX;
+  static constexpr int64_t MaxDuration = INT32_MAX;
+  /// The field of the stall has 24 bits. A longer stall than this is stored as
+  /// its distance from the record's end, with all bits inverted.
+  static constexpr int64_t MaxShortStall = (1 << 23) - 1;
+  static constexpr uint32_t StallField = (1 << 24) - 1;
   static constexpr uint32_t MaxCode = (1U << 20) - 1;
   /// The opcode of a record whose token has none, and of one without a token.
   static constexpr uint8_t NoOpcode = 255, MadeUp = 254;
@@ -30,7 +34,7 @@ public:
     setTimes(Start, Stall, Duration);
   }
 
-  /// For a stall and a duration that are known to fit.
+  /// For a short stall, and a duration that is known to fit.
   static Instruction unchecked(int64_t Start, uint32_t Stall, uint32_t Duration,
                                uint32_t Type) {
     Instruction Record;
@@ -43,7 +47,13 @@ public:
   /// When the wave first tried it.
   int64_t start() const { return static_cast<int64_t>(StartAndStall) >> 24; }
   /// The cycles from then until it issued.
-  uint32_t stall() const { return StartAndStall & MaxStall; }
+  uint32_t stall() const { return stallOf(StartAndStall, Duration); }
+  /// What the low 24 bits of \p Field mean in a record of that duration.
+  static uint32_t stallOf(uint32_t Field, uint32_t Duration) {
+    if (__builtin_expect(Field & (MaxShortStall + 1), 0))
+      return Duration - (~Field & StallField);
+    return Field & StallField;
+  }
   /// The stall, and the cycles of issue (gfx9) or of execution (later).
   uint32_t duration() const { return Duration; }
   int64_t end() const { return start() + Duration; }
@@ -56,13 +66,14 @@ public:
   uint32_t code() const { return Tag >> 12; }
 
   void setTimes(int64_t Start, int64_t Stall, int64_t Cycles) {
-    StartAndStall = static_cast<uint64_t>(Start) << 24 |
-                    std::clamp<int64_t>(Stall, 0, MaxStall);
-    setDuration(Cycles);
-  }
-  void setDuration(int64_t Cycles) {
     Duration = std::clamp<int64_t>(Cycles, 0, MaxDuration);
+    int64_t Field = std::max<int64_t>(Stall, 0);
+    if (Field > MaxShortStall)
+      Field =
+          StallField - std::clamp<int64_t>(Duration - Stall, 0, MaxShortStall);
+    StartAndStall = static_cast<uint64_t>(Start) << 24 | Field;
   }
+  void setDuration(int64_t Cycles) { setTimes(start(), stall(), Cycles); }
   void setType(uint32_t Type, uint32_t Code = 0) { Tag = Code << 12 | Type; }
   /// Its type and its code in one word.
   uint32_t tag() const { return Tag; }
