@@ -1,4 +1,5 @@
 sqtt_add_library(Capture
+  AgentDatabase.cpp
   Binding.cpp
   Capture.cpp
   CodeObject.cpp

@@ -21,6 +21,7 @@ Capture::Capture(DispatchFiles Found, CaptureOptions Options)
       Format = identifyTrace(bytes(Index)).Format;
   }
   Code = std::make_unique<Program>(Files, Format.value_or(TraceFormat::Gfx9));
+  Code->setWaveSizeFinder([this] { return dispatchedWaveSize(); });
   if (std::optional<TraceFormat> Known = Format)
     findCode(*Known);
 }
@@ -136,6 +137,27 @@ std::unique_ptr<Stitcher> Capture::makeStitcher(TraceFormat Of) {
   StitchOptions Own;
   Own.AssumedEntry = AssumedEntry;
   return std::make_unique<Stitcher>(Of, Options.Rules, *Code, Own);
+}
+
+unsigned Capture::dispatchedWaveSize() const {
+  struct Finder final : TraceConsumer {
+    void onDispatch(const Dispatch &Record) override {
+      Sizes.try_emplace(Record.Entry, Record.WaveSize);
+    }
+    void onOccupancy(Batch<Occupancy> Records) override {
+      for (const Occupancy &Record : Records)
+        Starts[Record.Entry] += Record.IsStart;
+    }
+    std::map<Pc, unsigned> Sizes, Starts;
+  } Seen;
+  constexpr size_t Start = 1 << 16;
+  for (size_t Engine = 0; Engine < Traces.size() && Seen.Starts.empty();
+       ++Engine)
+    decode(Engine, Seen, /*KeepTimelines=*/false, Start);
+  auto Busiest = max_element(Seen.Sizes, [&](const auto &A, const auto &B) {
+    return Seen.Starts[A.first] < Seen.Starts[B.first];
+  });
+  return Busiest == Seen.Sizes.end() ? 32 : Busiest->second;
 }
 
 bool Capture::isEmulated() const {

@@ -24,6 +24,7 @@ class Capture {
 public:
   /// Maps the traces, and works out where objects without an id or address ran.
   Capture(DispatchFiles Found, CaptureOptions Options);
+  Capture(const Capture &) = delete;
 
   const DispatchFiles &files() const { return Files; }
   const CaptureOptions &options() const { return Options; }
@@ -64,6 +65,8 @@ private:
   void findCode(TraceFormat Known);
   void suggestProcessor(const std::string &Name);
   void assumeEntry();
+  /// That of the kernel with most waves at the start of the trace.
+  unsigned dispatchedWaveSize() const;
 
   DispatchFiles Files;
   CaptureOptions Options;

@@ -2,6 +2,7 @@
 
 #include "Capture/CodeObject.h"
 #include "Capture/FuncmapSection.h"
+#include "Capture/KernelDescriptor.h"
 #include "Support/FileKind.h"
 #include "Support/LLVMVersions.h"
 #include "llvm/ADT/StringExtras.h"
@@ -97,7 +98,36 @@ std::optional<FunctionRange> CodeObject::functionAt(uint64_t Address) const {
   return std::nullopt;
 }
 
+static bool hasTwoWaveSizes(TraceFormat Format) {
+  return Format != TraceFormat::Gfx9 && Format != TraceFormat::Gfx1250;
+}
+
+// Only a kernel states its size. A function has that of the kernels that may
+// call it.
+std::optional<unsigned> CodeObject::waveSizeAt(TraceFormat Format,
+                                               uint64_t Address) {
+  if (!hasTwoWaveSizes(Format))
+    return Format == TraceFormat::Gfx9 ? 64 : 32;
+  if (!WaveSizes) {
+    WaveSizes = readWaveSizes(contents());
+    auto Sizes = to_vector(map_range(
+        *WaveSizes, [](const auto &Kernel) { return Kernel.getValue(); }));
+    if (!Sizes.empty() && all_equal(Sizes))
+      (*WaveSizes)[""] = Sizes.front();
+  }
+  const CodeImage::Function *Function = Image.functionAt(Address);
+  for (StringRef Name : {Function ? StringRef(Function->Name) : "", {}})
+    if (unsigned Size = WaveSizes->lookup(Name))
+      return Size;
+  return std::nullopt;
+}
+
 std::string CodeObject::text(TraceFormat Format, uint64_t Address) {
+  return text(Format, Address, waveSizeAt(Format, Address).value_or(32));
+}
+
+std::string CodeObject::text(TraceFormat Format, uint64_t Address,
+                             unsigned WaveSize) {
   // By TraceFormat: the processors that know most of their generation's
   // opcodes.
   constexpr const char *Usual[] = {"gfx950", "gfx1030", "gfx1151", "gfx1201",
@@ -105,12 +135,15 @@ std::string CodeObject::text(TraceFormat Format, uint64_t Address) {
   std::optional<CodeInfo> Info = classify(Format, Address);
   if (!Info)
     return "";
-  if (!Printer)
-    Printer.emplace(Processor.empty() ? Usual[static_cast<size_t>(Format)]
-                                      : Processor.c_str());
+  bool IsWide = WaveSize == 64 && hasTwoWaveSizes(Format);
+  std::optional<Disassembler> &Chosen = IsWide ? Wave64Printer : Printer;
+  if (!Chosen)
+    Chosen.emplace(Processor.empty() ? Usual[static_cast<size_t>(Format)]
+                                     : Processor.c_str(),
+                   IsWide ? "-wavefrontsize32,+wavefrontsize64" : "");
   ArrayRef<uint8_t> Code(Image.codeAt(Address).Data,
                          std::max<size_t>(Info->Size, 4));
-  if (std::optional<std::string> Text = Printer->text(Code))
+  if (std::optional<std::string> Text = Chosen->text(Code))
     return *Text;
 
   // Hardware runs some encodings that LLVM rejects.

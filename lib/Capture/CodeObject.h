@@ -9,6 +9,7 @@
 #include "Support/Disassembler.h"
 #include "sqtt/Decoder/CodeImage.h"
 #include "sqtt/Format/Funcmap.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace sqtt {
 
@@ -37,6 +38,11 @@ public:
   }
   std::optional<FunctionRange> functionAt(uint64_t Address) const override;
   std::string text(TraceFormat Format, uint64_t Address) override;
+  /// The same, for waves of \p WaveSize lanes. An encoding does not say whether
+  /// a mask of lanes takes one register or two.
+  std::string text(TraceFormat Format, uint64_t Address, unsigned WaveSize);
+  /// The lanes of the waves that run \p Address, if the object says.
+  std::optional<unsigned> waveSizeAt(TraceFormat Format, uint64_t Address);
   std::vector<SourceFrame> frames(uint64_t Address) override;
 
   /// Null until frames() was called.
@@ -46,7 +52,9 @@ private:
   InputFile File;
   CodeImage Image;
   std::string Processor;
-  std::optional<Disassembler> Printer;
+  std::optional<Disassembler> Printer, Wave64Printer;
+  /// By kernel. The empty name has the size that all of them share, if any.
+  std::optional<llvm::StringMap<unsigned>> WaveSizes;
   std::optional<ParsedFuncmap> Markers;
   std::unique_ptr<DebugInfo> Lines;
 };

@@ -136,6 +136,14 @@ void Folder::addViewerFolder(DispatchFiles &Files) const {
 // Nothing ties a row to the agent in a trace's name, so all GPUs must agree.
 void Folder::readAgentInfo(DispatchFiles &Files) const {
   std::vector<std::string> Lines = linesOf(Files.Process + "_agent_info.csv");
+  if (Lines.empty()) {
+    auto [Known, IsNew] = Agents.try_emplace(Files.Process);
+    if (IsNew)
+      Known->second = readAgentDatabase(Files.Process + "_results.db");
+    Files.Processor = Known->second.Processor;
+    Files.ComputeUnits = Known->second.ComputeUnits;
+    return;
+  }
   std::vector<SmallVector<StringRef>> Rows;
   Rows.reserve(Lines.size());
   for (StringRef Line : Lines)

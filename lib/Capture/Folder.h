@@ -3,6 +3,7 @@
 #ifndef SQTT_LIB_CAPTURE_FOLDER_H
 #define SQTT_LIB_CAPTURE_FOLDER_H
 
+#include "Capture/AgentDatabase.h"
 #include "Capture/Discovery.h"
 #include <map>
 #include <set>
@@ -46,6 +47,8 @@ private:
   mutable std::optional<ProcessesByDispatch> OtherProcesses;
   mutable std::map<std::pair<std::optional<std::string>, ListedIds>, ObjectList>
       ObjectLists;
+  /// What the database of each process says.
+  mutable std::map<std::string, AgentInfo> Agents;
 };
 
 } // namespace sqtt

@@ -1,6 +1,7 @@
 //===- KernelDescriptor.cpp - What a kernel asks of the hardware ----------===//
 
 #include "Capture/KernelDescriptor.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/BinaryFormat/MsgPackReader.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
@@ -18,69 +19,83 @@ static StringRef bytesOf(const ElfFile &Elf, const ElfFile::Elf_Shdr &Section) {
       .substr(Section.sh_offset, Section.sh_size);
 }
 
-/// From the symbol \p Name of \p Table to the end of its section.
-static StringRef bytesAt(const ElfFile &Elf, const ElfFile::Elf_Shdr &Table,
-                         StringRef Name) {
+/// Calls \p Visit with the name of each kernel, and its descriptor's bytes.
+static void forEachDescriptor(const ElfFile &Elf,
+                              const ElfFile::Elf_Shdr &Table,
+                              function_ref<void(StringRef, StringRef)> Visit) {
   auto Symbols = expectedToOptional(Elf.symbols(&Table));
   auto Names = expectedToOptional(Elf.getStringTableForSymtab(Table));
   if (!Symbols || !Names)
-    return {};
-  for (const ElfFile::Elf_Sym &Symbol : *Symbols)
-    if (expectedToOptional(Symbol.getName(*Names)) == Name)
-      if (auto Section = expectedToOptional(Elf.getSection(Symbol.st_shndx)))
-        return bytesOf(Elf, **Section)
-            .substr(Symbol.st_value - (*Section)->sh_addr);
-  return {};
-}
-
-/// Takes the counts from the map whose `.symbol` is \p Name. LLVM's reader of
-/// whole documents does not survive damaged ones, so this reads item by item.
-static void readMetadata(StringRef Packed, StringRef Name,
-                         KernelDescriptor &Result) {
-  // The root, its list of kernels, and one kernel.
-  constexpr size_t KernelDepth = 3;
-  msgpack::Reader Items(Packed);
-  // For each open map or array: how many keys and values are still to come.
-  SmallVector<uint64_t> Left;
-  KernelDescriptor Own = Result;
-  StringRef Key, Symbol;
-  for (msgpack::Object Item;
-       expectedToOptional(Items.read(Item)).value_or(false);) {
-    StringRef Text = Item.Kind == msgpack::Type::String ? Item.Raw : "";
-    if (Left.size() == KernelDepth && Left.back() % 2 == 0) {
-      Key = Text;
-    } else if (Left.size() == KernelDepth) {
-      if (Key == ".symbol")
-        Symbol = Text;
-      else if (Item.Kind == msgpack::Type::UInt && Key == ".vgpr_count")
-        Own.UsedVgprs = Item.UInt;
-      else if (Item.Kind == msgpack::Type::UInt && Key == ".agpr_count")
-        Own.UsedAgprs = Item.UInt;
-      else if (Item.Kind == msgpack::Type::UInt && Key == ".sgpr_count")
-        Own.UsedSgprs = Item.UInt;
-    }
-    if (!Left.empty())
-      --Left.back();
-    if (Item.Kind == msgpack::Type::Map || Item.Kind == msgpack::Type::Array)
-      Left.push_back(Item.Length * (Item.Kind == msgpack::Type::Map ? 2 : 1));
-    for (; !Left.empty() && !Left.back(); Left.pop_back()) {
-      if (Left.size() != KernelDepth)
-        continue;
-      if (std::exchange(Symbol, "") == Name)
-        Result = Own;
-      Own = Result;
-    }
+    return;
+  for (const ElfFile::Elf_Sym &Symbol : *Symbols) {
+    StringRef Name = expectedToOptional(Symbol.getName(*Names)).value_or("");
+    if (!Name.consume_back(".kd"))
+      continue;
+    if (auto Section = expectedToOptional(Elf.getSection(Symbol.st_shndx)))
+      if (StringRef Bytes = bytesOf(Elf, **Section)
+                                .substr(Symbol.st_value - (*Section)->sh_addr);
+          Bytes.size() >= sizeof(amdhsa::kernel_descriptor_t))
+        Visit(Name, Bytes);
   }
 }
 
-static void readNotes(StringRef Notes, StringRef Name,
-                      KernelDescriptor &Result) {
+namespace {
+/// The strings and the unsigned numbers of one map in the metadata.
+struct MetadataMap {
+  SmallDenseMap<StringRef, StringRef> Strings;
+  SmallDenseMap<StringRef, unsigned> Numbers;
+
+  std::optional<unsigned> number(StringRef Key) const {
+    auto Found = Numbers.find(Key);
+    return Found == Numbers.end() ? std::nullopt : std::optional(Found->second);
+  }
+};
+using MapVisitor = function_ref<void(const MetadataMap &)>;
+} // namespace
+
+/// LLVM's reader of whole documents does not survive damaged ones, so this
+/// reads item by item.
+static void forEachMap(StringRef Packed, MapVisitor Visit) {
+  constexpr size_t MaxDepth = 64;
+  struct Container {
+    bool IsMap;
+    /// The keys and values that are still to come.
+    uint64_t Left;
+    StringRef Key;
+    MetadataMap Read;
+  };
+  std::vector<Container> Nest;
+  msgpack::Reader Items(Packed);
+  for (msgpack::Object Item;
+       Nest.size() < MaxDepth &&
+       expectedToOptional(Items.read(Item)).value_or(false);) {
+    if (!Nest.empty()) {
+      Container &Inner = Nest.back();
+      bool IsString = Item.Kind == msgpack::Type::String;
+      if (Inner.Left-- % 2 == 0)
+        Inner.Key = IsString ? Item.Raw : "";
+      else if (Inner.IsMap && IsString)
+        Inner.Read.Strings[Inner.Key] = Item.Raw;
+      else if (Inner.IsMap && Item.Kind == msgpack::Type::UInt)
+        Inner.Read.Numbers[Inner.Key] = Item.UInt;
+    }
+    if (Item.Kind == msgpack::Type::Map)
+      Nest.push_back({true, 2 * Item.Length, "", MetadataMap()});
+    else if (Item.Kind == msgpack::Type::Array)
+      Nest.push_back({false, Item.Length, "", MetadataMap()});
+    for (; !Nest.empty() && !Nest.back().Left; Nest.pop_back())
+      if (Nest.back().IsMap)
+        Visit(Nest.back().Read);
+  }
+}
+
+static void readNotes(StringRef Notes, MapVisitor Visit) {
   constexpr size_t HeaderBytes = 12;
   while (Notes.size() >= HeaderBytes) {
     uint64_t Begin = HeaderBytes + alignTo(read32le(Notes.data()), 4),
              Size = read32le(Notes.data() + 4);
     if (read32le(Notes.data() + 8) == ELF::NT_AMDGPU_METADATA)
-      readMetadata(Notes.substr(Begin, Size), Name, Result);
+      forEachMap(Notes.substr(Begin, Size), Visit);
     Notes = Notes.substr(Begin + alignTo(Size, 4));
   }
 }
@@ -98,8 +113,11 @@ static KernelDescriptor parse(StringRef Bytes) {
   return Result;
 }
 
-std::optional<KernelDescriptor> sqtt::readKernelDescriptor(StringRef Object,
-                                                           StringRef Kernel) {
+/// Visits the descriptors of \p Object, and then the maps of its metadata.
+static void
+readKernels(StringRef Object,
+            function_ref<void(StringRef Kernel, StringRef Bytes)> OnDescriptor,
+            MapVisitor OnMap) {
   // LLVM reads tables in place, and an object inside another file may lie at
   // any address.
   std::string Copy;
@@ -107,22 +125,51 @@ std::optional<KernelDescriptor> sqtt::readKernelDescriptor(StringRef Object,
     Object = Copy.assign(Object.data(), Object.size());
   std::optional<ElfFile> Elf = expectedToOptional(ElfFile::create(Object));
   if (!Elf)
-    return std::nullopt;
+    return;
   auto Sections = expectedToOptional(Elf->sections());
   if (!Sections)
-    return std::nullopt;
-
-  std::string Name = (Kernel + ".kd").str();
-  StringRef Data;
+    return;
   for (const ElfFile::Elf_Shdr &Section : *Sections)
-    if (Data.empty() && (Section.sh_type == ELF::SHT_SYMTAB ||
-                         Section.sh_type == ELF::SHT_DYNSYM))
-      Data = bytesAt(*Elf, Section, Name);
-  if (Data.size() < sizeof(amdhsa::kernel_descriptor_t))
-    return std::nullopt;
-  KernelDescriptor Result = parse(Data);
+    if (Section.sh_type == ELF::SHT_SYMTAB ||
+        Section.sh_type == ELF::SHT_DYNSYM)
+      forEachDescriptor(*Elf, Section, OnDescriptor);
   for (const ElfFile::Elf_Shdr &Section : *Sections)
     if (Section.sh_type == ELF::SHT_NOTE)
-      readNotes(bytesOf(*Elf, Section), Name, Result);
+      readNotes(bytesOf(*Elf, Section), OnMap);
+}
+
+std::optional<KernelDescriptor> sqtt::readKernelDescriptor(StringRef Object,
+                                                           StringRef Kernel) {
+  std::optional<KernelDescriptor> Result;
+  std::string Symbol = (Kernel + ".kd").str();
+  readKernels(
+      Object,
+      [&](StringRef Name, StringRef Bytes) {
+        if (!Result && Name == Kernel)
+          Result = parse(Bytes);
+      },
+      [&](const MetadataMap &Map) {
+        if (!Result || Map.Strings.lookup(".symbol") != Symbol)
+          return;
+        Result->UsedVgprs = Map.number(".vgpr_count");
+        Result->UsedAgprs = Map.number(".agpr_count");
+        Result->UsedSgprs = Map.number(".sgpr_count");
+      });
   return Result;
+}
+
+StringMap<unsigned> sqtt::readWaveSizes(StringRef Object) {
+  StringMap<unsigned> Sizes;
+  readKernels(
+      Object,
+      [&](StringRef Kernel, StringRef Bytes) {
+        Sizes[Kernel] = parse(Bytes).IsWave32 ? 32 : 64;
+      },
+      [&](const MetadataMap &Map) {
+        for (StringRef Key : {".entry_point", ".entry_point_symbol"})
+          if (unsigned Lanes = Map.Numbers.lookup(".wavefront_size");
+              Lanes && Map.Strings.count(Key))
+            Sizes[Map.Strings.lookup(Key)] = Lanes;
+      });
+  return Sizes;
 }

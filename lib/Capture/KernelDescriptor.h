@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_CAPTURE_KERNELDESCRIPTOR_H
 #define SQTT_LIB_CAPTURE_KERNELDESCRIPTOR_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringMap.h"
 #include <optional>
 
 namespace sqtt {
@@ -26,6 +26,10 @@ struct KernelDescriptor {
 /// \p Object. Damage counts as absence.
 std::optional<KernelDescriptor> readKernelDescriptor(llvm::StringRef Object,
                                                      llvm::StringRef Kernel);
+
+/// The lanes of the waves of each kernel in \p Object, by the symbol of its
+/// code. They come from descriptors, or from the note of a PAL pipeline.
+llvm::StringMap<unsigned> readWaveSizes(llvm::StringRef Object);
 
 } // namespace sqtt
 

@@ -2,6 +2,7 @@
 
 #include "Capture/Listing.h"
 #include "Capture/JsonFile.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -89,15 +90,19 @@ std::vector<SourceFrame> Listing::frames(uint64_t Address) {
 }
 
 /// The numbered registers that an instruction names. Versions of LLVM agree on
-/// these, though they spell some mnemonics and modifiers differently.
-static SmallVector<StringRef> registersOf(StringRef Text) {
+/// these, though they spell some mnemonics and modifiers differently. Of scalar
+/// registers only the first counts, since rocprofv3 lists all code as wave32.
+static SmallVector<std::string> registersOf(StringRef Text) {
   SmallVector<StringRef> Words;
   SplitString(Text, Words, " \t,|-()");
   erase_if(Words, [](StringRef Word) {
     return Word.size() < 2 || !StringRef("asv").contains(Word[0]) ||
            !(isDigit(Word[1]) || Word[1] == '[');
   });
-  return Words;
+  return map_to_vector(Words, [](StringRef Word) {
+    return Word.consume_front("s[") ? "s" + Word.split(':').first.str()
+                                    : Word.str();
+  });
 }
 
 std::optional<uint64_t> Listing::firstDifference(TraceFormat Format,

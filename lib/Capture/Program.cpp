@@ -161,7 +161,12 @@ std::optional<FunctionRange> Program::functionAt(Pc Where) {
 std::string Program::text(Pc Where) {
   std::scoped_lock Guard(Lock);
   Located At = locate(Where);
-  return At.Code ? At.Code->text(Format, At.Address) : "";
+  CodeObject *Object = At.In ? At.In->Object.get() : nullptr;
+  if (!Object || Object->waveSizeAt(Format, At.Address))
+    return At.Code ? At.Code->text(Format, At.Address) : "";
+  if (FindWaveSize)
+    TracedWaveSize = std::exchange(FindWaveSize, nullptr)();
+  return Object->text(Format, At.Address, TracedWaveSize);
 }
 
 // An object may have been stripped since rocprofv3 listed its lines.
@@ -205,6 +210,11 @@ std::string Program::originOf(Pc Where) {
   std::scoped_lock Guard(Lock);
   Located At = locate(Where);
   return At.Code ? At.Code->name() : "";
+}
+
+uint64_t Program::baseOf(Pc Where) {
+  std::scoped_lock Guard(Lock);
+  return Where.Address - locate(Where).Address;
 }
 
 const CodeObject *Program::objectOf(Pc Where) {

@@ -6,6 +6,7 @@
 #include "Capture/CodeObject.h"
 #include "Capture/Listing.h"
 #include "sqtt/Decoder/Markers.h"
+#include <functional>
 #include <mutex>
 
 namespace sqtt {
@@ -21,6 +22,11 @@ public:
   /// Says that \p Code ran as that id, or from that address.
   void bind(uint64_t Id, std::shared_ptr<CodeObject> Code);
   void bindAt(uint64_t Base, std::shared_ptr<CodeObject> Code);
+  /// \p Find gives the wave size that the trace shows. It is called once at
+  /// most, for code whose object does not say.
+  void setWaveSizeFinder(std::function<unsigned()> Find) {
+    FindWaveSize = std::move(Find);
+  }
   /// Whether a code object is known for \p Where, and not just a listing.
   bool hasObjectFor(Pc Where);
   /// Whether `code.json` lists that id, and \p Code is not what it lists.
@@ -40,6 +46,8 @@ public:
   std::vector<Finding> debugInfoFindings();
   /// The file that gives the code at \p Where; "" if there is none.
   std::string originOf(Pc Where);
+  /// What is added to the addresses of that object to give pcs like \p Where.
+  uint64_t baseOf(Pc Where);
   /// The object in use for \p Where, or null.
   const CodeObject *objectOf(Pc Where);
 
@@ -79,6 +87,8 @@ private:
   std::string UnreadListings;
   Listing::ById Listings;
   std::vector<Finding> Findings;
+  std::function<unsigned()> FindWaveSize;
+  unsigned TracedWaveSize = 32;
 };
 
 } // namespace sqtt

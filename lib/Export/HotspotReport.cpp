@@ -163,7 +163,7 @@ void TextReport::printPaths() {
               {"inclusive"},
               {"self"},
               {"exposed"},
-              {"function", Table::Text},
+              {"function", Table::Name},
               {"inlined at", Table::Path}});
   for (const PathCost &Row : Data.Paths)
     Rows.add({percentage(Row.Inclusive.cycles(), Data.Total.cycles()),

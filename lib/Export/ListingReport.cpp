@@ -4,6 +4,7 @@
 #include "Export/ProfileReport.h"
 #include "Export/SurveyReport.h"
 #include "Export/Text.h"
+#include "Views/ShortNames.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -37,8 +38,8 @@ static std::string instructionText(const InstructionProfile &Row) {
 }
 
 static void printFunction(raw_ostream &OS, const Profile &Data,
-                          const ControlFlow &Function, SourceFiles &Sources,
-                          unsigned Width) {
+                          const ControlFlow &Function, StringRef Name,
+                          SourceFiles &Sources, unsigned Width) {
   Table Rows({{"hits"},
               {"share"},
               {"exposed"},
@@ -70,7 +71,7 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
     bool HasRun = Row.Code && Row.Code->Function == &Function;
     if (!HasRun && !(is_contained({InstClass::Silent, InstClass::End}, Class) &&
                      (IsReached || Targets.contains(Index)))) {
-      Skipped += Class != InstClass::Padding;
+      Skipped += Class != InstClass::Padding && Class != InstClass::Unknown;
       IsReached = false;
       continue;
     }
@@ -107,8 +108,28 @@ static void printFunction(raw_ostream &OS, const Profile &Data,
                              : Data.Model->capture().code().text(Own.Where))});
   }
   EndSkipping();
-  OS << '\n' << shortened(nameOf(Data, Function), Width - 1) << ':';
+  OS << '\n' << Name << ':';
   printTable(OS, Rows, Width);
+}
+
+/// A computed jump may lead into the middle of what was read as an instruction.
+static void printStrays(raw_ostream &OS, const Profile &Data, unsigned Width) {
+  Table Rows({{"hits"},
+              {"share"},
+              {"address", Table::Word},
+              {"instruction", Table::Code, false, 40}});
+  bool HasAny = false;
+  for (const auto &[Where, Row] : Data.Instructions) {
+    if (!Row.Code || Row.Code->Function)
+      continue;
+    HasAny = true;
+    Rows.add({grouped(Row.Runs),
+              percentage(Row.Spent.cycles(), Data.Total.Spent.cycles()),
+              formatv("{0:x}", Where.Address), instructionText(Row)});
+  }
+  if (HasAny)
+    printTable(OS << "\nThese ran too, and overlap the code above:", Rows,
+               Width);
 }
 
 static void print(raw_ostream &OS, const Profile &Data,
@@ -120,8 +141,16 @@ static void print(raw_ostream &OS, const Profile &Data,
           Style.Width))
     return;
   SourceFiles Sources(Data.Model->capture(), Style.Sources);
-  for (const ControlFlow *Function : functionsThatRan(Data))
-    printFunction(OS, Data, *Function, Sources, Style.Width);
+  SetVector<const ControlFlow *> Functions = functionsThatRan(Data);
+  std::vector<std::string> Names;
+  for (const ControlFlow *Function : Functions)
+    Names.push_back(printable(nameOf(Data, *Function)));
+  for (const std::string &Symbol : Data.Covered.Lookalikes)
+    Names.push_back(printable(demangled(Symbol)));
+  for (auto [Function, Name] :
+       zip(Functions, abbreviateNames(Names, Style.Width - 1)))
+    printFunction(OS, Data, *Function, Name, Sources, Style.Width);
+  printStrays(OS, Data, Style.Width);
   if (std::vector<Finding> Findings = Sources.findings(); !Findings.empty())
     printFindings(OS << '\n', Findings, Style.Width);
   if (std::vector<std::string> Missing = Sources.absent(SourceAbsence::Missing);

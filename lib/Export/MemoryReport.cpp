@@ -18,6 +18,12 @@ static bool isLds(const AccessRow &Row) {
   return Row.Record.Layout == AddressLayout::Lds;
 }
 
+/// A permute touches no memory, and an unknown width could mean anything.
+static bool isJudged(const AccessRow &Row) {
+  return Row.Record.Layout != AddressLayout::Permute &&
+         Row.Sum.Unjudged < Row.Sum.Instructions;
+}
+
 static double ratioOf(const AccessDemand &Demand) {
   return double(Demand.Actual) / double(Demand.Ideal);
 }
@@ -130,9 +136,11 @@ static std::string patternCell(const AccessTally &Sum) {
 
 static std::string bytesCell(const AccessTally &Sum) {
   std::vector<unsigned> Widths = widthsOf(Sum);
+  if (Widths.empty())
+    return "?";
   return utostr(Widths.front()) +
          (Widths.size() > 1 ? "-" + utostr(Widths.back()) : "") +
-         (Sum.IsWidthAssumed ? "?" : "");
+         (Sum.IsWidthAssumed || Sum.Unjudged ? "?" : "");
 }
 
 void TextReport::printRanking(ArrayRef<AccessRow> All, bool AreSites) {
@@ -148,18 +156,20 @@ void TextReport::printRanking(ArrayRef<AccessRow> All, bool AreSites) {
               {"source", Table::Path}});
   for (const AccessRow &Row : All.take_front(Top)) {
     const AccessTally &Sum = Row.Sum;
-    auto Mean = [&](uint64_t Total) {
-      double Value = double(Total) / double(Sum.Instructions);
-      return Total % Sum.Instructions ? formatv("{0:f1}", Value).str()
-                                      : utostr(Total / Sum.Instructions);
+    auto Mean = [](uint64_t Total, uint64_t Count) {
+      return Total % Count
+                 ? formatv("{0:f1}", double(Total) / double(Count)).str()
+                 : utostr(Total / Count);
     };
-    bool IsJudged = Row.Record.Layout != AddressLayout::Permute;
+    auto Demand = [&](uint64_t Total) {
+      return isJudged(Row) ? Mean(Total, Sum.Instructions - Sum.Unjudged) : "";
+    };
     Rows.add({AreSites ? utostr(Row.Id) : "", grouped(Sum.Instructions),
-              Mean(Sum.ActiveLanes), bytesCell(Sum), accessName(Row),
-              patternCell(Sum),
-              IsJudged && !isLds(Row) ? Mean(Sum.Demand.Actual) : "",
-              isLds(Row) ? Mean(Sum.Demand.Actual) : "",
-              IsJudged ? Mean(Sum.Demand.Ideal) : "", briefLine(Row)});
+              Mean(Sum.ActiveLanes, Sum.Instructions), bytesCell(Sum),
+              accessName(Row), patternCell(Sum),
+              isLds(Row) ? "" : Demand(Sum.Demand.Actual),
+              isLds(Row) ? Demand(Sum.Demand.Actual) : "",
+              Demand(Sum.Demand.Ideal), briefLine(Row)});
   }
   OS << '\n';
   Rows.print(OS, Width);
@@ -222,7 +232,7 @@ static void addDemand(json::Object &Own, const AccessDemand &Demand,
                       const AccessRow &Row) {
   Own["cache_lines"] = nullptr;
   Own["bank_turns"] = nullptr;
-  if (Row.Record.Layout != AddressLayout::Permute)
+  if (isJudged(Row))
     addDemand(Own, Demand, isLds(Row));
 }
 
@@ -240,9 +250,10 @@ static json::Array lanesJson(const AccessRow &Row, const MemoryHardware &Gpu) {
     Lanes.push_back(json::Object{
         {"lane", Lane},
         {"offset", Sample.Lanes.Of[Lane] - (IsGlobal ? Origin : 0)},
-        {"group", isLds(Row) ? json::Value(Gpu.groupOf(Lane, Sample.Width,
-                                                       Row.Record.Kind))
-                             : nullptr}});
+        {"group",
+         isLds(Row) && Sample.Width
+             ? json::Value(Gpu.groupOf(Lane, Sample.Width, Row.Record.Kind))
+             : nullptr}});
   });
   return Lanes;
 }
@@ -254,7 +265,7 @@ static json::Value sampleJson(const AccessRow &Row, const MemoryHardware &Gpu) {
   bool IsTiled = Shape.Kind == AccessShape::Tiled;
   json::Object Own{
       {"pattern", nameOf(Shape.Kind)},
-      {"width", Width},
+      {"width", Width ? json::Value(Width) : nullptr},
       {"stride", Shape.Kind == AccessShape::Scattered
                      ? nullptr
                      : json::Value(Shape.Stride)},
@@ -280,6 +291,7 @@ static json::Object rowJson(const AccessRow &Row, const MemoryHardware &Gpu) {
                    {"all_lanes", Sum.Lanes},
                    {"widths", json::Array(widthsOf(Sum))},
                    {"width_is_assumed", Sum.IsWidthAssumed},
+                   {"instructions_of_unknown_width", Sum.Unjudged},
                    {"pattern", nameOf(Sum.usualShape())},
                    {"patterns", std::move(Shapes)},
                    {"sample", sampleJson(Row, Gpu)}};

@@ -20,14 +20,14 @@ void MarkerSlices::onWaveBegin(const MarkerWave &W) {
 /// The lanes of the record's first access, in a few numbers.
 Details MarkerSlices::describeAccess(const KnownSite &Site,
                                      const DecodedMarker &Marker) {
-  const SiteAccess &First = Site.Accesses.front();
+  const SiteAccess &First = Site.IsFromCode && !Site.MergedInto
+                                ? Site.Instructions.front()
+                                : Site.Accesses.front();
   LaneAddresses Lanes;
   Site.decode(Marker.Payload.Data, First,
               MemoryHardware::of(Open.processor(), Tracks.Header.Format).Gen,
               Lanes);
-  constexpr unsigned AssumedWidth = 4;
-  AccessShape Shape =
-      AccessShape::of(Lanes, First.Width ? First.Width : AssumedWidth);
+  AccessShape Shape = AccessShape::of(Lanes, First.Width);
   Details Own = Out.details();
   Own.name("access", formatv("{0} {1}", spaceName(Site.Record.Layout),
                              nameOf(Site.Record.Kind))

@@ -6,6 +6,7 @@
 #include "Export/PerfettoTracks.h"
 #include "Views/AddressSites.h"
 #include "Views/MarkerView.h"
+#include "Views/SiteInstructions.h"
 
 namespace sqtt::perfetto {
 
@@ -16,7 +17,8 @@ public:
 
   MarkerSlices(Capture &Open, size_t Engine, const SurveyOptions &Options,
                EngineTracks &Tracks)
-      : MarkerView(Open, Engine, Options), Tracks(Tracks), Out(Tracks.Out) {}
+      : MarkerView(Open, Engine, Options), Tracks(Tracks), Out(Tracks.Out),
+        Code(Open) {}
 
   /// The scopes that were left out for their depth.
   uint64_t TooDeep = 0;
@@ -39,7 +41,8 @@ private:
   /// By MarkerWave::Index.
   std::vector<WaveScopes> Waves;
   std::map<std::pair<const FuncmapMarker *, bool>, Details> Named;
-  AddressSites Sites;
+  SiteInstructions Code;
+  AddressSites Sites{&Code};
 };
 
 } // namespace sqtt::perfetto

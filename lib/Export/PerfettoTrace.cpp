@@ -2,7 +2,7 @@
 
 #include "Export/PerfettoTrace.h"
 #include "Export/PerfettoEngine.h"
-#include "Export/Table.h"
+#include "Export/SurveyReport.h"
 #include "Export/Text.h"
 #include "Views/Diagnosis.h"
 #include "llvm/ADT/StringExtras.h"
@@ -41,7 +41,7 @@ static std::pair<Survey, TimeAxis> readClocks(Capture &Open,
 }
 
 /// The caveats come before the kernel, since a long name is shown cut.
-static std::string titleOf(const Survey &Covered, const TimeAxis &Times) {
+static std::string trackTitle(const Survey &Covered, const TimeAxis &Times) {
   constexpr size_t LongestKernel = 60;
   std::vector<std::string> Caveats = Times.Caveats;
   if (Covered.IsEmulated)
@@ -54,7 +54,7 @@ static std::string titleOf(const Survey &Covered, const TimeAxis &Times) {
   if (!Caveats.empty())
     Title += " (" + join(Caveats, ", ") + ")";
   if (!Covered.Kernels.empty())
-    Title += ": " + shortened(Covered.Kernels.front().name(), LongestKernel);
+    Title += ": " + shortKernelNames(Covered, LongestKernel).front();
   return Title;
 }
 
@@ -129,7 +129,7 @@ Survey PerfettoTrace::add(Capture &Open) {
   // Only tracks that have a parent can be put in order.
   Track &Parent =
       HasSeveral ? Out.track(Top, 0, "Dispatches (each begins at 0)") : Top;
-  Track &Root = Out.track(Parent, Added++, titleOf(First.first, Times));
+  Track &Root = Out.track(Parent, Added++, trackTitle(First.first, Times));
 
   const std::vector<std::string> CounterNames = Open.counterNames();
   Totals Sum;

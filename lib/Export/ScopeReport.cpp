@@ -8,6 +8,7 @@
 #include "Export/SurveyReport.h"
 #include "Export/Table.h"
 #include "Export/Text.h"
+#include "Views/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -46,6 +47,17 @@ static std::string indented(const ScopeRow &Row) {
   if (Row.Depth <= Deepest)
     return std::string(size_t(2) * Row.Depth, ' ') + Row.Name;
   return std::string(2 * Deepest, ' ') + utostr(Row.Depth) + ": " + Row.Name;
+}
+
+/// By the name of each row.
+static StringMap<std::string> shortNamesOf(const ScopeProfile &Data,
+                                           size_t Width) {
+  std::vector<std::string> Names;
+  append_range(Names, map_range(Data.Rows, std::mem_fn(&ScopeRow::Name)));
+  StringMap<std::string> ShortNames;
+  for (auto [Name, Short] : zip(Names, abbreviateNames(Names, Width)))
+    ShortNames[Name] = Short;
+  return ShortNames;
 }
 
 static std::string percentile(const Distribution &Values, unsigned Percent) {
@@ -91,7 +103,7 @@ void TextReport::printScopes() {
               {"p90", Table::Number, true},
               {"p99", Table::Number, true},
               {"max", Table::Number, true},
-              {"scope", Table::Text, false, 20}});
+              {"scope", Table::Name, false, 20}});
   for (const ScopeRow &Row : Data.Rows) {
     const ScopeNode &Own = Row.Own;
     if (!Row.isPoint())
@@ -124,12 +136,15 @@ void TextReport::printPoints() {
               {"point", Table::Text},
               {"in", Table::Path},
               {"values", Table::Text}});
+  StringMap<std::string> ShortNames = shortNamesOf(Data, Width / 3);
   bool HasAny = false;
   for (const ScopeRow &Row : Data.Rows) {
     if (!Row.isPoint() && !Row.Own.Values.count())
       continue;
     HasAny = true;
-    std::vector<StringRef> Path = Data.pathOf(Data.Rows[Row.Parent]);
+    std::vector<std::string> Path;
+    for (StringRef Scope : Data.pathOf(Data.Rows[Row.Parent]))
+      Path.push_back(ShortNames.lookup(Scope));
     Rows.add({grouped(Row.Own.Count), Row.Name,
               join(drop_begin(Path, Path.size() > 1), " > "),
               describeValues(Row.Own)});
@@ -145,7 +160,7 @@ void TextReport::printDetail() {
               {"mostly on", Table::Word},
               {"instrs", Table::Number, true},
               {"markers'"},
-              {"scope", Table::Text, false, 16}});
+              {"scope", Table::Name, false, 16}});
   for (const ScopeRow &Row : Data.Rows) {
     const auto &[Spent, Markers, Stalls] = Row.Detail;
     if (!Spent.Hits)
@@ -161,7 +176,7 @@ void TextReport::printDetail() {
 
 void TextReport::printStalls() {
   Table Rows({{"stall"},
-              {"scope", Table::Text},
+              {"scope", Table::Name},
               {"pc", Table::Word, true},
               {"worst instruction", Table::Text, false, 24},
               {"source", Table::Path, false, 16}});

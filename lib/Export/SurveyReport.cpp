@@ -4,6 +4,7 @@
 #include "Export/Table.h"
 #include "Export/Text.h"
 #include "Views/Diagnosis.h"
+#include "Views/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -25,6 +26,18 @@ std::string sqtt::titleOf(const Survey &Covered, unsigned Width) {
          After;
 }
 
+std::vector<std::string> sqtt::shortKernelNames(const Survey &Covered,
+                                                unsigned Width) {
+  std::vector<std::string> Names;
+  for (const KernelSurvey &Kernel : Covered.Kernels)
+    Names.push_back(printable(Kernel.name()));
+  for (const std::string &Symbol : Covered.Lookalikes)
+    Names.push_back(printable(demangled(Symbol)));
+  Names = abbreviateNames(Names, Width);
+  Names.resize(Covered.Kernels.size());
+  return Names;
+}
+
 void sqtt::printTitleAndKernel(raw_ostream &OS, const Survey &Covered,
                                unsigned Width) {
   OS << titleOf(Covered, Width) << '\n';
@@ -35,8 +48,8 @@ void sqtt::printTitleAndKernel(raw_ostream &OS, const Survey &Covered,
             : "";
     After += " on " + Covered.Target;
     OS << "  Kernel     "
-       << shortened(Covered.Kernels.front().name(), Width - 13 - After.size())
-       << After << '\n';
+       << shortKernelNames(Covered, Width - 13 - After.size()).front() << After
+       << '\n';
   }
 }
 

@@ -28,6 +28,10 @@ llvm::json::Object toJson(const Survey &Covered);
 /// Writes a document that has one object for each dispatch.
 void printDispatchesJson(llvm::raw_ostream &OS, llvm::json::Array Dispatches);
 
+/// A printable name for each kernel of \p Covered, at most \p Width wide.
+std::vector<std::string> shortKernelNames(const Survey &Covered,
+                                          unsigned Width);
+
 } // namespace sqtt
 
 #endif // SQTT_LIB_EXPORT_SURVEYREPORT_H

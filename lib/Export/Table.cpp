@@ -2,7 +2,9 @@
 
 #include "Export/Table.h"
 #include "Export/Text.h"
+#include "Views/ShortNames.h"
 #include "llvm/Support/Unicode.h"
+#include <map>
 
 using namespace llvm;
 using namespace sqtt;
@@ -75,6 +77,27 @@ std::vector<unsigned> Table::widths(unsigned Width) const {
   return Widths;
 }
 
+std::vector<std::string> Table::fitNames(size_t Index, unsigned Room) const {
+  std::vector<std::string> Leads, Names;
+  for (const std::vector<std::string> &Row : Rows) {
+    StringRef Cell = Row[Index];
+    size_t Lead =
+        Cell.take_front(Cell.find_first_not_of(" (+):0123456789")).rfind(' ') +
+        1;
+    Leads.emplace_back(Cell.take_front(Lead));
+    Names.push_back(printable(Cell.drop_front(Lead)));
+  }
+  std::map<size_t, std::vector<std::string>> ByLeadLength;
+  for (auto [Row, Lead] : enumerate(Leads)) {
+    auto [Short, IsNew] = ByLeadLength.try_emplace(Lead.size());
+    if (IsNew)
+      Short->second =
+          abbreviateNames(Names, Room - std::min<size_t>(Room, Lead.size()));
+    Lead += Short->second[Row];
+  }
+  return Leads;
+}
+
 void Table::print(raw_ostream &OS, unsigned Width) const {
   std::vector<unsigned> Widths = widths(Width);
   auto PrintRow = [&](auto CellAt) {
@@ -100,6 +123,12 @@ void Table::print(raw_ostream &OS, unsigned Width) const {
     OS << StringRef(Line).rtrim(' ') << '\n';
   };
   PrintRow([&](size_t Index) { return Columns[Index].Title; });
-  for (const std::vector<std::string> &Row : Rows)
-    PrintRow([&](size_t Index) { return Row[Index]; });
+  std::vector<std::vector<std::string>> Names(Columns.size());
+  for (auto [Index, Column] : enumerate(Columns))
+    if (Column.Holds == Name)
+      Names[Index] = fitNames(Index, Widths[Index]);
+  for (size_t Row = 0; Row < Rows.size(); ++Row)
+    PrintRow([&](size_t Index) {
+      return Names[Index].empty() ? Rows[Row][Index] : Names[Index][Row];
+    });
 }

@@ -16,8 +16,9 @@ std::string shortened(llvm::StringRef Text, unsigned Width,
 class Table {
 public:
   /// Text may be shortened at its end, and a path at its start. Code, which is
-  /// the last column, goes on in the next line.
-  enum Kind : uint8_t { Number, Word, Text, Path, Code };
+  /// the last column, goes on in the next line. The names of functions are
+  /// abbreviated together; an indent or a count may precede each.
+  enum Kind : uint8_t { Number, Word, Text, Name, Path, Code };
   struct Column {
     std::string Title;
     Kind Holds = Number;
@@ -35,6 +36,8 @@ public:
 
 private:
   std::vector<unsigned> widths(unsigned Width) const;
+  /// The cells of the column \p Index, which holds names.
+  std::vector<std::string> fitNames(size_t Index, unsigned Room) const;
 
   std::vector<Column> Columns;
   std::vector<std::vector<std::string>> Rows;

@@ -38,7 +38,7 @@ static void printRows(raw_ostream &OS, ArrayRef<Trust> Dispatches,
   Table Rows({{"process", Table::Path},
               {"agent"},
               {"dispatch"},
-              {"kernel", Table::Text},
+              {"kernel", Table::Name},
               {"target", Table::Word, true},
               {"waves", Table::Number, true},
               {"traced"},
@@ -71,10 +71,10 @@ static void printRows(raw_ostream &OS, ArrayRef<Trust> Dispatches,
 static void printKernels(raw_ostream &OS, const Survey &Covered,
                          unsigned Width) {
   constexpr size_t MaxKernels = 5;
-  for (const KernelSurvey &Kernel :
-       ArrayRef(Covered.Kernels).take_front(MaxKernels)) {
-    std::string Text = shortened(Kernel.name(), 2 * Width / 3) + ": " +
-                       counted(Kernel.Tally.Waves.Seen, "wave");
+  std::vector<std::string> Names = shortKernelNames(Covered, 2 * Width / 3);
+  for (auto [Kernel, Name] :
+       zip(ArrayRef(Covered.Kernels).take_front(MaxKernels), Names)) {
+    std::string Text = Name + ": " + counted(Kernel.Tally.Waves.Seen, "wave");
     if (const std::optional<Dispatch> &Launch = Kernel.Tally.Launch)
       Text += formatv(
           ", workgroups of {0}x{1}x{2}, {3} VGPRs, {4:N} bytes of LDS{5}",

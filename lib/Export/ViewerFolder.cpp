@@ -85,16 +85,10 @@ json::Object ViewerExport::describeMarkers(Survey &Covered) {
   return funcmapTables(Open, Covered, Numeric);
 }
 
-// A kernel that preloads its arguments begins past its symbol, so this goes by
-// range.
 size_t ViewerExport::kernelNumber(Pc Entry) {
   auto [It, IsNew] = Kernels.insert({Entry, ""});
-  if (IsNew) {
-    It->second =
-        demangled(Open.code().functionAt(Entry).value_or(FunctionRange()).Name);
-    if (It->second.empty())
-      It->second = formatv("{0} / {1:x}", Entry.Object, Entry.Address);
-  }
+  if (IsNew)
+    It->second = viewerKernelName(Open.code(), Entry);
   return It - Kernels.begin();
 }
 

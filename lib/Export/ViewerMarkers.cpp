@@ -4,6 +4,7 @@
 #include "Decoder/Output.h"
 #include "Export/Text.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -55,23 +56,51 @@ void ViewerMarkers::finish(const EngineSurvey &Result, const CodeTable *Code) {
   flush();
 }
 
+// A kernel that preloads its arguments begins past its symbol, so this goes by
+// range.
+std::string sqtt::viewerKernelName(Program &Code, Pc Entry) {
+  std::string Symbol = Code.functionAt(Entry).value_or(FunctionRange()).Name;
+  if (Symbol.empty())
+    return formatv("{0} / {1:x}", Entry.Object, Entry.Address);
+  return demangled(Symbol);
+}
+
 namespace {
 struct Tables {
   json::Array Names, Layouts, Payloads;
 
+  void addKernels(Program &Code, uint64_t Object, const Funcmap &Map,
+                  ArrayRef<KernelSurvey> Ran);
   void add(uint64_t Object, const Funcmap &Map, const CodeImage &Image);
 };
 } // namespace
+
+// The viewer finds the object of a wave that was not traced in detail by the
+// row that has its kernel's name, as `occupancy.json` spells it. It keeps one
+// row for each id, so further kernels get ids that no word can hold.
+void Tables::addKernels(Program &Code, uint64_t Object, const Funcmap &Map,
+                        ArrayRef<KernelSurvey> Ran) {
+  std::set<std::string> Listed;
+  for (const KernelSurvey &Kernel : Ran) {
+    std::string Name = viewerKernelName(Code, Kernel.Entry);
+    if (Kernel.Entry.Object != Object || !Listed.insert(Name).second)
+      continue;
+    auto Row = find_if(Map.Kernels, [&](const FuncmapKernel &Declared) {
+      return Declared.Name == Kernel.Symbol;
+    });
+    Names.push_back(json::Array{
+        Object, Listed.size() == 1 ? 0 : MaxMarkerId + Listed.size(), "K",
+        jsonText(Name),
+        textOrNull(Row == Map.Kernels.end() ? "" : Row->Location),
+        Code.functionAt(Kernel.Entry).value_or(FunctionRange()).Address});
+  }
+}
 
 void Tables::add(uint64_t Object, const Funcmap &Map, const CodeImage &Image) {
   constexpr StringRef Letters[] = {"F", "U", "P"};
   StringMap<uint64_t> Symbols;
   for (const CodeImage::Function &Own : Image.functions())
     Symbols[Own.Name] = Own.Address;
-  for (const FuncmapKernel &Kernel : Map.Kernels)
-    Names.push_back(json::Array{Object, 0, "K", jsonText(Kernel.Name),
-                                textOrNull(Kernel.Location),
-                                Symbols.lookup(Kernel.Name)});
   for (const auto &[Id, Row] : Map.Markers) {
     Names.push_back(json::Array{
         Object, Id, Letters[static_cast<size_t>(Row.Kind)], jsonText(Row.Name),
@@ -98,9 +127,11 @@ json::Object sqtt::funcmapTables(Capture &Open, Survey &Covered,
          "the viewer finds markers' names by the id of their code object, and "
          "the trace gives none"});
   Tables All;
-  for (auto [Object, Entry] : Entries)
-    All.add(Object, *Open.code().funcmapAt(Entry),
-            Open.code().objectOf(Entry)->image());
+  for (auto [Object, Entry] : Entries) {
+    const Funcmap &Map = *Open.code().funcmapAt(Entry);
+    All.addKernels(Open.code(), Object, Map, Covered.Kernels);
+    All.add(Object, Map, Open.code().objectOf(Entry)->image());
+  }
   for (auto [Key, IsScope] : Numeric)
     if (auto [Object, Id] = Key; Object)
       All.Names.push_back(json::Array{Object, Id, IsScope ? "U" : "P",

@@ -47,6 +47,9 @@ private:
 llvm::json::Object funcmapTables(Capture &Open, Survey &Covered,
                                  const NumericIds &Numeric);
 
+/// What all of the viewer's files call the kernel that begins at \p Entry.
+std::string viewerKernelName(Program &Code, Pc Entry);
+
 } // namespace sqtt
 
 #endif // SQTT_LIB_EXPORT_VIEWERMARKERS_H

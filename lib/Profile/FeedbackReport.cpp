@@ -19,7 +19,7 @@ void sqtt::printFeedbackText(raw_ostream &OS, const Feedback &Data,
     if (All.empty())
       return;
     Columns.insert(Columns.end(), {{Title, Table::Path, false, 24},
-                                   {"function", Table::Text}});
+                                   {"function", Table::Name}});
     Table Rows(std::move(Columns));
     for (const auto &Own : ArrayRef(All).take_front(Style.Top)) {
       std::vector<std::string> Row = Cells(Own);

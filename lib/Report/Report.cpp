@@ -9,6 +9,7 @@
 #include "Export/SurveyReport.h"
 #include "Export/Text.h"
 #include "Report/TimelineData.h"
+#include "Views/ShortNames.h"
 #include "Views/SourceTree.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -111,6 +112,8 @@ void Report::addMarkers(Capture &Open, const Profile &Data, json::OStream &To) {
   if (any_of(Data.Covered.Engines, std::mem_fn(&EngineSurvey::ShaderWords))) {
     ScopeProfile Scopes = profileScopes(Open, {Data.Options.Waves});
     MemoryUse Memory = measureMemoryUse(Open, {Data.Options.Waves});
+    for (const ScopeRow &Row : Scopes.Rows)
+      FunctionNames.insert(Row.Name);
     To.attribute("markers", toJson(Scopes));
     To.attribute("memory", toJson(Memory, {}));
     Keep(Scopes.Covered);
@@ -203,6 +206,10 @@ void Report::add(Capture &Open, const Profile &Data) {
   addMarkers(Open, Data, To);
   To.objectEnd();
   const Survey &Covered = Data.Covered;
+  for (const KernelSurvey &Kernel : Covered.Kernels)
+    FunctionNames.insert(Kernel.name());
+  for (const PathCost &Path : Ranked.Paths)
+    FunctionNames.insert(Path.Function);
   Dispatches.push_back(
       json::Object{{"dispatch", Covered.Number},
                    {"kernel", textOrNull(Covered.Kernels.empty()
@@ -216,12 +223,23 @@ void Report::add(const Comparison &Data) {
   Compared = Out.addPart(toJson(Data, SIZE_MAX));
 }
 
+/// Pairs of a name that is too long for a label, and its abbreviation.
+static json::Array abbreviations(ArrayRef<std::string> Names) {
+  constexpr size_t LongestLabel = 60;
+  json::Array Pairs;
+  for (auto [Name, Short] : zip(Names, abbreviateNames(Names, LongestLabel)))
+    if (Name != Short)
+      Pairs.push_back(json::Array{jsonText(Name), jsonText(Short)});
+  return Pairs;
+}
+
 void Report::write(raw_ostream &OS) {
   json::Object Causes;
   for (auto [Name, Words] : causeDescriptions())
     Causes[Name] = Words;
-  Out.write(OS,
-            Out.addPart(json::Object{{"dispatches", json::Array(Dispatches)},
-                                     {"comparison", Compared},
-                                     {"causes", std::move(Causes)}}));
+  Out.write(OS, Out.addPart(json::Object{
+                    {"dispatches", json::Array(Dispatches)},
+                    {"comparison", Compared},
+                    {"short_names", abbreviations(to_vector(FunctionNames))},
+                    {"causes", std::move(Causes)}}));
 }

@@ -59,6 +59,8 @@ private:
   ReportOptions Options;
   Page Out;
   llvm::json::Array Dispatches;
+  /// Those of kernels, inlined functions and scopes.
+  std::set<std::string> FunctionNames;
   llvm::json::Value Compared = nullptr;
   EmbeddedSources Sources;
   std::vector<Finding> Findings;

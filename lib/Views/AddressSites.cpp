@@ -1,6 +1,7 @@
 //===- AddressSites.cpp - The address records among markers ---------------===//
 
 #include "Views/AddressSites.h"
+#include "Views/SiteInstructions.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -48,6 +49,13 @@ const KnownSite *AddressSites::of(const DecodedMarker &Marker) {
     if (auto Site = AddressSite::fromRow(Marker.Id, *Marker.Row))
       if (auto Instructions = instructionsOf(*Site))
         Own = KnownSite{std::move(*Site), std::move(*Instructions)};
+  if (IsNew && Own && Code && !Own->Pattern && !Own->Accesses.front().Width)
+    if (std::optional<SiteCode> Found =
+            Code->find(Marker.Wave->Entry, Own->Id, *Marker.Wave->Map)) {
+      Own->Instructions = std::move(Found->Instructions);
+      Own->MergedInto = Found->MergedInto;
+      Own->IsFromCode = true;
+    }
   return Own ? &*Own : nullptr;
 }
 

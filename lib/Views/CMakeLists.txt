@@ -5,6 +5,7 @@ sqtt_add_library(Views
   Alignment.cpp
   BarrierTracker.cpp
   CallPaths.cpp
+  CaptureAdvice.cpp
   Causes.cpp
   CodeModel.cpp
   Comparison.cpp
@@ -17,6 +18,7 @@ sqtt_add_library(Views
   Distribution.cpp
   EngineClock.cpp
   EngineProfiler.cpp
+  FunctionReader.cpp
   Hardware.cpp
   HiddenLatency.cpp
   Hotspots.cpp
@@ -32,13 +34,17 @@ sqtt_add_library(Views
   OccupancyLimit.cpp
   OccupancyProfile.cpp
   Profile.cpp
+  RecordRuns.cpp
   RegisterUse.cpp
+  RegisterValues.cpp
   ScopeCounter.cpp
   ScopeDetail.cpp
   ScopeRanges.cpp
   ScopeTree.cpp
   Scopes.cpp
+  ShortNames.cpp
   SimdTimeline.cpp
+  SiteInstructions.cpp
   SourceTree.cpp
   Statistics.cpp
   Survey.cpp

@@ -64,25 +64,30 @@ static Work workOf(InstClass Class, StringRef Text) {
   }
 }
 
+// The first size in a mnemonic is the access's. One after it is that of the
+// elements which it transposes.
 static unsigned bytesOf(StringRef Mnemonic) {
-  unsigned Bytes = 0, Addresses = 1;
+  unsigned Bytes = 0, Count = 1;
   for (StringRef Word : split(Mnemonic, '_')) {
     unsigned Number = 0;
-    if (Word == "2addr" || Word.starts_with("read2") ||
-        Word.starts_with("write2"))
-      Addresses = 2;
+    if (Word == "2addr" || Word == "pk" || Word == "x2" ||
+        Word.starts_with("read2") || Word.starts_with("write2"))
+      Count = 2;
+    else if (Bytes)
+      continue;
     else if (Word.consume_front("dwordx") && to_integer(Word, Number))
       Bytes = 4 * Number;
     else if (Word.size() > 1 && StringRef("buif").contains(Word[0]) &&
-             to_integer(Word.drop_front(), Number))
+             to_integer(Word.ltrim("buif"), Number))
       Bytes = Number / 8;
     else
       Bytes = Word == "dword"           ? 4
               : Word.ends_with("short") ? 2
               : Word.ends_with("byte")  ? 1
-                                        : Bytes;
+                                        : 0;
   }
-  return Bytes * Addresses;
+  // Before gfx11, an atomic on one word names no size.
+  return Count * (!Bytes && Mnemonic.contains("_atomic_") ? 4 : Bytes);
 }
 
 const ControlFlow *CodeModel::functionAt(Pc Where) {

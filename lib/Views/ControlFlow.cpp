@@ -1,6 +1,7 @@
 //===- ControlFlow.cpp - A function's branches and loops ------------------===//
 
 #include "Views/ControlFlow.h"
+#include "Views/FunctionReader.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -8,45 +9,18 @@ using namespace sqtt;
 
 ControlFlow::ControlFlow(Program &Code, TraceFormat Format, Pc Begin,
                          uint64_t Size) {
-  for (Pc At = Begin; At.Address - Begin.Address < Size;) {
-    std::optional<CodeInfo> Info = Code.describe(Format, At);
-    if (!Info)
-      break;
-    Nodes.push_back({At, *Info, std::nullopt});
-    // A listing does not tell the size of a function's last instruction.
-    if (!Info->Size)
-      break;
-    At = At + Info->Size;
+  std::map<Pc, CodeInfo> Instructions = readFunction(Code, Format, Begin, Size);
+  for (const auto &[Where, Info] : Instructions)
+    Nodes.push_back({Where, Info, std::nullopt});
+  auto Each = Instructions.cbegin();
+  for (Node &Jump : Nodes) {
+    std::optional<Pc> To = targetOf(Instructions, Each++);
+    Jump.Target = To ? indexOf(*To) : std::nullopt;
+    if (Jump.Target)
+      Nodes[*Jump.Target].IsTarget = true;
   }
-  for (auto [Index, Own] : enumerate(Nodes)) {
-    std::optional<Pc> To;
-    if (Own.Info.Class == InstClass::Branch ||
-        Own.Info.Class == InstClass::ConditionalBranch)
-      To = Own.Where + (int64_t(Own.Info.Size) + Own.Info.Operand);
-    else if (Own.Info.Class == InstClass::IndirectJump)
-      To = longTarget(Index);
-    Own.Target = To ? indexOf(*To) : std::nullopt;
-    if (Own.Target)
-      Nodes[*Own.Target].IsTarget = true;
-  }
-  if (!Nodes.empty())
-    findLoops();
+  findLoops();
   finishLoops();
-}
-
-std::optional<Pc> ControlFlow::longTarget(uint32_t Jump) const {
-  constexpr uint32_t MaxBefore = 8;
-  std::optional<int32_t> Added;
-  for (uint32_t Back = 1; Back <= std::min(Jump, MaxBefore); ++Back) {
-    const Node &Own = Nodes[Jump - Back];
-    if (Own.Info.Register != Nodes[Jump].Info.Register)
-      continue;
-    if (Own.Info.Role == PcArithmetic::AddLiteral)
-      Added = Own.Info.Operand;
-    else if (Own.Info.Role == PcArithmetic::GetPc && Added)
-      return Own.Where + (int64_t(Own.Info.Size) + *Added);
-  }
-  return std::nullopt;
 }
 
 std::optional<uint32_t> ControlFlow::indexOf(Pc Where) const {
@@ -60,10 +34,7 @@ std::optional<uint32_t> ControlFlow::indexOf(Pc Where) const {
 SmallVector<uint32_t, 2> ControlFlow::successors(uint32_t Index) const {
   SmallVector<uint32_t, 2> Next;
   const Node &Own = Nodes[Index];
-  if (Index + 1 < Nodes.size() &&
-      !is_contained({InstClass::Branch, InstClass::IndirectJump, InstClass::End,
-                     InstClass::Padding},
-                    Own.Info.Class))
+  if (Index + 1 < Nodes.size() && fallsThrough(Own.Info.Class))
     Next.push_back(Index + 1);
   if (Own.Target)
     Next.push_back(*Own.Target);
@@ -76,10 +47,18 @@ void ControlFlow::findLoops() {
   constexpr uint32_t Unseen = UINT32_MAX;
   std::vector<uint32_t> Order, First(Nodes.size(), Unseen), Last(Nodes.size());
   std::vector<SmallVector<uint32_t, 2>> Before(Nodes.size());
-  std::vector<std::pair<uint32_t, unsigned>> Path = {{0, 0}};
-  First[0] = 0;
-  Order.push_back(0);
-  while (!Path.empty()) {
+  std::vector<std::pair<uint32_t, unsigned>> Path;
+  // After the entry, the search starts again wherever a computed jump may lead.
+  for (uint32_t Root = 0; Root < Nodes.size();) {
+    if (Path.empty() && First[Root] != Unseen) {
+      ++Root;
+      continue;
+    }
+    if (Path.empty()) {
+      First[Root] = Order.size();
+      Order.push_back(Root);
+      Path.emplace_back(Root, 0);
+    }
     auto [At, Tried] = Path.back();
     SmallVector<uint32_t, 2> Next = successors(At);
     if (Tried == Next.size()) {

@@ -47,7 +47,7 @@ public:
     const Loop *In = nullptr;
   };
 
-  /// Reads the \p Size bytes from \p Begin, as far as they are instructions.
+  /// Reads the \p Size bytes from \p Begin, as readFunction() does.
   ControlFlow(Program &Code, TraceFormat Format, Pc Begin, uint64_t Size);
   ControlFlow(const ControlFlow &) = delete;
 
@@ -59,7 +59,6 @@ public:
   std::deque<Loop> Loops;
 
 private:
-  std::optional<Pc> longTarget(uint32_t Jump) const;
   void findLoops();
   void finishLoops();
 };

@@ -2,6 +2,7 @@
 
 #include "Views/Diagnosis.h"
 #include "Decoder/UserData.h"
+#include "Views/CaptureAdvice.h"
 #include "sqtt/Decoder/Token.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -31,11 +32,19 @@ static std::string engines(const std::set<unsigned> &Numbers) {
   return (Numbers.size() == 1 ? "engine " : "engines ") + listOfRanges(Numbers);
 }
 
-static StringRef adviceFor(Anomaly Kind) {
+/// From gfx10 on, only one SIMD is traced to begin with.
+static std::string adviseTracingLess(std::optional<TraceFormat> Format) {
+  return Format == TraceFormat::Gfx9
+             ? "Trace less at once: fewer SIMDs (--att-simd-select), or fewer "
+               "counters."
+             : "Trace less at once: fewer engines (--att-shader-engine-mask), "
+               "or fewer markers.";
+}
+
+static std::string adviceFor(Anomaly Kind, std::optional<TraceFormat> Format) {
   switch (Kind) {
   case Anomaly::PacketsLost:
-    return "Trace less at once: fewer SIMDs (--att-simd-select), or fewer "
-           "counters.";
+    return adviseTracingLess(Format);
   case Anomaly::Truncated:
     return "Copy the file again.";
   case Anomaly::UnfinishedWave:
@@ -110,7 +119,19 @@ void Diagnosis::checkFiles() {
     add({Finding::Note, "trace_stalls",
          "tracing held the shaders up on " + engines(Stalled) +
              ", so some stalls are not the kernel's own",
-         "Trace fewer SIMDs (--att-simd-select).", *Stalled.begin()});
+         adviseTracingLess(Open.format()), *Stalled.begin()});
+}
+
+std::string sqtt::adviseOnTracedUnit(const Survey &Covered) {
+  CaptureAdvice Advice = adviseWhereToTrace(Covered);
+  if (Advice.TargetCu)
+    return "To trace where waves ran, give " + Advice.flags() +
+           ", or launch more workgroups.";
+  if (Advice.TraceAllEngines)
+    return "Waves ran only in shader array 1, which cannot be traced in "
+           "detail: launch more workgroups, or give " +
+           Advice.flags() + ".";
+  return "Launch more workgroups.";
 }
 
 void Diagnosis::explainNoDetail() {
@@ -119,21 +140,19 @@ void Diagnosis::explainNoDetail() {
     if (Starts.empty() || !Engine.Trace.Header)
       continue;
     const TraceHeader &Header = *Engine.Trace.Header;
-    uint8_t Busiest = max_element(Starts, less_second())->first;
     bool RanOnUnit = Header.TracedCu && Starts.count(*Header.TracedCu);
+    std::string Advice = adviseOnTracedUnit(Result);
+    if (none_of(Result.Engines, std::mem_fn(&EngineSurvey::ShaderWords)) &&
+        !Result.Kernels.empty() &&
+        mayFilterMarkers(Open, Result.Kernels.front()))
+      Advice += " The kernel's filter let none of these waves send markers, so "
+                "compile it with SQTT_SCOPE_CU=-1 too.";
     add({Finding::Warning, "no_traced_waves",
          formatv("no wave ran on the traced {0}, so there are no instructions",
                  RanOnUnit || !Header.TracedCu
                      ? "SIMD"
                      : "unit, " + unitName(Header.Format, *Header.TracedCu)),
-         RanOnUnit ? "Change --att-simd-select, or launch more workgroups."
-                   : formatv("Most waves of engine {0} ran on {1}: give "
-                             "--att-target-cu={2}, "
-                             "or launch more workgroups.",
-                             Engine.Number, unitName(Header.Format, Busiest),
-                             Busiest & 0x7F)
-                         .str(),
-         Engine.Number});
+         Advice, Engine.Number});
     return;
   }
 }
@@ -149,6 +168,14 @@ void Diagnosis::checkWaves() {
       Empty.insert(Engine.Number);
     if (Engine.Waves.Silent)
       Silent.insert(Engine.Number);
+    if (Engine.SaturatedRecords)
+      add({Finding::Warning, "saturated_time",
+           formatv(
+               "a record holds {0:N} cycles at most, so the rest of a "
+               "longer instruction counts as idle time: {1:N} on engine {2}",
+               Instruction::MaxDuration, Engine.SaturatedRecords,
+               Engine.Number),
+           "", Engine.Number});
   }
   bool HasWaves = HasAny(Result.Waves);
   if (!Empty.empty())
@@ -205,7 +232,7 @@ void Diagnosis::checkAnomalies() {
                  engines(Own.Engines), Own.First.Time, Offset,
                  Own.Engines.size() > 1 ? " of engine " + std::to_string(Engine)
                                         : ""),
-         adviceFor(Kind).str(), Engine, Own.First.Time, Offset});
+         adviceFor(Kind, Open.format()), Engine, Own.First.Time, Offset});
   }
 }
 

@@ -10,6 +10,9 @@ namespace sqtt {
 /// Fills in the findings of \p Result, warnings first.
 void diagnose(Capture &Open, Survey &Result);
 
+/// What to change, for a dispatch none of whose waves was traced in detail.
+std::string adviseOnTracedUnit(const Survey &Covered);
+
 /// Otherwise they keep their order.
 void putWarningsFirst(std::vector<Finding> &Findings);
 

@@ -1,6 +1,7 @@
 //===- Dispatches.cpp - The dispatches that a user means ------------------===//
 
 #include "Views/Dispatches.h"
+#include "Views/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -129,7 +130,7 @@ Error ChosenDispatches::keepKernel(const DispatchChoice &Choice) {
     for (const KernelSurvey &Kernel : surveyWithoutStitching(Open).Kernels) {
       Matches |= Kernel.matches(Waves.Kernel, /*InAnyCase=*/false);
       MatchesInAnyCase |= Kernel.matches(Waves.Kernel, /*InAnyCase=*/true);
-      Names.insert(Choice.ShowName(Kernel.name()));
+      Names.insert(Kernel.name());
     }
     if (MatchesInAnyCase)
       (Matches ? InThisCase : InAnyCase).push_back(Files);
@@ -139,7 +140,11 @@ Error ChosenDispatches::keepKernel(const DispatchChoice &Choice) {
   if (Dispatches.empty())
     return createStringError(
         "no kernel's name contains '" + Waves.Kernel + "'" +
-        (Names.empty() ? "" : "; these ran:\n" + join(Names, "\n")));
+        (Names.empty()
+             ? ""
+             : "; these ran:\n" +
+                   join(abbreviateNames(to_vector(Names), Choice.NameWidth),
+                        "\n")));
   return Error::success();
 }
 

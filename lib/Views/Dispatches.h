@@ -21,8 +21,8 @@ struct DispatchChoice : CaptureNames {
   std::string Kernel, Compat = "default";
   std::vector<unsigned> Engines;
   bool AssumeEntry = false;
-  /// How an error lists a kernel.
-  std::function<std::string(llvm::StringRef)> ShowName = &llvm::StringRef::str;
+  /// An error that lists kernels abbreviates their names to this.
+  size_t NameWidth = SIZE_MAX;
 };
 
 class ChosenDispatches {

@@ -1,5 +1,6 @@
 //===- MarkerDiagnosis.cpp - Why markers are missing, and the cure --------===//
 
+#include "Views/CaptureAdvice.h"
 #include "Views/Diagnosis.h"
 #include "Views/MarkerView.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -80,18 +81,32 @@ static void checkFuncmaps(Capture &Open, Survey &Covered) {
   }
 }
 
-static Finding explainFilter(const Survey &Covered) {
-  std::set<unsigned> Units;
-  for (const EngineSurvey &Engine : Covered.Engines)
-    for (const auto &[Cu, Starts] : Engine.Occupancy.StartsByCu)
-      Units.insert(Cu & 0x7F);
-  return {Finding::Warning, "no_marker_words",
-          formatv("the code has markers, but no wave sent one. By default only "
-                  "waves on CUs 0 and 1 send (WGPs from gfx10 on), and these "
-                  "ran on {0}",
-                  listOfRanges(Units)),
-          "Compile with SQTT_SCOPE_CU=-1 to hear from all, check the other "
-          "SQTT_SCOPE_ masks, or launch more workgroups."};
+static Finding explainNoWords(Capture &Open, const Survey &Covered,
+                              const KernelSurvey &Kernel) {
+  Finding Silence{Finding::Warning, "no_marker_words",
+                  "the code has markers, but no wave sent one"};
+  if (mayFilterMarkers(Open, Kernel)) {
+    std::set<unsigned> Units;
+    for (const EngineSurvey &Engine : Covered.Engines)
+      for (const auto &[Cu, Starts] : Engine.Occupancy.StartsByCu)
+        Units.insert(Cu & 0x7F);
+    Silence.Message += formatv(
+        ". It was compiled with a filter, which lets only some {0} or waves "
+        "send, and these ran on {1}",
+        Open.format() == TraceFormat::Gfx9 ? "CUs" : "WGPs",
+        listOfRanges(Units));
+    Silence.Advice = "Compile with SQTT_SCOPE_CU=-1 to hear from all, check "
+                     "the other SQTT_SCOPE_ masks, or launch more workgroups.";
+  } else if (!Covered.Waves.Traced && (Open.format() == TraceFormat::Gfx11 ||
+                                       Open.format() == TraceFormat::Gfx12)) {
+    Silence.Message += ". On this GPU, ROCm 7.0 keeps only the markers of the "
+                       "unit that is traced in detail, and no wave ran there";
+    Silence.Advice = adviseOnTracedUnit(Covered);
+  } else {
+    Silence.Advice = "Check that this kernel reaches a marker, and that the "
+                     "SQTT_SCOPE_ masks let its waves send.";
+  }
+  return Silence;
 }
 
 /// Says what the kernel that came nearest to sending markers lacks.
@@ -101,7 +116,7 @@ static Finding explainSilence(Capture &Open, const Survey &Covered) {
     Pc Entry = Open.entryOrAssumed(Kernel.Entry);
     const Funcmap *Map = Open.code().funcmapAt(Entry);
     if (Map && !Map->Markers.empty())
-      return explainFilter(Covered);
+      return explainNoWords(Open, Covered, Kernel);
     if (Map && !Map->empty())
       Nearest = {Finding::Warning, "no_markers",
                  "'" + Open.code().originOf(Entry) +

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Views/MarkerInstructions.h"
+#include "Views/FunctionReader.h"
 #include "Views/RegisterUse.h"
 
 using namespace llvm;
@@ -82,22 +83,15 @@ static Step describe(uint64_t Address, InstClass Class, StringRef Text) {
 
 Slicer::Slicer(Program &Code, TraceFormat Format, Pc Begin, uint64_t Size) {
   std::vector<std::pair<uint32_t, uint64_t>> Branches;
-  for (Pc At = Begin; At.Address - Begin.Address < Size;) {
-    std::optional<CodeInfo> Info = Code.describe(Format, At);
-    if (!Info)
-      break;
+  for (const auto &[At, Info] : readFunction(Code, Format, Begin, Size)) {
     uint32_t Index = Steps.size();
-    Step &Own =
-        Steps.emplace_back(describe(At.Address, Info->Class, Code.text(At)));
-    At = At + std::max<unsigned>(Info->Size, 4);
-    if (!is_contained(
-            {InstClass::Branch, InstClass::IndirectJump, InstClass::End},
-            Info->Class))
-      Own.Successors[0] = Index + 1;
+    Steps.push_back(describe(At.Address, Info.Class, Code.text(At)));
+    if (fallsThrough(Info.Class))
+      Steps.back().Successors[0] = Index + 1;
     if (is_contained({InstClass::Branch, InstClass::ConditionalBranch,
                       InstClass::SubvectorLoop},
-                     Info->Class))
-      Branches.emplace_back(Index, (At + Info->Operand).Address);
+                     Info.Class))
+      Branches.emplace_back(Index, (At + Info.Size + Info.Operand).Address);
   }
   if (!Steps.empty())
     Steps.back().Successors[0] = None;

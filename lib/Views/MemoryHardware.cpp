@@ -5,7 +5,8 @@
 // docs/empirical-lds/lds_summary.md. Its
 // docs/amdgpu_kernel_optimization_guide.md gives the groups of gfx942's writes,
 // which are neighbouring lanes. Other processors' writes are assumed to be so
-// too.
+// too. The 64 banks of gfx1250 are from LLVM's AMDGPU.td, and its groups are
+// assumed to be neighbours, as gfx1201's are.
 //
 // Lines are those of Linux's amdkfd/kfd_crat.c for gfx90a, gfx942, gfx10 and
 // gfx11. Those of gfx950, and from gfx12 on, are assumed to have stayed.
@@ -29,7 +30,7 @@ constexpr MemoryHardware Table[] = {
     {"gfx10", Generation::Gfx103, 128, 32, "01231032", false},
     {"gfx110", Generation::Gfx11, 128, 32, "01231032", true},
     {"gfx11", Generation::Gfx11, 128, 32, "01231032", false},
-    {"gfx125", Generation::Gfx125, 128, 32, "00112233", false},
+    {"gfx125", Generation::Gfx125, 128, 64, "00001111", false},
     {"gfx120", Generation::Gfx12, 128, 32, "00112233", true},
     {"gfx12", Generation::Gfx12, 128, 32, "00112233", false},
 };

@@ -3,6 +3,7 @@
 #include "Views/MemoryUse.h"
 #include "Views/AddressSites.h"
 #include "Views/Diagnosis.h"
+#include "Views/SiteInstructions.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <deque>
 
@@ -29,6 +30,7 @@ void AccessTally::offer(const LaneAddresses &Addresses, unsigned Width,
 AccessTally &AccessTally::operator+=(const AccessTally &More) {
   Records += More.Records;
   Instructions += More.Instructions;
+  Unjudged += More.Unjudged;
   ActiveLanes += More.ActiveLanes;
   Lanes += More.Lanes;
   for (auto [Own, Other] : zip(Shapes, More.Shapes))
@@ -53,9 +55,9 @@ namespace {
 class AccessCounter final : public MarkerView {
 public:
   AccessCounter(Capture &Open, size_t Engine, const MemoryOptions &Options,
-                const MemoryHardware &Gpu)
+                const MemoryHardware &Gpu, SiteInstructions &Code)
       : MarkerView(Open, Engine, Options.Waves),
-        AssumedWidth(Options.AssumedWidth), Gpu(Gpu) {}
+        AssumedWidth(Options.AssumedWidth), Gpu(Gpu), Sites(&Code) {}
 
   SiteRows Rows;
 
@@ -78,7 +80,9 @@ void AccessCounter::countInstruction(const KnownSite &Site,
                                      AccessTally &Sum) const {
   AccessShape Shape = AccessShape::of(Lanes, Width);
   AccessDemand Demand;
-  if (Site.Record.Layout == AddressLayout::Lds)
+  if (!Width)
+    ++Sum.Unjudged;
+  else if (Site.Record.Layout == AddressLayout::Lds)
     Demand = bankTurns(Lanes, Width, Site.Record.Kind, Gpu);
   else if (Site.Record.Layout != AddressLayout::Permute)
     Demand = cacheLines(Lanes, Width, Gpu);
@@ -87,12 +91,13 @@ void AccessCounter::countInstruction(const KnownSite &Site,
   Sum.Lanes += Site.Lanes;
   ++Sum.Shapes[Shape.Kind];
   add(Sum.Demand, Demand);
-  Sum.Widths |= 1U << Width;
+  if (Width)
+    Sum.Widths |= 1U << Width;
   Sum.offer(Lanes, Width, Shape, Demand);
 }
 
 // An access is taken to be no wider than its addresses are aligned, if its
-// width is unknown or it is in LDS: the back end splits a wide one there.
+// width is assumed or it is in LDS: the back end splits a wide one there.
 void AccessCounter::countAccess(const KnownSite &Site, LaneAddresses &Lanes,
                                 unsigned Width, AccessTally &Sum) const {
   uint64_t Bits = 16;
@@ -100,12 +105,12 @@ void AccessCounter::countAccess(const KnownSite &Site, LaneAddresses &Lanes,
   unsigned Alignment = 1U << countr_zero(Bits);
   if (Site.Record.Layout == AddressLayout::Permute) {
     Width = 4;
-  } else if (!Width) {
+  } else if (!Width && AssumedWidth) {
     Width = std::min(AssumedWidth, Alignment);
     Sum.IsWidthAssumed = true;
   }
   unsigned Piece = Width;
-  if (Site.Record.Layout == AddressLayout::Lds)
+  if (Site.Record.Layout == AddressLayout::Lds && !Site.IsFromCode)
     Piece = std::max(Alignment, 4U);
   for (; Width > Piece; Width -= Piece) {
     countInstruction(Site, Lanes, Piece, Sum);
@@ -121,8 +126,10 @@ void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
     const KnownSite *Site = Sites.of(Marker);
     if (!Site)
       continue;
-    AccessRow &Row = Rows[{Marker.Wave->Entry, Site->Id}];
-    if (Row.Sum.Records++ == 0) {
+    AccessRow &Row = Rows[{Marker.Wave->Entry,
+                           Site->MergedInto ? Site->MergedInto : Site->Id}];
+    ++Row.Sum.Records;
+    if (!Row.Id && !Site->MergedInto) {
       Row.Record = Site->Record;
       Row.Location = Marker.Row->Location;
       Row.Entry = Marker.Wave->Entry;
@@ -183,10 +190,19 @@ static void addFindings(Capture &Open, MemoryUse &Result,
   if (AnySite([](const AccessRow &Row) { return Row.Sum.IsWidthAssumed; }))
     Findings.push_back(
         {Finding::Note, "assumed_width",
-         formatv("records marked ? do not give their width; {0} bytes are "
-                 "assumed, or less where the addresses are not so aligned",
-                 AssumedWidth),
-         "Give --assume-width, or compile with SQTT_ADDRESS_FORMAT=compact."});
+         formatv("the sites marked ? are taken to be {0} bytes wide, or less "
+                 "where their addresses are not so aligned",
+                 AssumedWidth)});
+  if (size_t Unknown = count_if(
+          Result.Sites, [](const AccessRow &Row) { return Row.Sum.Unjudged; }))
+    Findings.push_back(
+        {Finding::Warning, "unknown_width",
+         formatv("neither the records nor the code give the width of {0:N} of "
+                 "{1:N} sites, so their cache lines and bank turns are left "
+                 "out",
+                 Unknown, Result.Sites.size()),
+         "Compile with SQTT_ADDRESS_FORMAT=compact, or give sqtt memory "
+         "--assume-width."});
   if (AnySite([](const AccessRow &Row) { return Row.Location.empty(); }))
     Findings.push_back(
         {Finding::Note, "no_lines", "some sites have no source line",
@@ -206,15 +222,19 @@ MemoryUse sqtt::measureMemoryUse(Capture &Open, const MemoryOptions &Options) {
   MemoryUse Result;
   Result.Gpu = &MemoryHardware::of(Open.processor(),
                                    Open.format().value_or(TraceFormat::Gfx9));
+  SiteInstructions Code(Open);
   std::deque<AccessCounter> Counters;
   for (size_t Engine = 0; Engine < Open.files().Engines.size(); ++Engine)
-    Counters.emplace_back(Open, Engine, Options, *Result.Gpu);
+    Counters.emplace_back(Open, Engine, Options, *Result.Gpu, Code);
   Result.Covered = surveyMarkers(Open, Options.Waves, Counters, Result.Words);
 
   SiteRows Merged;
   for (const AccessCounter &Counter : Counters)
     for (const auto &[Key, Row] : Counter.Rows)
-      if (auto [It, IsNew] = Merged.try_emplace(Key, Row); !IsNew)
+      // A wave may have been cut between records that were merged.
+      if (!Row.Sum.Instructions)
+        Result.Records += Row.Sum.Records;
+      else if (auto [It, IsNew] = Merged.try_emplace(Key, Row); !IsNew)
         It->second.Sum += Row.Sum;
   for (auto &[Key, Row] : Merged) {
     Row.Kernel = kernelName(Open, Row.Entry);

@@ -11,6 +11,7 @@ namespace sqtt {
 /// The addresses of one instruction of one wave.
 struct AccessSample {
   LaneAddresses Lanes;
+  /// 0 if it is unknown.
   unsigned Width = 0;
   AccessShape Shape;
   AccessDemand Demand;
@@ -21,6 +22,8 @@ struct AccessTally {
   /// A record stands for several instructions if it lists accesses that are not
   /// merged.
   uint64_t Records = 0, Instructions = 0;
+  /// The instructions whose width is unknown. They are not in `Demand`.
+  uint64_t Unjudged = 0;
   /// The lanes that were active, and all that the waves had.
   uint64_t ActiveLanes = 0, Lanes = 0;
   /// Instructions, by AccessShape::Kinds.
@@ -56,8 +59,9 @@ struct AccessRow {
 
 struct MemoryOptions {
   SurveyOptions Waves;
-  /// In bytes, for records that do not say; a power of two up to 16.
-  unsigned AssumedWidth = 4;
+  /// In bytes, for accesses whose width neither their record nor the code
+  /// gives: a power of two up to 16, or 0 to leave them unjudged.
+  unsigned AssumedWidth = 0;
 };
 
 /// Both rankings have the greatest excess over the ideal first.

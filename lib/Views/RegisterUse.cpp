@@ -136,6 +136,16 @@ static void addOperation(StringRef Text, RegisterUse &Use) {
   Use.WritesMore |= Opcode.starts_with("s_set");
 }
 
+std::optional<unsigned> RegisterUse::firstOf(StringRef Operand) {
+  Set Named = registersOf(Operand);
+  if (Named.none())
+    return std::nullopt;
+  unsigned First = 0;
+  while (!Named[First])
+    ++First;
+  return First;
+}
+
 RegisterUse RegisterUse::of(StringRef Text) {
   RegisterUse Use;
   for (StringRef Operation : split(Text, "::"))

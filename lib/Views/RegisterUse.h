@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include <bitset>
+#include <optional>
 
 namespace sqtt {
 
@@ -32,6 +33,8 @@ struct RegisterUse {
 
   /// \p Text is in LLVM's syntax.
   static RegisterUse of(llvm::StringRef Text);
+  /// The lowest register that one operand names, such as `s[4:7]`.
+  static std::optional<unsigned> firstOf(llvm::StringRef Operand);
 };
 
 } // namespace sqtt

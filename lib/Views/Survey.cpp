@@ -124,6 +124,8 @@ private:
   void onOccupancy(Batch<Occupancy> Records) override;
   void onShaderData(Batch<ShaderData> Records) override {
     Result.ShaderWords += Records.Size;
+    for (const ShaderData &Word : Records)
+      Result.Senders[Word.Where.Cu * 4 + Word.Where.Simd] = true;
     View.onShaderData(Records);
   }
   void onCounters(Batch<CounterSample> Records) override {
@@ -222,6 +224,11 @@ void EngineTally::onWave(Wave &W) {
     Kernel->Waves.Instructions += W.Instructions.size();
     Kernel->Waves.Cycles += std::max<int64_t>(W.End - W.Begin, 0);
   }
+  if (W.End - W.Begin >= Instruction::MaxDuration)
+    Result.SaturatedRecords +=
+        count_if(W.Instructions, [](const Instruction &Record) {
+          return Record.duration() == Instruction::MaxDuration;
+        });
   if (IsWanted)
     View.onNumberedWave(W, Number);
 }
@@ -246,6 +253,7 @@ void EngineTally::onOccupancy(Batch<Occupancy> Records) {
       continue;
     ++Kernel->Waves.Seen;
     ++Own.StartsByCu[Record.Where.Cu];
+    ++Own.StartsBySimd[Record.Where.Cu * 4 + Record.Where.Simd];
     ++Running;
     Own.SimdsUsed += !(Simd & IsUsed);
     Simd |= Slot | IsUsed;
@@ -271,6 +279,30 @@ void EngineTally::run(size_t Engine) {
   View.finish(Result, Stitching ? &Stitching->code() : nullptr);
 }
 
+/// For each place at which another function's symbol parts from the kernel's,
+/// one such symbol. Instances of a template part late, so the latest are kept.
+static std::vector<std::string> lookalikesOf(Capture &Open,
+                                             const KernelSurvey &Kernel) {
+  constexpr size_t Most = 8;
+  const CodeObject *Object = Open.code().objectOf(Kernel.Entry);
+  if (!Object)
+    return {};
+  std::map<size_t, std::string_view, std::greater<>> ByCommonLength;
+  const std::string &Symbol = Kernel.Symbol;
+  for (const CodeImage::Function &Other : Object->image().functions())
+    if (Other.Name != Symbol)
+      ByCommonLength.emplace(std::mismatch(Symbol.begin(), Symbol.end(),
+                                           Other.Name.begin(), Other.Name.end())
+                                     .first -
+                                 Symbol.begin(),
+                             Other.Name);
+  std::vector<std::string> Symbols;
+  for (std::string_view Other : make_second_range(ByCommonLength))
+    if (Symbols.size() < Most)
+      Symbols.emplace_back(Other);
+  return Symbols;
+}
+
 static void mergeEngines(Capture &Open, Survey &Result) {
   std::map<Pc, KernelTally> Kernels;
   for (const EngineSurvey &Engine : Result.Engines) {
@@ -285,6 +317,8 @@ static void mergeEngines(Capture &Open, Survey &Result) {
     return std::tie(B.Tally.Waves.Instructions, B.Tally.Waves.Seen, A.Entry) <
            std::tie(A.Tally.Waves.Instructions, A.Tally.Waves.Seen, B.Entry);
   });
+  if (!Result.Kernels.empty())
+    Result.Lookalikes = lookalikesOf(Open, Result.Kernels.front());
 }
 
 Survey sqtt::survey(Capture &Open, const SurveyOptions &Options,

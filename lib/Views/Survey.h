@@ -9,6 +9,7 @@
 #define SQTT_LIB_VIEWS_SURVEY_H
 
 #include "Capture/Capture.h"
+#include <bitset>
 #include <set>
 
 namespace sqtt {
@@ -62,6 +63,8 @@ struct KernelTally {
 struct OccupancyTally {
   /// The waves that began on each unit.
   std::map<uint8_t, uint64_t> StartsByCu;
+  /// The same, by four times the unit plus the SIMD.
+  std::map<unsigned, uint64_t> StartsBySimd;
   unsigned SimdsUsed = 0, PeakPerSimd = 0;
   /// From the first start to the last end, and the running waves summed over
   /// it.
@@ -81,6 +84,10 @@ struct EngineSurvey {
   /// the surveys of thousands of dispatches may be kept.
   std::map<uint64_t, uint64_t> LoadSizes;
   uint64_t ShaderWords = 0, CounterSamples = 0, ClockPairs = 0, TraceStalls = 0;
+  /// The SIMDs that sent shader data, by four times the unit plus the SIMD.
+  std::bitset<1024> Senders;
+  /// Instructions that lasted longer than their records can hold.
+  uint64_t SaturatedRecords = 0;
 
   /// Whether its waves' totals may be too low.
   bool isIncomplete() const;
@@ -111,6 +118,8 @@ struct Survey {
   std::vector<EngineSurvey> Engines;
   /// The one with most instructions, and then with most waves, comes first.
   std::vector<KernelSurvey> Kernels;
+  /// Symbols in the first kernel's object that its name must be told from.
+  std::vector<std::string> Lookalikes;
   WaveCounts Waves;
   /// Whether data was lost, so that totals are lower bounds.
   bool IsIncomplete = false;

@@ -20,13 +20,14 @@ static EnumSetFlag<Grouping>
        OWN);
 static cl::opt<unsigned> AssumedWidth(
     "assume-width", cl::value_desc("bytes"),
-    cl::init(MemoryOptions().AssumedWidth),
-    cl::desc("The width of accesses whose records have none (default: 4)"),
+    cl::desc(
+        "The width of accesses that neither their records nor the code give"),
     OWN);
 #undef OWN
 
 Error sqtt::runMemory() {
-  if (!isPowerOf2_32(AssumedWidth) || AssumedWidth > 16)
+  if (AssumedWidth.getNumOccurrences() &&
+      (!isPowerOf2_32(AssumedWidth) || AssumedWidth > 16))
     return createStringError("--assume-width must be 1, 2, 4, 8 or 16");
   Expected<Selection> Chosen = Selection::fromFlags();
   if (!Chosen)

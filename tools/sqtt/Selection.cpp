@@ -120,9 +120,7 @@ Expected<Selection> Selection::from(const CaptureNames &Names) {
   parallel::strategy = hardware_concurrency(Jobs);
   parallel::strategy.Limit = true;
   DispatchChoice Choice{Names, Kernel, Compat, Engines, AssumeEntry};
-  Choice.ShowName = [](StringRef Name) {
-    return shortened(Name, textWidth() - 2);
-  };
+  Choice.NameWidth = textWidth() - 2;
   if (Error Why = Own.choose(Choice))
     return Why;
   return Own;

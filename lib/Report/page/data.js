@@ -37,6 +37,13 @@ export const linesOf = once(async (/** @type {number} */ part) =>
 /** @type {Index} */
 export const index = await jsonOf(Number(document.body.dataset.index));
 
+const shortNames = new Map(index.short_names);
+
+/** A function's name for a label, with what tells it from others. @param {string} name */
+export function shortName(name) {
+  return shortNames.get(name) ?? name;
+}
+
 /** @param {number} dispatch @returns {Promise<Views>} */
 export function viewsOf(dispatch) {
   return jsonOf(index.dispatches[dispatch].part);

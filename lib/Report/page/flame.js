@@ -1,4 +1,5 @@
 // Flame graphs of the marked scopes, and of functions, lines and opcodes.
+import { shortName } from "./data.js";
 import { fill, h, nothing, section, sheet, styled, withTip } from "./dom.js";
 import { amount, lineText, pcText, percent } from "./format.js";
 import { paleColour } from "./palette.js";
@@ -39,7 +40,7 @@ function flameGraph(boxes, whole, focus, hrefOf) {
     const box = h(
       "a",
       { href: hrefOf(at), className: at === focus ? "selected" : "", ariaLabel: name },
-      width > 0.02 && (width < 0.1 ? name.replace(/^.*(?=:\d+$)/, "") : name),
+      width > 0.02 && shortName(width < 0.1 ? name.replace(/^.*(?=:\d+$)/, "") : name),
     );
     styled(box, {
       left: `${(100 * (left - from)) / span}%`,
@@ -79,8 +80,8 @@ function scopeTables({ scopes, points, cycles }) {
       cell: ({ depth, name, kind, path }) => [
         "\u2003".repeat(depth),
         kind === "kernel" || kind === "addresses"
-          ? name
-          : linkTo("timeline", scopeParams(path), name),
+          ? shortName(name)
+          : linkTo("timeline", scopeParams(path), shortName(name)),
       ],
     },
     {

@@ -2,7 +2,7 @@
 import { barriersPage } from "./barriers.js";
 import { codePage } from "./code.js";
 import { comparisonPage } from "./comparison.js";
-import { index, viewsOf } from "./data.js";
+import { index, shortName, viewsOf } from "./data.js";
 import { chooser, fill, h, showTip } from "./dom.js";
 import { flamePage } from "./flame.js";
 import { loopsPage } from "./loops.js";
@@ -70,7 +70,7 @@ const dispatchChooser = chooser(
   index.dispatches.map(({ dispatch, kernel }, at) => [
     String(at),
     index.comparison === null
-      ? `Dispatch ${dispatch}: ${kernel?.slice(0, 60) ?? "no wave"}`
+      ? `Dispatch ${dispatch}: ${shortName(kernel ?? "no wave")}`
       : ["Before", "After"][at],
   ]),
   (value) => showDispatch(Number(value)),
@@ -108,8 +108,9 @@ function announceTheme() {
 /** @param {Views} views @param {number} dispatch */
 function showFrame({ summary, words }, dispatch) {
   const kernel = index.dispatches[dispatch].kernel ?? words.title;
-  document.title = `${kernel.slice(0, 80)} · SQTT`;
-  kernelTitle.textContent = kernelTitle.title = kernel;
+  document.title = `${shortName(kernel)} · SQTT`;
+  kernelTitle.textContent = shortName(kernel);
+  kernelTitle.title = kernel;
   dispatchChooser.value = String(dispatch);
   const tags = [
     summary.times_are_made_up && "Emulated: times are made up",

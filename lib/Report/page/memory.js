@@ -55,7 +55,7 @@ function wordGrid(words, columns, rowOf, headOf) {
 
 /** @param {Sample} sample @param {Memory["hardware"]} hardware */
 function laneDiagram({ lanes, width, bank_turns, cache_lines }, { cache_line_bytes, lds_banks }) {
-  if (cache_lines) {
+  if (cache_lines && width) {
     const columns = cache_line_bytes / 4;
     return [
       h(
@@ -71,7 +71,7 @@ function laneDiagram({ lanes, width, bank_turns, cache_lines }, { cache_line_byt
       ),
     ];
   }
-  if (!bank_turns)
+  if (!bank_turns || !width)
     return h(
       "p",
       "sketch",
@@ -119,7 +119,7 @@ function siteSection(views, site, hardware) {
       ? [
           figures([
             ["Pattern", sample.pattern],
-            ["Bytes a lane", amount(sample.width)],
+            ["Bytes a lane", sample.width ? amount(sample.width) : "unknown"],
             ["Stride", sample.stride !== null && amount(sample.stride)],
             [sample.bank_turns ? "Turns" : "Cache lines", demand && amount(demand.actual)],
             ["Ideal", demand && amount(demand.ideal)],

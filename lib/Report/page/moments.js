@@ -1,4 +1,5 @@
 // What the timeline says: of a moment of a wave, of a marker, and of what it holds.
+import { shortName } from "./data.js";
 import { h, styled } from "./dom.js";
 import { amount, counted, pcText, spaced } from "./format.js";
 import { stateOf } from "./painter.js";
@@ -25,7 +26,7 @@ function waveText({ waves, slots, tables }, wave) {
   );
   return [
     waves.number[wave] < 0 ? "A wave" : `Wave ${waves.number[wave]}`,
-    tables.kernels.length > 1 && ` of ${tables.kernels[waves.kernel[wave]].slice(0, 60)}`,
+    tables.kernels.length > 1 && ` of ${shortName(tables.kernels[waves.kernel[wave]])}`,
     `: ${counted(waves.cycles[wave], "cycle")} from ${amount(waves.begin[wave])}`,
     waves.instructions[wave] > 0 && `, ${counted(waves.instructions[wave], "instruction")}`,
     `. ${unitText(slot)}, SIMD ${slot.simd}, slot ${slot.slot}.`,

@@ -24,7 +24,7 @@ export function occupancyChart({ timeline, measured, limit }, others = []) {
 /** @param {Views["counters"]} counters @param {number} cycles */
 function counterCharts(counters, cycles) {
   if (!counters) {
-    return nothing("The trace has none. On gfx9, rocprofv3 samples them with --att-perfcounters.");
+    return nothing("The trace has none. On gfx9, record with --att-activity 8 to sample them.");
   }
   const { bucket_cycles: bucket, series } = counters;
   return series.map(({ name, total, rates }) => [

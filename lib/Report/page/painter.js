@@ -1,5 +1,6 @@
 // Draws the timeline. Each pixel shows what was going on at its middle, so the work does not grow
 // with the trace.
+import { shortName } from "./data.js";
 import { amount, roundStep } from "./format.js";
 import { classOf, inkOn, paleColour, stateColours, themeColour } from "./palette.js";
 import { firstThat, interpolate } from "./waves.js";
@@ -144,7 +145,8 @@ export class Painter {
       if (mark === undefined) return;
       x = Math.max(x, Math.floor(this.xOf(engine, begin[mark])));
       const text =
-        this.#data.tables.names[name[mark]] + (value[mark] < 0 ? "" : ` = ${value[mark]}`);
+        shortName(this.#data.tables.names[name[mark]]) +
+        (value[mark] < 0 ? "" : ` = ${value[mark]}`);
       if (cycles[mark] < 0) {
         const next = at + 1 < marks.length ? this.xOf(engine, begin[marks[at + 1]]) : this.width;
         pen.fillStyle = this.#theme.text;

@@ -207,7 +207,7 @@ interface Lane {
 }
 interface Sample {
   pattern: string;
-  width: number;
+  width: number | null;
   stride: number | null;
   lanes: Lane[];
   cache_lines: Demand | null;
@@ -335,6 +335,7 @@ interface Index {
     part: number;
   }[];
   comparison: number | null;
+  short_names: [string, string][];
   causes: Record<string, string>;
 }
 
