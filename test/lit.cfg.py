@@ -85,3 +85,7 @@ if data := lit_config.params.get("data"):
 if peer := lit_config.params.get("peer"):
     config.available_features.add("peer")
     config.substitutions.append(("%peer", quoted(peer)))
+
+if scripts := lit_config.params.get("rocprofv3"):
+    config.available_features.add("rocprofv3")
+    config.substitutions.append(("%rocprofv3", quoted(scripts)))

@@ -20,14 +20,17 @@ sqtt_add_tool(sqtt
   sqtt/OccupancyCommand.cpp
   sqtt/ProfileCommand.cpp
   sqtt/Progress.cpp
+  sqtt/RecordCommand.cpp
   sqtt/ReportCommand.cpp
   sqtt/ReportFlags.cpp
   sqtt/Selection.cpp
   sqtt/SourceFlags.cpp
   sqtt/sqtt.cpp
-  USES SQTTProfile SQTTReport SQTTSupport
+  USES SQTTProfile SQTTRecord SQTTReport SQTTSupport
   EXPORT
 )
+# sqtt record gives it to rocprofv3.
+add_dependencies(sqtt rocprof-trace-decoder)
 
 sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport EXPORT)
 

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--rocm FOLDER] [--filter REGEX]
+usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--rocm FOLDER] [--rocprofv3 FOLDER] [--filter REGEX]
   --lint              also run the formatters and linters; warnings become errors
   --large             also run the Python tests that need Triton, Dask and the data frame packages,
                       and give the tests of the wheel's sqtt-cc the clang of LLVM 19
@@ -12,6 +12,7 @@ usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDE
   --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
   --peer FILE         also have AMD's decoder 0.1.6, in FILE, read the emulator's traces
   --rocm FOLDER       also instrument ROCm's libraries, from FOLDER (see docs/running.md)
+  --rocprofv3 FOLDER  also check sqtt record's flags with each version of rocprofv3.py in FOLDER
   --filter REGEX      run only the tests whose names match"
 packages=()
 has_captures=0
@@ -40,6 +41,11 @@ while (($#)); do
   --peer)
     [[ -f ${2:-} ]] || die "--peer needs a file, and '${2:-}' is none"
     lit_arguments+=(--param "peer=$(realpath "$2")")
+    shift
+    ;;
+  --rocprofv3)
+    [[ -d ${2:-} ]] || die "--rocprofv3 needs a folder, and '${2:-}' is none"
+    lit_arguments+=(--param "rocprofv3=$(realpath "$2")")
     shift
     ;;
   --filter)

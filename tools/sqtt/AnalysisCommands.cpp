@@ -10,8 +10,9 @@ using namespace llvm;
 using namespace sqtt;
 
 static Error show(const ProfileReport &Report,
-                  std::initializer_list<bool ProfileOptions::*> Parts) {
-  Expected<Selection> Chosen = Selection::fromFlags();
+                  std::initializer_list<bool ProfileOptions::*> Parts,
+                  const CaptureNames &Names = namesFromFlags()) {
+  Expected<Selection> Chosen = Selection::from(Names);
   if (!Chosen)
     return Chosen.takeError();
   ProfileOptions Options{Chosen->Waves, Chosen->Part};
@@ -43,6 +44,14 @@ static Error show(const ProfileReport &Report,
   return Chosen->print([&](raw_ostream &Out) { Out << Text; });
 }
 
+constexpr std::initializer_list<bool ProfileOptions::*> AllParts = {
+    &ProfileOptions::Loops, &ProfileOptions::Waits, &ProfileOptions::Barriers,
+    &ProfileOptions::Occupancy};
+
+Error sqtt::runSummary(const CaptureNames &Names) {
+  return show(SummaryReport, AllParts, Names);
+}
+
 Error sqtt::runAnalysis() {
   using Part = ProfileOptions;
   Commands &All = commands();
@@ -54,6 +63,7 @@ Error sqtt::runAnalysis() {
     return show(WaitReport, {&Part::Waits});
   if (All.Barriers)
     return show(BarrierReport, {&Part::Barriers});
-  return show(All.Advise ? AdviceReport : SummaryReport,
-              {&Part::Loops, &Part::Waits, &Part::Barriers, &Part::Occupancy});
+  if (All.Advise)
+    return show(AdviceReport, AllParts);
+  return runSummary(namesFromFlags());
 }

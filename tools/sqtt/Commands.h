@@ -8,10 +8,14 @@
 
 namespace sqtt {
 
+struct CaptureNames;
+
 /// Flags register themselves as the program starts, so these are made on first
 /// use.
 struct Commands {
   llvm::cl::OptionCategory Options{"Options"};
+  llvm::cl::SubCommand Record{
+      "record", "Trace an application with rocprofv3, and give the summary"};
   llvm::cl::SubCommand Info{"info", "Say whether a capture can be trusted"};
   llvm::cl::SubCommand Hotspots{
       "hotspots", "Rank instructions, lines and categories by cycles"};
@@ -65,6 +69,9 @@ struct Commands {
 };
 Commands &commands();
 
+/// Sets \p Status to that of \p Application.
+llvm::Error runRecord(const char *Argv0,
+                      llvm::ArrayRef<std::string> Application, int &Status);
 llvm::Error runInfo();
 llvm::Error runHotspots();
 llvm::Error runMarkers();
@@ -72,6 +79,7 @@ llvm::Error runMemory();
 llvm::Error runOccupancy();
 /// The summary, annotate, loops, waits, barriers or advise.
 llvm::Error runAnalysis();
+llvm::Error runSummary(const CaptureNames &Names);
 /// Sets \p Status if the limit of --fail-above is passed.
 llvm::Error runDiff(int &Status);
 llvm::Error runReport();

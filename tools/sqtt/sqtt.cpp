@@ -61,6 +61,18 @@ static bool wantsSummary(ArrayRef<const char *> Words) {
   });
 }
 
+/// Removes the application's words from those of `sqtt record`. LLVM's parser
+/// would take `@name` among them for a file of flags.
+static std::vector<std::string>
+takeApplication(SmallVectorImpl<const char *> &Words) {
+  auto *Dashes = find(Words, StringRef("--"));
+  if (Dashes == Words.end() || StringRef(Words[1]) != "record")
+    return {};
+  std::vector<std::string> Application(Dashes + 1, Words.end());
+  Words.erase(Dashes, Words.end());
+  return Application;
+}
+
 int main(int Argc, char **Argv) {
   InitLLVM Process(Argc, Argv);
   // So that a limit on file sizes is a failed write, which is cleaned up after.
@@ -71,6 +83,7 @@ int main(int Argc, char **Argv) {
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "sqtt " SQTT_VERSION "\n"; });
   SmallVector<const char *> Words(Argv, Argv + Argc);
+  std::vector<std::string> Application = takeApplication(Words);
   if (wantsSummary(ArrayRef(Words).drop_front()))
     Words.insert(Words.begin() + 1, "summary");
   cl::ParseCommandLineOptions(
@@ -79,13 +92,15 @@ int main(int Argc, char **Argv) {
   if (All.Funcmap)
     return runFuncmap();
   int Status = 0;
-  handleAllErrors(run(All, Status), [&](const ErrorInfoBase &Why) {
+  Error Result =
+      All.Record ? runRecord(Argv[0], Application, Status) : run(All, Status);
+  handleAllErrors(std::move(Result), [&](const ErrorInfoBase &Why) {
     ListSeparator Indent("  ");
     std::string Message = Why.message();
     raw_ostream &OS = WithColor::error(errs(), "sqtt");
     for (StringRef Line : split(Message, '\n'))
       OS << Indent << printable(Line) << '\n';
-    Status = 1;
+    Status = All.Record && Status ? Status : 1;
   });
   return Status;
 }

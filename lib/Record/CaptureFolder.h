@@ -1,0 +1,36 @@
+//===- CaptureFolder.h - A folder that holds one run alone ------*- C++ -*-===//
+
+#ifndef SQTT_LIB_RECORD_CAPTUREFOLDER_H
+#define SQTT_LIB_RECORD_CAPTUREFOLDER_H
+
+#include "llvm/Support/Error.h"
+
+namespace sqtt {
+
+/// rocprofv3 adds its files to whatever a folder holds, and overwrites those of
+/// the same name. So each run gets a folder that was empty.
+class CaptureFolder {
+public:
+  enum class IfTaken : uint8_t { Fail, AddNumber };
+
+  /// Chooses \p Name, or else `NAME-2` and so on. It creates nothing if this
+  /// \p IsDryRun.
+  static llvm::Expected<CaptureFolder>
+  claim(llvm::StringRef Name, IfTaken Taken, bool IsDryRun = false);
+
+  /// As the user would name it.
+  const std::string &name() const { return Name; }
+  /// For rocprofv3, since an application may change its working folder.
+  const std::string &absolutePath() const { return Absolute; }
+  bool holdsTraces() const;
+  /// Removes it, if claim() made it and it is still empty.
+  void release() const;
+
+private:
+  std::string Name, Absolute;
+  bool IsNew = false;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_RECORD_CAPTUREFOLDER_H

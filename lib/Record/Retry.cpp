@@ -1,0 +1,83 @@
+//===- Retry.cpp - What a second run should change ------------------------===//
+
+#include "Record/Retry.h"
+#include "Views/CaptureAdvice.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static bool anyEngine(ArrayRef<Survey> Dispatches,
+                      function_ref<bool(const EngineSurvey &)> Holds) {
+  return any_of(Dispatches, [&](const Survey &Covered) {
+    return any_of(Covered.Engines, Holds);
+  });
+}
+
+/// The flags of \p After that \p Before lacks, or gives another value.
+static std::string changedFlags(const TraceSettings &Before,
+                                const TraceSettings &After) {
+  std::vector<std::string> Old = Before.flags(), New = After.flags(), Changed;
+  for (StringRef Flag : {"--att-target-cu", "--att-simd-select",
+                         "--att-shader-engine-mask", "--att-buffer-size"}) {
+    auto Was = find(Old, Flag), Is = find(New, Flag);
+    if (Is != New.end() && (Was == Old.end() || Was[1] != Is[1]))
+      Changed.push_back(Flag.str() + "=" + Is[1]);
+  }
+  return join(Changed, " ");
+}
+
+std::optional<Retry> sqtt::planRetry(const TraceSettings &Settings,
+                                     ArrayRef<Survey> Dispatches) {
+  TraceSettings Next = Settings;
+  // The traces show the generation better than the driver's list does.
+  for (const Survey &Covered : Dispatches)
+    for (const EngineSurvey &Engine : Covered.Engines)
+      if (Engine.Trace.Header)
+        Next.Gpu.Format = Engine.Trace.Header->Format;
+  const TraceSettings First = Next;
+  const uint64_t Buffer = Settings.BufferSize.value_or(0);
+  std::vector<StringRef> Reasons;
+
+  if (CaptureAdvice Advice = adviseWhereToTrace(Dispatches);
+      !Advice.flags().empty()) {
+    Reasons.emplace_back("no wave ran where instructions were traced");
+    if (Advice.TargetCu)
+      Next.TargetCu = Advice.TargetCu;
+    if (Advice.SimdSelect)
+      Next.SimdSelect = Advice.SimdSelect;
+    if (Advice.TraceAllEngines) {
+      Next.EngineMask = UINT32_MAX;
+      Next.BufferSize.reset();
+    }
+  }
+  // A buffer may fill just as no wave is running.
+  uint64_t NearlyFull = Buffer / Settings.tracedEngines() / 100 * 99;
+  if (anyEngine(Dispatches, [&](const EngineSurvey &Engine) {
+        return Engine.Trace.Found.count(Anomaly::UnfinishedWave) ||
+               Engine.Trace.Bytes >= NearlyFull;
+      })) {
+    Reasons.emplace_back("the trace ended before the kernel did");
+    Next.BufferSize =
+        std::max(Buffer, std::min(4 * Buffer, Next.largestBuffer()));
+  }
+  if (unsigned Simds = Next.SimdSelect.value_or(0xF);
+      Next.Gpu.Format == TraceFormat::Gfx9 && popcount(Simds) > 1 &&
+      anyEngine(Dispatches, [](const EngineSurvey &Engine) {
+        return Engine.Trace.Found.count(Anomaly::PacketsLost);
+      })) {
+    Reasons.emplace_back("the hardware dropped tokens");
+    Next.SimdSelect = 1U << countr_zero(Simds);
+  }
+  if (Next.EngineMask != Settings.EngineMask) {
+    // Only the mask and the buffer follow from this; the unit stays.
+    TraceSettings Completed = Next;
+    consumeError(Completed.complete());
+    Next.EngineMask = Completed.EngineMask;
+    Next.BufferSize = std::max(Completed.BufferSize, Settings.BufferSize);
+  }
+  std::string Changes = changedFlags(First, Next);
+  if (Changes.empty())
+    return std::nullopt;
+  return Retry{Next, join(Reasons, ", and "), Changes};
+}

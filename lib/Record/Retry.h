@@ -1,0 +1,26 @@
+//===- Retry.h - What a second run should change ----------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_RECORD_RETRY_H
+#define SQTT_LIB_RECORD_RETRY_H
+
+#include "Record/TraceSettings.h"
+#include "Views/Survey.h"
+
+namespace sqtt {
+
+struct Retry {
+  TraceSettings Settings;
+  /// What went wrong, as a clause.
+  std::string Reason;
+  /// The flags that differ from the first run's.
+  std::string Changes;
+};
+
+/// Follows the advice of `sqtt info` on the \p Dispatches that a run with
+/// \p Settings gave. Returns nothing if there is no fault that a flag cures.
+std::optional<Retry> planRetry(const TraceSettings &Settings,
+                               llvm::ArrayRef<Survey> Dispatches);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_RECORD_RETRY_H
