@@ -41,7 +41,6 @@ config.substitutions += [
     ("%llvm-version", str(config.llvm_version)),
     ("%llc", "llc -verify-machineinstrs"),
     ("%instrument", "sqtt-opt -sqtt-early -sqtt-late"),
-    ("%unfiltered", "-sqtt-marker-scope-cu=-1"),
     ("%walk", f"{python} {quoted(source / 'utils/bench/wave_walker.py')}"),
     ("%hip", f"{quoted(hip_clang)} -x hip -I {quoted(source / 'include')}"),
     ("%device", "--offload-device-only --no-gpu-bundle-output"),

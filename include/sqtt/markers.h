@@ -9,9 +9,11 @@
 |*   sqtt_marker_enter_id(7);    sqtt_marker_exit_id(7);
 |*   sqtt_marker_point_id(7);
 |*
-|* Named markers need the SQTT passes, and fail to link without them. Switched
-|* off, and in host code, each is a macro that makes no code and, like assert,
-|* does not evaluate its arguments.
+|* With a literal name of up to 128 bytes, these need nothing but clang 17 or
+|* later. Any other name, and sqtt::ScopedMarker, need the SQTT passes and fail
+to
+|* link without them. Switched off, and in host code, a call makes no code and,
+|* like assert, does not evaluate its arguments.
 |*
 \*===----------------------------------------------------------------------===*/
 
@@ -47,23 +49,47 @@
 #define SQTT_DETAIL_ANYWHERE
 #endif
 
-#if SQTT_MARKERS_ACTIVE
-
-/* Without debug information of its own, a marker gets the line of its call. */
-#define SQTT_DETAIL_INLINE                                                     \
-  SQTT_DETAIL_ANYWHERE __inline__ __attribute__((always_inline, nodebug))
-#define SQTT_DETAIL_HELPER static __attribute__((unused)) SQTT_DETAIL_INLINE
-#define SQTT_DETAIL_SENTINEL SQTT_DETAIL_ANYWHERE __attribute__((nothrow))
+/* AMD's header gives its users these types. hipRTC and a bare GPU target have
+ * no C library to take them from. */
+#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_CPP_VERSION__)
+#elif defined(__HIPCC_RTC__) || (defined(__AMDGCN__) && __STDC_HOSTED__ &&     \
+                                 !defined(__HIP__) && !defined(_OPENMP))
+__extension__ typedef __UINT32_TYPE__ uint32_t;
+#else
+#include <stdint.h>
+#endif
 
 #if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_CPP_VERSION__)
 typedef __constant const char *sqtt_marker_name;
-/* SQTT_SCOPE names a function in an attribute, which OpenCL takes for a use of
- * its address. No pointer to a function is made. */
-#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable
 #else
 typedef const char *sqtt_marker_name;
 #endif
 
+/* Each call is a macro that begins with this, so that `::` may stand before it.
+ */
+#ifdef __cplusplus
+typedef void sqtt_marker_detail_void;
+#else
+#define sqtt_marker_detail_void(...) ((void)(__VA_ARGS__))
+#endif
+
+#if SQTT_MARKERS_ACTIVE
+
+/* Without debug information of its own, a marker gets the line of its call. */
+#define SQTT_DETAIL_INLINE                                                     \
+  SQTT_DETAIL_ANYWHERE __inline__                                              \
+      __attribute__((always_inline, nodebug, nothrow))
+#define SQTT_DETAIL_HELPER static __attribute__((unused)) SQTT_DETAIL_INLINE
+#define SQTT_DETAIL_SENTINEL SQTT_DETAIL_ANYWHERE __attribute__((nothrow))
+
+#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_CPP_VERSION__)
+/* SQTT_SCOPE names a function in an attribute, which OpenCL takes for a use of
+ * its address. No pointer to a function is made. */
+#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable
+#endif
+
+/* The calls come to these if the name is not a literal. Nothing defines them:
+ * the passes find the name, and replace the call. */
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -78,11 +104,8 @@ SQTT_DETAIL_SENTINEL void sqtt_marker_data(sqtt_marker_name name,
 }
 #endif
 
-SQTT_DETAIL_HELPER void sqtt_marker_detail_word(unsigned word) {
-  __builtin_amdgcn_sched_barrier(0);
-  __builtin_amdgcn_s_ttracedata((int)word);
-  __builtin_amdgcn_sched_barrier(0);
-}
+#include "detail/marker-code.h"
+
 SQTT_DETAIL_HELPER void sqtt_marker_enter_id(unsigned id) {
   sqtt_marker_detail_word(id << 2 | SQTT_FLAG_ENTER);
 }
@@ -96,13 +119,13 @@ SQTT_DETAIL_HELPER void sqtt_marker_point_id(unsigned id) {
 
 #ifdef __cplusplus
 extern "C++" {
-SQTT_DETAIL_HELPER void sqtt_marker_enter(unsigned id) {
+SQTT_DETAIL_HELPER void(sqtt_marker_enter)(unsigned id) {
   sqtt_marker_enter_id(id);
 }
-SQTT_DETAIL_HELPER void sqtt_marker_exit(unsigned id) {
+SQTT_DETAIL_HELPER void(sqtt_marker_exit)(unsigned id) {
   sqtt_marker_exit_id(id);
 }
-SQTT_DETAIL_HELPER void sqtt_marker_point(unsigned id) {
+SQTT_DETAIL_HELPER void(sqtt_marker_point)(unsigned id) {
   sqtt_marker_point_id(id);
 }
 }
@@ -113,27 +136,56 @@ SQTT_DETAIL_HELPER void sqtt_marker_detail_leave(const void *guard) {
   sqtt_marker_exit("");
 }
 #define SQTT_DETAIL_JOIN(a, b) a##b
-#define SQTT_DETAIL_SCOPE(name, number)                                        \
+#define SQTT_DETAIL_SCOPE(number, ...)                                         \
   __attribute__((cleanup(sqtt_marker_detail_leave), unused)) const char        \
-  SQTT_DETAIL_JOIN(sqtt_scope_, number) = (sqtt_marker_enter(name), 0)
-#define SQTT_DETAIL_NUMBERED_SCOPE(name, number) SQTT_DETAIL_SCOPE(name, number)
-#define SQTT_SCOPE(name) SQTT_DETAIL_NUMBERED_SCOPE(name, __COUNTER__)
+  SQTT_DETAIL_JOIN(sqtt_scope_, number) = (sqtt_marker_enter(__VA_ARGS__), 0)
+#define SQTT_DETAIL_NUMBERED_SCOPE(number, ...)                                \
+  SQTT_DETAIL_SCOPE(number, __VA_ARGS__)
+#define SQTT_SCOPE(...) SQTT_DETAIL_NUMBERED_SCOPE(__COUNTER__, __VA_ARGS__)
 
 #else /* !SQTT_MARKERS_ACTIVE */
 
 #define SQTT_DETAIL_INLINE SQTT_DETAIL_ANYWHERE inline
-/* Counts as a use of x, and makes no code even at -O0. */
-#define SQTT_DETAIL_IGNORE(x) ((void)sizeof((void)(x), 0))
 
-#define sqtt_marker_enter(name) SQTT_DETAIL_IGNORE(name)
-#define sqtt_marker_exit(name) SQTT_DETAIL_IGNORE(name)
-#define sqtt_marker_point(name) SQTT_DETAIL_IGNORE(name)
-#define sqtt_marker_data(name, value)                                          \
-  SQTT_DETAIL_IGNORE(((void)(name), (value)))
-#define sqtt_marker_enter_id(id) SQTT_DETAIL_IGNORE(id)
-#define sqtt_marker_exit_id(id) SQTT_DETAIL_IGNORE(id)
-#define sqtt_marker_point_id(id) SQTT_DETAIL_IGNORE(id)
-#define SQTT_SCOPE(name) SQTT_DETAIL_IGNORE(name)
+/* These take the arguments that the real calls take, and are never called. */
+#define SQTT_DETAIL_UNUSED                                                     \
+  static SQTT_DETAIL_ANYWHERE __inline__ __attribute__((unused))
+#ifdef __cplusplus
+extern "C++" {
+#endif
+SQTT_DETAIL_UNUSED void sqtt_marker_enter(sqtt_marker_name name) { (void)name; }
+SQTT_DETAIL_UNUSED void sqtt_marker_exit(sqtt_marker_name name) { (void)name; }
+SQTT_DETAIL_UNUSED void sqtt_marker_point(sqtt_marker_name name) { (void)name; }
+SQTT_DETAIL_UNUSED void sqtt_marker_data(sqtt_marker_name name,
+                                         unsigned value) {
+  (void)name;
+  (void)value;
+}
+SQTT_DETAIL_UNUSED void sqtt_marker_enter_id(unsigned id) { (void)id; }
+SQTT_DETAIL_UNUSED void sqtt_marker_exit_id(unsigned id) { (void)id; }
+SQTT_DETAIL_UNUSED void sqtt_marker_point_id(unsigned id) { (void)id; }
+#ifdef __cplusplus
+SQTT_DETAIL_UNUSED void sqtt_marker_enter(unsigned) {}
+SQTT_DETAIL_UNUSED void sqtt_marker_exit(unsigned) {}
+SQTT_DETAIL_UNUSED void sqtt_marker_point(unsigned) {}
+}
+#endif
+
+/* The arguments count as used, and there is no code even at -O0. */
+#define SQTT_DETAIL_SKIP(function, ...)                                        \
+  sqtt_marker_detail_void(0 ? (function)(__VA_ARGS__) : (void)0)
+
+#define sqtt_marker_enter(...) SQTT_DETAIL_SKIP(sqtt_marker_enter, __VA_ARGS__)
+#define sqtt_marker_exit(...) SQTT_DETAIL_SKIP(sqtt_marker_exit, __VA_ARGS__)
+#define sqtt_marker_point(...) SQTT_DETAIL_SKIP(sqtt_marker_point, __VA_ARGS__)
+#define sqtt_marker_data(...) SQTT_DETAIL_SKIP(sqtt_marker_data, __VA_ARGS__)
+#define sqtt_marker_enter_id(...)                                              \
+  SQTT_DETAIL_SKIP(sqtt_marker_enter_id, __VA_ARGS__)
+#define sqtt_marker_exit_id(...)                                               \
+  SQTT_DETAIL_SKIP(sqtt_marker_exit_id, __VA_ARGS__)
+#define sqtt_marker_point_id(...)                                              \
+  SQTT_DETAIL_SKIP(sqtt_marker_point_id, __VA_ARGS__)
+#define SQTT_SCOPE(...) sqtt_marker_enter(__VA_ARGS__)
 
 #endif /* SQTT_MARKERS_ACTIVE */
 

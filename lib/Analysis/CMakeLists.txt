@@ -2,6 +2,7 @@ sqtt_add_library(Analysis
   Barriers.cpp
   CallOrder.cpp
   FunctionCost.cpp
+  HeaderMarkers.cpp
   LiveFlowGraph.cpp
   MarkerOperands.cpp
   MarkerSites.cpp

@@ -1,6 +1,7 @@
 //===- MarkerSites.cpp - The markers of a function ------------------------===//
 
 #include "sqtt/Analysis/MarkerSites.h"
+#include "Analysis/HeaderMarkers.h"
 #include "Analysis/Places.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InlineAsm.h"
@@ -42,8 +43,8 @@ static bool isTraceIntrinsic(const CallBase &Call) {
 
 bool sqtt::isMarker(const Instruction &Inst) {
   const auto *Call = dyn_cast<CallBase>(&Inst);
-  return Call && (isPlaceholder(*Call) || isTraceIntrinsic(*Call) ||
-                  calledSentinel(*Call));
+  return Call && (isPlaceholder(*Call) || isHeaderMarker(*Call) ||
+                  isTraceIntrinsic(*Call) || calledSentinel(*Call));
 }
 
 bool sqtt::isHint(const Instruction &Inst) {
@@ -92,6 +93,16 @@ static void addPlaceholder(MarkerSites &Result, CallBase &Call) {
                                          ": " + toString(Marker.takeError())});
 }
 
+static void addHeaderMarker(MarkerSites &Result, CallBase &Call) {
+  if (Expected<Placeholder> Marker = readHeaderMarker(Call))
+    Result.Sites.push_back(
+        {&Call, MarkerSite::Form::Header, std::move(*Marker)});
+  else
+    Result.Malformed.push_back(
+        {&Call, "malformed marker of <sqtt/markers.h>: " +
+                    toString(Marker.takeError())});
+}
+
 MarkerSites MarkerSiteAnalysis::run(Function &F, FunctionAnalysisManager &) {
   MarkerSites Result;
   for (Instruction &Inst : instructions(F)) {
@@ -100,6 +111,8 @@ MarkerSites MarkerSiteAnalysis::run(Function &F, FunctionAnalysisManager &) {
       continue;
     if (isPlaceholder(*Call))
       addPlaceholder(Result, *Call);
+    else if (isHeaderMarker(*Call))
+      addHeaderMarker(Result, *Call);
     else if (isTraceIntrinsic(*Call))
       Result.Sites.push_back(
           {Call, MarkerSite::Form::Intrinsic, Placeholder(Placeholder::Word)});

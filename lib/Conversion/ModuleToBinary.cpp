@@ -42,7 +42,9 @@ private:
     Machine = getOrCreateTargetMachine().value_or(nullptr);
     if (!Machine)
       return failure();
-    Machine->setOptLevel(static_cast<llvm::CodeGenOptLevel>(Level));
+    // Level 0 has a register allocator that can lose spilled lane masks.
+    Machine->setOptLevel(
+        static_cast<llvm::CodeGenOptLevel>(std::max(Level, 1)));
     M.getContext().setDiagnosticHandler(
         std::make_unique<DiagnosticBridge>(&getOperation()),
         /*RespectFilters=*/true);

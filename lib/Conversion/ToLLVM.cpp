@@ -1,9 +1,11 @@
 //===- ToLLVM.cpp - Markers as placeholders in the LLVM dialect -----------===//
 
 #include "Dialect/Scopes.h"
+#include "Format/LinkGuard.h"
 #include "mlir/Analysis/DataLayoutAnalysis.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "sqtt/Analysis/Placeholder.h"
 #include "sqtt/Conversion/Passes.h"
@@ -36,11 +38,42 @@ static Value toWord(OpBuilder &Builder, Location Where, Value Payload) {
   return LLVM::TruncOp::create(Builder, Where, Word, Payload);
 }
 
+static void createAssembly(OpBuilder &Builder, Location Where, StringRef Text,
+                           ValueRange Words = {}) {
+  auto Assembly = LLVM::InlineAsmOp::create(
+      Builder, Where, TypeRange(), Words, Text, Words.empty() ? "" : "v",
+      /*has_side_effects=*/true, /*is_align_stack=*/false,
+      LLVM::TailCallKind::None, nullptr, nullptr);
+  // Conversions merge blocks that are alike, and inline assembly has no other
+  // way to differ.
+  Assembly->setDiscardableAttr(LoweredMarkerAttribute,
+                               DistinctAttr::create(Builder.getUnitAttr()));
+}
+
+/// Makes the link of \p Marker's code fail unless the passes lower it. \p Root,
+/// if there is one, is all that the conversion may change.
+static void guardLink(OpBuilder &Builder, Operation *Marker, Operation *Root) {
+  Operation *Module = SymbolTable::getNearestSymbolTable(Marker);
+  // The module round a launch is the host's.
+  if (!Module || Marker->getParentOfType<gpu::LaunchOp>() ||
+      (Root && !Root->isAncestor(Module)))
+    return createAssembly(Builder, Marker->getLoc(), UnloweredMarkersGuard);
+  SmallVector<Attribute> Lines;
+  if (auto Earlier = Module->getAttrOfType<ArrayAttr>(ModuleAssemblyAttribute))
+    llvm::append_range(Lines, Earlier);
+  StringAttr Guard = Builder.getStringAttr(UnloweredMarkersGuard);
+  if (llvm::is_contained(Lines, Guard))
+    return;
+  Lines.push_back(Guard);
+  Module->setAttr(ModuleAssemblyAttribute, Builder.getArrayAttr(Lines));
+}
+
 namespace {
 
 template <typename MarkerOp, Placeholder::Operation Does>
 struct LowerMarker final : OpConversionPattern<MarkerOp> {
-  using OpConversionPattern<MarkerOp>::OpConversionPattern;
+  LowerMarker(const TypeConverter &Types, MLIRContext *Context, Operation *Root)
+      : OpConversionPattern<MarkerOp>(Types, Context), Root(Root) {}
 
   LogicalResult
   matchAndRewrite(MarkerOp Marker, typename MarkerOp::Adaptor Converted,
@@ -53,18 +86,14 @@ struct LowerMarker final : OpConversionPattern<MarkerOp> {
     SmallVector<Value, 1> Words;
     for (Value Payload : Converted.getOperands())
       Words.push_back(toWord(Rewriter, Marker.getLoc(), Payload));
-    auto Assembly = LLVM::InlineAsmOp::create(
-        Rewriter, Marker.getLoc(), TypeRange(), Words,
-        "; sqtt." + Content.str(), Words.empty() ? "" : "v",
-        /*has_side_effects=*/true, /*is_align_stack=*/false,
-        LLVM::TailCallKind::None, nullptr, nullptr);
-    // Conversions merge blocks that are alike, and inline assembly has no other
-    // way to differ.
-    Assembly->setDiscardableAttr(LoweredMarkerAttribute,
-                                 DistinctAttr::create(Rewriter.getUnitAttr()));
+    if (Does != Placeholder::Exit)
+      guardLink(Rewriter, Marker, Root);
+    createAssembly(Rewriter, Marker.getLoc(), "; sqtt." + Content.str(), Words);
     Rewriter.eraseOp(Marker);
     return success();
   }
+
+  Operation *Root;
 };
 
 struct LowerScope final : OpConversionPattern<ScopeOp> {
@@ -87,6 +116,26 @@ struct LowerScope final : OpConversionPattern<ScopeOp> {
     return success();
   }
 };
+
+} // namespace
+
+static void addPatterns(const LLVMTypeConverter &Types,
+                        ConversionTarget &Target, RewritePatternSet &Patterns,
+                        Operation *Root) {
+  Target.addIllegalDialect<SQTTDialect>();
+  // A scope of several blocks in a structured loop becomes these.
+  for (StringRef Name : {"scf.execute_region", "scf.yield"})
+    if (OperationName Op(Name, Patterns.getContext()); !Target.getOpAction(Op))
+      Target.setOpAction(Op, ConversionTarget::LegalizationAction::Legal);
+  Patterns.add<LowerMarker<EnterOp, Placeholder::Enter>,
+               LowerMarker<ExitOp, Placeholder::Exit>,
+               LowerMarker<PointOp, Placeholder::Point>,
+               LowerMarker<DataOp, Placeholder::Data>>(
+      Types, Patterns.getContext(), Root);
+  Patterns.add<LowerScope>(Types, Patterns.getContext());
+}
+
+namespace {
 
 struct ToLLVMInterface final : ConvertToLLVMPatternInterface {
   using ConvertToLLVMPatternInterface::ConvertToLLVMPatternInterface;
@@ -135,7 +184,7 @@ struct ConvertSQTTToLLVM final
       ConversionTarget Target(getContext());
       Target.addLegalDialect<LLVM::LLVMDialect>();
       RewritePatternSet Patterns(&getContext());
-      populateToLLVMPatterns(Types, Target, Patterns);
+      addPatterns(Types, Target, Patterns, Root);
       if (failed(applyPartialConversion(Markers, Target, std::move(Patterns))))
         return signalPassFailure();
     }
@@ -147,16 +196,7 @@ struct ConvertSQTTToLLVM final
 void sqtt::populateToLLVMPatterns(const LLVMTypeConverter &Types,
                                   ConversionTarget &Target,
                                   RewritePatternSet &Patterns) {
-  Target.addIllegalDialect<SQTTDialect>();
-  // A scope of several blocks in a structured loop becomes these.
-  for (StringRef Name : {"scf.execute_region", "scf.yield"})
-    if (OperationName Op(Name, Patterns.getContext()); !Target.getOpAction(Op))
-      Target.setOpAction(Op, ConversionTarget::LegalizationAction::Legal);
-  Patterns.add<LowerMarker<EnterOp, Placeholder::Enter>,
-               LowerMarker<ExitOp, Placeholder::Exit>,
-               LowerMarker<PointOp, Placeholder::Point>,
-               LowerMarker<DataOp, Placeholder::Data>, LowerScope>(
-      Types, Patterns.getContext());
+  addPatterns(Types, Target, Patterns, /*Root=*/nullptr);
 }
 
 void sqtt::registerDialect(DialectRegistry &Registry) {

@@ -3,6 +3,7 @@
 #include "sqtt/Dialect/Passes.h"
 #include "Dialect/GpuCode.h"
 #include "Dialect/Scopes.h"
+#include "Format/LinkGuard.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -218,7 +219,22 @@ struct StripMarkers final : sqtt::impl::StripMarkersPassBase<StripMarkers> {
       if (isa<EnterOp, ExitOp, PointOp, DataOp>(Op) ||
           (Op->hasAttr(LoweredMarkerAttribute) && Op->use_empty()))
         Op->erase();
+      else
+        removeLinkGuard(Op);
     });
+  }
+
+  static void removeLinkGuard(Operation *Module) {
+    auto Lines = Module->getAttrOfType<ArrayAttr>(ModuleAssemblyAttribute);
+    if (!Lines)
+      return;
+    Builder Attributes(Module);
+    auto Others = llvm::to_vector(Lines);
+    llvm::erase(Others, Attributes.getStringAttr(UnloweredMarkersGuard));
+    if (Others.empty())
+      Module->removeAttr(ModuleAssemblyAttribute);
+    else
+      Module->setAttr(ModuleAssemblyAttribute, Attributes.getArrayAttr(Others));
   }
 };
 

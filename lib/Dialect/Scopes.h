@@ -10,6 +10,8 @@ namespace sqtt {
 
 /// The inline assembly that a marker becomes has this.
 constexpr llvm::StringLiteral LoweredMarkerAttribute = "sqtt.nomerge";
+/// The LLVM dialect's attribute for the assembly of a whole module.
+constexpr llvm::StringLiteral ModuleAssemblyAttribute = "llvm.module_asm";
 
 /// Puts the content of \p Scope in its place, between an enter and an exit if
 /// \p KeepsMarkers.

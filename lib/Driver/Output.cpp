@@ -2,7 +2,6 @@
 
 #include "Driver/Output.h"
 #include "Analysis/Places.h"
-#include "Driver/Messages.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/Targets.h"
 #include "sqtt/Analysis/MarkerSites.h"
@@ -55,8 +54,9 @@ static Error checkForBackEnd(const Input &In) {
     return createStringError("cannot make machine code: no processor is named; "
                              "give -mcpu (such as -mcpu=gfx942)");
   if (HasPlaceholders)
-    warn(*In.M,
-         "markers are not lowered and will trace nothing; add -sqtt-late");
+    return createStringError(
+        "cannot make machine code: markers are not lowered, and would trace "
+        "nothing; add -sqtt-late");
   return Error::success();
 }
 

@@ -250,10 +250,11 @@ Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
     Constraints.emplace_back(1, Constraint);
   }
   // The matrix unit may still use the register. Clearing it first makes
-  // LLVM wait.
+  // LLVM wait. A 0 would be shared with the high half of a 64-bit value, and
+  // LLVM's verifier then takes that whole value for dead.
   if (WasWritten && (For.generation() == Generation::Gfx9 ||
                      For.generation() == Generation::Gfx125)) {
-    Inputs.push_back(Builder.getInt32(0));
+    Inputs.push_back(Builder.getInt32(61));
     Parameters.push_back(Builder.getInt32Ty());
     Constraints.push_back(utostr(Results.size() - 1));
   }

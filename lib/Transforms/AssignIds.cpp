@@ -98,8 +98,9 @@ private:
     ParsedFuncmap Finished = parseFuncmap(existingFuncmapText(Ctx.M));
     for (const FuncmapProblem &Problem : Finished.Problems)
       if (Problem.What == FuncmapProblem::Kind::Clash)
-        Ctx.warn({}, "linked units were numbered apart, and " +
-                         Problem.Message + "; compile them with SQTT_DEFER=1");
+        Ctx.error({}, "linked units were numbered apart, and " +
+                          Problem.Message +
+                          "; compile them with sqtt-cc, or with SQTT_DEFER=1");
     for (const auto &[Id, Marker] : Finished.Map.Markers)
       Taken.insert(Id);
 

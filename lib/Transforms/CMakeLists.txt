@@ -13,6 +13,7 @@ sqtt_add_library(Transforms
   EmitFuncmap.cpp
   FunctionScopes.cpp
   FuseMarkers.cpp
+  GuardBackEnd.cpp
   HoistCounters.cpp
   InlineSentinels.cpp
   Instrument.cpp
@@ -30,6 +31,7 @@ sqtt_add_library(Transforms
   PrintAnalyses.cpp
   PrintMetadata.cpp
   PrintPlan.cpp
+  PrivateOperands.cpp
   ProfileGuard.cpp
   ProfileSites.cpp
   ProfileUse.cpp

@@ -233,6 +233,10 @@ TestedBlocks sqtt::joinCleanCopies(PassContext &Ctx) {
       !all_of(ArrayRef(scopeMasks(Ctx.Opts)).take_back(GroupMasks),
               std::mem_fn(&ScopeMask::passesAll)))
     Marked = findMarked(Ctx);
+  else if (*Ctx.Opts.CleanCopy && !isFinished(Ctx.M))
+    Ctx.warn({}, "scope-clone makes no clean copy, because every work-group "
+                 "sends markers; choose some with scope-cu (SQTT_SCOPE_CU) or "
+                 "scope-wg");
 
   DenseMap<Function *, Function *> Copies = findEarlyCopies(Ctx);
   CleanCopier Copier(Ctx, [&](Function &F) { return Marked.contains(&F); });

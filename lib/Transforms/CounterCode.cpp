@@ -3,6 +3,7 @@
 #include "Transforms/CounterCode.h"
 #include "Format/ProfileDump.h"
 #include "Transforms/PassContext.h"
+#include "Transforms/PrivateOperands.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -166,7 +167,8 @@ void CounterEmitter::addInEachLane(MarkerBuilder &B, const CounterSite &Site,
   if (!isa<Constant>(Leader))
     enterIf(B, B.CreateIsNull(Leader));
   add(B, Site, chooseCell(B, Site, nullptr, Active),
-      cast<InstrProfIncrementInst>(Site.At)->getStep());
+      privateCopy(B, cast<InstrProfIncrementInst>(Site.At)->getStep(),
+                  opaqueZero(B)));
   DebugLoc Cause = B.getCurrentDebugLocation();
   B.SetInsertPoint(After);
   B.SetCurrentDebugLocation(Cause);
@@ -227,11 +229,14 @@ void CounterEmitter::emit(ArrayRef<CounterSite> Sites) {
   for (auto [Site, Mask] : zip(Sites, Masks)) {
     if (!Mask)
       continue;
-    // A plain 1 would be hoisted out of loops, into a register of its own.
+    // A plain 1 would be hoisted out of loops, into a register of its own. A
+    // plain count might be one that the kernel has too; see PrivateOperands.h.
     Value *Amount =
-        isa<BranchInst>(Site.At)
-            ? hide(B, B.getInt32(1), 's')
-            : B.CreateMul(countLanes(B, Mask), B.getInt32(Site.Times));
+        hide(B,
+             isa<BranchInst>(Site.At)
+                 ? B.getInt32(1)
+                 : B.CreateMul(countLanes(B, Mask), B.getInt32(Site.Times)),
+             's');
     Pair = hide(B, B.CreateInsertElement(Pair, Amount, uint64_t(0)), 'v');
     add(B, Site, chooseCell(B, Site, Mask, Active),
         B.CreateBitCast(Pair, B.getInt64Ty()), B.CreateExtractElement(Pair, 1));

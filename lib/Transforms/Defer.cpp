@@ -7,7 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Transforms/Defer.h"
+#include "Format/LinkGuard.h"
 #include "Transforms/PassContext.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -33,7 +35,22 @@ void sqtt::defer(PassContext &Ctx) {
   appendToUsed(M, Guard);
 }
 
+static void removeGuardOfDialect(Module &M) {
+  std::string Text = M.getModuleInlineAsm();
+  std::string Lines = std::string(UnloweredMarkersGuard) + '\n';
+  for (size_t At; (At = Text.find(Lines)) != std::string::npos;)
+    Text.erase(At, Lines.size());
+  M.setModuleInlineAsm(Text);
+  InlineAsm *Guard = InlineAsm::get(
+      FunctionType::get(Type::getVoidTy(M.getContext()), /*isVarArg=*/false),
+      UnloweredMarkersGuard, "", /*hasSideEffects=*/true);
+  for (User *Call : make_early_inc_range(Guard->users()))
+    if (cast<Instruction>(Call)->getModule() == &M)
+      cast<Instruction>(Call)->eraseFromParent();
+}
+
 void sqtt::removeLinkGuard(Module &M) {
+  removeGuardOfDialect(M);
   GlobalVariable *Missing = M.getNamedGlobal(MissingSymbol);
   if (!Missing)
     return;

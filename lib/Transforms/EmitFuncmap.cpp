@@ -4,11 +4,17 @@
 #include "Analysis/CallOrder.h"
 #include "Analysis/Places.h"
 #include "Transforms/PassContext.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace sqtt;
+
+constexpr StringLiteral NumberedTable =
+    "__sqtt_marker_ids__link_several_units_with_sqtt_cc_or_SQTT_DEFER_and_"
+    "full_LTO";
 
 static const ConstantDataArray *funcmapIn(const GlobalVariable &Global) {
   if (Global.getSection() != StringRef(FuncmapSection) ||
@@ -26,9 +32,27 @@ std::string sqtt::existingFuncmapText(const Module &M) {
   return Text;
 }
 
+/// The name under which the table \p Text is exported. Being exported keeps it
+/// under `--gc-sections`, for which LLVM sets no flag on this target. Tables
+/// with ids that the passes gave out all have one name, so that a link of two
+/// fails, with that name as the message. A unit cannot tell whether a link will
+/// follow.
+static std::string exportedName(StringRef Text) {
+  bool HasNumberedMarkers =
+      any_of(parseFuncmap(Text).Map.Markers, [](const auto &Row) {
+        return Row.second.Name != "numeric_" + std::to_string(Row.first);
+      });
+  return HasNumberedMarkers ? NumberedTable.str()
+                            : "__sqtt_funcmap_" + utohexstr(xxh3_64bits(Text));
+}
+
 /// AMD's tools read only the first section of the name, so there is one global.
 static void replaceFuncmaps(Module &M, StringRef Text) {
-  SmallSetVector<Constant *, 2> Old;
+  SmallSetVector<Constant *, 4> Old;
+  for (GlobalAlias &Export : M.aliases())
+    if (auto *Table = dyn_cast<GlobalVariable>(Export.getAliasee());
+        Table && funcmapIn(*Table))
+      Old.insert(&Export);
   for (GlobalVariable &Global : M.globals())
     if (funcmapIn(Global))
       Old.insert(&Global);
@@ -42,10 +66,16 @@ static void replaceFuncmaps(Module &M, StringRef Text) {
   for (Constant *Global : Old) {
     Global->removeDeadConstantUsers();
     if (Global->use_empty())
-      cast<GlobalVariable>(Global)->eraseFromParent();
+      cast<GlobalValue>(Global)->eraseFromParent();
   }
   Funcmap->setName(".sqtt_func_id_map");
-  appendToUsed(M, Funcmap);
+  std::string Name = exportedName(Text);
+  GlobalAlias *Export =
+      GlobalAlias::create(Name == NumberedTable ? GlobalValue::ExternalLinkage
+                                                : GlobalValue::WeakODRLinkage,
+                          Name, Funcmap);
+  Export->setVisibility(GlobalValue::ProtectedVisibility);
+  appendToUsed(M, {Funcmap, Export});
 }
 
 /// The wave size of the address records in \p Map, or 0 if it has none.

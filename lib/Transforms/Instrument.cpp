@@ -3,12 +3,16 @@
 #include "sqtt/Transforms/Instrument.h"
 #include "Analysis/Places.h"
 #include "Support/LLVMVersions.h"
+#include "Transforms/Targets.h"
 #include "sqtt/Transforms/Passes.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include <mutex>
 
 using namespace llvm;
 using namespace sqtt;
@@ -95,11 +99,36 @@ static Error run(Module &M, TargetMachine *Machine,
   return Errors;
 }
 
-Error sqtt::instrumentModule(Module &M, const Options &Opts) {
-  return run(M, nullptr, [&](PassBuilder &, ModulePassManager &MPM) {
-    addProfilePasses(MPM, Opts);
-    addLatePasses(MPM, Opts);
+/// Without a machine, LLVM takes every value for one that all lanes share.
+static std::unique_ptr<TargetMachine> createMachine(const Module &M,
+                                                    const Options &Opts) {
+  Triple TT = tripleOf(M);
+  if (!TT.isAMDGCN())
+    return nullptr;
+  static std::once_flag Once;
+  std::call_once(Once, [] {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
   });
+  StringRef Processor = *Opts.Processor;
+  if (const Function *Model = findTargetModel(M); Model && Processor.empty())
+    Processor = namedProcessor(*Model);
+  std::string Ignored;
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(tripleArgument(TT), Ignored)
+          ->createTargetMachine(tripleArgument(TT),
+                                // The passes report one that LLVM lacks.
+                                llvmHasProcessor(Processor) ? Processor : "",
+                                Opts.Features, TargetOptions(), std::nullopt));
+}
+
+Error sqtt::instrumentModule(Module &M, const Options &Opts) {
+  return run(M, createMachine(M, Opts).get(),
+             [&](PassBuilder &, ModulePassManager &MPM) {
+               addProfilePasses(MPM, Opts);
+               addLatePasses(MPM, Opts);
+             });
 }
 
 Error sqtt::optimizeAndInstrument(Module &M, TargetMachine &Machine,

@@ -11,6 +11,7 @@
 #include "Transforms/Defer.h"
 #include "Transforms/MarkerCode.h"
 #include "Transforms/PassContext.h"
+#include "Transforms/PrivateOperands.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -118,14 +119,8 @@ static void lowerRun(PassContext &Ctx, ArrayRef<MarkerSite> Run,
   }
   emitOrdering(Closing, *Ctx.Opts.Ordering);
   emitSchedulingBarrier(Closing, Ctx.Opts, Run.back().Call->getNextNode());
-  // Where paths meet, the back end looks at the last possible write of each,
-  // and gives up scalar loads if that is assembly. It knows fences and barriers
-  // to be harmless, and this one makes no code.
   if (*Ctx.Opts.Ordering != Boundary::Fence && !*Ctx.Opts.SchedulingBarriers)
-    Closing
-        .CreateIntrinsic(Closing.getVoidTy(), Intrinsic::amdgcn_wave_barrier,
-                         {})
-        ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+    endWithoutClobber(Closing);
   for (const MarkerSite &Site : Run)
     Site.Call->eraseFromParent();
 }
@@ -152,6 +147,11 @@ static void lowerFunction(PassContext &Ctx, Function &F, Target For,
       }))
     return;
 
+  BlockSet InDivergentLoops;
+  if (any_of(Sites,
+             [](const MarkerSite &Site) { return !Site.Call->arg_empty(); }))
+    InDivergentLoops = blocksInDivergentLoops(F, Ctx.FAM);
+
   MarkerSetting Setting{
       For, nullptr, For.generation() == Generation::Gfx101 && usesLds(Ctx, F),
       F.hasOptNone() || makesCalls(F)};
@@ -167,6 +167,8 @@ static void lowerFunction(PassContext &Ctx, Function &F, Target For,
     while (Length < Sites.size() &&
            areNeighbours(*Sites[Length - 1].Call, *Sites[Length].Call))
       ++Length;
+    Setting.NeedsPrivateOperands =
+        InDivergentLoops.contains(Sites.front().Call->getParent());
     lowerRun(Ctx, Sites.take_front(Length), Setting);
     Sites = Sites.drop_front(Length);
   }
@@ -186,6 +188,7 @@ void sqtt::lowerMarkers(PassContext &Ctx) {
     assignIds(Ctx);
   if (Ctx.hasFailed())
     return;
+  removeLinkGuard(Ctx.M);
   TestedBlocks Tested = joinCleanCopies(Ctx);
   for (Function *F : Ctx.functions()) {
     if (Ctx.hasFailed())
@@ -197,5 +200,4 @@ void sqtt::lowerMarkers(PassContext &Ctx) {
       F->removeFnAttr(Note);
     F->addFnAttr(attr::Instrumented);
   }
-  removeLinkGuard(Ctx.M);
 }

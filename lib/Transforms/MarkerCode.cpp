@@ -75,7 +75,7 @@ void sqtt::emitMarkers(IRBuilderBase &Builder, ArrayRef<MarkerSite> Sites,
   AsmBlock Block(Setting.For);
   for (const MarkerSite &Site : Sites) {
     Block.comment(CommentPrefix + Site.Marker.str());
-    MarkerEmitter(Builder, Block, Setting.For, Site).run();
+    MarkerEmitter(Builder, Block, Setting, Site).run();
   }
   if (Setting.Filter)
     Block.skipUnless(Setting.Filter,

@@ -18,6 +18,8 @@ struct MarkerSetting {
   bool UsesLds = false;
   /// Whether the register allocator is likely to move the filter's flag.
   bool MayCopyFilter = false;
+  /// Whether the markers at hand are in a loop that lanes may leave apart.
+  bool NeedsPrivateOperands = false;
 };
 
 struct ScopeMask {

@@ -2,6 +2,7 @@
 
 #include "Transforms/MarkerEmitter.h"
 #include "Analysis/PlaceholderForm.h"
+#include "Transforms/PrivateOperands.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -72,8 +73,17 @@ void MarkerEmitter::run() {
   }
 }
 
+Value *MarkerEmitter::unshared(Value *Word) {
+  if (!NeedsPrivateOperands || isa<Constant>(Word))
+    return Word;
+  if (!Zero)
+    Zero = opaqueZero(Builder);
+  return privateCopy(Builder, Word, Zero);
+}
+
 Value *MarkerEmitter::firstLane(Value *V) {
-  return Builder.CreateUnaryIntrinsic(Intrinsic::amdgcn_readfirstlane, V);
+  return Builder.CreateUnaryIntrinsic(Intrinsic::amdgcn_readfirstlane,
+                                      unshared(V));
 }
 
 Value *MarkerEmitter::toInteger(Value *V) {
@@ -86,7 +96,10 @@ Value *MarkerEmitter::toWord(Value *V) {
 }
 
 Operand MarkerEmitter::lanesOf(Value *V, Value *Whole) {
-  if (mayComeFromSlowUnit(Whole ? Whole : V)) {
+  if (NeedsPrivateOperands) {
+    // LLVM finds the wait for this instruction too.
+    V = unshared(V);
+  } else if (mayComeFromSlowUnit(Whole ? Whole : V)) {
     Type *Word = Builder.getInt32Ty();
     CallInst *Copy = Builder.CreateCall(
         InlineAsm::get(FunctionType::get(Word, {Word, Word}, false), "",

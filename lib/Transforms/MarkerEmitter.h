@@ -4,7 +4,7 @@
 #define SQTT_LIB_TRANSFORMS_MARKEREMITTER_H
 
 #include "Transforms/AsmBlock.h"
-#include "sqtt/Analysis/MarkerSites.h"
+#include "Transforms/MarkerCode.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace sqtt {
@@ -14,15 +14,18 @@ class MarkerEmitter {
 public:
   using Operand = AsmBlock::Operand;
 
-  MarkerEmitter(llvm::IRBuilderBase &Builder, AsmBlock &Block, Target For,
-                const MarkerSite &Site)
-      : Builder(Builder), Block(Block), For(For), Marker(Site.Marker),
-        Operands(Site.Call->args()) {}
+  MarkerEmitter(llvm::IRBuilderBase &Builder, AsmBlock &Block,
+                const MarkerSetting &Setting, const MarkerSite &Site)
+      : Builder(Builder), Block(Block), For(Setting.For), Marker(Site.Marker),
+        Operands(Site.Call->args()),
+        NeedsPrivateOperands(Setting.NeedsPrivateOperands) {}
 
   void run();
 
 private:
   // Headers and single words, in MarkerEmitter.cpp.
+  /// \p Word, or its private copy where one is needed.
+  llvm::Value *unshared(llvm::Value *Word);
   llvm::Value *firstLane(llvm::Value *V);
   llvm::Value *toInteger(llvm::Value *V);
   llvm::Value *toWord(llvm::Value *V);
@@ -70,6 +73,9 @@ private:
   const Placeholder &Marker;
   llvm::SmallVector<llvm::Value *, 6> Operands;
   llvm::SmallVector<Operand, 3> Temporaries;
+  bool NeedsPrivateOperands;
+  /// For the private copies, once one has been made.
+  llvm::Value *Zero = nullptr;
 };
 
 } // namespace sqtt

@@ -223,7 +223,7 @@ constexpr OptionInfo Table[] = {
         "SIMDs that send markers (default all)"),
     row<&Options::ComputeUnitMask, MaskText<HardwareId::ComputeUnit>>(
         "scope-cu", "SQTT_SCOPE_CU", "mask",
-        "CUs or WGPs that send markers (default 0x3; -1 for all)"),
+        "CUs or WGPs that send markers (default all)"),
     row<&Options::WorkgroupMask, MaskText<HardwareId::WorkgroupSlot>>(
         "scope-wg", "SQTT_SCOPE_WG", "mask",
         "Work-group slots that send markers (default all)"),

@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -59,6 +60,12 @@ MarkerBuilder::MarkerBuilder(BasicBlock::iterator Before, const DebugLoc &Cause)
                 })) {
   SetInsertPoint(Before->getParent(), Before);
   SetCurrentDebugLocation(Cause);
+}
+
+void sqtt::endWithoutClobber(IRBuilderBase &Builder) {
+  Builder
+      .CreateIntrinsic(Builder.getVoidTy(), Intrinsic::amdgcn_wave_barrier, {})
+      ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
 }
 
 bool sqtt::isOpenToPasses(const Module &M) {

@@ -72,6 +72,11 @@ public:
       : MarkerBuilder(Cause.getIterator(), Cause.getDebugLoc()) {}
 };
 
+/// Where paths meet, the back end looks at the last possible write of each, and
+/// gives up scalar loads if that is assembly. It knows barriers to be harmless,
+/// so this adds one that makes no code.
+void endWithoutClobber(llvm::IRBuilderBase &Builder);
+
 class PassContext {
 public:
   using Transform = void (*)(PassContext &);

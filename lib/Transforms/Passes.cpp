@@ -86,4 +86,5 @@ void sqtt::addLatePasses(ModulePassManager &MPM, const Options &Opts) {
   MPM.addPass(PackClockPass(Opts));
   MPM.addPass(LowerMarkersPass(Opts));
   MPM.addPass(EmitFuncmapPass(Opts));
+  MPM.addPass(GuardBackEndPass(Opts));
 }

@@ -178,5 +178,10 @@ void sqtt::registerPasses(PassBuilder &PB, const Registration &How) {
         MPM.addPass(ProfileGuardPass());
       });
   if (How.ExtendDefaultPipelines)
-    extendDefaultPipelines(PB, combine(How));
+    return extendDefaultPipelines(PB, combine(How));
+  // Counters and profiles need this, and `sqtt-late` may not follow.
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel, auto...) {
+        MPM.addPass(GuardBackEndPass());
+      });
 }

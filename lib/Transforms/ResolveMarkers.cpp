@@ -1,12 +1,13 @@
 //===- ResolveMarkers.cpp - The user's markers as placeholders ------------===//
 //
-// Sentinel calls and trace intrinsics must not reach LLVM's optimiser: it takes
-// the first for unknown code that needs every hidden kernel argument, and the
-// second for a write to all memory.
+// Sentinel calls, trace intrinsics and the header's assembly must not reach
+// LLVM's optimiser: it takes the first for unknown code that needs every hidden
+// kernel argument, and the others for writes to all memory.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Transforms/ResolveMarkers.h"
+#include "Analysis/HeaderMarkers.h"
 #include "Analysis/MarkerOperands.h"
 #include "Analysis/PlaceholderForm.h"
 #include "Analysis/Places.h"
@@ -138,6 +139,11 @@ private:
   void resolve(const MarkerSite &Site) {
     Placeholder Marker = Site.Marker;
     SmallVector<Value *, 6> Operands(Site.Call->args());
+    if (Site.Written == MarkerSite::Form::Header) {
+      HeaderMarkerParts Parts = takeHeaderMarkerApart(*Site.Call, Marker.Op);
+      Operands.assign(Parts.Operand ? 1 : 0, Parts.Operand);
+      Scaffolding.insert(Parts.Scaffolding.begin(), Parts.Scaffolding.end());
+    }
     bool Improved = false;
     if (Marker.Named == Placeholder::Pending)
       Improved = resolveName(*Site.Call, Marker, Operands);
@@ -240,8 +246,12 @@ private:
       for (Value *Operand : Call->args())
         if (isa<Instruction>(Operand))
           MaybeDead.emplace_back(Operand);
+      for (User *Output : Call->users())
+        MaybeDead.emplace_back(Output);
       eraseMarker(*Call);
     }
+    for (Instruction *Inst : Scaffolding)
+      Inst->eraseFromParent();
     for (const WeakTrackingVH &Operand : MaybeDead)
       if (auto *Phi = dyn_cast_or_null<PHINode>(Operand))
         RecursivelyDeleteDeadPHINode(Phi);
@@ -251,6 +261,10 @@ private:
 
   void eraseSentinels() {
     for (Function &F : make_early_inc_range(Ctx.M)) {
+      if (isScaffoldingHelper(F) && F.use_empty()) {
+        Ctx.erase(F);
+        continue;
+      }
       if (!sentinelOperation(F))
         continue;
       F.removeDeadConstantUsers();
@@ -270,6 +284,7 @@ private:
   bool MustSettle;
   OriginFinder Finder;
   SmallVector<CallBase *> Replaced;
+  SetVector<Instruction *> Scaffolding;
   SetVector<GlobalVariable *> Strings;
 };
 } // namespace

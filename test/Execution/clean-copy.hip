@@ -5,6 +5,7 @@
 // DEFINE: %{run} = sqtt-run %t.hsaco --groups 3 --group-size 32 --arg zeros=384 --arg i32=100 -o %t && \
 // DEFINE:   od -An -td4 -j380 %t/arg0.bin | cat - %t/waves.jsonl
 
+// RUN: export SQTT_SCOPE_CU=3
 // RUN: env SQTT_SCOPE_CLONE=1 %{compile} %s -o %t.hsaco
 // RUN: llvm-dwarfdump --verify %t.hsaco
 // RUN: llvm-nm %t.hsaco | not grep 'sum.clean'

@@ -1,7 +1,6 @@
 // One header serves C, C++ and HIP, under either switch and at AMD's paths.
 // DEFINE: %{gpu} = --target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -I %root/include
 // DEFINE: %{strict} = -Wall -Wextra -Werror -fpass-plugin=%plugin -O2 -S %s -o -
-// RUN: export SQTT_SCOPE_CU=-1
 // RUN: clang %{gpu} -std=c99 -DSQTT_ENABLED=1 %{strict} | %walk f | FileCheck %s --check-prefix=C
 // RUN: clang %{gpu} -x c++ -std=c++11 -DAMD_SQTT_MARKER_ENABLE=1 %{strict} | %walk f | FileCheck %s --check-prefix=CXX
 // RUN: %hip %device --offload-arch=gfx1100 -DSQTT_ENABLED=1 %{strict} | %walk f | FileCheck %s --check-prefix=CXX
@@ -16,9 +15,14 @@
 // RUN:   clang -I %root/include -x $language -O$level -DSQTT_ENABLED=1 -S -emit-llvm %s -o - | diff %t.plain - \
 // RUN:   || exit 1; done; done
 
-// Without the passes, a named marker fails to link.
-// RUN: not clang %{gpu} -DSQTT_ENABLED=1 -O2 %s -o %t.hsaco 2>&1 | FileCheck %s --check-prefix=UNDEFINED
-// UNDEFINED: undefined {{.*}}symbol: sqtt_marker_enter
+// Every call also works without the passes, in OpenCL too, and leaves no call of a sentinel.
+// RUN: for level in 0 2; do for language in c c++ cl; do \
+// RUN:   clang %{gpu} -x $language -O$level -DSQTT_ENABLED=1 -Wall -Wextra -Werror -Wl,--no-undefined %s -o %t.hsaco && \
+// RUN:   sqtt funcmap %t.hsaco | sort -k2 | FileCheck %s --check-prefix=ALONE || exit 1; done; done
+// ALONE-DAG: point 1 data
+// ALONE-DAG: point point
+// ALONE-DAG: scope guard
+// ALONE-DAG: scope scope
 #ifndef WITHOUT_MARKERS
 #include <amd_sqtt_marker/sqtt_marker.h>
 #include <rocprof_trace_decoder/cxx/markers.hpp>

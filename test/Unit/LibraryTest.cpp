@@ -153,6 +153,40 @@ TEST(Library, LeavesWarningsToTheContext) {
   EXPECT_EQ(Warnings, 1U);
 }
 
+TEST(Library, KnowsWhichValuesLanesShare) {
+  LLVMContext Context;
+  unsigned Warnings = 0;
+  Context.setDiagnosticHandlerCallBack(
+      [](const DiagnosticInfo *Info, void *Count) {
+        *static_cast<unsigned *>(Count) += Info->getSeverity() == DS_Warning;
+      },
+      &Warnings);
+  std::unique_ptr<Module> M = parse(R"(
+    target triple = "amdgcn-amd-amdhsa"
+    define amdgpu_kernel void @k(ptr addrspace(8) %buffer) "target-cpu"="gfx942" {
+      call void asm sideeffect "; sqtt.enter work", ""()
+      %thread = call i32 @llvm.amdgcn.workitem.id.x()
+      call void @llvm.amdgcn.raw.ptr.buffer.store.i32(i32 1, ptr addrspace(8) %buffer, i32 %thread, i32 0, i32 0)
+      %first = icmp eq i32 %thread, 0
+      br i1 %first, label %left, label %right
+    left:
+      call void asm sideeffect "; sqtt.exit", ""()
+      ret void
+    right:
+      call void asm sideeffect "; sqtt.exit", ""()
+      ret void
+    })",
+                                    Context);
+  Options Opts;
+  Opts.Addresses = TracedSpaces{true, false};
+  Opts.Records = AddressFormat::Compact;
+  EXPECT_FALSE(errorToBool(instrumentModule(*M, Opts)));
+  // A wave would send both exits.
+  EXPECT_EQ(Warnings, 1U);
+  // Only a descriptor that all lanes share has a compact record.
+  EXPECT_NE(funcmapOf(*M).find("addr_trace_compact_"), std::string::npos);
+}
+
 TEST(Library, RefusesAModuleWithNoTarget) {
   LLVMContext Context;
   Module M("empty", Context);

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from marker_cost import ADDRESSES, ROOT, UNFILTERED, USER, hip_command, run
+from marker_cost import ADDRESSES, ROOT, USER, hip_command, run
 
 PROCESSORS = ("gfx942", "gfx1100", "gfx1201")
 COMPACT = ADDRESSES | {"SQTT_ADDRESS_FORMAT": "compact"}
@@ -26,12 +26,12 @@ MOST_FOR_CLEAN_COPY = 8
 
 MODES: dict[str, tuple[list[str], dict[str, str]]] = {
     "no instrumentation": ([], {}),
-    "user markers": (USER, UNFILTERED),
-    "functions above 10": ([], UNFILTERED | {"SQTT_INSTRUMENT_FUNCTIONS": "10"}),
-    "barriers": ([], UNFILTERED | {"SQTT_INSTRUMENT_BARRIERS": "1"}),
-    "memory chunks 4:8": ([], UNFILTERED | {"SQTT_INSTRUMENT_MEMORY": "4:8"}),
-    "addresses": ([], UNFILTERED | ADDRESSES),
-    "compact addresses": ([], UNFILTERED | COMPACT),
+    "user markers": (USER, {}),
+    "functions above 10": ([], {"SQTT_INSTRUMENT_FUNCTIONS": "10"}),
+    "barriers": ([], {"SQTT_INSTRUMENT_BARRIERS": "1"}),
+    "memory chunks 4:8": ([], {"SQTT_INSTRUMENT_MEMORY": "4:8"}),
+    "addresses": ([], ADDRESSES),
+    "compact addresses": ([], COMPACT),
     "user markers, filtered out": (USER, LEFT_OUT),
     "user markers, clean copy": (USER, CLONED),
     "those and compact addresses, filtered out": (USER, LEFT_OUT | COMPACT),
@@ -128,7 +128,7 @@ class Bench:
             source.write_text(ONE_ACCESS.replace("PLACE", pattern.place))
             cells = []
             for cpu, (most, most_words) in zip(PROCESSORS, pattern.limits, strict=True):
-                cost = self.measure(source, launch, cpu, [], UNFILTERED | pattern.settings)
+                cost = self.measure(source, launch, cpu, [], pattern.settings)
                 extra = cost.extra(self.measure(source, launch, cpu, [], {}))
                 cells.append(f"{extra}, {cost.words}")
                 if extra > most or cost.words > most_words:

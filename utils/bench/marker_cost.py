@@ -19,7 +19,7 @@ from wave_walker import wave_for
 ROOT = Path(__file__).resolve().parents[2]
 PROCESSORS = ("gfx942", "gfx1100", "gfx1200")
 EVENTS_IN_KERNEL = 8
-UNFILTERED = {"SQTT_SCOPE_CU": "-1"}
+FILTERED = {"SQTT_SCOPE_CU": "3"}
 ADDRESSES = {"SQTT_TRACE_ADDRESSES": "memory,lds"}
 MOST_ADDED_VGPRS = 8
 
@@ -52,28 +52,32 @@ BUFFER = (
 
 
 def record(name: str, code: str, amd: tuple[float, ...]) -> Event:
-    settings = UNFILTERED | ADDRESSES
+    settings = ADDRESSES
     return Event(f"{name} address record", INDEX + code, settings, amd, amd, is_back_to_back=True)
 
 
 EVENTS = (
-    Event("named marker", POINT, UNFILTERED, (3.2, 1, 1), (3, 1, 1)),
+    Event("named marker", POINT, {}, (3.2, 1, 1), (3, 1, 1)),
     # The filter's set-up, two or three instructions, is shared by the eight.
-    Event("the same, filtered", POINT, {}, (5.6, 3.4, 3.4), (5.375, 3.375, 3.375)),
-    Event("the same, in a wave filtered out", POINT, {}, (2.6, 2.4, 2.4), is_filtered_out=True),
+    Event("the same, filtered", POINT, FILTERED, (5.6, 3.4, 3.4), (5.375, 3.375, 3.375)),
+    Event(
+        "the same, in a wave filtered out", POINT, FILTERED, (2.6, 2.4, 2.4), is_filtered_out=True
+    ),
     Event(
         "numeric marker, small id",
         "call void @llvm.amdgcn.s.ttracedata(i32 16)",
-        UNFILTERED,
+        {},
         (3.2, 3, 3),
     ),
-    Event("data marker", DATA, UNFILTERED, (7.2, 5, 5.1)),
-    Event("the same, filtered", DATA, {}, (11.6, 9.4, 9.4)),
-    Event("the same, in a wave filtered out", DATA, {}, (5.6, 5.4, 5.4), is_filtered_out=True),
+    Event("data marker", DATA, {}, (7.2, 5, 5.1)),
+    Event("the same, filtered", DATA, FILTERED, (11.6, 9.4, 9.4)),
+    Event(
+        "the same, in a wave filtered out", DATA, FILTERED, (5.6, 5.4, 5.4), is_filtered_out=True
+    ),
     Event(
         "marker with the clock",
         POINT,
-        UNFILTERED | {"SQTT_SHADER_CLOCK_BITS": "12"},
+        {"SQTT_SHADER_CLOCK_BITS": "12"},
         (None, None, 7),
     ),
     record("global", STORE.replace("SPACE", "1"), (715, 365, 427)),
@@ -86,7 +90,7 @@ FREE_SCHEDULE = "user markers, no scheduling barriers"
 MODES: dict[str, tuple[list[str], dict[str, str]]] = {
     "no instrumentation": ([], {}),
     "user markers": (USER, {}),
-    "user markers, filter off": (USER, UNFILTERED),
+    "user markers, filtered": (USER, FILTERED),
     FREE_SCHEDULE: (USER, {"SQTT_SCHED_BARRIERS": "0"}),
     "barriers": ([], {"SQTT_INSTRUMENT_BARRIERS": "1"}),
     "functions above 10": ([], {"SQTT_INSTRUMENT_FUNCTIONS": "10"}),

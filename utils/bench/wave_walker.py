@@ -12,6 +12,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import reduce
 
 WORD = 0xFFFFFFFF
 STEP_LIMIT = 1_000_000
@@ -29,6 +30,7 @@ HARDWARE_REGISTERS = {"HW_ID": 4, "HW_ID1": 23, "HW_ID2": 24, "SHADER_CYCLES_LO"
 LOGIC: dict[str, Callable[[int, int], int]] = {
     "and": operator.and_,
     "or": operator.or_,
+    "xor": operator.xor,
     "andn2": lambda a, b: a & ~b,
     "lshl": lambda a, b: a << (b & 31),
     "lshr": lambda a, b: a >> (b & 31),
@@ -39,6 +41,7 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "lg": operator.ne,
     "lt": operator.lt,
 }
+IN_LANES = re.compile(r"v_(dual_)?(mov|xor)_b32")
 WITHOUT_RESULT = re.compile(r"s_(wait|delay|nop|clause|sendmsg|barrier|set)|\w+_(store|write)")
 
 
@@ -110,12 +113,22 @@ class Wave:
             raise WalkError("EXEC is unknown")
         return [lane for lane in range(self.size) if mask >> lane & 1]
 
-    def move_lanes(self, operands: list[str]) -> None:
-        # A dual move has two pairs, with "::" and the second opcode between them.
-        moved = {}
-        for to, source in zip(operands[0::4], operands[1::4], strict=False):
-            moved[to] = [self.read(source, lane) for lane in range(self.size)]
-        self.vectors.update(moved)
+    def lane_result(self, opcode: str, sources: list[str], lane: int) -> int | None:
+        values = [self.read(source, lane) for source in sources]
+        known = [value for value in values if value is not None]
+        return (
+            reduce(operator.xor, known) if IN_LANES.fullmatch(opcode) and known == values else None
+        )
+
+    def run_in_lanes(self, words: list[str]) -> None:
+        # A dual instruction has two halves, with "::" between them. gfx1250 writes the
+        # exclusive or of a half as a truth table.
+        text = re.sub(r"bitop2(_b32 \S+ \S+ \S+) bitop3:0x14", r"xor\1", " ".join(words))
+        halves = [half.split() for half in text.split("::")]
+        self.vectors |= {
+            to: [self.lane_result(opcode, sources, lane) for lane in range(self.size)]
+            for opcode, to, *sources in halves
+        }
 
     def run_vector(self, opcode: str, operands: list[str]) -> int | None:
         if opcode == "v_readfirstlane_b32":
@@ -177,15 +190,13 @@ class Wave:
             self.trace.words.append(int(operands[0], 0) & 0xFF)
         elif opcode == "s_nop":
             self.since_m0 += int(operands[0], 0)
-        elif opcode in ("v_mov_b32", "v_dual_mov_b32") and operands[3:4] in ([], [opcode]):
-            self.move_lanes(operands)
+        elif IN_LANES.fullmatch(opcode) or opcode.startswith("v_dual_"):
+            self.run_in_lanes([opcode, *operands])
         elif re.match(r"s_(bit)?cmp", opcode):
             self.run_scalar(opcode, operands)
         elif operands and not WITHOUT_RESULT.match(opcode):
             unit = self.run_scalar if opcode.startswith("s_") else self.run_vector
             self.write(operands[0], unit(opcode, operands))
-            if "::" in operands:
-                self.write(operands[operands.index("::") + 2], None)
         self.since_m0 += 1
 
     def walk(self, assembly: str, function: str) -> Trace:

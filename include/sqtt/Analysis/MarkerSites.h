@@ -26,6 +26,9 @@ struct MarkerSite {
     /// `llvm.amdgcn.s.ttracedata` or its immediate form, as a Word.
     Intrinsic,
     Placeholder,
+    /// The assembly of <sqtt/markers.h>, which works without the passes. Its
+    /// operands are not those of a placeholder.
+    Header,
   };
 
   llvm::CallBase *Call = nullptr;

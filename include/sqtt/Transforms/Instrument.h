@@ -16,6 +16,7 @@ namespace sqtt {
 /// Plants and lowers the markers of \p M, and adds its funcmap: `sqtt-late`.
 /// Errors are returned, and the module must then not be compiled. Warnings and
 /// remarks go to its context. A module for another target is left as it is.
+/// It registers LLVM's AMDGPU target, which knows the values that lanes share.
 llvm::Error instrumentModule(llvm::Module &M, const Options &Opts = {});
 
 /// The same for a module that is not optimised yet: `sqtt-early`, LLVM's

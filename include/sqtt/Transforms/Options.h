@@ -89,7 +89,7 @@ struct Options {
   /// A wave sends markers only if each mask has the bit of its hardware id.
   Setting<uint32_t> WaveMask{~0U};
   Setting<uint32_t> SimdMask{0xF};
-  Setting<uint32_t> ComputeUnitMask{0x3};
+  Setting<uint32_t> ComputeUnitMask{~0U};
   Setting<uint32_t> WorkgroupMask{~0U};
   /// Test those two masks once, as a kernel starts, and have the waves that
   /// fail run a copy of the code without markers.

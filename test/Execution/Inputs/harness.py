@@ -73,7 +73,7 @@ def back_end(ir, target, level, output, flags=None, damage=None):
         text = re.sub(*damage, text)
     call("llc", f"-O{level}", *processor_flags(target), "-verify-machineinstrs",
          "-filetype=obj", "-o", f"{output}.o", input=text.encode())  # fmt: skip
-    call("ld.lld", "-shared", f"{output}.o", "-o", output)
+    call("ld.lld", "-shared", "--gc-sections", f"{output}.o", "-o", output)
     return output
 
 

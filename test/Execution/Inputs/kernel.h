@@ -14,6 +14,7 @@ using u16 = unsigned short;
 using u32 = unsigned;
 using u64 = unsigned long long;
 using i64 = long long;
+using Pair = u32 __attribute__((ext_vector_type(2)));
 
 constexpr u32 GroupSize = 96, Groups = 3, Threads = GroupSize * Groups,
               InWords = 4096;

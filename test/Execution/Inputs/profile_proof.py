@@ -14,7 +14,9 @@ INCREMENT = re.compile(
 
 
 def link(text, target, level, output):
-    call("llc", f"-O{level}", *harness.processor_flags(target), "-verify-machineinstrs",
+    # At -O0 LLVM can lose spilled SGPRs, and only instrumented code is guarded against that.
+    spills = [] if b"!sqtt" in text else ["-amdgpu-spill-sgpr-to-vgpr=0"]
+    call("llc", f"-O{level}", *harness.processor_flags(target), "-verify-machineinstrs", *spills,
          "-filetype=obj", "-o", f"{output}.o", input=text)  # fmt: skip
     call("ld.lld", "-shared", "--no-undefined", f"{output}.o", "-o", output)
     return output

@@ -18,6 +18,8 @@ MODES = {
     "compact": BOTH | {"address-format": "compact"},
     "clock": BOTH | {"address-format": "compact", "shader-clock-bits": "12"},
 }
+# The source's markers as the header writes them, without the passes. It has no options.
+HEADER = "header"
 FILTERS = {
     "all": {},
     "cu": {"scope-cu": "2"},
@@ -40,13 +42,19 @@ class Variant(NamedTuple):
 
     @property
     def options(self):
-        return (
-            {"scope-cu": "-1"} | MODES[self.mode] | FILTERS[self.filter] | BOUNDARIES[self.boundary]
-        )
+        if self.mode == HEADER:
+            return {}
+        return MODES[self.mode] | FILTERS[self.filter] | BOUNDARIES[self.boundary]
 
     @property
     def flags(self):
+        if self.mode == HEADER:
+            return None
         return [f"-sqtt-marker-{name}={value}" for name, value in self.options.items()]
+
+
+def modes_for(target):
+    return [mode for mode in MODES if mode != "clock" or target.startswith("gfx12")]
 
 
 def place_of(wave):
@@ -130,18 +138,21 @@ def check_wave(wave, records, options, lanes, is_exact):
 
 
 class Subject:
-    """A source, compiled for one target and level, and its plain results."""
+    """A source, compiled for one target and level, and the results that it must give."""
 
-    def __init__(self, source, target, level, folder, *, has_only_words=True):
+    def __init__(self, source, target, level, folder, *, has_only_words=True, on_host=False):
         self.target, self.level, self.folder = target, level, folder
         self.is_exact = has_only_words and level > 0
         self.data = harness.write_input(folder)
-        ir = harness.front_end(source, target, level, folder / "plain.bc")
-        plain = harness.back_end(ir, target, level, folder / "plain.hsaco")
-        self.results = {
-            kernel: harness.run(plain, kernel, self.data, folder / "plain")
-            for kernel in harness.kernels_of(source)
-        }
+        if on_host:
+            self.results = harness.run_on_host(source, self.data, folder)
+        else:
+            ir = harness.front_end(source, target, level, folder / "plain.bc")
+            plain = harness.back_end(ir, target, level, folder / "plain.hsaco")
+            self.results = {
+                kernel: harness.run(plain, kernel, self.data, folder / "plain")
+                for kernel in harness.kernels_of(source)
+            }
         self.ir = harness.front_end(source, target, level, folder / "marked.bc", "-DSQTT_ENABLED=1")
 
     def instrument(self, variant, damage=None):

@@ -5,7 +5,7 @@ from itertools import cycle, product
 from pathlib import Path
 
 import harness
-from proof import BOUNDARIES, FILTERS, MODES, Subject, Variant
+from proof import BOUNDARIES, FILTERS, HEADER, MODES, Subject, Variant, modes_for
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("source")
@@ -14,7 +14,8 @@ parser.add_argument("targets", nargs="*", default=harness.TARGETS)
 parser.add_argument(
     "--all", action="store_true", help="give each pair of mode and filter every boundary"
 )
-parser.add_argument("--mode", action="append", choices=MODES, help="only this")
+parser.add_argument("--mode", action="append", choices=[*MODES, HEADER], help="only this")
+parser.add_argument("--filter", action="append", choices=FILTERS, help="only this")
 parser.add_argument("--level", action="append", type=int, help="only this")
 parser.add_argument("--damage", nargs=2, metavar=("REGEX", "TEXT"), help="change the lowered IR")
 args = parser.parse_args()
@@ -24,8 +25,8 @@ tally = harness.Tally()
 turns = cycle([*BOUNDARIES, "fence+sched"])
 for target, level in product(args.targets, args.level or (0, 3)):
     subject = Subject(args.source, target, level, args.folder)
-    for mode, scope in product(args.mode or MODES, FILTERS):
-        if mode == "clock" and not target.startswith("gfx12"):
+    for mode, scope in product([*modes_for(target), HEADER], args.filter or FILTERS):
+        if mode not in (args.mode or [mode]) or (mode == HEADER and scope != "all"):
             continue
         for boundary in BOUNDARIES if args.all else [next(turns)]:
             name = f"{target} -O{level} {mode} {scope} {boundary}"

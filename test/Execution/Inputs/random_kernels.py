@@ -1,4 +1,4 @@
-"""Generate kernels from seeds, and run each on the host, plain, and instrumented in some ways."""
+"""Generate kernels from seeds, and run each on the host and instrumented in some ways."""
 
 import argparse
 import random
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import harness
 from profile_proof import check_profiles
-from proof import BOUNDARIES, FILTERS, MODES, Subject, Variant
+from proof import BOUNDARIES, FILTERS, HEADER, MODES, Subject, Variant
 
 KERNELS, FUNCTIONS, VARIANTS = 8, 3, 2
 # A, B and C differ between lanes. U does not, until lanes part.
@@ -16,7 +16,8 @@ START = "u32 A = {}, B = A * 0x9E3779B9 >> 7, C = localId(), U = Count + groupId
 class Generator:
     """Threads write only their own words, and read other threads' LDS only between barriers."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, has_switches):
+        self.has_switches = has_switches
         self.random = random.Random(seed)
         self.functions = self.names = 0
 
@@ -73,8 +74,9 @@ class Generator:
         if self.functions:
             callee = self.random.randrange(self.functions)
             simple.append(lambda: f"{target} ^= f{callee}(In, Own, Count, {self.value(1)});")
-        # No switch: LLVM 22 miscompiles divergent ones even in plain code.
         nested = [
+            lambda: self.counted_loop(name, target, block),
+            *[lambda: self.switch(target, block)] * self.has_switches,
             lambda: f"if ({self.condition()}) {{\n{block()}}}",
             lambda: f"if ({self.condition()}) {{\n{block()}}} else {{\n{block()}}}",
             lambda: f"for (u32 I = {self.value(0)} % 4; I; --I) {{\n{block(True)}}}",
@@ -82,6 +84,39 @@ class Generator:
             lambda: f'{{ SQTT_SCOPE("{name}");\n{block()}}}',
         ]
         return self.choose(*simple, *(nested if depth else []))
+
+    def counted_loop(self, name, target, block):
+        """A loop that lanes leave apart, with a value that is uniform inside it and used after."""
+        step = self.choose(f"++{name}", f"{name} += Count", f"{name} = {name} * 3 + 1")
+        use = self.choose(
+            f'sqtt_marker_data("{name}", {name});',
+            f'sqtt_marker_data("{name}", {name});',
+            f"{target} += In[{name} % InWords];",
+            f"{target} += Count > 1 ? In[{name} % 64 + localId()] : 0;",
+        )
+        return (
+            f"{{ u32 {name} = {self.choose('0', 'Count', 'groupId()')};\n"
+            f"for (u32 I = {self.choose(*'ABC')} % 32; I > 1; I = I & 1 ? I - 1 : I / 2) {{\n"
+            f"{self.choose('', lambda: block(True))}{step};\n{use}\n}}\n"
+            f"{self.choose(f'Own[{self.number(8)}] =', f'{target} +=')} {name}; }}"
+        )
+
+    def switch(self, target, block):
+        """Some arms compute nothing: they give a part of a wider value, as it is."""
+        arms = [
+            self.choose(f"{target} = u32(W);", f"{target} = P[1];", f"{target} = Count;", block)
+            for _ in range(2 + self.number(3))
+        ]
+        cases = "".join(
+            f"case {index}: {{ {arm} }} {self.choose('break;', '')}\n"
+            for index, arm in enumerate(arms)
+        )
+        return (
+            f"{{ u64 W = u64({self.value(1)}) * {self.value(0)} + U;\n"
+            f"Pair P = __builtin_bit_cast(Pair, W * ({self.value(0)} | 1));\n"
+            f"switch ({self.value(0)} % {len(arms) + 1}) {{\n{cases}"
+            f"default: {target} += (W >> 32) + P[0] * P[1]; }} }}"
+        )
 
     def block(self, depth, leave, in_loop=False):
         return "".join(self.statement(depth, leave, in_loop) + "\n" for _ in range(self.number(4)))
@@ -110,21 +145,23 @@ class Generator:
         return "\n".join(['#include "kernel.h"', *parts, *map(self.kernel, range(KERNELS))])
 
 
-def check_seed(seed, folder, has_profiles):
-    generator = Generator(seed)
+def check_seed(seed, folder, has_profiles, has_passes):
+    # LLVM 22 miscompiles some switches of plain code, and only the passes prevent that.
+    generator = Generator(seed, has_switches=has_passes and not has_profiles)
     source = folder / "kernels.hip"
     source.write_text(generator.source())
     pick = generator.random.choice
-    target, level = pick(harness.TARGETS), pick((0, 3, 3, 3))
+    target, level = pick([*harness.TARGETS, "gfx950"]), pick((0, 3, 3, 3))
     if has_profiles:
         expected = harness.run_on_host(source, harness.write_input(folder), folder)
         check_profiles(source, target, level, folder, expected, pick(("waves", "drop", "lanes")))
         return
-    subject = Subject(source, target, level, folder, has_only_words=False)
-    for kernel, expected in harness.run_on_host(source, subject.data, folder).items():
-        harness.compare(subject.results[kernel], expected)
-    for _ in range(VARIANTS):
-        variant = Variant(*(pick(list(table)) for table in (MODES, FILTERS, BOUNDARIES)))
+    subject = Subject(source, target, level, folder, has_only_words=False, on_host=True)
+    variants = [
+        Variant(*(pick(list(table)) for table in (MODES, FILTERS, BOUNDARIES)))
+        for _ in range(VARIANTS)
+    ]
+    for variant in variants if has_passes else [Variant(HEADER, "all", "")]:
         try:
             subject.check(variant)
         except harness.Failure as why:
@@ -136,9 +173,10 @@ parser.add_argument("folder", type=Path)
 parser.add_argument("--first", type=int, default=0, help="the first seed")
 parser.add_argument("--seeds", type=int, default=1, help=f"each gives {KERNELS} kernels")
 parser.add_argument("--profiles", action="store_true", help="try profiles, and not markers")
+parser.add_argument("--header", action="store_true", help="try the header without the passes")
 args = parser.parse_args()
 args.folder.mkdir(parents=True, exist_ok=True)
 tally = harness.Tally()
 for seed in range(args.first, args.first + args.seeds):
-    tally.check(f"seed {seed}", check_seed, seed, args.folder, args.profiles)
+    tally.check(f"seed {seed}", check_seed, seed, args.folder, args.profiles, not args.header)
 tally.finish()

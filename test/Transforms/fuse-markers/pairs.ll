@@ -1,7 +1,7 @@
 ; An exit directly followed by an enter becomes one word, for functions too.
 ; RUN: sqtt-opt -sqtt-resolve-markers -sqtt-fuse-markers %s | FileCheck %s
 ; RUN: sqtt-opt -passes=sqtt-fuse-markers %s | FileCheck %s
-; RUN: %instrument -mcpu=gfx1100 %unfiltered %s | %llc -mcpu=gfx1100 | %walk f | FileCheck %s --check-prefix=WORDS
+; RUN: %instrument -mcpu=gfx1100 %s | %llc -mcpu=gfx1100 | %walk f | FileCheck %s --check-prefix=WORDS
 ; WORDS: 8 words: 6 b f 1 6 1 192 1 end
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,5 +1,5 @@
 ; Each boundary keeps accesses on their side, with no wait and no vector load.
-; DEFINE: %{lower} = %instrument -mcpu=gfx942 %unfiltered %s
+; DEFINE: %{lower} = %instrument -mcpu=gfx942 %s
 ; RUN: %{lower} | FileCheck %s --check-prefixes=CHECK,SCHED,FENCE
 ; RUN: env SQTT_MEM_BARRIER=asm %{lower} | FileCheck %s --check-prefixes=CHECK,SCHED,ASM
 ; RUN: env SQTT_MEM_BARRIER=none %{lower} | FileCheck %s --check-prefixes=CHECK,SCHED

@@ -1,11 +1,13 @@
 ; With scope-clone, a kernel tests the masks of work-groups once.
+; RUN: export SQTT_SCOPE_CU=3
 ; RUN: env SQTT_SCOPE_CLONE=1 sqtt-opt -sqtt-late -mcpu=gfx942 %s -pass-remarks-missed=sqtt -o %t.ll 2> %t.err
 ; RUN: FileCheck %s < %t.ll
 ; RUN: FileCheck %s --check-prefix=REMARK < %t.err
 ; RUN: %llc -mcpu=gfx942 %t.ll -o - | FileCheck %s --check-prefix=CODE
 ; RUN: env SQTT_SCOPE_CLONE=1 SQTT_SCOPE_SIMD=1 sqtt-opt -sqtt-late -mcpu=gfx942 %s | FileCheck %s --check-prefix=SIMD
 ; A copy that was made early is dropped if it turns out to be needless.
-; RUN: env SQTT_SCOPE_CLONE=1 %instrument %unfiltered -mcpu=gfx942 %s | not grep '\.clean'
+; RUN: env -u SQTT_SCOPE_CU SQTT_SCOPE_CLONE=1 %instrument -mcpu=gfx942 %s 2> %t.err | not grep '\.clean'
+; RUN: grep 'warning: scope-clone makes no clean copy' %t.err
 
 ; CHECK-LABEL: define amdgpu_kernel void @k(
 ; CHECK:       %slot = alloca

@@ -1,6 +1,6 @@
 ; Scalar instructions ignore EXEC, so the jump round a short marked block must stay.
 ; RUN: for cpu in gfx1100 gfx1200; do \
-; RUN:   %instrument -mcpu=$cpu %unfiltered %s | %llc -mcpu=$cpu | FileCheck %s || exit 1; done
+; RUN:   %instrument -mcpu=$cpu %s | %llc -mcpu=$cpu | FileCheck %s || exit 1; done
 ; CHECK:     s_cbranch_execz [[SKIP:.LBB[0-9_]+]]
 ; CHECK-NOT: {{^}}[[SKIP]]:
 ; CHECK:     s_ttracedata_imm

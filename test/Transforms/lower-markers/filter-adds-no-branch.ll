@@ -1,5 +1,6 @@
 ; The filter is inside the assembly, so no block is split and no register is
 ; held across new joins. Allocas stay at the start of the entry block.
+; RUN: export SQTT_SCOPE_CU=3
 ; RUN: %instrument -mcpu=gfx942 %s | FileCheck %s --implicit-check-not=' br '
 ; RUN: %instrument -mcpu=gfx942 %s | %llc -mcpu=gfx942 -O0 | FileCheck %s --check-prefix=ISA
 ; CHECK-LABEL: @k(

@@ -1,5 +1,6 @@
 ; The filter's test writes SCC, so no select after a marker may rest on a compare
 ; before it. The walker takes SCC from whichever instruction wrote it last.
+; RUN: export SQTT_SCOPE_CU=3
 ; RUN: for cpu in gfx942 gfx1100 gfx1200; do \
 ; RUN:   %instrument -mcpu=$cpu -sqtt-marker-mem-barrier=none %s | %llc -mcpu=$cpu | FileCheck %s || exit 1; done
 ; CHECK:     s_cmp_lt_i32

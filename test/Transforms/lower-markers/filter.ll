@@ -4,7 +4,12 @@
 ; SENT: 3 words: 4 7 8 end
 ; SILENT: 0 words: end
 
-; By default only CUs 0 and 1 send. One test of two instructions serves neighbours.
+; By default every wave sends, so that markers come from whichever CU is traced.
+; RUN: for cpu in gfx942 gfx1030 gfx1100 gfx1201; do %instrument -mcpu=$cpu %s | %llc -mcpu=$cpu -o %t.s && \
+; RUN:   %walk k hwreg4=0xf00 hwreg23=0x3f00 < %t.s | FileCheck %s --check-prefix=SENT || exit 1; done
+
+; Only CUs 0 and 1 send. One test of two instructions serves neighbours.
+; RUN: export SQTT_SCOPE_CU=3
 ; REDEFINE: %{cpu} = gfx942
 ; RUN: %{build}
 ; RUN: %walk k hwreg4=0xffff01ff < %t.s | FileCheck %s --check-prefix=SENT

@@ -1,5 +1,6 @@
 ; A block carries the waits that llc would give its instructions, which
 ; hazards-match-llc.mir shows.
+; RUN: export SQTT_SCOPE_CU=3
 ; DEFINE: %{lower} = env SQTT_TRACE_ADDRESSES=memory,lds %instrument %s -filetype=asm
 ; RUN: %{lower} -mcpu=gfx1010 | FileCheck %s --check-prefix=GFX101
 ; RUN: %{lower} -mcpu=gfx1100 -mattr=+wavefrontsize64 | FileCheck %s --check-prefix=GFX11
@@ -28,7 +29,7 @@
 ; GFX12:      s_add_{{(co_)?}}u32 [[LANE]], [[LANE]], 2
 ; GFX12-NEXT: s_wait_alu depctr_sa_sdst(0)
 ; GFX12-NEXT: s_cmp_lt_u32 [[LANE]], 32
-define void @f(ptr addrspace(3) %p) {
+define void @f(ptr addrspace(3) %p) noinline {
   store i32 0, ptr addrspace(3) %p
   ret void
 }

@@ -10,7 +10,7 @@
 ; CHECK: 12 words: 6 8 104 c 3f800000 10 ff 14 100 1 fa0 104 end
 
 ; A small word takes one instruction from gfx10 on, and any other three.
-; RUN: sqtt-opt -sqtt-lower-markers -mcpu=gfx1100 %unfiltered %s 2> /dev/null | %llc -mcpu=gfx1100 | FileCheck %s --check-prefix=RDNA
+; RUN: sqtt-opt -sqtt-lower-markers -mcpu=gfx1100 %s 2> /dev/null | %llc -mcpu=gfx1100 | FileCheck %s --check-prefix=RDNA
 ; RDNA:      ; marker enter(id=1) a
 ; RDNA-NEXT: s_ttracedata_imm 6
 ; RDNA-NEXT: ; marker
@@ -24,7 +24,7 @@
 ; RDNA-NEXT: ;;#ASMEND
 
 ; A block that starts with a lane read carries the wait that a dot product needs.
-; RUN: sqtt-opt -sqtt-lower-markers -mcpu=gfx942 %unfiltered %s 2> /dev/null | %llc -mcpu=gfx942 | FileCheck %s --check-prefix=CDNA
+; RUN: sqtt-opt -sqtt-lower-markers -mcpu=gfx942 %s 2> /dev/null | %llc -mcpu=gfx942 | FileCheck %s --check-prefix=CDNA
 ; CDNA:      ; marker enter(id=1) a
 ; CDNA-NEXT: s_mov_b32 m0, 6
 ; CDNA-NEXT: s_nop 0

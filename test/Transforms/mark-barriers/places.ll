@@ -1,7 +1,7 @@
 ; A point stands before a barrier, between its halves, after a signal or before a wait.
 ; RUN: env SQTT_INSTRUMENT_BARRIERS=1 sqtt-opt -sqtt-mark-barriers %s | FileCheck %s
 ; RUN: sqtt-opt -passes='sqtt-mark-barriers<instrument-barriers>,sqtt-mark-barriers' %s | FileCheck %s
-; RUN: %instrument -sqtt-marker-instrument-barriers -mcpu=gfx1201 %unfiltered %s | %llc -mcpu=gfx1201 | FileCheck %s --check-prefix=ISA
+; RUN: %instrument -sqtt-marker-instrument-barriers -mcpu=gfx1201 %s | %llc -mcpu=gfx1201 | FileCheck %s --check-prefix=ISA
 ; RUN: sqtt-opt -sqtt-mark-barriers %s 2>&1 | FileCheck %s --check-prefix=OFF --implicit-check-not=sideeffect
 ; OFF: warning: sqtt-mark-barriers plants nothing without -sqtt-marker-instrument-barriers or SQTT_INSTRUMENT_BARRIERS
 

@@ -2,7 +2,7 @@
 ; RUN: env SQTT_INSTRUMENT_FUNCTIONS=1 sqtt-opt -sqtt-mark-functions -pass-remarks-missed=sqtt %s 2> %t \
 ; RUN:   | FileCheck %s --implicit-check-not='sideeffect "; sqtt.e{{.*}}function'
 ; RUN: FileCheck %s --check-prefix=REMARK < %t
-; RUN: env SQTT_INSTRUMENT_FUNCTIONS=1 sqtt-opt -mcpu=gfx1100 -sqtt-early -O3 -sqtt-late %unfiltered %s \
+; RUN: env SQTT_INSTRUMENT_FUNCTIONS=1 sqtt-opt -mcpu=gfx1100 -sqtt-early -O3 -sqtt-late %s \
 ; RUN:   | %llc -mcpu=gfx1100 | FileCheck %s --check-prefixes=ISA%if llvm-20 %{,SYMBOLS%}
 target triple = "amdgcn-amd-amdhsa"
 

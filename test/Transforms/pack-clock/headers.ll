@@ -2,7 +2,7 @@
 ; numeric exit. Payloads and other numeric words do not.
 ; RUN: env SQTT_SHADER_CLOCK_BITS=12 sqtt-opt -mcpu=gfx1201 -sqtt-pack-clock %s | FileCheck %s
 ; DEFINE: %{cpu} =
-; DEFINE: %{words} = env SQTT_SHADER_CLOCK_BITS=12 %instrument -mcpu=%{cpu} %unfiltered %s \
+; DEFINE: %{words} = env SQTT_SHADER_CLOCK_BITS=12 %instrument -mcpu=%{cpu} %s \
 ; DEFINE:   | tee %t.ll | %llc -mcpu=%{cpu} | %walk f hwreg29=0x1234abcd v0=0x77
 ; REDEFINE: %{cpu} = gfx1201
 ; RUN: %{words} | FileCheck %s --check-prefix=PACKED

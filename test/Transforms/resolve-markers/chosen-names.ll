@@ -1,6 +1,6 @@
 ; A name may be chosen among literals. Lanes that disagree send the first one's.
 ; RUN: sqtt-opt -sqtt-resolve-markers %s | FileCheck %s
-; RUN: %instrument -mcpu=gfx1100 %unfiltered %s 2> %t.err | tee %t.ll | %llc -mcpu=gfx1100 | FileCheck %s --check-prefix=ISA
+; RUN: %instrument -mcpu=gfx1100 %s 2> %t.err | tee %t.ll | %llc -mcpu=gfx1100 | FileCheck %s --check-prefix=ISA
 ; RUN: FileCheck %s --check-prefix=LATE < %t.ll
 ; RUN: FileCheck %s --check-prefix=WARN --implicit-check-not=warning < %t.err
 @a = private constant [2 x i8] c"a\00"

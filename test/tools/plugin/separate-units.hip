@@ -1,8 +1,8 @@
-// Units linked with -fgpu-rdc need their ids given out at the link.
+// Units linked with -fgpu-rdc need their ids given out at the link, which must keep the funcmap.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // DEFINE: %{flags} = --offload-arch=gfx942 -fgpu-rdc %device -nogpulib
 // DEFINE: %{compile} = %hip %{flags} -DSQTT_ENABLED=1 -c -emit-llvm %s
-// DEFINE: %{link} = ld.lld -shared --no-undefined -plugin-opt=mcpu=gfx942 a.bc b.bc -o k.hsaco
+// DEFINE: %{link} = ld.lld -shared --no-undefined --gc-sections -plugin-opt=mcpu=gfx942 a.bc b.bc -o k.hsaco
 
 // RUN: for level in 0 3; do \
 // RUN:   export SQTT_DEFER=1 SQTT_INSTRUMENT_BARRIERS=1 && \
@@ -29,12 +29,24 @@
 // RUN: %{link} --load-pass-plugin=%plugin
 // RUN: sqtt funcmap k.hsaco | FileCheck %s
 
-// Units that were each numbered alone clash, and both readers say so.
+// Units that were each numbered alone would clash, so their link fails.
 // RUN: %{compile} -O2 -fpass-plugin=%plugin -w -o b.bc
-// RUN: %{link} --load-pass-plugin=%plugin 2>&1 | FileCheck %s --check-prefix=CLASH
-// RUN: %{link} && not sqtt funcmap k.hsaco 2>&1 | FileCheck %s --check-prefix=CLASH
-// CLASH: id 1 clashes: it is both scope 'in_a' and point '{{in_b|<unknown>}}'
-// CLASH: SQTT_DEFER=1
+// RUN: not %{link} --load-pass-plugin=%plugin 2>&1 | FileCheck %s --check-prefix=CLASH
+// RUN: not %{link} 2>&1 | FileCheck %s --check-prefix=CLASH
+// CLASH: duplicate symbol: __sqtt_marker_ids__link_several_units_with_sqtt_cc_or_SQTT_DEFER_and_full_LTO
+
+// So does ThinLTO, which numbers each deferred unit alone.
+// RUN: env SQTT_DEFER=1 %{compile} -O2 -fpass-plugin=%plugin -DA -o - | opt --thinlto-bc -o a.bc
+// RUN: env SQTT_DEFER=1 %{compile} -O2 -fpass-plugin=%plugin -o - | opt --thinlto-bc -o b.bc
+// RUN: not %{link} --load-pass-plugin=%plugin 2>&1 | FileCheck %s --check-prefix=CLASH
+
+// Units without markers have no ids, and link with one that has.
+// RUN: %{compile} -O2 -fpass-plugin=%plugin -DA -o a.bc
+// RUN: %{compile} -O2 -fpass-plugin=%plugin -USQTT_ENABLED -o b.bc
+// RUN: %{compile} -O2 -fpass-plugin=%plugin -USQTT_ENABLED -DA -Dk=other -o c.bc
+// RUN: %{link} c.bc && sqtt funcmap k.hsaco | FileCheck %s --check-prefix=ONE
+// ONE-DAG: scope in_a
+// ONE-DAG: other
 #include <sqtt/markers.h>
 
 __attribute__((device)) void work(unsigned x, const char *name);

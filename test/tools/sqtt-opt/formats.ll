@@ -22,8 +22,8 @@
 ; RUN: test -L link.ll && FileCheck %s --check-prefix=TEXT < same.ll
 ; RUN: %{run} %s -o /dev/stdout | FileCheck %s --check-prefix=TEXT
 
-; RUN: sqtt-opt -mcpu=gfx1100 -sqtt-early %s -o early.o 2>&1 | FileCheck %s --check-prefix=EARLY
-; EARLY: warning: markers are not lowered and will trace nothing; add -sqtt-late
+; RUN: not sqtt-opt -mcpu=gfx1100 -sqtt-early %s -o early.o 2>&1 | FileCheck %s --check-prefix=EARLY
+; EARLY: error: {{.*}}markers are not lowered, and would trace nothing; add -sqtt-late
 define amdgpu_kernel void @k() {
   call void asm sideeffect "; sqtt.point p", ""()
   ret void
