@@ -109,15 +109,12 @@ static Expected<Arguments> compileArguments(const Installation &Installed,
 
 static Arguments linkArguments(const Command &Asked, const Clang &Compiler,
                                const std::string &Plugin) {
-  std::string ToLinker = Asked.TargetsGpu ? "-Xlinker" : "-Xoffload-linker";
-  // The assembler then numbers the markers, so it must see all of them at once.
-  if (Plugin.empty())
-    return {ToLinker, "--lto-partitions=1"};
   // In LLVM 19 the new driver optimises by itself, before lld runs.
   if (Compiler.version().getMajor() == 19 && !Asked.TargetsGpu &&
       Asked.UsesNewOffloadDriver.value_or(Asked.OffloadsOpenMP))
     return {"-Xlinker", "--offload-opt=-load-pass-plugin=" + Plugin};
-  return {ToLinker, "--load-pass-plugin=" + Plugin};
+  return {Asked.TargetsGpu ? "-Xlinker" : "-Xoffload-linker",
+          "--load-pass-plugin=" + Plugin};
 }
 
 /// A cache that runs the launcher has hashed neither the settings nor the
@@ -182,12 +179,12 @@ Expected<Arguments> sqtt::rewriteCommand(const Installation &Installed,
       return Added.takeError();
     append_range(Result, *Added);
   }
-  if (Links)
+  if (Links && !Plugin.Path.empty())
     append_range(Result, linkArguments(Asked, *Compiler, Plugin.Path));
   Result.emplace_back("--end-no-unused-arguments");
   append_range(Result, Words.drop_front(CompilerIndex + 1));
 
-  if (Asked.DeviceLto == Command::Lto::Thin) {
+  if (Asked.DeviceLto == Command::Lto::Thin && !Plugin.Path.empty()) {
     errs() << "sqtt-cc: note: device code gets full LTO, because ThinLTO "
               "cannot number the markers of all units together\n";
     Result.insert(find(Result, "--"),

@@ -164,7 +164,7 @@ Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
 
   std::string Precompiled = Build.Scratch + "/Prelude.pch";
   Expected<ProgramResult> Result = runProgram(joined(
-      Compile, {"-fpch-instantiate-templates", "-x", "c++-header",
+      Compile, {"-fpch-instantiate-templates", "-c", "-x", "c++-header",
                 Root + "/tools/sqtt-plugin/Prelude.h", "-o", Precompiled}));
   if (!hasSucceeded(Result))
     return Result;

@@ -42,7 +42,7 @@ constexpr Setting Settings[] = {
     {"SQTT_SCHED_BARRIERS", "1 y yes true on"},
     {"SQTT_SCOPE_WAVE", AllUnits},
     {"SQTT_SCOPE_SIMD", "-1 0xffffffff 0xf 15"},
-    {"SQTT_SCOPE_CU", AllUnits},
+    {"SQTT_SCOPE_CU", "-1 0xffffffff 0xffff"},
     {"SQTT_SCOPE_WG", AllUnits},
     {"SQTT_SCOPE_CLONE", "*"},
     {"SQTT_SHADER_CLOCK_BITS", "0"},

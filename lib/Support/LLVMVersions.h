@@ -107,6 +107,22 @@ bool isDivergentAtUse(const Info &Uniformity, const llvm::Use &U) {
   return detail::isDivergent(Uniformity, U, 0);
 }
 
+/// Lets \p Edit change the module's own assembly, which LLVM 23 keeps in
+/// pieces.
+template <typename ModuleType>
+void editModuleAssembly(ModuleType &M,
+                        llvm::function_ref<void(std::string &)> Edit) {
+  if constexpr (std::is_convertible_v<decltype(M.getModuleInlineAsm()),
+                                      std::string>) {
+    std::string Text = M.getModuleInlineAsm();
+    Edit(Text);
+    M.setModuleInlineAsm(Text);
+  } else {
+    for (auto &Piece : M.getModuleInlineAsm())
+      Edit(Piece.Asm);
+  }
+}
+
 inline bool llvmHasProcessor(llvm::StringRef Name) {
   return llvm::AMDGPU::parseArchAMDGCN(Name) != llvm::AMDGPU::GK_NONE;
 }

@@ -8,6 +8,7 @@
 
 #include "Transforms/Defer.h"
 #include "Format/LinkGuard.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/PassContext.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -36,11 +37,11 @@ void sqtt::defer(PassContext &Ctx) {
 }
 
 static void removeGuardOfDialect(Module &M) {
-  std::string Text = M.getModuleInlineAsm();
   std::string Lines = std::string(UnloweredMarkersGuard) + '\n';
-  for (size_t At; (At = Text.find(Lines)) != std::string::npos;)
-    Text.erase(At, Lines.size());
-  M.setModuleInlineAsm(Text);
+  editModuleAssembly(M, [&](std::string &Text) {
+    for (size_t At; (At = Text.find(Lines)) != std::string::npos;)
+      Text.erase(At, Lines.size());
+  });
   InlineAsm *Guard = InlineAsm::get(
       FunctionType::get(Type::getVoidTy(M.getContext()), /*isVarArg=*/false),
       UnloweredMarkersGuard, "", /*hasSideEffects=*/true);

@@ -43,9 +43,9 @@ static void emitSchedulingBarrier(IRBuilderBase &Builder, const Options &Opts,
       Neighbour &&
       match(Neighbour, m_Intrinsic<Intrinsic::amdgcn_sched_barrier>(m_Zero()));
   if (*Opts.SchedulingBarriers && !HasOne)
-    Builder
-        .CreateIntrinsic(Builder.getVoidTy(), Intrinsic::amdgcn_sched_barrier,
-                         Builder.getInt32(0))
+    cast<CallInst>(Builder.CreateIntrinsic(Builder.getVoidTy(),
+                                           Intrinsic::amdgcn_sched_barrier,
+                                           Builder.getInt32(0)))
         ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
 }
 

@@ -63,8 +63,8 @@ MarkerBuilder::MarkerBuilder(BasicBlock::iterator Before, const DebugLoc &Cause)
 }
 
 void sqtt::endWithoutClobber(IRBuilderBase &Builder) {
-  Builder
-      .CreateIntrinsic(Builder.getVoidTy(), Intrinsic::amdgcn_wave_barrier, {})
+  cast<CallInst>(Builder.CreateIntrinsic(Builder.getVoidTy(),
+                                         Intrinsic::amdgcn_wave_barrier, {}))
       ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
 }
 
