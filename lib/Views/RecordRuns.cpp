@@ -151,6 +151,13 @@ void RunFinder::addAccesses(uint32_t Index, AddressRecord Record,
         Operands.back().starts_with("s"))
       Access.ScalarBase = Values.before(Index, Operands.back());
   }
+  // A load straight to LDS has a record for that side too.
+  if (Code.Does == Work::Load &&
+      (Mnemonic.contains("_lds") || StringRef(Code.Text).contains(" lds")))
+    Accesses.push_back({{AddressLayout::Lds, AccessKind::Store},
+                        std::nullopt,
+                        std::nullopt,
+                        {0, Code.Bytes}});
   if (Record.Layout != AddressLayout::Lds ||
       !(Mnemonic.contains("2addr") || Mnemonic.contains("read2") ||
         Mnemonic.contains("write2")))
@@ -181,12 +188,17 @@ RecordRun RunFinder::runFrom(uint32_t First) {
       Run.Records.push_back(*Sent);
       Sent.reset();
       Steps = 0;
-    } else if (std::optional<AddressRecord> Kind = recordFor(Values.at(Index));
-               any_of(Run.Records, [&](const SentRecord &Sent) {
-                 return Sent.Record == Kind;
-               })) {
-      addAccesses(Index, Kind.value_or(AddressRecord()), Run.Accesses);
-      HasAccess |= !Run.Accesses.back().IsScalar;
+    } else if (std::optional<AddressRecord> Kind =
+                   recordFor(Values.at(Index))) {
+      std::vector<MachineAccess> Accesses;
+      addAccesses(Index, *Kind, Accesses);
+      for (const MachineAccess &Access : Accesses)
+        if (is_contained(
+                map_range(Run.Records, std::mem_fn(&SentRecord::Record)),
+                Access.Record)) {
+          Run.Accesses.push_back(Access);
+          HasAccess |= !Access.IsScalar;
+        }
     }
     SmallVector<uint32_t, 2> Next = Function.successors(Index);
     if (Next.empty() || (HasAccess && (Node.Target || isSend(Index))))

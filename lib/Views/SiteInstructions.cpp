@@ -95,25 +95,26 @@ static bool isAddressOf(const RegisterValues &Values, const SentRecord &Sent,
 /// every pairing would give the same.
 static void matchByShape(ArrayRef<RecordGroup> RecordGroups,
                          ArrayRef<AccessGroup> AccessGroups, CodeById &Found) {
-  if (RecordGroups.size() == AccessGroups.size() &&
-      all_of(AccessGroups, [&](const AccessGroup &Accesses) {
-        return footprintOf(Accesses) == footprintOf(AccessGroups.front());
-      })) {
-    for (auto [Records, Accesses] : zip(RecordGroups, AccessGroups))
-      deal(Records, Accesses, Found);
-    return;
-  }
   std::vector<uint32_t> Ids, Widths;
   for (const RecordGroup &Records : RecordGroups)
     append_range(Ids, map_range(Records, std::mem_fn(&SentRecord::Id)));
   for (const AccessGroup &Accesses : AccessGroups)
     for (const MachineAccess &Access : Accesses)
       Widths.push_back(Access.Part.Width);
-  // One record may have been split, or its loop may access more than once.
-  if (!Widths.empty() && Widths.front() && all_equal(Widths) &&
-      (Ids.size() == Widths.size() || Ids.size() == 1))
+  bool HasOneWidth = !Widths.empty() && Widths.front() && all_equal(Widths);
+  bool HasOneShape =
+      RecordGroups.size() == AccessGroups.size() &&
+      all_of(AccessGroups, [&](const AccessGroup &Accesses) {
+        return footprintOf(Accesses) == footprintOf(AccessGroups.front());
+      });
+  // The parts of one record's access may have an address each.
+  if (HasOneWidth &&
+      (Ids.size() == Widths.size() || (Ids.size() == 1 && !HasOneShape)))
     for (uint32_t Id : Ids)
       Found[Id] = {{{0, Widths.front()}}, 0};
+  else if (HasOneShape)
+    for (auto [Records, Accesses] : zip(RecordGroups, AccessGroups))
+      deal(Records, Accesses, Found);
 }
 
 /// All of \p Records and \p Accesses are of one kind.
