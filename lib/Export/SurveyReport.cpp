@@ -29,6 +29,7 @@ std::string sqtt::titleOf(const Survey &Covered, unsigned Width) {
 std::vector<std::string> sqtt::shortKernelNames(const Survey &Covered,
                                                 unsigned Width) {
   std::vector<std::string> Names;
+  Names.reserve(Covered.Kernels.size() + Covered.Lookalikes.size());
   for (const KernelSurvey &Kernel : Covered.Kernels)
     Names.push_back(printable(Kernel.name()));
   for (const std::string &Symbol : Covered.Lookalikes)

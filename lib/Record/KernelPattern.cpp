@@ -6,7 +6,7 @@
 // rocprofv3 uses std::regex, whose syntax is not that of llvm::Regex.
 bool sqtt::isValidKernelPattern(const std::string &Pattern) {
   try {
-    std::regex Compiled(Pattern);
+    std::regex().assign(Pattern);
     return true;
   } catch (const std::regex_error &) {
     return false;

@@ -222,6 +222,13 @@ std::string ParsedName::within(size_t Width) {
                                 : without(ArrayRef(Cuts).take_front(*Enough));
 }
 
+size_t sqtt::commonLength(StringRef A, StringRef B) {
+  size_t Length = 0;
+  while (Length < std::min(A.size(), B.size()) && A[Length] == B[Length])
+    ++Length;
+  return Length;
+}
+
 /// Keeps in each of \p Namesakes the places at which it parts from another.
 static void keepDifferences(std::vector<ParsedName *> &Namesakes) {
   sort(Namesakes, [](const ParsedName *A, const ParsedName *B) {
@@ -233,9 +240,7 @@ static void keepDifferences(std::vector<ParsedName *> &Namesakes) {
     std::vector<size_t> Shared;
     for (auto [Before, Name] : zip(Namesakes, drop_begin(Namesakes))) {
       StringRef A = Before->signature(), B = Name->signature();
-      size_t Length =
-          std::mismatch(A.begin(), A.end(), B.begin(), B.end()).first -
-          A.begin();
+      size_t Length = commonLength(A, B);
       while (!Shared.empty() && Shared.back() >= Length)
         Shared.pop_back();
       Shared.push_back(Length);

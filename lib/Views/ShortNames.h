@@ -15,6 +15,9 @@ namespace sqtt {
 std::vector<std::string> abbreviateNames(llvm::ArrayRef<std::string> Names,
                                          size_t Width);
 
+/// How many bytes \p A and \p B share at their start.
+size_t commonLength(llvm::StringRef A, llvm::StringRef B);
+
 } // namespace sqtt
 
 #endif // SQTT_LIB_VIEWS_SHORTNAMES_H

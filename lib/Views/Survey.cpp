@@ -2,6 +2,7 @@
 
 #include "Views/Survey.h"
 #include "Views/Diagnosis.h"
+#include "Views/ShortNames.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Parallel.h"
@@ -291,11 +292,7 @@ static std::vector<std::string> lookalikesOf(Capture &Open,
   const std::string &Symbol = Kernel.Symbol;
   for (const CodeImage::Function &Other : Object->image().functions())
     if (Other.Name != Symbol)
-      ByCommonLength.emplace(std::mismatch(Symbol.begin(), Symbol.end(),
-                                           Other.Name.begin(), Other.Name.end())
-                                     .first -
-                                 Symbol.begin(),
-                             Other.Name);
+      ByCommonLength.emplace(commonLength(Symbol, Other.Name), Other.Name);
   std::vector<std::string> Symbols;
   for (std::string_view Other : make_second_range(ByCommonLength))
     if (Symbols.size() < Most)

@@ -133,7 +133,7 @@ TEST_F(DropInFilter, DescribesEachMarker) {
     EXPECT_EQ(Description.get<uint8_t>(44), 32U);
     std::ostringstream Text;
     for (size_t Offset : {16, 24}) {
-      const char *String = Description.get<const char *>(Offset);
+      const auto *String = static_cast<char *>(Description.get<void *>(Offset));
       Text << (String ? String : "-") << ' ';
     }
     Text << "id=" << Description.get<uint32_t>(32)
