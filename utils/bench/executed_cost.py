@@ -47,6 +47,18 @@ ONE_ACCESS = """extern "C" __attribute__((global)) void k(int *a, int *b) {
   PLACE = t;
 }"""
 
+# Each iteration loads one word that all lanes share, and one for each lane.
+ONE_LOOP = """#include <sqtt/markers.h>
+extern "C" __attribute__((global)) void k(const int *a, int *b, unsigned n) {
+  unsigned t = __builtin_amdgcn_workitem_id_x(), sum = 0;
+#pragma unroll 4
+  for (unsigned i = 0; i < n; ++i) {
+    SQTT_SCOPE("turn");
+    sum += a[i] * a[i + t];
+  }
+  b[t] = sum;
+}"""
+
 
 class Pattern(NamedTuple):
     name: str
@@ -89,10 +101,17 @@ class Bench:
         self.misses: list[str] = []
 
     def measure(
-        self, source: Path, launch: list[str], cpu: str, flags: list[str], settings: dict[str, str]
+        self,
+        source: Path,
+        launch: list[str],
+        cpu: str,
+        flags: list[str],
+        settings: dict[str, str],
+        has_plugin: bool = True,
     ) -> Cost:
         code, capture = str(self.folder / "k.hsaco"), self.folder / "capture"
         command = [*hip_command(self.build, source, cpu), *flags, "--no-gpu-bundle-output"]
+        command = [word for word in command if has_plugin or "-fpass-plugin" not in word]
         run([*command, "-o", code], settings)
         emulator = [str(self.build / "bin/sqtt-run"), "--compute-units=1"]
         run([*emulator, code, *launch, "-o", str(capture)], {})
@@ -135,6 +154,20 @@ class Bench:
                     self.misses.append(f"{pattern.name} on {cpu}: above {most}, {most_words}")
             print(f"| {pattern.name} | {' | '.join(cells)} |")
 
+    def header_alone(self) -> None:
+        heading("A loop of 64 iterations with a scope: instructions, VGPRs")
+        source = self.folder / "loop.hip"
+        source.write_text(ONE_LOOP)
+        launch = ["--group-size=32", "--arg=zeros=4096", "--arg=zeros=4096", "--arg=u32=64"]
+        for name, flags, has_plugin in (
+            ("no markers", [], False),
+            ("with the passes", USER, True),
+            ("with the header alone", [*USER, "-Wno-pass-failed"], False),
+        ):
+            row = [self.measure(source, launch, cpu, flags, {}, has_plugin) for cpu in PROCESSORS]
+            cells = (f"{max(cost.instructions)}, {cost.vgprs}" for cost in row)
+            print(f"| {name} | {' | '.join(cells)} |")
+
     def kernel(self, source: Path, launch: list[str]) -> None:
         heading(f"{source.name}: instructions, words, VGPRs, SGPRs")
         plain: list[Cost] = []
@@ -161,6 +194,7 @@ def heading(title: str) -> None:
 
 def measure_examples(bench: Bench) -> None:
     bench.accesses()
+    bench.header_alone()
     for name, launch in EXAMPLES.items():
         bench.kernel(ROOT / "docs/examples" / name, launch.split())
 
