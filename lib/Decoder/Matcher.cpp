@@ -89,7 +89,9 @@ Matcher::Choice Matcher::choose(const Reading *Options, size_t Count,
 }
 
 const std::vector<NodeId> &Matcher::reachableFrom(NodeId Origin) {
-  const size_t MaxNodes = Trust == Evidence::Doubtful ? 256 : 65536;
+  const size_t MaxNodes = Trust == Evidence::Doubtful ? 4096 : 65536;
+  // No kernel begins with so many instructions of one class.
+  constexpr size_t MaxAlike = 256;
   if (ReachableOrigin == Origin && ReachableLimit == MaxNodes)
     return Reachable;
   ReachableOrigin = Origin;
@@ -101,9 +103,13 @@ const std::vector<NodeId> &Matcher::reachableFrom(NodeId Origin) {
       Reachable.push_back(Node);
   };
   Add(Origin);
+  bool IsUnreal = Trust == Evidence::Doubtful;
   for (size_t I = 0; I < Reachable.size() && I < MaxNodes; ++I) {
     NodeId Node = Reachable[I];
     InstClass Class = Graph.info(Node).Class;
+    IsUnreal &= Class == Graph.info(Origin).Class;
+    if (IsUnreal && I == MaxAlike)
+      break;
     if (Graph[Node].Taken || Class == InstClass::SubvectorLoop)
       Add(Graph.target(Node));
     if (Class == InstClass::IndirectCall)
