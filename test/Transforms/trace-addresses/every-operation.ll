@@ -1,6 +1,7 @@
 ; Accesses that are not a plain load or store get records too, and count in chunks.
 ; RUN: env SQTT_TRACE_ADDRESSES=memory,lds sqtt-opt -mcpu=gfx942 -sqtt-trace-addresses %s | FileCheck %s --implicit-check-not=sideeffect
-; RUN: env SQTT_TRACE_ADDRESSES=memory,lds %instrument -mcpu=gfx942 %s | %llc -mcpu=gfx942 -filetype=obj -o %t.o
+; LLVM 19's back end crashes on the loads straight to LDS, with or without records.
+; RUN: %if llvm-20 %{ env SQTT_TRACE_ADDRESSES=memory,lds %instrument -mcpu=gfx942 %s | %llc -mcpu=gfx942 -filetype=obj -o %t.o %}
 ; RUN: env SQTT_INSTRUMENT_MEMORY=1:0 sqtt-opt -sqtt-chunk-memory %s | grep -c 'sideeffect.*vmem_' | FileCheck %s --check-prefix=CHUNKS
 ; CHUNKS: {{^}}11{{$}}
 target triple = "amdgcn-amd-amdhsa"

@@ -2,8 +2,7 @@
 // RUN: %setup
 // DEFINE: %{openmp} = sqtt-cc clang -fopenmp --offload-arch=gfx942 -nogpulib -nogpuinc -O2 -w
 // RUN: %{openmp} -fPIC -DFIRST -c %s -o first.o && %{openmp} -fPIC -c %s -o second.o
-// RUN: %{openmp} -nostdlib -shared -Xoffload-linker --unresolved-symbols=ignore-all \
-// RUN:   first.o second.o -o both.so
+// RUN: %{openmp} -nostdlib -shared first.o second.o -o both.so
 // RUN: marker_rows both.so | FileCheck %s
 // CHECK:      P:1:first
 // CHECK-NEXT: P:2:second
@@ -11,6 +10,12 @@
 #include <sqtt/markers.h>
 
 #ifdef FIRST
+// Stand-ins for OpenMP's device library.
+#pragma omp begin declare target
+int __kmpc_target_init(void *environment, void *launch) { return -1; }
+void __kmpc_target_deinit(void) {}
+#pragma omp end declare target
+
 void first(void) {
 #pragma omp target
   sqtt_marker_point("first");
