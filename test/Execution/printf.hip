@@ -1,5 +1,6 @@
-// The host's side of printf. This file stands in for the device library; Outside/rocm-printf.hip has the real one.
+// The host's side of printf. This file stands in for the device library; RealCode/printf.hip has the real one.
 
+// RUN: rm -rf %t.out
 // RUN: for cpu in gfx942 gfx1201; do \
 // RUN:   %hip %device --offload-arch=$cpu -O2 -fno-builtin %s -o %t.hsaco && \
 // RUN:   sqtt-run %t.hsaco --kernel print --group-size 2 -o %t.out | FileCheck %s --match-full-lines --strict-whitespace \

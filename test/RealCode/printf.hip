@@ -1,5 +1,6 @@
 // printf and assert work through ROCm's device library, and malloc is refused by name.
 
+// RUN: rm -rf %t.out
 // RUN: for target in gfx942:64 gfx1100:32 gfx1201:32; do for level in 0 3; do \
 // RUN:   %rocm-hip %device --offload-arch=${target%:*} -D__AMDGCN_WAVEFRONT_SIZE=${target#*:} -O$level %s -o %t.hsaco && \
 // RUN:   sqtt-run %t.hsaco --kernel greet --groups 2 --group-size 130 -o %t.out | sort | FileCheck %s && \

@@ -82,7 +82,7 @@ LIBRARIES = {
                 markers=("load", "sort", "first", "scan", "reduced"),
                 functions=("sort_impl",),
             ),
-            Source(HERE / "rocprim_device.hip"),
+            Source(HERE / "rocprim_device.hip", brief_targets=("gfx950", "gfx1100")),
         ]
     ),
     "rocwmma": Library(
