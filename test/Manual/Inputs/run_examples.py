@@ -17,7 +17,8 @@ PAGES = {
 }
 # Commands that build, install or measure for minutes. What they name must exist.
 LONG = re.compile(
-    r"(PATH=\S+ \S+ )?(utils/|cmake |ninja |hipcc |python3 test/|build/(bin/sqtt-bench|test-tools))"
+    r"(PATH=\S+ \S+ )?(utils/|cmake |make |ninja |pip |python3 test/"
+    r"|build/(bin/sqtt-bench|test-tools))"
 )
 # What stands round a fragment, and the command that reads the whole.
 HOST = "clang++ -x c++ -std=c++17 -fsyntax-only -I include -I test/Header/Inputs -"
