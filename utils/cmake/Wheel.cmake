@@ -22,7 +22,7 @@ if(SQTT_HAS_MLIR)
   file(GLOB mlir_archives "${mlir_folder}/libMLIR*.a")
   file(GLOB llvm_archives "${LLVM_LIBRARY_DIR}/libLLVM*.a")
   set_target_properties(SQTT::MLIR PROPERTIES INTERFACE_LINK_LIBRARIES
-    "-Wl,--start-group;${mlir_archives};${llvm_archives};-Wl,--end-group;SQTT::LLVM")
+    "-Wl,--start-group;${mlir_archives};${llvm_archives};${SQTT_ZLIB};${SQTT_ZSTD};-Wl,--end-group;SQTT::LLVM")
   if(NOT mlir_archives)
     set(SQTT_HAS_MLIR OFF)
   endif()
