@@ -12,7 +12,6 @@
 #include "Transforms/PrivateOperands.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/FixIrreducible.h"
@@ -23,12 +22,13 @@ using namespace llvm;
 using namespace sqtt;
 
 //===----------------------------------------------------------------------===//
-// Values that cost nothing, where several divergent paths meet
+// Values that cost nothing, where several paths meet
 //
 // LLVM 22's structurizer hoists such a value out of what it takes for the else
 // arm of a branch, and then gives it to lanes that came by a third path
-// (llvm-project pull request 183792). A switch is the usual cause. It leaves
-// alone a value that depends on an instruction of its own block.
+// (llvm-project pull request 183792). A switch is the usual cause, even a
+// uniform one. It leaves alone a value that depends on an instruction of its
+// own block.
 //===----------------------------------------------------------------------===//
 
 /// Whether the back end may find an instruction without cost in the block
@@ -49,40 +49,17 @@ static bool mayBeHoisted(const Value &Incoming, const BasicBlock &From,
          Costs.getInstructionCost(Inst, TargetTransformInfo::TCK_Latency) == 0;
 }
 
-/// Whether lanes can part between \p Join and the block that dominates it.
-static bool followsDivergentBranch(BasicBlock &Join,
-                                   FunctionAnalysisManager &FAM) {
-  Function &F = *Join.getParent();
-  if (!FAM.getResult<TargetIRAnalysis>(F).hasBranchDivergence(&F))
-    return true;
-  auto &Uniformity = FAM.getResult<UniformityInfoAnalysis>(F);
-  BasicBlock *Fork = FAM.getResult<DominatorTreeAnalysis>(F)
-                         .getNode(&Join)
-                         ->getIDom()
-                         ->getBlock();
-  SmallSetVector<BasicBlock *, 16> Between(pred_begin(&Join), pred_end(&Join));
-  for (size_t Next = 0; Next < Between.size(); ++Next) {
-    BasicBlock *Block = Between[Next];
-    if (Uniformity.hasDivergentTerminator(*Block))
-      return true;
-    if (Block != Fork)
-      Between.insert(pred_begin(Block), pred_end(Block));
-  }
-  return false;
-}
-
-/// Whether \p Join ends a plain if and else, which LLVM handles rightly.
-static bool joinsTwoArms(const BasicBlock &Join) {
+/// Whether \p Join ends a plain if, with or without an else. LLVM handles those
+/// rightly.
+static bool endsPlainIf(const BasicBlock &Join) {
   if (!Join.hasNPredecessors(2))
     return false;
-  const BasicBlock *Left = *pred_begin(&Join);
-  const BasicBlock *Right = *std::next(pred_begin(&Join));
-  const BasicBlock *Fork = Left->getSinglePredecessor();
-  if (Fork == Right || Right->getSinglePredecessor() == Left)
-    return true;
-  return Fork && Fork == Right->getSinglePredecessor() &&
-         isa<BranchInst>(Fork->getTerminator()) && Left->getSingleSuccessor() &&
-         Right->getSingleSuccessor();
+  auto ForkOf = [&](const BasicBlock *Way) {
+    return Way->getSingleSuccessor() ? Way->getSinglePredecessor() : Way;
+  };
+  const BasicBlock *Fork = ForkOf(*pred_begin(&Join));
+  return Fork && Fork == ForkOf(*std::next(pred_begin(&Join))) &&
+         isa<BranchInst>(Fork->getTerminator());
 }
 
 /// Whether the structurizer may take \p Block for the else arm of a branch. It
@@ -104,17 +81,14 @@ static bool anchorIncomingValues(Function &F, FunctionAnalysisManager &FAM) {
   SmallVector<Use *> Exposed;
   for (BasicBlock &Join : F) {
     if (Join.phis().empty() || !Dominators.isReachableFromEntry(&Join) ||
-        joinsTwoArms(Join))
+        endsPlainIf(Join))
       continue;
-    size_t Before = Exposed.size();
     for (PHINode &Phi : Join.phis())
       for (Use &Incoming : Phi.incoming_values())
         if (BasicBlock *From = Phi.getIncomingBlock(Incoming);
             mayBeElseArm(*From, Loops) && !Dominators.dominates(From, &Join) &&
             mayBeHoisted(*Incoming, *From, Costs))
           Exposed.push_back(&Incoming);
-    if (Exposed.size() != Before && !followsDivergentBranch(Join, FAM))
-      Exposed.truncate(Before);
   }
 
   DenseMap<BasicBlock *, Value *> OpaqueTrue;

@@ -238,7 +238,8 @@ sqtt::placeRecords(ArrayRef<const MemoryAccess *> Accesses, bool KeepsCopies) {
 }
 
 /// The instructions of \p Block that have an effect, or that one of those or a
-/// phi needs.
+/// phi needs. With several successors, the back end can move a phi's value onto
+/// its edge.
 static void findAnchored(const BasicBlock &Block,
                          DenseSet<const Value *> &Anchored) {
   for (const Instruction &Inst : reverse(Block))
@@ -246,7 +247,8 @@ static void findAnchored(const BasicBlock &Block,
         any_of(Inst.uses(), [&](const Use &U) {
           const auto *User = cast<Instruction>(U.getUser());
           const auto *Phi = dyn_cast<PHINode>(User);
-          return Phi ? Phi->getIncomingBlock(U) == &Block
+          return Phi ? Phi->getIncomingBlock(U) == &Block &&
+                           Block.getSingleSuccessor()
                      : User->getParent() == &Block && Anchored.contains(User);
         }))
       Anchored.insert(&Inst);

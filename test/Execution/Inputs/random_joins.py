@@ -1,4 +1,4 @@
-"""Generate kernels whose divergent paths meet in every way, and check what each lane computes.
+"""Generate kernels whose paths meet in every way, and check what each lane computes.
 
 A kernel is a graph of blocks with a marker in each, through which one value flows. Many blocks
 replace it by a part of a wider value, which takes no instruction.
@@ -12,14 +12,17 @@ from pathlib import Path
 import harness
 from harness import Failure, call
 
-LANES, WORD, ARGUMENT = 64, 0xFFFFFFFF, 77
+GROUPS, LANES, WORD, ARGUMENT = 16, 64, 0xFFFFFFFF, 77
 START = """
 define amdgpu_kernel void @NAME(ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %given) {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %first = mul i32 %group, 64
+  %thread = add i32 %first, %lane
   %source = getelementptr <4 x i32>, ptr addrspace(1) %in, i32 %lane
   %words = load volatile <4 x i32>, ptr addrspace(1) %source
   %wide = load volatile i64, ptr addrspace(1) %source
-  %place = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  %place = getelementptr i32, ptr addrspace(1) %out, i32 %thread
   br label %b0
 """
 
@@ -42,18 +45,21 @@ class Kernel:
     def __init__(self, generator):
         self.size = generator.randrange(4, 9)
         self.steps = [make_step(generator) for _ in range(self.size)]
-        self.shifts = [generator.randrange(5) for _ in range(self.size)]
+        # Each block branches on two bits of the lane's number, or of the work-group's.
+        sources = generator.choice((["lane"], ["group"], ["lane", "group"]))
+        self.tests = [(generator.choice(sources), generator.randrange(3)) for _ in range(self.size)]
         self.successors = [
             generator.sample(later, min(len(later), generator.choice((1, 1, 2, 2, 3, 4))))
             for later in (range(block + 1, self.size + 1) for block in range(self.size))
         ]
 
-    def result(self, lane, words):
+    def result(self, group, lane, words):
         block, value = 0, lane
         while block < self.size:
             value = self.steps[block][1](value, words)
             ways = self.successors[block]
-            block = ways[min(lane >> self.shifts[block] & 3, len(ways) - 1)]
+            source, shift = self.tests[block]
+            block = ways[min((lane if source == "lane" else group) >> shift & 3, len(ways) - 1)]
         return value
 
     def phi(self, block):
@@ -66,6 +72,7 @@ class Kernel:
     def text(self, name):
         text = START.replace("NAME", name)
         for block, (*cases, default) in enumerate(self.successors):
+            source, shift = self.tests[block]
             labels = " ".join(f"i32 {n}, label %b{case}" for n, case in enumerate(cases))
             text += (
                 f'{self.phi(block)}call void asm sideeffect "; sqtt.point p", ""()\n'
@@ -73,7 +80,7 @@ class Kernel:
             )
             if cases:
                 text += (
-                    f"%high{block} = lshr i32 %lane, {self.shifts[block]}\n"
+                    f"%high{block} = lshr i32 %{source}, {shift}\n"
                     f"%way{block} = and i32 %high{block}, 3\n"
                     f"switch i32 %way{block}, label %b{default} [{labels}]\n"
                 )
@@ -84,11 +91,14 @@ class Kernel:
 
 
 def check(code, name, kernel, data, folder):
-    call("sqtt-run", code, f"--kernel={name}", f"--arg=buffer={data}", f"--arg=zeros={4 * LANES}",
-         f"--arg=u32={ARGUMENT}", "-o", folder / "capture")  # fmt: skip
+    call("sqtt-run", code, f"--kernel={name}", f"--arg=buffer={data}", f"--groups={GROUPS}",
+         f"--arg=zeros={4 * GROUPS * LANES}", f"--arg=u32={ARGUMENT}",
+         "-o", folder / "capture")  # fmt: skip
     inputs = list(struct.iter_unpack("<4I", data.read_bytes()))
-    expected = [kernel.result(lane, inputs[lane]) for lane in range(LANES)]
-    if (folder / "capture/arg1.bin").read_bytes() != struct.pack(f"<{LANES}I", *expected):
+    expected = [
+        kernel.result(n // LANES, n % LANES, inputs[n % LANES]) for n in range(GROUPS * LANES)
+    ]
+    if (folder / "capture/arg1.bin").read_bytes() != struct.pack(f"<{len(expected)}I", *expected):
         raise Failure("the results differ")
 
 
