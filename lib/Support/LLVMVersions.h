@@ -123,6 +123,10 @@ void editModuleAssembly(ModuleType &M,
   }
 }
 
+/// LLVM 20's scheduler may never end where the location of a variable stands
+/// beside a scheduling barrier.
+constexpr bool SchedulerHangsOnVariables = LLVM_VERSION_MAJOR == 20;
+
 inline bool llvmHasProcessor(llvm::StringRef Name) {
   return llvm::AMDGPU::parseArchAMDGCN(Name) != llvm::AMDGPU::GK_NONE;
 }

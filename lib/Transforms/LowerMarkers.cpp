@@ -7,12 +7,14 @@
 
 #include "Analysis/CallOrder.h"
 #include "Analysis/PlaceholderForm.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/CleanCopies.h"
 #include "Transforms/Defer.h"
 #include "Transforms/MarkerCode.h"
 #include "Transforms/PassContext.h"
 #include "Transforms/PrivateOperands.h"
 #include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -37,12 +39,22 @@ static void emitOrdering(IRBuilderBase &Builder, Boundary Kind) {
                        "~{memory}", /*hasSideEffects=*/true)));
 }
 
+static bool getsSchedulingBarriers(const IRBuilderBase &At,
+                                   const Options &Opts) {
+  return *Opts.SchedulingBarriers &&
+         !(SchedulerHangsOnVariables &&
+           any_of(At.GetInsertBlock()->getModule()->debug_compile_units(),
+                  [](const DICompileUnit *Unit) {
+                    return Unit->getEmissionKind() == DICompileUnit::FullDebug;
+                  }));
+}
+
 static void emitSchedulingBarrier(IRBuilderBase &Builder, const Options &Opts,
                                   Instruction *Neighbour) {
   bool HasOne =
       Neighbour &&
       match(Neighbour, m_Intrinsic<Intrinsic::amdgcn_sched_barrier>(m_Zero()));
-  if (*Opts.SchedulingBarriers && !HasOne)
+  if (getsSchedulingBarriers(Builder, Opts) && !HasOne)
     cast<CallInst>(Builder.CreateIntrinsic(Builder.getVoidTy(),
                                            Intrinsic::amdgcn_sched_barrier,
                                            Builder.getInt32(0)))
@@ -119,7 +131,8 @@ static void lowerRun(PassContext &Ctx, ArrayRef<MarkerSite> Run,
   }
   emitOrdering(Closing, *Ctx.Opts.Ordering);
   emitSchedulingBarrier(Closing, Ctx.Opts, Run.back().Call->getNextNode());
-  if (*Ctx.Opts.Ordering != Boundary::Fence && !*Ctx.Opts.SchedulingBarriers)
+  if (*Ctx.Opts.Ordering != Boundary::Fence &&
+      !getsSchedulingBarriers(Closing, Ctx.Opts))
     endWithoutClobber(Closing);
   for (const MarkerSite &Site : Run)
     Site.Call->eraseFromParent();
