@@ -32,6 +32,14 @@ static std::unique_ptr<Module> parse(StringRef Text, LLVMContext &Context) {
   return parseAssemblyString(Text, Problem, Context);
 }
 
+static void countWarnings(LLVMContext &Context, unsigned &Warnings) {
+  Context.setDiagnosticHandlerCallBack(
+      [](const DiagnosticInfo *Info, void *Count) {
+        *static_cast<unsigned *>(Count) += Info->getSeverity() == DS_Warning;
+      },
+      &Warnings);
+}
+
 static std::string funcmapOf(Module &M) {
   for (GlobalVariable &Global : M.globals())
     if (Global.getSection() == StringRef(FuncmapSection))
@@ -137,11 +145,7 @@ TEST(Library, ReturnsOneErrorAndLeavesTheContextUsable) {
 TEST(Library, LeavesWarningsToTheContext) {
   LLVMContext Context;
   unsigned Warnings = 0;
-  Context.setDiagnosticHandlerCallBack(
-      [](const DiagnosticInfo *Info, void *Count) {
-        *static_cast<unsigned *>(Count) += Info->getSeverity() == DS_Warning;
-      },
-      &Warnings);
+  countWarnings(Context, Warnings);
   std::unique_ptr<Module> M = parse(R"(
     target triple = "amdgcn-amd-amdhsa"
     define amdgpu_kernel void @k() "target-cpu"="gfx942" {
@@ -156,11 +160,7 @@ TEST(Library, LeavesWarningsToTheContext) {
 TEST(Library, KnowsWhichValuesLanesShare) {
   LLVMContext Context;
   unsigned Warnings = 0;
-  Context.setDiagnosticHandlerCallBack(
-      [](const DiagnosticInfo *Info, void *Count) {
-        *static_cast<unsigned *>(Count) += Info->getSeverity() == DS_Warning;
-      },
-      &Warnings);
+  countWarnings(Context, Warnings);
   std::unique_ptr<Module> M = parse(R"(
     target triple = "amdgcn-amd-amdhsa"
     define amdgpu_kernel void @k(ptr addrspace(8) %buffer) "target-cpu"="gfx942" {
