@@ -141,7 +141,12 @@ SQTT_DETAIL_HELPER void sqtt_marker_detail_leave(const void *guard) {
   SQTT_DETAIL_JOIN(sqtt_scope_, number) = (sqtt_marker_enter(__VA_ARGS__), 0)
 #define SQTT_DETAIL_NUMBERED_SCOPE(number, ...)                                \
   SQTT_DETAIL_SCOPE(number, __VA_ARGS__)
-#define SQTT_SCOPE(...) SQTT_DETAIL_NUMBERED_SCOPE(__COUNTER__, __VA_ARGS__)
+/* From 22 on, clang's -pedantic warns of __COUNTER__. */
+#define SQTT_SCOPE(...)                                                        \
+  _Pragma("clang diagnostic push")                                             \
+      _Pragma("clang diagnostic ignored \"-Wpedantic\"")                       \
+          SQTT_DETAIL_NUMBERED_SCOPE(__COUNTER__, __VA_ARGS__)                 \
+              _Pragma("clang diagnostic pop")
 
 #else /* !SQTT_MARKERS_ACTIVE */
 

@@ -60,6 +60,8 @@ static std::optional<FileKind> kindOfContents(StringRef Start) {
   default:
     break;
   }
+  if (Start.starts_with("#!"))
+    return FileKind::Source;
   if (Start.starts_with("B00P"))
     return FileKind::Trace;
   if (Start.starts_with(ProfileMagic))
@@ -79,11 +81,20 @@ static std::optional<FileKind> kindOfName(StringRef Path) {
       {R"(\.(att|rgp)$)", FileKind::Trace},
       {R"(_(agent_info\.csv|kernel_trace\.csv|results\.json|kernel\.txt)$)",
        FileKind::ProfilerRecord},
+      {R"(stats_ui_output_agent_[0-9]+_dispatch_[0-9]+\.csv$)",
+       FileKind::ProfilerRecord},
       {R"(ui_output_agent_[0-9]+_dispatch_[0-9]+/(source_[^/]*|[^/]*\.json)$)",
        FileKind::ProfilerRecord},
       {R"(\.(ll|mlir)$)", FileKind::IRText},
       {R"(\.s$)", FileKind::Assembly},
-      {R"(\.(hip|cl|cuh?|c|cc|cpp|cxx|h|hh|hpp|inc|py)$)", FileKind::Source},
+      {R"(\.(hip|cl|clcpp|cuh?|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp|tcc|def|td)$)",
+       FileKind::Source},
+      {R"(\.(f|for|f[0-9]{2}|pyi?|ipynb|jl|rs|go|js|ts|(ba|z)?sh|cmake|mk|ninja|toml|md|rst)$)",
+       FileKind::Source},
+      {R"((^|/)((gnu)?makefile|cmakelists\.txt|dockerfile|readme|license)$)",
+       FileKind::Source},
+      {R"((^|/)(arg[0-9]+\.bin|waves\.jsonl)$|\.(npy|pt|safetensors)$)",
+       FileKind::Data},
       {R"(\.csv$)", FileKind::Table}};
   for (auto [Pattern, Kind] : Patterns)
     if (Regex(Pattern, Regex::IgnoreCase).match(Path))
@@ -130,6 +141,8 @@ StringRef sqtt::describe(FileKind Kind) {
     return "IR as text";
   case FileKind::Source:
     return "source code";
+  case FileKind::Data:
+    return "a kernel's data";
   case FileKind::Table:
     return "a CSV table";
   }

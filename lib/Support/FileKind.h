@@ -21,6 +21,7 @@ enum class FileKind : uint8_t {
   Bitcode,
   IRText,
   Source,
+  Data,
   Table,
 };
 

@@ -101,8 +101,11 @@ private:
         Ctx.error({}, "linked units were numbered apart, and " +
                           Problem.Message +
                           "; compile them with sqtt-cc, or with SQTT_DEFER=1");
-    for (const auto &[Id, Marker] : Finished.Map.Markers)
+    for (const auto &[Id, Marker] : Finished.Map.Markers) {
       Taken.insert(Id);
+      if (Marker.Name != "numeric_" + std::to_string(Id))
+        GivenOut.insert(Id);
+    }
 
     // Numbers that no machine code holds yet are given out again.
     bool AnyLowered = any_of(Ctx.functions(), [](const Function *F) {
@@ -181,10 +184,14 @@ private:
       Reserved.insert(markerId(Ctx.Opts.clock().word(Word)));
       if (!Id || markerAction(Word) == MarkerAction::Exit)
         continue;
+      if (GivenOut.contains(Id))
+        Ctx.error(Call, "numeric id " + Twine(Id) +
+                            " is the id of another marker, in a unit that was "
+                            "numbered alone; compile all units with sqtt-cc, "
+                            "or with SQTT_DEFER=1");
       if (Taken.contains(Id))
-        Ctx.warn(Call, "numeric id " + Twine(Id) +
-                           " may clash with an id of a unit that is finished");
-      else if (markerAction(Word) != MarkerAction::Point)
+        continue;
+      if (markerAction(Word) != MarkerAction::Point)
         NumericKinds[Id] = MarkerKind::Scope;
       else
         NumericKinds.try_emplace(Id, MarkerKind::Point);
@@ -257,6 +264,8 @@ private:
 
   /// Ids of finished code, and ids that numeric markers may be read as.
   DenseSet<uint64_t> Taken, Reserved;
+  /// Those of Taken that the passes chose, and not the user.
+  DenseSet<uint64_t> GivenOut;
   uint32_t FirstFree = 1;
   std::map<uint32_t, MarkerKind> NumericKinds;
   SmallVector<const CallBase *> UnboundedWords;

@@ -12,7 +12,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-constexpr StringLiteral NumberedTable =
+constexpr StringLiteral IdsSymbol =
     "__sqtt_marker_ids__link_several_units_with_sqtt_cc_or_SQTT_DEFER_and_"
     "full_LTO";
 
@@ -32,18 +32,24 @@ std::string sqtt::existingFuncmapText(const Module &M) {
   return Text;
 }
 
-/// The name under which the table \p Text is exported. Being exported keeps it
-/// under `--gc-sections`, for which LLVM sets no flag on this target. Tables
-/// with ids that the passes gave out all have one name, so that a link of two
-/// fails, with that name as the message. A unit cannot tell whether a link will
-/// follow.
-static std::string exportedName(StringRef Text) {
-  bool HasNumberedMarkers =
-      any_of(parseFuncmap(Text).Map.Markers, [](const auto &Row) {
-        return Row.second.Name != "numeric_" + std::to_string(Row.first);
-      });
-  return HasNumberedMarkers ? NumberedTable.str()
-                            : "__sqtt_funcmap_" + utohexstr(xxh3_64bits(Text));
+/// A unit cannot tell whether a link will follow, and ids that it gave out
+/// alone may mean something else in another unit. So each unit with ids defines
+/// one symbol, whose name is the message of a link that fails. Numeric ids are
+/// the user's, and units may share them: theirs is in a group of which a link
+/// keeps one. The header has a definition of its own.
+static void claimIds(Module &M, const Funcmap &Map) {
+  if (Map.Markers.empty())
+    return;
+  Type *Byte = Type::getInt8Ty(M.getContext());
+  auto *Claim = new GlobalVariable(M, Byte, /*isConstant=*/true,
+                                   GlobalValue::ExternalLinkage,
+                                   Constant::getNullValue(Byte), IdsSymbol);
+  Claim->setVisibility(GlobalValue::HiddenVisibility);
+  if (all_of(Map.Markers, [](const auto &Row) {
+        return Row.second.Name == "numeric_" + std::to_string(Row.first);
+      }))
+    Claim->setComdat(M.getOrInsertComdat(IdsSymbol));
+  appendToUsed(M, Claim);
 }
 
 /// AMD's tools read only the first section of the name, so there is one global.
@@ -54,7 +60,7 @@ static void replaceFuncmaps(Module &M, StringRef Text) {
         Table && funcmapIn(*Table))
       Old.insert(&Export);
   for (GlobalVariable &Global : M.globals())
-    if (funcmapIn(Global))
+    if (funcmapIn(Global) || Global.getName() == IdsSymbol)
       Old.insert(&Global);
   Constant *Data = ConstantDataArray::getString(M.getContext(), Text);
   auto *Funcmap = new GlobalVariable(M, Data->getType(), /*isConstant=*/true,
@@ -69,13 +75,14 @@ static void replaceFuncmaps(Module &M, StringRef Text) {
       cast<GlobalValue>(Global)->eraseFromParent();
   }
   Funcmap->setName(".sqtt_func_id_map");
-  std::string Name = exportedName(Text);
-  GlobalAlias *Export =
-      GlobalAlias::create(Name == NumberedTable ? GlobalValue::ExternalLinkage
-                                                : GlobalValue::WeakODRLinkage,
-                          Name, Funcmap);
+  // An exported symbol keeps the section under `--gc-sections`. LLVM sets no
+  // flag for that on this target.
+  GlobalAlias *Export = GlobalAlias::create(
+      GlobalValue::WeakODRLinkage,
+      "__sqtt_funcmap_" + utohexstr(xxh3_64bits(Text)), Funcmap);
   Export->setVisibility(GlobalValue::ProtectedVisibility);
   appendToUsed(M, {Funcmap, Export});
+  claimIds(M, parseFuncmap(Text).Map);
 }
 
 /// The wave size of the address records in \p Map, or 0 if it has none.

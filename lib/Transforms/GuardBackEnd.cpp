@@ -180,20 +180,29 @@ bool sqtt::guardBackEnd(Module &M, ModuleAnalysisManager &MAM, const Options &,
                         Reporter &) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   DenseSet<const Function *> Instrumented;
-  for (OrderedFunction Next : calleesFirst(M))
+  std::vector<OrderedFunction> Order = calleesFirst(M);
+  for (OrderedFunction Next : Order)
     if (wasInstrumented(*Next.F, Instrumented))
       Instrumented.insert(Next.F);
+  // Instrumentation can change what these call too, and a clean copy must not
+  // be worse than the marked code.
+  for (OrderedFunction Next : reverse(Order))
+    if (Instrumented.contains(Next.F))
+      for (Instruction &Inst : instructions(*Next.F))
+        if (auto *Call = dyn_cast<CallBase>(&Inst))
+          if (Function *Callee = directCallee(*Call);
+              Callee && !Callee->isDeclaration())
+            Instrumented.insert(Callee);
   bool IsUnoptimised =
       any_of(Instrumented, [](const Function *F) { return F->hasOptNone(); });
 
   bool Changed = false;
   for (Function &F : M) {
-    // The back end inlines these itself, and they cannot be `optnone`.
-    bool JoinsUnoptimised = IsUnoptimised && !F.isDeclaration() &&
-                            F.hasFnAttribute(Attribute::AlwaysInline);
-    if (!JoinsUnoptimised && !Instrumented.contains(&F))
+    if (!Instrumented.contains(&F))
       continue;
-    if (JoinsUnoptimised || F.hasOptNone())
+    // The back end inlines the latter itself, and they cannot be `optnone`.
+    if (F.hasOptNone() ||
+        (IsUnoptimised && F.hasFnAttribute(Attribute::AlwaysInline)))
       Changed |= joinLoopExits(F, FAM);
     Changed |= anchorIncomingValues(F, FAM);
   }

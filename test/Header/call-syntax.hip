@@ -1,5 +1,5 @@
 // What compiles for the device with markers on also compiles for the host, and with markers off.
-// DEFINE: %{check} = %hip --offload-arch=gfx942 -Wall -Wextra -Wshadow -Werror -fsyntax-only %s
+// DEFINE: %{check} = %hip --offload-arch=gfx942 -Wall -Wextra -pedantic -Wshadow -Werror -fsyntax-only %s
 // RUN: for standard in 17 20; do for enabled in 0 1; do for side in device host; do \
 // RUN:   %{check} -std=c++$standard -DSQTT_ENABLED=$enabled --offload-$side-only || exit 1; done; done; done
 

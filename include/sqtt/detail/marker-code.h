@@ -10,7 +10,7 @@
 |* The SQTT passes know each block by its first line, and replace it with a
 |* placeholder (lib/Analysis/HeaderMarkers.cpp). The first lines, the order of
 the
-|* operands and the names of two functions here are a contract with that file.
+|* operands and the names of three functions here are a contract with that file.
 |*
 \*===----------------------------------------------------------------------===*/
 
@@ -49,9 +49,27 @@ the
 #define SQTT_DETAIL_SEND_EXIT "\n\ts_mov_b32 m0, 1" SQTT_DETAIL_TRACE_M0
 #endif
 
-/* Keeps arithmetic inside its scope. */
+/* Keeps arithmetic inside its scope. LLVM 20's scheduler may never end on such a
+ * barrier under -g, and a header cannot tell whether -g was given. */
+#if __clang_major__ == 20
+#define SQTT_DETAIL_BOUNDARY (void)0
+#else
+#define SQTT_DETAIL_BOUNDARY __builtin_amdgcn_sched_barrier(0)
+#endif
 SQTT_DETAIL_HELPER void sqtt_marker_detail_boundary(void) {
-  __builtin_amdgcn_sched_barrier(0);
+  SQTT_DETAIL_BOUNDARY;
+}
+
+/* LLVM 22 can miscompile an arm of a switch that is one block, and a marker keeps
+ * arms from being folded away. So after a marker, a branch that does nothing ends
+ * the block. lib/Transforms/GuardBackEnd.cpp has the passes' own cure. */
+SQTT_DETAIL_HELPER void sqtt_marker_detail_end_block(void) {
+#if __clang_major__ == 22 && defined(__OPTIMIZE__)
+  unsigned anything;
+  __asm__ __volatile__("" : "=s"(anything));
+  if (anything)
+    __asm__ __volatile__("");
+#endif
 }
 
 /* A payload is mixed with this, so that it is a value which the kernel does not
@@ -62,13 +80,25 @@ SQTT_DETAIL_HELPER unsigned sqtt_marker_detail_zero(void) {
   return zero;
 }
 
+/* Defines the symbol that a unit with ids from the passes has too. Such an id
+ * could be a numeric marker's, so a link of both fails. A linker accepts several
+ * definitions that are all the same number. */
+#define SQTT_DETAIL_IDS                                                        \
+  "__sqtt_marker_ids__link_several_units_with_sqtt_cc_or_SQTT_DEFER_and_full_LTO"
+#define SQTT_DETAIL_CLAIM_IDS                                                  \
+  "\n.ifndef .Lsqtt_numeric\n.set .Lsqtt_numeric, 1"                           \
+  "\n.globl " SQTT_DETAIL_IDS "\n.hidden " SQTT_DETAIL_IDS                     \
+  "\n.equiv " SQTT_DETAIL_IDS ", 1\n.endif"
+
 /* A numeric marker. If lanes differ, LLVM takes the first one's word for M0. */
 SQTT_DETAIL_HELPER void sqtt_marker_detail_word(unsigned word) {
-  __builtin_amdgcn_sched_barrier(0);
-  __asm__ __volatile__("; sqtt-header word" SQTT_DETAIL_TRACE_M0
+  SQTT_DETAIL_BOUNDARY;
+  __asm__ __volatile__("; sqtt-header word" SQTT_DETAIL_CLAIM_IDS
+                       SQTT_DETAIL_TRACE_M0
                        :
                        : "{m0}"(word));
-  __builtin_amdgcn_sched_barrier(0);
+  SQTT_DETAIL_BOUNDARY;
+  sqtt_marker_detail_end_block();
 }
 
 /* SQTT_DETAIL_DECLARE_TEXT declares sqtt_text_: the text of a name if the front
@@ -196,6 +226,7 @@ SQTT_DETAIL_HELPER constexpr const char *sqtt_marker_detail_text(unsigned) {
                            : SQTT_DETAIL_TEXT_OPERANDS                         \
                            : "memory");                                        \
       sqtt_marker_detail_boundary();                                           \
+      sqtt_marker_detail_end_block();                                          \
     } else {                                                                   \
       (sqtt_marker_##operation)(__VA_ARGS__);                                  \
     }                                                                          \
@@ -215,6 +246,7 @@ SQTT_DETAIL_HELPER constexpr const char *sqtt_marker_detail_text(unsigned) {
                            :                                                   \
                            : "memory");                                        \
       sqtt_marker_detail_boundary();                                           \
+      sqtt_marker_detail_end_block();                                          \
     } else {                                                                   \
       (sqtt_marker_exit)(__VA_ARGS__);                                         \
     }                                                                          \
@@ -243,6 +275,7 @@ SQTT_DETAIL_HELPER constexpr const char *sqtt_marker_detail_text(unsigned) {
             [value] "v"(sqtt_value_ ^ sqtt_marker_detail_zero())               \
           : "memory");                                                         \
       sqtt_marker_detail_boundary();                                           \
+      sqtt_marker_detail_end_block();                                          \
     } else {                                                                   \
       (sqtt_marker_data)(__VA_ARGS__);                                         \
     }                                                                          \
