@@ -88,6 +88,9 @@ static bool isZero(const Value &Inst) {
   return calls(Inst, ZeroHelper) ||
          (isa<CallInst>(Inst) && keywordOf(cast<CallInst>(Inst)) == "zero");
 }
+bool sqtt::isBlockEndCondition(const Instruction &Inst) {
+  return isa<CallInst>(Inst) && keywordOf(cast<CallInst>(Inst)) == "condition";
+}
 static bool isBoundary(Instruction &Inst) {
   return calls(Inst, BoundaryHelper) ||
          match(&Inst, m_Intrinsic<Intrinsic::amdgcn_sched_barrier>(m_Zero()));
@@ -115,7 +118,6 @@ HeaderMarkerParts sqtt::takeHeaderMarkerApart(CallBase &Call,
   HeaderMarkerParts Parts;
   if (hasOperand(Op))
     Parts.Operand = Call.getArgOperand(Call.arg_size() - 1);
-  // Once it is inlined, the branch that ends the block stays, and is harmless.
   Instruction *Closing = callAfter(Call);
   if (Instruction *Last =
           Closing && isBoundary(*Closing) ? callAfter(*Closing) : Closing;

@@ -66,7 +66,7 @@ SQTT_DETAIL_HELPER void sqtt_marker_detail_boundary(void) {
 SQTT_DETAIL_HELPER void sqtt_marker_detail_end_block(void) {
 #if __clang_major__ == 22 && defined(__OPTIMIZE__)
   unsigned anything;
-  __asm__ __volatile__("" : "=s"(anything));
+  __asm__ __volatile__("; sqtt-header condition" : "=s"(anything));
   if (anything)
     __asm__ __volatile__("");
 #endif
