@@ -238,8 +238,8 @@ sqtt::placeRecords(ArrayRef<const MemoryAccess *> Accesses, bool KeepsCopies) {
 }
 
 /// The instructions of \p Block that have an effect, or that one of those or a
-/// phi needs. With several successors, the back end can move a phi's value onto
-/// its edge.
+/// phi needs. After a switch, the back end can move a phi's value onto its
+/// edge.
 static void findAnchored(const BasicBlock &Block,
                          DenseSet<const Value *> &Anchored) {
   for (const Instruction &Inst : reverse(Block))
@@ -248,7 +248,7 @@ static void findAnchored(const BasicBlock &Block,
           const auto *User = cast<Instruction>(U.getUser());
           const auto *Phi = dyn_cast<PHINode>(User);
           return Phi ? Phi->getIncomingBlock(U) == &Block &&
-                           Block.getSingleSuccessor()
+                           !isa<SwitchInst>(Block.getTerminator())
                      : User->getParent() == &Block && Anchored.contains(User);
         }))
       Anchored.insert(&Inst);
