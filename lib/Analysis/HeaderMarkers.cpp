@@ -13,7 +13,6 @@ using namespace sqtt;
 
 constexpr StringLiteral BoundaryHelper = "sqtt_marker_detail_boundary";
 constexpr StringLiteral ZeroHelper = "sqtt_marker_detail_zero";
-constexpr StringLiteral BlockEndHelper = "sqtt_marker_detail_end_block";
 /// A name is so many operands of 8 bytes, and then its length.
 constexpr unsigned NameOperands = 16;
 
@@ -79,8 +78,7 @@ static bool calls(const Value &Inst, StringRef Helper) {
 
 bool sqtt::isScaffoldingHelper(const Function &F) {
   return F.hasLocalLinkage() && (F.getName().contains(BoundaryHelper) ||
-                                 F.getName().contains(ZeroHelper) ||
-                                 F.getName().contains(BlockEndHelper));
+                                 F.getName().contains(ZeroHelper));
 }
 
 // Each of the two is a call of a helper, or its body once that is inlined.
@@ -88,29 +86,18 @@ static bool isZero(const Value &Inst) {
   return calls(Inst, ZeroHelper) ||
          (isa<CallInst>(Inst) && keywordOf(cast<CallInst>(Inst)) == "zero");
 }
-bool sqtt::isBlockEndCondition(const Instruction &Inst) {
-  return isa<CallInst>(Inst) && keywordOf(cast<CallInst>(Inst)) == "condition";
-}
 static bool isBoundary(Instruction &Inst) {
   return calls(Inst, BoundaryHelper) ||
          match(&Inst, m_Intrinsic<Intrinsic::amdgcn_sched_barrier>(m_Zero()));
 }
 
-/// The first of \p Neighbours that is a call with an effect, or null.
-template <typename Range> static Instruction *nearestCall(Range Neighbours) {
+/// The marker's boundary on one side, where \p Neighbours leads away from it.
+template <typename Range> static Instruction *boundaryIn(Range Neighbours) {
   for (Instruction &Inst : Neighbours)
     if (isa<CallBase>(Inst) && !isHint(Inst) && !isZero(Inst) &&
-        (Inst.mayHaveSideEffects() || calls(Inst, BlockEndHelper)))
-      return &Inst;
+        Inst.mayHaveSideEffects())
+      return isBoundary(Inst) ? &Inst : nullptr;
   return nullptr;
-}
-static Instruction *callBefore(Instruction &Inst) {
-  return nearestCall(make_range(std::next(Inst.getReverseIterator()),
-                                Inst.getParent()->rend()));
-}
-static Instruction *callAfter(Instruction &Inst) {
-  return nearestCall(
-      make_range(std::next(Inst.getIterator()), Inst.getParent()->end()));
 }
 
 HeaderMarkerParts sqtt::takeHeaderMarkerApart(CallBase &Call,
@@ -118,11 +105,6 @@ HeaderMarkerParts sqtt::takeHeaderMarkerApart(CallBase &Call,
   HeaderMarkerParts Parts;
   if (hasOperand(Op))
     Parts.Operand = Call.getArgOperand(Call.arg_size() - 1);
-  Instruction *Closing = callAfter(Call);
-  if (Instruction *Last =
-          Closing && isBoundary(*Closing) ? callAfter(*Closing) : Closing;
-      Last && calls(*Last, BlockEndHelper))
-    Parts.Scaffolding.push_back(Last);
   // A numeric marker keeps its boundaries, whatever the options, as AMD's does.
   if (Op == Placeholder::Word)
     return Parts;
@@ -134,12 +116,16 @@ HeaderMarkerParts sqtt::takeHeaderMarkerApart(CallBase &Call,
       Value *Zero = Mixed->getOperand(Side);
       if (isZero(*Zero) && Zero->hasOneUse()) {
         Parts.Operand = Mixed->getOperand(1 - Side);
-        Parts.Scaffolding.append({Mixed, cast<Instruction>(Zero)});
+        Parts.Scaffolding = {Mixed, cast<Instruction>(Zero)};
       }
     }
   }
-  for (Instruction *Boundary : {callBefore(Call), Closing})
-    if (Boundary && isBoundary(*Boundary))
+  BasicBlock &Block = *Call.getParent();
+  for (Instruction *Boundary :
+       {boundaryIn(
+            make_range(std::next(Call.getReverseIterator()), Block.rend())),
+        boundaryIn(make_range(std::next(Call.getIterator()), Block.end()))})
+    if (Boundary)
       Parts.Scaffolding.push_back(Boundary);
   return Parts;
 }

@@ -37,10 +37,6 @@ struct HeaderMarkerParts {
 HeaderMarkerParts takeHeaderMarkerApart(llvm::CallBase &Call,
                                         Placeholder::Operation Op);
 
-/// Whether \p Inst gives the condition of the branch that follows a marker and
-/// does nothing. Any value will do for it.
-bool isBlockEndCondition(const llvm::Instruction &Inst);
-
 /// Whether \p F is a function of the header that only scaffolding calls.
 bool isScaffoldingHelper(const llvm::Function &F);
 

@@ -1,7 +1,6 @@
 //===- ProfileSites.cpp - What the profile passes agree on ----------------===//
 
 #include "Transforms/ProfileSites.h"
-#include "Analysis/HeaderMarkers.h"
 #include "Support/LLVMVersions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -47,7 +46,7 @@ static bool isPlumbing(const Function &F) {
   bool IsHelper = F.hasFnAttribute(Attribute::AlwaysInline) ||
                   (!F.hasFnAttribute(Attribute::NoInline) &&
                    isScopedOrTemplate(F.getName()));
-  return Reserved.match(F.getName()) || isScaffoldingHelper(F) ||
+  return Reserved.match(F.getName()) ||
          (IsHelper && F.size() == 1 &&
           none_of(instructions(F), IsaPred<SelectInst>));
 }

@@ -12,10 +12,8 @@
 #include "Analysis/PlaceholderForm.h"
 #include "Analysis/Places.h"
 #include "Transforms/PassContext.h"
-#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -23,30 +21,6 @@ using namespace sqtt;
 
 constexpr StringLiteral UnknownName = "<unknown>";
 constexpr StringLiteral EmptyName = "<empty>";
-
-/// Removes the branches by which the header ends a block after each marker,
-/// from code into which they were inlined.
-static void rejoinBlocks(Function &F) {
-  SmallVector<Instruction *> Conditions;
-  for (Instruction &Inst : instructions(F))
-    if (isBlockEndCondition(Inst))
-      Conditions.push_back(&Inst);
-  SmallVector<WeakVH> Ended;
-  for (Instruction *Condition : Conditions) {
-    Ended.emplace_back(Condition->getParent());
-    replaceAndRecursivelySimplify(Condition,
-                                  Constant::getNullValue(Condition->getType()));
-    Condition->eraseFromParent();
-  }
-  if (Ended.empty())
-    return;
-  // This folds the branches too.
-  removeUnreachableBlocks(F);
-  for (const WeakVH &Block : reverse(Ended))
-    if (Block)
-      if (BasicBlock *Next = cast<BasicBlock>(Block)->getSingleSuccessor())
-        MergeBlockIntoPredecessor(Next);
-}
 
 namespace {
 /// Builds the index of a name in a list, beside the code that picks the name.
@@ -151,10 +125,8 @@ public:
         Changed.push_back(F);
     }
     eraseReplaced();
-    for (Function *F : Changed) {
-      rejoinBlocks(*F);
+    for (Function *F : Changed)
       Ctx.planted(*F);
-    }
     for (GlobalVariable *String : Strings) {
       String->removeDeadConstantUsers();
       if (String->use_empty() && String->hasLocalLinkage())

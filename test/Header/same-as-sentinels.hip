@@ -8,10 +8,7 @@
 // RUN: %hip %device -DSQTT_ENABLED=1 --offload-arch=gfx942 -O3 -S -emit-llvm %s -o - \
 // RUN:   | sqtt-opt -sqtt-late -sqtt-marker-sched-barriers=0 \
 // RUN:   | FileCheck %s --implicit-check-not=sqtt-header --implicit-check-not='call void @llvm.amdgcn.sched.barrier'
-// CHECK:      U:{{[0-9]}}:all
-// CHECK:      marker point({{.*}}) summed
-// CHECK-NOT:  {{ br }}
-// CHECK:      marker exit
+// CHECK: U:{{[0-9]}}:all
 #include <sqtt/markers.h>
 
 #ifdef SENTINELS

@@ -10,7 +10,7 @@
 |* The SQTT passes know each block by its first line, and replace it with a
 |* placeholder (lib/Analysis/HeaderMarkers.cpp). The first lines, the order of
 the
-|* operands and the names of three functions here are a contract with that file.
+|* operands and the names of two functions here are a contract with that file.
 |*
 \*===----------------------------------------------------------------------===*/
 
@@ -60,18 +60,6 @@ SQTT_DETAIL_HELPER void sqtt_marker_detail_boundary(void) {
   SQTT_DETAIL_BOUNDARY;
 }
 
-/* LLVM 22 can miscompile an arm of a switch that is one block, and a marker keeps
- * arms from being folded away. So after a marker, a branch that does nothing ends
- * the block. lib/Transforms/GuardBackEnd.cpp has the passes' own cure. */
-SQTT_DETAIL_HELPER void sqtt_marker_detail_end_block(void) {
-#if __clang_major__ == 22 && defined(__OPTIMIZE__)
-  unsigned anything;
-  __asm__ __volatile__("; sqtt-header condition" : "=s"(anything));
-  if (anything)
-    __asm__ __volatile__("");
-#endif
-}
-
 /* A payload is mixed with this, so that it is a value which the kernel does not
  * use. lib/Transforms/PrivateOperands.h says which fault of LLVM that avoids. */
 SQTT_DETAIL_HELPER unsigned sqtt_marker_detail_zero(void) {
@@ -98,7 +86,6 @@ SQTT_DETAIL_HELPER void sqtt_marker_detail_word(unsigned word) {
                        :
                        : "{m0}"(word));
   SQTT_DETAIL_BOUNDARY;
-  sqtt_marker_detail_end_block();
 }
 
 /* SQTT_DETAIL_DECLARE_TEXT declares sqtt_text_: the text of a name if the front
@@ -226,7 +213,6 @@ SQTT_DETAIL_HELPER constexpr const char *sqtt_marker_detail_text(unsigned) {
                            : SQTT_DETAIL_TEXT_OPERANDS                         \
                            : "memory");                                        \
       sqtt_marker_detail_boundary();                                           \
-      sqtt_marker_detail_end_block();                                          \
     } else {                                                                   \
       (sqtt_marker_##operation)(__VA_ARGS__);                                  \
     }                                                                          \
@@ -246,7 +232,6 @@ SQTT_DETAIL_HELPER constexpr const char *sqtt_marker_detail_text(unsigned) {
                            :                                                   \
                            : "memory");                                        \
       sqtt_marker_detail_boundary();                                           \
-      sqtt_marker_detail_end_block();                                          \
     } else {                                                                   \
       (sqtt_marker_exit)(__VA_ARGS__);                                         \
     }                                                                          \
@@ -275,7 +260,6 @@ SQTT_DETAIL_HELPER constexpr const char *sqtt_marker_detail_text(unsigned) {
             [value] "v"(sqtt_value_ ^ sqtt_marker_detail_zero())               \
           : "memory");                                                         \
       sqtt_marker_detail_boundary();                                           \
-      sqtt_marker_detail_end_block();                                          \
     } else {                                                                   \
       (sqtt_marker_data)(__VA_ARGS__);                                         \
     }                                                                          \

@@ -147,23 +147,13 @@ class Subject:
         if on_host:
             self.results = harness.run_on_host(source, self.data, folder)
         else:
-            self.results = self.plain_results(source)
+            ir = harness.front_end(source, target, level, folder / "plain.bc")
+            plain = harness.back_end(ir, target, level, folder / "plain.hsaco")
+            self.results = {
+                kernel: harness.run(plain, kernel, self.data, folder / "plain")
+                for kernel in harness.kernels_of(source)
+            }
         self.ir = harness.front_end(source, target, level, folder / "marked.bc", "-DSQTT_ENABLED=1")
-
-    def plain_results(self, source):
-        ir = harness.front_end(source, self.target, self.level, self.folder / "plain.bc")
-        plain = harness.back_end(ir, self.target, self.level, self.folder / "plain.hsaco")
-        return {
-            kernel: harness.run(plain, kernel, self.data, self.folder / "plain")
-            for kernel in harness.kernels_of(source)
-        }
-
-    def leave_out_faulty_plain_kernels(self, source):
-        """The header does not cure a kernel that LLVM miscompiles without any marker."""
-        plain = self.plain_results(source)
-        self.results = {name: right for name, right in self.results.items() if plain[name] == right}
-        if len(self.results) < len(plain) / 2:
-            raise Failure("most plain kernels differ from the host's")
 
     def instrument(self, variant, damage=None):
         output = self.folder / "marked.hsaco"

@@ -146,8 +146,8 @@ class Generator:
 
 
 def check_seed(seed, folder, has_profiles, has_passes):
-    # LLVM 22 miscompiles some switches of plain code, which the profiles' proof runs too.
-    generator = Generator(seed, has_switches=not has_profiles)
+    # LLVM 22 miscompiles some switches of plain code, and only the passes prevent that.
+    generator = Generator(seed, has_switches=has_passes and not has_profiles)
     source = folder / "kernels.hip"
     source.write_text(generator.source())
     pick = generator.random.choice
@@ -157,8 +157,6 @@ def check_seed(seed, folder, has_profiles, has_passes):
         check_profiles(source, target, level, folder, expected, pick(("waves", "drop", "lanes")))
         return
     subject = Subject(source, target, level, folder, has_only_words=False, on_host=True)
-    if not has_passes:
-        subject.leave_out_faulty_plain_kernels(source)
     variants = [
         Variant(*(pick(list(table)) for table in (MODES, FILTERS, BOUNDARIES)))
         for _ in range(VARIANTS)
