@@ -103,7 +103,7 @@ private:
                           "; compile them with sqtt-cc, or with SQTT_DEFER=1");
     for (const auto &[Id, Marker] : Finished.Map.Markers) {
       Taken.insert(Id);
-      if (Marker.Name != "numeric_" + std::to_string(Id))
+      if (Marker.Name != numericName(Id))
         GivenOut.insert(Id);
     }
 
@@ -211,8 +211,7 @@ private:
 
   void number() {
     for (auto [Id, Kind] : NumericKinds)
-      Ctx.State.Ledger.push_back(
-          {{Kind, "numeric_" + std::to_string(Id), "", 0}, 0, Id});
+      Ctx.State.Ledger.push_back({{Kind, numericName(Id), "", 0}, 0, Id});
     std::vector<size_t> Order(Candidates.size());
     std::iota(Order.begin(), Order.end(), 0);
     sort(Order, [&](size_t A, size_t B) {

@@ -4,7 +4,6 @@
 #include "Format/ProfileDump.h"
 #include "Transforms/PassContext.h"
 #include "Transforms/PrivateOperands.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -52,23 +51,6 @@ private:
 };
 
 } // namespace
-
-/// Passes \p Given through empty assembly, so that LLVM knows nothing of it.
-/// \p Register is `s` or `v`.
-static Value *hide(MarkerBuilder &B, Value *Given, char Register,
-                   bool MayMove = false) {
-  Type *Own = Given->getType();
-  CallInst *Call =
-      B.CreateCall(InlineAsm::get(FunctionType::get(Own, {Own}, false), "",
-                                  (Twine('=') + Twine(Register) + ",0").str(),
-                                  /*hasSideEffects=*/!MayMove),
-                   Given);
-  Call->setMemoryEffects(MayMove ? MemoryEffects::none()
-                                 : MemoryEffects::inaccessibleMemOnly());
-  Call->setDoesNotThrow();
-  Call->addFnAttr(Attribute::WillReturn);
-  return Call;
-}
 
 /// 0 in a work-group that counts, and else at least 64. It needs no size of the
 /// grid, and always takes group 0. A select would be done in a vector register.

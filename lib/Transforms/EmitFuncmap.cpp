@@ -46,7 +46,7 @@ static void claimIds(Module &M, const Funcmap &Map) {
                                    Constant::getNullValue(Byte), IdsSymbol);
   Claim->setVisibility(GlobalValue::HiddenVisibility);
   if (all_of(Map.Markers, [](const auto &Row) {
-        return Row.second.Name == "numeric_" + std::to_string(Row.first);
+        return Row.second.Name == numericName(Row.first);
       }))
     Claim->setComdat(M.getOrInsertComdat(IdsSymbol));
   appendToUsed(M, Claim);

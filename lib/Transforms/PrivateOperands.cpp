@@ -58,16 +58,24 @@ BlockSet sqtt::blocksInDivergentLoops(Function &F,
   return Blocks;
 }
 
+Value *sqtt::hide(IRBuilderBase &Builder, Value *Given, char Register,
+                  bool MayMove) {
+  Type *GivenType = Given->getType();
+  CallInst *Call = Builder.CreateCall(
+      InlineAsm::get(
+          FunctionType::get(GivenType, {GivenType}, /*isVarArg=*/false), "",
+          (Twine('=') + Twine(Register) + ",0").str(),
+          /*hasSideEffects=*/!MayMove),
+      Given);
+  Call->setMemoryEffects(MayMove ? MemoryEffects::none()
+                                 : MemoryEffects::inaccessibleMemOnly());
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
 Value *sqtt::opaqueZero(IRBuilderBase &Builder) {
-  Type *Word = Builder.getInt32Ty();
-  CallInst *Zero = Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Word, {Word}, /*isVarArg=*/false), "",
-                     "=s,0", /*hasSideEffects=*/true),
-      Builder.getInt32(0));
-  Zero->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-  Zero->setDoesNotThrow();
-  Zero->addFnAttr(Attribute::WillReturn);
-  return Zero;
+  return hide(Builder, Builder.getInt32(0), 's');
 }
 
 Value *sqtt::privateCopy(IRBuilderBase &Builder, Value *Shared, Value *Zero) {

@@ -35,6 +35,11 @@ using BlockSet = llvm::DenseSet<const llvm::BasicBlock *>;
 BlockSet blocksInDivergentLoops(llvm::Function &F,
                                 llvm::FunctionAnalysisManager &FAM);
 
+/// Passes \p Given through empty assembly, so that LLVM knows nothing of it.
+/// \p Register is `s` or `v`.
+llvm::Value *hide(llvm::IRBuilderBase &Builder, llvm::Value *Given,
+                  char Register, bool MayMove = false);
+
 /// An i32 0 in an SGPR. LLVM does not know its value, and neither moves it nor
 /// merges it with another.
 llvm::Value *opaqueZero(llvm::IRBuilderBase &Builder);
