@@ -26,7 +26,7 @@ sqtt_add_tool(sqtt
   sqtt/Selection.cpp
   sqtt/SourceFlags.cpp
   sqtt/sqtt.cpp
-  USES SQTTProfile SQTTRecord SQTTReport SQTTSupport
+  USES SQTTPGO SQTTRecord SQTTHtml SQTTSupport
   EXPORT
 )
 # sqtt record gives it to rocprofv3.

@@ -31,9 +31,9 @@ say ruff
 say mypy
 "$tools/bin/mypy" --no-error-summary || status=1
 say biome
-(cd lib/Report/page && "$page_tools/node_modules/.bin/biome" ci --error-on-warnings) || status=1
+(cd lib/Export/Html/page && "$page_tools/node_modules/.bin/biome" ci --error-on-warnings) || status=1
 say tsc
-"$page_tools/node_modules/.bin/tsc" -p lib/Report/page || status=1
+"$page_tools/node_modules/.bin/tsc" -p lib/Export/Html/page || status=1
 say clang-tidy
 python_headers=$("$tools/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
 # Only the wheel's build has the extension, so clang-tidy takes a neighbour's flags for it.

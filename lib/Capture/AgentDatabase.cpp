@@ -46,9 +46,10 @@ Database::Database(StringRef Path) {
   for (const char &Byte : Path)
     Uri += "%" + toHex(StringRef(&Byte, 1));
   Uri += "?immutable=1";
-  if (auto *Open = function<int(const char *, void **, int, const char *)>(
-          "sqlite3_open_v2"))
-    Open(Uri.c_str(), &Connection, ReadOnly | NameIsUri, nullptr);
+  if (auto *TheCapture =
+          function<int(const char *, void **, int, const char *)>(
+              "sqlite3_open_v2"))
+    TheCapture(Uri.c_str(), &Connection, ReadOnly | NameIsUri, nullptr);
 }
 
 Rows Database::select(const Twine &Query) {

@@ -48,7 +48,8 @@ struct Search {
 
 class Binder final : public TraceConsumer {
 public:
-  Binder(Capture &Open, TraceFormat Format) : Open(Open), Format(Format) {}
+  Binder(Capture &TheCapture, TraceFormat Format)
+      : TheCapture(TheCapture), Format(Format) {}
 
   std::vector<std::string> run();
 
@@ -70,7 +71,7 @@ private:
     return all_of(Candidates, [](const Candidate &Own) { return Own.IsBound; });
   }
 
-  Capture &Open;
+  Capture &TheCapture;
   TraceFormat Format;
   std::vector<Candidate> Candidates;
   std::map<uint64_t, uint64_t> LoadSizes;
@@ -112,7 +113,7 @@ std::vector<Trial> Binder::placesOf(Pc Entry) {
 void Binder::attempt(Trial &Own, const Wave &W) {
   Wave Copy = W;
   Anomalies Found;
-  Stitcher(Format, Open.options().Rules, Own).stitch(Copy, Found);
+  Stitcher(Format, TheCapture.options().Rules, Own).stitch(Copy, Found);
   const std::optional<StitchFailure> &Failure = Copy.Stitch.Failure;
   Own.Matched = Failure ? Failure->Index : Copy.Instructions.size();
   // A call into another object, or a loss, says nothing against this one.
@@ -121,15 +122,15 @@ void Binder::attempt(Trial &Own, const Wave &W) {
               (Failure->Cause == Anomaly::NoCode && W.Anchors.size() > 1));
   Own.AgreesWithListing =
       Own.Fits && Own.Id &&
-      !Open.code().contradictsListing(Own.Id, *Own.Of->Object);
+      !TheCapture.code().contradictsListing(Own.Id, *Own.Of->Object);
 }
 
 void Binder::bind(const Trial &Best) {
   Best.Of->IsBound = true;
   if (Best.Id)
-    Open.code().bind(Best.Id, Best.Of->Object);
+    TheCapture.code().bind(Best.Id, Best.Of->Object);
   else
-    Open.code().bindAt(Best.Base, Best.Of->Object);
+    TheCapture.code().bindAt(Best.Base, Best.Of->Object);
 }
 
 // The first wave may be damaged, so a few get their turn before an object that
@@ -145,7 +146,7 @@ void Binder::onWave(Wave &W) {
       Searches.size() == MaxEntries)
     return;
   Search &Own = Searches[W.Entry];
-  if (Own.IsOver || Open.code().hasObjectFor(W.Entry) ||
+  if (Own.IsOver || TheCapture.code().hasObjectFor(W.Entry) ||
       !Own.Tried.insert({W.Begin, W.Instructions.size()}).second)
     return;
   if (W.Instructions.size() > MaxRecords) {
@@ -181,13 +182,14 @@ void Binder::warnIfAmbiguous(Pc Entry, const Trial &Best,
            (Own.Of != Best.Of || Own.Base != Best.Base);
   });
   if (Other != Trials.end())
-    Open.code().add({Finding::Warning, "ambiguous_code_object",
-                     formatv("the wave that began at {0:x} fits '{1}', which "
-                             "is used, but also code in '{2}'",
-                             Entry.Address, Best.Of->Object->name(),
-                             Other->Of->Object->name()),
-                     "Name the one that ran with --code-object FILE,id=N or "
-                     "FILE,base=ADDR."});
+    TheCapture.code().add(
+        {Diagnostic::Warning, "ambiguous_code_object",
+         formatv("the wave that began at {0:x} fits '{1}', which "
+                 "is used, but also code in '{2}'",
+                 Entry.Address, Best.Of->Object->name(),
+                 Other->Of->Object->name()),
+         "Name the one that ran with --code-object FILE,id=N or "
+         "FILE,base=ADDR."});
 }
 
 // A folder may hold many objects that the process never loaded.
@@ -196,7 +198,7 @@ bool Binder::mayRunElsewhere(const Candidate &Own) const {
          (Own.IsGiven || LoadSizes.empty() ||
           any_of(LoadSizes, [&](const auto &Load) {
             return Load.second == Own.Object->image().loadSize() &&
-                   !Open.code().hasObjectFor({0, Load.first});
+                   !TheCapture.code().hasObjectFor({0, Load.first});
           }));
 }
 
@@ -205,14 +207,15 @@ void Binder::bindByLoadSize() {
   for (Candidate &Own : Candidates) {
     uint64_t Size = Own.Object->image().loadSize();
     auto Loads = make_filter_range(LoadSizes, [&](const auto &Load) {
-      return Load.second == Size && !Open.code().hasObjectFor({0, Load.first});
+      return Load.second == Size &&
+             !TheCapture.code().hasObjectFor({0, Load.first});
     });
     auto Twins = count_if(Candidates, [&](const Candidate &Other) {
       return Other.Object->image().loadSize() == Size;
     });
     if (!Own.IsBound && Size && Twins == 1 && hasSingleElement(Loads)) {
       Own.IsBound = true;
-      Open.code().bind(Loads.begin()->first, Own.Object);
+      TheCapture.code().bind(Loads.begin()->first, Own.Object);
     }
   }
 }
@@ -221,27 +224,27 @@ void Binder::bindByLoadSize() {
 void Binder::readUntilBound(size_t Engine) {
   constexpr size_t FirstPrefix = 1 << 17, Growth = 16;
   for (size_t Prefix = FirstPrefix;; Prefix *= Growth) {
-    IsWholeTrace = Prefix >= Open.bytes(Engine).Size;
-    Open.decode(Engine, *this, false, Prefix);
+    IsWholeTrace = Prefix >= TheCapture.bytes(Engine).Size;
+    TheCapture.decode(Engine, *this, false, Prefix);
     if (IsWholeTrace || (!Searches.empty() && allAreBound()))
       return;
   }
 }
 
 std::vector<std::string> Binder::run() {
-  std::vector<Finding> IfCodeLacks;
-  auto Report = [&](bool IsGiven, Finding What) {
+  std::vector<Diagnostic> IfCodeLacks;
+  auto Report = [&](bool IsGiven, Diagnostic What) {
     if (IsGiven)
-      Open.code().add(std::move(What));
+      TheCapture.code().add(std::move(What));
     else
       IfCodeLacks.push_back(std::move(What));
   };
-  for (const ObjectFile &Source : Open.files().Objects) {
+  for (const ObjectFile &Source : TheCapture.files().Objects) {
     if (Source.Id || Source.Base)
       continue;
     Expected<std::shared_ptr<CodeObject>> Object = CodeObject::open(Source);
     if (!Object)
-      Report(Source.IsGiven, {Finding::Warning, "bad_code_object",
+      Report(Source.IsGiven, {Diagnostic::Warning, "bad_code_object",
                               toString(Object.takeError())});
     else if (!(*Object)->canRunOn(Format))
       Report(Source.IsGiven, wrongProcessor(**Object, Format));
@@ -251,13 +254,13 @@ std::vector<std::string> Binder::run() {
   if (Candidates.empty() && IfCodeLacks.empty())
     return {};
 
-  for (size_t Engine = 0; Engine < Open.files().Engines.size(); ++Engine)
+  for (size_t Engine = 0; Engine < TheCapture.files().Engines.size(); ++Engine)
     if (Searches.empty() || any_of(Candidates, [&](const Candidate &Own) {
           return mayRunElsewhere(Own);
         }))
       readUntilBound(Engine);
   for (auto &[Entry, Own] : Searches)
-    if (!Own.IsOver && !Open.code().hasObjectFor(Entry))
+    if (!Own.IsOver && !TheCapture.code().hasObjectFor(Entry))
       conclude(Own);
   bindByLoadSize();
 
@@ -266,15 +269,15 @@ std::vector<std::string> Binder::run() {
     if (!Own.IsBound && !Searches.empty())
       Report(
           Own.IsGiven,
-          {Finding::Warning, "wrong_code_object",
+          {Diagnostic::Warning, "wrong_code_object",
            formatv("'{0}' is the wrong code object, or did not run: no "
                    "traced wave fits it{1}",
                    Own.Object->name(),
                    LoadSizes.empty() ? ""
                                      : ", and no load record has its size")});
-  for (const Finding &Own :
+  for (const Diagnostic &Own :
        ArrayRef(IfCodeLacks).take_front(LacksCode ? MaxNamed : 0))
-    Open.code().add(Own);
+    TheCapture.code().add(Own);
   std::vector<std::string> Processors;
   for (const Candidate &Own : Candidates)
     if (Own.IsBound || Searches.empty())
@@ -282,6 +285,7 @@ std::vector<std::string> Binder::run() {
   return Processors;
 }
 
-std::vector<std::string> sqtt::bindObjects(Capture &Open, TraceFormat Format) {
-  return Binder(Open, Format).run();
+std::vector<std::string> sqtt::bindObjects(Capture &TheCapture,
+                                           TraceFormat Format) {
+  return Binder(TheCapture, Format).run();
 }

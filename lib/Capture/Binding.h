@@ -11,7 +11,7 @@ namespace sqtt {
 /// and tinygrad's do. The evidence is the size in a load record, the pc at
 /// which a wave began, and whether that wave then fits the code.
 /// Returns the processors of those that may have run.
-std::vector<std::string> bindObjects(Capture &Open, TraceFormat Format);
+std::vector<std::string> bindObjects(Capture &TheCapture, TraceFormat Format);
 
 } // namespace sqtt
 

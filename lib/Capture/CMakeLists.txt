@@ -14,5 +14,6 @@ sqtt_add_library(Capture
   Listing.cpp
   Program.cpp
   Rgp.cpp
+  SourceFiles.cpp
   USES SQTTDecoder SQTTSupport
 )

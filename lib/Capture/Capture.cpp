@@ -60,7 +60,7 @@ void Capture::assumeEntry() {
                  .value_or(nullptr);
   if (!Object || Object->image().sections().empty()) {
     Code->add(
-        {Finding::Warning, "no_assumed_entry",
+        {Diagnostic::Warning, "no_assumed_entry",
          "--assume-entry needs exactly one code object, with code in it"});
     return;
   }

@@ -71,8 +71,8 @@ Error Search::addRgp(InputFile File) {
   }
   Files.Objects = ObjectList(std::move(Objects));
   if (!Contents->Damage.empty())
-    Files.Findings.push_back(
-        {Finding::Warning, "damaged_container",
+    Files.Diagnostics.push_back(
+        {Diagnostic::Warning, "damaged_container",
          "'" + File.name() + "' is damaged: " + Contents->Damage});
   return Error::success();
 }
@@ -92,8 +92,8 @@ Error Search::addFolder(StringRef Path, unsigned Depth) {
       DispatchFiles &Files = Found.emplace_back();
       Files.Tool = Producer::Rgp;
       Files.Process = File;
-      Files.Findings.push_back(
-          {Finding::Warning, "not_a_trace", toString(std::move(Why))});
+      Files.Diagnostics.push_back(
+          {Diagnostic::Warning, "not_a_trace", toString(std::move(Why))});
     }
   for (const std::string &Below : Here->Subfolders)
     if (Depth && !parseViewerFolderName(sys::path::filename(Below)))

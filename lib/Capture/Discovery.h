@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_CAPTURE_DISCOVERY_H
 #define SQTT_LIB_CAPTURE_DISCOVERY_H
 
-#include "Capture/Finding.h"
+#include "Capture/Diagnostic.h"
 #include "Capture/InputFile.h"
 #include "llvm/ADT/ArrayRef.h"
 
@@ -68,7 +68,7 @@ struct DispatchFiles {
   std::string Processor;
   /// Of the whole GPU; 0 if unknown.
   unsigned ComputeUnits = 0;
-  std::vector<Finding> Findings;
+  std::vector<Diagnostic> Diagnostics;
 };
 
 /// \p Paths are folders at any level of a rocprofv3 run, traces and .rgp files.

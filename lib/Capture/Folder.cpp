@@ -125,8 +125,8 @@ void Folder::addViewerFolder(DispatchFiles &Files) const {
                                                   Files.Process;
                                          })) ||
       (Found == Above && processesOfOtherHosts().count(Dispatch))) {
-    Files.Findings.push_back(
-        {Finding::Note, "shared_viewer_folder",
+    Files.Diagnostics.push_back(
+        {Diagnostic::Note, "shared_viewer_folder",
          Name + " is not used: it may be another process's"});
     return;
   }
@@ -154,10 +154,11 @@ void Folder::readAgentInfo(DispatchFiles &Files) const {
   if (Rows[0].size() == 1 || none_of(Rows, [](ArrayRef<StringRef> Row) {
         return is_contained(Row, "GPU");
       }))
-    Files.Findings.push_back({Finding::Note, "bad_agent_info",
-                              "'" + Files.Process +
-                                  "_agent_info.csv' is not used: it is no list "
-                                  "of GPUs with commas between its columns"});
+    Files.Diagnostics.push_back(
+        {Diagnostic::Note, "bad_agent_info",
+         "'" + Files.Process +
+             "_agent_info.csv' is not used: it is no list "
+             "of GPUs with commas between its columns"});
   auto CommonCell = [&](StringRef Title) {
     std::set<StringRef> Cells;
     auto IsTitle = [&](StringRef Cell) {

@@ -7,8 +7,8 @@
 using namespace llvm;
 using namespace sqtt;
 
-Finding sqtt::wrongProcessor(const CodeObject &Object, TraceFormat Format) {
-  return {Finding::Warning, "wrong_code_object",
+Diagnostic sqtt::wrongProcessor(const CodeObject &Object, TraceFormat Format) {
+  return {Diagnostic::Warning, "wrong_code_object",
           formatv("'{0}' is the wrong code object: it is for {1}, and the "
                   "trace is from {2}",
                   Object.name(), Object.processor(), nameOf(Format))};
@@ -30,9 +30,9 @@ Program::Program(const DispatchFiles &Files, TraceFormat Format)
 std::shared_ptr<Listing> Program::listingOf(uint64_t Id) {
   if (std::string Path = std::exchange(UnreadListings, ""); !Path.empty())
     if (Error Why = Listing::read(Path).moveInto(Listings))
-      Findings.push_back({Finding::Note, "bad_listing",
-                          toString(std::move(Why)), "", std::nullopt,
-                          std::nullopt, std::nullopt, /*IsAlwaysShown=*/true});
+      Diagnostics.push_back(
+          {Diagnostic::Note, "bad_listing", toString(std::move(Why)), "",
+           std::nullopt, std::nullopt, std::nullopt, /*IsAlwaysShown=*/true});
   auto It = Listings.find(Id);
   return It == Listings.end() ? nullptr : It->second;
 }
@@ -43,10 +43,10 @@ void Program::settle(Unit &Own, uint64_t Id) {
     return;
   if (Own.Source)
     if (Error Why = CodeObject::open(*Own.Source).moveInto(Own.Object))
-      Findings.push_back(
-          {Finding::Warning, "bad_code_object", toString(std::move(Why))});
+      Diagnostics.push_back(
+          {Diagnostic::Warning, "bad_code_object", toString(std::move(Why))});
   if (Own.Object && !Own.Object->canRunOn(Format)) {
-    Findings.push_back(wrongProcessor(*Own.Object, Format));
+    Diagnostics.push_back(wrongProcessor(*Own.Object, Format));
     Own.Object.reset();
   }
   Own.Listed = Id ? listingOf(Id) : nullptr;
@@ -61,17 +61,18 @@ void Program::settle(Unit &Own, uint64_t Id) {
   // An id from the profiler or the user is better evidence than a listing; one
   // that was inferred is not.
   if (Own.Source) {
-    Findings.push_back(
-        {Finding::Warning, "stale_listing",
+    Diagnostics.push_back(
+        {Diagnostic::Warning, "stale_listing",
          formatv("'{0}' disagrees with code.json, which is not used. {1}",
                  Own.Object->name(), Difference)});
     Own.Listed.reset();
     return;
   }
-  Findings.push_back({Finding::Warning, "stale_code_object",
-                      formatv("'{0}' is stale: it is not the build that ran. "
-                              "{1}. code.json is used instead",
-                              Own.Object->name(), Difference)});
+  Diagnostics.push_back(
+      {Diagnostic::Warning, "stale_code_object",
+       formatv("'{0}' is stale: it is not the build that ran. "
+               "{1}. code.json is used instead",
+               Own.Object->name(), Difference)});
   Own.Object.reset();
 }
 
@@ -190,17 +191,17 @@ std::vector<CompiledSource> Program::compiledSources(StringRef Path) {
   return All;
 }
 
-std::vector<Finding> Program::debugInfoFindings() {
+std::vector<Diagnostic> Program::debugInfoFindings() {
   std::scoped_lock Guard(Lock);
-  std::vector<Finding> All;
+  std::vector<Diagnostic> All;
   for (const std::shared_ptr<CodeObject> &Object : WithLines)
     if (StringRef Damage = Object->debugInfo()->damage(); !Damage.empty())
-      All.push_back({Finding::Warning, "damaged_debug_info",
+      All.push_back({Diagnostic::Warning, "damaged_debug_info",
                      formatv("'{0}' has damaged debug information, so source "
                              "lines may be missing or wrong: {1}",
                              Object->name(), Damage),
                      "Copy or build the file again."});
-  sort(All, [](const Finding &A, const Finding &B) {
+  sort(All, [](const Diagnostic &A, const Diagnostic &B) {
     return A.Message < B.Message;
   });
   return All;
@@ -236,15 +237,15 @@ std::vector<ObjectFile> Program::givenInVain() {
   return Unused;
 }
 
-void Program::add(Finding More) {
+void Program::add(Diagnostic More) {
   std::scoped_lock Guard(Lock);
-  Findings.push_back(std::move(More));
+  Diagnostics.push_back(std::move(More));
 }
 
-std::vector<Finding> Program::findings() {
+std::vector<Diagnostic> Program::findings() {
   std::scoped_lock Guard(Lock);
-  sort(Findings, [](const Finding &A, const Finding &B) {
+  sort(Diagnostics, [](const Diagnostic &A, const Diagnostic &B) {
     return A.Message < B.Message;
   });
-  return Findings;
+  return Diagnostics;
 }

@@ -11,7 +11,7 @@
 
 namespace sqtt {
 
-Finding wrongProcessor(const CodeObject &Object, TraceFormat Format);
+Diagnostic wrongProcessor(const CodeObject &Object, TraceFormat Format);
 
 /// Maps pcs to code. An object is opened when a pc first needs it. It may be
 /// used from several threads.
@@ -43,7 +43,7 @@ public:
   /// What the line tables that frames() has read say of a file.
   std::vector<CompiledSource> compiledSources(llvm::StringRef Path);
   /// A warning for each object in whose debug information frames() met damage.
-  std::vector<Finding> debugInfoFindings();
+  std::vector<Diagnostic> debugInfoFindings();
   /// The file that gives the code at \p Where; "" if there is none.
   std::string originOf(Pc Where);
   /// What is added to the addresses of that object to give pcs like \p Where.
@@ -54,9 +54,9 @@ public:
   /// The objects that the user placed where no pc has been so far.
   std::vector<ObjectFile> givenInVain();
 
-  void add(Finding More);
+  void add(Diagnostic More);
   /// In an order that does not depend on when objects were opened.
-  std::vector<Finding> findings();
+  std::vector<Diagnostic> findings();
 
 private:
   struct Unit {
@@ -86,7 +86,7 @@ private:
   std::vector<std::shared_ptr<CodeObject>> WithLines;
   std::string UnreadListings;
   Listing::ById Listings;
-  std::vector<Finding> Findings;
+  std::vector<Diagnostic> Diagnostics;
   std::function<unsigned()> FindWaveSize;
   unsigned TracedWaveSize = 32;
 };

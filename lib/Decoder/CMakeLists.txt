@@ -2,37 +2,37 @@ sqtt_add_library(Decoder
   AddressMap.cpp
   Anomaly.cpp
   Buffer.cpp
-  ClassifyEncoding.cpp
-  ClassifyText.cpp
-  CodeGraph.cpp
-  CodeImage.cpp
-  Counters.cpp
   Decoder.cpp
-  Gfx9Engine.cpp
-  Gfx9Phase.cpp
-  Gfx9Scan.cpp
-  Gfx9Wave.cpp
-  MarkerFaults.cpp
-  MarkerFramer.cpp
-  Markers.cpp
-  Matcher.cpp
-  Opcodes.cpp
   Output.cpp
-  RdnaEngine.cpp
-  RdnaScan.cpp
-  RdnaWave.cpp
   Records.cpp
   Registers.cpp
-  Residents.cpp
-  Stitcher.cpp
-  TimingEdits.cpp
-  TokenReader.cpp
-  TokenSet.cpp
-  TokenStream.cpp
-  TraceFormat.cpp
   UserData.cpp
-  Walk.cpp
   WaveBuilder.cpp
+  WaveSlotTracker.cpp
+  Gfx9/Counters.cpp
+  Gfx9/Gfx9Engine.cpp
+  Gfx9/Gfx9Phase.cpp
+  Gfx9/Gfx9Scan.cpp
+  Gfx9/Gfx9Wave.cpp
+  Markers/MarkerFaults.cpp
+  Markers/MarkerFramer.cpp
+  Markers/Markers.cpp
+  Rdna/RdnaEngine.cpp
+  Rdna/RdnaScan.cpp
+  Rdna/RdnaWave.cpp
+  Stitch/ClassifyEncoding.cpp
+  Stitch/ClassifyText.cpp
+  Stitch/CodeGraph.cpp
+  Stitch/CodeImage.cpp
+  Stitch/Matcher.cpp
+  Stitch/Stitcher.cpp
+  Stitch/TimingEdits.cpp
+  Stitch/WaveStitcher.cpp
+  Tokens/Opcodes.cpp
+  Tokens/TokenReader.cpp
+  Tokens/TokenSet.cpp
+  Tokens/TokenStream.cpp
+  Tokens/TraceFormat.cpp
   USES SQTTFormat
   EXPORT Core
 )

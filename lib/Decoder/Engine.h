@@ -3,9 +3,9 @@
 #ifndef SQTT_LIB_DECODER_ENGINE_H
 #define SQTT_LIB_DECODER_ENGINE_H
 
-#include "Decoder/Residents.h"
-#include "Decoder/TokenStream.h"
+#include "Decoder/Tokens/TokenStream.h"
 #include "Decoder/UserData.h"
+#include "Decoder/WaveSlotTracker.h"
 
 namespace sqtt {
 
@@ -59,7 +59,7 @@ protected:
   TokenStream Stream;
   ComputeRegisters Registers;
   UserData Profiler;
-  Residents Running;
+  WaveSlotTracker Running;
 };
 
 std::unique_ptr<Engine> makeGfx9Engine(bool HasHeader, Output &Out);

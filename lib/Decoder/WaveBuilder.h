@@ -12,7 +12,7 @@ namespace sqtt {
 /// The end of a timeline that is not empty and has room. It is WaveBuilder's
 /// way of writing states, without the checks and small enough to stay in
 /// registers.
-struct TimelinePen {
+struct StateWriter {
   StateSpan *Last;
   WaveState State;
   int64_t Mark, Written;
@@ -96,8 +96,8 @@ protected:
            std::max(timeOf(Op) - W.Begin, Mark) - std::min(Oldest, Written) <
                Instruction::MaxShortStall / 2;
   }
-  TimelinePen takePen() { return {&W.Timeline.back(), State, Mark, Written}; }
-  void putBack(const TimelinePen &Pen) {
+  StateWriter takePen() { return {&W.Timeline.back(), State, Mark, Written}; }
+  void putBack(const StateWriter &Pen) {
     W.Timeline.resize(Pen.Last + 1 - W.Timeline.data());
     State = Pen.State;
     Mark = Pen.Mark;

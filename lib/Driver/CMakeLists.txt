@@ -9,3 +9,5 @@ sqtt_add_library(Driver
 if(SKBUILD)
   set_source_files_properties(Guard.cpp PROPERTIES COMPILE_DEFINITIONS SQTT_ONLY_AMDGPU)
 endif()
+
+add_subdirectory(Launcher)

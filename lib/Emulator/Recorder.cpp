@@ -1,8 +1,8 @@
 //===- Recorder.cpp - The thread trace of a run ---------------------------===//
 
 #include "Emulator/Recorder.h"
-#include "Decoder/Gfx9Phase.h"
-#include "Decoder/Opcodes.h"
+#include "Decoder/Gfx9/Gfx9Phase.h"
+#include "Decoder/Tokens/Opcodes.h"
 #include "Decoder/UserData.h"
 
 using namespace llvm;

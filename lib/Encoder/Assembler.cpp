@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Decoder/Opcodes.h"
+#include "Decoder/Tokens/Opcodes.h"
 #include "Decoder/UserData.h"
 #include "Encoder/ValueNames.h"
 #include "sqtt/Encoder/TraceText.h"

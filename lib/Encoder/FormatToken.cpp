@@ -1,6 +1,6 @@
 //===- FormatToken.cpp - Tokens to text -----------------------------------===//
 
-#include "Decoder/Opcodes.h"
+#include "Decoder/Tokens/Opcodes.h"
 #include "Encoder/ValueNames.h"
 #include "sqtt/Encoder/TraceText.h"
 #include <charconv>

@@ -1,8 +1,8 @@
 //===- TraceWriter.cpp - Tokens to bytes ----------------------------------===//
 
 #include "sqtt/Encoder/TraceWriter.h"
-#include "Decoder/Gfx9Phase.h"
-#include "Decoder/Opcodes.h"
+#include "Decoder/Gfx9/Gfx9Phase.h"
+#include "Decoder/Tokens/Opcodes.h"
 #include "Decoder/UserData.h"
 
 using namespace sqtt;

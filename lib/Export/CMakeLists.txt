@@ -1,36 +1,21 @@
 sqtt_add_library(Export
-  AdviceReport.cpp
-  BarrierReport.cpp
-  ComparisonReport.cpp
   FoldedStacks.cpp
-  FuncmapListing.cpp
-  HotspotReport.cpp
-  ListingReport.cpp
-  LoopReport.cpp
-  MarkerDump.cpp
-  MarkerTotalsReport.cpp
-  MemoryReport.cpp
-  OccupancyReport.cpp
-  PerfettoEngine.cpp
-  PerfettoMarkers.cpp
-  PerfettoTrace.cpp
-  PerfettoTracks.cpp
-  PerfettoWriter.cpp
-  ProfileReport.cpp
-  RecordDump.cpp
-  RecordWriter.cpp
-  ScopeReport.cpp
-  SourceFiles.cpp
-  StatisticsCsv.cpp
-  SurveyReport.cpp
-  Table.cpp
-  Text.cpp
-  TokenDump.cpp
-  TrustReport.cpp
-  ViewerEngine.cpp
-  ViewerFolder.cpp
-  ViewerMarkers.cpp
-  ViewerSources.cpp
-  WaitReport.cpp
-  USES SQTTEncoder SQTTViews
+  Dump/FuncmapListing.cpp
+  Dump/MarkerDump.cpp
+  Dump/RecordDump.cpp
+  Dump/RecordWriter.cpp
+  Dump/TokenDump.cpp
+  Perfetto/PerfettoEngine.cpp
+  Perfetto/PerfettoMarkers.cpp
+  Perfetto/PerfettoTrace.cpp
+  Perfetto/PerfettoTracks.cpp
+  Perfetto/PerfettoWriter.cpp
+  Rocprofv3/StatisticsCsv.cpp
+  Rocprofv3/ViewerEngine.cpp
+  Rocprofv3/ViewerFolder.cpp
+  Rocprofv3/ViewerMarkers.cpp
+  Rocprofv3/ViewerSources.cpp
+  USES SQTTEncoder SQTTTraceAnalysis
 )
+
+add_subdirectory(Html)

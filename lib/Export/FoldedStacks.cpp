@@ -1,7 +1,7 @@
 //===- FoldedStacks.cpp - Scopes, as a flame graph's input ----------------===//
 
 #include "Export/FoldedStacks.h"
-#include "Export/Text.h"
+#include "Support/Text.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -30,7 +30,7 @@ void FoldedStacks::add(const ScopeProfile &Data) {
     if (Row.Own.Self)
       Cycles[Paths.back()] += Row.Own.Self;
     // There are no comments either, but a frame may have no cycles.
-    if (!Row.Depth && Data.Covered.IsEmulated)
+    if (!Row.Depth && Data.Info.IsEmulated)
       Cycles.try_emplace(Paths.back() + ";(times are made up)", 0);
   }
 }

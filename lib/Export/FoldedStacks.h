@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_EXPORT_FOLDEDSTACKS_H
 #define SQTT_LIB_EXPORT_FOLDEDSTACKS_H
 
-#include "Views/Scopes.h"
+#include "TraceAnalysis/Markers/Scopes.h"
 
 namespace sqtt {
 

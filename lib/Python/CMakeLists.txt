@@ -14,7 +14,7 @@ Python_add_library(_native MODULE
 set_target_properties(_native PROPERTIES SUFFIX .abi3.so)
 target_include_directories(_native PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_compile_definitions(_native PRIVATE SQTT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(_native PRIVATE SQTTDriver SQTTViews)
+target_link_libraries(_native PRIVATE SQTTDriver SQTTTraceAnalysis)
 # Triton and PyTorch bring other copies of LLVM and of the C++ library.
 target_link_options(_native PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 

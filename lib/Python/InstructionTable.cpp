@@ -18,7 +18,7 @@ namespace {
 class CodeLabels {
 public:
   CodeLabels(const DispatchFiles &Files, const CaptureOptions &Options)
-      : Open(Files, Options) {}
+      : TheCapture(Files, Options) {}
 
   const std::string &of(Pc Where, bool WantsSource) {
     std::scoped_lock Guard(Lock);
@@ -26,14 +26,14 @@ public:
     if (!IsNew || !Where.isKnown())
       return It->second;
     if (!WantsSource)
-      It->second = Open.code().text(Where);
-    else if (std::vector<SourceFrame> Frames = Open.code().frames(Where);
+      It->second = TheCapture.code().text(Where);
+    else if (std::vector<SourceFrame> Frames = TheCapture.code().frames(Where);
              !Frames.empty())
       It->second = userFrames(Frames).front().location();
     return It->second;
   }
 
-  Capture Open;
+  Capture TheCapture;
 
 private:
   std::mutex Lock;
@@ -105,13 +105,13 @@ private:
   void fillLabels(Column &Out, bool WantsSource);
 };
 
-class InstructionCollector final : public EngineView {
+class InstructionCollector final : public EngineConsumer {
 public:
   explicit InstructionCollector(const RowSink &Sink) : Sink(Sink) {}
 
-  EngineView &begin(std::shared_ptr<CodeLabels> Of, size_t Index) {
+  EngineConsumer &begin(std::shared_ptr<CodeLabels> Of, size_t Index) {
     Code = std::move(Of);
-    Engine = Code->Open.files().Engines[Index].Number;
+    Engine = Code->TheCapture.files().Engines[Index].Number;
     IsNew = true;
     return *this;
   }
@@ -155,13 +155,13 @@ void InstructionRows::fill(size_t Index, Column &Out) {
   switch (static_cast<ColumnName>(Index)) {
   case ProcessColumn:
     return map<int32_t>(Out, [&](const Stretch &Own) {
-      int32_t Number = Out.Texts.numberOf(Own.Code->Open.files().Process);
+      int32_t Number = Out.Texts.numberOf(Own.Code->TheCapture.files().Process);
       return [Number](const Stretch::WaveRun &, Instruction) { return Number; };
     });
   case AgentColumn:
-    return BY_RECORD(uint64_t, In.Code->Open.files().Agent.value_or(0));
+    return BY_RECORD(uint64_t, In.Code->TheCapture.files().Agent.value_or(0));
   case DispatchColumn:
-    return BY_RECORD(uint32_t, In.Code->Open.files().Number);
+    return BY_RECORD(uint32_t, In.Code->TheCapture.files().Number);
   case EngineColumn:
     return BY_RECORD(uint8_t, In.Engine);
   case WaveColumn:
@@ -203,15 +203,15 @@ void InstructionCollector::onNumberedWave(Wave &W, uint64_t Number) {
     flush();
 }
 
-static void readInstructions(const ChosenDispatches &Chosen,
+static void readInstructions(const DispatchSelection &Chosen,
                              const RowSink &Sink) {
   InstructionCollector Collector(Sink);
   for (const DispatchFiles &Files : Chosen.Dispatches) {
     auto Code = std::make_shared<CodeLabels>(Files, Chosen.Options);
-    Sink.Finish(
-        survey(Code->Open, Chosen.Waves, [&](size_t Engine) -> EngineView & {
-          return Collector.begin(Code, Engine);
-        }));
+    Sink.Finish(decodeDispatch(Code->TheCapture, Chosen.Waves,
+                               [&](size_t Engine) -> EngineConsumer & {
+                                 return Collector.begin(Code, Engine);
+                               }));
   }
   Collector.flush();
 }

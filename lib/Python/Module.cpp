@@ -21,7 +21,7 @@ using namespace sqtt::python;
 // Python never owns rows by itself, since Arrow may release them on any thread.
 using RowsClass = Class<std::shared_ptr<Rows>>;
 using ReaderClass = Class<std::shared_ptr<Reader>>;
-using ChosenClass = Class<ChosenDispatches>;
+using ChosenClass = Class<DispatchSelection>;
 
 /// Calls `warn` or `fail` of sqtt._errors.
 static void tell(const char *How, const std::string &Message) {
@@ -129,7 +129,7 @@ static Object choose(PyObject *, PyObject *Arguments) {
       Text("compat"),
       std::move(EngineNumbers),
       AssumeEntry != 0};
-  ChosenDispatches Chosen;
+  DispatchSelection Chosen;
   std::string Problem;
   {
     WithoutGil Unlocked;

@@ -7,14 +7,14 @@ using namespace llvm;
 using namespace sqtt;
 using namespace sqtt::python;
 
-Reader::Reader(ChosenDispatches Given, const TraceTable &Table,
+Reader::Reader(DispatchSelection Given, const TraceTable &Table,
                size_t BatchRows)
     : Table(Table), Chosen(std::move(Given)), BatchRows(BatchRows) {
   Chosen.Options.Stop = Stop;
   Chosen.Waves.InOrder = true;
 }
 
-std::shared_ptr<Reader> Reader::create(ChosenDispatches Chosen,
+std::shared_ptr<Reader> Reader::create(DispatchSelection Chosen,
                                        const TraceTable &Table,
                                        size_t BatchRows) {
   return {new Reader(std::move(Chosen), Table, BatchRows), [](Reader *Own) {
@@ -44,12 +44,12 @@ void Reader::run() {
     Changed.notify_all();
     Handlers.emplace();
   };
-  auto Finish = [&](const Survey &Covered) {
+  auto Finish = [&](const DispatchInfo &Info) {
     std::scoped_lock Guard(Lock);
-    for (const Finding &Own : Covered.Findings)
-      if (Own.Severity == Finding::Warning)
-        Warnings.push_back("dispatch " + std::to_string(Covered.Number) +
-                           " of " + Covered.Process + ": " + Own.Message +
+    for (const Diagnostic &Own : Info.Diagnostics)
+      if (Own.Severity == Diagnostic::Warning)
+        Warnings.push_back("dispatch " + std::to_string(Info.Number) + " of " +
+                           Info.Process + ": " + Own.Message +
                            (Own.Advice.empty() ? "" : ". " + Own.Advice));
   };
   std::exception_ptr Thrown;

@@ -15,7 +15,7 @@ namespace sqtt::python {
 class Reader {
 public:
   static std::shared_ptr<Reader>
-  create(ChosenDispatches Chosen, const TraceTable &Table, size_t BatchRows);
+  create(DispatchSelection Chosen, const TraceTable &Table, size_t BatchRows);
 
   /// Null at the end. While it waits it calls \p Poll, which may throw. It
   /// throws what decoding threw, which is only for want of memory.
@@ -27,11 +27,11 @@ public:
   const TraceTable &Table;
 
 private:
-  Reader(ChosenDispatches Given, const TraceTable &Table, size_t BatchRows);
+  Reader(DispatchSelection Given, const TraceTable &Table, size_t BatchRows);
   ~Reader();
   void run();
 
-  ChosenDispatches Chosen;
+  DispatchSelection Chosen;
   const size_t BatchRows;
   const std::shared_ptr<std::atomic<bool>> Stop =
       std::make_shared<std::atomic<bool>>(false);

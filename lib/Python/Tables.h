@@ -4,7 +4,7 @@
 #define SQTT_LIB_PYTHON_TABLES_H
 
 #include "Python/Rows.h"
-#include "Views/Dispatches.h"
+#include "TraceAnalysis/Core/DispatchSelection.h"
 
 namespace sqtt::python {
 
@@ -14,13 +14,13 @@ struct RowSink {
   size_t BatchRows = SIZE_MAX;
   std::function<void(std::shared_ptr<Rows>)> Take;
   /// Of each dispatch, once it is read.
-  std::function<void(const Survey &)> Finish;
+  std::function<void(const DispatchInfo &)> Finish;
 };
 
 struct TraceTable {
   Schema Fields;
   /// The last batch may be empty, so there is always one.
-  void (*Read)(const ChosenDispatches &, const RowSink &) = nullptr;
+  void (*Read)(const DispatchSelection &, const RowSink &) = nullptr;
 };
 
 /// The columns that say which wave a row is of, and then \p More.

@@ -1,7 +1,7 @@
 //===- WaveTables.cpp - A row for each wave, and for each marker ----------===//
 
 #include "Python/Tables.h"
-#include "Views/MarkerView.h"
+#include "TraceAnalysis/Markers/MarkerReader.h"
 #include "llvm/ADT/DenseMap.h"
 #include <deque>
 
@@ -46,33 +46,34 @@ private:
   size_t Count = 0;
 };
 
-struct WaveCollector final : EngineView {
-  WaveCollector(Capture &Open, RowWriter &Out) : Open(Open), Out(Out) {}
+struct WaveCollector final : EngineConsumer {
+  WaveCollector(Capture &TheCapture, RowWriter &Out)
+      : TheCapture(TheCapture), Out(Out) {}
 
   /// From gfx12 on, stitching adds the waits at barriers that left no token.
-  bool wantsPcs() override { return Open.format() >= TraceFormat::Gfx12; }
+  bool wantsPcs() override { return TheCapture.format() >= TraceFormat::Gfx12; }
   void onNumberedWave(Wave &W, uint64_t Number) override {
     if (W.Instructions.empty())
       return;
     auto [Name, IsNew] = Names.try_emplace(W.Entry);
     if (IsNew)
-      Name->second = kernelName(Open, W.Entry);
-    Out.add(Open.files(), Engine, Number, W.Where.Cu, W.Where.Simd,
+      Name->second = kernelName(TheCapture, W.Entry);
+    Out.add(TheCapture.files(), Engine, Number, W.Where.Cu, W.Where.Simd,
             W.Where.Slot, W.Begin, W.End, uint8_t(W.HasEnd),
             int64_t(W.Instructions.size()), StringRef(Name->second));
   }
 
-  Capture &Open;
+  Capture &TheCapture;
   RowWriter &Out;
   uint8_t Engine = 0;
   std::map<Pc, std::string> Names;
 };
 
-class MarkerCollector final : public MarkerView {
+class MarkerCollector final : public MarkerReader {
 public:
-  MarkerCollector(Capture &Open, size_t Engine, const SurveyOptions &Options,
-                  RowWriter &Out)
-      : MarkerView(Open, Engine, Options), Out(Out) {}
+  MarkerCollector(Capture &TheCapture, size_t Engine,
+                  const DecodeOptions &Options, RowWriter &Out)
+      : MarkerReader(TheCapture, Engine, Options), Out(Out) {}
 
 private:
   void onMarkers(Batch<DecodedMarker> Markers) override {
@@ -81,7 +82,7 @@ private:
       if (IsNew && Own.Id)
         Name->second = markerName(Own.Id, Own.Row);
       const Place &Where = Own.Wave->Where;
-      Out.add(Open.files(), Open.files().Engines[Engine].Number,
+      Out.add(TheCapture.files(), TheCapture.files().Engines[Engine].Number,
               Own.Wave->Number, Where.Cu, Where.Simd, Where.Slot, Own.Time,
               actionName(Own.Action), StringRef(Name->second), Own.Id,
               Own.Depth, uint32_t(Own.Payload.Size),
@@ -103,28 +104,29 @@ void RowWriter::flush() {
       std::exchange(Columns, std::vector<Column>(Fields.size()))));
 }
 
-static void readWaves(const ChosenDispatches &Chosen, const RowSink &Sink) {
+static void readWaves(const DispatchSelection &Chosen, const RowSink &Sink) {
   RowWriter Out(waveTable().Fields, Sink);
   for (const DispatchFiles &Files : Chosen.Dispatches) {
-    Capture Open(Files, Chosen.Options);
-    WaveCollector Collector(Open, Out);
-    Sink.Finish(survey(Open, Chosen.Waves, [&](size_t Engine) -> EngineView & {
-      Collector.Engine = Files.Engines[Engine].Number;
-      return Collector;
-    }));
+    Capture TheCapture(Files, Chosen.Options);
+    WaveCollector Collector(TheCapture, Out);
+    Sink.Finish(decodeDispatch(
+        TheCapture, Chosen.Waves, [&](size_t Engine) -> EngineConsumer & {
+          Collector.Engine = Files.Engines[Engine].Number;
+          return Collector;
+        }));
   }
   Out.flush();
 }
 
-static void readMarkers(const ChosenDispatches &Chosen, const RowSink &Sink) {
+static void readMarkers(const DispatchSelection &Chosen, const RowSink &Sink) {
   RowWriter Out(markerTable().Fields, Sink);
   for (const DispatchFiles &Files : Chosen.Dispatches) {
-    Capture Open(Files, Chosen.Options);
+    Capture TheCapture(Files, Chosen.Options);
     std::deque<MarkerCollector> Collectors;
     for (size_t Engine = 0; Engine < Files.Engines.size(); ++Engine)
-      Collectors.emplace_back(Open, Engine, Chosen.Waves, Out);
+      Collectors.emplace_back(TheCapture, Engine, Chosen.Waves, Out);
     MarkerTotals Totals;
-    Sink.Finish(surveyMarkers(Open, Chosen.Waves, Collectors, Totals));
+    Sink.Finish(surveyMarkers(TheCapture, Chosen.Waves, Collectors, Totals));
   }
   Out.flush();
 }

@@ -6,7 +6,7 @@ sqtt_add_library(Record
   Retry.cpp
   Rocprofv3.cpp
   TraceSettings.cpp
-  USES SQTTViews
+  USES SQTTTraceAnalysis
 )
 file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_source_files_properties(Rocprofv3.cpp PROPERTIES

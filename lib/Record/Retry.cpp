@@ -1,16 +1,16 @@
 //===- Retry.cpp - What a second run should change ------------------------===//
 
 #include "Record/Retry.h"
-#include "Views/CaptureAdvice.h"
+#include "TraceAnalysis/Advice/CaptureAdvice.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-static bool anyEngine(ArrayRef<Survey> Dispatches,
-                      function_ref<bool(const EngineSurvey &)> Holds) {
-  return any_of(Dispatches, [&](const Survey &Covered) {
-    return any_of(Covered.Engines, Holds);
+static bool anyEngine(ArrayRef<DispatchInfo> Dispatches,
+                      function_ref<bool(const EngineInfo &)> Holds) {
+  return any_of(Dispatches, [&](const DispatchInfo &Info) {
+    return any_of(Info.Engines, Holds);
   });
 }
 
@@ -28,11 +28,11 @@ static std::string changedFlags(const TraceSettings &Before,
 }
 
 std::optional<Retry> sqtt::planRetry(const TraceSettings &Settings,
-                                     ArrayRef<Survey> Dispatches) {
+                                     ArrayRef<DispatchInfo> Dispatches) {
   TraceSettings Next = Settings;
   // The traces show the generation better than the driver's list does.
-  for (const Survey &Covered : Dispatches)
-    for (const EngineSurvey &Engine : Covered.Engines)
+  for (const DispatchInfo &Info : Dispatches)
+    for (const EngineInfo &Engine : Info.Engines)
       if (Engine.Trace.Header)
         Next.Gpu.Format = Engine.Trace.Header->Format;
   const TraceSettings First = Next;
@@ -53,7 +53,7 @@ std::optional<Retry> sqtt::planRetry(const TraceSettings &Settings,
   }
   // A buffer may fill just as no wave is running.
   uint64_t NearlyFull = Buffer / Settings.tracedEngines() / 100 * 99;
-  if (anyEngine(Dispatches, [&](const EngineSurvey &Engine) {
+  if (anyEngine(Dispatches, [&](const EngineInfo &Engine) {
         return Engine.Trace.Found.count(Anomaly::UnfinishedWave) ||
                Engine.Trace.Bytes >= NearlyFull;
       })) {
@@ -63,7 +63,7 @@ std::optional<Retry> sqtt::planRetry(const TraceSettings &Settings,
   }
   if (unsigned Simds = Next.SimdSelect.value_or(0xF);
       Next.Gpu.Format == TraceFormat::Gfx9 && popcount(Simds) > 1 &&
-      anyEngine(Dispatches, [](const EngineSurvey &Engine) {
+      anyEngine(Dispatches, [](const EngineInfo &Engine) {
         return Engine.Trace.Found.count(Anomaly::PacketsLost);
       })) {
     Reasons.emplace_back("the hardware dropped tokens");

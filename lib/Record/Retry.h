@@ -4,7 +4,7 @@
 #define SQTT_LIB_RECORD_RETRY_H
 
 #include "Record/TraceSettings.h"
-#include "Views/Survey.h"
+#include "TraceAnalysis/Core/DispatchInfo.h"
 
 namespace sqtt {
 
@@ -19,7 +19,7 @@ struct Retry {
 /// Follows the advice of `sqtt info` on the \p Dispatches that a run with
 /// \p Settings gave. Returns nothing if there is no fault that a flag cures.
 std::optional<Retry> planRetry(const TraceSettings &Settings,
-                               llvm::ArrayRef<Survey> Dispatches);
+                               llvm::ArrayRef<DispatchInfo> Dispatches);
 
 } // namespace sqtt
 

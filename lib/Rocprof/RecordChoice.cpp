@@ -1,7 +1,7 @@
 //===- RecordChoice.cpp - The records that a caller wants -----------------===//
 
 #include "Rocprof/RecordChoice.h"
-#include "Decoder/Window.h"
+#include "Decoder/Tokens/Window.h"
 
 using namespace sqtt;
 using namespace sqtt::rocprof;

@@ -2,7 +2,7 @@
 
 #include "Rocprof/Translator.h"
 #include "Decoder/Hot.h"
-#include "Decoder/Window.h"
+#include "Decoder/Tokens/Window.h"
 
 using namespace sqtt;
 using namespace sqtt::rocprof;

@@ -5,6 +5,8 @@ sqtt_add_library(Support
   OffloadBundle.cpp
   OutputFile.cpp
   OverwriteGuard.cpp
+  ShortNames.cpp
   StagedFolder.cpp
+  Text.cpp
   USES SQTT::LLVM
 )

@@ -1,50 +1,50 @@
 sqtt_add_library(Transforms
-  AddressCode.cpp
-  AsmBlock.cpp
-  AssignIds.cpp
-  CheckScopes.cpp
-  CleanCopier.cpp
-  CleanCopies.cpp
   CommandLine.cpp
-  CompactCode.cpp
-  CopyKernels.cpp
-  CounterCode.cpp
-  Defer.cpp
-  EmitFuncmap.cpp
-  FunctionScopes.cpp
-  FuseMarkers.cpp
-  GuardBackEnd.cpp
-  HoistCounters.cpp
-  InlineSentinels.cpp
   Instrument.cpp
-  LowerMarkers.cpp
-  LowerProfile.cpp
-  MarkerCode.cpp
-  MarkerEffects.cpp
-  MarkerEmitter.cpp
   ModuleState.cpp
   Options.cpp
-  PackClock.cpp
   PassContext.cpp
   Passes.cpp
-  PlantPoints.cpp
-  PrintAnalyses.cpp
-  PrintMetadata.cpp
-  PrintPlan.cpp
-  PrivateOperands.cpp
-  ProfileGuard.cpp
-  ProfileSites.cpp
-  ProfileUse.cpp
-  RecordPlacement.cpp
   Registration.cpp
-  RelaxLoops.cpp
-  ResolveMarkers.cpp
-  ScalarLoads.cpp
   Targets.cpp
-  TraceAddresses.cpp
-  TrialOptimization.cpp
-  UseCounters.cpp
-  UseSamples.cpp
+  Instrument/CheckScopes.cpp
+  Instrument/CleanCopier.cpp
+  Instrument/CleanCopies.cpp
+  Instrument/CopyKernels.cpp
+  Instrument/Defer.cpp
+  Instrument/FunctionScopes.cpp
+  Instrument/InlineSentinels.cpp
+  Instrument/MarkerEffects.cpp
+  Instrument/PlantPoints.cpp
+  Instrument/RecordPlacement.cpp
+  Instrument/RelaxLoops.cpp
+  Instrument/ResolveMarkers.cpp
+  Instrument/ScalarLoads.cpp
+  Instrument/TraceAddresses.cpp
+  Instrument/TrialOptimization.cpp
+  Lower/AddressCode.cpp
+  Lower/AsmBlock.cpp
+  Lower/AssignIds.cpp
+  Lower/CompactCode.cpp
+  Lower/EmitFuncmap.cpp
+  Lower/FuseMarkers.cpp
+  Lower/GuardBackEnd.cpp
+  Lower/LowerMarkers.cpp
+  Lower/MarkerCode.cpp
+  Lower/MarkerEmitter.cpp
+  Lower/PackClock.cpp
+  Lower/PrivateOperands.cpp
+  PGO/CounterCode.cpp
+  PGO/HoistCounters.cpp
+  PGO/LowerProfile.cpp
+  PGO/ProfileGuard.cpp
+  PGO/ProfileSites.cpp
+  PGO/ProfileUse.cpp
+  PGO/UseCounters.cpp
+  PGO/UseSamples.cpp
+  Print/PrintAnalyses.cpp
+  Print/PrintMetadata.cpp
+  Print/PrintPlan.cpp
   USES SQTTAnalysis
   EXPORT LLVM
 )

@@ -3,7 +3,7 @@
 #include "Transforms/PassContext.h"
 #include "Analysis/Places.h"
 #include "Support/LLVMVersions.h"
-#include "Transforms/MarkerEffects.h"
+#include "Transforms/Instrument/MarkerEffects.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IntrinsicInst.h"

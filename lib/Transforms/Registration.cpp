@@ -1,8 +1,8 @@
 //===- Registration.cpp - The passes in a PassBuilder ---------------------===//
 
+#include "Transforms/Instrument/RelaxLoops.h"
 #include "Transforms/ModuleState.h"
-#include "Transforms/PrintAnalyses.h"
-#include "Transforms/RelaxLoops.h"
+#include "Transforms/Print/PrintAnalyses.h"
 #include "sqtt/Analysis/Barriers.h"
 #include "sqtt/Analysis/MarkerSites.h"
 #include "sqtt/Analysis/ScopeBalance.h"
@@ -23,7 +23,7 @@ constexpr PassDescription Descriptions[] = {
     {"print<sqtt-plan>", "List each marker, and each site skipped and why"},
     {"print<sqtt-metadata>", "List the module's metadata"},
 #define SQTT_PRINTER(Body, Name, Help) {Name, Help},
-#include "Transforms/Printers.def"
+#include "Transforms/Print/Printers.def"
 };
 
 ArrayRef<PassDescription> sqtt::passDescriptions() { return Descriptions; }
@@ -66,7 +66,7 @@ static PrinterPass::Printer findPrinter(StringRef Name) {
       .Case("print<sqtt-plan>", printPlan)
       .Case("print<sqtt-metadata>", printModuleMetadata)
 #define SQTT_PRINTER(Body, Name, Help) .Case(Name, Body)
-#include "Transforms/Printers.def"
+#include "Transforms/Print/Printers.def"
       .Default(nullptr);
 }
 

@@ -19,7 +19,7 @@ add_library(SQTTFuzzReplay OBJECT EXCLUDE_FROM_ALL Replay.cpp)
 
 sqtt_add_fuzzer(elf FuzzElf.cpp SQTTDecoder)
 sqtt_add_fuzzer(funcmap FuzzFuncmap.cpp SQTTFormat)
-sqtt_add_fuzzer(profile FuzzProfile.cpp SQTTProfile)
+sqtt_add_fuzzer(profile FuzzProfile.cpp SQTTPGO)
 sqtt_add_fuzzer(rgp FuzzRgp.cpp SQTTCapture)
 sqtt_add_fuzzer(text FuzzText.cpp SQTTEncoder)
 sqtt_add_fuzzer(trace FuzzTrace.cpp SQTTDecoder)

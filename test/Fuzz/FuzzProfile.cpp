@@ -1,7 +1,7 @@
 //===- FuzzProfile.cpp - Read any dump of counters, and use it ------------===//
 
 #include "Fuzz.h"
-#include "Profile/Feedback.h"
+#include "PGO/Feedback.h"
 
 using namespace sqtt;
 using namespace sqtt::test;

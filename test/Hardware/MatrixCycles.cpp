@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Views/Hardware.h"
+#include "Target/Hardware.h"
 #include <iostream>
 
 int main(int Argc, char **Argv) {

@@ -25,7 +25,7 @@ sqtt_add_unit_test(ClassifierTests OPTIMIZE ClassifyTest.cpp EncodingSweep.cpp
 sqtt_add_unit_test(DecoderTests OPTIMIZE
   DecoderTest.cpp MarkersTest.cpp TokenTest.cpp TraceGenerator.cpp
   USES SQTTDecoder SQTTEncoder)
-sqtt_add_unit_test(HardwareTests HardwareTest.cpp USES SQTTViews)
+sqtt_add_unit_test(HardwareTests HardwareTest.cpp USES SQTTTraceAnalysis)
 find_package(Threads REQUIRED)
 sqtt_add_unit_test(DropInTests
   DropInCallsTest.cpp DropInFilterTest.cpp DropInProcessTest.cpp DropInRecordsTest.cpp

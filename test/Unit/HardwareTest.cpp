@@ -1,6 +1,6 @@
 //===- HardwareTest.cpp - The table of hardware facts ---------------------===//
 
-#include "Views/Hardware.h"
+#include "Target/Hardware.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;

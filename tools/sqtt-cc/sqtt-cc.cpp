@@ -1,6 +1,6 @@
 //===- sqtt-cc.cpp - The compiler launcher --------------------------------===//
 
-#include "Launcher/Launcher.h"
+#include "Driver/Launcher/Launcher.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <unistd.h>

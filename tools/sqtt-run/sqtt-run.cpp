@@ -3,7 +3,7 @@
 #include "Emulator/KernelChoice.h"
 #include "Emulator/Machine.h"
 #include "Emulator/Results.h"
-#include "Export/Text.h"
+#include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"

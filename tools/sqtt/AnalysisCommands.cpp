@@ -1,10 +1,10 @@
 //===- AnalysisCommands.cpp - The commands that show a profile ------------===//
 
 #include "Commands.h"
-#include "Export/ProfileReport.h"
-#include "Export/SurveyReport.h"
 #include "Selection.h"
 #include "SourceFlags.h"
+#include "TraceAnalysis/Core/DispatchReport.h"
+#include "TraceAnalysis/Stalls/ProfileReport.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -26,9 +26,9 @@ static Error show(const ProfileReport &Report,
   std::string Text;
   raw_string_ostream OS(Text);
   json::Array Dispatches;
-  cantFail(
-      Chosen->forEach(Options.Part.Scope.empty() ? 1 : 2, [&](Capture &Open) {
-        Profile Data = profile(Open, Options);
+  cantFail(Chosen->forEach(
+      Options.Part.Scope.empty() ? 1 : 2, [&](Capture &TheCapture) {
+        DispatchProfile Data = profileDispatch(TheCapture, Options);
         if (commands().AsJson) {
           json::Object Own = toJson(Data);
           Report.AddJson(Own, Data, Style);

@@ -1,11 +1,11 @@
 //===- DiffCommand.cpp - sqtt diff ----------------------------------------===//
 
 #include "Commands.h"
-#include "Export/ComparisonReport.h"
-#include "Export/SurveyReport.h"
 #include "ReportFlags.h"
 #include "Selection.h"
 #include "Support/OutputFile.h"
+#include "TraceAnalysis/Core/DispatchReport.h"
+#include "TraceAnalysis/Diff/ComparisonReport.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
@@ -35,27 +35,28 @@ static cl::list<std::string>
 #undef OWN
 
 /// Adds the capture to \p Out too, if a report is wanted.
-static Expected<Digest> digest(Selection &Chosen, const CaptureNames &Names,
-                               std::optional<Report> &Out) {
+static Expected<ProfileSnapshot> digest(Selection &Chosen,
+                                        const CaptureNames &Names,
+                                        std::optional<Report> &Out) {
   if (Error Why = Chosen.requireOne())
     return createFileError(Names.Paths.front(), std::move(Why));
   ProfileOptions Options{Chosen.Waves, Chosen.Part};
   if (Out)
     Options = Report::profileOptions(Chosen.Waves, Chosen.Part);
   Options.Loops = Options.Waits = Options.Spreads = true;
-  std::vector<Digest> Only;
+  std::vector<ProfileSnapshot> Only;
   unsigned Passes = 1 + !Options.Part.Scope.empty() + Out.has_value();
-  if (Error Why = Chosen.forEach(Passes, [&](Capture &Open) -> Error {
-        Profile Data = profile(Open, Options);
+  if (Error Why = Chosen.forEach(Passes, [&](Capture &TheCapture) -> Error {
+        DispatchProfile Data = profileDispatch(TheCapture, Options);
         Only.emplace_back(Data);
         if (Out)
-          Out->add(Open, Data);
+          Out->add(TheCapture, Data);
         return Error::success();
       }))
     return Why;
   if (Only.front().Waves)
     return std::move(Only.front());
-  printFindingsToStderr(Only.front().Covered);
+  printDiagnosticsToStderr(Only.front().Info);
   return createFileError(
       Names.Paths.front(),
       createStringError("it has no traced instruction to compare"));
@@ -94,10 +95,10 @@ Error sqtt::runDiff(int &Status) {
     return Why;
   if (Error Why = Earlier->checkOutput(reportPath()))
     return Why;
-  Expected<Digest> Before = digest(*Earlier, First, Out);
+  Expected<ProfileSnapshot> Before = digest(*Earlier, First, Out);
   if (!Before)
     return Before.takeError();
-  Expected<Digest> After = digest(*Later, Second, Out);
+  Expected<ProfileSnapshot> After = digest(*Later, Second, Out);
   if (!After)
     return After.takeError();
 
@@ -116,7 +117,7 @@ Error sqtt::runDiff(int &Status) {
     return Why;
   if (FailAbove.getNumOccurrences() && !Result.hasVerdict())
     return createFileError(
-        (Before->Covered.IsIncomplete ? First : Second).Paths.front(),
+        (Before->Info.IsIncomplete ? First : Second).Paths.front(),
         createStringError("data was lost, so --fail-above cannot judge it"));
   const Change &Verdict = Result.verdict();
   if (double Percent = 100 * Verdict.difference() / Verdict.Before;

@@ -1,7 +1,7 @@
 //===- DumpCommand.cpp - sqtt dump ----------------------------------------===//
 
 #include "Commands.h"
-#include "Export/Dump.h"
+#include "Export/Dump/Dump.h"
 #include "Selection.h"
 #include "Support/OutputFile.h"
 
@@ -32,17 +32,18 @@ static cl::opt<uint64_t>
             cl::desc("Only the wave with this number in its engine"), OWN);
 #undef OWN
 
-static Error dump(raw_ostream &OS, Capture &Open, const DumpOptions &Options) {
+static Error dump(raw_ostream &OS, Capture &TheCapture,
+                  const DumpOptions &Options) {
   if (!Markers && !Options.ShowWaves && !Options.ShowOthers) {
-    if (Open.isEmulated())
+    if (TheCapture.isEmulated())
       (Options.AsJson ? errs() << "note: " : OS << "# ")
           << "sqtt-run wrote this trace, so its times are made up.\n";
-    return dumpTokens(OS, Open, Options.AsJson);
+    return dumpTokens(OS, TheCapture, Options.AsJson);
   }
-  auto [Covered, WavesShown] =
-      (Markers ? dumpMarkers : dumpRecords)(OS, Open, Options);
+  auto [Info, WavesShown] =
+      (Markers ? dumpMarkers : dumpRecords)(OS, TheCapture, Options);
   OS.flush();
-  printFindingsToStderr(Covered);
+  printDiagnosticsToStderr(Info);
   if (Options.Wave && !WavesShown)
     return createStringError("there is no wave " + Twine(*Options.Wave) +
                              (Markers ? " with markers; --markers lists them"
@@ -74,8 +75,10 @@ Error sqtt::runDump() {
     return Why;
   Options.Waves = Chosen->Waves;
   // On a terminal the dump itself shows the progress.
-  return Chosen->forEach(outs().is_displayed() ? 0 : 1, [&](Capture &Open) {
-    return writeOutput(
-        "-", [&](raw_ostream &OS) { return dump(OS, Open, Options); });
-  });
+  return Chosen->forEach(outs().is_displayed() ? 0 : 1,
+                         [&](Capture &TheCapture) {
+                           return writeOutput("-", [&](raw_ostream &OS) {
+                             return dump(OS, TheCapture, Options);
+                           });
+                         });
 }

@@ -3,9 +3,9 @@
 #include "Capture/FileNames.h"
 #include "Commands.h"
 #include "Export/FoldedStacks.h"
-#include "Export/PerfettoTrace.h"
-#include "Export/StatisticsCsv.h"
-#include "Export/ViewerFolder.h"
+#include "Export/Perfetto/PerfettoTrace.h"
+#include "Export/Rocprofv3/StatisticsCsv.h"
+#include "Export/Rocprofv3/ViewerFolder.h"
 #include "Selection.h"
 #include "SourceFlags.h"
 #include "Support/AnyCaseParser.h"
@@ -58,9 +58,9 @@ static cl::opt<int64_t>
        cl::desc("perfetto: add instructions before this time"), OWN);
 #undef OWN
 
-static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
-  Statistics Data = gatherStatistics(Open, Options);
-  printFindingsToStderr(Data.Covered);
+static Error exportCsv(Capture &TheCapture, const DecodeOptions &Options) {
+  Statistics Data = gatherStatistics(TheCapture, Options);
+  printDiagnosticsToStderr(Data.Info);
   return writeOutput(OutputPath, [&](raw_ostream &OS) {
     printStatisticsCsv(OS, Data);
     return Error::success();
@@ -70,10 +70,10 @@ static Error exportCsv(Capture &Open, const SurveyOptions &Options) {
 // Several dispatches are added up.
 static Error exportFolded(Selection &Chosen) {
   FoldedStacks Stacks;
-  if (Error Why = Chosen.forEach(1, [&](Capture &Open) {
+  if (Error Why = Chosen.forEach(1, [&](Capture &TheCapture) {
         ScopeProfile Data =
-            profileScopes(Open, {Chosen.Waves, /*WithDetail=*/false});
-        printFindingsToStderr(Data.Covered);
+            profileScopes(TheCapture, {Chosen.Waves, /*WithDetail=*/false});
+        printDiagnosticsToStderr(Data.Info);
         Stacks.add(Data);
         return Error::success();
       }))
@@ -100,25 +100,26 @@ static Error exportViewer(Selection &Chosen) {
   if (Error Why = sourcesFromFlags().moveInto(Job.Sources))
     return Why;
   std::set<std::string> Taken;
-  Error Result = Chosen.forEach(2, [&](Capture &Open) -> Error {
-    if (!Open.format() && Chosen.size() > 1) {
-      printFindingsToStderr(surveyWithoutStitching(Open));
+  Error Result = Chosen.forEach(2, [&](Capture &TheCapture) -> Error {
+    if (!TheCapture.format() && Chosen.size() > 1) {
+      printDiagnosticsToStderr(decodeWithoutStitching(TheCapture));
       return Error::success();
     }
     std::string Path = OutputPath;
     if (Chosen.size() > 1) {
-      std::string Name = "/" + viewerFolderName(Open.files().Agent.value_or(0),
-                                                Open.files().Number);
+      std::string Name =
+          "/" + viewerFolderName(TheCapture.files().Agent.value_or(0),
+                                 TheCapture.files().Number);
       for (unsigned Twin = 1; !Taken.insert(Path + Name).second; ++Twin)
         Path = OutputPath + "/process_" + std::to_string(Twin);
       Path += Name;
     }
     if (Error Why = refuseLinksBelowOutput(Path))
       return Why;
-    Expected<Survey> Covered = exportViewerFolder(Open, Job, Path);
-    if (Covered)
-      printFindingsToStderr(*Covered);
-    return Covered.takeError();
+    Expected<DispatchInfo> Info = exportViewerFolder(TheCapture, Job, Path);
+    if (Info)
+      printDiagnosticsToStderr(*Info);
+    return Info.takeError();
   });
   if (!Result || Chosen.size() > 1)
     listSources(Job.Embedded);
@@ -152,8 +153,8 @@ static Error writePerfetto(raw_ostream &OS, Selection &Chosen,
                              "terminal; name a file with -o");
   Options.Waves = Chosen.Waves;
   PerfettoTrace Trace(OS, Options, Chosen.size());
-  if (Error Why = Chosen.forEach(2, [&](Capture &Open) {
-        printFindingsToStderr(Trace.add(Open));
+  if (Error Why = Chosen.forEach(2, [&](Capture &TheCapture) {
+        printDiagnosticsToStderr(Trace.add(TheCapture));
         return Error::success();
       }))
     return Why;
@@ -192,6 +193,7 @@ Error sqtt::runExport() {
     return exportFolded(*Chosen);
   if (Error Why = Chosen->requireOne())
     return Why;
-  return Chosen->forEach(
-      1, [&](Capture &Open) { return exportCsv(Open, Chosen->Waves); });
+  return Chosen->forEach(1, [&](Capture &TheCapture) {
+    return exportCsv(TheCapture, Chosen->Waves);
+  });
 }

@@ -2,8 +2,8 @@
 
 #include "Capture/FuncmapSection.h"
 #include "Commands.h"
-#include "Export/FuncmapListing.h"
-#include "Export/Text.h"
+#include "Export/Dump/FuncmapListing.h"
+#include "Support/Text.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 

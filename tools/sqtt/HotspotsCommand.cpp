@@ -1,9 +1,9 @@
 //===- HotspotsCommand.cpp - sqtt hotspots --------------------------------===//
 
 #include "Commands.h"
-#include "Export/HotspotReport.h"
 #include "Selection.h"
 #include "Support/AnyCaseParser.h"
+#include "TraceAnalysis/Hotspots/HotspotReport.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -50,9 +50,9 @@ Error sqtt::runHotspots() {
              By.isSet(ByPath), By.isSet(ByLoop)};
 
   std::vector<Hotspots> Results;
-  cantFail(
-      Chosen->forEach(Chosen->Part.Scope.empty() ? 1 : 2, [&](Capture &Open) {
-        Results.push_back(findHotspots(Open, Options));
+  cantFail(Chosen->forEach(
+      Chosen->Part.Scope.empty() ? 1 : 2, [&](Capture &TheCapture) {
+        Results.push_back(findHotspots(TheCapture, Options));
         return Error::success();
       }));
   return Chosen->print([&](raw_ostream &OS) {

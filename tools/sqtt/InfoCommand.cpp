@@ -1,8 +1,8 @@
 //===- InfoCommand.cpp - sqtt info ----------------------------------------===//
 
 #include "Commands.h"
-#include "Export/TrustReport.h"
 #include "Selection.h"
+#include "TraceAnalysis/Core/InfoReport.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -16,12 +16,12 @@ Error sqtt::runInfo() {
   Expected<Selection> Chosen = Selection::fromFlags();
   if (!Chosen)
     return Chosen.takeError();
-  TrustOptions Options{Chosen->Waves};
+  HealthOptions Options{Chosen->Waves};
   if (StitchAll)
     Options.SampleRecords = UINT64_MAX;
-  std::vector<Trust> Results;
-  cantFail(Chosen->forEach(1, [&](Capture &Open) {
-    Results.push_back(assessTrust(Open, Options));
+  std::vector<CaptureHealth> Results;
+  cantFail(Chosen->forEach(1, [&](Capture &TheCapture) {
+    Results.push_back(checkHealth(TheCapture, Options));
     return Error::success();
   }));
   return Chosen->print([&](raw_ostream &OS) {

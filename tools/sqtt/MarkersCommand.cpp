@@ -1,8 +1,8 @@
 //===- MarkersCommand.cpp - sqtt markers ----------------------------------===//
 
 #include "Commands.h"
-#include "Export/ScopeReport.h"
 #include "Selection.h"
+#include "TraceAnalysis/Markers/ScopeReport.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -17,8 +17,8 @@ Error sqtt::runMarkers() {
   if (!Chosen)
     return Chosen.takeError();
   std::vector<ScopeProfile> Results;
-  cantFail(Chosen->forEach(1, [&](Capture &Open) {
-    Results.push_back(profileScopes(Open, {Chosen->Waves, !NoDetail}));
+  cantFail(Chosen->forEach(1, [&](Capture &TheCapture) {
+    Results.push_back(profileScopes(TheCapture, {Chosen->Waves, !NoDetail}));
     return Error::success();
   }));
   return Chosen->print([&](raw_ostream &OS) {

@@ -1,9 +1,9 @@
 //===- MemoryCommand.cpp - sqtt memory ------------------------------------===//
 
 #include "Commands.h"
-#include "Export/MemoryReport.h"
 #include "Selection.h"
 #include "Support/AnyCaseParser.h"
+#include "TraceAnalysis/Memory/MemoryReport.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -39,8 +39,9 @@ Error sqtt::runMemory() {
   Shown.Top = topRows();
 
   std::vector<MemoryUse> Results;
-  cantFail(Chosen->forEach(1, [&](Capture &Open) {
-    Results.push_back(measureMemoryUse(Open, {Chosen->Waves, AssumedWidth}));
+  cantFail(Chosen->forEach(1, [&](Capture &TheCapture) {
+    Results.push_back(
+        measureMemoryUse(TheCapture, {Chosen->Waves, AssumedWidth}));
     return Error::success();
   }));
   return Chosen->print([&](raw_ostream &OS) {

@@ -1,8 +1,8 @@
 //===- OccupancyCommand.cpp - sqtt occupancy ------------------------------===//
 
 #include "Commands.h"
-#include "Export/OccupancyReport.h"
 #include "Selection.h"
+#include "TraceAnalysis/Occupancy/OccupancyReport.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -15,8 +15,9 @@ Error sqtt::runOccupancy() {
     return createStringError("occupancy counts all the waves of a SIMD, so it "
                              "takes neither --wave nor --scope");
   std::vector<OccupancySurvey> Results;
-  cantFail(Chosen->forEach(1, [&](Capture &Open) {
-    Results.push_back(measureOccupancy(Open, Chosen->Waves, Chosen->Part));
+  cantFail(Chosen->forEach(1, [&](Capture &TheCapture) {
+    Results.push_back(
+        measureOccupancy(TheCapture, Chosen->Waves, Chosen->Part));
     return Error::success();
   }));
   return Chosen->print([&](raw_ostream &OS) {

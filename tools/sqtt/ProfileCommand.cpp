@@ -1,11 +1,11 @@
 //===- ProfileCommand.cpp - sqtt profile ----------------------------------===//
 
 #include "Commands.h"
-#include "Export/Text.h"
-#include "Profile/FeedbackReport.h"
-#include "Profile/Samples.h"
+#include "PGO/FeedbackReport.h"
+#include "PGO/Samples.h"
 #include "Selection.h"
 #include "Support/OutputFile.h"
+#include "Support/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -94,12 +94,12 @@ static Error convertCaptures(Outcome &Out) {
   SampleProfile Samples(AssumeDeclarations);
   uint64_t Waves = 0;
   bool HasDamagedLines = false;
-  if (Error Why = Chosen->forEach(1, [&](Capture &Open) -> Error {
-        Profile Data = profile(Open, Options);
-        printFindingsToStderr(Data.Covered);
-        Waves += Data.Covered.Waves.Traced;
+  if (Error Why = Chosen->forEach(1, [&](Capture &TheCapture) -> Error {
+        DispatchProfile Data = profileDispatch(TheCapture, Options);
+        printDiagnosticsToStderr(Data.Info);
+        Waves += Data.Info.Waves.Traced;
         Out.Data.add(Data);
-        HasDamagedLines |= !Open.code().debugInfoFindings().empty();
+        HasDamagedLines |= !TheCapture.code().debugInfoFindings().empty();
         return Samples.add(Data);
       }))
     return Why;

@@ -1,13 +1,13 @@
 //===- RecordCommand.cpp - sqtt record ------------------------------------===//
 
 #include "Commands.h"
-#include "Export/Text.h"
 #include "Record/CaptureFolder.h"
 #include "Record/ChildProcess.h"
 #include "Record/Retry.h"
 #include "Record/Rocprofv3.h"
 #include "Selection.h"
 #include "Support/OutputFile.h"
+#include "Support/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
@@ -139,9 +139,9 @@ static std::optional<Retry> adviseOn(const CaptureFolder &Folder,
   auto Chosen = expectedToOptional(Selection::from(namesOf(Folder)));
   if (!Chosen)
     return std::nullopt;
-  std::vector<Survey> Dispatches;
-  consumeError(Chosen->forEach(1, [&](Capture &Open) {
-    Dispatches.push_back(surveyWithoutStitching(Open));
+  std::vector<DispatchInfo> Dispatches;
+  consumeError(Chosen->forEach(1, [&](Capture &TheCapture) {
+    Dispatches.push_back(decodeWithoutStitching(TheCapture));
     return Error::success();
   }));
   return planRetry(Settings, Dispatches);

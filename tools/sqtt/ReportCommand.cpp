@@ -20,8 +20,8 @@ Error sqtt::runReport() {
   if (Error Why = Chosen->checkNotEmpty())
     return Why;
   uint64_t TraceBytes = 0;
-  cantFail(Chosen->forEach(0, [&](Capture &Open) {
-    TraceBytes += Open.traceBytes();
+  cantFail(Chosen->forEach(0, [&](Capture &TheCapture) {
+    TraceBytes += TheCapture.traceBytes();
     return Error::success();
   }));
   Expected<Report> Out = reportFromFlags(Chosen->size(), TraceBytes);
@@ -29,10 +29,11 @@ Error sqtt::runReport() {
     return Out.takeError();
   ProfileOptions Options = Report::profileOptions(Chosen->Waves, Chosen->Part);
   if (Error Why = Chosen->forEach(Options.Part.Scope.empty() ? 2 : 3,
-                                  [&](Capture &Open) -> Error {
-                                    Profile Data = profile(Open, Options);
-                                    printFindingsToStderr(Data.Covered);
-                                    Out->add(Open, Data);
+                                  [&](Capture &TheCapture) -> Error {
+                                    DispatchProfile Data =
+                                        profileDispatch(TheCapture, Options);
+                                    printDiagnosticsToStderr(Data.Info);
+                                    Out->add(TheCapture, Data);
                                     return Error::success();
                                   }))
     return Why;

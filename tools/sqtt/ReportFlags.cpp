@@ -2,10 +2,10 @@
 
 #include "ReportFlags.h"
 #include "Commands.h"
-#include "Export/SurveyReport.h"
 #include "Selection.h"
 #include "SourceFlags.h"
 #include "Support/OutputFile.h"
+#include "TraceAnalysis/Core/DispatchReport.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -73,7 +73,7 @@ Error sqtt::writeReport(Report &Out) {
     Guard.addInput(Place, "the kernel's source");
   if (Error Why = Guard.checkOutput(OutputPath))
     return Why;
-  printFindings(errs(), Out.findings(), textWidth());
+  printDiagnostics(errs(), Out.findings(), textWidth());
   if (Error Why = writeOutput(OutputPath, [&](raw_ostream &OS) {
         Out.write(OS);
         return Error::success();

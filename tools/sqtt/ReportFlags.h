@@ -3,7 +3,7 @@
 #ifndef SQTT_TOOLS_SQTT_REPORTFLAGS_H
 #define SQTT_TOOLS_SQTT_REPORTFLAGS_H
 
-#include "Report/Report.h"
+#include "Export/Html/HtmlReport.h"
 
 namespace sqtt {
 

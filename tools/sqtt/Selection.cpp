@@ -2,10 +2,10 @@
 
 #include "Selection.h"
 #include "Commands.h"
-#include "Export/SurveyReport.h"
-#include "Export/Table.h"
 #include "Progress.h"
 #include "Support/OutputFile.h"
+#include "Table/TextTable.h"
+#include "TraceAnalysis/Core/DispatchReport.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
@@ -102,15 +102,15 @@ unsigned sqtt::textWidth() {
   return Columns ? std::max(Columns, Narrowest) : WithoutTerminal;
 }
 
-void sqtt::printFindingsToStderr(const Survey &Covered) {
-  std::vector<Finding> Findings = Covered.Findings;
-  erase_if(Findings, [](const Finding &Own) {
-    return Own.Severity == Finding::Note && !Own.IsAlwaysShown;
+void sqtt::printDiagnosticsToStderr(const DispatchInfo &Info) {
+  std::vector<Diagnostic> Diagnostics = Info.Diagnostics;
+  erase_if(Diagnostics, [](const Diagnostic &Own) {
+    return Own.Severity == Diagnostic::Note && !Own.IsAlwaysShown;
   });
-  if (Covered.IsIncomplete)
-    Findings.push_back(
-        {Finding::Note, "", "data was lost, so counts are lower bounds"});
-  printFindings(errs(), Findings, textWidth());
+  if (Info.IsIncomplete)
+    Diagnostics.push_back(
+        {Diagnostic::Note, "", "data was lost, so counts are lower bounds"});
+  printDiagnostics(errs(), Diagnostics, textWidth());
 }
 
 Expected<Selection> Selection::from(const CaptureNames &Names) {
@@ -169,7 +169,7 @@ Error Selection::checkNotEmpty() {
   Error Emptiness = requireWaves();
   if (Emptiness) {
     Capture First(Dispatches.front(), Options);
-    printFindingsToStderr(surveyWithoutStitching(First));
+    printDiagnosticsToStderr(decodeWithoutStitching(First));
   }
   return Emptiness;
 }
@@ -201,9 +201,9 @@ Error Selection::forEach(unsigned Passes,
   if (Passes)
     Own.OnProgress = [&](uint64_t Bytes) { Bar.advance(Bytes); };
   for (auto [Index, Files] : enumerate(Dispatches)) {
-    Capture Open(Files, Own);
-    Bar.begin(Index, size(), Passes * Open.traceBytes());
-    if (Error Why = Visit(Open))
+    Capture TheCapture(Files, Own);
+    Bar.begin(Index, size(), Passes * TheCapture.traceBytes());
+    if (Error Why = Visit(TheCapture))
       return Why;
   }
   return Error::success();

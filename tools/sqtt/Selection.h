@@ -4,15 +4,15 @@
 #define SQTT_TOOLS_SQTT_SELECTION_H
 
 #include "Support/OverwriteGuard.h"
-#include "Views/Dispatches.h"
-#include "Views/Slice.h"
+#include "TraceAnalysis/Core/DispatchSelection.h"
+#include "TraceAnalysis/Core/Slice.h"
 
 namespace sqtt {
 
 CaptureNames namesFromFlags();
 
 /// The dispatches that the flags name.
-class Selection : public ChosenDispatches {
+class Selection : public DispatchSelection {
 public:
   static llvm::Expected<Selection> from(const CaptureNames &Names);
   static llvm::Expected<Selection> fromFlags() {
@@ -49,7 +49,7 @@ unsigned textWidth();
 size_t topRows();
 
 /// For commands whose output has no room for them.
-void printFindingsToStderr(const Survey &Covered);
+void printDiagnosticsToStderr(const DispatchInfo &Info);
 
 } // namespace sqtt
 

@@ -2,9 +2,9 @@
 
 #include "SourceFlags.h"
 #include "Commands.h"
-#include "Export/SurveyReport.h"
-#include "Export/Text.h"
 #include "Selection.h"
+#include "Support/Text.h"
+#include "TraceAnalysis/Core/DispatchReport.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -50,7 +50,7 @@ Expected<SourceOptions> sqtt::sourcesFromFlags() {
 }
 
 void sqtt::listSources(const EmbeddedSources &Sources) {
-  printFindings(errs(), Sources.Findings, textWidth());
+  printDiagnostics(errs(), Sources.Diagnostics, textWidth());
   if (Sources.Origins.empty())
     return;
   errs() << "note: the output holds the text of "

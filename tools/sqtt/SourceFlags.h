@@ -3,7 +3,7 @@
 #ifndef SQTT_TOOLS_SQTT_SOURCEFLAGS_H
 #define SQTT_TOOLS_SQTT_SOURCEFLAGS_H
 
-#include "Export/SourceFiles.h"
+#include "Capture/SourceFiles.h"
 
 namespace sqtt {
 

@@ -1,7 +1,7 @@
 //===- sqtt.cpp - Read thread traces --------------------------------------===//
 
 #include "Commands.h"
-#include "Export/Text.h"
+#include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"

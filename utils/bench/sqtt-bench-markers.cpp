@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Decoder/Opcodes.h"
+#include "Decoder/Tokens/Opcodes.h"
 #include "Support/OutputFile.h"
 #include "sqtt/Decoder/Markers.h"
 #include "sqtt/Encoder/TraceWriter.h"

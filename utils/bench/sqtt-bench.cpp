@@ -71,7 +71,7 @@ namespace {
 /// A caller of the C interface, as rocprofv3 is one.
 class Caller {
 public:
-  explicit Caller(Capture &Open) : Open(Open) {}
+  explicit Caller(Capture &TheCapture) : TheCapture(TheCapture) {}
 
   /// Decodes every engine, one after another, and returns the processor time.
   double run(ParseData Parse);
@@ -84,7 +84,7 @@ private:
   static amd::Status onIsa(char *Text, uint64_t *Size, uint64_t *Length,
                            amd::Pc Where, void *User);
 
-  Capture &Open;
+  Capture &TheCapture;
   Bytes Next;
   DenseMap<std::pair<uint64_t, uint64_t>, std::pair<std::string, unsigned>>
       Lines;
@@ -98,9 +98,9 @@ amd::Status Caller::onIsa(char *Text, uint64_t *Size, uint64_t *Length,
   auto [It, IsNew] = Self.Lines.try_emplace({Where.Address, Where.Object});
   auto &[Line, Bytes] = It->second;
   if (Pc Own{Where.Address, Where.Object}; IsNew)
-    if (auto Info = Self.Open.code().describe(
-            Self.Open.format().value_or(TraceFormat::Gfx9), Own))
-      It->second = {Self.Open.code().text(Own), Info->Size};
+    if (auto Info = Self.TheCapture.code().describe(
+            Self.TheCapture.format().value_or(TraceFormat::Gfx9), Own))
+      It->second = {Self.TheCapture.code().text(Own), Info->Size};
   if (Line.empty())
     return amd::InvalidArgument;
   if (std::exchange(*Length, Line.size()) < Line.size())
@@ -125,8 +125,8 @@ double Caller::run(ParseData Parse) {
   };
   Records = 0;
   rusage Before = usage();
-  for (auto [Index, Engine] : enumerate(Open.files().Engines)) {
-    Next = Open.bytes(Index);
+  for (auto [Index, Engine] : enumerate(TheCapture.files().Engines)) {
+    Next = TheCapture.bytes(Index);
     if (Parse(OnData, OnRecords, onIsa, this) != amd::Success)
       Check(createFileError(Engine.File.name(),
                             createStringError("a library refused it")));
@@ -143,9 +143,10 @@ double Caller::growth(ParseData Parse) {
     pid_t Child = fork();
     if (Child == 0) {
       volatile uint8_t Sum = 0;
-      for (size_t Engine = 0; Engine < Open.files().Engines.size(); ++Engine)
-        for (size_t At = 0; At < Open.bytes(Engine).Size; At += 4096)
-          Sum = Sum + Open.bytes(Engine).Data[At];
+      for (size_t Engine = 0; Engine < TheCapture.files().Engines.size();
+           ++Engine)
+        for (size_t At = 0; At < TheCapture.bytes(Engine).Size; At += 4096)
+          Sum = Sum + TheCapture.bytes(Engine).Data[At];
       _exit(Decodes && run(Parse) < 0);
     }
     rusage Used{};
@@ -181,8 +182,8 @@ static void measure(const std::string &Path, ParseData Peer, ParseData Ours) {
   if (Found.size() != 1)
     Check(
         createFileError(Path, createStringError("it must hold one dispatch")));
-  Capture Open(Found[0], {});
-  Caller User(Open);
+  Capture TheCapture(Found[0], {});
+  Caller User(TheCapture);
   struct {
     StringRef Name;
     ParseData Parse;
@@ -203,12 +204,13 @@ static void measure(const std::string &Path, ParseData Peer, ParseData Ours) {
     if (I)
       Ratios.push_back(Libraries[0].Times.back() / Libraries[1].Times.back());
   }
-  outs() << formatv("{0}: {1:N} bytes\n", Path, Open.traceBytes());
+  outs() << formatv("{0}: {1:N} bytes\n", Path, TheCapture.traceBytes());
   for (auto &Own : Libraries)
     outs() << formatv("  {0,-9} {1,10:f2} ms  {2,7:f1} MB/s  {3,12:N} records  "
                       "{4,7:f1} MB more memory\n",
                       Own.Name, 1e3 * median(Own.Times),
-                      1e-6 * double(Open.traceBytes()) / median(Own.Times),
+                      1e-6 * double(TheCapture.traceBytes()) /
+                          median(Own.Times),
                       Own.Records, Own.Growth);
   outs() << formatv("  speed-up {0:f2}, from {1:f2} to {2:f2}\n",
                     median(Ratios), *min_element(Ratios), *max_element(Ratios));

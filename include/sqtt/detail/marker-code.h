@@ -61,7 +61,7 @@ SQTT_DETAIL_HELPER void sqtt_marker_detail_boundary(void) {
 }
 
 /* A payload is mixed with this, so that it is a value which the kernel does not
- * use. lib/Transforms/PrivateOperands.h says which fault of LLVM that avoids. */
+ * use. lib/Transforms/Lower/PrivateOperands.h says which fault of LLVM that avoids. */
 SQTT_DETAIL_HELPER unsigned sqtt_marker_detail_zero(void) {
   unsigned zero;
   __asm__ __volatile__("; sqtt-header zero" : "=s"(zero) : "0"(0U));

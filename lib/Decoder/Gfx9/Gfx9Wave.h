@@ -1,0 +1,83 @@
+//===- Gfx9Wave.h - The records of a gfx9 wave ------------------*- C++ -*-===//
+//
+// An issue token fixes when an instruction ran, and a later token says what it
+// was. Until then its record has no category.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_LIB_DECODER_GFX9_GFX9WAVE_H
+#define SQTT_LIB_DECODER_GFX9_GFX9WAVE_H
+
+#include "Decoder/Gfx9/Gfx9Phase.h"
+#include "Decoder/Tokens/TokenSet.h"
+#include "Decoder/WaveBuilder.h"
+
+namespace sqtt {
+
+/// The code of a gfx9 WaveOp: an opcode or an issue code. Above it stands the
+/// turn of SIMD 0, less the phase constant.
+namespace gfx9 {
+constexpr unsigned FirstIssueOp = 32, TurnShift = 6, OpCount = 256;
+constexpr unsigned opOf(IssueCode Code) {
+  return FirstIssueOp + static_cast<unsigned>(Code);
+}
+constexpr unsigned lowOf(WaveOp Op) { return Op % (1 << TurnShift); }
+constexpr unsigned turnOf(WaveOp Op) { return Op % OpCount >> TurnShift; }
+} // namespace gfx9
+
+class Gfx9Wave : public WaveBuilder {
+public:
+  Gfx9Wave(Output &Out, Gfx9Phase &Phase)
+      : WaveBuilder(Out), Phase(Phase),
+        IsAmd016(Out.Options.Rules == TimingRules::Amd016) {}
+
+  /// Begins a wave whose start is not in the trace.
+  void adopt(int64_t Time, uint64_t Offset, Place Where);
+  void start(const Token &T, Place Where, Pc Entry, const Launch &By);
+  void apply(const WaveOp *Op, const WaveOp *End);
+  void end(int64_t Time);
+  /// Hands on the wave, if there is one, whether or not it has ended.
+  void abandon(int64_t Time);
+
+  /// Whether the tokens of this slot are the wave's own, and not a handler's.
+  bool isInKernel() const { return Mode == Modes::Normal; }
+  void requestSave();
+  void saveOrRestore(int64_t Time);
+  void loseTokens();
+
+private:
+  enum class Modes : uint8_t { Normal, SaveRequested, Saved, Resuming };
+
+  const WaveOp *applyCommon(const WaveOp *Op, const WaveOp *End);
+  void applyOne(WaveOp Op);
+  void issue(int64_t Time);
+  void immediate(int64_t Time);
+  void classify(int64_t Time, uint8_t Opcode, unsigned Turn);
+  void resume(int64_t Time);
+  void stretchReplayed(size_t Index, uint8_t Opcode, int64_t Time);
+  unsigned guessTurn(int64_t Issued);
+  void cut(Instruction &Record, int64_t Time);
+  void findWaiting();
+  void dropFirstWaiting();
+  void dropAllWaiting();
+  void endLikeAmd016(int64_t Time);
+
+  bool isWaiting() const { return FirstWaiting < W.Instructions.size(); }
+
+  Gfx9Phase &Phase;
+  const bool IsAmd016;
+  Modes Mode = Modes::Normal;
+  /// The first record with no category, or the number of records. Such a record
+  /// keeps its stall in its duration.
+  size_t FirstWaiting = 0;
+  /// When a stall began that no issue has ended yet.
+  std::optional<int64_t> StalledSince;
+  /// 0.1.6: when a message issued that has not been made a record.
+  int64_t MessageTime = 0;
+  /// For each opcode, the index below which no replay is charged.
+  size_t Replayed[17] = {};
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_DECODER_GFX9_GFX9WAVE_H

@@ -1,0 +1,106 @@
+//===- TimingEdits.cpp - Account for work that has no token ---------------===//
+
+#include "Decoder/Stitch/TimingEdits.h"
+
+using namespace sqtt;
+
+// The load of the scales takes one turn, where the neighbours leave room for
+// it.
+static void addScaleLoad(Buffer<Instruction> &Records, size_t Index) {
+  constexpr int64_t Turn = 4;
+  Instruction &Record = Records[Index];
+  int64_t Start = Record.start(), Cycles = Record.duration() + Turn;
+  bool HasNext = Index + 1 < Records.size();
+  if (Index && Start > Records[Index - 1].end()) {
+    Start -= Turn;
+    if (HasNext && Start + Cycles < Records[Index + 1].start())
+      Cycles += Turn;
+  } else if (HasNext && Start + Cycles > Records[Index + 1].start()) {
+    Cycles -= Turn;
+  }
+  Record.setTimes(Start, Record.stall(), Cycles);
+}
+
+void sqtt::addHiddenWork(Wave &W, TraceFormat Format,
+                         const std::vector<size_t> &Indices) {
+  for (size_t Index : Indices) {
+    Instruction &Record = W.Instructions[Index];
+    if (Format == TraceFormat::Gfx9)
+      addScaleLoad(W.Instructions, Index);
+    else
+      Record.setDuration(std::max(Record.duration(), Record.stall() + 2));
+  }
+}
+
+/// The state that covers each wait is split in three, of which the middle is
+/// the wait. AMD keeps parts of no length, and so does this.
+static void markWaits(Wave &W, const std::vector<SilentWait> &Waits) {
+  Buffer<StateSpan> Split;
+  Split.reserve(W.Timeline.size() + 2 * Waits.size());
+  size_t Next = 0;
+  int64_t Time = 0;
+  for (StateSpan Span : W.Timeline) {
+    int64_t End = Time + Span.Cycles;
+    for (; Next < Waits.size(); ++Next) {
+      const Instruction &Wait = W.Instructions[Waits[Next].Index + Next];
+      if (Wait.start() >= End)
+        break;
+      if (Wait.start() < Time || Wait.end() > End)
+        continue;
+      Split.push_back({Span.State, static_cast<int32_t>(Wait.start() - Time)});
+      Split.push_back({WaveState::Wait, static_cast<int32_t>(Wait.duration())});
+      Time = Wait.end();
+    }
+    Split.push_back({Span.State, static_cast<int32_t>(End - Time)});
+    Time = End;
+  }
+  W.Timeline.swap(Split);
+}
+
+void sqtt::insertSilentWaits(Wave &W, std::vector<SilentWait> &Waits) {
+  Buffer<Instruction> &Records = W.Instructions;
+  size_t Kept = 0;
+  for (SilentWait Wait : Waits)
+    if (Wait.Index && (!Kept || Waits[Kept - 1].Index != Wait.Index))
+      Waits[Kept++] = Wait;
+  Waits.resize(Kept);
+  if (Waits.empty())
+    return;
+
+  size_t End = Records.size();
+  Records.resize(End + Waits.size());
+  for (size_t Shift = Waits.size(); Shift; --Shift) {
+    size_t Index = Waits[Shift - 1].Index;
+    std::copy_backward(&Records[Index], Records.data() + End,
+                       Records.data() + End + Shift);
+    End = Index;
+  }
+  for (size_t Shift = 0; Shift < Waits.size(); ++Shift) {
+    Instruction *Wait = &Records[Waits[Shift].Index + Shift], &After = Wait[1];
+    int64_t Start = Wait[-1].end();
+    if (After.start() == Start && After.duration() > 1)
+      After.setTimes(Start + 1, After.stall(), After.duration() - 1);
+    Wait->setTimes(Start, 0, After.start() - Start);
+    Wait->setType(Instruction::typeOf(Category::Immed, Instruction::MadeUp),
+                  Waits[Shift].Code);
+  }
+  markWaits(W, Waits);
+
+  // A wait takes the confidence of the record after it.
+  auto Move = [&](size_t &Index) {
+    Index += std::partition_point(
+                 Waits.begin(), Waits.end(),
+                 [&](SilentWait Wait) { return Wait.Index < Index; }) -
+             Waits.begin();
+  };
+  for (Anchor &Known : W.Anchors)
+    Move(Known.Index);
+  for (size_t &Gap : W.Gaps)
+    Move(Gap);
+  for (auto &[First, Last] : W.Stitch.RecoveredRanges) {
+    Move(First);
+    Move(Last);
+  }
+  if (W.Stitch.Failure)
+    Move(W.Stitch.Failure->Index);
+}

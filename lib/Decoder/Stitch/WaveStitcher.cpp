@@ -1,0 +1,326 @@
+//===- WaveStitcher.cpp - Stitch one wave ---------------------------------===//
+
+#include "Decoder/Stitch/WaveStitcher.h"
+
+using namespace sqtt;
+
+void WaveStitcher::run(Pc AssumedEntry) {
+  Trials.beginWave(W);
+  OpenAnchors =
+      std::count_if(W.Anchors.begin(), W.Anchors.end(),
+                    [](const Anchor &A) { return !A.Where.isKnown(); });
+  if (W.Anchors.empty() || W.Anchors[0].Index != 0) {
+    if (AssumedEntry.isKnown() && W.HasStart)
+      LastExact = Cursor = Graph.at(AssumedEntry);
+    else
+      fail(Anomaly::NoEntry);
+  }
+  for (beginSegment(); Index < W.Instructions.size(); beginSegment())
+    while (Index < Stop) {
+      runStraight();
+      if (Index < Stop)
+        step();
+    }
+  checkEnd();
+  setRecovered(false);
+  Index = W.Instructions.size();
+  weighFit();
+}
+
+/// A stretch of records that are all of one category would fit any code of
+/// that kind, so it shows nothing.
+void WaveStitcher::weighFit() {
+  constexpr int Varied = 3;
+  if (Trials.hasFitted())
+    return;
+  size_t Length = 0;
+  uint32_t Categories = 0;
+  for (; Weighed < Index; ++Weighed) {
+    const Instruction &Record = W.Instructions[Weighed];
+    bool Fits = Graph[Record.code()].Accepts & Graph.classOf(Record);
+    Length = Fits ? Length + 1 : 0;
+    Categories =
+        Fits ? Categories | 1U << static_cast<unsigned>(Record.category()) : 0;
+    if (Length >= Matcher::Convincing &&
+        __builtin_popcount(Categories) >= Varied)
+      return Trials.noteFit();
+  }
+}
+
+void WaveStitcher::beginSegment() {
+  size_t FirstAnchor = NextAnchor, FirstGap = NextGap;
+  while (NextAnchor < W.Anchors.size() && W.Anchors[NextAnchor].Index <= Index)
+    ++NextAnchor;
+  while (NextGap < W.Gaps.size() && W.Gaps[NextGap] <= Index)
+    ++NextGap;
+  Stop = W.Instructions.size();
+  if (NextAnchor < W.Anchors.size())
+    Stop = std::min(Stop, W.Anchors[NextAnchor].Index);
+  if (NextGap < W.Gaps.size())
+    Stop = std::min(Stop, W.Gaps[NextGap]);
+  Trials.beginSegment(Stop, W.HasEnd && NextAnchor == W.Anchors.size() &&
+                                NextGap == W.Gaps.size() &&
+                                W.Instructions.back().category() !=
+                                    Category::Context);
+
+  for (size_t I = FirstAnchor; I < NextAnchor; ++I)
+    if (W.Anchors[I].Index == Index)
+      takeAnchor(W.Anchors[I].Where);
+  if (FirstGap != NextGap) {
+    fail(Anomaly::LostTokens);
+    search(Index);
+  }
+}
+
+void WaveStitcher::takeAnchor(Pc Given) {
+  OpenAnchors -= !Given.isKnown();
+  bool WasDisplaced = Displaced.isKnown();
+  if (WasDisplaced)
+    std::swap(Given, Displaced);
+  // After a trap the wave goes on from where it was, unless told otherwise.
+  bool HasJumped = Index && JumpIndex == Index;
+  NodeId Expected = HasJumped ? JumpTarget : Cursor;
+  JumpIndex = 0;
+
+  if (!Given.isKnown()) {
+    // The trace may have ended before the address came.
+    if (!(HasJumped && JumpIsDirect) && (Index < Stop || W.HasEnd)) {
+      fail(Anomaly::LostTarget);
+      setRecovered(true);
+    }
+    Cursor = Expected;
+    return;
+  }
+  NodeId Named = Graph.at(Given);
+  Hypothesis Options[] = {{Index, Named}, {Index, Expected}};
+  if (HasJumped && Expected && Expected != Named && !Graph[Named].IsMissing &&
+      (JumpIsDirect || Trials.choose(Options, 2).Best == 1)) {
+    fail(Anomaly::LostTarget);
+    setRecovered(true);
+    Cursor = Expected;
+    if (OpenAnchors && !Displaced.isKnown())
+      Displaced = Given;
+    return;
+  }
+  setRecovered(WasDisplaced);
+  LastExact = Cursor = Named;
+}
+
+void WaveStitcher::runStraight() {
+  const uint32_t *Tags = Graph.Straight.data() + Cursor;
+  Instruction *Records = W.Instructions.data() + Index;
+  size_t Count = 0;
+  auto Fits = [&] {
+    uint32_t Tag = Tags[Count];
+    if (Instruction::unchecked(0, 0, 0, Tag ^ Records[Count].tag()).type())
+      return false;
+    Records[Count++].setTag(Tag);
+    return true;
+  };
+  // The last node leads nowhere yet, so the tags cannot run out.
+  const size_t Left = Stop - Index;
+  // NOLINTNEXTLINE(misc-redundant-expression): each call takes a record.
+  while (Count + 4 <= Left && Fits() && Fits() && Fits() && Fits()) {
+  }
+  while (Count < Left && Fits()) {
+  }
+  Index += Count;
+  Cursor += Count;
+}
+
+void WaveStitcher::assign(NodeId Next) {
+  Instruction &Record = W.Instructions[Index++];
+  Record.setType(Record.type(), Cursor);
+  Cursor = Next;
+}
+
+/// Whether the next record, which the optional instruction at the cursor could
+/// have made, is really its own.
+bool WaveStitcher::hasToken(TokenClass Token) {
+  if (!(Graph[Cursor].Accepts & Token))
+    return false;
+  NodeId Next = Graph.next(Cursor);
+  Hypothesis Options[] = {{Index + 1, Next}, {Index, Next}};
+  return Trials.choose(Options, 2).Best == 0;
+}
+
+void WaveStitcher::step() {
+  if (Cursor == CodeGraph::Nowhere) {
+    Index = Stop;
+    return;
+  }
+  // Scaled matrix instructions fill whole loops, so they have a short way too.
+  if (W.Instructions[Index].type() == Graph[Cursor].HiddenWorkType &&
+      !IsRecovered) {
+    HiddenWork.push_back(Index);
+    return assign(Graph.next(Cursor));
+  }
+  Instruction Record = W.Instructions[Index];
+  TokenClass Token = Graph.classOf(Record);
+  const CodeGraph::Node Node = Graph[Cursor];
+  InstClass Class = Graph.info(Cursor).Class;
+  if (Token == ContextToken && !(Node.Accepts & Token)) {
+    ++Index;
+    ++Contexts;
+    return;
+  }
+  if (Node.IsOptional &&
+      (Class != InstClass::BarrierWait || W.MayOmitBarrierWaits) &&
+      !hasToken(Token)) {
+    if (Class == InstClass::BarrierWait)
+      SilentWaits.push_back({Index, Cursor});
+    Cursor = Graph.next(Cursor);
+    return;
+  }
+  if (!(Node.Accepts & Token)) {
+    recoverFromMismatch(Token);
+    return;
+  }
+
+  NodeId Next = Graph.after(Cursor, Token);
+  if (Class == InstClass::SubvectorLoop) {
+    Hypothesis Options[] = {{Index + 1, Next},
+                            {Index + 1, Graph.target(Cursor)}};
+    Next = Options[Trials.choose(Options, 2).Best].Node;
+  } else if (Node.Accepts & PcWriteToken) {
+    noteJump(Class);
+  } else if (Token == ImmediateToken && Class >= InstClass::Vector &&
+             Class <= InstClass::Lds) {
+    Found.add(Anomaly::SkippedVector, {1, W.Offset, W.timeOf(Record), true});
+  } else if (Node.HasHiddenWork) {
+    Graph.learnHiddenWork(Cursor, Record);
+    if (!IsRecovered)
+      HiddenWork.push_back(Index);
+  } else if (Next == Cursor + 1 && !Node.IsOptional && Token != ContextToken) {
+    Record.setType(Record.type(), Cursor);
+    Graph.Straight[Cursor] = Record.tag();
+  }
+  assign(Next);
+}
+
+/// The address that `s_getpc` and an addition left in \p Register, if the
+/// records just before show them.
+NodeId WaveStitcher::computedTarget(uint8_t Register) {
+  constexpr size_t MaxDistance = 48;
+  std::optional<int32_t> Added;
+  for (size_t I = Index; I > Index - std::min(Index, MaxDistance); --I) {
+    NodeId Node = W.Instructions[I - 1].code();
+    const CodeInfo Info = Graph.info(Node);
+    // A load may have replaced it with an entry of the table of functions.
+    if (!Node || (!Added && Info.Class == InstClass::ScalarMemory))
+      break;
+    if (Info.Role == PcArithmetic::None || Info.Register != Register)
+      continue;
+    if (Info.Role == PcArithmetic::GetPc)
+      return Added ? Graph.at(Graph.pc(Node) + Info.Size + *Added)
+                   : CodeGraph::Nowhere;
+    if (std::exchange(Added, Info.Operand))
+      break;
+  }
+  return CodeGraph::Nowhere;
+}
+
+/// Works out where the jump at the cursor should go, to check the address that
+/// the trace gives, or to replace a lost one.
+void WaveStitcher::noteJump(InstClass Class) {
+  JumpIndex = Index + 1;
+  JumpIsDirect = Class == InstClass::DirectCall;
+  JumpTarget = JumpIsDirect ? Graph.target(Cursor)
+                            : computedTarget(Graph.info(Cursor).Register);
+  if (Class != InstClass::IndirectJump) {
+    Calls.push_back(Cursor);
+  } else if (!JumpTarget && !Calls.empty()) {
+    JumpTarget = Graph.following(Calls.back());
+    Calls.pop_back();
+  }
+}
+
+void WaveStitcher::recoverFromMismatch(TokenClass Token) {
+  const CodeInfo Info = Graph.info(Cursor);
+  if (Graph[Cursor].IsMissing) {
+    fail(Anomaly::NoCode);
+    Cursor = CodeGraph::Nowhere;
+    // 0.1.6 gives up the rest of the wave, even if an anchor follows.
+    if (Graph.rules() == TimingRules::Amd016)
+      Index = Stop = W.Instructions.size();
+    return;
+  }
+  weighFit();
+  Trials.noteMisfit();
+  bool IsReal = Cursor > CodeGraph::Overflow;
+  fail(Token == EndToken ? Anomaly::WrongEnd
+       : IsReal && Info.Class == InstClass::Unknown
+           ? Anomaly::UnknownInstruction
+           : Anomaly::Mismatch);
+  // A reading that failed here already is not tried twice.
+  if (std::exchange(PastMismatch, Index + 1) > Index) {
+    search(Index + 1);
+    return;
+  }
+
+  // First the small faults: a record of the wrong class, one too few, or one
+  // too many.
+  std::vector<Hypothesis> Options;
+  if (IsReal && Token != EndToken) {
+    Options.push_back({Index + 1, Graph.next(Cursor)});
+    if (Graph[Cursor].Taken)
+      Options.push_back({Index + 1, Graph.target(Cursor)});
+    for (int Size = 8; Info.Size == 0 && Size <= 16; Size += 4)
+      Options.push_back({Index + 1, Graph.at(Graph.pc(Cursor) + Size)});
+  }
+  size_t Substitutes = Options.size();
+  if (IsReal)
+    Options.push_back({Index, Graph.next(Cursor)});
+  Options.push_back({Index + 1, Cursor});
+  Matcher::Choice Choice =
+      Trials.choose(Options.data(), Options.size(), Matcher::Convincing);
+  if (Choice.Reach <= Stop && Choice.Reach < Index + Matcher::Convincing) {
+    search(Index);
+    return;
+  }
+  if (!IsRecovered && IsReal)
+    LastExact = Cursor;
+  setRecovered(true);
+  if (Choice.Best < Substitutes)
+    assign(Cursor);
+  Index = Options[Choice.Best].Index;
+  Cursor = Options[Choice.Best].Node;
+}
+
+void WaveStitcher::search(size_t From) {
+  if (!IsRecovered && Graph[Cursor].Accepts)
+    LastExact = Cursor;
+  setRecovered(true);
+  Hypothesis Resumed =
+      Trials.search(LastExact, From).value_or(Hypothesis{Stop});
+  Index = Resumed.Index;
+  Cursor = Resumed.Node;
+}
+
+void WaveStitcher::checkEnd() {
+  // A wave may be ended by its trap handler.
+  if (W.HasEnd && Cursor != CodeGraph::Nowhere && !Graph.canEnd(Cursor) &&
+      W.Instructions.back().category() != Category::Context)
+    fail(Anomaly::WrongEnd);
+}
+
+void WaveStitcher::fail(Anomaly Cause) {
+  int64_t Time =
+      Index < W.Instructions.size() ? W.timeOf(W.Instructions[Index]) : W.End;
+  Found.add(Cause, {1, W.Offset, Time, true});
+  if (!W.Stitch.Failure)
+    W.Stitch.Failure = {Cause, Index, Time, Graph.pc(Cursor),
+                        Graph.info(Cursor).Class};
+}
+
+void WaveStitcher::setRecovered(bool Is) {
+  auto &Ranges = W.Stitch.RecoveredRanges;
+  if (std::exchange(IsRecovered, Is) == Is)
+    return;
+  if (Is)
+    Ranges.emplace_back(Index, Index);
+  else if (Ranges.back().first == Index)
+    Ranges.pop_back();
+  else
+    Ranges.back().second = Index;
+}

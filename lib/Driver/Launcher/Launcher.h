@@ -1,0 +1,23 @@
+//===- Launcher.h - Turn a compiler command into one with markers *- C++
+//-*-===//
+
+#ifndef SQTT_LIB_DRIVER_LAUNCHER_LAUNCHER_H
+#define SQTT_LIB_DRIVER_LAUNCHER_LAUNCHER_H
+
+#include "Driver/Launcher/PluginCache.h"
+
+namespace sqtt {
+
+/// Returns the command to run in place of \p Words, which are a compiler and
+/// its arguments, perhaps behind other launchers. Notes go to standard error.
+llvm::Expected<std::vector<std::string>>
+rewriteCommand(const Installation &Installed,
+               llvm::ArrayRef<std::string> Words);
+
+/// Returns the path of the plugin for the compiler that \p Words begin with.
+llvm::Expected<std::string> pluginFor(const Installation &Installed,
+                                      llvm::ArrayRef<std::string> Words);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_DRIVER_LAUNCHER_LAUNCHER_H

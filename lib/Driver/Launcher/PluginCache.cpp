@@ -1,0 +1,189 @@
+//===- PluginCache.cpp - One plugin for each build of clang ---------------===//
+//
+// An entry of the cache is a folder that is named for the compiler's build and
+// the passes' sources. The plugin is built in a scratch folder inside it,
+// tried, and only then renamed into place, so whatever has its name can be
+// trusted.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Driver/Launcher/PluginCache.h"
+#include "Driver/Launcher/Files.h"
+#include "Driver/Launcher/PluginBuild.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <unistd.h>
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr unsigned OldestLLVM = 19;
+
+namespace {
+struct CacheEntry {
+  std::string Folder;
+  /// A build that fails with these flags may succeed with others.
+  std::string ToolchainFlags;
+  std::string Plugin = Folder + "/SQTTPlugin.so";
+  /// The reason on a line, and then the output of the step that failed.
+  std::string Failure =
+      Folder + "/failure-" + digestOf(ToolchainFlags).substr(0, 8) + ".log";
+  std::string Scratch = Folder + "/scratch";
+};
+} // namespace
+
+static bool suitsInstalledPlugin(const Installation &Installed,
+                                 const Clang &Compiler) {
+  return Compiler.version() == VersionTuple(LLVM_VERSION_MAJOR,
+                                            LLVM_VERSION_MINOR,
+                                            LLVM_VERSION_PATCH) &&
+         sys::fs::exists(Installed.Plugin) &&
+         sys::fs::equivalent(Installed.LLVMPrograms,
+                             sys::path::parent_path(Compiler.Path));
+}
+
+/// What an earlier build left in \p Entry, if it came to an end.
+static std::optional<PluginOrReason>
+lookUp(const CacheEntry &Entry, const Clang &Compiler, bool IgnoresFailure) {
+  if (sys::fs::exists(Entry.Plugin))
+    return PluginOrReason{Entry.Plugin, ""};
+  std::optional<std::string> Log = expectedToOptional(readFile(Entry.Failure));
+  if (!Log || IgnoresFailure)
+    return std::nullopt;
+  return PluginOrReason{
+      "",
+      StringRef(*Log).split('\n').first.str() + "; see " + Entry.Failure +
+          ", and try again with `sqtt-cc --print-plugin " +
+          StringRef(Compiler.Path + " " + Entry.ToolchainFlags).rtrim().str() +
+          "`"};
+}
+
+/// Waits for the lock of \p Entry, and returns the file that holds it. The
+/// system frees it when this process ends, however it does.
+static Expected<int> lock(const CacheEntry &Entry) {
+  int File = -1;
+  std::error_code Status = sys::fs::create_directories(Entry.Folder);
+  if (!Status)
+    Status = sys::fs::openFileForWrite(Entry.Folder + "/lock", File,
+                                       sys::fs::CD_OpenAlways);
+  if (!Status && sys::fs::tryLockFile(File)) {
+    errs() << "sqtt-cc: waiting for another sqtt-cc to build the plugin\n";
+    Status = sys::fs::lockFile(File);
+  }
+  if (Status)
+    return createStringError("cannot use the cache in " + Entry.Folder + ": " +
+                             Status.message() +
+                             "; set SQTT_CACHE_DIR to another folder");
+  return File;
+}
+
+static Error recordFailure(const CacheEntry &Entry, const Twine &Reason,
+                           StringRef Output) {
+  StringRef FirstError = Output.trim().split('\n').first;
+  for (StringRef Line : split(Output, '\n'))
+    if (size_t At = Line.find("error: "); At != StringRef::npos) {
+      FirstError = Line.drop_front(At + strlen("error: "));
+      break;
+    }
+  return writeFile(Entry.Failure,
+                   (Reason + " (" + FirstError + ")\n\n" + Output).str());
+}
+
+static Error publish(const std::string &Plugin, const CacheEntry &Entry) {
+  int File = -1;
+  std::error_code Status = sys::fs::openFileForRead(Plugin, File);
+  if (Status)
+    return createFileError(Plugin, Status);
+  // Otherwise a loss of power could keep the name without the bytes.
+  if (fsync(File))
+    Status = errnoAsErrorCode();
+  close(File);
+  if (!Status)
+    Status = sys::fs::rename(Plugin, Entry.Plugin);
+  return Status ? createFileError(Entry.Plugin, Status) : Error::success();
+}
+
+/// Leaves the plugin or a failure in \p Entry. With \p Prebuilt, that plugin is
+/// copied and nothing is compiled.
+static Error fill(const CacheEntry &Entry, PluginBuild Build,
+                  StringRef Prebuilt) {
+  // The compilers of a killed build may still be writing to its folder.
+  SmallString<128> Scratch;
+  std::error_code Status = sys::fs::create_directories(Entry.Scratch);
+  if (!Status)
+    Status = sys::fs::createUniqueDirectory(Entry.Scratch + "/build", Scratch);
+  if (Status)
+    return createFileError(Entry.Scratch, Status);
+  Build.Scratch = Scratch.str();
+  std::string Plugin = Build.Scratch + "/SQTTPlugin.so";
+  const Clang &Compiler = Build.Compiler;
+
+  if (Prebuilt.empty()) {
+    errs() << "sqtt-cc: building the plugin for " << Compiler.Path << " (LLVM "
+           << Compiler.version() << "), once, in " << Entry.Folder << '\n';
+    Expected<ProgramResult> Built = buildPlugin(Build, Plugin);
+    if (!Built)
+      return Built.takeError();
+    if (!Built->HasSucceeded)
+      return recordFailure(Entry,
+                           "the passes do not build with " + Compiler.Path,
+                           Built->Output);
+  } else if (std::error_code Status = sys::fs::copy_file(Prebuilt, Plugin)) {
+    return createFileError(Plugin, Status);
+  }
+
+  Expected<ProgramResult> Tried = tryPlugin(Compiler, Plugin, Scratch);
+  if (!Tried)
+    return Tried.takeError();
+  if (!Tried->HasSucceeded)
+    return recordFailure(Entry,
+                         Compiler.Path + " cannot run the plugin, for which it "
+                                         "must export LLVM's symbols",
+                         Tried->Output);
+  return publish(Plugin, Entry);
+}
+
+Expected<PluginOrReason> sqtt::getPlugin(const Installation &Installed,
+                                         const Clang &Compiler,
+                                         const PluginRequest &Request) {
+  if (Compiler.version().getMajor() < OldestLLVM)
+    return PluginOrReason{"", "the passes need LLVM " + utostr(OldestLLVM) +
+                                  " or later, and " + Compiler.Path + " is " +
+                                  Compiler.version().getAsString()};
+  Expected<std::string> Cache = cacheFolder();
+  if (!Cache)
+    return Cache.takeError();
+  Expected<PassSources> Sources = readPassSources(Installed.Sources);
+  if (!Sources)
+    return Sources.takeError();
+  std::string Prebuilt =
+      suitsInstalledPlugin(Installed, Compiler) ? Installed.Plugin : "";
+  CacheEntry Entry{
+      *Cache + "/plugins/llvm-" + Compiler.version().getAsString() + "-" +
+          digestOf(Compiler.identity() + Sources->Digest + stampOf(Prebuilt)),
+      join(Request.ToolchainFlags, " ")};
+  if (auto Known = lookUp(Entry, Compiler, Request.Retries))
+    return *Known;
+
+  PluginBuild Build{Compiler, *Sources, "", Request.ToolchainFlags, ""};
+  if (Prebuilt.empty())
+    if (Error Why = findLLVMHeaders(Compiler).moveInto(Build.LLVMHeaders))
+      return PluginOrReason{"", toString(std::move(Why))};
+
+  Expected<int> Lock = lock(Entry);
+  if (!Lock)
+    return Lock.takeError();
+  Error Why = lookUp(Entry, Compiler, Request.Retries)
+                  ? Error::success()
+                  : fill(Entry, Build, Prebuilt);
+  consumeError(errorCodeToError(sys::fs::remove_directories(Entry.Scratch)));
+  close(*Lock);
+  if (Why)
+    return Why;
+  if (auto Made = lookUp(Entry, Compiler, /*IgnoresFailure=*/false))
+    return *Made;
+  return createStringError(Entry.Folder + " was removed during the build");
+}

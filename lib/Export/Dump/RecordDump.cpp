@@ -1,0 +1,240 @@
+//===- RecordDump.cpp - The waves and other records of a capture ----------===//
+
+#include "Export/Dump/Dump.h"
+#include "Export/Dump/RecordWriter.h"
+#include "TraceAnalysis/Core/DispatchReport.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+namespace {
+
+/// Serves the engines in turn.
+class RecordPrinter final : public EngineConsumer {
+public:
+  RecordPrinter(RecordWriter &Out, Program &Code, const DumpOptions &Options)
+      : Out(Out), Code(Code), Options(Options) {}
+
+  const EngineFile *Engine = nullptr;
+  uint64_t WavesShown = 0;
+
+private:
+  bool wants(uint64_t Number) override {
+    return Options.ShowWaves && Options.Wave.value_or(Number) == Number;
+  }
+  bool wantsPcs() override { return Options.ShowInstructions; }
+  void onHeader(const TraceHeader &Header) override;
+  void onNumberedWave(Wave &W, uint64_t Number) override;
+  void onOccupancy(Batch<Occupancy> Records) override;
+  void onShaderData(Batch<ShaderData> Records) override;
+  void onCounters(Batch<CounterSample> Records) override;
+  void onClockPairs(Batch<ClockPair> Records) override;
+  void onOtherSimd(Batch<OtherSimdInstruction> Records) override;
+  void onDispatch(const Dispatch &R) override;
+  void onEvent(const Event &R) override;
+  void finish(const EngineInfo &Result, const CodeTable *) override;
+
+  void printInstructions(const Wave &W);
+  RecordWriter &place(Place Where) {
+    return Out.number("cu", Where.Cu)
+        .number("simd", Where.Simd)
+        .number("slot", Where.Slot);
+  }
+  RecordWriter &launch(const Launch &By) {
+    return Out.rare("me", By.Me)
+        .rare("pipe", By.Pipe)
+        .rare("workgroup", By.Workgroup)
+        .rare("cluster", By.Cluster);
+  }
+  RecordWriter &pc(StringRef Name, Pc Where) {
+    return Out.isJson() ? Out.either(Name, "", toJson(Where))
+                        : Out.word(Name, toString(Where));
+  }
+  template <typename T> Batch<T> ifShown(Batch<T> Records) const {
+    return Options.ShowOthers ? Records : Batch<T>();
+  }
+
+  RecordWriter &Out;
+  Program &Code;
+  const DumpOptions &Options;
+  TraceFormat Format = TraceFormat::Gfx9;
+  /// By Instruction::code(), once it was needed.
+  std::vector<std::string> Texts;
+};
+
+} // namespace
+
+void RecordPrinter::onHeader(const TraceHeader &Header) {
+  Format = Header.Format;
+  Texts.clear();
+  Out.begin("engine")
+      .number("engine", Engine->Number)
+      .word("format", nameOf(Format));
+  if (Header.TracedCu)
+    Out.number("traced_cu", *Header.TracedCu);
+  Out.hex("traced_simds", Header.TracedSimds)
+      .comment("file", Engine->File.name())
+      .end();
+}
+
+void RecordPrinter::printInstructions(const Wave &W) {
+  constexpr const char *Confidences[] = {"exact", "recovered", "unknown"};
+  Texts.resize(W.Code->size());
+  for (auto [Index, Record] : enumerate(W.Instructions)) {
+    std::string &Text = Texts[Record.code()];
+    if (Text.empty() && Record.code())
+      Text = Code.text(W.pcOf(Record));
+    Out.begin("inst", true)
+        .number("time", W.timeOf(Record))
+        .word("category", nameOf(Record.category()))
+        .word("op", opcodeName(Format, Record))
+        .number("stall", Record.stall())
+        .number("duration", Record.duration());
+    pc("pc", W.pcOf(Record));
+    if (Confidence Sure = W.confidenceOf(Index);
+        Sure == Confidence::Recovered || Out.isJson())
+      Out.word("confidence", Confidences[static_cast<size_t>(Sure)]);
+    Out.comment("instruction", Text).end();
+  }
+}
+
+void RecordPrinter::onNumberedWave(Wave &W, uint64_t Number) {
+  ++WavesShown;
+  Out.begin("wave").number("wave", Number);
+  place(W.Where).number("begin", W.Begin).number("end", W.End);
+  pc("entry", W.Entry).number("instructions", W.Instructions.size());
+  launch(W.By).rare("threads", W.Threads).rare("contexts", W.Contexts);
+  Out.rare("no_start", !W.HasStart)
+      .rare("no_end", !W.HasEnd)
+      .rare("gaps", W.Gaps.size());
+  if (W.Code)
+    Out.rare("recovered", W.Stitch.Recovered).rare("unknown", W.Stitch.Unknown);
+  Out.end();
+  if (const std::optional<StitchFailure> &Failure = W.Stitch.Failure) {
+    Out.begin("failure", true)
+        .word("cause", nameOf(Failure->Cause))
+        .number("index", Failure->Index)
+        .number("time", Failure->Time);
+    pc("pc", Failure->Where).word("expected", nameOf(Failure->Expected)).end();
+  }
+  int64_t Time = W.Begin;
+  for (StateSpan Span : W.Timeline) {
+    Out.begin("state", true)
+        .number("time", Time)
+        .word("state", nameOf(Span.State));
+    Out.number("cycles", Span.Cycles).end();
+    Time += Span.Cycles;
+  }
+  if (Options.ShowInstructions)
+    printInstructions(W);
+}
+
+void RecordPrinter::onOccupancy(Batch<Occupancy> Records) {
+  for (const Occupancy &R : ifShown(Records)) {
+    Out.begin(R.IsStart ? "start" : "end").number("time", R.Time);
+    place(R.Where);
+    pc("entry", R.Entry);
+    launch(R.By).end();
+  }
+}
+
+void RecordPrinter::onShaderData(Batch<ShaderData> Records) {
+  for (const ShaderData &R : ifShown(Records)) {
+    Out.begin("shader_data").number("time", R.Time);
+    place(R.Where).hex("value", R.Value).rare("immediate", R.IsImmediate);
+    Out.rare("from_trap_handler", R.FromTrapHandler).end();
+  }
+}
+
+void RecordPrinter::onCounters(Batch<CounterSample> Records) {
+  for (const CounterSample &R : ifShown(Records)) {
+    Out.begin("counters")
+        .number("time", R.Time)
+        .number("cu", R.Cu)
+        .number("bank", R.Bank);
+    for (auto [Index, Value] : enumerate(R.Values))
+      Out.number("counter" + std::to_string(Index), Value);
+    Out.end();
+  }
+}
+
+void RecordPrinter::onClockPairs(Batch<ClockPair> Records) {
+  for (const ClockPair &R : ifShown(Records))
+    Out.begin("clock_pair")
+        .number("time", R.Time)
+        .number("reference", R.Reference)
+        .end();
+}
+
+void RecordPrinter::onOtherSimd(Batch<OtherSimdInstruction> Records) {
+  for (const OtherSimdInstruction &R : ifShown(Records)) {
+    Out.begin("other_simd").number("time", R.Time).number("cu", R.Cu);
+    Out.word("category", nameOf(R.Kind)).number("cycles", R.Cycles).end();
+  }
+}
+
+void RecordPrinter::onDispatch(const Dispatch &R) {
+  if (!Options.ShowOthers)
+    return;
+  Out.begin("dispatch").number("time", R.Time).number("offset", R.Offset);
+  pc("entry", R.Entry).rare("me", R.Me).rare("pipe", R.Pipe);
+  Out.number("x", R.WorkgroupSize[0])
+      .number("y", R.WorkgroupSize[1])
+      .number("z", R.WorkgroupSize[2]);
+  Out.number("vgprs", R.Vgprs)
+      .number("sgprs", R.Sgprs)
+      .number("user_sgprs", R.UserSgprs);
+  Out.number("lds_bytes", R.LdsBytes).hex("flags", R.flags()).end();
+}
+
+void RecordPrinter::onEvent(const Event &R) {
+  if (!Options.ShowOthers)
+    return;
+  Out.begin("event")
+      .number("time", R.Time)
+      .number("offset", R.Offset)
+      .word("kind", nameOf(R.Kind));
+  Out.rare("me", R.Me).rare("pipe", R.Pipe).rare("flags", R.flags());
+  if (R.Kind == EventKind::CodeObjectLoad ||
+      R.Kind == EventKind::CodeObjectUnload)
+    Out.number("id", R.Object.Id)
+        .hex("address", R.Object.Address)
+        .hex("size", R.Object.Size);
+  Out.end();
+}
+
+void RecordPrinter::finish(const EngineInfo &Result, const CodeTable *) {
+  if (!Options.ShowOthers || !Result.Trace.Header)
+    return;
+  const TraceSummary &Trace = Result.Trace;
+  for (const auto &[Kind, Where] : Trace.Found.all()) {
+    Out.begin("anomaly")
+        .word("kind", nameOf(Kind))
+        .number("count", Where.Count);
+    Out.number("time", Where.Time).number("offset", Where.Offset).end();
+  }
+  Out.begin("summary")
+      .number("bytes", Trace.Bytes)
+      .number("end_time", Trace.EndTime);
+  if (Trace.ClockBase)
+    Out.number("clock_base", *Trace.ClockBase);
+  Out.rare("reference_hz", Trace.ReferenceHz)
+      .rare("counter_interval", Trace.CounterInterval)
+      .end();
+}
+
+std::pair<DispatchInfo, uint64_t>
+sqtt::dumpRecords(raw_ostream &OS, Capture &TheCapture, DumpOptions Options) {
+  Options.Waves.InOrder = true;
+  Options.Waves.KeepTimelines = Options.ShowStates;
+  RecordWriter Out(OS, Options.AsJson);
+  RecordPrinter Printer(Out, TheCapture.code(), Options);
+  DispatchInfo Info = decodeDispatch(
+      TheCapture, Options.Waves, [&](size_t Engine) -> EngineConsumer & {
+        Printer.Engine = &TheCapture.files().Engines[Engine];
+        return Printer;
+      });
+  Out.finish(json::Object{{"lower_bound", Info.IsIncomplete},
+                          {"findings", toJson(Info.Diagnostics)}});
+  return {std::move(Info), Printer.WavesShown};
+}

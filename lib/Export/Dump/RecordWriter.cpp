@@ -1,0 +1,88 @@
+//===- RecordWriter.cpp - Records, as lines or as JSON --------------------===//
+
+#include "Export/Dump/RecordWriter.h"
+#include "Support/Text.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+RecordWriter::RecordWriter(raw_ostream &OS, bool AsJson) : OS(OS) {
+  if (!AsJson)
+    return;
+  Json.emplace(OS);
+  Json->objectBegin();
+  Json->attribute("schema_version", SchemaVersion);
+  Json->attributeBegin("records");
+  Json->arrayBegin();
+}
+
+RecordWriter &RecordWriter::begin(StringRef Kind, bool Indent) {
+  if (Json) {
+    OS << '\n';
+    Json->objectBegin();
+    Json->attribute("record", Kind);
+  } else {
+    OS << (Indent ? "  " : "") << Kind;
+  }
+  return *this;
+}
+
+RecordWriter &RecordWriter::number(StringRef Name, int64_t Value) {
+  if (Json)
+    Json->attribute(Name, Value);
+  else
+    OS << ' ' << Name << '=' << Value;
+  return *this;
+}
+
+RecordWriter &RecordWriter::rare(StringRef Name, int64_t Value) {
+  return Json || Value ? number(Name, Value) : *this;
+}
+
+RecordWriter &RecordWriter::hex(StringRef Name, uint64_t Value) {
+  if (Json)
+    Json->attribute(Name, Value);
+  else
+    OS << ' ' << Name << '=' << format_hex(Value, 0);
+  return *this;
+}
+
+RecordWriter &RecordWriter::word(StringRef Name, StringRef Value) {
+  return either(Name, Value, Value);
+}
+
+RecordWriter &RecordWriter::either(StringRef Name, StringRef Text,
+                                   const json::Value &Value) {
+  if (Json)
+    Json->attribute(Name, Value);
+  else if (!Text.empty())
+    OS << ' ' << Name << '=' << Text;
+  return *this;
+}
+
+RecordWriter &RecordWriter::comment(StringRef Name, StringRef Text) {
+  if (Json)
+    Json->attribute(Name, textOrNull(Text));
+  else if (!Text.empty())
+    OS << "  # " << printable(Text);
+  return *this;
+}
+
+void RecordWriter::end() {
+  if (Json)
+    Json->objectEnd();
+  else
+    OS << '\n';
+}
+
+void RecordWriter::finish(const json::Object &More) {
+  if (!Json)
+    return;
+  Json->arrayEnd();
+  Json->attributeEnd();
+  for (const json::Object::value_type *Entry : json::sortedElements(More))
+    Json->attribute(Entry->first, Entry->second);
+  Json->objectEnd();
+  OS << '\n';
+}

@@ -1,0 +1,41 @@
+//===- RecordWriter.h - Records, as lines or as JSON ------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_EXPORT_DUMP_RECORDWRITER_H
+#define SQTT_LIB_EXPORT_DUMP_RECORDWRITER_H
+
+#include "llvm/Support/JSON.h"
+
+namespace sqtt {
+
+/// As text a record is one line: its kind, then `name=value` for each field. As
+/// JSON it is an object with the same names, in an array called `records`.
+class RecordWriter {
+public:
+  RecordWriter(llvm::raw_ostream &OS, bool AsJson);
+
+  /// \p Indent sets the line off as part of the record before it.
+  RecordWriter &begin(llvm::StringRef Kind, bool Indent = false);
+  RecordWriter &number(llvm::StringRef Name, int64_t Value);
+  /// Text leaves a field out that is 0.
+  RecordWriter &rare(llvm::StringRef Name, int64_t Value);
+  RecordWriter &hex(llvm::StringRef Name, uint64_t Value);
+  RecordWriter &word(llvm::StringRef Name, llvm::StringRef Value);
+  /// A field that has one form for each.
+  RecordWriter &either(llvm::StringRef Name, llvm::StringRef Text,
+                       const llvm::json::Value &Value);
+  /// The rest of the line, after a `#`; nothing if it is empty.
+  RecordWriter &comment(llvm::StringRef Name, llvm::StringRef Text);
+  void end();
+
+  /// Ends the document. JSON gets the fields of \p More too.
+  void finish(const llvm::json::Object &More);
+  bool isJson() const { return Json.has_value(); }
+
+private:
+  llvm::raw_ostream &OS;
+  std::optional<llvm::json::OStream> Json;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_EXPORT_DUMP_RECORDWRITER_H

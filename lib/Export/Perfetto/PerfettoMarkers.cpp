@@ -1,0 +1,94 @@
+//===- PerfettoMarkers.cpp - Scopes as slices, points as instants ---------===//
+
+#include "Export/Perfetto/PerfettoMarkers.h"
+#include "TraceAnalysis/Memory/AccessShape.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace sqtt;
+using namespace sqtt::perfetto;
+
+void MarkerSlices::onWaveBegin(const MarkerWave &W) {
+  MarkerReader::onWaveBegin(W);
+  if (W.Index >= Waves.size())
+    Waves.resize(W.Index + 1);
+  Track &On = Tracks.markers(W.Where, W.Begin);
+  On.FreeFrom = INT64_MAX;
+  Waves[W.Index] = {&On, 0};
+}
+
+/// The lanes of the record's first access, in a few numbers.
+Details MarkerSlices::describeAccess(const KnownSite &Site,
+                                     const DecodedMarker &Marker) {
+  const SiteAccess &First = Site.IsFromCode && !Site.MergedInto
+                                ? Site.Instructions.front()
+                                : Site.Accesses.front();
+  LaneAddresses Lanes;
+  Site.decode(
+      Marker.Payload.Data, First,
+      MemoryHardware::of(TheCapture.processor(), Tracks.Header.Format).Gen,
+      Lanes);
+  AccessShape Shape = AccessShape::of(Lanes, First.Width);
+  Details Own = Out.details();
+  Own.name("access", formatv("{0} {1}", spaceName(Site.Record.Layout),
+                             nameOf(Site.Record.Kind))
+                         .str())
+      .text("source", Marker.Row->Location)
+      .number("lanes", popcount(Lanes.Active))
+      .text("pattern", nameOf(Shape.Kind));
+  if (Lanes.Active)
+    Own.address("address", Lanes.Of[countr_zero(Lanes.Active)]);
+  if (Shape.Stride && Shape.Kind != AccessShape::Scattered)
+    Own.number("stride", Shape.Stride);
+  if (First.Width)
+    Own.number("bytes", First.Width);
+  if (Site.Accesses.size() > 1)
+    Own.number("accesses", int64_t(Site.Accesses.size()));
+  return Own;
+}
+
+Details MarkerSlices::describe(const DecodedMarker &Marker) {
+  StringRef Category = Marker.opens() ? "scope" : "point";
+  // Any word may be a numeric marker, so their names are not kept.
+  if (!Marker.Row)
+    return Out.details().rareName(Category, markerName(Marker.Id, nullptr));
+  if (const KnownSite *Site = Sites.of(Marker))
+    return describeAccess(*Site, Marker);
+  auto [It, IsNew] = Named.try_emplace({Marker.Row, Marker.opens()}, Out);
+  if (IsNew)
+    It->second.name(Category, markerName(Marker.Id, Marker.Row))
+        .text("source", Marker.Row->Location);
+  Details Own = It->second;
+  if (Marker.Row->PayloadWords == 1 && Marker.Payload.Size)
+    Own.number("value", Marker.Payload.Data[0]);
+  else if (Marker.Payload.Size)
+    Own.words("payload", {Marker.Payload.Data, Marker.Payload.Size});
+  return Own.flag("partial", Marker.IsPartial);
+}
+
+void MarkerSlices::onMarkers(Batch<DecodedMarker> Markers) {
+  for (const DecodedMarker &Marker : Markers) {
+    WaveScopes &Own = Waves[Marker.Wave->Index];
+    // Clock correction may put a marker before its wave.
+    uint64_t Time = Tracks.at(std::max(Marker.Time, Marker.Wave->Begin));
+    if (Marker.Closes && Own.Depth-- <= MaxDepth)
+      Out.end(*Own.On, Time, Out.details());
+    if (Marker.Action == MarkerAction::Point)
+      Out.instant(*Own.On, Time, describe(Marker).number("cycle", Marker.Time));
+    else if (Marker.opens() && ++Own.Depth <= MaxDepth)
+      Out.begin(*Own.On, Time, describe(Marker).number("cycle", Marker.Time));
+    else if (Marker.opens())
+      ++TooDeep;
+  }
+}
+
+// Open scopes end as in `sqtt markers`: with the wave, or at its last word if
+// the trace lost sight of it.
+void MarkerSlices::onWaveEnd(const MarkerWave &W) {
+  WaveScopes &Own = Waves[W.Index];
+  int64_t End = W.IsCut ? W.LastWord : W.End.value_or(W.LastWord);
+  for (uint64_t Left = std::min(Own.Depth, MaxDepth); Left; --Left)
+    Out.end(*Own.On, Tracks.at(End),
+            Out.details().flag(W.End && !W.IsCut ? "unclosed" : "cut", true));
+  Own.On->FreeFrom = INT64_MIN;
+}

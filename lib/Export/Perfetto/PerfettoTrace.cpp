@@ -1,0 +1,160 @@
+//===- PerfettoTrace.cpp - Dispatches as a Perfetto timeline --------------===//
+
+#include "Export/Perfetto/PerfettoTrace.h"
+#include "Export/Perfetto/PerfettoEngine.h"
+#include "Support/Text.h"
+#include "TraceAnalysis/Core/Diagnostics.h"
+#include "TraceAnalysis/Core/DispatchReport.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace sqtt;
+using namespace sqtt::perfetto;
+
+namespace {
+
+struct ClockReader final : EngineConsumer {
+  bool wants(uint64_t) override { return false; }
+  void onClockPairs(Batch<ClockPair> Readings) override {
+    for (ClockPair Reading : Readings)
+      Clock.add(Reading);
+  }
+  EngineClock Clock{TimeAxis::LeastSpacing};
+};
+
+} // namespace
+
+static std::pair<DispatchInfo, TimeAxis>
+readClocks(Capture &TheCapture, const PerfettoOptions &Options) {
+  std::vector<ClockReader> Readers(TheCapture.files().Engines.size());
+  DispatchInfo Info = decodeDispatch(
+      TheCapture, Options.Waves,
+      [&](size_t Engine) -> EngineConsumer & { return Readers[Engine]; });
+  std::vector<EngineClock> Clocks;
+  Clocks.reserve(Readers.size());
+  for (ClockReader &Reader : Readers)
+    Clocks.push_back(std::move(Reader.Clock));
+  TimeAxis Times(Info, std::move(Clocks), Options.InCycles);
+  return {std::move(Info), std::move(Times)};
+}
+
+/// The caveats come before the kernel, since a long name is shown cut.
+static std::string trackTitle(const DispatchInfo &Info, const TimeAxis &Times) {
+  constexpr size_t LongestKernel = 60;
+  std::vector<std::string> Caveats = Times.Caveats;
+  if (Info.IsEmulated)
+    Caveats.insert(Caveats.begin(), "times are made up");
+  if (Info.IsIncomplete)
+    Caveats.emplace_back("data lost");
+  if (!Info.Waves.Seen)
+    Caveats.emplace_back("no waves");
+  std::string Title = "Dispatch " + utostr(Info.Number);
+  if (!Caveats.empty())
+    Title += " (" + join(Caveats, ", ") + ")";
+  if (!Info.Kernels.empty())
+    Title += ": " + shortKernelNames(Info, LongestKernel).front();
+  return Title;
+}
+
+static bool hasMarkedCode(Capture &TheCapture, const DispatchInfo &Info) {
+  return any_of(Info.Kernels, [&](const KernelInfo &Kernel) {
+    const Funcmap *Map =
+        TheCapture.code().funcmapAt(TheCapture.entryOrAssumed(Kernel.Entry));
+    return Map && !Map->Markers.empty();
+  });
+}
+
+static void addFindings(Capture &TheCapture, const Totals &Sum,
+                        const TimeAxis &Times, DispatchInfo &Info) {
+  constexpr uint64_t ManyRecords = 5'000'000;
+  // A timeline is of use without markers, so plain code is no finding.
+  if (Sum.Markers.Markers || !Sum.Markers.Faults.empty() ||
+      hasMarkedCode(TheCapture, Info))
+    diagnoseMarkers(TheCapture, Sum.Markers, Info, /*UsesDetail=*/true);
+  if (Sum.TooDeep)
+    Info.Diagnostics.push_back(
+        {Diagnostic::Warning, "deep_scopes",
+         formatv("scopes more than {0} deep are left out: {1:N}",
+                 MarkerSlices::MaxDepth, Sum.TooDeep)});
+  if (uint64_t Records =
+          Info.Waves.Seen + Sum.Markers.Markers + Sum.Instructions;
+      Records > ManyRecords)
+    Info.Diagnostics.push_back(
+        {Diagnostic::Warning, "large_timeline",
+         grouped(Records) + " waves, markers and instructions may be more than "
+                            "a browser can open",
+         Sum.Instructions
+             ? "Choose fewer with --engine, --simd, --wave, --from and --to."
+             : "Choose fewer with --engine or --kernel."});
+  append_range(Info.Diagnostics, Times.Notes);
+  putWarningsFirst(Info.Diagnostics);
+}
+
+/// The dispatch's own slice, and one as long for each finding: an instant would
+/// not show its text. So they have a length even if no wave ran.
+static void writeOverview(Writer &Out, Track &Root, const DispatchInfo &Info,
+                          const Totals &Sum) {
+  uint64_t Begin = std::min(Sum.Begin, Sum.End),
+           End = std::max(Sum.End, Begin + 1);
+  Details Own = Out.details();
+  Own.name("dispatch",
+           Info.Kernels.empty() ? "no waves" : Info.Kernels.front().name())
+      .text("target", Info.Target)
+      .text("process", sys::path::filename(Info.Process))
+      .number("waves", int64_t(Info.Waves.Seen));
+  if (Info.Agent)
+    Own.number("agent", int64_t(*Info.Agent));
+  Out.begin(Root, Begin, Own);
+  Out.end(Root, End, Out.details());
+  for (auto [Index, Found] : enumerate(Info.Diagnostics)) {
+    StringRef Level =
+        Found.Severity == Diagnostic::Warning ? "warning" : "note";
+    Track &On = Out.track(Out.track(Root, 0, "Notes"), Index, Found.Kind);
+    Out.begin(On, Begin,
+              Out.details()
+                  .rareName(Level, Found.Message)
+                  .text("advice", Found.Advice));
+    Out.end(On, End, Out.details());
+  }
+}
+
+PerfettoTrace::PerfettoTrace(raw_ostream &OS, PerfettoOptions Options,
+                             size_t Dispatches)
+    : Out(OS), Options(std::move(Options)), HasSeveral(Dispatches > 1) {}
+
+DispatchInfo PerfettoTrace::add(Capture &TheCapture) {
+  std::pair<DispatchInfo, TimeAxis> First = readClocks(TheCapture, Options);
+  const TimeAxis &Times = First.second;
+  // Only tracks that have a parent can be put in order.
+  Track &Parent =
+      HasSeveral ? Out.track(Top, 0, "Dispatches (each begins at 0)") : Top;
+  Track &Root = Out.track(Parent, Added++, trackTitle(First.first, Times));
+
+  const std::vector<std::string> CounterNames = TheCapture.counterNames();
+  Totals Sum;
+  std::optional<EngineEvents> Current;
+  DecodeOptions InTurn = Options.Waves;
+  InTurn.InOrder = true;
+  DispatchInfo Info = decodeDispatch(
+      TheCapture, InTurn, [&](size_t Engine) -> EngineConsumer & {
+        // An engine's tracks are not needed once it is written.
+        Current.reset();
+        Root.Children.clear();
+        unsigned Number = TheCapture.files().Engines[Engine].Number;
+        Track &Own =
+            Out.track(Root, 1 + Engine,
+                      "Engine " + Twine(Number) +
+                          (Times.Adrift.count(Number) ? " (not aligned)" : ""));
+        return Current.emplace(
+            TheCapture, Engine, Options,
+            EngineTracks(Out, Own, Times, Engine, CounterNames), Sum);
+      });
+  Current.reset();
+  addFindings(TheCapture, Sum, Times, Info);
+  writeOverview(Out, Root, Info, Sum);
+  Parent.Children.clear();
+  Instructions += Sum.Instructions;
+  return Info;
+}

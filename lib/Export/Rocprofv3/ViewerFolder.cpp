@@ -1,0 +1,296 @@
+//===- ViewerFolder.cpp - The folder that AMD's viewer opens --------------===//
+//
+// Wave files name instructions by their lines in `code.json`, so the capture is
+// read twice: first for the code, then for the waves. No wave is ever kept.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Export/Rocprofv3/ViewerFolder.h"
+#include "Export/Rocprofv3/ViewerEngine.h"
+#include "Export/Rocprofv3/ViewerSources.h"
+#include "Support/Text.h"
+#include "TraceAnalysis/Core/CaptureHealth.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr const char *ViewerVersion = "3.1.0";
+
+namespace {
+
+class ViewerExport {
+public:
+  ViewerExport(Capture &TheCapture, StagedFolder &Folder)
+      : TheCapture(TheCapture), Folder(Folder) {}
+  DispatchInfo run(ViewerJob &Job);
+
+private:
+  void write(const Twine &Name, json::Object Document) {
+    Folder.write(
+        Name, [&](raw_ostream &OS) { OS << json::Value(std::move(Document)); });
+  }
+  void writeCode(ArrayRef<StatisticsRow> Rows, json::Object Document);
+  json::Object describeMarkers(DispatchInfo &Info);
+  void writeOccupancy();
+  void printEvents(json::OStream &Out, const ViewerEngine &Engine);
+  void writeRealtime(const DispatchInfo &Info);
+  void writeStates();
+  void writeFileNames(const DispatchInfo &Info);
+  json::Array counterNames() const;
+  size_t kernelNumber(Pc Entry);
+
+  Capture &TheCapture;
+  StagedFolder &Folder;
+  std::deque<ViewerEngine> Engines;
+  /// Their names, by entry pc. The first is the unknown one.
+  MapVector<Pc, std::string, std::map<Pc, unsigned>> Kernels;
+};
+
+} // namespace
+
+void ViewerExport::writeCode(ArrayRef<StatisticsRow> Rows,
+                             json::Object Document) {
+  json::Array Code;
+  for (const StatisticsRow &Row : Rows) {
+    Code.push_back(json::Array{jsonText(Row.Text), 0, Row.LineNumber,
+                               jsonText(Row.Source), Row.Where.Object,
+                               Row.Where.Address, Row.Hits, Row.Latency,
+                               Row.Stall, Row.Idle});
+  }
+  // A record without a pc has line 0, which must exist.
+  if (Code.empty())
+    Code.push_back(json::Array{"; no code", 0, 0, "", 0, 0, 0, 0, 0, 0});
+  Document["code"] = std::move(Code);
+  Document["header"] =
+      "ISA, _, LineNumber, Source, Codeobj, Vaddr, Hit, Latency, Stall, Idle";
+  Document["version"] = ViewerVersion;
+  write("code.json", std::move(Document));
+}
+
+/// The tables for `code.json`, if markers were decoded.
+json::Object ViewerExport::describeMarkers(DispatchInfo &Info) {
+  MarkerTotals Totals;
+  NumericIds Numeric;
+  for (const ViewerEngine &Engine : Engines) {
+    if (!Engine.Markers)
+      return {};
+    Totals.add(*Engine.Markers, Engine.Number);
+    Numeric.insert(Engine.Markers->Numeric.begin(),
+                   Engine.Markers->Numeric.end());
+  }
+  if (Totals.Markers || !Totals.Faults.empty())
+    diagnoseMarkers(TheCapture, Totals, Info, /*UsesDetail=*/true);
+  return funcmapTables(TheCapture, Info, Numeric);
+}
+
+size_t ViewerExport::kernelNumber(Pc Entry) {
+  auto [It, IsNew] = Kernels.insert({Entry, ""});
+  if (IsNew)
+    It->second = viewerKernelName(TheCapture.code(), Entry);
+  return It - Kernels.begin();
+}
+
+void ViewerExport::printEvents(json::OStream &Out, const ViewerEngine &Engine) {
+  auto Next = Engine.Events.begin();
+  auto PrintEventsUpTo = [&](uint64_t Offset) {
+    for (; Next != Engine.Events.end() && Next->Offset < Offset; ++Next)
+      Out.value(json::Object{{"kind", "event"},
+                             {"time", Next->Time},
+                             {"type", int(Next->Kind)},
+                             {"me_id", Next->Me},
+                             {"pipe_id", Next->Pipe},
+                             {"flags", Next->flags()},
+                             {"payload", Next->Object.Id},
+                             {"byte_offset", Next->Offset}});
+  };
+  for (const Dispatch &R : Engine.Dispatches) {
+    PrintEventsUpTo(R.Offset);
+    size_t Kernel = kernelNumber(R.Entry);
+    Out.value(json::Object{
+        {"kind", "dispatch"},
+        {"time", R.Time},
+        {"me_id", R.Me},
+        {"pipe_id", R.Pipe},
+        {"user_sgprs", R.UserSgprs},
+        {"flags", R.flags()},
+        {"vgprs", R.Vgprs},
+        {"sgprs", R.Sgprs},
+        {"lds_size", R.LdsBytes},
+        {"thread_dim_x", R.WorkgroupSize[0]},
+        {"thread_dim_y", R.WorkgroupSize[1]},
+        {"thread_dim_z", R.WorkgroupSize[2]},
+        {"dispatch_pkt_addr", 0},
+        {"byte_offset", R.Offset},
+        {"entry_point", json::Object{{"address", R.Entry.Address},
+                                     {"code_object_id", R.Entry.Object}}},
+        {"kernel_id", Kernel},
+        {"kernel_name", jsonText(Kernels[R.Entry])}});
+  }
+  PrintEventsUpTo(UINT64_MAX);
+}
+
+void ViewerExport::writeOccupancy() {
+  kernelNumber({});
+  Folder.write("occupancy.json", [&](raw_ostream &OS) {
+    json::OStream Out(OS);
+    Out.objectBegin();
+    for (const ViewerEngine &Engine : Engines) {
+      if (Engine.Occupancies.empty())
+        continue;
+      Out.attributeBegin(std::to_string(Engine.Number));
+      printRows(
+          Out.rawValueBegin(), Engine.Occupancies, [&](const Occupancy &R) {
+            return cells(R.Time, R.Where.Cu, R.Where.Simd, R.Where.Slot,
+                         R.IsStart, kernelNumber(R.Entry), R.By.Me, R.By.Pipe,
+                         R.By.HasWorkgroup, R.By.Workgroup, R.By.Cluster);
+          });
+      Out.rawValueEnd();
+      Out.attributeEnd();
+    }
+    Out.attributeObject("events", [&] {
+      for (const ViewerEngine &Engine : Engines)
+        Out.attributeArray(std::to_string(Engine.Number),
+                           [&] { printEvents(Out, Engine); });
+    });
+    Out.attributeObject("dispatches", [&] {
+      for (auto [Number, Kernel] : enumerate(Kernels))
+        Out.attribute(std::to_string(Number), jsonText(Kernel.second));
+    });
+    Out.attribute("occupancy_fields",
+                  json::Array{"time", "cu", "simd", "wave_id", "start",
+                              "kernel_id", "me_id", "pipe_id", "is_ext",
+                              "workgroup_id", "cluster_id"});
+    Out.attribute("version", ViewerVersion);
+    Out.objectEnd();
+  });
+}
+
+void ViewerExport::writeRealtime(const DispatchInfo &Info) {
+  if (all_of(Engines, [](const ViewerEngine &Engine) {
+        return Engine.ClockPairs.empty();
+      }))
+    return;
+  uint64_t Hertz = 0;
+  for (const EngineInfo &Engine : Info.Engines)
+    Hertz = std::max(Hertz, Engine.Trace.ReferenceHz);
+  Folder.write("realtime.json", [&](raw_ostream &OS) {
+    OS << '{';
+    for (const ViewerEngine &Engine : Engines) {
+      if (Engine.ClockPairs.empty())
+        continue;
+      OS << "\"SE" << Engine.Number << "\":";
+      printRows(OS, Engine.ClockPairs,
+                [](const ClockPair &R) { return cells(R.Time, R.Reference); });
+      OS << ',';
+    }
+    OS << R"("metadata":{"descriptor":"[gfx_clock, realtime_clock]","frequency":)"
+       << Hertz << "}}";
+  });
+}
+
+// From each time on, how many waves of all engines are in a state.
+void ViewerExport::writeStates() {
+  for (size_t State = 0;
+       State < std::extent_v<decltype(ViewerEngine::StateChanges)>; ++State) {
+    std::vector<int64_t> Changes, Times, Counts;
+    for (ViewerEngine &Engine : Engines)
+      append_range(Changes, std::exchange(Engine.StateChanges[State], {}));
+    sort(Changes);
+    for (int64_t Change : Changes) {
+      if (Times.empty() || Times.back() != Change >> 1) {
+        Times.push_back(Change >> 1);
+        Counts.push_back(Counts.empty() ? 0 : Counts.back());
+      }
+      Counts.back() += Change & 1 ? 1 : -1;
+    }
+    if (Times.empty())
+      continue;
+    std::string Name = formatv("wstates{0}.json", State);
+    Folder.write(Name, [&](raw_ostream &OS) {
+      interleave(Counts, OS << R"({"name":")" << Name << R"(","state":[)", ",");
+      interleave(Times, OS << R"(],"time":[)", ",");
+      OS << "]}";
+    });
+  }
+}
+
+json::Array ViewerExport::counterNames() const {
+  json::Array Names(TheCapture.counterNames());
+  for (const ViewerEngine &Engine : Engines)
+    while (divideCeil(Names.size(), 4) < Engine.CounterBanks)
+      for (unsigned I = 0; I < 4; ++I)
+        Names.push_back("counter" + std::to_string(Names.size()));
+  return Names;
+}
+
+void ViewerExport::writeFileNames(const DispatchInfo &Info) {
+  json::Object Waves, ShaderData, OtherSimd;
+  for (ViewerEngine &Engine : Engines) {
+    std::string Key = std::to_string(Engine.Number);
+    if (!Engine.WaveFiles.empty())
+      Waves[Key] = std::move(Engine.WaveFiles);
+    if (!Engine.ShaderDataFiles.empty())
+      ShaderData[Key] = std::move(Engine.ShaderDataFiles);
+    if (!Engine.OtherSimdFiles.empty())
+      OtherSimd[Key] = std::move(Engine.OtherSimdFiles);
+  }
+  unsigned Major =
+      majorVersion(TheCapture.format().value_or(TraceFormat::Gfx9));
+  write("filenames.json",
+        json::Object{{"gfxip", Major},
+                     {"gfxv", Major == 9 ? "vega" : "navi"},
+                     {"counter_names", counterNames()},
+                     {"wave_filenames", std::move(Waves)},
+                     {"shaderdata_filenames", std::move(ShaderData)},
+                     {"other_simd_filenames", std::move(OtherSimd)},
+                     {"global_begin_time", 0},
+                     {"times_are_made_up", Info.IsEmulated},
+                     {"version", ViewerVersion},
+                     {"written_by", "sqtt"}});
+}
+
+DispatchInfo ViewerExport::run(ViewerJob &Job) {
+  DecodeOptions Options = Job.Waves;
+  Statistics Sums = gatherStatistics(TheCapture, Options);
+  TraceFormat Format = TheCapture.format().value_or(TraceFormat::Gfx9);
+  ViewerLines Lines;
+  for (const StatisticsRow &Row : Sums.Rows)
+    if (!Row.IsLabel)
+      Lines[Row.Where] = {Row.LineNumber, CounterEffect::of(Format, Row.Text)};
+  for (const EngineFile &Engine : TheCapture.files().Engines)
+    Engines.emplace_back(Folder, Lines, Engine.Number);
+  if (any_of(Sums.Info.Kernels, [&](const KernelInfo &Kernel) {
+        const Funcmap *Map = TheCapture.code().funcmapAt(Kernel.Entry);
+        return Map && !Map->empty();
+      }))
+    for (auto [Index, Engine] : enumerate(Engines))
+      Engine.decodeMarkers(TheCapture, Index, Options);
+  Options.KeepTimelines = true;
+  DispatchInfo Info = decodeDispatch(
+      TheCapture, Options,
+      [&](size_t Engine) -> EngineConsumer & { return Engines[Engine]; });
+  writeCode(Sums.Rows, describeMarkers(Info));
+  SourceFiles Sources(TheCapture, Job.Sources);
+  writeSnapshots(Folder, Sums.Rows, Sources, Job.Embedded);
+  for (const std::string &Place : Sources.placesTried())
+    Job.Guard.addInput(Place, "the kernel's source");
+  noteDamagedLines(TheCapture, Info);
+  writeOccupancy();
+  writeRealtime(Info);
+  writeStates();
+  writeFileNames(Info);
+  return Info;
+}
+
+Expected<DispatchInfo>
+sqtt::exportViewerFolder(Capture &TheCapture, ViewerJob &Job, StringRef Path) {
+  StagedFolder Folder(Path, "export");
+  if (Error Why = Folder.open())
+    return Why;
+  DispatchInfo Info = ViewerExport(TheCapture, Folder).run(Job);
+  if (Error Why = Folder.commit(Job.Guard))
+    return Why;
+  return Info;
+}

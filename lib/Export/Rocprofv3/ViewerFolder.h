@@ -1,0 +1,28 @@
+//===- ViewerFolder.h - The folder that AMD's viewer opens ------*- C++ -*-===//
+
+#ifndef SQTT_LIB_EXPORT_ROCPROFV3_VIEWERFOLDER_H
+#define SQTT_LIB_EXPORT_ROCPROFV3_VIEWERFOLDER_H
+
+#include "Capture/SourceFiles.h"
+#include "Support/OverwriteGuard.h"
+#include "TraceAnalysis/Core/DispatchInfo.h"
+
+namespace sqtt {
+
+/// What the dispatches of one export share.
+struct ViewerJob {
+  DecodeOptions Waves;
+  SourceOptions Sources;
+  /// Each export adds the source that it reads to these two.
+  OverwriteGuard Guard;
+  EmbeddedSources Embedded = {};
+};
+
+/// Writes rocprofv3's `ui_output` files into \p Path, whole or not at all. It
+/// replaces an earlier export of its own, and no other file.
+llvm::Expected<DispatchInfo>
+exportViewerFolder(Capture &TheCapture, ViewerJob &Job, llvm::StringRef Path);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_EXPORT_ROCPROFV3_VIEWERFOLDER_H

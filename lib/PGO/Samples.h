@@ -1,0 +1,42 @@
+//===- Samples.h - Traces as LLVM's sample profile --------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_PGO_SAMPLES_H
+#define SQTT_LIB_PGO_SAMPLES_H
+
+#include "TraceAnalysis/Stalls/DispatchProfile.h"
+#include "llvm/ProfileData/SampleProf.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace sqtt {
+
+/// Counts are executions by a wave.
+class SampleProfile {
+public:
+  /// With \p AssumesDeclarations, a function without a declaration line is
+  /// taken to be declared at the line of its first instruction.
+  explicit SampleProfile(bool AssumesDeclarations)
+      : AssumesDeclarations(AssumesDeclarations) {}
+
+  /// The error says what the debug information lacks.
+  llvm::Error add(const DispatchProfile &Data);
+  /// In LLVM's extensible binary format.
+  llvm::Error write(llvm::raw_ostream &OS) const;
+
+  /// Records of instructions: those that count, and those left out for want of
+  /// a pc or a line.
+  uint64_t Counted = 0, WithoutPc = 0, WithoutLine = 0;
+
+private:
+  llvm::Error addFunction(const DispatchProfile &Data,
+                          const ControlFlow &Function);
+
+  bool AssumesDeclarations;
+  llvm::sampleprof::SampleProfileMap Functions;
+  llvm::BumpPtrAllocator Storage;
+  /// The profile only points to its names.
+  llvm::UniqueStringSaver Names{Storage};
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_PGO_SAMPLES_H

@@ -1,7 +1,0 @@
-sqtt_add_library(Profile
-  Counters.cpp
-  Feedback.cpp
-  FeedbackReport.cpp
-  Samples.cpp
-  USES SQTTExport
-)

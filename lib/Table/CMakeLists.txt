@@ -1,0 +1,4 @@
+sqtt_add_library(Table
+  TextTable.cpp
+  USES SQTTSupport
+)

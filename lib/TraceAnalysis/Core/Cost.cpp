@@ -1,0 +1,21 @@
+//===- Cost.cpp - Whose cycles a wave's life is made of -------------------===//
+
+#include "TraceAnalysis/Core/Cost.h"
+
+using namespace sqtt;
+
+std::string_view sqtt::categoryName(Category Kind, InstClass Class) {
+  switch (Class) {
+  case InstClass::Matrix:
+  case InstClass::ScaledMatrix:
+    return Kind == Category::Valu ? "matrix" : nameOf(Kind);
+  case InstClass::Wait:
+    return "wait";
+  case InstClass::Barrier:
+  case InstClass::BarrierSignal:
+  case InstClass::BarrierWait:
+    return "barrier";
+  default:
+    return nameOf(Kind);
+  }
+}

@@ -1,0 +1,362 @@
+//===- DispatchInfo.cpp - One pass over a dispatch, and what it covers ----===//
+
+#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "Support/ShortNames.h"
+#include "TraceAnalysis/Core/Diagnostics.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Parallel.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+std::string sqtt::toString(Pc Where) {
+  if (!Where.isKnown())
+    return "?";
+  return (Where.Object ? std::to_string(Where.Object) + ":" : "") +
+         formatv("{0:x}", Where.Address).str();
+}
+
+StitchCounts &StitchCounts::operator+=(const StitchCounts &More) {
+  Exact += More.Exact;
+  Recovered += More.Recovered;
+  Unknown += More.Unknown;
+  return *this;
+}
+
+WaveCounts &WaveCounts::operator+=(const WaveCounts &More) {
+  Seen += More.Seen;
+  Traced += More.Traced;
+  Finished += More.Finished;
+  Silent += More.Silent;
+  Instructions += More.Instructions;
+  Cycles += More.Cycles;
+  Pcs += More.Pcs;
+  return *this;
+}
+
+void KernelTally::merge(const KernelTally &More) {
+  Waves += More.Waves;
+  Stitched += More.Stitched;
+  Misfits += More.Misfits;
+  LatestMisfit = std::max(LatestMisfit, More.LatestMisfit);
+  if (!Misfit)
+    Misfit = More.Misfit;
+  if (!Missing)
+    Missing = More.Missing;
+  if (!Launch)
+    Launch = More.Launch;
+}
+
+bool EngineInfo::isIncomplete() const {
+  return (!Trace.Header && !IsBlank) || Trace.Found.has(Harm::DataLost) ||
+         Trace.Found.has(Harm::WaveIncomplete);
+}
+
+std::string KernelInfo::name() const {
+  if (!Symbol.empty())
+    return demangled(Symbol);
+  return Entry.isKnown() ? "kernel at " + toString(Entry) : "unknown kernel";
+}
+
+bool KernelInfo::matches(StringRef Text, bool InAnyCase) const {
+  auto Contains = [&](StringRef Name) {
+    return InAnyCase ? Name.contains_insensitive(Text) : Name.contains(Text);
+  };
+  return Contains(Symbol) || Contains(demangled(Symbol));
+}
+
+bool DispatchInfo::hasTrace() const {
+  return any_of(
+      Engines, [](const EngineInfo &E) { return E.Trace.Header || E.IsBlank; });
+}
+
+std::optional<double> DispatchInfo::meanWavesPerSimd() const {
+  double WaveCycles = 0, SimdCycles = 0;
+  for (const EngineInfo &Engine : Engines) {
+    WaveCycles += Engine.Occupancy.WaveCycles;
+    SimdCycles += double(Engine.Occupancy.Span) * Engine.Occupancy.SimdsUsed;
+  }
+  return SimdCycles > 0 ? std::optional(WaveCycles / SimdCycles) : std::nullopt;
+}
+
+unsigned DispatchInfo::peakWavesPerSimd() const {
+  unsigned Peak = 0;
+  for (const EngineInfo &Engine : Engines)
+    Peak = std::max(Peak, Engine.Occupancy.PeakPerSimd);
+  return Peak;
+}
+
+static std::string symbolAt(Capture &TheCapture, Pc Entry) {
+  if (std::optional<FunctionRange> Function =
+          TheCapture.code().functionAt(Entry))
+    return Function->Name;
+  return Entry.isKnown() ? TheCapture.files().Kernel : "";
+}
+
+std::string sqtt::kernelName(Capture &TheCapture, Pc Entry) {
+  return KernelInfo{Entry, symbolAt(TheCapture, Entry), {}}.name();
+}
+
+bool DecodeOptions::includes(Capture &TheCapture, Pc Entry) const {
+  return Kernel.empty() ||
+         KernelInfo{Entry, symbolAt(TheCapture, Entry), {}}.matches(
+             Kernel, KernelInAnyCase);
+}
+
+namespace {
+
+/// Counts what an engine holds, stitches its waves, and hands all on to a view.
+class EngineTally final : public TraceConsumer {
+public:
+  EngineTally(Capture &TheCapture, const DecodeOptions &Options,
+              EngineConsumer &View, EngineInfo &Result)
+      : TheCapture(TheCapture), Options(Options), View(View), Result(Result) {}
+
+  void run(size_t Engine);
+
+private:
+  void onHeader(const TraceHeader &Header) override {
+    Format = Header.Format;
+    Stitching = TheCapture.makeStitcher(Format);
+    View.onHeader(Header);
+  }
+  void onWave(Wave &W) override;
+  void onOccupancy(Batch<Occupancy> Records) override;
+  void onShaderData(Batch<ShaderData> Records) override {
+    Result.ShaderWords += Records.Size;
+    for (const ShaderData &Word : Records)
+      Result.Senders[Word.Where.Cu * 4 + Word.Where.Simd] = true;
+    View.onShaderData(Records);
+  }
+  void onCounters(Batch<CounterSample> Records) override {
+    Result.CounterSamples += Records.Size;
+    View.onCounters(Records);
+  }
+  void onClockPairs(Batch<ClockPair> Records) override {
+    Result.ClockPairs += Records.Size;
+    View.onClockPairs(Records);
+  }
+  void onOtherSimd(Batch<OtherSimdInstruction> Records) override {
+    View.onOtherSimd(Records);
+  }
+  void onDispatch(const Dispatch &Record) override {
+    Launches.try_emplace(Record.Entry, Record);
+    View.onDispatch(Record);
+  }
+  void onEvent(const Event &Record) override {
+    if (Record.Kind == EventKind::CodeObjectLoad)
+      Result.LoadSizes[Record.Object.Id] = Record.Object.Size;
+    Result.TraceStalls += Record.Kind == EventKind::TraceStallBegin;
+    View.onEvent(Record);
+  }
+
+  /// Null for a kernel that was not asked for.
+  KernelTally *tallyOf(Pc Entry);
+  void stitch(Wave &W, uint64_t Number, KernelTally &Kernel);
+
+  Capture &TheCapture;
+  const DecodeOptions &Options;
+  EngineConsumer &View;
+  EngineInfo &Result;
+  TraceFormat Format = TraceFormat::Gfx9;
+  std::unique_ptr<Stitcher> Stitching;
+  Anomalies StitchFaults;
+  uint64_t NextWave = 0;
+  std::map<Pc, KernelTally *> Tallies;
+  std::map<Pc, Dispatch> Launches;
+
+  /// By unit and SIMD: a bit for each slot that has a wave, and one for any
+  /// use.
+  std::array<uint64_t, 1024> Slots = {};
+  unsigned Running = 0;
+  std::optional<int64_t> LatestChange;
+};
+
+} // namespace
+
+KernelTally *EngineTally::tallyOf(Pc Entry) {
+  auto [It, IsNew] = Tallies.try_emplace(Entry, nullptr);
+  if (!IsNew)
+    return It->second;
+  if (Options.includes(TheCapture, Entry))
+    It->second = &Result.Kernels[Entry];
+  return It->second;
+}
+
+void EngineTally::stitch(Wave &W, uint64_t Number, KernelTally &Kernel) {
+  Stitching->stitch(W, StitchFaults);
+  Kernel.Waves.Pcs += {W.Stitch.Exact, W.Stitch.Recovered, W.Stitch.Unknown};
+  Kernel.Stitched += !W.Instructions.empty();
+  if (!W.Stitch.Failure)
+    return;
+  const StitchFailure &Failure = *W.Stitch.Failure;
+  if (Failure.Cause == Anomaly::NoCode && !Kernel.Missing)
+    Kernel.Missing = Failure.Where;
+  if (!is_contained(
+          {Anomaly::Mismatch, Anomaly::WrongEnd, Anomaly::UnknownInstruction},
+          Failure.Cause))
+    return;
+  ++Kernel.Misfits;
+  Kernel.LatestMisfit = std::max(Kernel.LatestMisfit, Failure.Index);
+  if (Kernel.Misfit)
+    return;
+  bool HasRecord = Failure.Cause != Anomaly::WrongEnd &&
+                   Failure.Index < W.Instructions.size();
+  Kernel.Misfit = {
+      Failure, Result.Number, Number,
+      HasRecord ? std::string(opcodeName(Format, W.Instructions[Failure.Index]))
+                : "the wave's end"};
+}
+
+void EngineTally::onWave(Wave &W) {
+  uint64_t Number = NextWave++;
+  KernelTally *Kernel = tallyOf(W.Entry);
+  if (!Kernel)
+    return;
+  bool IsWanted = View.wants(Number);
+  if (IsWanted && View.wantsPcs())
+    stitch(W, Number, *Kernel);
+  if (W.Instructions.empty()) {
+    ++Kernel->Waves.Silent;
+  } else {
+    ++Kernel->Waves.Traced;
+    Kernel->Waves.Finished += W.HasEnd;
+    Kernel->Waves.Instructions += W.Instructions.size();
+    Kernel->Waves.Cycles += std::max<int64_t>(W.End - W.Begin, 0);
+  }
+  if (W.End - W.Begin >= Instruction::MaxDuration)
+    Result.SaturatedRecords +=
+        count_if(W.Instructions, [](const Instruction &Record) {
+          return Record.duration() == Instruction::MaxDuration;
+        });
+  if (IsWanted)
+    View.onNumberedWave(W, Number);
+}
+
+// Ends need not be paired, so this follows each slot instead of counting.
+void EngineTally::onOccupancy(Batch<Occupancy> Records) {
+  constexpr uint64_t IsUsed = uint64_t(1) << 32;
+  OccupancyTally &Own = Result.Occupancy;
+  for (const Occupancy &Record : Records) {
+    int64_t Elapsed =
+        std::max<int64_t>(Record.Time - LatestChange.value_or(Record.Time), 0);
+    LatestChange = LatestChange.value_or(Record.Time) + Elapsed;
+    Own.Span += Elapsed;
+    Own.WaveCycles += double(Elapsed) * Running;
+
+    uint64_t &Simd = Slots[Record.Where.Cu * 4 + Record.Where.Simd];
+    uint64_t Slot = uint64_t(1) << Record.Where.Slot;
+    Running -= (Simd & Slot) != 0;
+    Simd &= ~Slot;
+    KernelTally *Kernel = Record.IsStart ? tallyOf(Record.Entry) : nullptr;
+    if (!Kernel)
+      continue;
+    ++Kernel->Waves.Seen;
+    ++Own.StartsByCu[Record.Where.Cu];
+    ++Own.StartsBySimd[Record.Where.Cu * 4 + Record.Where.Simd];
+    ++Running;
+    Own.SimdsUsed += !(Simd & IsUsed);
+    Simd |= Slot | IsUsed;
+    Own.PeakPerSimd = std::max<unsigned>(Own.PeakPerSimd, popcount(Simd) - 1);
+  }
+  View.onOccupancy(Records);
+}
+
+void EngineTally::run(size_t Engine) {
+  const EngineFile &Source = TheCapture.files().Engines[Engine];
+  Result.Number = Source.Number;
+  Result.File = Source.File.name();
+  Result.IsBlank = TheCapture.isBlank(Engine);
+  Result.Trace = TheCapture.decode(Engine, *this, Options.KeepTimelines,
+                                   std::nullopt, View.words());
+  for (const auto &[Kind, Where] : StitchFaults.all())
+    Result.Trace.Found.add(Kind, Where);
+  for (auto &[Entry, Kernel] : Result.Kernels) {
+    if (auto It = Launches.find(Entry); It != Launches.end())
+      Kernel.Launch = It->second;
+    Result.Waves += Kernel.Waves;
+  }
+  View.finish(Result, Stitching ? &Stitching->code() : nullptr);
+}
+
+/// For each place at which another function's symbol parts from the kernel's,
+/// one such symbol. Instances of a template part late, so the latest are kept.
+static std::vector<std::string> lookalikesOf(Capture &TheCapture,
+                                             const KernelInfo &Kernel) {
+  constexpr size_t Most = 8;
+  const CodeObject *Object = TheCapture.code().objectOf(Kernel.Entry);
+  if (!Object)
+    return {};
+  std::map<size_t, std::string_view, std::greater<>> ByCommonLength;
+  const std::string &Symbol = Kernel.Symbol;
+  for (const CodeImage::Function &Other : Object->image().functions())
+    if (Other.Name != Symbol)
+      ByCommonLength.emplace(commonLength(Symbol, Other.Name), Other.Name);
+  std::vector<std::string> Symbols;
+  for (std::string_view Other : make_second_range(ByCommonLength))
+    if (Symbols.size() < Most)
+      Symbols.emplace_back(Other);
+  return Symbols;
+}
+
+static void mergeEngines(Capture &TheCapture, DispatchInfo &Result) {
+  std::map<Pc, KernelTally> Kernels;
+  for (const EngineInfo &Engine : Result.Engines) {
+    Result.Waves += Engine.Waves;
+    Result.IsIncomplete |= Engine.isIncomplete();
+    for (const auto &[Entry, Tally] : Engine.Kernels)
+      Kernels[Entry].merge(Tally);
+  }
+  for (const auto &[Entry, Tally] : Kernels)
+    Result.Kernels.push_back({Entry, symbolAt(TheCapture, Entry), Tally});
+  sort(Result.Kernels, [](const KernelInfo &A, const KernelInfo &B) {
+    return std::tie(B.Tally.Waves.Instructions, B.Tally.Waves.Seen, A.Entry) <
+           std::tie(A.Tally.Waves.Instructions, A.Tally.Waves.Seen, B.Entry);
+  });
+  if (!Result.Kernels.empty())
+    Result.Lookalikes = lookalikesOf(TheCapture, Result.Kernels.front());
+}
+
+DispatchInfo
+sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
+                     function_ref<EngineConsumer &(size_t)> ViewOf) {
+  const DispatchFiles &Files = TheCapture.files();
+  DispatchInfo Result;
+  Result.Tool = Files.Tool;
+  Result.Process = Files.Process;
+  Result.Agent = Files.Agent;
+  Result.Number = Files.Number;
+  Result.ComputeUnits = Files.ComputeUnits;
+  Result.Rules = TheCapture.options().Rules;
+  Result.Target = TheCapture.processor();
+  if (std::optional<TraceFormat> Format = TheCapture.format();
+      Format && Result.Target.empty())
+    Result.Target = nameOf(*Format);
+  Result.IsIncomplete = any_of(Files.Diagnostics, [](const Diagnostic &Own) {
+    return Own.Severity == Diagnostic::Warning;
+  });
+
+  Result.Engines.resize(Files.Engines.size());
+  auto Decode = [&](size_t Engine) {
+    EngineTally(TheCapture, Options, ViewOf(Engine), Result.Engines[Engine])
+        .run(Engine);
+  };
+  if (Options.InOrder || Files.Engines.size() == 1)
+    for_each(seq(Files.Engines.size()), Decode);
+  else
+    parallelFor(0, Files.Engines.size(), Decode);
+  mergeEngines(TheCapture, Result);
+  diagnose(TheCapture, Result);
+  for (EngineInfo &Engine : Result.Engines)
+    Engine.LoadSizes.clear();
+  return Result;
+}
+
+DispatchInfo sqtt::decodeWithoutStitching(Capture &TheCapture) {
+  struct NoWaves final : EngineConsumer {
+    bool wants(uint64_t) override { return false; }
+  } View;
+  return decodeDispatch(TheCapture, {},
+                        [&](size_t) -> EngineConsumer & { return View; });
+}

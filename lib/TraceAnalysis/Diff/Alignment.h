@@ -1,0 +1,25 @@
+//===- Alignment.h - Which code is the same in two builds -------*- C++ -*-===//
+//
+// Addresses and registers are ignored, and line numbers are only a hint.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_LIB_TRACEANALYSIS_DIFF_ALIGNMENT_H
+#define SQTT_LIB_TRACEANALYSIS_DIFF_ALIGNMENT_H
+
+#include "TraceAnalysis/Diff/ProfileSnapshot.h"
+
+namespace sqtt {
+
+/// For each of the first digest's, the index of its partner in the second.
+using Partners = std::vector<std::optional<size_t>>;
+
+struct Alignment {
+  Partners Loops, Instructions;
+};
+
+Alignment align(const ProfileSnapshot &Before, const ProfileSnapshot &After);
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_TRACEANALYSIS_DIFF_ALIGNMENT_H

@@ -1,0 +1,37 @@
+//===- MarkerInstructions.h - Which code serves only markers ----*- C++ -*-===//
+
+#ifndef SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERINSTRUCTIONS_H
+#define SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERINSTRUCTIONS_H
+
+#include "Capture/Program.h"
+
+namespace sqtt {
+
+enum class InstructionRole : uint8_t {
+  Kernel,
+  /// It would be dead if no word were sent.
+  Marker,
+  /// `s_ttracedata` and `s_ttracedata_imm`.
+  Send,
+};
+
+/// Tells from machine code alone what markers cost, whoever compiled them. It
+/// may be used from several threads.
+class MarkerInstructions {
+public:
+  MarkerInstructions(Program &Code, TraceFormat Format)
+      : Code(Code), Format(Format) {}
+
+  InstructionRole roleOf(Pc Where);
+
+private:
+  Program &Code;
+  const TraceFormat Format;
+  std::mutex Lock;
+  /// By a function's start, and then by address: all that are not the kernel's.
+  std::map<Pc, std::map<uint64_t, InstructionRole>> Functions;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERINSTRUCTIONS_H

@@ -1,0 +1,152 @@
+//===- KernelNeeds.cpp - What a traced kernel took, and who says ----------===//
+//
+// The dispatch record is what the hardware was told, in whole blocks. The code
+// object is more exact, so it is used as far as it agrees.
+//
+//===----------------------------------------------------------------------===//
+
+#include "TraceAnalysis/Occupancy/KernelNeeds.h"
+#include "Capture/KernelDescriptor.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+/// Null also if the trace lacks the register writes that fill the record.
+static const Dispatch *launchOf(const KernelInfo &Kernel) {
+  const std::optional<Dispatch> &Launch = Kernel.Tally.Launch;
+  return Launch && !is_contained(Launch->WorkgroupSize, 0U) ? &*Launch
+                                                            : nullptr;
+}
+
+static KernelDemand demandOf(const Dispatch &Launch) {
+  uint64_t Threads = 1;
+  for (uint32_t Size : Launch.WorkgroupSize)
+    Threads = std::min<uint64_t>(Threads * Size, UINT32_MAX);
+  return {Launch.Vgprs,
+          Launch.Sgprs,
+          Launch.LdsBytes,
+          Launch.WaveSize,
+          divideCeil(Threads, Launch.WaveSize),
+          Launch.IsCuMode};
+}
+
+static unsigned vgprEncoding(const UnitHardware &Unit, unsigned WaveSize) {
+  return Unit.VgprEncoding * Unit.Lanes / WaveSize;
+}
+
+static KernelDemand demandOf(const KernelDescriptor &Own, TraceFormat Format,
+                             const UnitHardware &Unit) {
+  bool HasModes = Format != TraceFormat::Gfx9 && Format != TraceFormat::Gfx1250;
+  KernelDemand Demand;
+  Demand.WaveSize = HasModes && !Own.IsWave32 ? 64 : Unit.Lanes;
+  Demand.Vgprs = Own.VgprBlocks * vgprEncoding(Unit, Demand.WaveSize);
+  Demand.Sgprs = Own.Sgprs;
+  Demand.LdsBytes = Own.LdsBytes;
+  Demand.IsCuMode = HasModes && !Own.IsWgpMode;
+  return Demand;
+}
+
+/// Whether \p Exact takes the same blocks of \p Granule as \p Rounded.
+static bool roundsTo(uint64_t Exact, uint64_t Rounded, unsigned Granule) {
+  return Granule && alignTo(Exact, Granule) == alignTo(Rounded, Granule);
+}
+
+static void refine(KernelNeeds &Needs, const KernelDescriptor &Own,
+                   const UnitHardware &Unit) {
+  KernelDemand &Demand = Needs.Demand;
+  Needs.RegistersFromObject = true;
+  if (Own.UsedVgprs && roundsTo(*Own.UsedVgprs, Demand.Vgprs,
+                                vgprEncoding(Unit, Demand.WaveSize))) {
+    Demand.Vgprs = *Own.UsedVgprs;
+    if (Unit.Agprs == AgprFile::Shared)
+      Needs.Agprs = Own.UsedAgprs;
+  } else if (Own.UsedVgprs < Demand.Vgprs) {
+    Needs.PaddedVgprs = Own.UsedVgprs;
+  }
+  if (Own.UsedSgprs && roundsTo(*Own.UsedSgprs, Demand.Sgprs, Unit.SgprGranule))
+    Demand.Sgprs = *Own.UsedSgprs;
+  else if (Own.UsedSgprs < Demand.Sgprs)
+    Needs.PaddedSgprs = Own.UsedSgprs;
+  // A launch may add LDS, and Triton's add all of it.
+  Needs.LdsFromObject =
+      roundsTo(Own.LdsBytes, Demand.LdsBytes, Unit.LdsGranule);
+  if (Needs.LdsFromObject)
+    Demand.LdsBytes = Own.LdsBytes;
+}
+
+static StringRef guessProcessor(TraceFormat Format, const Dispatch *Launch) {
+  const UnitHardware &Usual = UnitHardware::of("", Format);
+  bool IsGfx950 = Format == TraceFormat::Gfx9 && Launch &&
+                  (Launch->LdsBytes > Usual.LdsBytes ||
+                   Launch->LdsBytes % Usual.LdsGranule);
+  return IsGfx950 ? "gfx950" : usualProcessor(Format);
+}
+
+std::optional<KernelNeeds> sqtt::needsOf(Capture &TheCapture,
+                                         TraceFormat Format,
+                                         const KernelInfo &Kernel,
+                                         std::vector<Diagnostic> &Diagnostics) {
+  const Dispatch *Launch = launchOf(Kernel);
+  std::optional<KernelDescriptor> Descriptor;
+  const CodeObject *Object = TheCapture.code().objectOf(Kernel.Entry);
+  if (Object)
+    Descriptor = readKernelDescriptor(Object->contents(), Kernel.Symbol);
+  if (!Launch && !Descriptor) {
+    Diagnostics.push_back(
+        {Diagnostic::Warning, "no_occupancy_limit",
+         "the limit is unknown: there is no kernel descriptor, and the trace "
+         "has no record of the dispatch",
+         "Keep the code objects that rocprofv3 --att writes beside the trace, "
+         "or give one with --code-object."});
+    return std::nullopt;
+  }
+
+  KernelNeeds Needs;
+  Needs.IsProcessorAssumed = traceFormatOf(TheCapture.processor()) != Format;
+  Needs.Processor = Needs.IsProcessorAssumed
+                        ? guessProcessor(Format, Launch).str()
+                        : TheCapture.processor();
+  if (Needs.IsProcessorAssumed)
+    Diagnostics.push_back(
+        {Diagnostic::Note, "processor_assumed",
+         "the capture names no processor, so the limit is that of " +
+             Needs.Processor,
+         "To name another, give --code-object FILE,cpu=NAME."});
+  const UnitHardware &Unit = UnitHardware::of(Needs.Processor, Format);
+
+  if (Launch)
+    Needs.Demand = demandOf(*Launch);
+  if (!Descriptor) {
+    Diagnostics.push_back(
+        {Diagnostic::Note, "no_kernel_descriptor",
+         std::string(Object ? "the code object has no kernel descriptor"
+                            : "no code object is known for the kernel") +
+             ", so registers and LDS are from the trace's dispatch record, "
+             "which rounds them up",
+         Object ? "" : "For exact counts, give one with --code-object."});
+    return Needs;
+  }
+  KernelDemand Described = demandOf(*Descriptor, Format, Unit);
+  if (!Launch) {
+    Needs.Demand = Described;
+    Diagnostics.push_back(
+        {Diagnostic::Warning, "no_dispatch_record",
+         "the trace has no record of the dispatch, so the workgroup's size and "
+         "LDS are unknown, and the limit counts only registers",
+         "Start the trace before the kernel is launched, as rocprofv3 --att "
+         "does."});
+  } else if (Described.Vgprs != Launch->Vgprs ||
+             (Unit.Sgprs && Described.Sgprs != Launch->Sgprs)) {
+    Diagnostics.push_back(
+        {Diagnostic::Warning, "descriptor_differs",
+         formatv("the kernel descriptor asks for other registers than the "
+                 "dispatch did ({0} VGPRs against {1}), so the dispatch's are "
+                 "used",
+                 Described.Vgprs, Launch->Vgprs),
+         "Check that the code object is the build that ran."});
+    return Needs;
+  }
+  refine(Needs, *Descriptor, Unit);
+  return Needs;
+}

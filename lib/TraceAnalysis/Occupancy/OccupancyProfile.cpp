@@ -1,0 +1,266 @@
+//===- OccupancyProfile.cpp - Is the machine full? ------------------------===//
+
+#include "TraceAnalysis/Occupancy/OccupancyProfile.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <cmath>
+#include <deque>
+
+using namespace llvm;
+using namespace sqtt;
+
+static void addUpEngines(OccupancyProfile &Result) {
+  double WaveCycles = 0, SimdCycles = 0;
+  std::vector<double> &Shares = Result.TimeShares;
+  for (const EngineOccupancy &Engine : Result.Engines) {
+    Result.Waves += Engine.Waves;
+    Result.Units += Engine.Units;
+    Result.Simds += Engine.Simds;
+    Result.Span = std::max(Result.Span, Engine.Span);
+    Result.Lives.merge(Engine.Lives);
+    WaveCycles += Engine.waveCycles();
+    SimdCycles += double(Engine.Span) * Engine.Simds;
+    Shares.resize(std::max(Shares.size(), Engine.SimdCycles.size()));
+    for (auto [Count, Cycles] : enumerate(Engine.SimdCycles))
+      Shares[Count] += Cycles;
+  }
+  for (double &Share : Shares)
+    Share /= SimdCycles;
+  Result.Mean = WaveCycles / SimdCycles;
+  Result.Peak = Shares.size() - 1;
+}
+
+static void fillBuckets(OccupancyProfile &Result) {
+  constexpr unsigned MaxBuckets = 64;
+  uint64_t Stretch = 1;
+  for (const EngineOccupancy &Engine : Result.Engines)
+    Stretch = std::max(Stretch, Engine.History.stretch());
+  uint64_t Cycles = alignTo(divideCeil(Result.Span, MaxBuckets), Stretch);
+  Result.BucketCycles = Cycles;
+  Result.Buckets.resize(divideCeil(Result.Span, Cycles));
+  for (const EngineOccupancy &Engine : Result.Engines)
+    for (auto [Index, InstKind] : enumerate(Engine.History.waveCycles()))
+      Result.Buckets[Index * Engine.History.stretch() / Cycles] += InstKind;
+  for (auto [Index, Waves] : enumerate(Result.Buckets))
+    Waves /=
+        double(std::min(Cycles, Result.Span - Index * Cycles)) * Result.Simds;
+}
+
+static void findTail(OccupancyProfile &Result, const DispatchInfo &Info) {
+  const EngineOccupancy &Longest = *find_if(
+      Result.Engines, [&](const auto &Own) { return Own.Span == Result.Span; });
+  if (!Longest.Tail)
+    return;
+  Result.HasTail = true;
+  Result.Tail = Longest.Tail->Cycles;
+  Result.TailLoss = Longest.Tail->Loss;
+
+  // Engines could share their work too, but their spans compare only if each
+  // is one whole run of one kernel.
+  if (Info.IsIncomplete || Info.Kernels.size() != 1)
+    return;
+  double InstKind = 0, Room = 0;
+  for (const EngineOccupancy &Engine : Result.Engines) {
+    if (!Engine.Tail || Engine.Busy != Engine.Span)
+      return;
+    InstKind += double(Engine.Span - Engine.Tail->Loss) * Engine.Fullest;
+    Room += Engine.Fullest;
+  }
+  uint64_t Even = std::llround(InstKind / Room);
+  Result.TailLoss =
+      std::max(Result.TailLoss, Result.Span - std::min(Result.Span, Even));
+}
+
+/// This goes by the survey, which no slice narrows.
+static std::optional<double> roundsOf(const DispatchInfo &Info, Pc Entry,
+                                      const OccupancyLimit &Fit) {
+  std::optional<double> Most;
+  for (const EngineInfo &Engine : Info.Engines) {
+    if (Engine.isIncomplete())
+      return std::nullopt;
+    auto Kernel = Engine.Kernels.find(Entry);
+    if (Kernel == Engine.Kernels.end() || !Kernel->second.Waves.Seen)
+      continue;
+    double Room = double(Engine.Occupancy.StartsByCu.size()) * Fit.WavesOnUnit;
+    Most = std::max(Most.value_or(0), double(Kernel->second.Waves.Seen) / Room);
+  }
+  return Most;
+}
+
+/// LLVM raises a descriptor's registers until they allow no more waves than it
+/// expects, by the kernel's LDS or by an attribute. Such padding is not for the
+/// author to save: with less LDS it goes by itself.
+static void allowForPadding(OccupancyLimit &Fit, const KernelNeeds &Needs,
+                            std::vector<Diagnostic> &Diagnostics) {
+  for (ResourceLimit &Own : Fit.Resources) {
+    bool IsVgprs = Own.Which == Resource::Vgprs;
+    std::optional<unsigned> InCode =
+        IsVgprs ? Needs.PaddedVgprs : Needs.PaddedSgprs;
+    if ((!IsVgprs && Own.Which != Resource::Sgprs) || !InCode || !Own.Target)
+      continue;
+    bool FollowsLds = Fit.SetBy == Resource::Lds && Needs.LdsFromObject;
+    if (FollowsLds && *InCode <= *Own.Target)
+      Own.Target.reset();
+    Diagnostics.push_back(
+        {Diagnostic::Note, "padded_registers",
+         formatv("the descriptor reserves {0} {1}GPRs, but the compiler "
+                 "counted {2}",
+                 Own.Used, IsVgprs ? "V" : "S", *InCode),
+         FollowsLds
+             ? "It pads them to the waves that LDS allows."
+             : "Look for amdgpu_waves_per_eu, or for a count set by hand."});
+  }
+}
+
+static std::string nextStepOf(const OccupancyLimit &Fit) {
+  if (Fit.SetBy == Resource::WorkgroupSlots)
+    return "larger workgroups would allow more waves";
+  if (Fit.SetBy == Resource::WorkgroupSize)
+    return "smaller workgroups would allow more waves";
+  if (!Fit.NextWaves)
+    return "";
+  std::vector<std::string> Savings;
+  for (const ResourceLimit &Own : Fit.Resources) {
+    if (!Own.Target)
+      continue;
+    uint64_t Excess = Own.Used - *Own.Target;
+    StringRef Plural = Excess == 1 ? "" : "s";
+    Savings.push_back(
+        Own.Which == Resource::Lds
+            ? formatv("{0:N} fewer byte{1} of LDS", Excess, Plural).str()
+            : formatv("{0} fewer {1}GPR{2}", Excess,
+                      Own.Which == Resource::Vgprs ? "V" : "S", Plural)
+                  .str());
+  }
+  return formatv("{0} would allow {1} waves", join(Savings, " and "),
+                 *Fit.NextWaves);
+}
+
+static void nameLimit(OccupancyProfile &Result, const OccupancyLimit &Fit) {
+  Result.Limit = Fit.Waves;
+  if (Result.Rounds && *Result.Rounds < 1) {
+    Result.LimitedBy = "grid";
+    Result.NextStep =
+        formatv("the units in use could hold {0:f1} times as many waves",
+                1 / *Result.Rounds);
+    return;
+  }
+  Result.LimitedBy = nameOf(Fit.SetBy);
+  Result.NextStep = nextStepOf(Fit);
+  if (Result.Rounds == 1.0 && !Result.NextStep.empty())
+    Result.NextStep += ", given a larger grid";
+}
+
+static void checkSpread(OccupancyProfile &Result, const DispatchInfo &Info,
+                        unsigned WavesInWorkgroup) {
+  uint64_t Units = 0;
+  for (const EngineInfo &Engine : Info.Engines)
+    Units += Engine.Occupancy.StartsByCu.size();
+  if (!Info.IsEmulated && !Info.IsIncomplete && Units &&
+      Info.Waves.Seen == Units * WavesInWorkgroup)
+    Result.Diagnostics.push_back(
+        {Diagnostic::Note, "one_workgroup_a_unit",
+         "each unit in use ran just one workgroup, so others may have had "
+         "none; an idle unit leaves no trace",
+         "Compare the number of workgroups with the GPU's units."});
+}
+
+/// Says where the trace and the computed limit disagree.
+static void checkLimit(OccupancyProfile &Result, const DispatchInfo &Info,
+                       unsigned Limit) {
+  if (Info.IsEmulated || Info.IsIncomplete || Info.Kernels.size() != 1)
+    return;
+  unsigned Peak = Info.peakWavesPerSimd();
+  if (Result.Peak > Limit)
+    Result.Diagnostics.push_back(
+        {Diagnostic::Note, "above_limit",
+         formatv("a SIMD held {0} waves, more than the limit of {1}, which "
+                 "assumes that a unit spreads its waves evenly",
+                 Result.Peak, Limit)});
+  else if (Peak < Limit && Result.Rounds > 1.0)
+    Result.Diagnostics.push_back(
+        {Diagnostic::Note, "below_limit",
+         "no SIMD reached the limit, although the grid is large enough: waves "
+         "may end as fast as they are launched, or wait for scratch memory",
+         "If they are short, give each more work."});
+}
+
+static void findLimit(OccupancyProfile &Result, Capture &TheCapture,
+                      const DispatchInfo &Info,
+                      ArrayRef<const OccupancyCounter *> Counters) {
+  auto Named = find_if(
+      Info.Kernels, [](const KernelInfo &Own) { return Own.Entry.isKnown(); });
+  const KernelInfo &Kernel =
+      Named == Info.Kernels.end() ? Info.Kernels.front() : *Named;
+  Result.Kernel = Kernel.name();
+  if (count_if(Info.Kernels,
+               [](const KernelInfo &Own) { return Own.Entry.isKnown(); }) > 1)
+    Result.Diagnostics.push_back(
+        {Diagnostic::Note, "several_kernels",
+         "the waves of several kernels are counted, and the limit is that of " +
+             Result.Kernel,
+         "Choose one with --kernel."});
+  if (any_of(Counters, [&](const OccupancyCounter *Own) {
+        return Own->launchesDiffer(Kernel.Entry);
+      }))
+    Result.Diagnostics.push_back(
+        {Diagnostic::Note, "launches_differ",
+         "the kernel was launched with different workgroups or LDS, and the "
+         "limit is that of its first launch"});
+
+  Result.Needs = needsOf(TheCapture, Result.Format, Kernel, Result.Diagnostics);
+  if (!Result.Needs)
+    return;
+  const KernelNeeds &Needs = *Result.Needs;
+  Result.Fit =
+      limitOf(Needs.Demand, UnitHardware::of(Needs.Processor, Result.Format));
+  if (!Result.Fit) {
+    Result.Diagnostics.push_back(
+        {Diagnostic::Warning, "no_occupancy_limit",
+         "the limit is unknown: not one such workgroup fits on " +
+             Needs.Processor,
+         "If another processor ran it, give --code-object FILE,cpu=NAME."});
+    return;
+  }
+  OccupancyLimit &Fit = *Result.Fit;
+  allowForPadding(Fit, Needs, Result.Diagnostics);
+  if (Needs.Demand.WavesInWorkgroup) {
+    checkSpread(Result, Info, *Needs.Demand.WavesInWorkgroup);
+    Result.Rounds = roundsOf(Info, Kernel.Entry, Fit);
+  }
+  nameLimit(Result, Fit);
+  checkLimit(Result, Info, Fit.Waves);
+}
+
+OccupancyProfile
+sqtt::summarizeOccupancy(Capture &TheCapture, const DispatchInfo &Info,
+                         ArrayRef<const OccupancyCounter *> Counters) {
+  OccupancyProfile Result;
+  Result.Format = TheCapture.format().value_or(TraceFormat::Gfx9);
+  for (const OccupancyCounter *Counter : Counters)
+    if (Counter->result().Span)
+      Result.Engines.push_back(Counter->result());
+  if (!Result.Engines.empty()) {
+    addUpEngines(Result);
+    fillBuckets(Result);
+    findTail(Result, Info);
+  }
+  if (!Info.Kernels.empty())
+    findLimit(Result, TheCapture, Info, Counters);
+  return Result;
+}
+
+OccupancySurvey sqtt::measureOccupancy(Capture &TheCapture,
+                                       const DecodeOptions &Options,
+                                       const Slice &Part) {
+  std::deque<OccupancyCounter> Counters;
+  std::vector<const OccupancyCounter *> All(TheCapture.files().Engines.size());
+  for (const OccupancyCounter *&Own : All)
+    Own = &Counters.emplace_back(TheCapture, Options, Part);
+  OccupancySurvey Result;
+  Result.Info = decodeDispatch(
+      TheCapture, Options,
+      [&](size_t Engine) -> EngineConsumer & { return Counters[Engine]; });
+  Result.DispatchProfile = summarizeOccupancy(TheCapture, Result.Info, All);
+  return Result;
+}

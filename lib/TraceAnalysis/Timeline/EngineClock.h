@@ -1,0 +1,42 @@
+//===- EngineClock.h - An engine's cycles as real time ----------*- C++ -*-===//
+//
+// Each engine counts cycles of its own, from its own start and at a rate that
+// varies. Only readings of the GPU's reference clock relate two engines.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_LIB_TRACEANALYSIS_TIMELINE_ENGINECLOCK_H
+#define SQTT_LIB_TRACEANALYSIS_TIMELINE_ENGINECLOCK_H
+
+#include "sqtt/Decoder/Records.h"
+#include <vector>
+
+namespace sqtt {
+
+class EngineClock {
+public:
+  EngineClock() = default;
+  /// Keeps readings at least \p Ticks apart, except the last.
+  explicit EngineClock(uint64_t Ticks) : Spacing(Ticks) {}
+
+  /// Readings come in order. One that does not advance both clocks is dropped,
+  /// and very many are thinned out.
+  void add(ClockPair Reading);
+
+  /// Whether there are the two readings that tell a rate.
+  bool isKnown() const { return Readings.size() > 1; }
+  /// The reference clock at \p Cycle, less \p Origin: linear between readings,
+  /// and at the mean rate outside them. It never falls.
+  double ticksAt(int64_t Cycle, uint64_t Origin) const;
+  double cyclesPerTick() const;
+  const std::vector<ClockPair> &readings() const { return Readings; }
+
+private:
+  std::vector<ClockPair> Readings;
+  /// The least ticks between those that are kept, the last one apart.
+  uint64_t Spacing = 0;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_TRACEANALYSIS_TIMELINE_ENGINECLOCK_H

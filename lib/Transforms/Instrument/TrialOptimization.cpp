@@ -1,0 +1,232 @@
+//===- TrialOptimization.cpp - What is left after inlining ----------------===//
+
+#include "Transforms/Instrument/TrialOptimization.h"
+#include "Analysis/CallOrder.h"
+#include "Analysis/InstructionCost.h"
+#include "Support/LLVMVersions.h"
+#include "Transforms/PassContext.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+namespace {
+
+/// A module's definitions and the direct calls of them, by numbers that are the
+/// same in its copy.
+struct Numbering {
+  explicit Numbering(const Module &M);
+
+  std::vector<const Function *> Functions;
+  /// Number 0 is null: LLVM gives that line to calls that it has merged.
+  std::vector<const CallBase *> Calls = {nullptr};
+};
+
+/// What is left of a function where one call of it was inlined.
+struct InlinedCopy {
+  uint64_t Size = 0;
+  /// Unrolling a loop round it repeats the copy, and its probe.
+  uint64_t Repeats = 0;
+  bool IsWork = false;
+};
+
+/// By the inlined call's location, whose line is the call's number, and by the
+/// callee's number.
+using InlinedCopies =
+    DenseMap<std::pair<const DILocation *, unsigned>, InlinedCopy>;
+
+} // namespace
+
+Numbering::Numbering(const Module &M) {
+  for (const Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    Functions.push_back(&F);
+    for (const Instruction &Inst : instructions(F))
+      if (const auto *Call = dyn_cast<CallBase>(&Inst))
+        if (Function *Callee = directCallee(*Call);
+            Callee && !Callee->isDeclaration())
+          Calls.push_back(Call);
+  }
+}
+
+/// Replaces the debug information of \p Copy by the numbers of \p Original, and
+/// starts each candidate with a probe, which optimisations ignore.
+static void label(Module &Copy, const Numbering &Original,
+                  const DenseSet<const Function *> &Candidates) {
+  StripDebugInfo(Copy);
+  LLVMContext &Context = Copy.getContext();
+  Numbering Copied(Copy);
+  DIBuilder Debug(Copy);
+  DIFile *File = Debug.createFile("trial", "");
+  Debug.createCompileUnit(dwarf::DW_LANG_C, File, "", true, "", 0);
+  DISubroutineType *Type = Debug.createSubroutineType({});
+  unsigned NextFunction = 0, NextCall = 1;
+  for (Function &F : Copy) {
+    if (F.isDeclaration())
+      continue;
+    if (Candidates.contains(Original.Functions[NextFunction])) {
+      BasicBlock &Entry = F.getEntryBlock();
+      IRBuilder<> Builder(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+      Builder.CreateIntrinsic(Builder.getVoidTy(), Intrinsic::pseudoprobe,
+                              {Builder.getInt64(NextFunction),
+                               Builder.getInt64(1), Builder.getInt32(0),
+                               Builder.getInt64(UINT64_MAX)});
+    }
+    DISubprogram *Program =
+        Debug.createFunction(File, "", "", File, NextFunction++, Type, 0,
+                             DINode::FlagZero, DISubprogram::SPFlagDefinition);
+    F.setSubprogram(Program);
+    for (Instruction &Inst : instructions(F)) {
+      bool IsNumbered =
+          NextCall < Copied.Calls.size() && Copied.Calls[NextCall] == &Inst;
+      Inst.setDebugLoc(
+          DILocation::get(Context, IsNumbered ? NextCall++ : 0, 0, Program));
+    }
+  }
+  Debug.finalize();
+  // Clean copies get no markers, and would double the time.
+  for (Function &F : Copy)
+    if (F.hasFnAttribute(attr::Clean)) {
+      F.deleteBody();
+      F.setComdat(nullptr);
+    }
+}
+
+/// Inlines and simplifies as -O3 does, for the target if this program has it.
+static void simplify(Module &Copy, const Options &Opts) {
+  std::string Missing;
+  auto Name = tripleArgument(tripleOf(Copy));
+  std::unique_ptr<TargetMachine> Machine;
+  if (const llvm::Target *Found = TargetRegistry::lookupTarget(Name, Missing))
+    Machine.reset(Found->createTargetMachine(
+        Name, *Opts.Processor, Opts.Features, TargetOptions(), std::nullopt));
+  PassBuilder Builder(Machine.get());
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  Builder.registerModuleAnalyses(MAM);
+  Builder.registerCGSCCAnalyses(CGAM);
+  Builder.registerFunctionAnalyses(FAM);
+  Builder.registerLoopAnalyses(LAM);
+  Builder.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  Builder
+      .buildModuleSimplificationPipeline(OptimizationLevel::O3,
+                                         ThinOrFullLTOPhase::None)
+      .run(Copy, MAM);
+}
+
+static unsigned functionNumber(const DILocation &Loc) {
+  return Loc.getScope()->getSubprogram()->getLine();
+}
+
+static bool isRealCall(const Instruction &Inst) {
+  const auto *Call = dyn_cast<CallBase>(&Inst);
+  return Call && !Call->isInlineAsm() && !isa<IntrinsicInst>(Call);
+}
+
+static void measure(const Function &Host, CostModel Model,
+                    InlinedCopies &Copies) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(Host, BackEdges);
+  DenseSet<const Instruction *> Latches;
+  for (const BasicBlock *Latch : make_first_range(BackEdges))
+    Latches.insert(Latch->getTerminator());
+
+  for (const Instruction &Inst : instructions(Host)) {
+    const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Inst);
+    uint64_t Size = Intrinsic && Intrinsic->isAssumeLikeIntrinsic()
+                        ? 0
+                        : costOf(Inst).under(Model);
+    // The real build will not optimise such a host, as the trial did.
+    bool IsWork =
+        Host.hasOptNone() || Latches.contains(&Inst) || isRealCall(Inst);
+    bool IsProbe = isa<PseudoProbeInst>(Inst);
+    for (const DILocation *Loc = Inst.getDebugLoc(); Loc && Loc->getInlinedAt();
+         Loc = Loc->getInlinedAt()) {
+      InlinedCopy &Copy = Copies[{Loc->getInlinedAt(), functionNumber(*Loc)}];
+      Copy.Size += Size;
+      Copy.Repeats += std::exchange(IsProbe, false);
+      Copy.IsWork |= IsWork;
+    }
+  }
+}
+
+static Folding judge(const Module &Simplified, const Numbering &Original,
+                     const DenseSet<const Function *> &Candidates,
+                     const Options &Opts) {
+  // What does not fold somewhere. If it is not known at which call, then none
+  // of the function's calls counts as folding.
+  DenseSet<const Function *> Lasting, LastingAnywhere;
+  DenseSet<const CallBase *> LastingCalls, InlinedCalls;
+  auto Lasts = [&](unsigned CallNumber, unsigned CalleeNumber) {
+    LastingCalls.insert(Original.Calls[CallNumber]);
+    (CallNumber ? Lasting : LastingAnywhere)
+        .insert(Original.Functions[CalleeNumber]);
+  };
+  InlinedCopies Copies;
+  for (const Function &F : Simplified)
+    if (!F.isDeclaration())
+      measure(F, Opts.Functions->Model, Copies);
+  for (const auto &[Key, Copy] : Copies) {
+    InlinedCalls.insert(Original.Calls[Key.first->getLine()]);
+    // The function's size counts its return, which the copy lacks.
+    if (Copy.IsWork ||
+        Copy.Size >= Opts.Functions->Size * std::max<uint64_t>(Copy.Repeats, 1))
+      Lasts(Key.first->getLine(), Key.second);
+  }
+  Numbering Left(Simplified);
+  for (const CallBase *Call : drop_begin(Left.Calls))
+    if (const DISubprogram *Callee = directCallee(*Call)->getSubprogram())
+      Lasts(Call->getDebugLoc() ? Call->getDebugLoc().getLine() : 0,
+            Callee->getLine());
+
+  Folding Result;
+  for (const CallBase *Call : drop_begin(Original.Calls)) {
+    const Function *Callee = directCallee(*Call);
+    if (LastingAnywhere.contains(Callee) || LastingCalls.contains(Call))
+      continue;
+    // Only a candidate has a probe, so only its absence proves anything.
+    bool IsCandidate = Candidates.contains(Callee);
+    if (IsCandidate || InlinedCalls.contains(Call))
+      Result.Calls.insert(Call);
+    if (IsCandidate && !Lasting.contains(Callee))
+      Result.Functions.insert(Callee);
+  }
+  return Result;
+}
+
+Expected<Folding>
+sqtt::findFolding(const Module &M, const DenseSet<const Function *> &Candidates,
+                  const Options &Opts) {
+  Numbering Original(M);
+  if (none_of(drop_begin(Original.Calls), [&](const CallBase *Call) {
+        return Candidates.contains(directCallee(*Call)) && !Call->isNoInline();
+      }))
+    return Folding();
+
+  // In a context of its own, the copy's remarks and warnings reach nobody.
+  LLVMContext Context;
+  Context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
+  SmallString<0> Bitcode;
+  raw_svector_ostream OS(Bitcode);
+  WriteBitcodeToFile(M, OS);
+  auto Copy = parseBitcodeFile({Bitcode, M.getName()}, Context);
+  if (!Copy)
+    return Copy.takeError();
+  Context.setDiscardValueNames(true);
+  label(**Copy, Original, Candidates);
+  simplify(**Copy, Opts);
+  return judge(**Copy, Original, Candidates, Opts);
+}

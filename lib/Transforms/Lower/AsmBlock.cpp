@@ -1,0 +1,282 @@
+//===- AsmBlock.cpp - Inline assembly that minds its own hazards ----------===//
+//
+// Each wait here is the one that llc 22 gives the same pair of instructions;
+// test/Transforms/lower-markers/hazards-match-llc.mir holds llc to that.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Transforms/Lower/AsmBlock.h"
+#include "Analysis/PlaceholderForm.h"
+#include "sqtt/Analysis/Placeholder.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+/// Inputs are numbered after the outputs, whose count is not known until the
+/// end. Until then an input is this character and one digit, and the vector
+/// scratch register is this character and `v`.
+constexpr char InputMark = '\1';
+constexpr StringLiteral NewLine = "\n\t";
+constexpr StringLiteral ScalarWait = "s_wait_alu depctr_sa_sdst(0)";
+constexpr StringLiteral EndLabel = ".Lmarker_end${:uid}";
+
+AsmBlock::Operand sqtt::number(uint32_t Value) {
+  return Value <= 64 ? utostr(Value) : "0x" + utohexstr(Value, true);
+}
+
+AsmBlock::Operand sqtt::hardwareRegister(RegisterField Field) {
+  return ("hwreg(" + Twine(Field.Register) + ", " + Twine(Field.Offset) + ", " +
+          Twine(Field.Width) + ")")
+      .str();
+}
+
+AsmBlock::Operand AsmBlock::input(Value *V, char Constraint) {
+  assert(Inputs.size() < MaxInputs && "an input's number must be one digit");
+  Inputs.push_back(V);
+  InputConstraints += Constraint;
+  return InputMark + utostr(Inputs.size() - 1);
+}
+
+AsmBlock::Operand AsmBlock::scalarInput(Value *V) {
+  Operand Register = input(V, 's');
+  Unsettled.insert(Register);
+  return Register;
+}
+
+AsmBlock::Operand AsmBlock::vectorInput(Value *V) { return input(V, 'v'); }
+
+AsmBlock::Operand AsmBlock::scratch(unsigned Bits) {
+  ScratchBits.push_back(Bits);
+  return "$" + utostr(ScratchBits.size() - 1);
+}
+
+AsmBlock::Operand AsmBlock::vectorScratch() { return {InputMark, 'v'}; }
+
+AsmBlock::Operand AsmBlock::vcc() {
+  return For.WaveSize == 64 ? "vcc" : "vcc_lo";
+}
+
+/// The halves of VCC count as one register.
+static StringRef wholeRegister(StringRef Name) {
+  return Name.starts_with("vcc") ? "vcc" : Name;
+}
+
+void AsmBlock::waitForScalarWrites() {
+  // On gfx12.0 a scalar write to an SGPR that the vector unit has ever read
+  // may not be seen by the next reader. M0 and EXEC are exempt.
+  if (For.generation() == Generation::Gfx12 && !Unsettled.empty())
+    Body += (NewLine + ScalarWait).str();
+  Unsettled.clear();
+}
+
+void AsmBlock::add(const Twine &Opcode, const Operand &Result,
+                   ArrayRef<Operand> Sources) {
+  if (any_of(Sources, [&](const Operand &Source) {
+        return Unsettled.contains(wholeRegister(Source));
+      }))
+    waitForScalarWrites();
+  ++Instructions;
+  WasJustWritten = false;
+  Body += (NewLine + Opcode).str();
+  StringRef Separator = " ";
+  for (const Operand &Next : concat<const Operand>(ArrayRef(Result), Sources))
+    if (!Next.empty())
+      Body += std::exchange(Separator, ", ").str() + Next;
+}
+
+void AsmBlock::noteWrite(const Operand &Result) {
+  WritesM0 |= Result == "m0";
+  WritesVcc |= wholeRegister(Result) == "vcc";
+}
+
+void AsmBlock::scalar(const Twine &Opcode, const Operand &Result,
+                      ArrayRef<Operand> Sources) {
+  std::string Name = Opcode.str();
+  add(Name, Result, Sources);
+  noteWrite(Result);
+  WritesScc |= !StringRef(Name).starts_with("s_mov") &&
+               !StringRef(Name).starts_with("s_get");
+  if (!Result.empty() && Result != "m0")
+    Unsettled.insert(wholeRegister(Result));
+}
+
+void AsmBlock::waitForEarlierLanes() {
+  // The instruction before the block may have written the lanes. From gfx90a
+  // on a dot product needs 3 wait states, and from gfx942 on any other needs 1.
+  constexpr unsigned Needed = 3;
+  if (For.generation() == Generation::Gfx9 && Instructions < Needed) {
+    add("s_nop", "", {utostr(Needed - Instructions - 1)});
+    Instructions = Needed;
+  }
+}
+
+void AsmBlock::crossLane(StringRef Opcode, const Operand &Result,
+                         ArrayRef<Operand> Sources) {
+  waitForEarlierLanes();
+  if (For.generation() == Generation::Gfx9 && WasJustWritten)
+    add("s_nop", "", {"0"});
+  add(Opcode, Result, Sources);
+  noteWrite(Result);
+  HasCrossLane = true;
+}
+
+void AsmBlock::vector(StringRef Opcode, ArrayRef<Operand> Sources) {
+  waitForEarlierLanes();
+  // In a wave of 64, gfx11 forwards two results wrongly if EXEC changed between
+  // them, as it may have before the block.
+  if (!std::exchange(WasWritten, true) &&
+      For.generation() == Generation::Gfx11 && For.WaveSize == 64)
+    add("s_waitcnt_depctr", "", {"depctr_va_vdst(0)"});
+  add(Opcode, vectorScratch(), Sources);
+  WasJustWritten = true;
+}
+
+void AsmBlock::traceM0() {
+  add("s_nop", "", {utostr(For.Processor->m0WaitStates() - 1)});
+  add("s_ttracedata", "", {});
+}
+
+void AsmBlock::traceImmediate(uint32_t Word) {
+  add("s_ttracedata_imm", "", {utostr(Word)});
+}
+
+void AsmBlock::comment(const Twine &Text) {
+  if (Title.empty())
+    Title = ("; " + Text).str();
+  else
+    Body += (NewLine + "; " + Text).str();
+}
+
+std::string AsmBlock::newLabel() {
+  return ".Lmarker" + utostr(Labels++) + "_${:uid}";
+}
+
+void AsmBlock::place(StringRef Label) {
+  waitForScalarWrites();
+  Body += ("\n" + Label + ":").str();
+}
+
+void AsmBlock::jump(StringRef Label, StringRef If) {
+  waitForScalarWrites();
+  add(If.empty() ? "s_branch" : ("s_cbranch_" + If).str(), "", {Label.str()});
+}
+
+void AsmBlock::skipUnless(Value *Flag, bool MayBeCopied) {
+  WaitsForFlag = MayBeCopied && For.generation() == Generation::Gfx12;
+  SkipFlag = input(Flag, 's');
+  WritesScc = true;
+}
+
+/// Makes it safe to write the block's registers, whatever last read them.
+std::string AsmBlock::prologue() const {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  bool WritesSgpr = WritesVcc || !ScratchBits.empty();
+  if (For.generation() == Generation::Gfx101) {
+    // A vector memory instruction may not have read its scalar operands yet,
+    // and neither may a scalar load, if the vector unit is the writer.
+    if (WritesSgpr || WritesM0)
+      OS << NewLine << "s_waitcnt_depctr depctr_vm_vsrc(0)";
+    if (HasCrossLane)
+      OS << NewLine << "s_mov_b32 null, 0";
+  }
+  if (For.generation() == Generation::Gfx11 && For.WaveSize == 64 &&
+      WritesSgpr) {
+    // The first write to an SGPR that served as a lane mask needs a wait. Make
+    // all of those writes here, so that none falls into a loop.
+    for (auto [Index, Bits] : enumerate(ScratchBits))
+      OS << NewLine << "s_mov_b" << Bits << " $" << Index << ", 0";
+    if (WritesVcc)
+      OS << NewLine << "s_mov_b64 vcc, 0";
+    OS << NewLine << "s_waitcnt_depctr depctr_sa_sdst(0)";
+  }
+  return Text;
+}
+
+std::string AsmBlock::numberInputs(StringRef Text) const {
+  unsigned Outputs =
+      ScratchBits.size() + (WritesM0 ? 1 : 0) + (WasWritten ? 1 : 0);
+  std::string Numbered;
+  for (size_t Mark; (Mark = Text.find(InputMark)) != StringRef::npos;) {
+    Numbered +=
+        (Text.take_front(Mark) + "$" +
+         Twine(Text[Mark + 1] == 'v' ? Outputs - 1
+                                     : Outputs + hexDigitValue(Text[Mark + 1])))
+            .str();
+    Text = Text.drop_front(Mark + 2);
+  }
+  return Numbered += Text;
+}
+
+Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
+  waitForScalarWrites();
+  std::string Text = Title;
+  if (WaitsForFlag)
+    Text += (NewLine + ScalarWait).str();
+  if (!SkipFlag.empty())
+    Text += (NewLine + "s_bitcmp1_b32 " + SkipFlag + ", 0" + NewLine +
+             "s_cbranch_scc0 " + EndLabel)
+                .str();
+  Text += prologue() + Body;
+  if (!SkipFlag.empty())
+    Text += ("\n" + EndLabel + ":").str();
+  // On gfx10.1, LDS and vector memory accesses with a branch between them can
+  // overtake each other.
+  if (For.generation() == Generation::Gfx101 && IsBesideLds &&
+      (Labels || !SkipFlag.empty()))
+    Text += (NewLine + "s_waitcnt_vscnt null, 0").str();
+
+  SmallVector<Type *, 4> Results;
+  SmallVector<std::string, 12> Constraints;
+  for (unsigned Bits : ScratchBits) {
+    Results.push_back(Builder.getIntNTy(Bits));
+    Constraints.emplace_back("=&s");
+  }
+  // M0 is reserved: LLVM warns of a clobber of it, but accepts an output.
+  if (WritesM0) {
+    Results.push_back(Builder.getInt32Ty());
+    Constraints.emplace_back("=&{m0}");
+  }
+  if (WasWritten) {
+    Results.push_back(Builder.getInt32Ty());
+    Constraints.emplace_back("=&v");
+  }
+  SmallVector<Type *, 6> Parameters;
+  for (auto [Input, Constraint] : zip(Inputs, InputConstraints)) {
+    Parameters.push_back(Input->getType());
+    Constraints.emplace_back(1, Constraint);
+  }
+  // The matrix unit may still use the register. Clearing it first makes
+  // LLVM wait. A 0 would be shared with the high half of a 64-bit value, and
+  // LLVM's verifier then takes that whole value for dead.
+  if (WasWritten && (For.generation() == Generation::Gfx9 ||
+                     For.generation() == Generation::Gfx125)) {
+    Inputs.push_back(Builder.getInt32(61));
+    Parameters.push_back(Builder.getInt32Ty());
+    Constraints.push_back(utostr(Results.size() - 1));
+  }
+  if (WritesScc)
+    Constraints.emplace_back("~{scc}");
+  if (WritesVcc)
+    Constraints.emplace_back("~{vcc}");
+
+  Type *Result = Results.empty() ? Builder.getVoidTy() : Results.front();
+  if (Results.size() > 1)
+    Result = StructType::get(Builder.getContext(), Results);
+  CallInst *Call = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Result, Parameters, /*isVarArg=*/false),
+                     numberInputs(Text), join(Constraints, ","),
+                     /*hasSideEffects=*/true),
+      Inputs);
+  setMarkerAttributes(*Call);
+  // Its use keeps it alive. The back end takes assembly that may write anything
+  // at all, if it is the last in its basic block, for a write to all memory.
+  if (WantsResult)
+    Call->setDoesNotAccessMemory();
+  if (WantsResult && Results.size() > 1)
+    return Builder.CreateExtractValue(Call, 0);
+  return Call;
+}

@@ -1,0 +1,25 @@
+//===- EmitFuncmap.h - The funcmap as a global ------------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_TRANSFORMS_LOWER_EMITFUNCMAP_H
+#define SQTT_LIB_TRANSFORMS_LOWER_EMITFUNCMAP_H
+
+#include <cstdint>
+#include <string>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace sqtt {
+
+/// The rows of the funcmaps that \p M has, from earlier runs or linked units.
+std::string existingFuncmapText(const llvm::Module &M);
+
+/// The name in the row of a numeric marker, whose id the user chose.
+inline std::string numericName(uint32_t Id) {
+  return "numeric_" + std::to_string(Id);
+}
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_TRANSFORMS_LOWER_EMITFUNCMAP_H

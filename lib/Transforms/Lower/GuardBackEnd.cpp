@@ -1,0 +1,210 @@
+//===- GuardBackEnd.cpp - Keep instrumented code out of LLVM's faults -----===//
+//
+// LLVM's back end miscompiles two shapes of code, with or without markers. Any
+// change to a kernel can give it one of those shapes, so the functions that
+// were instrumented are rewritten to have neither. The rewrites are ordinary
+// IR, and so serve whichever program makes the machine code.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/CallOrder.h"
+#include "Transforms/Lower/PrivateOperands.h"
+#include "Transforms/PassContext.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/FixIrreducible.h"
+#include "llvm/Transforms/Utils/LowerSwitch.h"
+#include "llvm/Transforms/Utils/UnifyLoopExits.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+//===----------------------------------------------------------------------===//
+// Values that cost nothing, where several paths meet
+//
+// LLVM 22's structurizer hoists such a value out of what it takes for the else
+// arm of a branch, and then gives it to lanes that came by a third path
+// (llvm-project pull request 183792). A switch is the usual cause, even a
+// uniform one. It leaves alone a value that depends on an instruction of its
+// own block.
+//===----------------------------------------------------------------------===//
+
+/// Whether the back end may find an instruction without cost in the block
+/// \p From, as the source of \p Incoming.
+static bool mayBeHoisted(const Value &Incoming, const BasicBlock &From,
+                         const TargetTransformInfo &Costs) {
+  if (isa<Constant>(Incoming))
+    return false;
+  const auto *Inst = dyn_cast<Instruction>(&Incoming);
+  // The back end takes kernel arguments out of wider loads, and the elements of
+  // a vector one by one, and does both as late as it can.
+  if (!Inst)
+    return isKernel(*From.getParent()) || Incoming.getType()->isVectorTy();
+  if (Incoming.getType()->isVectorTy() &&
+      (Inst->getParent() != &From || isa<PHINode, InsertElementInst>(Inst)))
+    return true;
+  return !isa<PHINode>(Inst) &&
+         Costs.getInstructionCost(Inst, TargetTransformInfo::TCK_Latency) == 0;
+}
+
+/// Whether \p Join ends a plain if, with or without an else. LLVM handles those
+/// rightly.
+static bool endsPlainIf(const BasicBlock &Join) {
+  if (!Join.hasNPredecessors(2))
+    return false;
+  auto ForkOf = [&](const BasicBlock *Way) {
+    return Way->getSingleSuccessor() ? Way->getSinglePredecessor() : Way;
+  };
+  const BasicBlock *Fork = ForkOf(*pred_begin(&Join));
+  return Fork && Fork == ForkOf(*std::next(pred_begin(&Join))) &&
+         isa<BranchInst>(Fork->getTerminator());
+}
+
+/// Whether the structurizer may take \p Block for the else arm of a branch. It
+/// does not do so with the only way out of a loop, through which a GEMM's
+/// accumulators pass.
+static bool mayBeElseArm(const BasicBlock &Block, const LoopInfo &Loops) {
+  if (!Block.getSingleSuccessor() || Block.isEntryBlock())
+    return false;
+  const BasicBlock *Before = Block.getSinglePredecessor();
+  const Loop *Left = Before ? Loops.getLoopFor(Before) : nullptr;
+  return !Left || Left->contains(&Block) || Left->getExitingBlock() != Before ||
+         !Left->isLoopLatch(Before);
+}
+
+static bool anchorIncomingValues(Function &F, FunctionAnalysisManager &FAM) {
+  auto &Costs = FAM.getResult<TargetIRAnalysis>(F);
+  auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
+  auto &Loops = FAM.getResult<LoopAnalysis>(F);
+  SmallVector<Use *> Exposed;
+  for (BasicBlock &Join : F) {
+    if (Join.phis().empty() || !Dominators.isReachableFromEntry(&Join) ||
+        endsPlainIf(Join))
+      continue;
+    for (PHINode &Phi : Join.phis())
+      for (Use &Incoming : Phi.incoming_values())
+        if (BasicBlock *From = Phi.getIncomingBlock(Incoming);
+            mayBeElseArm(*From, Loops) && !Dominators.dominates(From, &Join) &&
+            mayBeHoisted(*Incoming, *From, Costs))
+          Exposed.push_back(&Incoming);
+  }
+
+  DenseMap<BasicBlock *, Value *> OpaqueTrue;
+  for (Use *Incoming : Exposed) {
+    auto &Phi = cast<PHINode>(*Incoming->getUser());
+    BasicBlock *From = Phi.getIncomingBlock(*Incoming);
+    MarkerBuilder Builder(*From->getTerminator());
+    Value *&True = OpaqueTrue[From];
+    if (!True) {
+      True = Builder.CreateIsNull(opaqueZero(Builder));
+      // Assembly at the end of a path would turn scalar loads into vector
+      // loads.
+      endWithoutClobber(Builder);
+    }
+    Incoming->set(Builder.CreateSelect(True, Incoming->get(),
+                                       Constant::getNullValue(Phi.getType())));
+  }
+  return !Exposed.empty();
+}
+
+//===----------------------------------------------------------------------===//
+// Conditions that leave a loop, without optimisation
+//
+// The back end gathers such a condition in a lane mask, to which each iteration
+// adds the lanes that leave. At -O0 it spills the mask to a lane of a VGPR, and
+// LLVM 20 to 22 may declare that VGPR undefined at the start of each iteration
+// (llvm-project pull request 186348). Unoptimised code has such conditions only
+// where the back end joins the exits of a loop. Here that is done first, and
+// the conditions leave as integers, of which each lane has its own.
+//===----------------------------------------------------------------------===//
+
+template <typename Pass>
+static void runOn(Function &F, FunctionAnalysisManager &FAM) {
+  FAM.invalidate(F, Pass().run(F, FAM));
+}
+
+static void widenToInteger(PHINode &Condition) {
+  MarkerBuilder Builder(Condition);
+  PHINode *Integer =
+      Builder.CreatePHI(Builder.getInt32Ty(), Condition.getNumIncomingValues());
+  for (auto [Incoming, From] :
+       zip(Condition.incoming_values(), Condition.blocks())) {
+    int Earlier = Integer->getBasicBlockIndex(From);
+    Integer->addIncoming(Earlier >= 0
+                             ? Integer->getIncomingValue(Earlier)
+                             : MarkerBuilder(*From->getTerminator())
+                                   .CreateZExt(Incoming, Integer->getType()),
+                         From);
+  }
+  Builder.SetInsertPoint(Condition.getParent()->getFirstInsertionPt());
+  Condition.replaceAllUsesWith(Builder.CreateIsNotNull(Integer));
+  Condition.eraseFromParent();
+}
+
+static bool joinLoopExits(Function &F, FunctionAnalysisManager &FAM) {
+  if (all_of(FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder(),
+             [](const Loop *Candidate) {
+               return Candidate->hasNoExitBlocks() ||
+                      Candidate->getUniqueExitBlock();
+             }))
+    return false;
+  runOn<LowerSwitchPass>(F, FAM);
+  runOn<FixIrreduciblePass>(F, FAM);
+  runOn<UnifyLoopExitsPass>(F, FAM);
+  SmallVector<PHINode *> Conditions;
+  for (BasicBlock &Block : F)
+    for (PHINode &Phi : Block.phis())
+      if (Phi.getType()->isIntegerTy(1))
+        Conditions.push_back(&Phi);
+  for (PHINode *Condition : Conditions)
+    widenToInteger(*Condition);
+  FAM.invalidate(F, PreservedAnalyses::none());
+  return true;
+}
+
+/// Whether markers, counters or a profile have shaped \p F.
+static bool wasInstrumented(const Function &F,
+                            const DenseSet<const Function *> &Callees) {
+  return F.hasMetadata(LLVMContext::MD_prof) ||
+         any_of(instructions(F), [&](const Instruction &Inst) {
+           const auto *Call = dyn_cast<CallBase>(&Inst);
+           return Call &&
+                  (Call->isInlineAsm() ? Call->hasMetadata(SupportCodeTag)
+                                       : Callees.contains(directCallee(*Call)));
+         });
+}
+
+bool sqtt::guardBackEnd(Module &M, ModuleAnalysisManager &MAM, const Options &,
+                        Reporter &) {
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  DenseSet<const Function *> Instrumented;
+  std::vector<OrderedFunction> Order = calleesFirst(M);
+  for (OrderedFunction Next : Order)
+    if (wasInstrumented(*Next.F, Instrumented))
+      Instrumented.insert(Next.F);
+  // Instrumentation can change what these call too, and a clean copy must not
+  // be worse than the marked code.
+  for (OrderedFunction Next : reverse(Order))
+    if (Instrumented.contains(Next.F))
+      for (Instruction &Inst : instructions(*Next.F))
+        if (auto *Call = dyn_cast<CallBase>(&Inst))
+          if (Function *Callee = directCallee(*Call);
+              Callee && !Callee->isDeclaration())
+            Instrumented.insert(Callee);
+  bool IsUnoptimised =
+      any_of(Instrumented, [](const Function *F) { return F->hasOptNone(); });
+
+  bool Changed = false;
+  for (Function &F : M) {
+    if (!Instrumented.contains(&F))
+      continue;
+    // The back end inlines the latter itself, and they cannot be `optnone`.
+    if (F.hasOptNone() ||
+        (IsUnoptimised && F.hasFnAttribute(Attribute::AlwaysInline)))
+      Changed |= joinLoopExits(F, FAM);
+    Changed |= anchorIncomingValues(F, FAM);
+  }
+  return Changed;
+}

@@ -1,0 +1,87 @@
+//===- PrivateOperands.cpp - Operands that the kernel cannot share --------===//
+
+#include "Transforms/Lower/PrivateOperands.h"
+#include "Analysis/CallOrder.h"
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static bool lanesMayLeaveApart(const Cycle &Loop, Function &F,
+                               FunctionAnalysisManager &FAM) {
+  // Without a target machine, the analysis takes everything for uniform.
+  if (!FAM.getResult<TargetIRAnalysis>(F).hasBranchDivergence(&F))
+    return true;
+  auto &Uniformity = FAM.getResult<UniformityInfoAnalysis>(F);
+  auto SplitsWaves = [&](const BasicBlock *Block) {
+    return Uniformity.hasDivergentTerminator(*Block);
+  };
+  if (none_of(Loop.blocks(), SplitsWaves))
+    return false;
+  if (!Loop.isReducible())
+    return true;
+
+  // A uniform exit still parts the lanes, unless all pass it in each iteration.
+  auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
+  auto IsAlwaysPassed = [&](const BasicBlock *Block) {
+    return all_of(predecessors(Loop.getHeader()), [&](const BasicBlock *Latch) {
+      return !Loop.contains(Latch) || Dominators.dominates(Block, Latch);
+    });
+  };
+  SmallVector<BasicBlock *, 4> Exiting;
+  Loop.getExitingBlocks(Exiting);
+  return any_of(Exiting, SplitsWaves) || !all_of(Exiting, IsAlwaysPassed);
+}
+
+BlockSet sqtt::blocksInDivergentLoops(Function &F,
+                                      FunctionAnalysisManager &FAM) {
+  BlockSet Blocks;
+  if (!isEntryPoint(F) && !F.hasFnAttribute(Attribute::NoInline)) {
+    for (const BasicBlock &Block : F)
+      Blocks.insert(&Block);
+    return Blocks;
+  }
+  auto Loops = to_vector_of<const Cycle *>(
+      FAM.getResult<CycleAnalysis>(F).toplevel_cycles());
+  while (!Loops.empty()) {
+    const Cycle &Loop = *Loops.pop_back_val();
+    if (lanesMayLeaveApart(Loop, F, FAM))
+      Blocks.insert(Loop.block_begin(), Loop.block_end());
+    else
+      append_range(Loops, Loop.children());
+  }
+  return Blocks;
+}
+
+Value *sqtt::hide(IRBuilderBase &Builder, Value *Given, char Register,
+                  bool MayMove) {
+  Type *GivenType = Given->getType();
+  CallInst *Call = Builder.CreateCall(
+      InlineAsm::get(
+          FunctionType::get(GivenType, {GivenType}, /*isVarArg=*/false), "",
+          (Twine('=') + Twine(Register) + ",0").str(),
+          /*hasSideEffects=*/!MayMove),
+      Given);
+  Call->setMemoryEffects(MayMove ? MemoryEffects::none()
+                                 : MemoryEffects::inaccessibleMemOnly());
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
+Value *sqtt::opaqueZero(IRBuilderBase &Builder) {
+  return hide(Builder, Builder.getInt32(0), 's');
+}
+
+Value *sqtt::privateCopy(IRBuilderBase &Builder, Value *Shared, Value *Zero) {
+  // A wider zero would leave the upper half of the value shared.
+  Value *Wide = Builder.CreateZExtOrTrunc(Zero, Shared->getType());
+  if (Shared->getType()->isIntegerTy(64))
+    Wide = Builder.CreateOr(Wide, Builder.CreateShl(Wide, 32));
+  return Builder.CreateXor(Shared, Wide);
+}

@@ -1,0 +1,89 @@
+//===- UseSamples.cpp - Weights from a sample profile ---------------------===//
+
+#include "Analysis/Places.h"
+#include "Transforms/PGO/ProfileUse.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Transforms/IPO/SampleProfile.h"
+#include <set>
+
+using namespace llvm;
+using namespace sqtt;
+using sampleprof::FunctionSamples;
+
+/// Samples carry no hash. But each line and discriminator that they name had
+/// code. A few whole lines may be gone, as those of markers are.
+static bool isStale(const Function &F, const FunctionSamples &Samples) {
+  const DISubprogram &Own = *F.getSubprogram();
+  std::map<uint32_t, std::set<uint32_t>> Lines = {
+      {0, {}}, {Own.getScopeLine() - Own.getLine(), {}}};
+  bool HasDiscriminators = false;
+  for (const Instruction &Inst : instructions(F))
+    if (const DILocation *Where = Inst.getDebugLoc()) {
+      while (Where->getInlinedAt())
+        Where = Where->getInlinedAt();
+      Lines[FunctionSamples::getOffset(Where)].insert(
+          Where->getBaseDiscriminator());
+      HasDiscriminators |= Where->getBaseDiscriminator() != 0;
+    }
+  std::set<uint32_t> Named, Gone;
+  auto Fits = [&](sampleprof::LineLocation Key) {
+    Named.insert(Key.LineOffset);
+    auto Line = Lines.find(Key.LineOffset);
+    if (Line == Lines.end())
+      Gone.insert(Key.LineOffset);
+    return Line == Lines.end() || !Key.Discriminator || !HasDiscriminators ||
+           Line->second.count(Key.Discriminator);
+  };
+  if (!all_of(make_first_range(Samples.getBodySamples()), Fits) ||
+      !all_of(make_first_range(Samples.getCallsiteSamples()), Fits) ||
+      8 * Gone.size() > Named.size())
+    return true;
+  for (const auto &Inlined : make_second_range(Samples.getCallsiteSamples()))
+    for (const FunctionSamples &Inner : make_second_range(Inlined))
+      if (const Function *Callee =
+              F.getParent()->getFunction(Inner.getFuncName());
+          Callee && Callee != &F && Callee->getSubprogram() &&
+          isStale(*Callee, Inner))
+        return true;
+  return false;
+}
+
+Expected<bool>
+ProfileUser::useSamples(sampleprof::SampleProfileReader &Reader) {
+  if (std::error_code Status = Reader.read())
+    return errorCodeToError(Status);
+  std::vector<Function *> Fit, Kernels;
+  bool HasRecord = false, IsFresh = false;
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    if (F.getCallingConv() == CallingConv::AMDGPU_KERNEL)
+      Kernels.push_back(&F);
+    // A function without a record may have one inside its callers'.
+    const FunctionSamples *Samples = Reader.getSamplesFor(F);
+    HasRecord |= Samples != nullptr;
+    if (Samples && !F.getSubprogram()) {
+      Report.warn(
+          F,
+          quoted(F.getName()) +
+              " gets no weights from samples without debug information: "
+              "compile it with -gline-tables-only -fdebug-info-for-profiling");
+    } else if (Samples && isStale(F, *Samples)) {
+      warnOfStale(F);
+    } else if (F.getSubprogram()) {
+      IsFresh |= Samples != nullptr;
+      Fit.push_back(&F);
+    }
+  }
+  // A trace holds one kernel, so the others are missed only if all are.
+  if (!HasRecord)
+    warnOfMissing(Kernels);
+  if (!IsFresh)
+    return false;
+  for (Function *F : Fit)
+    F->addFnAttr("use-sample-profile");
+  MAM.invalidate(M, SampleProfileLoaderPass(*Opts.ProfileFile).run(M, MAM));
+  return true;
+}
