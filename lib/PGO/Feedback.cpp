@@ -129,7 +129,7 @@ void Feedback::add(const DispatchProfile &Data) {
       continue;
     IsListed &= Last && Last->Code->Function == Row.Code->Function &&
                 Last->Runs == Row.Runs &&
-                Last->Code->Does != InstKind::Branch &&
+                Last->Code->Kind != InstKind::Branch &&
                 !Row.Code->Function->Nodes[Row.Code->Index].IsTarget;
     Last = &Row;
     if (SourceFrame Line = Data.Model->lineOf(Row.Code->Where);

@@ -15,7 +15,7 @@ static std::string placeOf(const SourceFrame &Line, Pc Where) {
 
 std::string sqtt::mention(CodeModel &Model, const StaticInstruction &Code) {
   return formatv("`{0}` ({1})",
-                 Code.Does == InstKind::Wait ? StringRef(Code.Text)
+                 Code.Kind == InstKind::Wait ? StringRef(Code.Text)
                                              : Code.mnemonic(),
                  placeOf(Model.lineOf(Code.Where), Code.Where));
 }
@@ -139,7 +139,7 @@ void Adviser::explainBarrier(Advice &Own) {
       !Longest.empty()) {
     Own.Evidence += " The last to come was held up most by " +
                     mention(Model, *Longest.front()->Code) + ".";
-    if (InstKind Kind = Longest.front()->Code->Does;
+    if (InstKind Kind = Longest.front()->Code->Kind;
         Kind == InstKind::Wait || isMemory(Kind))
       Own.Suggestion =
           "The barrier passes on a delay of memory, so cure that first. "

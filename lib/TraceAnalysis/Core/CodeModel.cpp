@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace sqtt;
 
 StringRef sqtt::nameOf(InstKind Kind) {
-  constexpr StringLiteral Names[WorkCount] = {
+  constexpr StringLiteral Names[InstKindCount] = {
       "matrix",  "vector", "scalar",  "lds_read",    "lds_write",
       "load",    "store",  "scratch", "scalar_load", "wait",
       "barrier", "branch", "other"};
@@ -117,10 +117,10 @@ const StaticInstruction *CodeModel::at(Pc Where) {
     Own.Where = Where;
     Own.Text = TheCapture.code().text(Where);
     Own.Class = Info->Class;
-    Own.Does = workOf(Own.Class, Own.Text);
-    if (Own.Does == InstKind::Matrix)
+    Own.Kind = workOf(Own.Class, Own.Text);
+    if (Own.Kind == InstKind::Matrix)
       Own.Matrix = matrixCost(TheCapture.processor(), *Format, Own.Text);
-    if (isMemory(Own.Does))
+    if (isMemory(Own.Kind))
       Own.Bytes = bytesOf(Own.mnemonic());
     Own.Counters = CounterEffect::of(*Format, Own.Text);
     Own.Registers = RegisterUse::of(Own.Text);
@@ -143,10 +143,10 @@ const StaticInstruction *CodeModel::producerOf(const StaticInstruction &Own) {
                                    Own.Index - Index < ProducerDistance &&
                                    !Own.Function->Nodes[Index].IsTarget;) {
     const StaticInstruction *Earlier = at(Own.Function->Nodes[--Index].Where);
-    if (!Earlier || Earlier->Does == InstKind::Branch)
+    if (!Earlier || Earlier->Kind == InstKind::Branch)
       break;
     if ((Earlier->Registers.Writes & Wanted).any() &&
-        Earlier->Does <= InstKind::Scalar)
+        Earlier->Kind <= InstKind::Scalar)
       return Earlier;
     Wanted &= ~Earlier->Registers.Writes;
   }
@@ -171,9 +171,9 @@ bool CodeModel::isNeededAfter(const StaticInstruction &Wait,
     // Another wave may overwrite what an LDS read has yet to fetch. A call or a
     // return takes all to be done.
     bool Leaves =
-        Own->Does == InstKind::Branch && !Wait.Function->Nodes[Index].Target;
+        Own->Kind == InstKind::Branch && !Wait.Function->Nodes[Index].Target;
     if (Leaves ||
-        (Own->Does == InstKind::Barrier && Access.Does == InstKind::LdsRead))
+        (Own->Kind == InstKind::Barrier && Access.Kind == InstKind::LdsRead))
       return true;
     if (Distance == NextInstructions ||
         (Distance &&

@@ -27,7 +27,7 @@ enum class InstKind : uint8_t {
   Branch,
   Other
 };
-constexpr size_t WorkCount = static_cast<size_t>(InstKind::Other) + 1;
+constexpr size_t InstKindCount = static_cast<size_t>(InstKind::Other) + 1;
 
 /// Such as "lds_read".
 llvm::StringRef nameOf(InstKind Kind);
@@ -40,7 +40,7 @@ struct StaticInstruction {
   /// A branch names its target by address.
   std::string Text;
   InstClass Class = InstClass::Unknown;
-  InstKind Does = InstKind::Other;
+  InstKind Kind = InstKind::Other;
   std::optional<MatrixCost> Matrix;
   /// That a lane moves; 0 if it is not known.
   unsigned Bytes = 0;

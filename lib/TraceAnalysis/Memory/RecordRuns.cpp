@@ -25,7 +25,7 @@ static std::optional<int64_t> lastImmediate(const StaticInstruction &Code) {
 static std::optional<AddressRecord> recordFor(const StaticInstruction &Code) {
   StringRef Mnemonic = Code.mnemonic();
   auto Has = [&](StringRef Part) { return Mnemonic.contains(Part); };
-  if (!isMemory(Code.Does) || Code.Does == InstKind::Scratch ||
+  if (!isMemory(Code.Kind) || Code.Kind == InstKind::Scratch ||
       Has("permute") || Has("swizzle") || Has("prefetch") || Has("image_") ||
       Has("cache") || operandsOf(Code).size() < 2)
     return std::nullopt;
@@ -140,7 +140,7 @@ void RunFinder::addAccesses(uint32_t Index, AddressRecord Record,
                        std::nullopt,
                        std::nullopt,
                        {modifier(Code.Text, " offset:"), Code.Bytes},
-                       Code.Does == InstKind::ScalarLoad};
+                       Code.Kind == InstKind::ScalarLoad};
   if (Access.IsScalar) {
     Access.ScalarBase = Values.before(Index, Operands[1]);
     Access.Part.Offset += lastImmediate(Code).value_or(0);
@@ -152,7 +152,7 @@ void RunFinder::addAccesses(uint32_t Index, AddressRecord Record,
       Access.ScalarBase = Values.before(Index, Operands.back());
   }
   // A load straight to LDS has a record for that side too.
-  if (Code.Does == InstKind::Load &&
+  if (Code.Kind == InstKind::Load &&
       (Mnemonic.contains("_lds") || StringRef(Code.Text).contains(" lds")))
     Accesses.push_back({{AddressLayout::Lds, AccessKind::Store},
                         std::nullopt,

@@ -72,7 +72,7 @@ bool RegisterValues::isMadeFrom(RegisterValue Value, RegisterValue Source,
                                 unsigned Steps) const {
   if (Value == Source)
     return true;
-  if (!Steps || !Value.Writer || isMemory(at(*Value.Writer).Does))
+  if (!Steps || !Value.Writer || isMemory(at(*Value.Writer).Kind))
     return false;
   uint32_t Writer = *Value.Writer;
   for (unsigned Register = 0; Register < RegisterUse::Agpr; ++Register)

@@ -33,19 +33,19 @@ static uint64_t memoryInstructions(const DispatchProfile &Data) {
 }
 
 static StringRef describe(InstKind Kind) {
-  constexpr StringLiteral Names[WorkCount] = {"matrix instructions",
-                                              "vector arithmetic",
-                                              "scalar arithmetic",
-                                              "LDS reads",
-                                              "LDS writes",
-                                              "loads",
-                                              "stores",
-                                              "scratch accesses",
-                                              "scalar loads",
-                                              "waits",
-                                              "barriers",
-                                              "branches",
-                                              "other instructions"};
+  constexpr StringLiteral Names[InstKindCount] = {"matrix instructions",
+                                                  "vector arithmetic",
+                                                  "scalar arithmetic",
+                                                  "LDS reads",
+                                                  "LDS writes",
+                                                  "loads",
+                                                  "stores",
+                                                  "scratch accesses",
+                                                  "scalar loads",
+                                                  "waits",
+                                                  "barriers",
+                                                  "branches",
+                                                  "other instructions"};
   return Names[static_cast<size_t>(Kind)];
 }
 

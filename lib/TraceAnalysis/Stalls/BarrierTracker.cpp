@@ -41,9 +41,9 @@ void BarrierTracker::add(const WaveEvents &Wave, const InstInfo *Rows) {
     const IssueEvent &Now = Wave.Steps[Index];
     const InstInfo &Info = Rows[Now.Row];
     int64_t Start = std::exchange(Done, Now.end());
-    if (Info.Does != InstKind::Barrier) {
+    if (Info.Kind != InstKind::Barrier) {
       auto Cycles = static_cast<uint32_t>(HasArrived ? 0 : Done - Start);
-      Next.Cycles[static_cast<size_t>(Info.Does)] += Cycles;
+      Next.Cycles[static_cast<size_t>(Info.Kind)] += Cycles;
       if (Cycles > Next.LongestCycles)
         std::tie(Next.Longest, Next.LongestCycles) =
             std::pair(Info.Code, Cycles);
@@ -55,7 +55,7 @@ void BarrierTracker::add(const WaveEvents &Wave, const InstInfo *Rows) {
                       : Start;
     // gfx9 has a second record for the release, and gfx12 a second instruction.
     if (Info.Code->Class == InstClass::BarrierSignal ||
-        (Info.Kind == Category::Message && Index + 1 < End &&
+        (Info.TokenCategory == Category::Message && Index + 1 < End &&
          Rows[Wave.Steps[Index + 1].Row].Code == Info.Code))
       continue;
     Next.Code = Info.Code;

@@ -35,7 +35,7 @@ struct BarrierTally {
   std::map<std::pair<unsigned, unsigned>, uint64_t> LateWaves;
   /// Its longest instruction, and all its cycles by kind.
   std::map<Pc, LateWork> Longest;
-  std::array<uint64_t, WorkCount> LateCycles = {};
+  std::array<uint64_t, InstKindCount> LateCycles = {};
 
   void merge(const BarrierTally &More);
 };
@@ -54,7 +54,7 @@ private:
     const StaticInstruction *Code = nullptr, *Longest = nullptr;
     int64_t Time = 0, Release = 0;
     uint32_t LongestCycles = 0;
-    std::array<uint32_t, WorkCount> Cycles = {};
+    std::array<uint32_t, InstKindCount> Cycles = {};
     bool Counts = false;
   };
   struct Member {

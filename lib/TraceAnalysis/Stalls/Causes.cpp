@@ -19,7 +19,7 @@ std::vector<const WaitSource *> sqtt::mainSources(const WaitTally &Wait) {
 static StringRef causeOfWait(const WaitTally &Wait) {
   std::map<StringRef, uint64_t> Cycles = {{"other_wait", 0}};
   for (const WaitSource &Own : make_second_range(Wait.Sources)) {
-    InstKind Kind = Own.Code->Does;
+    InstKind Kind = Own.Code->Kind;
     if (Own.LikelyStall)
       Cycles[Kind == InstKind::Load || Kind == InstKind::Store ? "memory_wait"
              : Kind == InstKind::Scratch                       ? "scratch"
@@ -37,7 +37,7 @@ StringRef sqtt::waitingCause(const DispatchProfile &Data,
   if (Row.Code->Class == InstClass::End)
     return "wave_end";
   bool Stalls = Row.Spent.Stall > Row.Spent.Idle;
-  switch (Row.Code->Does) {
+  switch (Row.Code->Kind) {
   case InstKind::Wait: {
     auto Found = Data.Waits.find(Row.Code->Where);
     return Found == Data.Waits.end() ? "other_wait"

@@ -51,7 +51,7 @@ struct InstructionProfile : CostAndExposure {
   /// The squares of each wave's cycles, added up.
   __uint128_t Squares = 0;
 
-  InstKind work() const { return Code ? Code->Does : InstKind::Other; }
+  InstKind work() const { return Code ? Code->Kind : InstKind::Other; }
 };
 
 /// It points into the capture, and must not outlive it.

@@ -74,15 +74,15 @@ void EngineProfiler::describeRow(uint32_t Row, const Wave &W,
                                  Instruction Record) {
   IsDescribed[Row] = true;
   InstInfo &Own = Rows[Row];
-  Own.Kind = Record.category();
+  Own.TokenCategory = Record.category();
   Own.Code = Record.code() ? Result.Model->at(W.pcOf(Record)) : nullptr;
   if (!Own.Code) {
     Own.ChangesLoops = true;
-    Own.UsesCounters = Own.Kind != Category::Context;
+    Own.UsesCounters = Own.TokenCategory != Category::Context;
     return;
   }
   const StaticInstruction &Code = *Own.Code;
-  Own.Does = Code.Does;
+  Own.Kind = Code.Kind;
   Own.In = Code.loop();
   Own.ChangesLoops =
       (Own.In && Own.In->Header == Code.Index) ||
@@ -91,10 +91,10 @@ void EngineProfiler::describeRow(uint32_t Row, const Wave &W,
                    Code.Class);
   Own.UsesCounters =
       !Code.Counters.Raises.empty() || !Code.Counters.Waits.empty();
-  if (Code.Matrix && Own.Kind == Category::Valu)
+  if (Code.Matrix && Own.TokenCategory == Category::Valu)
     Own.MatrixCycles = Code.Matrix->Cycles;
   // A memory instruction also stalls on its queue, which is reported apart.
-  if (Options.Waits && Code.Does <= InstKind::Scalar)
+  if (Options.Waits && Code.Kind <= InstKind::Scalar)
     Own.Producer = Result.Model->producerOf(Code);
 }
 
@@ -168,7 +168,7 @@ void EngineProfiler::makeSteps(const Wave &W, std::vector<IssueEvent> &Steps) {
   for (size_t Index = 1;
        Header.Format == TraceFormat::Gfx10 && Index < Steps.size(); ++Index)
     if (IssueEvent &Before = Steps[Index - 1];
-        Rows[Before.Row].Does == InstKind::Wait)
+        Rows[Before.Row].Kind == InstKind::Wait)
       Before.Issue = std::clamp(W.timeOf(W.Instructions[Index]), Before.Issue,
                                 Steps[Index].Issue);
 }
@@ -246,13 +246,15 @@ void EngineProfiler::mergeRows() {
     CostAndExposure Sum{Costs[Row], Exposures[Row]};
     *Own += Sum;
     Result.Total += Sum;
-    Result.Categories[categoryName(
-        Info.Kind, Info.Code ? Info.Code->Class : InstClass::Unknown)] += Sum;
+    Result.Categories[categoryName(Info.TokenCategory,
+                                   Info.Code ? Info.Code->Class
+                                             : InstClass::Unknown)] += Sum;
     bool IsArrival = Header.Format == TraceFormat::Gfx9 &&
-                     Info.Does == InstKind::Barrier &&
-                     Info.Kind == Category::Message;
+                     Info.Kind == InstKind::Barrier &&
+                     Info.TokenCategory == Category::Message;
     Own->Runs += IsArrival ? 0 : Sum.Spent.Hits;
-    Own->Taken += Info.Code && Info.Kind == Category::Jump ? Sum.Spent.Hits : 0;
+    Own->Taken +=
+        Info.Code && Info.TokenCategory == Category::Jump ? Sum.Spent.Hits : 0;
   }
 }
 

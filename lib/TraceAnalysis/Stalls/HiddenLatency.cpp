@@ -53,12 +53,14 @@ private:
 } // namespace
 
 static Pipe pipeOf(const InstInfo &Info) {
-  if (Info.Kind == Category::Valu)
-    return Info.Does == InstKind::Matrix ? Matrix : Vector;
-  if (is_contained({Category::Vmem, Category::Flat, Category::Lds}, Info.Kind))
+  if (Info.TokenCategory == Category::Valu)
+    return Info.Kind == InstKind::Matrix ? Matrix : Vector;
+  if (is_contained({Category::Vmem, Category::Flat, Category::Lds},
+                   Info.TokenCategory))
     return Memory;
-  return is_contained({Category::Salu, Category::Smem}, Info.Kind) ? Scalar
-                                                                   : NoPipe;
+  return is_contained({Category::Salu, Category::Smem}, Info.TokenCategory)
+             ? Scalar
+             : NoPipe;
 }
 
 void HiddenLatency::add(const Wave &W, const WaveEvents &Own) {

@@ -29,8 +29,8 @@ struct InstInfo {
   const StaticInstruction *Producer = nullptr;
   const Loop *In = nullptr;
   uint16_t MatrixCycles = 0;
-  InstKind Does = InstKind::Other;
-  Category Kind = Category::None;
+  InstKind Kind = InstKind::Other;
+  Category TokenCategory = Category::None;
   /// Whether it starts a loop, calls, returns, or has no pc; whether it moves a
   /// counter or waits for one.
   bool ChangesLoops = false, UsesCounters = false;

@@ -75,7 +75,7 @@ void LoopTracker::add(const WaveEvents &Wave, const InstInfo *Rows) {
       if (Info.In == Current && !Info.ChangesLoops)
         continue;
       // Time in a trap handler stays in its iteration.
-      if (Info.Kind == Category::Context && !Info.Code)
+      if (Info.TokenCategory == Category::Context && !Info.Code)
         continue;
       Current = Info.In;
       if (!Info.Code) {

@@ -34,7 +34,7 @@ SourceFrame sqtt::lineOf(CodeModel &Model, const Loop &Of) {
 /// twos.
 static std::string sketchOf(const RegionUse &Own, const Loop *Of,
                             uint64_t Rounds) {
-  constexpr StringLiteral Letters[WorkCount] = {
+  constexpr StringLiteral Letters[InstKindCount] = {
       "M", "V", "", "R", "W", "L", "S", "X", "", "wait", "barrier", "", ""};
   std::vector<const InstructionProfile *> Rows = Own.Rows;
   std::rotate(Rows.begin(),
@@ -78,15 +78,15 @@ static void addUp(const DispatchProfile &Data, RegionUse &Own) {
     if (Code.Matrix) {
       Own.MatrixCycles += Row.Runs * Code.Matrix->Cycles;
       Own.Flops += Row.Runs * Code.Matrix->Flops;
-    } else if (Code.Does == InstKind::Matrix) {
+    } else if (Code.Kind == InstKind::Matrix) {
       Own.UnknownMatrix = &Code;
-    } else if (Code.Does == InstKind::LdsRead ||
-               Code.Does == InstKind::LdsWrite) {
+    } else if (Code.Kind == InstKind::LdsRead ||
+               Code.Kind == InstKind::LdsWrite) {
       Own.LdsBytes += Row.Runs * Lanes * Code.Bytes;
-    } else if (Code.Does != InstKind::ScalarLoad) {
+    } else if (Code.Kind != InstKind::ScalarLoad) {
       Own.MemoryBytes += Row.Runs * Lanes * Code.Bytes;
     }
-    bool Waits = Code.Does == InstKind::Matrix ||
+    bool Waits = Code.Kind == InstKind::Matrix ||
                  Row.Spent.Stall > Row.Spent.Issue + Row.Spent.Idle;
     Gaps.add(Waits ? waitingCause(Data, Row) : busyCause(Data, Row),
              Row.Exposed.MatrixGap, &Code);

@@ -126,7 +126,7 @@ json::Object sqtt::codeJson(const DispatchProfile &Data,
                             const StaticInstruction &Code) {
   return json::Object{{"pc", toJson(Code.Where)},
                       {"instruction", jsonText(Code.Text)},
-                      {"kind", nameOf(Code.Does)},
+                      {"kind", nameOf(Code.Kind)},
                       {"source", toJson(Data.Model->lineOf(Code.Where))}};
 }
 

@@ -71,7 +71,7 @@ inline void SimdTimeline::run(Resident &Own, int64_t Until,
       To.Busy += Ran;
       To.Waiting += Waited;
       To.Uncovered += AllGaps - Seen;
-      Totals.Overlapped += isMemory(Info.Does) & (Next.Issue < PipeIsFree) &
+      Totals.Overlapped += isMemory(Info.Kind) & (Next.Issue < PipeIsFree) &
                            (PipeOwner != Own.Number);
       Totals.Simds = 1;
     }

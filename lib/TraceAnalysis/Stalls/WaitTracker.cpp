@@ -99,7 +99,7 @@ void WaitTracker::wait(const WaveEvents &Wave, size_t Index,
   // cannot.
   constexpr int64_t LongestLds = 160;
   auto Likelihood = [&](const std::pair<WaitSource *, int64_t> &Each) {
-    InstKind Kind = Each.first->Code->Does;
+    InstKind Kind = Each.first->Code->Kind;
     int Rank = Kind == InstKind::ScalarLoad ? 1 : 2;
     if (Kind == InstKind::LdsRead || Kind == InstKind::LdsWrite)
       Rank = Now.Issue - Each.second <= LongestLds ? 3 : 0;
@@ -120,8 +120,9 @@ void WaitTracker::chargeProducer(const WaveEvents &Wave, size_t Index,
   const InstInfo &Info = Rows[Now.Row];
   // An s_nop before it stands for the same wait.
   size_t First = Index;
-  while (First && Rows[Wave.Steps[First - 1].Row].Kind == Category::Immed &&
-         Rows[Wave.Steps[First - 1].Row].Does == InstKind::Other &&
+  while (First &&
+         Rows[Wave.Steps[First - 1].Row].TokenCategory == Category::Immed &&
+         Rows[Wave.Steps[First - 1].Row].Kind == InstKind::Other &&
          Index - First < CodeModel::ProducerDistance)
     --First;
   int64_t Delay = Now.Issue - Wave.startOf(First);

@@ -23,7 +23,7 @@ uint32_t TimelineRecorder::rowOf(const Wave &W, Instruction Record) {
     Pc Where = W.pcOf(Record);
     const StaticInstruction *Code =
         Where.isKnown() ? Data.Model->at(Where) : nullptr;
-    Result.Rows.push_back({Where, Code ? std::string_view(nameOf(Code->Does))
+    Result.Rows.push_back({Where, Code ? std::string_view(nameOf(Code->Kind))
                                        : nameOf(Record.category())});
   }
   return It->second;
