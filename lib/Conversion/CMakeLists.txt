@@ -22,4 +22,4 @@ endforeach()
 add_custom_target(sqtt-reference COMMAND "${CMAKE_COMMAND}" -E cat ${parts} > "${reference}")
 add_dependencies(sqtt-reference sqtt-generated)
 add_custom_target(sqtt-update-reference DEPENDS sqtt-reference
-  COMMAND "${CMAKE_COMMAND}" -E copy "${reference}" "${PROJECT_SOURCE_DIR}/docs")
+  COMMAND "${CMAKE_COMMAND}" -E copy "${reference}" "${PROJECT_SOURCE_DIR}/docs/reference/mlir-dialect.md")

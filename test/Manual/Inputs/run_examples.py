@@ -9,9 +9,9 @@ ROOT = Path(sys.argv[1])
 # Whole pages and languages that another test runs.
 PAGES = {
     "decoder.md": "Decoder/manual.test",
-    "guide.md": "Execution/guide.test",
-    "profiling.md sh": "Execution/profile-manual.test",
-    "embedding.md": "Package/installed.test",
+    "first-kernel.md": "Execution/guide.test",
+    "profile.md sh": "Execution/profile-manual.test",
+    "libraries.md": "Package/installed.test",
     "python": "Python/test_manual.py",
     "python.md": "Python/test_process.py",
 }
@@ -25,12 +25,12 @@ HOST = "clang++ -x c++ -std=c++17 -fsyntax-only -I include -I test/Header/Inputs
 DEVICE = "clang++ -x hip --offload-arch=gfx942 -I include -DSQTT_ENABLED=1 -fsyntax-only -"
 FRAGMENTS = {
     "README.md c++": ("{}", f"tee step.hip | {DEVICE}"),
-    "instrumenting.md c++": (
+    "header.md c++": (
         "#include <sqtt/markers.h>\n__global__ void k(int *out, int thread, int n) { {} }",
         DEVICE,
     ),
-    "markers.md c++": ("#include <sqtt/Decoder/Markers.h>\nvoid f(sqtt::Bytes Trace) { {} }", HOST),
-    "profiling.md c++": (
+    "phases.md c++": ("#include <sqtt/Decoder/Markers.h>\nvoid f(sqtt::Bytes Trace) { {} }", HOST),
+    "profile.md c++": (
         "#include <sqtt/profile.h>\nvoid f(hipModule_t Module, char *Image, int ImageSize) {\n{} }",
         HOST,
     ),
@@ -65,7 +65,7 @@ def run_block(page, language, text):
         run(command, frame.replace("{}", text))
 
 
-for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
     # A block without a language is output.
     for block in re.finditer(r"^```(\S*)\n(.*?)^```", path.read_text(), re.MULTILINE | re.DOTALL):
         if block[1]:

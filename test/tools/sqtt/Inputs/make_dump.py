@@ -1,4 +1,4 @@
-"""Writes a dump of counters by docs/profile-format.md: make_dump.py [FIELD=NUMBER...] > FILE.
+"""Writes a dump of counters by docs/reference/profile-format.md: make_dump.py [FIELD=NUMBER...] > FILE.
 
 Its function has a loop that tests at the top, with an `if` in its body.
 """
