@@ -1,4 +1,5 @@
 sqtt_add_library(Support
+  Arguments.cpp
   DeviceCode.cpp
   Disassembler.cpp
   FileKind.cpp

@@ -16,19 +16,6 @@ static unsigned widthOf(StringRef Text) {
   return Width < 0 ? Text.size() : Width;
 }
 
-std::string sqtt::shortened(StringRef Text, unsigned Width, bool KeepsEnd) {
-  std::string Safe = printable(Text);
-  if (widthOf(Safe) <= Width)
-    return Safe;
-  // No character is wider than it is long, so cutting bytes is enough.
-  size_t Room = Width - std::min(Width, 3U);
-  StringRef Kept = KeepsEnd ? StringRef(Safe).take_back(Room)
-                            : StringRef(Safe).take_front(Room);
-  while (!json::isUTF8(Kept))
-    Kept = KeepsEnd ? Kept.drop_front() : Kept.drop_back();
-  return KeepsEnd ? "..." + Kept.str() : Kept.str() + "...";
-}
-
 std::vector<unsigned> TextTable::widths(unsigned Width) const {
   constexpr unsigned Narrowest = 12;
   std::vector<unsigned> Widths(Columns.size());

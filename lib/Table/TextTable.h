@@ -7,11 +7,11 @@
 #include <vector>
 
 namespace sqtt {
-
-/// \p Text, printable and at most \p Width columns wide. "..." stands for the
-/// end that was cut, or for the start.
 std::string shortened(llvm::StringRef Text, unsigned Width,
                       bool KeepsEnd = false);
+}
+
+namespace sqtt {
 
 class TextTable {
 public:

@@ -33,3 +33,4 @@ sqtt_add_unit_test(DropInTests
 add_dependencies(DropInTests rocprof-trace-decoder)
 target_compile_definitions(DropInTests PRIVATE
   SQTT_DROP_IN="$<TARGET_LINKER_FILE:rocprof-trace-decoder>")
+sqtt_add_unit_test(TableTests Table/TableTest.cpp USES SQTTTable)

@@ -1,0 +1,30 @@
+//===- Writers.h - Tables and schemas in other formats ----------*- C++ -*-===//
+
+#ifndef SQTT_TABLE_WRITERS_H
+#define SQTT_TABLE_WRITERS_H
+
+#include "sqtt/Table/Table.h"
+
+namespace sqtt {
+
+/// Writes \p Value, with each record's keys in alphabetical order. With an
+/// \p Indent of 0 it takes one line.
+void writeJson(llvm::raw_ostream &OS, Cell Value, unsigned Indent = 2);
+
+/// Writes a table that flatten() made, as RFC 4180 has it. Null is an empty
+/// cell. Text that a spreadsheet would run as a formula gets a leading quote.
+void writeCsv(llvm::raw_ostream &OS, const Table &Flat);
+
+/// In the functions below, each of \p Documents is a named record, whose Name
+/// and Meaning say where it comes from.
+
+/// Writes a JSON Schema (draft 2020-12) that any of \p Documents satisfies.
+void writeJsonSchema(llvm::raw_ostream &OS, llvm::ArrayRef<Field> Documents);
+/// Writes an interface for each named record.
+void writeTypeScript(llvm::raw_ostream &OS, llvm::ArrayRef<Field> Documents);
+/// Writes a section of Markdown for each named record.
+void writeMarkdown(llvm::raw_ostream &OS, llvm::ArrayRef<Field> Documents);
+
+} // namespace sqtt
+
+#endif // SQTT_TABLE_WRITERS_H

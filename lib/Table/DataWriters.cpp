@@ -1,0 +1,80 @@
+//===- DataWriters.cpp - Tables as JSON and as CSV ------------------------===//
+
+#include "sqtt/Table/Writers.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+#include <cmath>
+
+using namespace llvm;
+using namespace sqtt;
+
+static json::Value scalarJson(Cell Value) {
+  if (Value.isNull())
+    return nullptr;
+  switch (Value.field().Type) {
+  case FieldType::Boolean:
+    return Value.boolean();
+  case FieldType::UInt64:
+    return Value.count();
+  case FieldType::Double:
+    return std::isfinite(Value.real()) ? json::Value(Value.real()) : nullptr;
+  case FieldType::Text:
+    return Value.text();
+  default:
+    return Value.integer();
+  }
+}
+
+static void writeValue(json::OStream &Out, Cell Value) {
+  if (Value.isNull() || Value.field().Children.empty())
+    return Out.value(scalarJson(Value));
+  std::vector<Cell> Items = Value.items();
+  if (Value.field().Type == FieldType::List)
+    return Out.array([&] {
+      for (Cell Element : Items)
+        writeValue(Out, Element);
+    });
+  sort(Items, [](Cell Left, Cell Right) {
+    return Left.field().Name < Right.field().Name;
+  });
+  Out.object([&] {
+    for (Cell Member : Items) {
+      const Field &Schema = Member.field();
+      if (Schema.IsInternal || (Schema.IsOmittedIfNull && Member.isNull()))
+        continue;
+      Out.attributeBegin(Schema.Name);
+      writeValue(Out, Member);
+      Out.attributeEnd();
+    }
+  });
+}
+
+void sqtt::writeJson(raw_ostream &OS, Cell Value, unsigned Indent) {
+  json::OStream Out(OS, Indent);
+  writeValue(Out, Value);
+}
+
+static void writeCsvCell(raw_ostream &OS, Cell Value) {
+  if (Value.isNull())
+    return;
+  if (Value.field().Type != FieldType::Text) {
+    OS << scalarJson(Value);
+    return;
+  }
+  StringRef Text = Value.text();
+  OS << (Text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"");
+  interleave(split(Text, '"'), OS, "\"\"");
+  OS << '"';
+}
+
+void sqtt::writeCsv(raw_ostream &OS, const Table &Flat) {
+  interleave(map_range(Flat.schema().Children, std::mem_fn(&Field::Name)), OS,
+             ",");
+  OS << '\n';
+  for (size_t Row : seq(Flat.size())) {
+    interleave(
+        Flat[Row].items(), OS, [&](Cell Value) { writeCsvCell(OS, Value); },
+        ",");
+    OS << '\n';
+  }
+}
