@@ -44,7 +44,7 @@ endif()
 # A plugin must match the clang that loads it, so the wheel has its sources instead.
 if(NOT SKBUILD)
   sqtt_add_plugin(Plugin sqtt-plugin/Plugin.cpp USES SQTTTransforms)
-  add_dependencies(sqtt-cc SQTTPlugin)
+  add_dependencies(sqtt-cc SQTTPlugin sqtt-opt)
 endif()
 
 if(SQTT_HAS_MLIR)

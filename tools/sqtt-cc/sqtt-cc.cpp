@@ -1,9 +1,9 @@
 //===- sqtt-cc.cpp - The compiler launcher --------------------------------===//
 
+#include "Driver/Launcher/GuardedJobs.h"
 #include "Driver/Launcher/Launcher.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include <unistd.h>
 
 using namespace llvm;
 using namespace sqtt;
@@ -27,15 +27,17 @@ lists them. Plugins are kept in SQTT_CACHE_DIR, by default ~/.cache/sqtt.
 
 static Installation findInstallation(const char *Argv0) {
   std::string Program = sys::fs::getMainExecutable(Argv0, nullptr);
-  std::string Prefix =
-      sys::path::parent_path(sys::path::parent_path(Program)).str();
-  return {Prefix + "/share/sqtt", Prefix + "/lib/SQTTPlugin.so",
-          SQTT_LLVM_PROGRAMS};
+  std::string Folder = sys::path::parent_path(Program).str();
+  std::string Prefix = sys::path::parent_path(Folder).str();
+  return {Program, Folder + "/sqtt-opt", Prefix + "/share/sqtt",
+          Prefix + "/lib/SQTTPlugin.so", SQTT_LLVM_PROGRAMS};
 }
 
 int main(int Argc, char **Argv) {
   ExitOnError Check("sqtt-cc: error: ");
   Installation Installed = findInstallation(Argv[0]);
+  if (isLinkerStandIn(Argv[0]))
+    return Check(runGuardedLink(Installed, {Argv, Argv + Argc}));
   std::vector<std::string> Words(Argv + 1, Argv + Argc);
   StringRef First = Argc > 1 ? Argv[1] : "";
   if (First == "--help" || First == "-h") {
@@ -50,13 +52,7 @@ int main(int Argc, char **Argv) {
     errs() << "sqtt-cc: error: expected a compiler\n" << Usage;
     return 1;
   } else {
-    Words = Check(rewriteCommand(Installed, Words));
-    std::vector<char *> Pointers(Words.size() + 1);
-    transform(Words, Pointers.begin(),
-              [](std::string &Word) { return Word.data(); });
-    execvp(Pointers.front(), Pointers.data());
-    std::error_code Status = errnoAsErrorCode();
-    Check(createStringError("cannot run " + First + ": " + Status.message()));
+    return Check(runCompiler(Installed, Words));
   }
   return 0;
 }

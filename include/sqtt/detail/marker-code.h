@@ -21,11 +21,19 @@ the
 /* The formatter would break lines of assembly apart. */
 /* clang-format off */
 
+/* sqtt-cc defines this where only its own link can keep markers from changing a
+ * kernel's results, and that link removes the directive. */
+#ifdef SQTT_DETAIL_NEEDS_GUARDED_LINK
+#define SQTT_DETAIL_CHECK_LINK "\n.error \"sqtt-cc compiled this code, and must link it too\""
+#else
+#define SQTT_DETAIL_CHECK_LINK ""
+#endif
+
 /* LLVM adds no waits inside assembly. docs/architecture.md explains these. */
 #ifdef __GFX9__
-#define SQTT_DETAIL_TRACE_M0 "\n\ts_nop 0\n\ts_ttracedata"
+#define SQTT_DETAIL_TRACE_M0 SQTT_DETAIL_CHECK_LINK "\n\ts_nop 0\n\ts_ttracedata"
 #else
-#define SQTT_DETAIL_TRACE_M0 "\n\ts_nop 3\n\ts_ttracedata"
+#define SQTT_DETAIL_TRACE_M0 SQTT_DETAIL_CHECK_LINK "\n\ts_nop 3\n\ts_ttracedata"
 #endif
 
 #ifdef __GFX10__

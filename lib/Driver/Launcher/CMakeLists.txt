@@ -2,6 +2,7 @@ sqtt_add_library(Launcher
   Clang.cpp
   Command.cpp
   Files.cpp
+  GuardedJobs.cpp
   Launcher.cpp
   PluginBuild.cpp
   PluginCache.cpp

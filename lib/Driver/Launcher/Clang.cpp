@@ -10,11 +10,7 @@
 #include "Driver/Launcher/Files.h"
 #include "Driver/Launcher/Program.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -86,21 +82,16 @@ static std::optional<Clang> fromRecord(StringRef Record) {
   return Found;
 }
 
-/// Reads what `clang -###` prints: its version, and a quoted line for each job.
-static Clang readJobs(StringRef Output) {
+/// Reads what `clang -###` prints: its version, and then its jobs.
+static Clang readJobs(StringRef Listing) {
   Clang Found;
-  BumpPtrAllocator Allocator;
-  StringSaver Saver(Allocator);
-  for (StringRef Line : split(Output, '\n')) {
+  for (StringRef Line : split(Listing, '\n'))
     if (Found.Banner.empty() && Line.contains(BeforeVersion))
       Found.Banner = Line.trim().str();
-    if (!Line.contains("\" \"-cc1\""))
-      continue;
-    SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(Line, Saver, Words);
-    Found.Path = realPath(Words.front());
-    Found.CompilesCxxAsHip |= Line.contains("\"-x\" \"hip\"");
-  }
+  for (const CommandLine &Job : parseJobs(Listing))
+    if (Job[1] == "-cc1")
+      Found.Path = realPath(Job.front());
+  Found.CompilesCxxAsHip = Listing.contains("\"-x\" \"hip\"");
   return Found;
 }
 
@@ -120,19 +111,17 @@ static Error addLibraries(Clang &Found) {
 
 static Expected<ProgramResult> askForJobs(StringRef Compiler,
                                           ArrayRef<std::string> RocmFlags) {
-  SmallString<128> Source;
-  if (std::error_code Status =
-          sys::fs::createTemporaryFile("sqtt-cc", "cpp", Source))
-    return createStringError("cannot make a temporary file: " +
-                             Status.message());
-  FileRemover RemoveSource(Source);
+  TemporaryFolder Scratch;
+  if (Error Err = Scratch.create())
+    return Err;
+  std::string Source = Scratch.path() + "/empty.cpp";
+  if (Error Err = writeFile(Source, ""))
+    return Err;
   // Without a processor, hipcc would look for the machine's GPUs.
-  std::vector<std::string> Words = {
-      Compiler.str(),         "-###",      "-c",
-      Source.str().str(),     "-nogpuinc", "-nogpulib",
-      "--offload-arch=gfx900"};
-  append_range(Words, RocmFlags);
-  return runProgram(Words);
+  return runProgram(
+      concatenate({Compiler.str(), "-###", "-c", Source, "-nogpuinc",
+                   "-nogpulib", "--offload-arch=gfx900"},
+                  RocmFlags));
 }
 
 Expected<std::optional<Clang>> sqtt::findClang(StringRef Compiler,

@@ -1,8 +1,8 @@
 //===- Command.cpp - What a compiler's command line asks for --------------===//
 
 #include "Driver/Launcher/Command.h"
+#include "Driver/Launcher/Program.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -25,11 +25,11 @@ static bool takesValue(StringRef Flag) {
 
 /// Rewrites `-x hip` as `-xhip`, and so on, and drops the values of the flags
 /// that do not concern us.
-static std::vector<std::string> joinValues(ArrayRef<const char *> Words) {
+static std::vector<std::string> joinValues(ArrayRef<std::string> Words) {
   std::vector<std::string> Joined;
   for (size_t I = 0; I < Words.size(); ++I) {
     StringRef Word = Words[I];
-    StringRef Next = I + 1 < Words.size() ? Words[I + 1] : "";
+    StringRef Next = I + 1 < Words.size() ? StringRef(Words[I + 1]) : "";
     if (isOneOf(Word, {"-x", "-D"}))
       Joined.push_back((Word + Next).str());
     else if (isOneOf(Word, {"--language", "--sysroot"}))
@@ -73,13 +73,9 @@ static void readLto(StringRef Flag, StringRef Name, Command::Lto &Kind) {
 }
 
 Expected<Command> sqtt::readCommand(ArrayRef<std::string> Arguments) {
-  BumpPtrAllocator Allocator;
-  SmallVector<const char *> Words;
-  for (const std::string &Argument : Arguments)
-    Words.push_back(Argument.c_str());
-  if (Error Why = cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
-                      .expandResponseFiles(Words))
-    return Why;
+  Expected<CommandLine> Words = expandResponseFiles(Arguments);
+  if (!Words)
+    return Words.takeError();
 
   Command Result;
   Command::Lto Lto = Command::Lto::None, OffloadLto = Command::Lto::None;
@@ -87,7 +83,7 @@ Expected<Command> sqtt::readCommand(ArrayRef<std::string> Arguments) {
   bool NamesTarget = false;
   bool CompilesAllAsHip = false, OnlyInputsFollow = false;
   std::string GivenLanguage = "none";
-  for (const std::string &Text : joinValues(Words)) {
+  for (const std::string &Text : joinValues(*Words)) {
     StringRef Word = Text;
     auto [Key, Value] = Word.split('=');
     if (OnlyInputsFollow || Word == "-" || !Word.starts_with("-")) {
@@ -113,6 +109,8 @@ Expected<Command> sqtt::readCommand(ArrayRef<std::string> Arguments) {
       Result.UsesNewOffloadDriver = Word == "--offload-new-driver";
     } else if (isOneOf(Key, {"-fopenmp", "-fno-openmp"})) {
       HasOpenMP = Key == "-fopenmp";
+    } else if (Word == "-###") {
+      Result.OnlyPrintsJobs = true;
     } else if (Word == "--hipstdpar") {
       CompilesAllAsHip = true;
     } else if (Key == "--target") {

@@ -19,6 +19,8 @@ struct Command {
   bool HasCxxSource = false;
   bool HasInput = false;
   bool StopsBeforeLink = false;
+  /// `-###` is given.
+  bool OnlyPrintsJobs = false;
 
   /// The target itself is an AMD GPU, as for OpenCL, so there is no host half.
   bool TargetsGpu = false;

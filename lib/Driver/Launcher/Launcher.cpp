@@ -3,6 +3,7 @@
 #include "Driver/Launcher/Launcher.h"
 #include "Driver/Launcher/Command.h"
 #include "Driver/Launcher/Files.h"
+#include "Driver/Launcher/GuardedJobs.h"
 #include "Driver/Launcher/PluginBuild.h"
 #include "Driver/Launcher/Settings.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,8 +15,6 @@
 
 using namespace llvm;
 using namespace sqtt;
-
-using Arguments = std::vector<std::string>;
 
 static bool isCompilerCache(StringRef Program) {
   return is_contained({"ccache", "sccache", "buildcache"},
@@ -34,7 +33,7 @@ static size_t findCompiler(ArrayRef<std::string> Words) {
 
 /// Reads \p Words, which begin with the compiler.
 static Expected<Command> readWithHipccFlags(ArrayRef<std::string> Words) {
-  Arguments All = Words.drop_front();
+  CommandLine All = Words.drop_front();
   if (sys::path::filename(Words.front()).starts_with("hipcc"))
     for (StringRef Variable :
          {"HIPCC_COMPILE_FLAGS_APPEND", "HIPCC_LINK_FLAGS_APPEND"}) {
@@ -75,17 +74,17 @@ static bool linksDeviceCode(const Command &Asked, const Clang &Compiler) {
           (Asked.LinksOffloadCode && IsNewDriver && !Asked.HasDeviceSource));
 }
 
-static Expected<Arguments> compileArguments(const Installation &Installed,
-                                            const Command &Asked,
-                                            const PluginOrReason &Plugin) {
+static Expected<CommandLine> compileArguments(const Installation &Installed,
+                                              const Command &Asked,
+                                              const PluginOrReason &Plugin) {
   // With -isystem, hipcc's own folders would come first, and ROCm may have
   // headers under the names of ours.
-  Arguments Added = {"-I" + Installed.Sources + "/include",
-                     "--system-header-prefix=sqtt/", "-gline-tables-only"};
+  CommandLine Added = {"-I" + Installed.Sources + "/include",
+                       "--system-header-prefix=sqtt/", "-gline-tables-only"};
   if (!Asked.DefinesEnabledMacro)
     Added.emplace_back("-DSQTT_ENABLED=1");
   if (Plugin.Path.empty()) {
-    Arguments Unmet = settingsThatNeedPasses();
+    CommandLine Unmet = settingsThatNeedPasses();
     if (!Unmet.empty())
       return createStringError("the plugin is needed for " + join(Unmet, ", ") +
                                ", but " + Plugin.Reason);
@@ -98,7 +97,7 @@ static Expected<Arguments> compileArguments(const Installation &Installed,
   for (const std::string &Flag : loadingArguments(Plugin.Path))
     if (Asked.Plugin.empty() || !StringRef(Flag).starts_with("-fpass-plugin"))
       Added.push_back(Flag);
-  Expected<Arguments> Settings = settingsAsArguments();
+  Expected<CommandLine> Settings = settingsAsArguments();
   if (!Settings)
     return Settings.takeError();
   append_range(Added, *Settings);
@@ -107,8 +106,8 @@ static Expected<Arguments> compileArguments(const Installation &Installed,
   return Added;
 }
 
-static Arguments linkArguments(const Command &Asked, const Clang &Compiler,
-                               const std::string &Plugin) {
+static CommandLine linkArguments(const Command &Asked, const Clang &Compiler,
+                                 const std::string &Plugin) {
   // In LLVM 19 the new driver optimises by itself, before lld runs.
   if (Compiler.version().getMajor() == 19 && !Asked.TargetsGpu &&
       Asked.UsesNewOffloadDriver.value_or(Asked.OffloadsOpenMP))
@@ -130,12 +129,12 @@ static Error refuseCacheAsParent() {
                            Name + " COMPILER ARGUMENTS");
 }
 
-Expected<Arguments> sqtt::rewriteCommand(const Installation &Installed,
-                                         ArrayRef<std::string> Words) {
+Expected<int> sqtt::runCompiler(const Installation &Installed,
+                                ArrayRef<std::string> Words) {
   size_t CompilerIndex = findCompiler(Words);
   StringRef CompilerName = Words[CompilerIndex];
   if (sys::path::filename(CompilerName) == "sqtt-cc")
-    return Words.vec();
+    return replaceProcess(Words);
   Expected<Command> Read = readWithHipccFlags(Words.drop_front(CompilerIndex));
   if (!Read)
     return Read.takeError();
@@ -143,14 +142,14 @@ Expected<Arguments> sqtt::rewriteCommand(const Installation &Installed,
   bool MayLink = Asked.HasInput && !Asked.StopsBeforeLink &&
                  (Asked.joinsUnitsInLink() || Asked.LinksOffloadCode);
   if (!Asked.HasDeviceSource && !Asked.HasCxxSource && !MayLink)
-    return Words.vec();
+    return replaceProcess(Words);
 
   std::optional<Clang> Compiler;
   if (Error Why = clangBehind(CompilerName, Asked, Asked.HasDeviceSource)
                       .moveInto(Compiler))
     return Why;
   if (!Compiler)
-    return Words.vec();
+    return replaceProcess(Words);
   if (Asked.HasCxxSource && Compiler->CompilesCxxAsHip &&
       !Asked.NamesOpenMPTargets) {
     Asked.HasDeviceSource = true;
@@ -158,7 +157,7 @@ Expected<Arguments> sqtt::rewriteCommand(const Installation &Installed,
   }
   bool Links = linksDeviceCode(Asked, *Compiler);
   if (!Asked.HasDeviceSource && !Links)
-    return Words.vec();
+    return replaceProcess(Words);
   if (Error Why = refuseCacheAsParent())
     return Why;
 
@@ -171,26 +170,43 @@ Expected<Arguments> sqtt::rewriteCommand(const Installation &Installed,
 
   // Ours come first, so that the user's flags win. Which of them a command uses
   // depends on its stages, and -Werror must not trip over the others.
-  Arguments Result = Words.take_front(CompilerIndex + 1);
+  CommandLine Result = Words.take_front(CompilerIndex + 1);
   Result.emplace_back("--start-no-unused-arguments");
   if (Asked.HasDeviceSource) {
-    Expected<Arguments> Added = compileArguments(Installed, Asked, Plugin);
+    Expected<CommandLine> Added = compileArguments(Installed, Asked, Plugin);
     if (!Added)
       return Added.takeError();
     append_range(Result, *Added);
   }
+  bool GuardsJobs = Plugin.Path.empty() && needsGuardedJobs(*Compiler);
+  if (GuardsJobs && Asked.joinsUnitsInLink())
+    Result.emplace_back("-DSQTT_DETAIL_NEEDS_GUARDED_LINK");
   if (Links && !Plugin.Path.empty())
     append_range(Result, linkArguments(Asked, *Compiler, Plugin.Path));
   Result.emplace_back("--end-no-unused-arguments");
   append_range(Result, Words.drop_front(CompilerIndex + 1));
 
-  if (Asked.DeviceLto == Command::Lto::Thin && !Plugin.Path.empty()) {
+  if (Asked.DeviceLto == Command::Lto::Thin &&
+      (!Plugin.Path.empty() || GuardsJobs)) {
     errs() << "sqtt-cc: note: device code gets full LTO, because ThinLTO "
               "cannot number the markers of all units together\n";
     Result.insert(find(Result, "--"),
                   Asked.TargetsGpu ? "-flto=full" : "-foffload-lto=full");
   }
-  return Result;
+
+  if (GuardsJobs)
+    if (Error Err = prepareGuardedJobs(Installed, *Compiler, Plugin.Reason))
+      return Err;
+  if (GuardsJobs && Asked.HasDeviceSource && !Asked.OnlyPrintsJobs) {
+    // A cache before the compiler would keep unguarded code, so it is left out.
+    Expected<std::optional<int>> Status = runGuardedCompile(
+        Installed, {Result.begin() + CompilerIndex, Result.end()});
+    if (!Status)
+      return Status.takeError();
+    if (std::optional<int> ExitStatus = *Status)
+      return *ExitStatus;
+  }
+  return replaceProcess(Result);
 }
 
 Expected<std::string> sqtt::pluginFor(const Installation &Installed,

@@ -8,11 +8,12 @@
 
 namespace sqtt {
 
-/// Returns the command to run in place of \p Words, which are a compiler and
-/// its arguments, perhaps behind other launchers. Notes go to standard error.
-llvm::Expected<std::vector<std::string>>
-rewriteCommand(const Installation &Installed,
-               llvm::ArrayRef<std::string> Words);
+/// Runs \p Words, which are a compiler and its arguments, perhaps behind other
+/// launchers, so that device code gets markers. The compiler usually replaces
+/// this process; otherwise its exit status is returned. Notes go to standard
+/// error.
+llvm::Expected<int> runCompiler(const Installation &Installed,
+                                llvm::ArrayRef<std::string> Words);
 
 /// Returns the path of the plugin for the compiler that \p Words begin with.
 llvm::Expected<std::string> pluginFor(const Installation &Installed,

@@ -138,12 +138,6 @@ runAll(ArrayRef<std::vector<std::string>> Commands) {
   return Outcome;
 }
 
-static std::vector<std::string> joined(std::vector<std::string> Words,
-                                       ArrayRef<std::string> More) {
-  append_range(Words, More);
-  return Words;
-}
-
 Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
                                           StringRef Plugin) {
   Expected<std::vector<std::string>> AbiFlags = abiFlags(Build.Compiler);
@@ -151,19 +145,19 @@ Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
     return AbiFlags.takeError();
   const std::string &Root = Build.Sources.Folder;
   std::vector<std::string> Driver =
-      joined(joined({Build.Compiler.Path, "--driver-mode=g++", "-w"},
-                    Build.ToolchainFlags),
-             *AbiFlags);
+      concatenate(concatenate({Build.Compiler.Path, "--driver-mode=g++", "-w"},
+                              Build.ToolchainFlags),
+                  *AbiFlags);
   std::string VersionFlag = "-DSQTT_VERSION=\"" SQTT_VERSION "\"";
   // Code without RTTI suits an LLVM with it or without it.
   std::vector<std::string> Compile =
-      joined(Driver, {"-std=c++17", "-O0", "-fPIC", "-fno-rtti",
-                      "-fno-exceptions", "-fvisibility-inlines-hidden",
-                      VersionFlag, "-I" + Root + "/include",
-                      "-I" + Root + "/lib", "-I" + Build.LLVMHeaders});
+      concatenate(Driver, {"-std=c++17", "-O0", "-fPIC", "-fno-rtti",
+                           "-fno-exceptions", "-fvisibility-inlines-hidden",
+                           VersionFlag, "-I" + Root + "/include",
+                           "-I" + Root + "/lib", "-I" + Build.LLVMHeaders});
 
   std::string Precompiled = Build.Scratch + "/Prelude.pch";
-  Expected<ProgramResult> Result = runProgram(joined(
+  Expected<ProgramResult> Result = runProgram(concatenate(
       Compile, {"-fpch-instantiate-templates", "-c", "-x", "c++-header",
                 Root + "/tools/sqtt-plugin/Prelude.h", "-o", Precompiled}));
   if (!hasSucceeded(Result))
@@ -173,10 +167,10 @@ Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
   // A clang that links LLVM statically has only the parts that it uses itself.
   // With lazy binding, a missing function stops only the option that calls it.
   std::vector<std::string> Link =
-      joined(Driver, {"-shared", "-Wl,-z,lazy", "-o", Plugin.str()});
+      concatenate(Driver, {"-shared", "-Wl,-z,lazy", "-o", Plugin.str()});
   for (auto [Index, Unit] : enumerate(Build.Sources.Units)) {
     Link.push_back(Build.Scratch + "/" + utostr(Index) + ".o");
-    Commands.push_back(joined(
+    Commands.push_back(concatenate(
         Compile, {"-include-pch", Precompiled, "-c", Unit, "-o", Link.back()}));
   }
   Result = runAll(Commands);
@@ -196,13 +190,13 @@ Expected<ProgramResult> sqtt::tryPlugin(const Clang &Compiler, StringRef Plugin,
   if (Error Why = writeFile(Source, "__attribute__((global)) void wait() { "
                                     "__builtin_amdgcn_s_barrier(); }\n"))
     return Why;
-  Expected<ProgramResult> Result = runProgram(
-      joined(joined({Compiler.Path, "-x", "hip", "--offload-arch=gfx942",
-                     "--offload-device-only", "--no-gpu-bundle-output",
-                     "-nogpuinc", "-nogpulib", "-fno-crash-diagnostics", "-O2",
-                     "-S", "-emit-llvm", Source, "-o", "-"},
-                    loadingArguments(Plugin)),
-             pluginArguments("-sqtt-marker-instrument-barriers")));
+  Expected<ProgramResult> Result = runProgram(concatenate(
+      concatenate({Compiler.Path, "-x", "hip", "--offload-arch=gfx942",
+                   "--offload-device-only", "--no-gpu-bundle-output",
+                   "-nogpuinc", "-nogpulib", "-fno-crash-diagnostics", "-O2",
+                   "-S", "-emit-llvm", Source, "-o", "-"},
+                  loadingArguments(Plugin)),
+      pluginArguments("-sqtt-marker-instrument-barriers")));
   if (hasSucceeded(Result) &&
       !StringRef(Result->Output).contains("s_ttracedata"))
     return ProgramResult{false, "error: the plugin planted no marker\n" +

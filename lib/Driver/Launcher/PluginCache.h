@@ -9,6 +9,8 @@ namespace sqtt {
 
 /// What is installed beside the launcher.
 struct Installation {
+  /// The paths of sqtt-cc and sqtt-opt.
+  std::string Launcher, Optimizer;
   /// The folder of the headers and the passes' sources.
   std::string Sources;
   /// The plugin that was built with the launcher. The wheel has none.

@@ -1,10 +1,9 @@
-//===- Program.cpp - Run a program for its output -------------------------===//
+//===- Program.cpp - Command lines, and how to run them -------------------===//
 
 #include "Driver/Launcher/Program.h"
 #include "Driver/Launcher/Files.h"
 #include "Driver/Launcher/Settings.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Program.h"
 #include <csignal>
 #include <cstring>
@@ -13,6 +12,43 @@
 using namespace llvm;
 using namespace sqtt;
 
+CommandLine sqtt::concatenate(CommandLine Head, ArrayRef<std::string> Tail) {
+  append_range(Head, Tail);
+  return Head;
+}
+
+Expected<CommandLine>
+sqtt::expandResponseFiles(ArrayRef<std::string> Arguments) {
+  BumpPtrAllocator Allocator;
+  SmallVector<const char *> Expanded;
+  for (const std::string &Argument : Arguments)
+    Expanded.push_back(Argument.c_str());
+  if (Error Err = cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
+                      .expandResponseFiles(Expanded))
+    return Err;
+  return CommandLine(Expanded.begin(), Expanded.end());
+}
+
+std::vector<CommandLine> sqtt::parseJobs(StringRef Listing) {
+  // A job is a line of quoted arguments, each after a space. An argument may be
+  // empty or hold a line break, so LLVM's tokeniser does not suit.
+  std::vector<CommandLine> Jobs;
+  for (; !Listing.empty(); Listing = Listing.split('\n').second) {
+    CommandLine Job;
+    while (Listing.consume_front(" \"")) {
+      std::string &Argument = Job.emplace_back();
+      while (!Listing.empty() && !Listing.consume_front("\"")) {
+        Listing.consume_front("\\");
+        Argument += Listing.substr(0, 1);
+        Listing = Listing.substr(1);
+      }
+    }
+    if (Job.size() > 1)
+      Jobs.push_back(std::move(Job));
+  }
+  return Jobs;
+}
+
 std::vector<StringRef> sqtt::environment() {
   std::vector<StringRef> Entries;
   for (char **Entry = environ; *Entry; ++Entry)
@@ -20,35 +56,60 @@ std::vector<StringRef> sqtt::environment() {
   return Entries;
 }
 
-Expected<ProgramResult> sqtt::runProgram(ArrayRef<std::string> Words,
+/// LLVM starts a program only by its path.
+static std::string findProgram(const std::string &Name) {
+  ErrorOr<std::string> Path = sys::findProgramByName(Name);
+  return Path ? *Path : Name;
+}
+
+Expected<ProgramResult> sqtt::runProgram(const CommandLine &Command,
                                          StringRef ExtraVariable) {
-  SmallString<128> Log;
-  if (std::error_code Status =
-          sys::fs::createTemporaryFile("sqtt-cc", "log", Log))
-    return createStringError("cannot make a temporary file: " +
-                             Status.message());
-  FileRemover RemoveLog(Log);
+  TemporaryFolder Scratch;
+  if (Error Err = Scratch.create())
+    return Err;
+  std::string Log = Scratch.path() + "/output.log";
 
   std::vector<StringRef> Variables = environment();
-  erase_if(Variables,
-           [](StringRef Entry) { return isSetting(Entry.split('=').first); });
+  erase_if(Variables, [&](StringRef Entry) {
+    StringRef Name = Entry.split('=').first;
+    return isSetting(Name) || Name == ExtraVariable.split('=').first;
+  });
   if (!ExtraVariable.empty())
     Variables.push_back(ExtraVariable);
   std::string Failure;
   int Status = sys::ExecuteAndWait(
-      Words.front(), to_vector_of<StringRef>(Words), Variables,
-      {StringRef(), Log.str(), Log.str()}, 0, 0, &Failure);
-  Expected<std::string> Output = readFile(Log);
-  if (!Output)
-    return Output.takeError();
-  ProgramResult Result{Status == 0, *Output + Failure};
+      findProgram(Command.front()), to_vector_of<StringRef>(Command), Variables,
+      {StringRef(), StringRef(Log), StringRef(Log)}, 0, 0, &Failure);
+  // There is no log if the program could not be started.
+  std::string Output = expectedToOptional(readFile(Log)).value_or("");
 
   // Clang reports what befell its own children in the system's words.
   for (StringRef Cause : {strsignal(SIGKILL), strsignal(SIGTERM),
                           strsignal(SIGINT), strsignal(SIGHUP),
                           strerror(ENOSPC), strerror(EDQUOT), strerror(ENOMEM)})
     if (Status != 0 &&
-        (Failure == Cause || StringRef(*Output).contains((": " + Cause).str())))
-      return createStringError(Words.front() + " could not finish: " + Cause);
-  return Result;
+        (Failure == Cause || StringRef(Output).contains((": " + Cause).str())))
+      return createStringError(Command.front() + " could not finish: " + Cause);
+  return ProgramResult{Status == 0, Output + Failure};
+}
+
+Expected<int> sqtt::runInForeground(const CommandLine &Command,
+                                    std::optional<StringRef> OutputPath) {
+  std::string Failure;
+  int Status = sys::ExecuteAndWait(
+      findProgram(Command.front()), to_vector_of<StringRef>(Command),
+      std::nullopt, {std::nullopt, OutputPath, std::nullopt}, 0, 0, &Failure);
+  if (Status < 0)
+    return createStringError(Command.front() + " could not finish: " + Failure);
+  return Status;
+}
+
+Error sqtt::replaceProcess(CommandLine Command) {
+  std::vector<char *> Argv(Command.size() + 1);
+  transform(Command, Argv.begin(),
+            [](std::string &Argument) { return Argument.data(); });
+  execvp(Argv.front(), Argv.data());
+  std::error_code EC = errnoAsErrorCode();
+  return createStringError("cannot run " + Command.front() + ": " +
+                           EC.message());
 }

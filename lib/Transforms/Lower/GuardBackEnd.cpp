@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/CallOrder.h"
+#include "Analysis/HeaderMarkers.h"
 #include "Transforms/Lower/PrivateOperands.h"
 #include "Transforms/PassContext.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -171,7 +172,8 @@ static bool wasInstrumented(const Function &F,
          any_of(instructions(F), [&](const Instruction &Inst) {
            const auto *Call = dyn_cast<CallBase>(&Inst);
            return Call &&
-                  (Call->isInlineAsm() ? Call->hasMetadata(SupportCodeTag)
+                  (Call->isInlineAsm() ? Call->hasMetadata(SupportCodeTag) ||
+                                             isHeaderMarker(*Call)
                                        : Callees.contains(directCallee(*Call)));
          });
 }

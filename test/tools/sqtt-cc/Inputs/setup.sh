@@ -17,7 +17,7 @@ other_clang() {
   mkdir -p "$1/bin"
   cp -L "$llvm/bin/clang" "$1/bin/clang"
   ln -s clang "$1/bin/clang++"
-  ln -s "$llvm/bin/lld" "$llvm/bin/ld.lld" "$llvm/bin/clang-offload-bundler" "$1/bin"
+  ln -s "$llvm/bin/lld" "$llvm/bin/ld.lld" "$llvm"/bin/{clang-linker-wrapper,clang-offload-bundler,llvm-offload-binary} "$1/bin"
   ln -s "$llvm/lib" "$1/lib"
 }
 
