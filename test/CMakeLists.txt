@@ -1,7 +1,7 @@
 add_custom_target(test-depends DEPENDS
   sqtt sqtt-as sqtt-bench sqtt-bench-markers sqtt-cc sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
-add_executable(sqtt-matrix-cycles EXCLUDE_FROM_ALL Hardware/MatrixCycles.cpp)
+add_executable(sqtt-matrix-cycles EXCLUDE_FROM_ALL Target/MatrixCycles.cpp)
 set_target_properties(sqtt-matrix-cycles PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_include_directories(sqtt-matrix-cycles PRIVATE "${PROJECT_SOURCE_DIR}/lib")

@@ -30,6 +30,7 @@ def quoted(path):
 
 
 python = quoted(sys.executable)
+inputs = source / "test/Inputs"
 hip_clang = source / "utils/no-rocm/hip-clang"
 config.environment["HIPCC"] = str(hip_clang)
 config.environment["SQTT_CACHE_DIR"] = str(build / "test/cache")
@@ -44,6 +45,11 @@ config.substitutions += [
     ("%walk", f"{python} {quoted(source / 'utils/bench/wave_walker.py')}"),
     ("%hip", f"{quoted(hip_clang)} -x hip -I {quoted(source / 'include')}"),
     ("%device", "--offload-device-only --no-gpu-bundle-output"),
+    ("%begin", f"source {quoted(inputs / 'fixtures.sh')} && begin %s %t"),
+    ("%query", f"{python} {quoted(inputs / 'query.py')}"),
+    ("%make-rgp", f"{python} {quoted(inputs / 'make_rgp.py')}"),
+    ("%on-terminal", f"{python} {quoted(inputs / 'on_terminal.py')}"),
+    ("%damage", f"{python} {quoted(inputs / 'damage.py')}"),
 ]
 
 if shutil.which("g++"):
@@ -65,7 +71,11 @@ if config.has_mlir:
 # utils/check.sh installs the packages that read reports and timelines.
 if (tools := build / "test-tools/bin/python").exists():
     config.available_features.add("test-tools")
-    config.substitutions.append(("%tools-python", quoted(tools)))
+    config.substitutions += [
+        ("%tools-python", quoted(tools)),
+        ("%timeline", f"{quoted(tools)} {quoted(inputs / 'timeline.py')}"),
+        ("%browse", f"{quoted(tools)} {quoted(inputs / 'browse.py')}"),
+    ]
     if shutil.which("chromium"):
         config.available_features.add("browser")
 

@@ -73,7 +73,7 @@ for version in "${versions[@]}"; do
   rm -f "$results"
   build_against "${prefixes[version]}" &&
     lit -sv --no-progress-bar -o "$results" \
-      "$build"/test/{Analysis,Header,Transforms,Unit,bench,tools/plugin,tools/sqtt-cc,tools/sqtt-opt} ||
+      "$build"/test/{Analysis,Header,Transforms,Unit,bench,tools/sqtt-plugin,tools/sqtt-cc,tools/sqtt-opt} ||
     status=1
   if [[ -f $results ]]; then
     counts+=("LLVM $version: $(python3 "$root/utils/count_results.py" "$build/test" 0 || true)")

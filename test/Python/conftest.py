@@ -42,7 +42,7 @@ def shell():
 
     def run(commands):
         script = ["bash", "-eo", "pipefail", "-c", f'source "$0"; {commands}']
-        fixtures = ROOT / "test/tools/sqtt/Inputs/fixtures.sh"
+        fixtures = ROOT / "test/Inputs/fixtures.sh"
         return subprocess.run(
             [*script, fixtures], check=True, stdout=subprocess.PIPE, text=True
         ).stdout

@@ -14,21 +14,21 @@ function(sqtt_add_unit_test name)
 endfunction()
 
 # That this links shows that the format library needs no LLVM.
-sqtt_add_unit_test(FormatTests AddressSiteTest.cpp FuncmapTest.cpp WordsTest.cpp
+sqtt_add_unit_test(FormatTests Format/AddressSiteTest.cpp Format/FuncmapTest.cpp Format/WordsTest.cpp
   USES SQTTFormat)
 sqtt_add_unit_test(CompilerTests
-  LibraryTest.cpp OptionsTest.cpp PlaceholderTest.cpp
+  Transforms/LibraryTest.cpp Transforms/OptionsTest.cpp Analysis/PlaceholderTest.cpp
   USES SQTTTransforms)
-sqtt_add_unit_test(ClassifierTests OPTIMIZE ClassifyTest.cpp EncodingSweep.cpp
+sqtt_add_unit_test(ClassifierTests OPTIMIZE Decoder/ClassifyTest.cpp Decoder/EncodingSweep.cpp
   USES SQTTDecoder SQTT::LLVM)
 # That this links shows that the decoder and the encoder need no LLVM.
 sqtt_add_unit_test(DecoderTests OPTIMIZE
-  DecoderTest.cpp MarkersTest.cpp TokenTest.cpp TraceGenerator.cpp
+  Decoder/DecoderTest.cpp Decoder/MarkersTest.cpp Decoder/TokenTest.cpp Decoder/TraceGenerator.cpp
   USES SQTTDecoder SQTTEncoder)
-sqtt_add_unit_test(HardwareTests HardwareTest.cpp USES SQTTTraceAnalysis)
+sqtt_add_unit_test(HardwareTests Target/HardwareTest.cpp USES SQTTTraceAnalysis)
 find_package(Threads REQUIRED)
 sqtt_add_unit_test(DropInTests
-  DropInCallsTest.cpp DropInFilterTest.cpp DropInProcessTest.cpp DropInRecordsTest.cpp
+  Rocprof/DropInCallsTest.cpp Rocprof/DropInFilterTest.cpp Rocprof/DropInProcessTest.cpp Rocprof/DropInRecordsTest.cpp
   USES SQTTEncoder Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(DropInTests rocprof-trace-decoder)
 target_compile_definitions(DropInTests PRIVATE

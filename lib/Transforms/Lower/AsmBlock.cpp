@@ -1,7 +1,7 @@
 //===- AsmBlock.cpp - Inline assembly that minds its own hazards ----------===//
 //
 // Each wait here is the one that llc 22 gives the same pair of instructions;
-// test/Transforms/lower-markers/hazards-match-llc.mir holds llc to that.
+// test/Transforms/Lower/lower-markers/hazards-match-llc.mir holds llc to that.
 //
 //===----------------------------------------------------------------------===//
 

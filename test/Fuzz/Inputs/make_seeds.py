@@ -80,7 +80,7 @@ def main(folder: Path) -> None:
         write("elf", f"text-{index}", line.encode())
     write("funcmap", "one", FUNCMAP)
     write("funcmap", "linked", FUNCMAP + FUNCMAP.replace(b"helper", b"other"))
-    dump = run([sys.executable, str(HERE / "../../tools/sqtt/Inputs/make_dump.py")], b"")
+    dump = run([sys.executable, str(HERE / "../../Inputs/make_dump.py")], b"")
     write("profile", "one", dump)
     write("profile", "linked", dump + dump.replace(b"walk", b"jump") + dump)
 

@@ -9,8 +9,8 @@ ROOT = Path(sys.argv[1])
 # Whole pages and languages that another test runs.
 PAGES = {
     "decoder.md": "Decoder/manual.test",
-    "first-kernel.md": "Execution/guide.test",
-    "profile.md sh": "Execution/profile-manual.test",
+    "first-kernel.md": "Emulator/Workflow/guide.test",
+    "profile.md sh": "Emulator/Profiles/profile-manual.test",
     "libraries.md": "Package/installed.test",
     "python": "Python/test_manual.py",
     "python.md": "Python/test_process.py",

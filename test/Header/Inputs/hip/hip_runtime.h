@@ -3,7 +3,7 @@
 #ifndef SQTT_TEST_HIP_RUNTIME_H
 #define SQTT_TEST_HIP_RUNTIME_H
 
-#include "../../../tools/plugin/Inputs/runtime.h"
+#include "../../../tools/sqtt-plugin/Inputs/runtime.h"
 #include "hip_runtime_api.h"
 #include <cstdlib>
 
