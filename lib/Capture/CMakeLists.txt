@@ -1,19 +1,21 @@
 sqtt_add_library(Capture
-  AgentDatabase.cpp
-  Binding.cpp
   Capture.cpp
-  CodeObject.cpp
-  DebugInfo.cpp
-  Discovery.cpp
-  FileNames.cpp
-  Folder.cpp
-  FuncmapSection.cpp
-  InputFile.cpp
-  JsonFile.cpp
-  KernelDescriptor.cpp
-  Listing.cpp
-  Program.cpp
-  Rgp.cpp
+  Code/Binding.cpp
+  Code/CodeObject.cpp
+  Code/DebugInfo.cpp
+  Code/FuncmapSection.cpp
+  Code/KernelDescriptor.cpp
+  Code/Listing.cpp
+  Code/ObjectMap.cpp
+  Files/AgentDatabase.cpp
+  Files/Csv.cpp
+  Files/Discovery.cpp
+  Files/FileNames.cpp
+  Files/Folder.cpp
+  Files/InputFile.cpp
+  Files/JsonFile.cpp
+  Files/Rgp.cpp
   SourceFiles.cpp
   USES SQTTDecoder SQTTSupport
+  EXPORT LLVM
 )

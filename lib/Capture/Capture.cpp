@@ -1,33 +1,37 @@
 //===- Capture.cpp - One dispatch, open for decoding ----------------------===//
 
-#include "Capture/Capture.h"
-#include "Capture/Binding.h"
-#include "Capture/JsonFile.h"
+#include "sqtt/Capture/Capture.h"
+#include "Capture/Code/Binding.h"
+#include "Capture/Files/JsonFile.h"
 #include "Decoder/UserData.h"
 #include "Support/FileKind.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-Capture::Capture(DispatchFiles Found, CaptureOptions Options)
-    : Files(std::move(Found)), Options(std::move(Options)),
-      Traces(Files.Engines.size()), Unreadable(Files.Engines.size()) {
+Capture::Capture(DispatchFiles Dispatch, CaptureOptions Options)
+    : Files(std::move(Dispatch)), Options(std::move(Options)),
+      Traces(Files.Engines.size()), ReadErrors(Files.Engines.size()) {
   for (auto [Index, Engine] : enumerate(Files.Engines)) {
-    if (Error Why = Engine.File.open().moveInto(Traces[Index]))
-      Unreadable[Index] = toString(std::move(Why));
+    if (Error Err = Engine.File.open().moveInto(Traces[Index]))
+      ReadErrors[Index] = toString(std::move(Err));
     else
-      Unreadable[Index] = explainArchive(Traces[Index]);
+      ReadErrors[Index] = explainArchive(Traces[Index]);
     if (!Format)
       Format = identifyTrace(bytes(Index)).Format;
   }
-  Code = std::make_unique<Program>(Files, Format.value_or(TraceFormat::Gfx9));
-  Code->setWaveSizeFinder([this] { return dispatchedWaveSize(); });
-  if (std::optional<TraceFormat> Known = Format)
-    findCode(*Known);
+  Code = std::make_unique<ObjectMap>(Files, Format.value_or(TraceFormat::Gfx9),
+                                     [this] { return dispatchedWaveSize(); });
+  if (std::optional<TraceFormat> KnownFormat = Format)
+    findCode(*KnownFormat);
 }
 
-/// A library may hold code for a whole family, but a process has exact code
-/// too.
+Capture::~Capture() = default;
+
+Program &Capture::code() { return *Code; }
+
+/// A library may hold generic code for a whole family of processors. The
+/// process usually has code for the exact processor too, which is preferred.
 static bool isExact(StringRef Processor) {
   return !Processor.empty() && !Processor.ends_with("generic");
 }
@@ -38,17 +42,16 @@ void Capture::suggestProcessor(const std::string &Name) {
 }
 
 // An object that merely lies beside the trace says nothing of the processor.
-void Capture::findCode(TraceFormat Known) {
+void Capture::findCode(TraceFormat KnownFormat) {
   if (Options.AssumeEntry)
     assumeEntry();
-  for (const ObjectFile &Source : Files.Objects)
-    if (!isExact(Processor) &&
-        (Source.Id || Source.Base || AssumedEntry.isKnown()))
-      if (auto Object = expectedToOptional(CodeObject::open(Source)))
+  for (const ObjectFile &File : Files.Objects)
+    if (!isExact(Processor) && (File.Id || File.Base || AssumedEntry.isKnown()))
+      if (auto Object = expectedToOptional(CodeObject::open(File)))
         suggestProcessor((*Object)->processor());
   suggestProcessor(Files.Processor);
   if (!AssumedEntry.isKnown())
-    for (const std::string &Name : bindObjects(*this, Known))
+    for (const std::string &Name : bindObjects(*this, *Code, KnownFormat))
       suggestProcessor(Name);
 }
 
@@ -59,14 +62,14 @@ void Capture::assumeEntry() {
     Object = expectedToOptional(CodeObject::open(Files.Objects[0]))
                  .value_or(nullptr);
   if (!Object || Object->image().sections().empty()) {
-    Code->add(
+    Code->addDiagnostic(
         {Diagnostic::Warning, "no_assumed_entry",
          "--assume-entry needs exactly one code object, with code in it"});
     return;
   }
   AssumedEntry = {Object->image().sections()[0].Address,
                   Files.Objects[0].Id.value_or(AnyId)};
-  Code->bind(AssumedEntry.Object, Object);
+  Code->bindId(AssumedEntry.Object, Object);
 }
 
 std::vector<std::string> Capture::counterNames() const {
@@ -75,9 +78,9 @@ std::vector<std::string> Capture::counterNames() const {
     return Names;
   std::optional<json::Object> Index = expectedToOptional(
       readJsonObject(Files.ViewerFolder + "/filenames.json"));
-  if (const json::Array *Own =
+  if (const json::Array *Counters =
           Index ? Index->getArray("counter_names") : nullptr)
-    for (const json::Value &Name : *Own)
+    for (const json::Value &Name : *Counters)
       Names.emplace_back(Name.getAsString().value_or(""));
   return Names;
 }
@@ -90,8 +93,8 @@ uint64_t Capture::traceBytes() const {
 }
 
 TraceIdentity Capture::identify(size_t Engine) const {
-  if (!Unreadable[Engine].empty())
-    return {std::nullopt, true, Unreadable[Engine]};
+  if (!ReadErrors[Engine].empty())
+    return {std::nullopt, true, ReadErrors[Engine]};
   return identifyTrace(bytes(Engine));
 }
 
@@ -101,44 +104,45 @@ bool Capture::isBlank(size_t Engine) const {
 }
 
 TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
-                             bool KeepTimelines, std::optional<size_t> Prefix,
-                             WordConsumer *Words) const {
-  if (!Unreadable[Engine].empty()) {
-    TraceSummary Nothing;
-    Nothing.Problem = Unreadable[Engine];
-    return Nothing;
+                             const EngineDecodeOptions &Decode) const {
+  if (!ReadErrors[Engine].empty()) {
+    TraceSummary Summary;
+    Summary.Problem = ReadErrors[Engine];
+    return Summary;
   }
-  const EngineFile &Source = Files.Engines[Engine];
-  DecoderOptions Own;
-  Own.Rules = Options.Rules;
-  Own.KeepTimelines = KeepTimelines;
-  Own.Processor = Processor;
-  Own.Words = Words;
-  Own.TracedCu = Source.TracedCu;
-  if (!Own.TracedCu && !identifyTrace(bytes(Engine)).HasHeader)
-    Own.TracedCu = guessTracedCu(bytes(Engine));
+  const EngineFile &Trace = Files.Engines[Engine];
+  DecoderOptions Settings;
+  Settings.Rules = Options.Rules;
+  Settings.KeepTimelines = Decode.KeepTimelines;
+  Settings.Processor = Processor;
+  Settings.Words = Decode.Words;
+  Settings.TracedCu = Trace.TracedCu;
+  if (!Settings.TracedCu && !identifyTrace(bytes(Engine)).HasHeader)
+    Settings.TracedCu = guessTracedCu(bytes(Engine));
 
-  constexpr size_t PieceBytes = 1 << 21;
-  Decoder Reader(Consumer, Own);
-  for (StringRef Rest = Traces[Engine].take_front(Prefix.value_or(SIZE_MAX));
+  constexpr size_t ChunkBytes = 1 << 21;
+  Decoder Reader(Consumer, Settings);
+  for (StringRef Rest =
+           Traces[Engine].take_front(Decode.MaxBytes.value_or(SIZE_MAX));
        !Rest.empty() && !(Options.Stop && *Options.Stop);
-       Rest = Rest.substr(PieceBytes)) {
-    StringRef Piece = Rest.take_front(PieceBytes);
-    Reader.feed({Piece.data(), Piece.size()});
-
-    Source.File.release(Piece);
-    if (Options.OnProgress && !Prefix)
-      Options.OnProgress(Piece.size());
+       Rest = Rest.substr(ChunkBytes)) {
+    StringRef Chunk = Rest.take_front(ChunkBytes);
+    Reader.feed({Chunk.data(), Chunk.size()});
+    Trace.File.release(Chunk);
+    if (Options.OnProgress && !Decode.MaxBytes)
+      Options.OnProgress(Chunk.size());
   }
   return Reader.finish();
 }
 
-std::unique_ptr<Stitcher> Capture::makeStitcher(TraceFormat Of) {
-  StitchOptions Own;
-  Own.AssumedEntry = AssumedEntry;
-  return std::make_unique<Stitcher>(Of, Options.Rules, *Code, Own);
+std::unique_ptr<Stitcher> Capture::makeStitcher(TraceFormat EngineFormat) {
+  StitchOptions Stitch;
+  Stitch.AssumedEntry = AssumedEntry;
+  return std::make_unique<Stitcher>(EngineFormat, Options.Rules, *Code, Stitch);
 }
 
+/// Returns the wave size of the kernel that starts most waves early in the
+/// trace.
 unsigned Capture::dispatchedWaveSize() const {
   struct Finder final : TraceConsumer {
     void onDispatch(const Dispatch &Record) override {
@@ -150,10 +154,10 @@ unsigned Capture::dispatchedWaveSize() const {
     }
     std::map<Pc, unsigned> Sizes, Starts;
   } Seen;
-  constexpr size_t Start = 1 << 16;
+  constexpr size_t MaxBytes = 1 << 16;
   for (size_t Engine = 0; Engine < Traces.size() && Seen.Starts.empty();
        ++Engine)
-    decode(Engine, Seen, /*KeepTimelines=*/false, Start);
+    decode(Engine, Seen, {/*KeepTimelines=*/false, MaxBytes});
   auto Busiest = max_element(Seen.Sizes, [&](const auto &A, const auto &B) {
     return Seen.Starts[A.first] < Seen.Starts[B.first];
   });
@@ -162,14 +166,14 @@ unsigned Capture::dispatchedWaveSize() const {
 
 bool Capture::isEmulated() const {
   struct Finder final : TraceConsumer {
-    void onEvent(const Event &Own) override {
-      IsFound |= Own.Kind == EventKind::CodeObjectLoad &&
-                 Own.Object.Id == user_data::EmulatorObject;
+    void onEvent(const Event &Record) override {
+      IsFound |= Record.Kind == EventKind::CodeObjectLoad &&
+                 Record.Object.Id == user_data::EmulatorObject;
     }
     bool IsFound = false;
-  } Own;
-  constexpr size_t Start = 4096;
+  } Marker;
+  constexpr size_t MaxBytes = 4096;
   if (!Traces.empty())
-    decode(0, Own, /*KeepTimelines=*/false, Start);
-  return Own.IsFound;
+    decode(0, Marker, {/*KeepTimelines=*/false, MaxBytes});
+  return Marker.IsFound;
 }

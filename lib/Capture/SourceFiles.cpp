@@ -1,9 +1,9 @@
 //===- SourceFiles.cpp - The files that line tables name ------------------===//
 
 #include "Capture/SourceFiles.h"
-#include "Capture/Capture.h"
-#include "Capture/JsonFile.h"
+#include "Capture/Files/JsonFile.h"
 #include "Support/Text.h"
+#include "sqtt/Capture/Capture.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
@@ -23,8 +23,8 @@ SourceFiles::SourceFiles(Capture &TheCapture, SourceOptions Options)
     : TheCapture(TheCapture), Options(std::move(Options)) {
   if (const std::string &Folder = TheCapture.files().ViewerFolder;
       !Folder.empty())
-    Copies = expectedToOptional(readJsonObject(Folder + "/snapshots.json"))
-                 .value_or(json::Object());
+    Snapshots = expectedToOptional(readJsonObject(Folder + "/snapshots.json"))
+                    .value_or(json::Object());
 }
 
 SmallVector<StringRef> SourceFiles::keysOf(StringRef Path) {
@@ -35,7 +35,7 @@ SmallVector<StringRef> SourceFiles::keysOf(StringRef Path) {
   return Keys;
 }
 
-/// What follows \p Folder in \p Path, if that begins with it.
+/// Returns the rest of \p Path after \p Folder, if it begins with that folder.
 static std::optional<StringRef> pathBelow(StringRef Folder, StringRef Path) {
   if (Path.consume_front(Folder.rtrim('/')) &&
       (Path.empty() || Path.starts_with("/")))
@@ -50,11 +50,12 @@ static bool liesWithin(StringRef Folder, StringRef Path) {
          pathBelow(RealFolder, RealPath);
 }
 
-// A link is no copy: an archive can hold one that leads to any local file.
+// A link does not count as a copy, because an unpacked archive can hold a link
+// to any local file.
 std::optional<SourceFiles::Candidate>
-SourceFiles::copyOf(const std::string &Path) const {
+SourceFiles::snapshotOf(const std::string &Path) const {
   SmallVector<StringRef> Keys = keysOf(Path);
-  const json::Object *Node = &Copies;
+  const json::Object *Node = &Snapshots;
   for (StringRef Key : drop_end(Keys))
     Node = Node ? Node->getObject(Key) : nullptr;
   auto Name = Node ? Node->getString(Keys.back()) : std::nullopt;
@@ -68,24 +69,24 @@ SourceFiles::copyOf(const std::string &Path) const {
 
 std::vector<SourceFiles::Candidate>
 SourceFiles::candidatesFor(const std::string &Path) const {
-  std::vector<Candidate> All;
-  for (const auto &[Old, New] : Options.Moves)
+  std::vector<Candidate> Candidates;
+  for (const auto &[Old, New] : Options.PrefixMap)
     if (std::optional<StringRef> Rest = pathBelow(Old, Path))
-      All.push_back({New + Rest->str(), liesWithin(New, New + Rest->str())});
-  if (std::optional<Candidate> Copy = copyOf(Path))
-    All.push_back(*Copy);
-  All.push_back({Path});
+      Candidates.push_back(
+          {New + Rest->str(), liesWithin(New, New + Rest->str())});
+  if (std::optional<Candidate> Copy = snapshotOf(Path))
+    Candidates.push_back(*Copy);
+  Candidates.push_back({Path});
   if (sys::path::is_relative(Path))
-    for (const std::string &Folder : Options.Folders)
-      All.push_back({(Folder + "/").append(Path)});
-  for (Candidate &Each : All)
-    for (const std::string &Folder : Options.Folders)
-      Each.IsVouchedFor |= liesWithin(Folder, Each.Place);
-  return All;
+    for (const std::string &Folder : Options.TrustedFolders)
+      Candidates.push_back({(Folder + "/").append(Path)});
+  for (Candidate &Cand : Candidates)
+    for (const std::string &Folder : Options.TrustedFolders)
+      Cand.IsTrusted |= liesWithin(Folder, Cand.Place);
+  return Candidates;
 }
 
-/// A checkout on another system may have other line endings, and the same
-/// lines.
+/// A checkout on another system may have the same lines with other endings.
 static bool hasChecksum(StringRef Text, const std::array<uint8_t, 16> &Wanted) {
   auto Matches = [&](StringRef Bytes) {
     return MD5::hash(arrayRefFromStringRef(Bytes)) == Wanted;
@@ -100,19 +101,19 @@ static bool hasChecksum(StringRef Text, const std::array<uint8_t, 16> &Wanted) {
 }
 
 std::optional<SourceAbsence>
-SourceFiles::read(const Candidate &From, ArrayRef<CompiledSource> Compiled,
+SourceFiles::read(const Candidate &Cand, ArrayRef<CompiledSource> Compiled,
                   LoadedFile &File) {
   uint64_t Size = 0;
-  if (!fs::is_regular_file(From.Place) || fs::file_size(From.Place, Size) ||
+  if (!fs::is_regular_file(Cand.Place) || fs::file_size(Cand.Place, Size) ||
       !Size)
     return SourceAbsence::Missing;
-  if (!From.IsVouchedFor && none_of(Compiled, [](const CompiledSource &Source) {
+  if (!Cand.IsTrusted && none_of(Compiled, [](const CompiledSource &Source) {
         return Source.Checksum.has_value();
       }))
     return SourceAbsence::Unproven;
   if (Size > MaxBytes)
     return SourceAbsence::Large;
-  auto Buffer = MemoryBuffer::getFile(From.Place);
+  auto Buffer = MemoryBuffer::getFile(Cand.Place);
   if (!Buffer)
     return SourceAbsence::Missing;
   for (const CompiledSource &Source : Compiled)
@@ -133,9 +134,9 @@ SourceFiles::LoadedFile &SourceFiles::load(const std::string &Path) {
   if (Path.empty())
     return File;
   std::vector<Candidate> Candidates = candidatesFor(Path);
-  for (const Candidate &Each : Candidates)
-    PlacesTried.push_back(Each.Place);
-  if (Options.IsOff)
+  for (const Candidate &Cand : Candidates)
+    PlacesTried.push_back(Cand.Place);
+  if (Options.OmitText)
     return File;
 
   std::vector<CompiledSource> Compiled =
@@ -146,10 +147,10 @@ SourceFiles::LoadedFile &SourceFiles::load(const std::string &Path) {
       File.Absence.reset();
       return File;
     }
-  for (const Candidate &Each : Candidates) {
-    std::optional<SourceAbsence> Absence = read(Each, Compiled, File);
+  for (const Candidate &Cand : Candidates) {
+    std::optional<SourceAbsence> Absence = read(Cand, Compiled, File);
     if (!Absence || Absence > File.Absence)
-      std::tie(File.Absence, File.Place) = std::pair(Absence, Each.Place);
+      std::tie(File.Absence, File.Place) = std::pair(Absence, Cand.Place);
     if (!Absence)
       break;
   }
@@ -173,28 +174,28 @@ std::vector<std::string> SourceFiles::absent(SourceAbsence Reason) const {
   return Paths;
 }
 
-std::vector<Diagnostic> SourceFiles::findings() const {
-  std::vector<Diagnostic> All;
+std::vector<Diagnostic> SourceFiles::diagnostics() const {
+  std::vector<Diagnostic> Diags;
   for (const std::string &Path : absent(SourceAbsence::Edited))
-    All.push_back({Diagnostic::Warning, "edited_source",
-                   "'" + Files.at(Path).Place +
-                       "' has changed since it was compiled, so its text is "
-                       "left out",
-                   "Give the version that was compiled with --source-map "
-                   "OLD=NEW."});
+    Diags.push_back({Diagnostic::Warning, "edited_source",
+                     "'" + Files.at(Path).Place +
+                         "' has changed since it was compiled, so its text is "
+                         "left out",
+                     "Give the version that was compiled with --source-map "
+                     "OLD=NEW."});
   std::vector<std::string> Unproven = absent(SourceAbsence::Unproven);
   if (Unproven.empty())
-    return All;
+    return Diags;
   std::string Others =
       Unproven.size() > 1 ? " and " + counted(Unproven.size() - 1, "other file")
                           : "";
-  All.push_back({Diagnostic::Note, "unproven_source",
-                 "the text of '" + Files.at(Unproven.front()).Place + "'" +
-                     Others +
-                     " is left out, because no checksum shows that it is the "
-                     "kernel's source",
-                 "If it is, name its folder with --source-dir."});
-  return All;
+  Diags.push_back({Diagnostic::Note, "unproven_source",
+                   "the text of '" + Files.at(Unproven.front()).Place + "'" +
+                       Others +
+                       " is left out, because no checksum shows that it is the "
+                       "kernel's source",
+                   "If it is, name its folder with --source-dir."});
+  return Diags;
 }
 
 void EmbeddedSources::add(const std::string &Path, const SourceFile &File) {
@@ -206,9 +207,9 @@ void EmbeddedSources::add(const std::string &Path, const SourceFile &File) {
 
 void EmbeddedSources::finish(const SourceFiles &Files) {
   append_range(PlacesTried, Files.placesTried());
-  for (const Diagnostic &New : Files.findings())
-    if (none_of(Diagnostics, [&](const Diagnostic &Said) {
-          return Said.Message == New.Message;
+  for (const Diagnostic &New : Files.diagnostics())
+    if (none_of(Diagnostics, [&](const Diagnostic &Known) {
+          return Known.Message == New.Message;
         }))
       Diagnostics.push_back(New);
 }

@@ -8,7 +8,8 @@
 #ifndef SQTT_LIB_CAPTURE_SOURCEFILES_H
 #define SQTT_LIB_CAPTURE_SOURCEFILES_H
 
-#include "Capture/Diagnostic.h"
+#include "sqtt/Capture/Diagnostic.h"
+#include "sqtt/Capture/Source.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -17,34 +18,27 @@
 namespace sqtt {
 
 class Capture;
-struct CompiledSource;
 
-struct SourceOptions {
-  /// Old and new beginnings of paths. The first that leads to a file counts.
-  std::vector<std::pair<std::string, std::string>> Moves;
-  /// Files within these may be read without a checksum.
-  std::vector<std::string> Folders;
-  bool IsOff = false;
-};
-
-/// Why a file's text is not given. Of several reasons, the last one counts.
+/// The reason why a file's text is left out. If several reasons apply, the one
+/// that is listed last is reported.
 enum class SourceAbsence : uint8_t { Off, Missing, Large, Unproven, Edited };
 llvm::StringRef nameOf(SourceAbsence Absence);
 
 struct SourceFile {
-  /// Empty if, and only if, there is an `Absence`.
+  /// The text is empty exactly when there is an `Absence`.
   llvm::StringRef Text;
   std::optional<SourceAbsence> Absence;
-  /// The file that was read, or that was passed over. It is empty for text that
-  /// the code object holds.
+  /// The path of the file that was read or rejected. It is empty for text that
+  /// is embedded in the code object.
   std::string Place;
 };
 
-/// Takes the text in the code object, if there is one. Otherwise it looks where
-/// the user says that a file has moved, then among the copies that rocprofv3
-/// made, and then at the path itself. If the line table has a checksum, a file
-/// must match it. If not, a file must lie within a folder that the user named,
-/// or be one of those copies.
+/// Finds the text of source files. Text that is embedded in the code object is
+/// preferred. Otherwise this class looks where the user says that the file has
+/// moved, then among the copies that rocprofv3 made, and then at the path
+/// itself. If the line table has a checksum, a file must match it. If not, the
+/// file must lie within a folder that the user named, or be one of those
+/// copies.
 class SourceFiles {
 public:
   static constexpr uint64_t MaxBytes = 64 << 20;
@@ -53,17 +47,18 @@ public:
 
   /// \p Path comes from a SourceFrame of the capture.
   const SourceFile &find(const std::string &Path) { return load(Path); }
-  /// Without the space around it. Lines count from 1.
+  /// Returns a line without the space around it. Lines count from 1.
   llvm::StringRef line(const std::string &Path, unsigned Number);
 
-  /// Says which of the files asked for so far were edited, or lack proof.
-  std::vector<Diagnostic> findings() const;
-  /// Those that were asked for, and are absent for that reason.
+  /// Reports the files, of those asked for so far, that were edited or that
+  /// lack a checksum.
+  std::vector<Diagnostic> diagnostics() const;
+  /// Returns the paths that were asked for, and were left out for \p Reason.
   std::vector<std::string> absent(SourceAbsence Reason) const;
-  /// Every place that was looked at, which no output may replace.
+  /// Returns every path at which a file was sought. No output may replace one.
   llvm::ArrayRef<std::string> placesTried() const { return PlacesTried; }
 
-  /// The keys that lead to a file in `snapshots.json`.
+  /// Returns the keys that lead to a file in rocprofv3's `snapshots.json`.
   static llvm::SmallVector<llvm::StringRef> keysOf(llvm::StringRef Path);
 
 private:
@@ -74,30 +69,31 @@ private:
   struct Candidate {
     std::string Place;
     /// Whether it may be read without a checksum.
-    bool IsVouchedFor = false;
+    bool IsTrusted = false;
   };
   std::vector<Candidate> candidatesFor(const std::string &Path) const;
-  std::optional<Candidate> copyOf(const std::string &Path) const;
+  std::optional<Candidate> snapshotOf(const std::string &Path) const;
   static std::optional<SourceAbsence>
-  read(const Candidate &From, llvm::ArrayRef<CompiledSource> Compiled,
+  read(const Candidate &Source, llvm::ArrayRef<CompiledSource> Compiled,
        LoadedFile &File);
   LoadedFile &load(const std::string &Path);
 
   Capture &TheCapture;
   SourceOptions Options;
-  llvm::json::Object Copies;
+  llvm::json::Object Snapshots;
   std::map<std::string, LoadedFile> Files;
   std::vector<std::string> PlacesTried;
 };
 
-/// The source that an output holds, so that its user can be told.
+/// Lists the source files that an output contains, so that its user can be
+/// told.
 struct EmbeddedSources {
   /// Records that the text of \p File, found for \p Path, went into the output.
   void add(const std::string &Path, const SourceFile &File);
-  /// Takes over what \p Files has to say, once all were asked for.
+  /// Takes the diagnostics of \p Files. Call it after the last file is added.
   void finish(const SourceFiles &Files);
 
-  /// Where each text came from, in order, and once.
+  /// Where each text came from, without repeats.
   std::vector<std::string> Origins;
   std::vector<std::string> PlacesTried;
   std::vector<Diagnostic> Diagnostics;

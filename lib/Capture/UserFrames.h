@@ -3,14 +3,14 @@
 #ifndef SQTT_LIB_CAPTURE_USERFRAMES_H
 #define SQTT_LIB_CAPTURE_USERFRAMES_H
 
-#include "Capture/CodeText.h"
 #include "Format/RuntimeCode.h"
+#include "sqtt/Capture/Source.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace sqtt {
 
-/// \p Frames, innermost first, from the first that is not runtime code. The
-/// outermost always stays.
+/// Drops the innermost frames that belong to the runtime's headers, so that the
+/// first frame is the user's own line. The outermost frame always stays.
 inline llvm::ArrayRef<SourceFrame>
 userFrames(llvm::ArrayRef<SourceFrame> Frames) {
   while (Frames.size() > 1 &&

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_ISA_CONTROLFLOW_H
 #define SQTT_LIB_ISA_CONTROLFLOW_H
 
-#include "Capture/Program.h"
+#include "sqtt/Capture/Program.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include <deque>

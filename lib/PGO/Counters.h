@@ -3,8 +3,8 @@
 #ifndef SQTT_LIB_PGO_COUNTERS_H
 #define SQTT_LIB_PGO_COUNTERS_H
 
-#include "Capture/CodeText.h"
 #include "Format/ProfileDump.h"
+#include "sqtt/Capture/Source.h"
 #include "llvm/Support/Error.h"
 #include <map>
 

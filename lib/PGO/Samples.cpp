@@ -1,7 +1,7 @@
 //===- Samples.cpp - Traces as LLVM's sample profile ----------------------===//
 
 #include "PGO/Samples.h"
-#include "Capture/CodeObject.h"
+#include "Capture/Code/CodeObject.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/ProfileData/SampleProfWriter.h"

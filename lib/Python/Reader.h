@@ -5,6 +5,7 @@
 
 #include "Python/Tables.h"
 #include <condition_variable>
+#include <mutex>
 #include <thread>
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 //===- CaptureFolder.cpp - A folder that holds one run alone --------------===//
 
 #include "Record/CaptureFolder.h"
-#include "Capture/FileNames.h"
+#include "Capture/Files/FileNames.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"

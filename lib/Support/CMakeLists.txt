@@ -10,4 +10,5 @@ sqtt_add_library(Support
   StagedFolder.cpp
   Text.cpp
   USES SQTT::LLVM
+  EXPORT LLVM
 )

@@ -1,6 +1,6 @@
 //===- FuzzRgp.cpp - Read any .rgp file -----------------------------------===//
 
-#include "Capture/Rgp.h"
+#include "Capture/Files/Rgp.h"
 #include "Fuzz.h"
 
 using namespace sqtt;

@@ -1,6 +1,6 @@
 //===- ExportCommand.cpp - sqtt export ------------------------------------===//
 
-#include "Capture/FileNames.h"
+#include "Capture/Files/FileNames.h"
 #include "Commands.h"
 #include "Export/FoldedStacks.h"
 #include "Export/Perfetto/PerfettoTrace.h"

@@ -1,6 +1,6 @@
 //===- FuncmapCommand.cpp - sqtt funcmap ----------------------------------===//
 
-#include "Capture/FuncmapSection.h"
+#include "Capture/Code/FuncmapSection.h"
 #include "Commands.h"
 #include "Export/Dump/FuncmapListing.h"
 #include "Support/Text.h"

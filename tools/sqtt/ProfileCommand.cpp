@@ -99,7 +99,7 @@ static Error convertCaptures(Outcome &Out) {
         printDiagnosticsToStderr(Data.Info);
         Waves += Data.Info.Waves.Traced;
         Out.Data.add(Data);
-        HasDamagedLines |= !TheCapture.code().debugInfoFindings().empty();
+        HasDamagedLines |= !TheCapture.code().debugInfoDiagnostics().empty();
         return Samples.add(Data);
       }))
     return Why;

@@ -44,7 +44,7 @@ Expected<SourceOptions> sqtt::sourcesFromFlags() {
     if (Old.empty() || New.empty())
       return createStringError("--source-map takes OLD=NEW, and not '" + Each +
                                "'");
-    Options.Moves.emplace_back(Old, New);
+    Options.PrefixMap.emplace_back(Old, New);
   }
   return Options;
 }

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Capture/Capture.h"
 #include "Rocprof/Abi.h"
+#include "sqtt/Capture/Capture.h"
 #include "llvm/Support/CommandLine.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -50,7 +50,7 @@ json::Array Report::addSources(Capture &TheCapture,
         {"part", Absence ? nullptr : json::Value(Out.addPart(File.Text))}};
   });
   Sources.finish(Files);
-  if (!Options.Sources.Moves.empty() && !Paths.empty() &&
+  if (!Options.Sources.PrefixMap.empty() && !Paths.empty() &&
       Files.absent(SourceAbsence::Missing).size() == Paths.size())
     Diagnostics.push_back(
         {Diagnostic::Warning, "no_source",
@@ -175,7 +175,7 @@ static json::Object wordsJson(const DispatchProfile &Data) {
 void Report::add(Capture &TheCapture, const DispatchProfile &Data) {
   ReportStyle Style;
   // The files are embedded whole.
-  Style.Sources.IsOff = true;
+  Style.Sources.OmitText = true;
   auto Fields = [&](const ProfileReport &View, json::Object Own = {}) {
     View.AddJson(Own, Data, Style);
     return Own;

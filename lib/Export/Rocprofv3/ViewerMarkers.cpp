@@ -1,6 +1,7 @@
 //===- ViewerMarkers.cpp - Markers as AMD's viewer needs them -------------===//
 
 #include "Export/Rocprofv3/ViewerMarkers.h"
+#include "Capture/Code/CodeObject.h"
 #include "Decoder/Output.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringMap.h"

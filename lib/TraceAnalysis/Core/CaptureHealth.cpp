@@ -40,7 +40,7 @@ bool sqtt::noteDamagedLines(Capture &TheCapture, DispatchInfo &Info) {
   for (const KernelInfo &Kernel : Info.Kernels)
     if (Kernel.Tally.Stitched)
       TheCapture.code().frames(Kernel.Entry);
-  std::vector<Diagnostic> Damage = TheCapture.code().debugInfoFindings();
+  std::vector<Diagnostic> Damage = TheCapture.code().debugInfoDiagnostics();
   if (Damage.empty())
     return false;
   erase_if(Info.Diagnostics,

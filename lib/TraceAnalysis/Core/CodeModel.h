@@ -3,11 +3,12 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_CODEMODEL_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_CODEMODEL_H
 
-#include "Capture/Capture.h"
 #include "ISA/ControlFlow.h"
 #include "ISA/RegisterUse.h"
 #include "ISA/WaitCounters.h"
 #include "Target/Hardware.h"
+#include "sqtt/Capture/Capture.h"
+#include <mutex>
 
 namespace sqtt {
 

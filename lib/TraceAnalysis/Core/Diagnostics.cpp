@@ -1,6 +1,7 @@
 //===- Diagnostics.cpp - What is wrong with a capture, and the cure -------===//
 
 #include "TraceAnalysis/Core/Diagnostics.h"
+#include "Capture/Code/CodeObject.h"
 #include "Decoder/UserData.h"
 #include "TraceAnalysis/Advice/CaptureAdvice.h"
 #include "sqtt/Decoder/Token.h"
@@ -245,7 +246,8 @@ void Diagnosis::explainMissingCode(Pc Where, uint64_t Waves) {
     Advice = formatv("Give it with --code-object FILE,id={0}.", Where.Object);
   if (std::string Origin = TheCapture.code().originOf(Where); !Origin.empty())
     Why = "'" + Origin + "' has nothing there, so it may be the wrong code";
-  else if (std::vector<ObjectFile> Unused = TheCapture.code().givenInVain();
+  else if (std::vector<ObjectFile> Unused =
+               TheCapture.code().unusedUserObjects();
            !Unused.empty())
     Why = formatv(
         "'{0}' was given with {1}, where no wave ran", Unused[0].File.name(),
@@ -354,7 +356,7 @@ void sqtt::diagnose(Capture &TheCapture, DispatchInfo &Result) {
   Own.checkFiles();
   Own.checkWaves();
   Own.checkAnomalies();
-  append_range(Result.Diagnostics, TheCapture.code().findings());
+  append_range(Result.Diagnostics, TheCapture.code().diagnostics());
   Own.checkCode();
   putWarningsFirst(Result.Diagnostics);
 }

@@ -1,6 +1,7 @@
 //===- DispatchInfo.cpp - One pass over a dispatch, and what it covers ----===//
 
 #include "TraceAnalysis/Core/DispatchInfo.h"
+#include "Capture/Code/CodeObject.h"
 #include "Support/ShortNames.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
 #include "llvm/ADT/Sequence.h"
@@ -268,8 +269,8 @@ void EngineTally::run(size_t Engine) {
   Result.Number = Source.Number;
   Result.File = Source.File.name();
   Result.IsBlank = TheCapture.isBlank(Engine);
-  Result.Trace = TheCapture.decode(Engine, *this, Options.KeepTimelines,
-                                   std::nullopt, View.words());
+  Result.Trace = TheCapture.decode(
+      Engine, *this, {Options.KeepTimelines, std::nullopt, View.words()});
   for (const auto &[Kind, Where] : StitchFaults.all())
     Result.Trace.Found.add(Kind, Where);
   for (auto &[Entry, Kernel] : Result.Kernels) {

@@ -9,7 +9,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_DISPATCHINFO_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_DISPATCHINFO_H
 
-#include "Capture/Capture.h"
+#include "sqtt/Capture/Capture.h"
 #include <bitset>
 #include <set>
 

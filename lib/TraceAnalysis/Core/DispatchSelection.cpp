@@ -1,6 +1,7 @@
 //===- DispatchSelection.cpp - The dispatches that a user means -----------===//
 
 #include "TraceAnalysis/Core/DispatchSelection.h"
+#include "Capture/Code/CodeObject.h"
 #include "Support/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -166,7 +167,7 @@ static bool holdsWave(const Capture &TheCapture, size_t Engine) {
   for (size_t Prefix = FirstPrefix;; Prefix *= Growth) {
     RecordCounter Counter;
     Anomalies Found =
-        TheCapture.decode(Engine, Counter, /*KeepTimelines=*/false, Prefix)
+        TheCapture.decode(Engine, Counter, {/*KeepTimelines=*/false, Prefix})
             .Found;
     if (Counter.LongestWave >= TooLongForChance ||
         Counter.Records > Found.count(Anomaly::UnknownToken) +

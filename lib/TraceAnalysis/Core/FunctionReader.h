@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_FUNCTIONREADER_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_FUNCTIONREADER_H
 
-#include "Capture/Program.h"
+#include "sqtt/Capture/Program.h"
 
 namespace sqtt {
 

@@ -154,7 +154,7 @@ static void print(raw_ostream &OS, const DispatchProfile &Data,
        zip(Functions, abbreviateNames(Names, Style.Width - 1)))
     printFunction(OS, Data, *Function, Name, Sources, Style.Width);
   printStrays(OS, Data, Style.Width);
-  if (std::vector<Diagnostic> Diagnostics = Sources.findings();
+  if (std::vector<Diagnostic> Diagnostics = Sources.diagnostics();
       !Diagnostics.empty())
     printDiagnostics(OS << '\n', Diagnostics, Style.Width);
   if (std::vector<std::string> Missing = Sources.absent(SourceAbsence::Missing);
@@ -202,7 +202,7 @@ static void addJson(json::Object &To, const DispatchProfile &Data,
                             {"instructions", std::move(Rows)}};
       });
   if (json::Array *Diagnostics = To.getArray("findings"))
-    for (json::Value &Diagnostic : toJson(Sources.findings()))
+    for (json::Value &Diagnostic : toJson(Sources.diagnostics()))
       Diagnostics->push_back(std::move(Diagnostic));
 }
 

@@ -3,7 +3,8 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERINSTRUCTIONS_H
 #define SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERINSTRUCTIONS_H
 
-#include "Capture/Program.h"
+#include "sqtt/Capture/Program.h"
+#include <mutex>
 
 namespace sqtt {
 

@@ -25,8 +25,9 @@ ClockLags MarkerReader::findLags() {
   MarkerOptions Own;
   Own.OnlyMeasure = true;
   MarkerDecoder Measuring(*this, NoMarkers, Own);
-  TheCapture.decode(Engine, NoRecords, /*KeepTimelines=*/false,
-                    /*Prefix=*/SIZE_MAX, &Measuring);
+  TheCapture.decode(Engine, NoRecords,
+                    {/*KeepTimelines=*/false,
+                     /*MaxBytes=*/SIZE_MAX, &Measuring});
   return Measuring.finish().Lags;
 }
 

@@ -10,6 +10,7 @@
 #include "TraceAnalysis/Markers/MarkerTotalsReport.h"
 #include "TraceAnalysis/Stalls/ProfileReport.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "TraceAnalysis/Memory/SiteInstructions.h"
+#include "Capture/Code/CodeObject.h"
 #include "TraceAnalysis/Memory/RecordRuns.h"
 #include "llvm/ADT/StringSet.h"
 

@@ -5,6 +5,7 @@
 
 #include "TraceAnalysis/Core/CodeModel.h"
 #include "sqtt/Format/AddressSite.h"
+#include <mutex>
 #include <set>
 
 namespace sqtt {

@@ -6,7 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "TraceAnalysis/Occupancy/KernelNeeds.h"
-#include "Capture/KernelDescriptor.h"
+#include "Capture/Code/CodeObject.h"
+#include "Capture/Code/KernelDescriptor.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
