@@ -9,9 +9,9 @@ bool AddressMap::load(const LoadedObject &Object, bool BeforeTrace) {
     return false;
   if (Object.Size == 0)
     return true;
-  Live[Object.Address] = Object;
+  Current[Object.Address] = Object;
   if (BeforeTrace)
-    Initial[Object.Address] = Object;
+    Preloaded[Object.Address] = Object;
   return true;
 }
 
@@ -19,9 +19,9 @@ std::optional<LoadedObject> AddressMap::unload(uint64_t Id) {
   auto Loaded = ById.extract(Id);
   if (!Loaded)
     return std::nullopt;
-  auto It = Live.find(Loaded.mapped().Address);
-  if (It != Live.end() && It->second.Id == Id)
-    Live.erase(It);
+  auto It = Current.find(Loaded.mapped().Address);
+  if (It != Current.end() && It->second.Id == Id)
+    Current.erase(It);
   return Loaded.mapped();
 }
 

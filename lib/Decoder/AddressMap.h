@@ -16,11 +16,14 @@ public:
   bool load(const LoadedObject &Object, bool BeforeTrace);
   std::optional<LoadedObject> unload(uint64_t Id);
 
-  Pc resolve(uint64_t Address) const { return find(Live, Address); }
-  /// An announcement can come after the waves that need it.
-  Pc resolveAgain(Pc Where) const {
-    return Where.Object || Initial.empty() ? Where
-                                           : find(Initial, Where.Address);
+  /// Turns a GPU address into a pc within the object that is loaded there now.
+  Pc resolve(uint64_t Address) const { return find(Current, Address); }
+  /// Resolves a pc that had no object when it was first seen. An object that
+  /// was loaded before the trace began may be announced after the waves that
+  /// ran it.
+  Pc resolveAgain(Pc Inst) const {
+    return Inst.Object || Preloaded.empty() ? Inst
+                                            : find(Preloaded, Inst.Address);
   }
 
 private:
@@ -28,7 +31,7 @@ private:
   static Pc find(const Ranges &ByAddress, uint64_t Address);
 
   std::map<uint64_t, LoadedObject> ById;
-  Ranges Live, Initial;
+  Ranges Current, Preloaded;
 };
 
 } // namespace sqtt

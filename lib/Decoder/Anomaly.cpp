@@ -27,23 +27,24 @@ std::string_view sqtt::nameOf(Anomaly Kind) { return rowOf(Kind).Name; }
 std::string_view sqtt::meaningOf(Anomaly Kind) { return rowOf(Kind).Meaning; }
 Harm sqtt::harmOf(Anomaly Kind) { return rowOf(Kind).Effect; }
 
-void Anomalies::add(Anomaly Kind, const Occurrences &More) {
-  Occurrences &All = Found[Kind];
-  uint64_t Count = All.Count + More.Count;
-  // Waves are worked on in batches, so the first noted need not be the first.
-  if (!All.Count ||
-      std::tie(More.Time, More.Offset) < std::tie(All.Time, All.Offset))
-    All = More;
-  All.Count = Count;
+void Anomalies::add(Anomaly Kind, const Occurrences &Added) {
+  Occurrences &Total = ByKind[Kind];
+  uint64_t Count = Total.Count + Added.Count;
+  // Waves are handled in batches, so an anomaly that is noted later may have
+  // occurred earlier.
+  if (!Total.Count ||
+      std::tie(Added.Time, Added.Offset) < std::tie(Total.Time, Total.Offset))
+    Total = Added;
+  Total.Count = Count;
 }
 
 uint64_t Anomalies::count(Anomaly Kind) const {
-  auto It = Found.find(Kind);
-  return It == Found.end() ? 0 : It->second.Count;
+  auto It = ByKind.find(Kind);
+  return It == ByKind.end() ? 0 : It->second.Count;
 }
 
 bool Anomalies::has(Harm Kind) const {
-  return std::any_of(Found.begin(), Found.end(), [&](const auto &Entry) {
+  return std::any_of(ByKind.begin(), ByKind.end(), [&](const auto &Entry) {
     return harmOf(Entry.first) == Kind;
   });
 }

@@ -1,7 +1,8 @@
 //===- Buffer.cpp - An array that grows without a copy --------------------===//
 //
-// Faults on fresh pages cost as much as decoding what fills them. So a large
-// array has a mapping of its own, in huge pages where the system has them.
+// Page faults on fresh memory cost as much as decoding the records that fill
+// it. So a large array gets a mapping of its own, in huge pages where the
+// system has them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -33,25 +34,25 @@ static void *mapAligned(size_t Bytes) {
 
 void *detail::growBlock(void *Block, size_t &Bytes, size_t Needed) {
   if (Needed <= LargestOnHeap) {
-    size_t Room = std::min(std::max(Needed, 4 * Bytes), LargestOnHeap);
-    void *Grown = std::realloc(Block, Room);
+    size_t NewBytes = std::min(std::max(Needed, 4 * Bytes), LargestOnHeap);
+    void *Grown = std::realloc(Block, NewBytes);
     if (!Grown)
       throw std::bad_alloc();
-    Bytes = Room;
+    Bytes = NewBytes;
     return Grown;
   }
-  size_t Room = (std::max(Needed, Bytes + Bytes / 2) + HugePage - 1) /
-                HugePage * HugePage;
-  void *Grown = mapAligned(Room);
+  size_t NewBytes = (std::max(Needed, Bytes + Bytes / 2) + HugePage - 1) /
+                    HugePage * HugePage;
+  void *Grown = mapAligned(NewBytes);
   if (Bytes <= LargestOnHeap) {
     std::copy_n(static_cast<char *>(Block), Bytes, static_cast<char *>(Grown));
     std::free(Block);
-  } else if (mremap(Block, Bytes, Room, MREMAP_MAYMOVE | MREMAP_FIXED, Grown) ==
-             MAP_FAILED) {
-    munmap(Grown, Room);
+  } else if (mremap(Block, Bytes, NewBytes, MREMAP_MAYMOVE | MREMAP_FIXED,
+                    Grown) == MAP_FAILED) {
+    munmap(Grown, NewBytes);
     throw std::bad_alloc();
   }
-  Bytes = Room;
+  Bytes = NewBytes;
   return Grown;
 }
 

@@ -8,37 +8,38 @@ struct Decoder::Impl {
   Impl(TraceConsumer &Consumer, DecoderOptions Options)
       : Out(Consumer, std::move(Options)) {}
 
-  /// The format is chosen once, when enough of the trace is there to tell it.
+  /// The format is chosen once, when enough of the trace has come to identify
+  /// it.
   uint64_t read(const Window &In) {
-    if (!Chosen && Out.Summary.Problem.empty()) {
+    if (!FormatEngine && Out.Summary.Problem.empty()) {
       if (In.End < IdentityBytes && !In.IsLast)
         return 0;
       TraceIdentity Identity = identifyTrace(In.bytes());
       if (!Identity.Format)
         Out.Summary.Problem = Identity.Problem;
       else if (*Identity.Format == TraceFormat::Gfx9)
-        Chosen = makeGfx9Engine(Identity.HasHeader, Out);
+        FormatEngine = makeGfx9Engine(Identity.HasHeader, Out);
       else
-        Chosen = makeRdnaEngine(*Identity.Format, Out);
+        FormatEngine = makeRdnaEngine(*Identity.Format, Out);
     }
-    return Chosen ? Chosen->read(In) : In.End;
+    return FormatEngine ? FormatEngine->read(In) : In.End;
   }
 
   void finish(const Window &In) {
     read(In);
     Out.Summary.Bytes = In.End;
-    if (!Chosen)
+    if (!FormatEngine)
       return;
-    Chosen->stream().finish(In);
-    Chosen->finish();
+    FormatEngine->stream().finish(In);
+    FormatEngine->finish();
     Out.finish();
-    Out.Summary.EndTime = Chosen->stream().Clock;
-    Out.Summary.ClockBase = Chosen->stream().base();
+    Out.Summary.EndTime = FormatEngine->stream().Clock;
+    Out.Summary.ClockBase = FormatEngine->stream().base();
   }
 
   Output Out;
   ChunkJoiner Joiner;
-  std::unique_ptr<Engine> Chosen;
+  std::unique_ptr<Engine> FormatEngine;
 };
 
 Decoder::Decoder(TraceConsumer &Consumer, DecoderOptions Options)
@@ -59,7 +60,7 @@ TraceSummary sqtt::decodeTrace(Bytes Trace, TraceConsumer &Consumer,
                                DecoderOptions Options) {
   if (!Options.TracedCu && !identifyTrace(Trace).HasHeader)
     Options.TracedCu = guessTracedCu(Trace);
-  Decoder Whole(Consumer, std::move(Options));
-  Whole.feed(Trace);
-  return Whole.finish();
+  Decoder Reader(Consumer, std::move(Options));
+  Reader.feed(Trace);
+  return Reader.finish();
 }

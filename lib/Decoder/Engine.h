@@ -14,11 +14,12 @@ class Engine {
 public:
   Engine(TraceFormat Format, bool HasHeader, Output &Out)
       : Out(Out), Stream(Format, HasHeader, Out.Summary.Found),
-        Registers(Format, Out), Profiler(Format, Out), Running(Format, Out) {}
+        Registers(Format, Out), ProfilerPackets(Format, Out),
+        SlotTracker(Format, Out) {}
   virtual ~Engine() = default;
 
-  /// Decodes all that \p In holds whole, and returns the offset that it
-  /// reached.
+  /// Decodes every token that lies whole in \p In, and returns the offset of
+  /// the first byte that it did not use.
   virtual uint64_t read(const Window &In) = 0;
   /// Hands on what is left, after the last window was read.
   virtual void finish() = 0;
@@ -32,9 +33,9 @@ protected:
   void addEvent(EventKind Kind, const Token &T) {
     Out.add(Event{T.Time, T.offset(), Kind, 0, 0, false, false, {}});
   }
-  void addChange(WaveChange::Kind What, const Token &T, Pc Entry = {}) {
+  void addChange(WaveChange::Kind Kind, const Token &T, Pc Entry = {}) {
     if (Out.Options.Words)
-      Out.add(WaveChange{What, placeOf(T), T.Time, T.offset(), Entry});
+      Out.add(WaveChange{Kind, placeOf(T), T.Time, T.offset(), Entry});
   }
   void addLoss(const Token &T) {
     note(Anomaly::PacketsLost, T);
@@ -58,8 +59,8 @@ protected:
   Output &Out;
   TokenStream Stream;
   ComputeRegisters Registers;
-  UserData Profiler;
-  WaveSlotTracker Running;
+  UserData ProfilerPackets;
+  WaveSlotTracker SlotTracker;
 };
 
 std::unique_ptr<Engine> makeGfx9Engine(bool HasHeader, Output &Out);

@@ -1,9 +1,10 @@
 //===- OpQueues.h - Sort the tokens of a trace by wave ----------*- C++ -*-===//
 //
-// The tokens of many waves come interleaved, in no order that a processor can
-// predict. So they are first dealt out, without a branch, to a short queue for
-// each wave slot. A queue is then applied to its wave in one go, with the
-// wave's state in registers and the regular pattern of one loop.
+// The tokens of many waves are interleaved in an order that the host's branch
+// predictor cannot learn. So they are first sorted, without a branch, into a
+// short queue for each wave slot. A queue is then applied to its wave all at
+// once, while the wave's state stays in registers and its branches follow the
+// regular pattern of the kernel's loop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,7 +17,8 @@
 
 namespace sqtt {
 
-/// An operation on a wave: a time, and 16 bits that each format defines.
+/// An operation on a wave. It holds a time above 16 bits of code, whose meaning
+/// each format defines.
 using WaveOp = uint64_t;
 
 constexpr WaveOp makeOp(int64_t Time, unsigned Code) {
@@ -27,7 +29,7 @@ constexpr int64_t timeOf(WaveOp Op) { return static_cast<int64_t>(Op >> 16); }
 class OpQueues {
 public:
   static constexpr unsigned Count = 64, Length = 1024;
-  /// No slot has this queue, so a Dealer always refuses it.
+  /// No slot has this queue, so a QueueWriter always refuses to push to it.
   static constexpr uint8_t Refused = 62;
 
   OpQueues() {
@@ -55,27 +57,29 @@ public:
   WaveOp *begin(unsigned Queue) { return Ops + Begins[Queue]; }
   WaveOp *end(unsigned Queue) { return Ops + Ends[Queue]; }
 
-  /// Empties a queue. Unless it is to \p Collect, it is full after each push.
+  /// Empties a queue. Unless \p Collect is set, the queue is full after each
+  /// push, so that its operations are handled one at a time.
   void reset(unsigned Queue, bool Collect) {
-    // Queues that fill in step should not meet in one set of the cache.
+    // Queues that fill at the same rate must not compete for one cache set.
     unsigned Skip = Collect ? Queue % 7 * 8 : Length - 1;
     Begins[Queue] = Ends[Queue] = Queue * Length + Skip;
   }
 
 private:
-  friend class Dealer;
+  friend class QueueWriter;
 
   uint32_t Begins[Count], Ends[Count];
   WaveOp Ops[Count * Length];
 };
 
-/// Pushes from a hot loop. A processor does not read the end of a queue while
-/// the address of an earlier store is unknown, and that address depends on the
-/// end of the queue before. So each operation is stored one push late.
-class Dealer {
+/// Pushes operations from a hot loop. The host's processor does not load the
+/// end of a queue while the address of an earlier store is unknown, and that
+/// address depends on the end of the previous queue. So each operation is
+/// stored one push late.
+class QueueWriter {
 public:
-  explicit Dealer(OpQueues &Queues) : Queues(Queues) {}
-  ~Dealer() { flush(); }
+  explicit QueueWriter(OpQueues &Queues) : Queues(Queues) {}
+  ~QueueWriter() { flush(); }
 
   /// Does nothing, and returns false, if that would fill the queue.
   bool tryPush(size_t Queue, WaveOp Op) {
@@ -83,18 +87,20 @@ public:
     if (__builtin_expect((End + 1) % OpQueues::Length == 0, 0))
       return false;
     Queues.Ends[Queue] = End + 1;
-    Queues.Ops[std::exchange(Index, End)] = std::exchange(Held, Op);
+    Queues.Ops[std::exchange(PendingIndex, End)] = std::exchange(PendingOp, Op);
     return true;
   }
-  /// The queues may be read only after this.
-  void flush() { Queues.Ops[std::exchange(Index, Nowhere)] = Held; }
+  /// Stores the last operation. The queues may be read only after this.
+  void flush() {
+    Queues.Ops[std::exchange(PendingIndex, SpareIndex)] = PendingOp;
+  }
 
 private:
-  static constexpr size_t Nowhere =
+  static constexpr size_t SpareIndex =
       size_t(OpQueues::Refused) * OpQueues::Length;
   OpQueues &Queues;
-  size_t Index = Nowhere;
-  WaveOp Held = 0;
+  size_t PendingIndex = SpareIndex;
+  WaveOp PendingOp = 0;
 };
 
 } // namespace sqtt

@@ -5,9 +5,9 @@
 using namespace sqtt;
 
 template <typename List, typename T>
-void Output::flush(List &Records, void (TraceConsumer::*Take)(Batch<T>)) {
+void Output::flush(List &Records, void (TraceConsumer::*Callback)(Batch<T>)) {
   if (!Records.empty())
-    (Consumer.*Take)({Records.data(), Records.size()});
+    (Consumer.*Callback)({Records.data(), Records.size()});
   Records.clear();
 }
 
@@ -21,8 +21,8 @@ void Output::begin(const TraceHeader &Header) {
 
 void Output::add(Wave &W) {
   W.Entry = Objects.resolveAgain(W.Entry);
-  for (Anchor &Known : W.Anchors)
-    Known.Where = Objects.resolveAgain(Known.Where);
+  for (Anchor &PcAnchor : W.Anchors)
+    PcAnchor.Where = Objects.resolveAgain(PcAnchor.Where);
   if (!Options.KeepTimelines)
     W.Timeline.clear();
   if (Stitching)
@@ -46,7 +46,8 @@ void Output::flushOccupancy() {
   flush(Occupancies, &TraceConsumer::onOccupancy);
 }
 
-// A dispatch whose code object is not known yet waits, as do those after it.
+// A dispatch whose code object is not known yet is held back, and so are the
+// dispatches after it.
 void Output::add(const Dispatch &Record) {
   constexpr size_t MaxWaiting = 1024;
   Dispatches.push_back(Record);

@@ -5,6 +5,7 @@
 
 #include "Decoder/AddressMap.h"
 #include "Decoder/Hot.h"
+#include "Decoder/TimingPolicy.h"
 #include "sqtt/Decoder/Decoder.h"
 
 namespace sqtt {
@@ -15,15 +16,16 @@ public:
   static constexpr size_t BatchSize = 65536;
 
   Output(TraceConsumer &Consumer, DecoderOptions Options)
-      : Options(std::move(Options)), Consumer(Consumer) {}
+      : Options(std::move(Options)),
+        Policy(TimingPolicy::of(this->Options.Rules)), Consumer(Consumer) {}
 
   void begin(const TraceHeader &Header);
   void add(Wave &W);
   void add(const Occupancy &Record);
   void add(const Dispatch &Record);
   void add(const Event &Record) { Consumer.onEvent(Record); }
-  /// A record that was built elsewhere and copied here whole would stall on the
-  /// stores of its small fields.
+  /// This takes the record by value and is inlined. Copying a record that was
+  /// built in memory elsewhere would stall on the stores of its small fields.
   SQTT_INLINE void add(ShaderData Record) {
     if (Words.size() == BatchSize)
       flushWords();
@@ -35,11 +37,11 @@ public:
   }
   /// Returns false if that id is loaded already.
   bool load(const LoadedObject &Object, bool BeforeTrace);
-  /// Room for that many records, which the caller fills.
+  /// Makes room for \p Count records, which the caller fills.
   OtherSimdInstruction *addOtherSimd(size_t Count);
   void add(const ClockPair &Record);
   void add(Batch<CounterSample> Records) { Consumer.onCounters(Records); }
-  /// The latest clock pair, which may still be changed, or null.
+  /// Returns the latest clock pair, which may still be changed, or null.
   ClockPair *latestClockPair() {
     return ClockPairs.empty() ? nullptr : &ClockPairs.back();
   }
@@ -54,6 +56,7 @@ public:
   }
 
   const DecoderOptions Options;
+  const TimingPolicy Policy;
   TraceSummary Summary;
   AddressMap Objects;
 
@@ -65,7 +68,7 @@ private:
   WordConsumer *passWords();
 
   template <typename List, typename T>
-  void flush(List &Records, void (TraceConsumer::*Take)(Batch<T>));
+  void flush(List &Records, void (TraceConsumer::*Callback)(Batch<T>));
 
   TraceConsumer &Consumer;
   std::optional<Stitcher> Stitching;
@@ -73,7 +76,7 @@ private:
   bool OccupancyIsSorted = true;
   std::vector<Dispatch> Dispatches;
   std::vector<ShaderData> Words;
-  /// Those of them that the WordConsumer has had.
+  /// The number of `Words` that the WordConsumer has already received.
   size_t PassedWords = 0;
   Buffer<OtherSimdInstruction> OtherSimd;
   std::vector<ClockPair> ClockPairs;

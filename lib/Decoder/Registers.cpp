@@ -13,9 +13,10 @@ void ComputeRegisters::write(const RegisterWrite &Write) {
     Values[Write.pipeIndex()][Write.Address] = Write.Data;
 }
 
-Pc ComputeRegisters::entry(const Launch &By) const {
-  const uint32_t *Own = Values[By.Me * 4 + By.Pipe];
-  uint64_t Address = (uint64_t(Own[ProgramHigh]) << 32 | Own[ProgramLow]) << 8;
+Pc ComputeRegisters::entry(const Launch &Launcher) const {
+  const uint32_t *Regs = Values[Launcher.Me * 4 + Launcher.Pipe];
+  uint64_t Address = (uint64_t(Regs[ProgramHigh]) << 32 | Regs[ProgramLow])
+                     << 8;
   return Out.Objects.resolve(Address & ((uint64_t(1) << 48) - 1));
 }
 
@@ -39,7 +40,7 @@ uint32_t ComputeRegisters::ldsUnit() const {
 void ComputeRegisters::dispatch(const RegisterWrite &Initiator) {
   if (!(Initiator.Data & 1))
     return;
-  const uint32_t *Own = Values[Initiator.pipeIndex()];
+  const uint32_t *Regs = Values[Initiator.pipeIndex()];
   Dispatch Record;
   Record.Time = Initiator.Time;
   Record.Offset = Initiator.Offset;
@@ -47,21 +48,21 @@ void ComputeRegisters::dispatch(const RegisterWrite &Initiator) {
   Record.Pipe = Initiator.Pipe;
   Record.Entry = entry({Initiator.Me, Initiator.Pipe});
   for (unsigned Axis = 0; Axis < 3; ++Axis)
-    Record.WorkgroupSize[Axis] = bits(Own[NumThreadX + Axis], 15, 0);
+    Record.WorkgroupSize[Axis] = bits(Regs[NumThreadX + Axis], 15, 0);
   bool HasModes = Format != TraceFormat::Gfx9 && Format != TraceFormat::Gfx1250;
   bool IsWave32 =
       HasModes ? bits(Initiator.Data, 15, 15) : Format == TraceFormat::Gfx1250;
   Record.WaveSize = IsWave32 ? 32 : 64;
-  Record.IsCuMode = HasModes && !bits(Own[Resources1], 29, 29);
-  Record.Vgprs = vgprUnit(IsWave32) * (bits(Own[Resources1], 5, 0) + 1);
+  Record.IsCuMode = HasModes && !bits(Regs[Resources1], 29, 29);
+  Record.Vgprs = vgprUnit(IsWave32) * (bits(Regs[Resources1], 5, 0) + 1);
   Record.Sgprs = Format == TraceFormat::Gfx9
-                     ? 16 * (bits(Own[Resources1], 9, 7) + 1)
+                     ? 16 * (bits(Regs[Resources1], 9, 7) + 1)
                      : 128;
-  Record.UserSgprs = bits(Own[Resources2], 5, 1);
-  Record.LdsBytes = ldsUnit() * bits(Own[Resources2], 23, 15);
+  Record.UserSgprs = bits(Regs[Resources2], 5, 1);
+  Record.LdsBytes = ldsUnit() * bits(Regs[Resources2], 23, 15);
   Record.InvalidatesScalarCache = bits(Initiator.Data, 10, 10);
   Record.InvalidatesVectorCache = bits(Initiator.Data, 11, 11);
   Record.RestoresContext = bits(Initiator.Data, 14, 14);
-  Record.UsesScratch = bits(Own[Resources2], 0, 0);
+  Record.UsesScratch = bits(Regs[Resources2], 0, 0);
   Out.add(Record);
 }

@@ -7,7 +7,7 @@
 
 namespace sqtt {
 
-/// A write by the command processor, as every format reduces to.
+/// A write to a register by the command processor, in any format.
 struct RegisterWrite {
   int64_t Time = 0;
   uint64_t Offset = 0;
@@ -29,8 +29,8 @@ enum ComputeRegister : uint8_t {
   ProgramHigh = 0x0D,
   Resources1 = 0x12,
   Resources2 = 0x13,
-  /// On gfx9, a write to it reports an event.
-  Nowhere = 0x7F,
+  /// On gfx9, a write to this register reports an event.
+  EventReport = 0x7F,
 };
 
 /// The compute registers of each pipe.
@@ -42,8 +42,8 @@ public:
   void write(const RegisterWrite &Write);
   /// Reports the dispatch that \p Initiator starts, if it starts one.
   void dispatch(const RegisterWrite &Initiator);
-  /// Where the waves of a pipe begin.
-  Pc entry(const Launch &By) const;
+  /// Returns the pc at which the waves of a pipe begin.
+  Pc entry(const Launch &Launcher) const;
 
   /// gfx9: the header says MI350.
   bool HasLargeLdsUnit = false;

@@ -21,13 +21,13 @@ void UserData::enable() {
 void UserData::packetWord(const RegisterWrite &Write) {
   uint32_t Word = Write.Data;
   if (!IsEnabled && Word == EnableWord) {
-    Awaited.reset();
+    NextField.reset();
     PairBeforeEnabling.reset();
     ClockWordsLeft = 0;
     enable();
     return;
   }
-  if (std::optional<uint8_t> Type = std::exchange(Awaited, std::nullopt)) {
+  if (std::optional<uint8_t> Type = std::exchange(NextField, std::nullopt)) {
     if (*Type == Flags) {
       loadOrUnload(Write);
     } else if (*Type < NoValue) {
@@ -39,7 +39,7 @@ void UserData::packetWord(const RegisterWrite &Write) {
   uint32_t Op = Word & 0xFF, Type = Word >> 8 & 0xF, Extra = Word >> 12;
   if (Op == CodeObject && Extra == 0) {
     if (Type != NoValue)
-      Awaited = Type;
+      NextField = Type;
     return;
   }
   StagedInARow = 0;
@@ -50,34 +50,35 @@ void UserData::packetWord(const RegisterWrite &Write) {
 }
 
 void UserData::loadOrUnload(const RegisterWrite &Write) {
-  // Some profilers send the enabling word to only one engine of each XCC. No
-  // driver's markers look like a whole load packet.
-  constexpr unsigned Whole =
+  // Some profilers send the enabling word to only one engine of each XCC. A
+  // whole load packet enables the protocol too, since no driver's markers look
+  // like one.
+  constexpr unsigned AllFields =
       1 << SizeLow | 1 << SizeHigh | 1 << AddressLow | 1 << AddressHigh;
-  if ((std::exchange(StagedInARow, 0) & Whole) == Whole && !IsEnabled)
+  if ((std::exchange(StagedInARow, 0) & AllFields) == AllFields && !IsEnabled)
     enable();
   if (!IsEnabled)
     return;
 
-  const uint32_t *Own = Staged[Write.pipeIndex()];
+  const uint32_t *Fields = Staged[Write.pipeIndex()];
   auto Join = [&](ObjectField High, ObjectField Low) {
-    return uint64_t(Own[High]) << 32 | Own[Low];
+    return uint64_t(Fields[High]) << 32 | Fields[Low];
   };
   Event Record = Write.event(EventKind::CodeObjectLoad);
   Record.IsPerPipe = Format == TraceFormat::Gfx9;
   LoadedObject &Object = Record.Object;
   Object.Id = Write.Data >> 2 ? Write.Data >> 2 : Join(IdHigh, IdLow);
   if (Write.Data & 1) {
-    std::optional<LoadedObject> Gone = Out.Objects.unload(Object.Id);
-    if (!Gone)
+    std::optional<LoadedObject> Unloaded = Out.Objects.unload(Object.Id);
+    if (!Unloaded)
       return;
     Record.Kind = EventKind::CodeObjectUnload;
-    Object = *Gone;
+    Object = *Unloaded;
   } else {
     Object.Address = Join(AddressHigh, AddressLow);
     // rocprofv2 sends the low half twice.
-    Object.Size =
-        Own[SizeHigh] == Own[SizeLow] ? Own[SizeLow] : Join(SizeHigh, SizeLow);
+    Object.Size = Fields[SizeHigh] == Fields[SizeLow] ? Fields[SizeLow]
+                                                      : Join(SizeHigh, SizeLow);
     if (!Out.load(Object, Write.Data & 2))
       return;
   }
@@ -87,8 +88,7 @@ void UserData::loadOrUnload(const RegisterWrite &Write) {
 void UserData::clockWord(const RegisterWrite &Write) {
   uint32_t Word = Write.Data;
   if (ClockWordsLeft == 0) {
-    bool OnlyPlainPacket =
-        !IsEnabled || Out.Options.Rules == TimingRules::Amd016;
+    bool OnlyPlainPacket = !IsEnabled || Out.Policy.IgnoresShortClockPackets;
     if (OnlyPlainPacket && Word != header(ClockReading))
       return;
     ClockOpcode = Word & 0xFF;

@@ -62,10 +62,11 @@ private:
   Output &Out;
   bool IsEnabled = false;
 
-  /// The field whose value the next word is.
-  std::optional<uint8_t> Awaited;
+  /// The field whose value is the next word.
+  std::optional<uint8_t> NextField;
   uint32_t Staged[RegisterWrite::PipeCount][user_data::NoValue] = {};
-  /// A bit for each field that was staged since the last foreign word.
+  /// One bit for each field that was staged since the last word of another
+  /// kind.
   unsigned StagedInARow = 0;
 
   uint8_t ClockOpcode = 0;

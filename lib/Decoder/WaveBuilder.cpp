@@ -4,25 +4,25 @@
 
 using namespace sqtt;
 
-void WaveBuilder::open(int64_t Time, uint64_t Offset, Place Where) {
+void WaveBuilder::open(int64_t Time, uint64_t Offset, Place Slot) {
   Wave Fresh;
   Fresh.Instructions.swap(W.Instructions);
   Fresh.Timeline.swap(W.Timeline);
   Fresh.Instructions.clear();
   Fresh.Timeline.clear();
-  Fresh.Where = Where;
+  Fresh.Where = Slot;
   Fresh.Begin = Fresh.End = Time;
   Fresh.Offset = Offset;
   W = std::move(Fresh);
   State = WaveState::Idle;
-  Mark = Written = 0;
+  StateEnd = WrittenEnd = 0;
   FirstOpenAnchor = 0;
   IsPresent = true;
 }
 
-void WaveBuilder::setLaunch(Pc Entry, const Launch &By) {
+void WaveBuilder::setLaunch(Pc Entry, const Launch &Launcher) {
   W.HasStart = true;
-  W.By = By;
+  W.By = Launcher;
   W.Entry = Entry;
   if (Entry.isKnown())
     W.Anchors.push_back({0, Entry});
@@ -40,11 +40,12 @@ void WaveBuilder::deliver() {
   }
 }
 
-// The target of a jump may come after the wave's end, and so may the
-// announcement of its code. Such a wave waits until its slot is used again.
+// The target of a jump may arrive after the wave's end, and so may the
+// announcement of its code object. Such a wave is held until its slot is used
+// again.
 void WaveBuilder::deliverIfComplete() {
-  auto IsResolved = [&](const Anchor &Known) {
-    return Out.Objects.resolveAgain(Known.Where).Object != 0;
+  auto IsResolved = [&](const Anchor &Target) {
+    return Out.Objects.resolveAgain(Target.Where).Object != 0;
   };
   if (IsPresent && W.HasEnd && FirstOpenAnchor == W.Anchors.size() &&
       (W.Anchors.empty() || IsResolved(W.Anchors.front())))

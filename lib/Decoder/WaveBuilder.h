@@ -9,42 +9,44 @@
 
 namespace sqtt {
 
-/// The end of a timeline that is not empty and has room. It is WaveBuilder's
-/// way of writing states, without the checks and small enough to stay in
-/// registers.
+/// Appends to a timeline that is not empty and has room. It does what
+/// WaveBuilder::enter() does without the checks, and is small enough to stay in
+/// registers. Its members mean the same as those of WaveBuilder.
 struct StateWriter {
-  StateSpan *Last;
+  StateSpan *LastSpan;
   WaveState State;
-  int64_t Mark, Written;
+  int64_t StateEnd, WrittenEnd;
 
-  void settle() {
-    if (Mark <= Written)
+  void writeState() {
+    if (StateEnd <= WrittenEnd)
       return;
-    auto Cycles = static_cast<int32_t>(Mark - std::exchange(Written, Mark));
-    if (Last->State == State)
-      Last->Cycles += Cycles;
+    auto Cycles =
+        static_cast<int32_t>(StateEnd - std::exchange(WrittenEnd, StateEnd));
+    if (LastSpan->State == State)
+      LastSpan->Cycles += Cycles;
     else
-      *++Last = {State, Cycles};
+      *++LastSpan = {State, Cycles};
   }
   /// \p Next must not be the present state.
   void change(WaveState Next, int64_t Time) {
-    Mark = std::max(Mark, Time);
-    settle();
+    StateEnd = std::max(StateEnd, Time);
+    writeState();
     State = Next;
   }
 };
 
-/// The wave in one slot of a traced SIMD. Times count from the wave's begin.
+/// Builds the wave in one slot of a traced SIMD. Its times count from the
+/// wave's beginning.
 class WaveBuilder {
 public:
   explicit WaveBuilder(Output &Out) : Out(Out) {}
 
   /// Whether there is a wave that has not ended.
   bool isRunning() const { return IsPresent && !W.HasEnd; }
-  /// Whether there is one that was not handed on.
+  /// Whether there is a wave that was not yet handed on.
   bool isPresent() const { return IsPresent; }
 
-  /// Gives the oldest of the jumps that wait for their target its address.
+  /// Gives \p Address to the oldest jump that still waits for its target.
   void setTarget(uint64_t Address);
   /// Notes that tokens may be missing here.
   void markGap();
@@ -52,10 +54,10 @@ public:
   void deliverIfComplete();
 
 protected:
-  void open(int64_t Time, uint64_t Offset, Place Where);
-  void setLaunch(Pc Entry, const Launch &By);
+  void open(int64_t Time, uint64_t Offset, Place Slot);
+  void setLaunch(Pc Entry, const Launch &Launcher);
   void deliver();
-  /// Makes room for what \p Count operations can add.
+  /// Makes room for all that \p Count operations can add.
   void prepare(size_t Count);
 
   void awaitTarget(size_t Index);
@@ -64,18 +66,17 @@ protected:
   void erase(size_t Index);
   void note(Anomaly Kind, int64_t Time) { Out.note(Kind, W, Time); }
 
-  /// The time up to `Mark` belongs to the present state. Only the part up to
-  /// `Written` is in the timeline, so a run of issues does not touch it.
+  /// Enters the state \p Next at \p Time.
   void enter(WaveState Next, int64_t Time) {
-    Mark = std::max(Mark, Time);
+    StateEnd = std::max(StateEnd, Time);
     if (Next != State)
-      settle();
+      writeState();
     State = Next;
   }
-  void settle() {
-    if (Mark <= Written)
+  void writeState() {
+    if (StateEnd <= WrittenEnd)
       return;
-    int64_t Cycles = Mark - std::exchange(Written, Mark);
+    int64_t Cycles = StateEnd - std::exchange(WrittenEnd, StateEnd);
     if (!W.Timeline.empty() && W.Timeline.back().State == State)
       W.Timeline.back().Cycles = saturate(W.Timeline.back().Cycles + Cycles);
     else
@@ -88,30 +89,38 @@ protected:
     return std::clamp<int64_t>(Cycles, 0, INT32_MAX);
   }
 
-  /// Whether a pen may be used for operations up to \p Op, which is so if they
-  /// are too close to \p Oldest for any stall or state to overflow.
-  bool isTame(WaveOp Op, int64_t Oldest) const {
+  /// Returns whether the fast path may apply the operations up to \p Op. That
+  /// is so if they are too close to \p Oldest for any stall or state to
+  /// overflow.
+  bool canUseFastPath(WaveOp Op, int64_t Oldest) const {
     return !Out.Options.AvoidFastPaths && !W.Timeline.empty() &&
            W.Timeline.back().Cycles < INT32_MAX / 2 &&
-           std::max(timeOf(Op) - W.Begin, Mark) - std::min(Oldest, Written) <
+           std::max(timeOf(Op) - W.Begin, StateEnd) -
+                   std::min(Oldest, WrittenEnd) <
                Instruction::MaxShortStall / 2;
   }
-  StateWriter takePen() { return {&W.Timeline.back(), State, Mark, Written}; }
-  void putBack(const StateWriter &Pen) {
-    W.Timeline.resize(Pen.Last + 1 - W.Timeline.data());
-    State = Pen.State;
-    Mark = Pen.Mark;
-    Written = Pen.Written;
+  StateWriter beginStates() {
+    return {&W.Timeline.back(), State, StateEnd, WrittenEnd};
+  }
+  void endStates(const StateWriter &States) {
+    W.Timeline.resize(States.LastSpan + 1 - W.Timeline.data());
+    State = States.State;
+    StateEnd = States.StateEnd;
+    WrittenEnd = States.WrittenEnd;
   }
 
   Output &Out;
   Wave W;
   WaveState State = WaveState::Idle;
-  int64_t Mark = 0, Written = 0;
+  /// The present state lasts at least until `StateEnd`. The timeline holds it
+  /// only up to `WrittenEnd`, so that a run of issues does not touch the
+  /// timeline.
+  int64_t StateEnd = 0, WrittenEnd = 0;
 
 private:
   bool IsPresent = false;
-  /// The first of the anchors at the end of the list that have no pc yet.
+  /// The index of the first anchor that has no pc yet. All after it lack one
+  /// too.
   size_t FirstOpenAnchor = 0;
 };
 

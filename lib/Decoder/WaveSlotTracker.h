@@ -8,7 +8,7 @@
 
 namespace sqtt {
 
-/// The place that a start, end or shader-data token names.
+/// Returns the place that a start, end or shader-data token names.
 inline Place placeOf(const Token &T) {
   uint64_t Cu = T.Layout->has(Field::Cu) ? T[Field::Cu]
                                          : T[Field::Sa] << 7 | T[Field::Wgp];
@@ -16,34 +16,34 @@ inline Place placeOf(const Token &T) {
           static_cast<uint8_t>(T[Field::Slot])};
 }
 
-/// Makes the occupancy records. Whatever tokens were lost, a place never starts
-/// twice without an end between.
+/// Makes the occupancy records. Whatever tokens were lost, they never show two
+/// starts in one slot without an end between them.
 class WaveSlotTracker {
 public:
   WaveSlotTracker(TraceFormat Format, Output &Out) : Format(Format), Out(Out) {}
 
-  void start(const Token &T, Pc Entry, const Launch &By);
+  void start(const Token &T, Pc Entry, const Launch &Launcher);
   void end(const Token &T);
-  /// A context switch, from gfx10 on.
-  void save(const Token &T, const Launch &By);
-  void restore(const Token &T, const Launch &By);
-  /// On gfx9 it shows as a start, at a place that may be running.
-  void switchContext(const Token &T, Pc Entry, const Launch &By);
+  /// From gfx10 on, a context switch has a token for each direction.
+  void save(const Token &T, const Launch &Launcher);
+  void restore(const Token &T, const Launch &Launcher);
+  /// On gfx9 a context switch shows as a start, in a slot that may be running.
+  void switchContext(const Token &T, Pc Entry, const Launch &Launcher);
   void finish(uint64_t Offset, int64_t Time);
 
 private:
-  struct Resident {
+  struct SlotState {
     Pc Entry;
     /// When a wave last started or ended here.
-    int64_t Since = 0;
+    int64_t LastChange = 0;
     bool IsRunning = false, IsSaved = false;
   };
-  Resident &at(const Token &T);
+  SlotState &slotOf(const Token &T);
 
   TraceFormat Format;
   Output &Out;
-  /// By shader array and unit; each is filled on first use.
-  std::vector<Resident> Units[32];
+  /// The slots of each unit. A unit's are allocated on first use.
+  std::vector<SlotState> Units[32];
 };
 
 } // namespace sqtt

@@ -1,7 +1,7 @@
 //===- Assembler.cpp - Text to a trace ------------------------------------===//
 //
-// Each line is parsed once, into a step that writes it. So the size of the
-// trace is known, and can be refused, before any of it is written.
+// Each line is parsed once, into an action that writes its tokens. So the size
+// of the trace is known, and can be refused, before any of it is written.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,22 +17,23 @@ using namespace sqtt;
 
 namespace {
 
-using Step = std::function<void(TraceWriter &)>;
+using Action = std::function<void(TraceWriter &)>;
 
 /// The lines between `.repeat` and `.end`, or those of the whole text.
 struct Block {
-  /// How often it runs, alone and with the blocks round it.
+  /// How often the block repeats, and that count times those of the blocks
+  /// around it.
   uint64_t Count = 1, TotalCount = 1;
-  std::vector<Step> Steps;
+  std::vector<Action> Actions;
 
   void operator()(TraceWriter &Writer) const {
     for (uint64_t I = 0; I < Count; ++I)
-      for (const Step &Next : Steps)
-        Next(Writer);
+      for (const Action &Write : Actions)
+        Write(Writer);
   }
 };
 
-/// The words of a line after its first: `name=value` pairs, and the others.
+/// The words of a line after its first: `name=value` pairs, and plain words.
 struct Arguments {
   std::vector<std::pair<std::string_view, std::string_view>> Named;
   std::vector<std::string_view> Plain;
@@ -53,7 +54,7 @@ private:
   void parseRun();
   void beginBlock(uint64_t Count);
   void endBlock();
-  void add(uint64_t Tokens, Step Write);
+  void add(uint64_t Tokens, Action Write);
 
   uint64_t number(std::string_view Word, uint64_t Max = UINT64_MAX);
   /// Takes the next plain argument, or a named one.
@@ -68,7 +69,7 @@ private:
   uint64_t TokenCount = 0;
   const TokenSet *Set = nullptr;
   std::vector<Block> Blocks = std::vector<Block>(1);
-  Arguments Given;
+  Arguments Args;
   AssembledTrace Result;
 };
 
@@ -104,28 +105,28 @@ uint64_t Assembler::number(std::string_view Word, uint64_t Max) {
 }
 
 uint64_t Assembler::take(uint64_t Max) {
-  if (Given.Plain.empty())
+  if (Args.Plain.empty())
     return number("");
-  uint64_t Value = number(Given.Plain.front(), Max);
-  Given.Plain.erase(Given.Plain.begin());
+  uint64_t Value = number(Args.Plain.front(), Max);
+  Args.Plain.erase(Args.Plain.begin());
   return Value;
 }
 
 uint64_t Assembler::take(std::string_view Name, std::optional<uint64_t> Default,
                          uint64_t Max) {
-  auto It = std::find_if(Given.Named.begin(), Given.Named.end(),
+  auto It = std::find_if(Args.Named.begin(), Args.Named.end(),
                          [&](const auto &Pair) { return Pair.first == Name; });
-  if (It == Given.Named.end()) {
+  if (It == Args.Named.end()) {
     if (!Default)
       fail("the argument ", Name, " is missing");
     return Default.value_or(0);
   }
   uint64_t Value = number(It->second, Max);
-  Given.Named.erase(It);
+  Args.Named.erase(It);
   return Value;
 }
 
-void Assembler::add(uint64_t Tokens, Step Write) {
+void Assembler::add(uint64_t Tokens, Action Write) {
   uint64_t Total = 0;
   if (__builtin_mul_overflow(Tokens, Blocks.back().TotalCount, &Total) ||
       Total > MaxTokens - TokenCount)
@@ -133,7 +134,7 @@ void Assembler::add(uint64_t Tokens, Step Write) {
          " tokens");
   else
     TokenCount += Total;
-  Blocks.back().Steps.push_back(std::move(Write));
+  Blocks.back().Actions.push_back(std::move(Write));
 }
 
 void Assembler::beginBlock(uint64_t Count) {
@@ -154,20 +155,20 @@ void Assembler::endBlock() {
 }
 
 void Assembler::parseFormat() {
-  std::string Name(Given.Plain.empty() ? "" : Given.Plain.back());
+  std::string Name(Args.Plain.empty() ? "" : Args.Plain.back());
   for (char &Letter : Name)
     Letter = static_cast<char>(std::tolower(static_cast<uint8_t>(Letter)));
   std::optional<TraceFormat> Format = traceFormatOf(Name);
-  for (const TokenSet &Known : TokenSets)
-    if (nameOf(Known.format()) == Name)
-      Format = Known.format();
+  for (const TokenSet &Tokens : TokenSets)
+    if (nameOf(Tokens.format()) == Name)
+      Format = Tokens.format();
   if (Set)
     return fail("the format was given already; a text holds one engine, which "
                 "sqtt dump --engine chooses");
   if (!Format)
     return fail("unknown format ", Name,
                 "; give gfx9, gfx10, gfx11, gfx12, gfx1250 or a processor");
-  Given.Plain.pop_back();
+  Args.Plain.pop_back();
   Set = &TokenSet::of(*Format);
 }
 
@@ -176,28 +177,30 @@ void Assembler::setField(Token &T, std::string_view Name,
   if (Name == "rest" || Name == "rest_high") {
     bool IsHigh = Name != "rest";
     int Width = std::clamp(T.Layout->Bits - (IsHigh ? 64 : 0), 0, 64);
-    Token More{T.Layout};
-    (IsHigh ? More.High : More.Low) =
+    Token Extra{T.Layout};
+    (IsHigh ? Extra.High : Extra.Low) =
         number(Value, Width == 64 ? UINT64_MAX : (uint64_t(1) << Width) - 1);
-    if (Token Free = unnamedBits(More);
-        Free.Low != More.Low || Free.High != More.High)
+    if (Token Unnamed = unnamedBits(Extra);
+        Unnamed.Low != Extra.Low || Unnamed.High != Extra.High)
       fail("", Name, " has bits that belong to a field or to the prefix");
-    T.Low |= More.Low;
-    T.High |= More.High;
+    T.Low |= Extra.Low;
+    T.High |= Extra.High;
     return;
   }
-  std::string Known;
-  for (const Field *Which = T.Layout->Fields; *Which != Field::None; ++Which) {
-    if (nameOf(*Which) == Name) {
+  std::string FieldNames;
+  for (const Field *FieldId = T.Layout->Fields; *FieldId != Field::None;
+       ++FieldId) {
+    if (nameOf(*FieldId) == Name) {
       std::optional<uint64_t> Named =
-          parseValueName(Set->format(), T, *Which, Value);
-      T.set(*Which, Named ? *Named : number(Value, (*T.Layout)[*Which].mask()));
+          parseValueName(Set->format(), T, *FieldId, Value);
+      T.set(*FieldId,
+            Named ? *Named : number(Value, (*T.Layout)[*FieldId].mask()));
       return;
     }
-    Known.append(" ").append(nameOf(*Which));
+    FieldNames.append(" ").append(nameOf(*FieldId));
   }
   fail("this token has no field ", Name,
-       Known.empty() ? "" : "; it has:" + Known);
+       FieldNames.empty() ? "" : "; it has:" + FieldNames);
 }
 
 void Assembler::parseToken(std::string_view Name) {
@@ -205,11 +208,11 @@ void Assembler::parseToken(std::string_view Name) {
   if (!Layout)
     return fail(std::string(nameOf(Set->format())) + " has no token ", Name);
   Token T = Set->blank(*Layout);
-  for (auto [Key, Value] : std::exchange(Given.Named, {}))
+  for (auto [Key, Value] : std::exchange(Args.Named, {}))
     setField(T, Key, Value);
   uint64_t Count = 1;
-  if (!Given.Plain.empty() && Given.Plain.front()[0] == '*') {
-    Given.Plain.front().remove_prefix(1);
+  if (!Args.Plain.empty() && Args.Plain.front()[0] == '*') {
+    Args.Plain.front().remove_prefix(1);
     Count = take();
   }
   if (T.kind() == TokenKind::Header)
@@ -222,17 +225,17 @@ void Assembler::parseToken(std::string_view Name) {
 
 void Assembler::parseRun() {
   bool IsGfx9 = Set->format() == TraceFormat::Gfx9;
-  Place Where{
+  Place Slot{
       0, static_cast<uint8_t>(IsGfx9 ? take("simd", 0, 3) : 0),
       static_cast<uint8_t>(take("slot", 0, IsGfx9 ? Gfx9Slots - 1 : 31))};
   uint64_t MaxOpcode = (*Set->find(TokenKind::Inst))[Field::Op].mask() & 0xFF;
-  for (std::string_view Word : std::exchange(Given.Plain, {})) {
+  for (std::string_view Word : std::exchange(Args.Plain, {})) {
     std::optional<uint8_t> Opcode = findOpcode(Set->format(), Word);
     if (!Opcode && Word[0] >= '0' && Word[0] <= '9')
       Opcode = number(Word, MaxOpcode);
     else if (!Opcode && Word != "immed")
       fail(std::string(nameOf(Set->format())) + " has no opcode ", Word);
-    add(3, [=](TraceWriter &Writer) { Writer.instruction(Where, Opcode); });
+    add(3, [=](TraceWriter &Writer) { Writer.instruction(Slot, Opcode); });
   }
 }
 
@@ -259,7 +262,7 @@ void Assembler::parseDirective(std::string_view Name) {
   } else if (Name == ".enable") {
     add(1, [](TraceWriter &Writer) { Writer.userData(user_data::EnableWord); });
   } else if (Name == ".userdata") {
-    for (std::string_view Word : std::exchange(Given.Plain, {}))
+    for (std::string_view Word : std::exchange(Args.Plain, {}))
       add(1, [Value = number(Word, UINT32_MAX)](TraceWriter &Writer) {
         Writer.userData(Value);
       });
@@ -286,20 +289,21 @@ void Assembler::parseDirective(std::string_view Name) {
 }
 
 void Assembler::parseLine(std::string_view Line) {
-  constexpr std::string_view Gaps = " \t\r";
+  constexpr std::string_view Blanks = " \t\r";
   Line = Line.substr(0, Line.find('#'));
   std::string_view Name;
-  Given = {};
-  for (size_t At = Line.find_first_not_of(Gaps);
-       At != std::string_view::npos;) {
-    std::string_view Word = Line.substr(At, Line.find_first_of(Gaps, At) - At);
-    At = Line.find_first_not_of(Gaps, At + Word.size());
+  Args = {};
+  for (size_t Position = Line.find_first_not_of(Blanks);
+       Position != std::string_view::npos;) {
+    std::string_view Word =
+        Line.substr(Position, Line.find_first_of(Blanks, Position) - Position);
+    Position = Line.find_first_not_of(Blanks, Position + Word.size());
     if (size_t Equals = Word.find('='); Name.empty())
       Name = Word;
     else if (Equals == std::string_view::npos)
-      Given.Plain.push_back(Word);
+      Args.Plain.push_back(Word);
     else
-      Given.Named.emplace_back(Word.substr(0, Equals), Word.substr(Equals + 1));
+      Args.Named.emplace_back(Word.substr(0, Equals), Word.substr(Equals + 1));
   }
   if (Name.empty())
     return;
@@ -311,10 +315,10 @@ void Assembler::parseLine(std::string_view Line) {
     parseDirective(Name);
   else
     parseToken(Name);
-  if (!Given.Plain.empty())
-    fail("unexpected ", Given.Plain.front());
-  if (!Given.Named.empty())
-    fail("unexpected argument ", Given.Named.front().first);
+  if (!Args.Plain.empty())
+    fail("unexpected ", Args.Plain.front());
+  if (!Args.Named.empty())
+    fail("unexpected argument ", Args.Named.front().first);
 }
 
 AssembledTrace Assembler::run(std::string_view Text) {

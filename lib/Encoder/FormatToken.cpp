@@ -8,19 +8,19 @@
 using namespace sqtt;
 
 std::string_view sqtt::valueName(TraceFormat Format, const Token &T,
-                                 Field Which) {
+                                 Field FieldId) {
   constexpr std::string_view MiscKinds[] = {
       "time",        "time_reset", "packet_lost",  "surface_sync",
       "stall_begin", "stall_end",  "save_context", "shoot_down"};
   constexpr std::string_view IssueCodes[] = {"none", "stall", "inst", "immed"};
-  uint64_t Value = T[Which];
-  if (Which == Field::Kind)
+  uint64_t Value = T[FieldId];
+  if (FieldId == Field::Kind)
     return MiscKinds[Value];
-  if (T.kind() == TokenKind::Issue && Which >= Field::Slot0 &&
-      Which <= Field::Slot9)
+  if (T.kind() == TokenKind::Issue && FieldId >= Field::Slot0 &&
+      FieldId <= Field::Slot9)
     return IssueCodes[Value];
   // Opcodes that share a name are told apart by number.
-  if (Which == Field::Op && Value < 256) {
+  if (FieldId == Field::Op && Value < 256) {
     const OpcodeTable &Table = opcodesOf(Format);
     std::string_view Name = Table[Value].Name;
     if (findOpcode(Format, Name) == Value)
@@ -30,15 +30,15 @@ std::string_view sqtt::valueName(TraceFormat Format, const Token &T,
 }
 
 std::optional<uint64_t> sqtt::parseValueName(TraceFormat Format, const Token &T,
-                                             Field Which,
+                                             Field FieldId,
                                              std::string_view Word) {
-  constexpr uint64_t MostNames = 8;
-  if (Which == Field::Op)
+  constexpr uint64_t MaxNames = 8;
+  if (FieldId == Field::Op)
     return findOpcode(Format, Word);
-  Token Trial = T;
-  for (uint64_t Value = 0; Value < MostNames && !Word.empty(); ++Value) {
-    Trial.set(Which, Value);
-    if (valueName(Format, Trial, Which) == Word)
+  Token Candidate = T;
+  for (uint64_t Value = 0; Value < MaxNames && !Word.empty(); ++Value) {
+    Candidate.set(FieldId, Value);
+    if (valueName(Format, Candidate, FieldId) == Word)
       return Value;
   }
   return std::nullopt;
@@ -46,8 +46,9 @@ std::optional<uint64_t> sqtt::parseValueName(TraceFormat Format, const Token &T,
 
 Token sqtt::unnamedBits(const Token &T) {
   Token Rest = T;
-  for (const Field *Which = T.Layout->Fields; *Which != Field::None; ++Which)
-    Rest.set(*Which, 0);
+  for (const Field *FieldId = T.Layout->Fields; *FieldId != Field::None;
+       ++FieldId)
+    Rest.set(*FieldId, 0);
   Rest.Low &= ~uint64_t(0) << T.Layout->PrefixBits;
   return Rest;
 }
@@ -70,17 +71,17 @@ std::string sqtt::formatToken(TraceFormat Format, const Token &T) {
   std::string Line(T.Layout->Name);
   Token Blank = TokenSet::of(Format).blank(*T.Layout);
   for (const Field *Next = T.Layout->Fields; *Next != Field::None; ++Next) {
-    Field Which = *Next;
-    bool IsAlwaysShown = Which == Field::Op || Which == Field::Slot;
-    if (T[Which] == Blank[Which] && !IsAlwaysShown)
+    Field FieldId = *Next;
+    bool IsAlwaysShown = FieldId == Field::Op || FieldId == Field::Slot;
+    if (T[FieldId] == Blank[FieldId] && !IsAlwaysShown)
       continue;
-    if (std::string_view Word = valueName(Format, T, Which); !Word.empty())
-      append(Line, nameOf(Which), Word);
+    if (std::string_view Word = valueName(Format, T, FieldId); !Word.empty())
+      append(Line, nameOf(FieldId), Word);
     else
-      append(Line, nameOf(Which), T[Which],
-             Which == Field::Address || Which == Field::Data ||
-                 Which == Field::Pc || Which == Field::Mask ||
-                 Which == Field::Simds);
+      append(Line, nameOf(FieldId), T[FieldId],
+             FieldId == Field::Address || FieldId == Field::Data ||
+                 FieldId == Field::Pc || FieldId == Field::Mask ||
+                 FieldId == Field::Simds);
   }
   Token Rest = unnamedBits(T);
   if (Rest.Low)

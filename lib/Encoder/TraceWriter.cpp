@@ -20,8 +20,8 @@ std::optional<Token> TraceWriter::make(std::string_view Name) const {
 void TraceWriter::writeBits(uint64_t Value, unsigned Count) {
   for (; Count >= 4; Count -= 4, Value >>= 4, Bits += 4) {
     if (Bits % 8 == 0)
-      Data.push_back(0);
-    Data.back() |= (Value & 0xF) << Bits % 8;
+      Written.push_back(0);
+    Written.back() |= (Value & 0xF) << Bits % 8;
   }
 }
 
@@ -39,8 +39,8 @@ void TraceWriter::write(
     std::string_view Name,
     std::initializer_list<std::pair<Field, uint64_t>> Fields) {
   if (std::optional<Token> T = make(Name)) {
-    for (auto [Which, Value] : Fields)
-      T->set(Which, Value);
+    for (auto [FieldId, Value] : Fields)
+      T->set(FieldId, Value);
     write(*T);
   }
 }
@@ -49,34 +49,34 @@ void TraceWriter::wait(uint64_t Cycles) {
   bool IsGfx9 = format() == TraceFormat::Gfx9;
   const TokenLayout &Layout = *Set->find(IsGfx9 ? "misc" : "timestamp");
   Field Amount = IsGfx9 ? Field::Delta : Field::Value;
-  uint64_t Most = std::min<uint64_t>(Layout[Amount].mask(), UINT32_MAX);
-  for (uint64_t Left = IsGfx9 ? Cycles / 4 : Cycles; Left;) {
-    uint64_t Step = std::min(Left, Most);
+  uint64_t MaxStep = std::min<uint64_t>(Layout[Amount].mask(), UINT32_MAX);
+  for (uint64_t Remaining = IsGfx9 ? Cycles / 4 : Cycles; Remaining;) {
+    uint64_t Step = std::min(Remaining, MaxStep);
     write(Layout.Name, {{Amount, Step}, {Field::Type, 1}});
-    Left -= Step;
+    Remaining -= Step;
   }
 }
 
-void TraceWriter::instruction(Place Where, std::optional<uint8_t> Opcode) {
+void TraceWriter::instruction(Place Slot, std::optional<uint8_t> Opcode) {
   if (format() != TraceFormat::Gfx9) {
     write(Opcode ? "inst" : "immed", {{Field::Delta, 1},
-                                      {Field::Slot, Where.Slot},
+                                      {Field::Slot, Slot.Slot},
                                       {Field::Op, Opcode.value_or(0)}});
     return;
   }
   IssueCode Code = Opcode ? IssueCode::Inst : IssueCode::Immed;
   write("issue",
         {{Field::Delta, 1},
-         {Field::Simd, Where.Simd},
-         {issueField(Where.Slot % Gfx9Slots), static_cast<uint64_t>(Code)}});
+         {Field::Simd, Slot.Simd},
+         {issueField(Slot.Slot % Gfx9Slots), static_cast<uint64_t>(Code)}});
   if (!Opcode)
     return;
   const OpcodeInfo &Info = opcodesOf(TraceFormat::Gfx9)[*Opcode];
   int64_t Delay =
-      tokenDelay(Where.Simd, Info.Kind == Category::None ? 0 : Info.Cycles);
+      tokenDelay(Slot.Simd, Info.Kind == Category::None ? 0 : Info.Cycles);
   wait(Delay);
-  write("inst", {{Field::Simd, Where.Simd},
-                 {Field::Slot, Where.Slot},
+  write("inst", {{Field::Simd, Slot.Simd},
+                 {Field::Slot, Slot.Slot},
                  {Field::Op, *Opcode}});
 }
 
@@ -99,25 +99,25 @@ void TraceWriter::userData(uint32_t Word) {
                 {Field::Data, Word}});
 }
 
-void TraceWriter::stage(uint32_t Type, uint32_t Value) {
+void TraceWriter::writeObjectField(uint32_t Type, uint32_t Value) {
   userData(user_data::header(user_data::CodeObject, Type));
   userData(Value);
 }
 
 void TraceWriter::finishPacket(uint64_t Id, uint32_t Flags) {
   if (Id >> 30) {
-    stage(user_data::IdLow, Id);
-    stage(user_data::IdHigh, Id >> 32);
+    writeObjectField(user_data::IdLow, Id);
+    writeObjectField(user_data::IdHigh, Id >> 32);
     Id = 0;
   }
-  stage(user_data::Flags, Id << 2 | Flags);
+  writeObjectField(user_data::Flags, Id << 2 | Flags);
 }
 
 void TraceWriter::load(const LoadedObject &Object, bool BeforeTrace) {
-  stage(user_data::AddressLow, Object.Address);
-  stage(user_data::AddressHigh, Object.Address >> 32);
-  stage(user_data::SizeLow, Object.Size);
-  stage(user_data::SizeHigh, Object.Size >> 32);
+  writeObjectField(user_data::AddressLow, Object.Address);
+  writeObjectField(user_data::AddressHigh, Object.Address >> 32);
+  writeObjectField(user_data::SizeLow, Object.Size);
+  writeObjectField(user_data::SizeHigh, Object.Size >> 32);
   finishPacket(Object.Id, BeforeTrace ? 2 : 0);
 }
 

@@ -7,9 +7,9 @@
 
 namespace sqtt {
 
-/// The value that \p Word stands for in that field of \p T.
+/// Returns the value that \p Word stands for in the field \p FieldId of \p T.
 std::optional<uint64_t> parseValueName(TraceFormat Format, const Token &T,
-                                       Field Which, std::string_view Word);
+                                       Field FieldId, std::string_view Word);
 
 } // namespace sqtt
 

@@ -71,7 +71,7 @@ struct Instruction {
   uint32_t CategoryAndStall;
   int32_t Duration;
   int64_t Time;
-  Pc Where;
+  Pc Inst;
 };
 
 struct Wave {
@@ -126,14 +126,15 @@ struct MarkerDescription {
   uint64_t Size, Object;
   const char *Name, *Location;
   uint32_t Id;
-  /// 0 if the funcmap lacks the id; then function, scope and point.
+  /// This is 0 if the funcmap lacks the id, and otherwise 1 for a function, 2
+  /// for a scope and 3 for a point.
   uint32_t Kind;
   uint32_t PayloadWords;
   uint8_t WaveSize, Reserved[3];
 };
 
 struct Marker {
-  /// The two flags below these are the bits of a MarkerAction.
+  /// The two lower flags are the bits of a MarkerAction.
   static constexpr uint32_t NewWave = 4, Incomplete = 8;
 
   uint64_t Size;
@@ -180,7 +181,7 @@ using DataCallback = uint64_t (*)(uint8_t **Buffer, uint64_t *Size, void *User);
 using RecordCallback = Status (*)(RecordType Type, void *Records,
                                   uint64_t Count, void *User);
 using IsaCallback = Status (*)(char *Text, uint64_t *InstructionBytes,
-                               uint64_t *TextSize, Pc Where, void *User);
+                               uint64_t *TextSize, Pc Inst, void *User);
 
 // NOLINTBEGIN(readability-identifier-naming): AMD's names.
 extern "C" {
@@ -190,18 +191,19 @@ Status rocprof_trace_decoder_parse_data(DataCallback OnData,
 const char *rocprof_trace_decoder_get_info_string(int32_t Notice);
 const char *rocprof_trace_decoder_get_status_string(int32_t Code);
 Status rocprof_trace_decoder_create_handle(Handle *Out);
-Status rocprof_trace_decoder_destroy_handle(Handle Own);
-Status rocprof_trace_decoder_codeobj_load(Handle Own, uint64_t Id,
+Status rocprof_trace_decoder_destroy_handle(Handle Decoder);
+Status rocprof_trace_decoder_codeobj_load(Handle Decoder, uint64_t Id,
                                           uint64_t Address, uint64_t LoadSize,
                                           const void *Elf, uint64_t Size);
-Status rocprof_trace_decoder_codeobj_unload(Handle Own, uint64_t Id);
-Status rocprof_trace_decoder_set_isa_callback(Handle Own, IsaCallback OnIsa,
+Status rocprof_trace_decoder_codeobj_unload(Handle Decoder, uint64_t Id);
+Status rocprof_trace_decoder_set_isa_callback(Handle Decoder, IsaCallback OnIsa,
                                               void *User);
-Status rocprof_trace_decoder_set_se_data_callback(Handle Own,
+Status rocprof_trace_decoder_set_se_data_callback(Handle Decoder,
                                                   DataCallback OnData,
                                                   void *User);
-Status rocprof_trace_decoder_parse(Handle Own, const void *Data, uint64_t Size,
-                                   RecordCallback OnRecords, void *User);
+Status rocprof_trace_decoder_parse(Handle Decoder, const void *Data,
+                                   uint64_t Size, RecordCallback OnRecords,
+                                   void *User);
 Status rocprof_trace_decoder_set_record_filter(Handle Decoder,
                                                const RecordFilter *Filter);
 Status rocprof_trace_decoder_quick_scan(Handle Decoder, uint64_t Chunk,

@@ -5,17 +5,17 @@
 using namespace sqtt;
 using namespace sqtt::rocprof;
 
-std::optional<CodeInfo> CallerCode::describe(TraceFormat Format, Pc Where) {
-  return Given.OnIsa ? fromCallback(Format, Where) : fromObjects(Format, Where);
+std::optional<CodeInfo> CallerCode::describe(TraceFormat Format, Pc Inst) {
+  return Config.OnIsa ? fromCallback(Format, Inst) : fromObjects(Format, Inst);
 }
 
-std::optional<CodeInfo> CallerCode::fromCallback(TraceFormat Format, Pc Where) {
+std::optional<CodeInfo> CallerCode::fromCallback(TraceFormat Format, Pc Inst) {
   constexpr uint64_t MaxText = 1 << 20, MaxSize = 255;
   uint64_t Size = 0, Length = 0;
   auto Ask = [&] {
     Length = Text.size();
-    return Given.OnIsa(Text.data(), &Size, &Length,
-                       {Where.Address, Where.Object}, Given.IsaUser);
+    return Config.OnIsa(Text.data(), &Size, &Length,
+                        {Inst.Address, Inst.Object}, Config.IsaUser);
   };
   amd::Status Answer = Ask();
   if (Answer == amd::OutOfResources && Length > Text.size() &&
@@ -32,15 +32,15 @@ std::optional<CodeInfo> CallerCode::fromCallback(TraceFormat Format, Pc Where) {
 }
 
 std::optional<CodeInfo> CallerCode::fromObjects(TraceFormat Format,
-                                                Pc Where) const {
-  if (Where.Object) {
-    auto It = Given.Objects.find(Where.Object);
-    if (It == Given.Objects.end())
+                                                Pc Inst) const {
+  if (Inst.Object) {
+    auto It = Config.Objects.find(Inst.Object);
+    if (It == Config.Objects.end())
       return std::nullopt;
-    return classifyEncoding(Format, It->second->Image.codeAt(Where.Address));
+    return classifyEncoding(Format, It->second->Image.codeAt(Inst.Address));
   }
-  for (const auto &[Id, Object] : Given.Objects)
-    if (uint64_t Address = Where.Address - Object->Address;
+  for (const auto &[Id, Object] : Config.Objects)
+    if (uint64_t Address = Inst.Address - Object->Address;
         Address < Object->Size)
       if (Bytes Code = Object->Image.codeAt(Address); Code.Size)
         return classifyEncoding(Format, Code);

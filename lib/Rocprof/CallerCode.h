@@ -7,21 +7,22 @@
 
 namespace sqtt::rocprof {
 
-/// Asks the caller's callback if there is one, and else the loaded objects.
+/// Gets instructions from the caller's callback if there is one, and otherwise
+/// from the loaded objects.
 class CallerCode final : public CodeSource {
 public:
-  explicit CallerCode(const Settings &Given) : Given(Given) {}
+  explicit CallerCode(const Settings &Config) : Config(Config) {}
 
-  std::optional<CodeInfo> describe(TraceFormat Format, Pc Where) override;
+  std::optional<CodeInfo> describe(TraceFormat Format, Pc Inst) override;
 
   /// Whether the caller has any code at all, as far as is known.
-  bool hasCode() const { return HasAnswered || !Given.Objects.empty(); }
+  bool hasCode() const { return HasAnswered || !Config.Objects.empty(); }
 
 private:
-  std::optional<CodeInfo> fromCallback(TraceFormat Format, Pc Where);
-  std::optional<CodeInfo> fromObjects(TraceFormat Format, Pc Where) const;
+  std::optional<CodeInfo> fromCallback(TraceFormat Format, Pc Inst);
+  std::optional<CodeInfo> fromObjects(TraceFormat Format, Pc Inst) const;
 
-  const Settings &Given;
+  const Settings &Config;
   std::string Text = std::string(256, '\0');
   bool HasAnswered = false;
 };

@@ -1,7 +1,8 @@
 //===- Handles.cpp - What a handle of the 0.2 interface holds -------------===//
 //
 // The table must work from an exit handler, so nothing in it has a static
-// destructor, and in a forked child, so a fork never copies a held lock.
+// destructor. It must work in a forked child too, so a fork never copies a lock
+// that is held.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,9 +41,9 @@ amd::Handle rocprof::createHandle() {
   return {LastId};
 }
 
-bool rocprof::destroyHandle(amd::Handle Own) {
+bool rocprof::destroyHandle(amd::Handle Decoder) {
   Locked Guard;
-  if (!Table || !Table->erase(Own.Id))
+  if (!Table || !Table->erase(Decoder.Id))
     return false;
   if (Table->empty())
     delete std::exchange(Table, nullptr);
@@ -50,10 +51,10 @@ bool rocprof::destroyHandle(amd::Handle Own) {
 }
 
 amd::Status
-rocprof::withSettings(amd::Handle Own,
+rocprof::withSettings(amd::Handle Decoder,
                       const std::function<amd::Status(Settings &)> &Use) {
   Locked Guard;
-  if (!Table || !Table->count(Own.Id))
+  if (!Table || !Table->count(Decoder.Id))
     return amd::InvalidArgument;
-  return Use(Table->at(Own.Id));
+  return Use(Table->at(Decoder.Id));
 }

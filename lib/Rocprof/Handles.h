@@ -12,7 +12,8 @@ namespace sqtt::rocprof {
 
 struct LoadedCode {
   uint64_t Address = 0, Size = 0;
-  /// A copy, since callers free theirs at once. `Image` views it.
+  /// A copy of the file, since callers free theirs at once. `Image` points into
+  /// it.
   std::vector<uint8_t> File;
   CodeImage Image;
 };
@@ -22,17 +23,17 @@ struct Settings {
   void *DataUser = nullptr;
   amd::IsaCallback OnIsa = nullptr;
   void *IsaUser = nullptr;
-  /// By id.
+  /// The loaded objects, by their ids.
   std::map<uint64_t, std::shared_ptr<const LoadedCode>> Objects;
   RecordChoice Records = {};
 };
 
 amd::Handle createHandle();
-bool destroyHandle(amd::Handle Own);
+bool destroyHandle(amd::Handle Decoder);
 
-/// Calls \p Use with the handle's settings, under a lock. A parse takes a copy,
-/// so it holds no lock and a change during it does not reach it.
-amd::Status withSettings(amd::Handle Own,
+/// Calls \p Use with the handle's settings, under a lock. A parse copies them,
+/// so that it holds no lock, and a change during the parse does not affect it.
+amd::Status withSettings(amd::Handle Decoder,
                          const std::function<amd::Status(Settings &)> &Use);
 
 } // namespace sqtt::rocprof

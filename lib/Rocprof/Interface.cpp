@@ -23,9 +23,9 @@ template <typename Body> static amd::Status guarded(Body Run) noexcept {
 }
 
 template <typename Change>
-static amd::Status change(amd::Handle Own, Change Apply) {
+static amd::Status updateSettings(amd::Handle Decoder, Change Apply) {
   return guarded([&] {
-    return withSettings(Own, [&](Settings &Current) {
+    return withSettings(Decoder, [&](Settings &Current) {
       return Apply(Current) ? amd::Success : amd::Error;
     });
   });
@@ -33,21 +33,22 @@ static amd::Status change(amd::Handle Own, Change Apply) {
 
 namespace {
 
-/// One call that parses.
-class Parse {
+/// The state of one call that parses traces.
+class ParseCall {
 public:
-  Parse(const Settings &Given, amd::RecordCallback OnRecords, void *User)
-      : Given(Given), Code(Given), Records(OnRecords, User, Given.Records),
-        Markers(Given, Records) {}
+  ParseCall(const Settings &Config, amd::RecordCallback OnRecords, void *User)
+      : Config(Config), Code(Config), Records(OnRecords, User, Config.Records),
+        Markers(Config, Records) {}
 
-  /// Takes its buffers from the data callback if there is one, else \p Only.
-  amd::Status run(Bytes Only);
+  /// Decodes the buffers from the data callback if there is one, and otherwise
+  /// \p OnlyTrace.
+  amd::Status run(Bytes OnlyTrace);
 
 private:
   amd::Status decode(Bytes Trace);
   MarkerOptions markerOptions(Bytes Trace);
 
-  const Settings &Given;
+  const Settings &Config;
   CallerCode Code;
   Translator Records;
   MarkerTranslator Markers;
@@ -56,22 +57,22 @@ private:
 
 } // namespace
 
-amd::Status Parse::run(Bytes Only) {
+amd::Status ParseCall::run(Bytes OnlyTrace) {
   const char *Compat = std::getenv("SQTT_DECODER_COMPAT");
   std::optional<TimingRules> Rules =
       parseTimingRules(Compat && *Compat ? Compat : "default");
   if (!Rules)
     return amd::InvalidArgument;
   Options.Rules = *Rules;
-  Options.Code = Given.Records.wants(amd::WaveRecord) ? &Code : nullptr;
-  if (!Given.OnData)
-    return Only.Size ? decode(Only) : amd::Success;
+  Options.Code = Config.Records.wants(amd::WaveRecord) ? &Code : nullptr;
+  if (!Config.OnData)
+    return OnlyTrace.Size ? decode(OnlyTrace) : amd::Success;
 
   // Each buffer is a whole trace, with its own header.
   for (;;) {
     uint8_t *Data = nullptr;
     uint64_t Size = 0;
-    if (!Given.OnData(&Data, &Size, Given.DataUser) || !Data || !Size)
+    if (!Config.OnData(&Data, &Size, Config.DataUser) || !Data || !Size)
       return amd::Success;
     if (amd::Status Result = decode({Data, Size}); Result != amd::Success)
       return Result;
@@ -79,37 +80,41 @@ amd::Status Parse::run(Bytes Only) {
 }
 
 // Headers that carry a clock make the trace be read twice.
-MarkerOptions Parse::markerOptions(Bytes Trace) {
+MarkerOptions ParseCall::markerOptions(Bytes Trace) {
   MarkerOptions Corrected;
   Corrected.FindLags = [this, Trace] {
-    MarkerConsumer Nobody;
+    MarkerConsumer Discard;
     MarkerOptions Measuring;
     Measuring.OnlyMeasure = true;
-    return decodeMarkers(Trace, Markers, Nobody, Measuring).second.Lags;
+    return decodeMarkers(Trace, Markers, Discard, Measuring).second.Lags;
   };
   return Corrected;
 }
 
-amd::Status Parse::decode(Bytes Trace) {
-  // In pieces, so that a callback that fails soon ends the work.
-  constexpr size_t Piece = 1 << 22;
+amd::Status ParseCall::decode(Bytes Trace) {
+  // The trace is fed in chunks, so that the work ends soon after a callback
+  // fails.
+  constexpr size_t ChunkBytes = 1 << 22;
   Options.TracedCu =
       identifyTrace(Trace).HasHeader ? std::nullopt : guessTracedCu(Trace);
   std::optional<MarkerDecoder> Words;
-  Options.Words = Given.Records.wants(amd::MarkerRecord)
+  Options.Words = Config.Records.wants(amd::MarkerRecord)
                       ? &Words.emplace(Markers, Markers, markerOptions(Trace))
                       : nullptr;
   Decoder Engine(Records, Options);
-  for (size_t At = 0; At < Trace.Size && Records.status() == amd::Success;
-       At += Piece)
-    Engine.feed({Trace.Data + At, std::min(Piece, Trace.Size - At)});
+  for (size_t Offset = 0;
+       Offset < Trace.Size && Records.status() == amd::Success;
+       Offset += ChunkBytes)
+    Engine.feed(
+        {Trace.Data + Offset, std::min(ChunkBytes, Trace.Size - Offset)});
   TraceSummary Summary = Engine.finish();
   if (!Summary.Header)
     return amd::InvalidShaderData;
   if (Words) {
-    MarkerSummary Read = Words->finish();
-    if (Read.lostWords() || Read.count(MarkerFault::CutPayload) ||
-        Read.count(MarkerFault::LongPayload))
+    MarkerSummary MarkerTotals = Words->finish();
+    if (MarkerTotals.lostWords() ||
+        MarkerTotals.count(MarkerFault::CutPayload) ||
+        MarkerTotals.count(MarkerFault::LongPayload))
       Records.notify(amd::MarkerIncomplete);
   }
   Records.finish(Summary, Code.hasCode());
@@ -123,26 +128,26 @@ amd::Status amd::rocprof_trace_decoder_parse_data(DataCallback OnData,
   if (!OnData || !OnRecords)
     return InvalidArgument;
   return guarded([&] {
-    Settings Given{OnData, User, OnIsa, User, {}};
-    return Parse(Given, OnRecords, User).run({});
+    Settings Config{OnData, User, OnIsa, User, {}};
+    return ParseCall(Config, OnRecords, User).run({});
   });
 }
 
-amd::Status amd::rocprof_trace_decoder_parse(Handle Own, const void *Data,
+amd::Status amd::rocprof_trace_decoder_parse(Handle Decoder, const void *Data,
                                              uint64_t Size,
                                              RecordCallback OnRecords,
                                              void *User) {
-  Settings Given;
-  Status Found = change(Own, [&](Settings &Current) {
-    Given = Current;
+  Settings Config;
+  Status Lookup = updateSettings(Decoder, [&](Settings &Current) {
+    Config = Current;
     return true;
   });
-  if (Found != Success)
-    return Found;
-  if (!OnRecords || (!Given.OnData && !Data && Size))
+  if (Lookup != Success)
+    return Lookup;
+  if (!OnRecords || (!Config.OnData && !Data && Size))
     return InvalidArgument;
   return guarded(
-      [&] { return Parse(Given, OnRecords, User).run({Data, Size}); });
+      [&] { return ParseCall(Config, OnRecords, User).run({Data, Size}); });
 }
 
 amd::Status amd::rocprof_trace_decoder_create_handle(Handle *Out) {
@@ -154,11 +159,11 @@ amd::Status amd::rocprof_trace_decoder_create_handle(Handle *Out) {
   });
 }
 
-amd::Status amd::rocprof_trace_decoder_destroy_handle(Handle Own) {
-  return destroyHandle(Own) ? Success : InvalidArgument;
+amd::Status amd::rocprof_trace_decoder_destroy_handle(Handle Decoder) {
+  return destroyHandle(Decoder) ? Success : InvalidArgument;
 }
 
-amd::Status amd::rocprof_trace_decoder_codeobj_load(Handle Own, uint64_t Id,
+amd::Status amd::rocprof_trace_decoder_codeobj_load(Handle Decoder, uint64_t Id,
                                                     uint64_t Address,
                                                     uint64_t LoadSize,
                                                     const void *Elf,
@@ -174,7 +179,7 @@ amd::Status amd::rocprof_trace_decoder_codeobj_load(Handle Own, uint64_t Id,
         CodeImage::read({Object->File.data(), Size}, Problem);
     if (Image)
       Object->Image = std::move(*Image);
-    return change(Own, [&](Settings &Current) {
+    return updateSettings(Decoder, [&](Settings &Current) {
       if (Problem.empty())
         Current.Objects[Id] = Object;
       return Problem.empty();
@@ -182,25 +187,27 @@ amd::Status amd::rocprof_trace_decoder_codeobj_load(Handle Own, uint64_t Id,
   });
 }
 
-amd::Status amd::rocprof_trace_decoder_codeobj_unload(Handle Own, uint64_t Id) {
-  return change(
-      Own, [&](Settings &Current) { return Current.Objects.erase(Id) != 0; });
+amd::Status amd::rocprof_trace_decoder_codeobj_unload(Handle Decoder,
+                                                      uint64_t Id) {
+  return updateSettings(Decoder, [&](Settings &Current) {
+    return Current.Objects.erase(Id) != 0;
+  });
 }
 
-amd::Status amd::rocprof_trace_decoder_set_isa_callback(Handle Own,
+amd::Status amd::rocprof_trace_decoder_set_isa_callback(Handle Decoder,
                                                         IsaCallback OnIsa,
                                                         void *User) {
-  return change(Own, [&](Settings &Current) {
+  return updateSettings(Decoder, [&](Settings &Current) {
     Current.OnIsa = OnIsa;
     Current.IsaUser = User;
     return true;
   });
 }
 
-amd::Status amd::rocprof_trace_decoder_set_se_data_callback(Handle Own,
+amd::Status amd::rocprof_trace_decoder_set_se_data_callback(Handle Decoder,
                                                             DataCallback OnData,
                                                             void *User) {
-  return change(Own, [&](Settings &Current) {
+  return updateSettings(Decoder, [&](Settings &Current) {
     Current.OnData = OnData;
     Current.DataUser = User;
     return true;
@@ -213,14 +220,14 @@ amd::rocprof_trace_decoder_set_record_filter(Handle Decoder,
   std::optional<RecordChoice> Choice = RecordChoice::from(Filter);
   if (!Choice)
     return InvalidArgument;
-  return change(Decoder, [&](Settings &Current) {
+  return updateSettings(Decoder, [&](Settings &Current) {
     Current.Records = *Choice;
     return true;
   });
 }
 
 // rocprofiler-sdk links these two from a library of this name, and would not
-// load without them. AMD's own give this status on most processors.
+// load without them. AMD's own library returns this status on most processors.
 amd::Status amd::rocprof_trace_decoder_quick_scan(Handle, uint64_t,
                                                   const void *, uint64_t,
                                                   RecordCallback, void *) {
@@ -234,7 +241,7 @@ amd::Status amd::rocprof_trace_decoder_build_standalone(Handle, uint64_t,
   return NotImplemented;
 }
 
-// The version of the interface, not of this project.
+// This is the version of the interface, and not that of this project.
 amd::Status amd::rocprof_trace_decoder_get_version(Version *Out) {
   if (!Out)
     return InvalidArgument;
@@ -248,13 +255,11 @@ const char *amd::rocprof_trace_decoder_get_info_string(int32_t Notice) {
   case NoInfo:
     return "NONE";
   case DataLost:
-    return "Data Lost: tokens are missing from the trace, or damaged. `sqtt "
-           "info` "
-           "says where.";
+    return "Data Lost: tokens are missing from the trace, or damaged. "
+           "`sqtt info` says where.";
   case StitchIncomplete:
     return "Stitch Incomplete: some tokens do not fit the code that was given, "
-           "so "
-           "some program counters are unknown or inferred.";
+           "so some program counters are unknown or inferred.";
   case WaveIncomplete:
     return "Wave incomplete: the start or the end of some waves is not in the "
            "trace.";

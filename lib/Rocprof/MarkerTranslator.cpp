@@ -6,10 +6,10 @@ using namespace sqtt;
 using namespace sqtt::rocprof;
 
 std::optional<uint64_t> MarkerTranslator::objectAt(Pc Entry) const {
-  if (Entry.Object && Given.Objects.count(Entry.Object))
+  if (Entry.Object && Config.Objects.count(Entry.Object))
     return Entry.Object;
   if (!Entry.Object && Entry.isKnown())
-    for (const auto &[Id, Object] : Given.Objects)
+    for (const auto &[Id, Object] : Config.Objects)
       if (Entry.Address - Object->Address < Object->Size)
         return Id;
   return std::nullopt;
@@ -19,14 +19,14 @@ const Funcmap *MarkerTranslator::funcmapAt(Pc Entry) {
   std::optional<uint64_t> Id = objectAt(Entry);
   if (!Id)
     return nullptr;
-  auto [Known, IsNew] = Funcmaps.try_emplace(*Id);
+  auto [It, IsNew] = Funcmaps.try_emplace(*Id);
   if (IsNew) {
     std::string Rows;
-    for (Bytes Section : Given.Objects.at(*Id)->Image.funcmaps())
+    for (Bytes Section : Config.Objects.at(*Id)->Image.funcmaps())
       Rows.append(Section.Data, Section.Data + Section.Size) += '\n';
-    Known->second = parseFuncmap(Rows).Map;
+    It->second = parseFuncmap(Rows).Map;
   }
-  return &Known->second;
+  return &It->second;
 }
 
 void MarkerTranslator::onWaveBegin(const MarkerWave &W) {
@@ -38,8 +38,8 @@ void MarkerTranslator::onWaveBegin(const MarkerWave &W) {
 const amd::MarkerDescription &
 MarkerTranslator::describe(const DecodedMarker &Marker) {
   uint64_t Object = Waves[Marker.Wave->Index].Object;
-  auto [Known, IsNew] = Descriptions.try_emplace({Object, Marker.Id});
-  amd::MarkerDescription &Description = Known->second;
+  auto [It, IsNew] = Descriptions.try_emplace({Object, Marker.Id});
+  amd::MarkerDescription &Description = It->second;
   if (!IsNew)
     return Description;
   Description.Size = sizeof Description;

@@ -9,24 +9,26 @@
 
 namespace sqtt::rocprof {
 
-/// Serves one parse call. The descriptions that it hands out last as long.
+/// Serves one parse call. The descriptions that it hands out are valid until
+/// that call returns.
 class MarkerTranslator final : public FuncmapSource, public MarkerConsumer {
 public:
-  MarkerTranslator(const Settings &Given, Translator &Records)
-      : Given(Given), Records(Records) {}
+  MarkerTranslator(const Settings &Config, Translator &Records)
+      : Config(Config), Records(Records) {}
 
   const Funcmap *funcmapAt(Pc Entry) override;
   void onWaveBegin(const MarkerWave &W) override;
   void onMarkers(Batch<DecodedMarker> Markers) override;
 
 private:
-  /// The id of the loaded object that holds \p Entry, if one does.
+  /// Returns the id of the loaded object that holds \p Entry, if one does.
   std::optional<uint64_t> objectAt(Pc Entry) const;
   const amd::MarkerDescription &describe(const DecodedMarker &Marker);
 
-  const Settings &Given;
+  const Settings &Config;
   Translator &Records;
-  /// By the id of the object, and then of the marker.
+  /// The keys are the id of the object, and for a description that of the
+  /// marker too.
   std::map<uint64_t, Funcmap> Funcmaps;
   std::map<std::pair<uint64_t, uint32_t>, amd::MarkerDescription> Descriptions;
   struct WaveInFlight {

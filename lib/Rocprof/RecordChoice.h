@@ -17,8 +17,8 @@ public:
   bool wantsSingly(amd::RecordType Type) const { return Singly >> Type & 1; }
 
 private:
-  /// A bit for each type. Markers come only to a caller that asks, since one
-  /// of AMD's other branches gives their number to another record.
+  /// One bit for each type. Markers go only to a caller that asks for them,
+  /// since one of AMD's other branches gives their number to another record.
   uint32_t Wanted = (1U << amd::MarkerRecord) - 1, Singly = 0;
 };
 

@@ -7,23 +7,23 @@
 using namespace sqtt;
 using namespace sqtt::rocprof;
 
-static amd::Pc translate(Pc Where) { return {Where.Address, Where.Object}; }
+static amd::Pc translate(Pc Inst) { return {Inst.Address, Inst.Object}; }
 
 void Translator::send(amd::RecordType Type, void *Records, uint64_t Count) {
   if (Result == amd::Success && Choice.wants(Type))
     Result = OnRecords(Type, Records, Count, User);
 }
 
-template <typename From, typename Convert>
-void Translator::sendAll(amd::RecordType Type, Batch<From> Records,
+template <typename SourceRecord, typename Convert>
+void Translator::sendAll(amd::RecordType Type, Batch<SourceRecord> Records,
                          Convert Translate) {
-  using To = decltype(Translate(*Records.Data));
+  using AmdRecord = decltype(Translate(*Records.Data));
   if (!Choice.wants(Type))
     return;
-  Wide.resize(Records.Size * sizeof(To) / sizeof(Instruction) + 1);
-  auto *Next = reinterpret_cast<To *>(Wide.data());
-  for (const From &Record : Records)
-    new (Next++) To(Translate(Record));
+  Wide.resize(Records.Size * sizeof(AmdRecord) / sizeof(Instruction) + 1);
+  auto *Next = reinterpret_cast<AmdRecord *>(Wide.data());
+  for (const SourceRecord &Record : Records)
+    new (Next++) AmdRecord(Translate(Record));
   sendArray(Type, Next - Records.Size, Records.Size);
 }
 
@@ -33,8 +33,9 @@ void Translator::onHeader(const TraceHeader &Header) {
   send(amd::GfxipRecord, reinterpret_cast<void *>(Version), 0);
 }
 
-/// Works from the back, so \p Wide may be where \p Narrow is. Returns whether
-/// any record has a long stall, whose field it copies as it is.
+/// Converts instructions to AMD's layout. It works from the back, so \p Wide
+/// may be the same memory as \p Narrow. Returns whether any record has a long
+/// stall, whose field is copied as it is.
 static SQTT_INLINE bool widenRecords(const Instruction *Narrow, size_t Count,
                                      int64_t Begin, const Pc *Pcs, void *Wide) {
   using Octets = uint8_t __attribute__((vector_size(16)));
@@ -49,13 +50,14 @@ static SQTT_INLINE bool widenRecords(const Instruction *Narrow, size_t Count,
   while (Count--) {
     auto Record = loadUnaligned<Octets>(&Narrow[Count]);
     SeenBits |= Record;
-    auto Where = loadUnaligned<Words>(&Pcs[Narrow[Count].code()]);
+    auto InstPc = loadUnaligned<Words>(&Pcs[Narrow[Count].code()]);
     auto Times = reinterpret_cast<Words>(__builtin_shufflevector(
         Record, Record, 12, 0, 1, 2, 8, 9, 10, 11, 3, 4, 5, 6, 7, 7, 7, 7));
     Times = ((Times & Kept) ^ Flipped) + Added;
-    char *To = static_cast<char *>(Wide) + Count * sizeof(amd::Instruction);
-    std::memcpy(To, &Times, sizeof Times);
-    std::memcpy(To + offsetof(amd::Instruction, Where), &Where, sizeof Where);
+    char *Dest = static_cast<char *>(Wide) + Count * sizeof(amd::Instruction);
+    std::memcpy(Dest, &Times, sizeof Times);
+    std::memcpy(Dest + offsetof(amd::Instruction, Inst), &InstPc,
+                sizeof InstPc);
   }
   return SeenBits[2] >> 7;
 }
@@ -71,13 +73,13 @@ static void saturateStalls(amd::Instruction *Records, size_t Count) {
 }
 
 amd::Instruction *Translator::widen(Wave &W) {
-  // A long wave is widened where it lies, so it is never held twice.
+  // A long wave is widened in place, so that it is never held twice.
   constexpr size_t MaxCopied = 1 << 18;
   static_assert(sizeof(amd::Instruction) == 2 * sizeof(Instruction));
   const size_t Count = W.Instructions.size();
-  Buffer<Instruction> &Room = Count <= MaxCopied ? Wide : W.Instructions;
-  Room.resize(2 * Count);
-  auto *Widened = reinterpret_cast<amd::Instruction *>(Room.data());
+  Buffer<Instruction> &Storage = Count <= MaxCopied ? Wide : W.Instructions;
+  Storage.resize(2 * Count);
+  auto *Widened = reinterpret_cast<amd::Instruction *>(Storage.data());
   if (runHot<widenRecords>(W.Instructions.data(), Count, W.Begin,
                            &W.Code->pc(0), Widened))
     saturateStalls(Widened, Count);
@@ -194,8 +196,8 @@ void Translator::finish(const TraceSummary &Summary, bool HasCode) {
     notify(amd::DataLost);
   if (Summary.Found.has(Harm::WaveIncomplete))
     notify(amd::WaveIncomplete);
-  // A caller with no code wants no pcs. Where the trace names an object, that
-  // cannot be told from a callback that fails.
+  // A caller with no code wants no pcs. If the trace names an object, such a
+  // caller cannot be told from one whose callback fails.
   if (HasUnstitchedObject || (HasUnstitched && HasCode))
     notify(amd::StitchIncomplete);
   if (uint64_t Hertz = Summary.ReferenceHz)

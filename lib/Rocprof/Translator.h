@@ -26,7 +26,8 @@ public:
 
   /// Ends a buffer. \p HasCode says whether the caller has any code.
   void finish(const TraceSummary &Summary, bool HasCode);
-  /// The first failure of the callback, after which it is not called again.
+  /// Returns the first failure of the callback. It is not called again after
+  /// one.
   amd::Status status() const { return Result; }
 
   void onHeader(const TraceHeader &Header) override;
@@ -41,20 +42,21 @@ public:
 
 private:
   void send(amd::RecordType Type, void *Records, uint64_t Count);
-  template <typename From, typename Convert>
-  void sendAll(amd::RecordType Type, Batch<From> Records, Convert Translate);
+  template <typename SourceRecord, typename Convert>
+  void sendAll(amd::RecordType Type, Batch<SourceRecord> Records,
+               Convert Translate);
   amd::Instruction *widen(Wave &W);
 
   amd::RecordCallback OnRecords;
   void *User;
   RecordChoice Choice;
   amd::Status Result = amd::Success;
-  /// Room for the records of one call.
+  /// Space for the translated records of one callback.
   Buffer<Instruction> Wide;
-  /// rocprofv3 rewrites its file at each call, so these go in one.
+  /// rocprofv3 rewrites its file at each callback, so all samples go in one.
   std::vector<amd::PerfEvent> Samples;
-  /// Whether a wave failed to stitch, and whether one that did names its
-  /// object.
+  /// Whether any wave failed to stitch, and whether the trace names the code
+  /// object of such a wave.
   bool HasUnstitched = false, HasUnstitchedObject = false;
   unsigned Notified = 0;
 };

@@ -7,7 +7,8 @@
 
 namespace sqtt {
 
-/// The names in `cl::values` must be in lower case.
+/// Parses the named values of a flag in any letter case. The names in
+/// `cl::values` must be in lower case.
 template <typename Enum> struct AnyCaseParser : llvm::cl::parser<Enum> {
   using llvm::cl::parser<Enum>::parser;
 

@@ -15,7 +15,8 @@ using namespace sqtt;
 
 namespace {
 
-/// Each level calls only those below it, so a file cannot nest without end.
+/// Searches nested containers. Each level calls only the levels within it, so a
+/// file cannot make the search recurse without end.
 class CodeObjectFinder {
 public:
   CodeObjectFinder(const DeviceCodeFilter &Filter,
@@ -24,7 +25,7 @@ public:
 
   Error searchArchive(StringRef Bytes);
   Error searchFile(StringRef Bytes);
-  /// Says why nothing was visited, if so.
+  /// Returns an error that says why, if no code object was visited.
   Error finish() const;
 
 private:
@@ -84,10 +85,11 @@ Error CodeObjectFinder::searchOffloadBinaries(StringRef Bytes) {
     if (errorToBool(object::extractOffloadBinaries({Bytes, ""}, Files)))
       return;
     for (const object::OffloadFile &File : Files) {
-      StringRef Whole = File.getBinary()->getData(),
+      StringRef Container = File.getBinary()->getData(),
                 Image = File.getBinary()->getImage();
-      if (Image.begin() < Whole.begin() || Image.begin() > Whole.end() ||
-          Image.size() > size_t(Whole.end() - Image.begin()))
+      if (Image.begin() < Container.begin() ||
+          Image.begin() > Container.end() ||
+          Image.size() > size_t(Container.end() - Image.begin()))
         return;
       if (File.getBinary()->getTriple().starts_with("amdg"))
         Images.emplace_back(File.getBinary()->getArch(), Image);
@@ -98,9 +100,9 @@ Error CodeObjectFinder::searchOffloadBinaries(StringRef Bytes) {
     return createStringError("an offload binary is damaged, or is newer than "
                              "LLVM " LLVM_VERSION_STRING);
   for (const auto &[Target, Image] : Images)
-    if (Error Why = isOffloadBundle(Image) ? searchBundles(Image)
+    if (Error Err = isOffloadBundle(Image) ? searchBundles(Image)
                                            : offer(Target, Image))
-      return Why;
+      return Err;
   return Error::success();
 }
 
@@ -119,10 +121,10 @@ Error CodeObjectFinder::searchSections(const object::ObjectFile &Host) {
     Expected<StringRef> Bytes = Section.getContents();
     if (!Bytes)
       return Bytes.takeError();
-    if (Error Why = HasBundles    ? searchBundles(*Bytes)
+    if (Error Err = HasBundles    ? searchBundles(*Bytes)
                     : HasBinaries ? searchOffloadBinaries(*Bytes)
                                   : offerEntry(*Name, *Bytes))
-      return Why;
+      return Err;
   }
   return Error::success();
 }
@@ -154,11 +156,11 @@ Error CodeObjectFinder::searchArchive(StringRef Bytes) {
   for (const object::Archive::Child &Member : (*Archive)->children(Damage)) {
     Expected<StringRef> Content = Member.getBuffer();
     // An archive aligns its members to two bytes only.
-    if (Error Why =
+    if (Error Err =
             Content ? searchFile(
                           MemoryBuffer::getMemBufferCopy(*Content)->getBuffer())
                     : Content.takeError())
-      return joinErrors(std::move(Why), std::move(Damage));
+      return joinErrors(std::move(Err), std::move(Damage));
   }
   return Damage;
 }
@@ -192,8 +194,8 @@ Error sqtt::forEachCodeObject(StringRef File, const DeviceCodeFilter &Filter,
                     Kind))
     return createStringError("it is no ELF file, archive or offload bundle");
   CodeObjectFinder Finder(Filter, Visit);
-  if (Error Why = Kind == file_magic::archive ? Finder.searchArchive(File)
+  if (Error Err = Kind == file_magic::archive ? Finder.searchArchive(File)
                                               : Finder.searchFile(File))
-    return Why;
+    return Err;
   return Finder.finish();
 }

@@ -15,7 +15,7 @@
 
 namespace sqtt {
 
-/// What tells one code object of a file from the others.
+/// Distinguishes one code object of a file from the others.
 struct DeviceCodePlace {
   /// The processor, with any features that the file names: `gfx942:xnack-`. It
   /// is empty for a plain code object whose processor is unknown.
@@ -34,7 +34,7 @@ struct DeviceCode {
   llvm::StringRef Bytes;
 };
 
-/// Which code objects are wanted. An empty or zero field passes all.
+/// Selects code objects. A field that is empty or 0 selects all of them.
 struct DeviceCodeFilter {
   /// A processor, with or without features, in any letter case.
   std::string Processor;
@@ -42,9 +42,9 @@ struct DeviceCodeFilter {
 };
 
 /// Calls \p Visit for each code object in \p File that passes \p Filter, in the
-/// file's order. The bytes last only for that call, so that a large compressed
-/// library is never held whole. It is an error if there is none; errors do not
-/// name the file.
+/// file's order. The bytes are valid only during that call, so that a large
+/// compressed library is never held whole. It is an error if no object passes.
+/// Errors do not name the file.
 llvm::Error
 forEachCodeObject(llvm::StringRef File, const DeviceCodeFilter &Filter,
                   llvm::function_ref<llvm::Error(const DeviceCode &)> Visit);

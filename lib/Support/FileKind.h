@@ -25,15 +25,15 @@ enum class FileKind : uint8_t {
   Table,
 };
 
-/// Nothing for a file of another kind, and for one that is empty, unreadable or
-/// not regular.
+/// Returns nothing for a file of another kind, and for one that is empty,
+/// unreadable or not regular.
 std::optional<FileKind> kindOfFile(llvm::StringRef Path);
 
-/// Such as "a thread trace".
+/// Returns a phrase such as "a thread trace".
 llvm::StringRef describe(FileKind Kind);
 
-/// If \p Bytes begin as an archive or a compressed file, says which kind and
-/// how to unpack it. Otherwise it is empty.
+/// If \p Bytes begin as an archive or a compressed file does, returns a message
+/// that names the kind and says how to unpack it. Otherwise returns "".
 std::string explainArchive(llvm::StringRef Bytes);
 bool hasArchiveExtension(llvm::StringRef Name);
 

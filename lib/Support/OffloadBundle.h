@@ -13,7 +13,8 @@
 
 namespace sqtt {
 
-/// Begins a bundle, and the name of a section that holds one entry of a bundle.
+/// This text begins a bundle, and also the name of a section that holds one
+/// entry of a bundle.
 constexpr llvm::StringLiteral BundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
 
 /// Whether \p Bytes begin with a bundle, compressed or not.

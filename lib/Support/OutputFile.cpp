@@ -55,24 +55,25 @@ static Error replaceFile(StringRef Path, Writer Write) {
   FileRemover Remover(Temporary);
   sys::RemoveFileOnSignal(Temporary);
   raw_fd_ostream OS(Descriptor, /*shouldClose=*/true);
-  if (Error Why = writeStream(Path, OS, Write))
-    return Why;
+  if (Error Err = writeStream(Path, OS, Write))
+    return Err;
   std::error_code Status = copyPermissions(Real, Temporary);
   return cannotWrite(Path, Status ? Status : sys::fs::rename(Temporary, Real));
 }
 
-std::error_code sqtt::copyPermissions(const Twine &From, const Twine &To) {
+std::error_code sqtt::copyPermissions(const Twine &Source,
+                                      const Twine &Target) {
   sys::fs::file_status Model;
-  if (sys::fs::status(From, Model))
+  if (sys::fs::status(Source, Model))
     return {};
   sys::fs::perms Mode = Model.permissions() & sys::fs::all_all;
   // The rights of one group must not pass to another.
-  if (::chown(To.str().c_str(), static_cast<uid_t>(-1), Model.getGroup()))
+  if (::chown(Target.str().c_str(), static_cast<uid_t>(-1), Model.getGroup()))
     Mode &= ~sys::fs::group_all;
   sys::fs::file_status Present;
-  if (!sys::fs::status(To, Present) && Present.permissions() == Mode)
+  if (!sys::fs::status(Target, Present) && Present.permissions() == Mode)
     return {};
-  return sys::fs::setPermissions(To, Mode);
+  return sys::fs::setPermissions(Target, Mode);
 }
 
 Error sqtt::writeOutput(StringRef Path, Writer Write) {

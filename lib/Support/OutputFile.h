@@ -8,17 +8,19 @@
 
 namespace sqtt {
 
-/// Has \p Write fill the file at \p Path, or standard output for `-`. A regular
-/// file is replaced in one step, so a failure leaves what was there, and it
-/// keeps its permissions. See OverwriteGuard for which files may be replaced.
+/// Calls \p Write to fill the file at \p Path, or standard output for `-`. A
+/// regular file is replaced in one step and keeps its permissions, and a
+/// failure leaves it as it was. See OverwriteGuard for which files may be
+/// replaced.
 llvm::Error
 writeOutput(llvm::StringRef Path,
             llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Write);
 
 llvm::Error writeOutput(llvm::StringRef Path, llvm::StringRef Bytes);
 
-/// Gives \p To the mode and the group of \p From, if that exists.
-std::error_code copyPermissions(const llvm::Twine &From, const llvm::Twine &To);
+/// Gives \p Target the mode and the group of \p Source, if that exists.
+std::error_code copyPermissions(const llvm::Twine &Source,
+                                const llvm::Twine &Target);
 
 } // namespace sqtt
 

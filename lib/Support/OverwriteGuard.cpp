@@ -17,8 +17,8 @@ void OverwriteGuard::addInput(const Twine &Path, StringLiteral Role) {
 
 StringRef OverwriteGuard::roleOf(const Twine &Path) const {
   fs::UniqueID Id;
-  auto Found = fs::getUniqueID(Path, Id) ? Roles.end() : Roles.find(Id);
-  return Found == Roles.end() ? "" : Found->second;
+  auto It = fs::getUniqueID(Path, Id) ? Roles.end() : Roles.find(Id);
+  return It == Roles.end() ? "" : It->second;
 }
 
 bool OverwriteGuard::isInput(const Twine &Path) const {
@@ -37,8 +37,8 @@ Error OverwriteGuard::checkOutput(StringRef Path,
                                   ArrayRef<FileKind> Replaceable) const {
   if (Path.empty() || Path == "-")
     return Error::success();
-  if (Error Why = checkNotInput(Path))
-    return Why;
+  if (Error Err = checkNotInput(Path))
+    return Err;
   std::optional<FileKind> Kind = kindOfFile(Path);
   if (!Kind || is_contained(Replaceable, *Kind))
     return Error::success();

@@ -15,16 +15,17 @@ namespace sqtt {
 /// other spellings of a path make no difference.
 class OverwriteGuard {
 public:
-  /// \p Role completes "it is ...". `-` stands for the file behind standard
-  /// input. What is not a regular file cannot be lost, and is ignored.
+  /// Records an input. \p Role completes the message "it is ...". The path `-`
+  /// stands for the file behind standard input. Anything but a regular file is
+  /// ignored, since it cannot be lost.
   void addInput(const llvm::Twine &Path, llvm::StringLiteral Role = "an input");
 
   bool isInput(const llvm::Twine &Path) const;
   /// Fails if \p Path is an input.
   llvm::Error checkNotInput(llvm::StringRef Path) const;
-  /// Also fails if \p Path holds a known kind of file that is not among
-  /// \p Replaceable. When the name after `-o` is forgotten, the first file of a
-  /// glob takes its place, and is then no input.
+  /// Fails if \p Path is an input, or holds a known kind of file that is not
+  /// among \p Replaceable. When a user forgets the name after `-o`, the first
+  /// file of a glob takes its place, and is then not among the inputs.
   llvm::Error checkOutput(llvm::StringRef Path,
                           llvm::ArrayRef<FileKind> Replaceable = {}) const;
 
@@ -34,7 +35,7 @@ private:
   std::map<llvm::sys::fs::UniqueID, llvm::StringRef> Roles;
 };
 
-/// The error for an output that would replace a file of that kind.
+/// Returns the error for an output that would replace a file of that kind.
 llvm::Error refuseToReplace(llvm::StringRef Path, FileKind Kind);
 
 } // namespace sqtt

@@ -18,7 +18,8 @@ static bool isWordByte(char Byte) {
 
 namespace {
 
-/// A part of a name that may be left out. Those that compare less go first.
+/// A part of a name that may be left out. Cuts that compare less are made
+/// first.
 struct Cut {
   enum Kinds : uint8_t {
     Result,
@@ -33,8 +34,9 @@ struct Cut {
   bool leavesDots() const {
     return Kind == Parameters || Kind == Argument || Kind == Wrapper;
   }
-  /// Of arguments, the deepest go first, and then the longest. Of the names of
-  /// the templates round an argument that is kept, the nearest says most.
+  /// Among arguments, the deepest are cut first, and then the longest. Among
+  /// the names of the templates around an argument that is kept, the nearest
+  /// says most, and is cut last.
   bool operator<(const Cut &Other) const {
     if (Kind == Wrapper && Other.Kind == Wrapper)
       return std::tie(Depth, Begin) < std::tie(Other.Depth, Other.Begin);
@@ -48,14 +50,14 @@ class ParsedName {
 public:
   explicit ParsedName(StringRef Text);
 
-  /// The function's name, without its scope and arguments; empty if the text
-  /// is not that of a function.
+  /// Returns the function's name without its scope and arguments, or "" if the
+  /// text does not name a function.
   StringRef baseName() const { return Text.slice(BaseBegin, BaseEnd); }
-  /// All but the type of its result.
+  /// Returns the whole name without the type of its result.
   StringRef signature() const { return Text.substr(ResultEnd); }
-  /// Keeps what is at \p Offset in the signature.
+  /// Marks the text at \p Offset in the signature as one that must be kept.
   void keep(size_t Offset) { Kept.push_back(ResultEnd + Offset); }
-  std::string within(size_t Width);
+  std::string shortenTo(size_t Width);
 
 private:
   struct Bracket {
@@ -63,7 +65,7 @@ private:
     size_t ArgumentBegin;
   };
   size_t readWord(size_t Begin, size_t Depth);
-  void readPunctuation(size_t At, std::vector<Bracket> &Nest);
+  void readPunctuation(size_t Position, std::vector<Bracket> &OpenBrackets);
   std::string without(ArrayRef<Cut> Chosen) const;
   std::string essentials(size_t Width) const;
 
@@ -98,45 +100,50 @@ size_t ParsedName::readWord(size_t Begin, size_t Depth) {
   return End + 2;
 }
 
-void ParsedName::readPunctuation(size_t At, std::vector<Bracket> &Nest) {
-  char Byte = Text[At];
+void ParsedName::readPunctuation(size_t Position,
+                                 std::vector<Bracket> &OpenBrackets) {
+  char Byte = Text[Position];
   if (StringRef("<({[").contains(Byte)) {
     // A lambda comes after the parameters of its function, whose name is the
     // one to keep.
-    if (Nest.empty() && Byte == '(' && !BaseEnd) {
+    if (OpenBrackets.empty() && Byte == '(' && !BaseEnd) {
       std::tie(BaseBegin, BaseEnd) = std::pair(WordBegin, WordEnd);
       // Only a template's name begins with its result.
-      ResultEnd = At && Text[At - 1] == '>' ? AfterBlank : 0;
+      ResultEnd = Position && Text[Position - 1] == '>' ? AfterBlank : 0;
     }
-    Nest.push_back({Byte, At + 1});
-  } else if (Nest.empty()) {
-    if (Byte == ' ' && !Text.substr(At + 1).starts_with("<"))
-      AfterBlank = At + 1;
+    OpenBrackets.push_back({Byte, Position + 1});
+  } else if (OpenBrackets.empty()) {
+    if (Byte == ' ' && !Text.substr(Position + 1).starts_with("<"))
+      AfterBlank = Position + 1;
   } else if (StringRef(",>)}]").contains(Byte)) {
-    Bracket &Inner = Nest.back();
-    if (At > Inner.ArgumentBegin)
-      Cuts.push_back({Inner.Opener == '(' && Nest.size() == 1 ? Cut::Parameters
-                                                              : Cut::Argument,
-                      Nest.size(), Inner.ArgumentBegin, At});
-    Inner.ArgumentBegin = At + (Text.substr(At).starts_with(", ") ? 2 : 1);
+    Bracket &Inner = OpenBrackets.back();
+    if (Position > Inner.ArgumentBegin)
+      Cuts.push_back({Inner.Opener == '(' && OpenBrackets.size() == 1
+                          ? Cut::Parameters
+                          : Cut::Argument,
+                      OpenBrackets.size(), Inner.ArgumentBegin, Position});
+    Inner.ArgumentBegin =
+        Position + (Text.substr(Position).starts_with(", ") ? 2 : 1);
     if (Byte != ',')
-      Nest.pop_back();
+      OpenBrackets.pop_back();
   }
 }
 
 ParsedName::ParsedName(StringRef Text) : Text(Text) {
-  std::vector<Bracket> Nest;
-  for (size_t At = 0; At < Text.size();)
-    if (isWordByte(Text[At]) || Text.substr(At).starts_with("(anonymous n"))
-      At = std::max(readWord(At, Nest.size()), At + 1);
+  std::vector<Bracket> OpenBrackets;
+  for (size_t Position = 0; Position < Text.size();)
+    if (isWordByte(Text[Position]) ||
+        Text.substr(Position).starts_with("(anonymous n"))
+      Position =
+          std::max(readWord(Position, OpenBrackets.size()), Position + 1);
     else
-      readPunctuation(At++, Nest);
+      readPunctuation(Position++, OpenBrackets);
   // Debug information names a function without its parameters.
   if (!BaseEnd && !Cuts.empty())
     std::tie(BaseBegin, BaseEnd) = std::pair(WordBegin, WordEnd);
-  for (Cut &Each : Cuts)
-    if (Each.Kind == Cut::Namespace && Each.End == BaseBegin)
-      Each.Kind = Cut::Class;
+  for (Cut &Omission : Cuts)
+    if (Omission.Kind == Cut::Namespace && Omission.End == BaseBegin)
+      Omission.Kind = Cut::Class;
   if (ResultEnd)
     Cuts.push_back({Cut::Result, 0, 0, ResultEnd});
 }
@@ -147,50 +154,54 @@ std::string ParsedName::without(ArrayRef<Cut> Chosen) const {
     return std::tie(A.Begin, B.End) < std::tie(B.Begin, A.End);
   });
   std::string Short;
-  size_t Done = 0;
-  for (const Cut &Each : InOrder) {
-    if (Each.Begin < Done)
+  size_t Copied = 0;
+  for (const Cut &Omission : InOrder) {
+    if (Omission.Begin < Copied)
       continue;
-    StringRef Between = Text.slice(std::exchange(Done, Each.End), Each.Begin);
+    StringRef Between =
+        Text.slice(std::exchange(Copied, Omission.End), Omission.Begin);
     // Neighbours share their dots.
-    if (Each.leavesDots() && Each.Kind != Cut::Wrapper && Between == ", " &&
-        StringRef(Short).ends_with(Dots))
+    if (Omission.leavesDots() && Omission.Kind != Cut::Wrapper &&
+        Between == ", " && StringRef(Short).ends_with(Dots))
       continue;
     Short += Between;
-    Short += Each.leavesDots() ? Dots : "";
+    Short += Omission.leavesDots() ? Dots : "";
   }
-  return Short + Text.substr(Done).str();
+  return Short + Text.substr(Copied).str();
 }
 
-/// The start of the function's own name, and the words that must be kept.
+/// Returns the start of the function's own name, and the words that must be
+/// kept.
 std::string ParsedName::essentials(size_t Width) const {
-  auto IsInWord = [&](size_t At) {
-    return At < Text.size() && isWordByte(Text[At]) && Text[At] != '_';
+  auto IsInWord = [&](size_t Position) {
+    return Position < Text.size() && isWordByte(Text[Position]) &&
+           Text[Position] != '_';
   };
-  auto IsInCharacter = [&](size_t At) {
-    return At < Text.size() && (Text[At] & 0xC0) == 0x80;
+  auto IsInCharacter = [&](size_t Position) {
+    return Position < Text.size() && (Text[Position] & 0xC0) == 0x80;
   };
   size_t HeadEnd = BaseEnd ? BaseEnd : Text.size();
   size_t LeastHead = std::min(HeadEnd - BaseBegin, Width / (BaseEnd ? 2 : 3));
   // However long the word that differs is, some of it fits.
   size_t LongestWord = Width - std::min(Width, LeastHead + 2 * Dots.size());
   std::string Tail;
-  size_t TailBegin = Text.size(), Done = BaseBegin + LeastHead;
-  for (size_t At : Kept) {
-    size_t Begin = At, End = std::min(At + 1, Text.size());
-    while (Begin && ((IsInWord(Begin - 1) && At - Begin < LongestWord / 3) ||
-                     IsInCharacter(Begin)))
+  size_t TailBegin = Text.size(), Copied = BaseBegin + LeastHead;
+  for (size_t Position : Kept) {
+    size_t Begin = Position, End = std::min(Position + 1, Text.size());
+    while (Begin &&
+           ((IsInWord(Begin - 1) && Position - Begin < LongestWord / 3) ||
+            IsInCharacter(Begin)))
       --Begin;
     while ((IsInWord(End) && End - Begin < LongestWord) || IsInCharacter(End))
       ++End;
-    if (Begin < Done ||
+    if (Begin < Copied ||
         LeastHead + Tail.size() + End - Begin + 2 * Dots.size() > Width)
       continue;
     Tail += (Dots + Text.slice(Begin, End)).str();
     TailBegin = std::min(TailBegin, Begin);
-    Done = End;
+    Copied = End;
   }
-  if (Tail.empty() || Done < Text.size())
+  if (Tail.empty() || Copied < Text.size())
     Tail += Dots;
   if (BaseEnd && Text.substr(BaseEnd).starts_with("<") &&
       BaseEnd - BaseBegin + Tail.size() + 2 <= Width)
@@ -202,16 +213,17 @@ std::string ParsedName::essentials(size_t Width) const {
   return Text.slice(BaseBegin, HeadEnd).str() + Tail;
 }
 
-std::string ParsedName::within(size_t Width) {
+std::string ParsedName::shortenTo(size_t Width) {
   sort(Kept);
-  erase_if(Cuts, [&](const Cut &Each) {
-    auto Next = lower_bound(Kept, Each.Begin);
-    return Next != Kept.end() && *Next < Each.End;
+  erase_if(Cuts, [&](const Cut &Omission) {
+    auto Next = lower_bound(Kept, Omission.Begin);
+    return Next != Kept.end() && *Next < Omission.End;
   });
-  // Dots save nothing in the place of a lone number.
-  erase_if(Cuts, [&](const Cut &Each) {
-    return Each.leavesDots() && Each.End - Each.Begin < Dots.size() &&
-           Text[Each.Begin - 1] == '<' && Text[Each.End] == '>';
+  // Dots in place of a lone number would save nothing.
+  erase_if(Cuts, [&](const Cut &Omission) {
+    return Omission.leavesDots() &&
+           Omission.End - Omission.Begin < Dots.size() &&
+           Text[Omission.Begin - 1] == '<' && Text[Omission.End] == '>';
   });
   sort(Cuts);
   auto Counts = seq<size_t>(0, Cuts.size() + 1);
@@ -229,13 +241,14 @@ size_t sqtt::commonLength(StringRef A, StringRef B) {
   return Length;
 }
 
-/// Keeps in each of \p Namesakes the places at which it parts from another.
+/// Marks, in each of \p Namesakes, the offsets at which it differs from
+/// another.
 static void keepDifferences(std::vector<ParsedName *> &Namesakes) {
   sort(Namesakes, [](const ParsedName *A, const ParsedName *B) {
     return A->signature() < B->signature();
   });
-  // In sorted order, two names share the least of what the neighbours between
-  // them share.
+  // In sorted order, the prefix that two names share is the shortest that any
+  // two neighbours between them share.
   for (unsigned Direction = 0; Direction < 2; ++Direction) {
     std::vector<size_t> Shared;
     for (auto [Before, Name] : zip(Namesakes, drop_begin(Namesakes))) {
@@ -269,7 +282,8 @@ std::vector<std::string> sqtt::abbreviateNames(ArrayRef<std::string> Names,
     keepDifferences(Namesakes.second);
   std::vector<std::string> Short;
   for (const std::string &Name : Names)
-    Short.push_back(
-        Name.size() <= Width ? Name : Parsed.find(Name)->second.within(Width));
+    Short.push_back(Name.size() <= Width
+                        ? Name
+                        : Parsed.find(Name)->second.shortenTo(Width));
   return Short;
 }

@@ -8,14 +8,14 @@
 
 namespace sqtt {
 
-/// Each of \p Names in at most \p Width columns, with "..." for what is left
-/// out. A function keeps its own name, and what tells it from the others that
-/// have that name. Its result, parameters, namespaces and other template
-/// arguments go first, in that order.
+/// Shortens each of \p Names to at most \p Width columns, with "..." for what
+/// is left out. A function keeps its own name, and whatever distinguishes it
+/// from the other functions of that name. Its result type, parameters,
+/// namespaces and other template arguments are dropped first, in that order.
 std::vector<std::string> abbreviateNames(llvm::ArrayRef<std::string> Names,
                                          size_t Width);
 
-/// How many bytes \p A and \p B share at their start.
+/// Returns the length of the prefix that \p A and \p B share.
 size_t commonLength(llvm::StringRef A, llvm::StringRef B);
 
 } // namespace sqtt

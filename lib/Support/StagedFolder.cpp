@@ -14,7 +14,7 @@ using namespace llvm;
 using namespace sqtt;
 namespace fs = sys::fs;
 
-/// Null for a link, and for anything else that is no regular file.
+/// Returns null for a link, and for anything else that is not a regular file.
 static std::unique_ptr<MemoryBuffer> readRegularFile(const Twine &Path) {
   if (fs::get_file_type(Path, /*Follow=*/false) != fs::file_type::regular_file)
     return nullptr;
@@ -70,7 +70,7 @@ void StagedFolder::write(const Twine &Name,
     OS.clear_error();
   }
   uint64_t Hash = hashOfFile(Staged).value_or(0);
-  std::scoped_lock Held(Lock);
+  std::scoped_lock Guard(Lock);
   Written[Name.str()] = Hash;
   if (Status && !Failure)
     std::tie(FailedName, Failure) = std::pair(Name.str(), Status);
@@ -93,8 +93,8 @@ StagedFolder::Manifest StagedFolder::readUnchanged() const {
 Error StagedFolder::checkReplaceable(const std::string &Name, bool IsOurs,
                                      const OverwriteGuard &Guard) const {
   std::string Target = Path + "/" + Name;
-  if (Error Why = Guard.checkNotInput(Target))
-    return Why;
+  if (Error Err = Guard.checkNotInput(Target))
+    return Err;
   bool IsLink = fs::is_symlink_file(Target);
   if (!IsLink && (IsOurs || !fs::exists(Target)))
     return Error::success();
@@ -107,9 +107,9 @@ Error StagedFolder::checkReplaceable(const std::string &Name, bool IsOurs,
 }
 
 std::error_code StagedFolder::moveOut(const std::string &Name) const {
-  std::string From = Stage + "/" + Name, To = Path + "/" + Name;
-  std::error_code Status = copyPermissions(To, From);
-  return Status ? Status : fs::rename(From, To);
+  std::string Staged = Stage + "/" + Name, Target = Path + "/" + Name;
+  std::error_code Status = copyPermissions(Target, Staged);
+  return Status ? Status : fs::rename(Staged, Target);
 }
 
 Error StagedFolder::commit(const OverwriteGuard &Guard) {
@@ -130,9 +130,9 @@ Error StagedFolder::commit(const OverwriteGuard &Guard) {
   if (Failure)
     return fail("/" + FailedName, Failure);
   for (const std::string &Name : make_first_range(Written))
-    if (Error Why = checkReplaceable(
+    if (Error Err = checkReplaceable(
             Name, Name == ManifestName || Earlier.count(Name), Guard))
-      return Why;
+      return Err;
   std::error_code Status;
   for (const std::string &Name : make_first_range(Written))
     if (!Status)

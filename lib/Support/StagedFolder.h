@@ -18,15 +18,16 @@ namespace sqtt {
 /// Gathers files in a hidden folder within the target, and then moves them out.
 class StagedFolder {
 public:
-  /// \p Writer is a word for the command. Commands with different words may
-  /// share a folder, and leave each other's files alone.
+  /// \p Writer is a word that identifies the command. Commands with different
+  /// words may share a folder, and leave each other's files alone.
   StagedFolder(llvm::StringRef Path, llvm::StringRef Writer)
       : Path(Path), ManifestName((".written-by-sqtt-" + Writer).str()) {}
-  /// Removes all that was not committed.
+  /// Removes every file that was not committed.
   ~StagedFolder();
 
   llvm::Error open();
-  /// May be called from several threads. commit() reports a failure.
+  /// Stages one file. Several threads may call this, and commit() reports any
+  /// failure.
   void write(const llvm::Twine &Name,
              llvm::function_ref<void(llvm::raw_ostream &)> Fill);
   /// Replaces the earlier output, except for the inputs in \p Guard. It is an
@@ -39,14 +40,14 @@ private:
   using Manifest = std::map<std::string, uint64_t>;
 
   llvm::Error fail(const llvm::Twine &Name, std::error_code Status) const;
-  /// The files of the earlier output that are still as it left them.
+  /// Returns the files of the earlier output that have not changed since.
   Manifest readUnchanged() const;
   llvm::Error checkReplaceable(const std::string &Name, bool IsOurs,
                                const OverwriteGuard &Guard) const;
   std::error_code moveOut(const std::string &Name) const;
 
   std::string Path, ManifestName, Stage;
-  /// The target and those above it that did not exist, the deepest first.
+  /// The target folder and its parents, if open() made them, the deepest first.
   std::vector<std::string> MadeFolders;
   std::mutex Lock;
   Manifest Written;

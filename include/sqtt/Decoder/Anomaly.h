@@ -9,6 +9,7 @@
 
 namespace sqtt {
 
+/// Something unexpected in a trace. Anomalies.def lists and explains them.
 enum class Anomaly : uint8_t {
 #define SQTT_ANOMALY(Enumerator, Name, Harm, Meaning) Enumerator,
 #include "sqtt/Decoder/Anomalies.def"
@@ -16,7 +17,7 @@ enum class Anomaly : uint8_t {
 
 /// What an anomaly does to the results.
 enum class Harm : uint8_t {
-  /// Sound traces have it too.
+  /// Nothing is lost; sound traces have this anomaly too.
   None,
   /// Tokens are missing or wrong.
   DataLost,
@@ -30,10 +31,12 @@ std::string_view nameOf(Anomaly Kind);
 std::string_view meaningOf(Anomaly Kind);
 Harm harmOf(Anomaly Kind);
 
+/// How often one kind of anomaly occurred, and where it first did.
 struct Occurrences {
   uint64_t Count = 0;
-  /// Of the first one. For a fault among a wave's instructions the offset is
-  /// that of the wave's start; offsetOfTime() finds the very place.
+  /// The byte offset and the time of the first occurrence. For a fault among a
+  /// wave's instructions, the offset is that of the wave's start, and
+  /// `OffsetIsOfWave` is set; offsetOfTime() then finds the exact offset.
   uint64_t Offset = 0;
   int64_t Time = 0;
   bool OffsetIsOfWave = false;
@@ -45,15 +48,15 @@ public:
   void note(Anomaly Kind, uint64_t Offset, int64_t Time) {
     add(Kind, {1, Offset, Time, false});
   }
-  void add(Anomaly Kind, const Occurrences &More);
+  void add(Anomaly Kind, const Occurrences &Added);
 
   uint64_t count(Anomaly Kind) const;
   bool has(Harm Kind) const;
-  /// Only the kinds that occurred.
-  const std::map<Anomaly, Occurrences> &all() const { return Found; }
+  /// Returns the kinds that occurred.
+  const std::map<Anomaly, Occurrences> &all() const { return ByKind; }
 
 private:
-  std::map<Anomaly, Occurrences> Found;
+  std::map<Anomaly, Occurrences> ByKind;
 };
 
 } // namespace sqtt

@@ -12,8 +12,8 @@
 namespace sqtt {
 
 namespace detail {
-/// Makes \p Block, which has \p Bytes, at least \p Needed long, and sets \p
-/// Bytes to its new size. It throws std::bad_alloc.
+/// Grows \p Block, which has \p Bytes bytes, to at least \p Needed, and sets
+/// \p Bytes to its new size. Throws std::bad_alloc if there is no memory.
 void *growBlock(void *Block, size_t &Bytes, size_t Needed);
 void freeBlock(void *Block, size_t Bytes);
 } // namespace detail

@@ -9,7 +9,7 @@
 
 namespace sqtt {
 
-/// Instructions that leave the same tokens and move the pc alike.
+/// A class of instructions that leave the same tokens and move the pc alike.
 enum class InstClass : uint8_t {
   /// Not an instruction that this library knows.
   Unknown,
@@ -41,7 +41,7 @@ enum class InstClass : uint8_t {
   Wait,
   Immediate,
   Message,
-  /// Either of the last two; no trace has shown which.
+  /// An immediate or a message; no real trace has shown which.
   ImmediateOrMessage,
   Barrier,
   BarrierSignal,
@@ -56,12 +56,14 @@ enum class InstClass : uint8_t {
 
 std::string_view nameOf(InstClass Class);
 
-/// Parts of the sequence that works out the address of a function.
+/// The role of an instruction in the sequence that computes a function's
+/// address: `s_getpc`, and then the addition of a literal.
 enum class PcArithmetic : uint8_t { None, GetPc, AddLiteral };
 
+/// All that stitching needs to know of one instruction.
 struct CodeInfo {
   InstClass Class = InstClass::Unknown;
-  /// In bytes; 0 if the length is not known.
+  /// The length in bytes, or 0 if it is not known.
   uint8_t Size = 0;
   PcArithmetic Role = PcArithmetic::None;
   /// The SGPR that PcArithmetic writes, or that an indirect call or jump reads.
@@ -79,16 +81,16 @@ std::optional<CodeInfo> classifyEncoding(TraceFormat Format, Bytes Code);
 /// Classifies an instruction of \p Size bytes by its text, in LLVM's syntax.
 CodeInfo classifyText(TraceFormat Format, std::string_view Text, unsigned Size);
 
-/// Where a stitcher gets instructions. It asks for each address once.
+/// Supplies a stitcher with instructions. It is asked for each address once.
 class CodeSource {
 public:
   virtual ~CodeSource() = default;
-  /// Returns nothing if there is no code at \p Where.
-  virtual std::optional<CodeInfo> describe(TraceFormat Format, Pc Where) = 0;
+  /// Returns nothing if there is no code at \p Inst.
+  virtual std::optional<CodeInfo> describe(TraceFormat Format, Pc Inst) = 0;
 };
 
-/// The instructions that a stitcher has met, by Instruction::code(). Indices
-/// stay valid as it grows. The first few stand for no instruction.
+/// The instructions that a stitcher has met, indexed by Instruction::code().
+/// Indices stay valid as it grows. The first few stand for no instruction.
 class CodeTable {
 public:
   size_t size() const { return Pcs.size(); }

@@ -26,22 +26,22 @@ public:
   /// Returns nothing if \p File is no AMDGPU code object; \p Problem says why.
   static std::optional<CodeImage> read(Bytes File, std::string &Problem);
 
-  /// The number in the header that names the processor; 0 if it names none.
+  /// Returns the processor's number in the ELF header, or 0 if it names none.
   unsigned machine() const { return Machine; }
-  /// Its extent in memory, as a trace's load record gives it; 0 if it has no
-  /// segments.
+  /// Returns the object's size in memory, as a trace's load record gives it, or
+  /// 0 if it has no segments.
   uint64_t loadSize() const { return LoadSize; }
-  /// Both are in order of address.
+  /// The sections and the functions are both sorted by address.
   const std::vector<Section> &sections() const { return Sections; }
   const std::vector<Function> &functions() const { return Functions; }
 
-  /// The sections that hold its funcmap. A linked object has one at most.
+  /// Returns the sections that hold funcmaps. A linked object has at most one.
   const std::vector<Bytes> &funcmaps() const { return Funcmaps; }
 
-  /// The code from \p Address to the end of its section; empty if there is
-  /// none.
+  /// Returns the code from \p Address to the end of its section. It is empty if
+  /// there is no code at that address.
   Bytes codeAt(uint64_t Address) const;
-  /// The function that holds \p Address, or null.
+  /// Returns the function that holds \p Address, or null.
   const Function *functionAt(uint64_t Address) const;
 
 private:

@@ -20,28 +20,29 @@ struct DecoderOptions {
   /// With code, waves are stitched before they are handed on.
   CodeSource *Code = nullptr;
   StitchOptions Stitching;
-  /// Without timelines, long waves take less memory.
+  /// Without timelines of states, long waves take less memory.
   bool KeepTimelines = true;
   /// The processor, if it is known. It decides the units of dispatch records.
   std::string Processor;
   /// The unit that was traced in detail, for a gfx9 trace without a header.
   std::optional<uint8_t> TracedCu;
-  /// Whether to read every token by the plain route. The results are the same.
+  /// Reads every token by the general route, to test the fast paths against it.
+  /// The results are the same.
   bool AvoidFastPaths = false;
-  /// Gets the shader data too; a MarkerDecoder is one.
+  /// Also receives the shader data. A MarkerDecoder is such a consumer.
   WordConsumer *Words = nullptr;
 };
 
 /// Which part of the engine gave instruction tokens.
 struct TraceHeader {
   TraceFormat Format = TraceFormat::Gfx9;
-  /// As Place::Cu. Absent if it is not known.
+  /// The unit in the form of Place::Cu, if it is known.
   std::optional<uint8_t> TracedCu;
-  /// A bit for each SIMD.
+  /// One bit is set for each traced SIMD.
   uint8_t TracedSimds = 0;
 };
 
-/// Records that live until the call returns.
+/// A run of records, which is valid only until the call that passes it returns.
 template <typename T> struct Batch {
   const T *Data = nullptr;
   size_t Size = 0;
@@ -50,13 +51,13 @@ template <typename T> struct Batch {
   const T *end() const { return Data + Size; }
 };
 
-/// Gets the records of a trace. Those of one kind come in order of time, except
-/// waves, which come as they end.
+/// Receives the records of a trace. Records of one kind come in order of time,
+/// except that waves come in the order in which they end.
 class TraceConsumer {
 public:
   virtual ~TraceConsumer() = default;
 
-  /// Comes first, and once.
+  /// This is called once, before all the others.
   virtual void onHeader(const TraceHeader &) {}
   /// The consumer may move the wave's arrays out, to keep them.
   virtual void onWave(Wave &) {}
@@ -69,36 +70,38 @@ public:
   virtual void onEvent(const Event &) {}
 };
 
-/// Gets shader data and all that says whose it is, in the order of the tokens.
-/// A TraceConsumer cannot tell that order: it gets each kind of record in
-/// batches of its own, and times may tie.
+/// Receives shader data, and the events that say which wave each word belongs
+/// to, in the order of the tokens. A TraceConsumer cannot tell that order,
+/// because it gets each kind of record in separate batches, and times may tie.
 class WordConsumer {
 public:
   virtual ~WordConsumer() = default;
 
   virtual void onWords(Batch<ShaderData> Words) = 0;
-  /// A start comes after TraceConsumer::onWave for the slot's last wave.
+  /// A start comes after TraceConsumer::onWave for the slot's previous wave.
   virtual void onChange(const WaveChange &Change) = 0;
-  /// An object that was loaded before the trace began, so that it holds for
-  /// the waves before this announcement too.
+  /// Announces an object that was loaded before the trace began, so that waves
+  /// before this announcement may have run it too.
   virtual void onEarlierObject(const LoadedObject &Object) = 0;
 };
 
 struct TraceSummary {
-  /// Absent if the bytes are not a trace; `Problem` then says why.
+  /// There is no header if the bytes are not a trace; `Problem` then says why.
   std::optional<TraceHeader> Header;
   std::string Problem;
   uint64_t Bytes = 0;
   /// The time of the last token.
   int64_t EndTime = 0;
-  /// gfx9: the hardware's counter at time 0, which the engines of an XCC share.
+  /// On gfx9, the hardware's counter at time 0. The engines of an XCC share it.
   std::optional<int64_t> ClockBase;
-  /// Of the reference clock, and between counter samples; 0 if not given.
+  /// The frequency of the reference clock, and the cycles between two counter
+  /// samples. Each is 0 if the trace does not give it.
   uint64_t ReferenceHz = 0, CounterInterval = 0;
   Anomalies Found;
 };
 
-/// Takes one trace in chunks of any size; where they are cut changes nothing.
+/// Decodes one trace, which may come in chunks of any size. Where the chunks
+/// are cut does not change the result.
 class Decoder {
 public:
   explicit Decoder(TraceConsumer &Consumer, DecoderOptions Options = {});

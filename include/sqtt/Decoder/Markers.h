@@ -17,28 +17,28 @@ namespace sqtt {
 class FuncmapSource {
 public:
   virtual ~FuncmapSource() = default;
-  /// The funcmap of the code object that holds \p Entry, which may be
-  /// unknown. It is empty if the object has none, and null if no object is
-  /// known. It must outlive the decoder.
+  /// Returns the funcmap of the code object that holds \p Entry, a pc that may
+  /// be unknown. The funcmap is empty if the object has none, and null if no
+  /// object is known. It must outlive the decoder.
   virtual const Funcmap *funcmapAt(Pc Entry) = 0;
 };
 
 /// A wave that sent words, anywhere in the engine.
 struct MarkerWave {
-  /// Counts all the waves that started in the engine, from 0.
+  /// The wave's position among all that started in the engine, from 0.
   uint64_t Number = 0;
   /// A small number that no other unfinished wave has, for a consumer's arrays.
   uint32_t Index = 0;
   Place Where;
   Pc Entry;
   const Funcmap *Map = nullptr;
-  /// Of the token that started it, as Wave::Offset.
+  /// The byte offset of the token that started the wave, as in Wave::Offset.
   uint64_t Offset = 0;
   int64_t Begin = 0;
 
   // The rest is final only in MarkerConsumer::onWaveEnd.
 
-  /// Nothing if its end is not in the trace. Words may come after it.
+  /// The wave's end, if the trace has it. Words may still arrive after it.
   std::optional<int64_t> End;
   /// The words that were read, and when the last of them arrived.
   uint64_t Words = 0;
@@ -48,25 +48,26 @@ struct MarkerWave {
   bool IsCut = false;
 };
 
-/// A header, with its payload.
+/// One marker: a header word, and the payload words that follow it.
 struct DecodedMarker {
   const MarkerWave *Wave = nullptr;
-  /// What the funcmap says of `Id`; null for a numeric marker.
+  /// The funcmap's row for `Id`. It is null for a numeric marker.
   const FuncmapMarker *Row = nullptr;
-  /// When the header arrived, less `Lag`. So a marker may be earlier than the
-  /// one before it.
+  /// The time at which the header arrived, minus `Lag`. A marker may therefore
+  /// be earlier than the one before it.
   int64_t Time = 0;
   /// The header's place among its wave's words, from 0.
   uint64_t Word = 0;
   Batch<uint32_t> Payload;
-  /// For a bare exit, that of the scope that it closed, or 0.
+  /// For a bare exit, this is the id of the scope that it closed, or 0.
   uint32_t Id = 0;
-  /// The scopes around it. An enter and its exit have the same depth.
+  /// The number of scopes around the marker. An enter and its exit have the
+  /// same depth.
   uint32_t Depth = 0;
   /// The cycles that clock correction took off.
   uint32_t Lag = 0;
   MarkerAction Action = MarkerAction::Point;
-  /// False for an exit or a transition that found no scope open.
+  /// Whether it closed a scope. An exit or a transition may find none open.
   bool Closes = false;
   /// Whether `Payload` has fewer words than the funcmap says.
   bool IsPartial = false;
@@ -84,8 +85,8 @@ public:
   virtual bool wantsKernel(Pc /*Entry*/) { return true; }
   virtual void onWaveBegin(const MarkerWave &) {}
   virtual void onMarkers(Batch<DecodedMarker>) {}
-  /// Comes when the slot is used again, or the trace ends. Scopes that are
-  /// still open get no exit.
+  /// This is called when the slot is used again, or the trace ends. Scopes that
+  /// are still open get no exit.
   virtual void onWaveEnd(const MarkerWave &) {}
 };
 
@@ -95,13 +96,13 @@ enum class MarkerFault : uint8_t {
 };
 
 std::string_view nameOf(MarkerFault Kind);
-/// What is counted: "word", "marker" or "scope".
+/// Returns what the fault counts: "word", "marker" or "scope".
 std::string_view unitOf(MarkerFault Kind);
 std::string_view meaningOf(MarkerFault Kind);
 
 struct FaultCount {
   uint64_t Count = 0;
-  /// Of the earliest.
+  /// The time, the place and the kernel of the earliest occurrence.
   int64_t Time = 0;
   Place Where;
   Pc Entry;
@@ -113,23 +114,24 @@ struct ClockLag {
   uint32_t Origin = 0;
   int64_t Least = 0;
 };
-/// By unit, SIMD, and the layout's bits and shift.
+/// The keys are the unit, the SIMD, and the clock layout's bits and shift.
 using ClockLags =
     std::map<std::tuple<uint8_t, uint8_t, uint32_t, uint32_t>, ClockLag>;
 
 struct MarkerOptions {
-  /// Clock correction needs the least lag of the whole trace. This is called
-  /// once, at the first wave whose headers are packed, and gives the
-  /// MarkerSummary::Lags of a pass with `OnlyMeasure`. Without it, times stay
-  /// as they are.
+  /// Clock correction needs the least lag in the whole trace. This function is
+  /// called once, at the first wave whose headers carry a clock, and must
+  /// return the MarkerSummary::Lags of a pass with `OnlyMeasure`. Without it,
+  /// times are not corrected.
   std::function<ClockLags()> FindLags;
   /// Whether to find MarkerSummary::Lags, and deliver no markers.
   bool OnlyMeasure = false;
-  /// Deeper scopes stay balanced, but their exits do not name them.
+  /// Scopes deeper than this stay balanced, but their exits do not name them.
   uint32_t MaxDepth = 4096;
   /// The rest of a longer payload is skipped.
   uint32_t MaxPayloadWords = 4096;
-  /// Records that wait for a code object to be announced, in the whole engine.
+  /// The most records, in the whole engine, that may wait for a code object to
+  /// be announced.
   size_t MaxWaiting = 1 << 18;
 };
 
@@ -137,17 +139,18 @@ struct MarkerSummary {
   uint64_t Waves = 0, Markers = 0, PayloadWords = 0;
   /// Words that mean nothing: those of a trap handler, and 0, 2 and 3.
   uint64_t IgnoredWords = 0;
-  /// Markers whose ids the funcmap lacks, and those that were moved earlier.
+  /// The numbers of markers whose ids the funcmap lacks, and of markers that
+  /// clock correction moved.
   uint64_t Numeric = 0, Corrected = 0;
-  /// Only the kinds that occurred.
+  /// The kinds of fault that occurred.
   std::map<MarkerFault, FaultCount> Faults;
-  /// Only with MarkerOptions::OnlyMeasure.
+  /// This is filled in only with MarkerOptions::OnlyMeasure.
   ClockLags Lags;
 
   uint64_t count(MarkerFault Kind) const;
-  /// The words that could not be read at all.
+  /// Returns the number of words that could not be read at all.
   uint64_t lostWords() const;
-  void note(MarkerFault Kind, const FaultCount &More);
+  void note(MarkerFault Kind, const FaultCount &Added);
 };
 
 /// Decodes the markers of one engine. Give it to a Decoder as

@@ -13,8 +13,9 @@
 
 namespace sqtt {
 
-/// A place in code: a virtual address of the ELF file that the trace loaded as
-/// `Object`, or an address on the GPU if that is 0.
+/// The position of an instruction. `Address` is a virtual address in the ELF
+/// file that the trace loaded with the id `Object`. If that id is 0, it is an
+/// address on the GPU.
 struct Pc {
   uint64_t Address = 0;
   uint64_t Object = 0;
@@ -42,7 +43,7 @@ enum class Category : uint8_t {
   /// A branch that was taken, and one that was not.
   Jump,
   Next,
-  /// What the sequencer completes by itself, such as a wait.
+  /// An instruction that the sequencer completes by itself, such as a wait.
   Immed,
   /// Time in a trap handler, or swapped out.
   Context,
@@ -55,16 +56,19 @@ std::string_view nameOf(Category Kind);
 
 /// Where a wave runs within a shader engine.
 struct Place {
-  /// From gfx10 on: 128 times the shader array, plus the workgroup processor.
+  /// The compute unit. From gfx10 on, it is 128 times the shader array plus the
+  /// workgroup processor.
   uint8_t Cu = 0;
   uint8_t Simd = 0;
   uint8_t Slot = 0;
 };
 
-/// Who started a wave.
+/// The pipe that started a wave, and the workgroup that the wave belongs to.
 struct Launch {
+  /// The command processor's micro-engine, and the pipe within it.
   uint8_t Me = 0, Pipe = 0;
-  /// A tag that is unique within a compute unit, not an index in the grid.
+  /// `Workgroup` is a tag that is unique within a compute unit, and not an
+  /// index in the grid.
   bool HasWorkgroup = false;
   uint8_t Workgroup = 0;
   uint8_t Cluster = 0;
@@ -76,7 +80,7 @@ struct Occupancy {
   Pc Entry;
   Place Where;
   bool IsStart = false;
-  /// Only in a start.
+  /// This is set only in a start.
   Launch By;
 };
 
@@ -89,14 +93,14 @@ struct ShaderData {
   bool FromTrapHandler = false;
 };
 
-/// Something that decides which wave the words of a slot belong to.
+/// An event that decides which wave the words of a slot belong to.
 struct WaveChange {
   enum Kind : uint8_t {
     Start,
     End,
     Save,
     Restore,
-    /// gfx9: a save or a restore, which only their order tells apart.
+    /// A save or a restore on gfx9, where only their order tells them apart.
     Switch,
     /// Tokens were lost, in any slot.
     Loss,
@@ -105,7 +109,7 @@ struct WaveChange {
   Place Where;
   int64_t Time = 0;
   uint64_t Offset = 0;
-  /// Only in a start.
+  /// This is set only in a start.
   Pc Entry;
 };
 
@@ -141,17 +145,17 @@ struct Dispatch {
   bool InvalidatesScalarCache = false, InvalidatesVectorCache = false;
   bool RestoresContext = false, UsesScratch = false;
   uint8_t WaveSize = 64;
-  /// gfx10 to gfx12: whether each workgroup keeps to one half of a WGP.
+  /// From gfx10 to gfx12, whether each workgroup keeps to one half of a WGP.
   bool IsCuMode = false;
 
-  /// The four flags on caches, context and scratch, as AMD's bits.
+  /// Returns the four flags on caches, context and scratch as AMD's bits.
   unsigned flags() const {
     return InvalidatesScalarCache | InvalidatesVectorCache << 1 |
            RestoresContext << 2 | UsesScratch << 3;
   }
 };
 
-/// The numbers are AMD's.
+/// The kinds of event, with AMD's numbers.
 enum class EventKind : uint8_t {
   PartialFlush = 1,
   BottomOfPipe = 2,
@@ -176,7 +180,7 @@ std::string_view nameOf(EventKind Kind);
 struct LoadedObject {
   uint64_t Id = 0;
   uint64_t Address = 0;
-  /// Its extent in memory.
+  /// The object's size in memory.
   uint64_t Size = 0;
 };
 
@@ -186,10 +190,10 @@ struct Event {
   EventKind Kind = EventKind::PartialFlush;
   uint8_t Me = 0, Pipe = 0;
   bool IsPerPipe = false, IsBottomOfPipe = false;
-  /// For a load or an unload.
+  /// This is set only for a load or an unload.
   LoadedObject Object;
 
-  /// AMD's bits.
+  /// Returns the two flags as AMD's bits.
   uint16_t flags() const { return IsPerPipe | IsBottomOfPipe << 1; }
 };
 

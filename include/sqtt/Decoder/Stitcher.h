@@ -1,7 +1,8 @@
 //===- Stitcher.h - Give a wave's instructions their pcs --------*- C++ -*-===//
 //
-// A trace says what kind of instruction ran, never which. The stitcher walks
-// the code in step with the records, and never skips code to make one fit.
+// A trace says what kind of instruction ran, but never which instruction.
+// Stitching recovers the pcs by following the code in step with a wave's
+// records. It never skips code to make a record fit.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,37 +14,39 @@
 
 namespace sqtt {
 
-/// Whose numbers to give where AMD's versions differ.
+/// Chooses whose times to reproduce where AMD's decoders differ.
 enum class TimingRules : uint8_t {
   /// AMD's open source (0.2), with the exact phase of gfx9's SIMDs.
   Default,
-  /// AMD's last closed release.
+  /// AMD's last closed release, 0.1.6.
   Amd016,
 };
 
-/// The rules called "0.1.6" or "default".
+/// Returns the rules called "0.1.6" or "default", or nothing for any other
+/// name.
 std::optional<TimingRules> parseTimingRules(std::string_view Name);
 
 struct StitchOptions {
   /// Whether to account for work that has no token, as AMD does: the scale load
   /// of a matrix instruction, a 64-bit move, and a silent barrier wait.
   bool EditTimes = true;
-  /// Where a wave begins if the trace does not say.
+  /// The pc at which a wave begins if the trace does not say.
   Pc AssumedEntry;
 };
 
-/// Serves one thread. It keeps what it learns of the code, so use one for many
-/// waves; the result for a wave does not depend on those before it.
+/// Stitches waves on one thread. It caches the code that it has read, so use
+/// one stitcher for many waves. The result for a wave does not depend on the
+/// waves before it.
 class Stitcher {
 public:
-  /// \p Rules are those that the waves were decoded by.
+  /// \p Rules must be the rules by which the waves were decoded.
   Stitcher(TraceFormat Format, TimingRules Rules, CodeSource &Source,
            StitchOptions Options = {});
   ~Stitcher();
 
-  /// Stitches a wave that was not stitched before, and notes faults in \p
-  /// Found.
-  void stitch(Wave &W, Anomalies &Found);
+  /// Stitches a wave that was not stitched before, and adds its faults to
+  /// \p Faults.
+  void stitch(Wave &W, Anomalies &Faults);
   const CodeTable &code() const;
 
 private:

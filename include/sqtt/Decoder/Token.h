@@ -56,11 +56,11 @@ enum class Field : uint8_t {
 #include "sqtt/Decoder/TokenFields.def"
 };
 
-std::string_view nameOf(Field Which);
+std::string_view nameOf(Field FieldId);
 
 struct BitRange {
   uint8_t Shift = 0;
-  /// Zero for a field that the token lacks.
+  /// The width is 0 for a field that the token lacks.
   uint8_t Width = 0;
 
   constexpr uint64_t mask() const { return (uint64_t(1) << Width) - 1; }
@@ -76,19 +76,21 @@ struct TokenLayout {
   uint8_t Prefix = 0;
   uint8_t PrefixBits = 0;
   uint8_t Bits = 0;
-  /// The fields that it has, then Field::None.
+  /// The token's fields, followed by Field::None.
   Field Fields[MaxFields + 1] = {};
   BitRange Ranges[MaxFieldNames] = {};
 
-  constexpr BitRange operator[](Field Which) const {
-    return Ranges[static_cast<size_t>(Which)];
+  constexpr BitRange operator[](Field FieldId) const {
+    return Ranges[static_cast<size_t>(FieldId)];
   }
-  constexpr bool has(Field Which) const { return (*this)[Which].Width != 0; }
+  constexpr bool has(Field FieldId) const {
+    return (*this)[FieldId].Width != 0;
+  }
 };
 
 struct Token {
   const TokenLayout *Layout = nullptr;
-  /// Its first 64 bits, and those after them.
+  /// The token's first 64 bits, and the bits after them.
   uint64_t Low = 0, High = 0;
   /// Shader cycles since the trace began.
   int64_t Time = 0;
@@ -97,15 +99,16 @@ struct Token {
   TokenKind kind() const { return Layout->Kind; }
   uint64_t offset() const { return BitOffset / 8; }
 
-  /// The value of a field, or 0 if this token has none such.
-  uint64_t operator[](Field Which) const {
-    BitRange Range = (*Layout)[Which];
+  /// Returns the value of a field, or 0 if this token lacks it.
+  uint64_t operator[](Field FieldId) const {
+    BitRange Range = (*Layout)[FieldId];
     // No other field reaches past the first 64 bits.
-    uint64_t Above = Which == Field::Pc ? High << 1 << (63 - Range.Shift) : 0;
-    return (Low >> Range.Shift | Above) & Range.mask();
+    uint64_t HighPart =
+        FieldId == Field::Pc ? High << 1 << (63 - Range.Shift) : 0;
+    return (Low >> Range.Shift | HighPart) & Range.mask();
   }
   /// Stores as much of \p Value as the field holds.
-  void set(Field Which, uint64_t Value);
+  void set(Field FieldId, uint64_t Value);
 };
 
 /// Cuts a trace into timed tokens. The trace may come in chunks of any size.
@@ -120,15 +123,14 @@ public:
   void feed(Bytes Chunk);
   /// Ends the trace, and returns the number of its bits that tokens covered.
   uint64_t finish();
-  /// Known before the first token is handed on, and after finish().
-  const TraceIdentity &identity() const;
 
 private:
   struct Impl;
   std::unique_ptr<Impl> Self;
 };
 
-/// The offset of the first token at or after \p Time, or the size of the trace.
+/// Returns the offset of the first token at or after \p Time, or the size of
+/// the trace if there is none.
 uint64_t offsetOfTime(Bytes Trace, int64_t Time);
 
 } // namespace sqtt

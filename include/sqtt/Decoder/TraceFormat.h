@@ -11,14 +11,15 @@
 
 namespace sqtt {
 
-/// Processors that share their tokens. gfx11.5 writes the format of gfx11.
+/// A group of processors that write the same tokens. gfx11.5 writes the format
+/// of gfx11.
 enum class TraceFormat : uint8_t { Gfx9, Gfx10, Gfx11, Gfx12, Gfx1250 };
 
-/// "gfx9" to "gfx1250".
+/// Returns a name from "gfx9" to "gfx1250".
 std::string_view nameOf(TraceFormat Format);
-/// The major version of the hardware, 9 to 12.
+/// Returns the major version of the hardware, from 9 to 12.
 unsigned majorVersion(TraceFormat Format);
-/// The format that a processor such as "gfx942" writes.
+/// Returns the format that a processor such as "gfx942" writes.
 std::optional<TraceFormat> traceFormatOf(std::string_view Processor);
 
 /// Bytes that someone else owns.
@@ -34,9 +35,9 @@ struct Bytes {
 
 /// What the start of a buffer says about it.
 struct TraceIdentity {
-  /// Absent if these are not the bytes of a trace; `Problem` then says why.
+  /// There is no format if the bytes are not a trace; `Problem` then says why.
   std::optional<TraceFormat> Format;
-  /// False for gfx9 bytes that come straight from the hardware.
+  /// This is false for gfx9 bytes that come straight from the hardware.
   bool HasHeader = true;
   std::string Problem;
 };
@@ -46,8 +47,8 @@ constexpr size_t IdentityBytes = 4096;
 
 TraceIdentity identifyTrace(Bytes Trace);
 
-/// The compute unit whose instructions a gfx9 trace holds, worked out from its
-/// tokens. Only a trace without a header needs this.
+/// Infers from its tokens which compute unit a gfx9 trace holds the
+/// instructions of. Only a trace without a header needs this.
 std::optional<uint8_t> guessTracedCu(Bytes Trace);
 
 } // namespace sqtt

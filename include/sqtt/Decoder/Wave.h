@@ -15,15 +15,16 @@ namespace sqtt {
 class Instruction {
 public:
   static constexpr int64_t MaxDuration = INT32_MAX;
-  /// The field of the stall has 24 bits. A longer stall than this is stored as
-  /// its distance from the record's end, with all bits inverted.
+  /// The stall's field has 24 bits. A longer stall than this is stored as the
+  /// distance from its end to the record's end, with all bits inverted.
   static constexpr int64_t MaxShortStall = (1 << 23) - 1;
   static constexpr uint32_t StallField = (1 << 24) - 1;
   static constexpr uint32_t MaxCode = (1U << 20) - 1;
-  /// The opcode of a record whose token has none, and of one without a token.
+  /// `NoOpcode` marks a record whose token has no opcode, and `MadeUp` a record
+  /// that has no token at all.
   static constexpr uint8_t NoOpcode = 255, MadeUp = 254;
 
-  /// A category and an opcode in one number.
+  /// Packs a category and an opcode into one number, the record's type.
   static constexpr uint32_t typeOf(Category Kind, uint8_t Opcode) {
     return uint32_t(Opcode) << 4 | static_cast<uint32_t>(Kind);
   }
@@ -34,7 +35,8 @@ public:
     setTimes(Start, Stall, Duration);
   }
 
-  /// For a short stall, and a duration that is known to fit.
+  /// Makes a record without saturating. The stall must be at most
+  /// MaxShortStall, and the duration at most MaxDuration.
   static Instruction unchecked(int64_t Start, uint32_t Stall, uint32_t Duration,
                                uint32_t Type) {
     Instruction Record;
@@ -44,25 +46,29 @@ public:
     return Record;
   }
 
-  /// When the wave first tried it.
+  /// Returns when the wave first tried to issue the instruction.
   int64_t start() const { return static_cast<int64_t>(StartAndStall) >> 24; }
-  /// The cycles from then until it issued.
+  /// Returns the cycles from start() until the instruction issued.
   uint32_t stall() const { return stallOf(StartAndStall, Duration); }
-  /// What the low 24 bits of \p Field mean in a record of that duration.
+  /// Decodes the stall in the low 24 bits of \p Field, for a record of that
+  /// duration.
   static uint32_t stallOf(uint32_t Field, uint32_t Duration) {
     if (__builtin_expect(Field & (MaxShortStall + 1), 0))
       return Duration - (~Field & StallField);
     return Field & StallField;
   }
-  /// The stall, and the cycles of issue (gfx9) or of execution (later).
+  /// Returns the stall plus the cycles of issue (on gfx9) or of execution (from
+  /// gfx10 on).
   uint32_t duration() const { return Duration; }
   int64_t end() const { return start() + Duration; }
 
   uint32_t type() const { return Tag & 0xFFF; }
   Category category() const { return static_cast<Category>(Tag & 0xF); }
-  /// The hardware's own, finer class; see opcodeName().
+  /// Returns the hardware's own class, which is finer than the category. See
+  /// opcodeName().
   uint8_t opcode() const { return Tag >> 4 & 0xFF; }
-  /// Its index in the wave's CodeTable; 0 if its pc is unknown.
+  /// Returns the instruction's index in the wave's CodeTable, or 0 if its pc is
+  /// unknown.
   uint32_t code() const { return Tag >> 12; }
 
   void setTimes(int64_t Start, int64_t Stall, int64_t Cycles) {
@@ -75,7 +81,7 @@ public:
   }
   void setDuration(int64_t Cycles) { setTimes(start(), stall(), Cycles); }
   void setType(uint32_t Type, uint32_t Code = 0) { Tag = Code << 12 | Type; }
-  /// Its type and its code in one word.
+  /// Returns type() and code() packed into one word.
   uint32_t tag() const { return Tag; }
   void setTag(uint32_t Value) { Tag = Value; }
 
@@ -86,13 +92,13 @@ private:
   uint32_t Tag = 0;
 };
 
-/// The hardware's name for the opcode of \p I, such as "valu_mai".
+/// Returns the hardware's name for the opcode of \p I, such as "valu_mai".
 std::string_view opcodeName(TraceFormat Format, const Instruction &I);
 
-/// The numbers are AMD's.
+/// What a wave is doing, with AMD's numbers.
 enum class WaveState : int32_t { // NOLINT(performance-enum-size): AMD's layout.
   Empty,
-  /// Before the first instruction.
+  /// The wave has not yet issued its first instruction.
   Idle,
   Exec,
   Wait,
@@ -106,8 +112,8 @@ struct StateSpan {
   int32_t Cycles = 0;
 };
 
-/// "The instruction at `Index` is at this pc", which is unknown if the token
-/// that carries it never came.
+/// Says that the instruction at `Index` has the pc `Where`. The pc is unknown
+/// if the token that carries it never came.
 struct Anchor {
   size_t Index = 0;
   Pc Where;
@@ -116,15 +122,15 @@ struct Anchor {
 enum class Confidence : uint8_t {
   /// Every token since an anchor fitted its instruction.
   Exact,
-  /// Found again after a fault, from the tokens that follow.
+  /// The pc was found again after a fault, from the tokens that follow it.
   Recovered,
   Unknown,
 };
 
-/// The first place at which a wave's tokens and its code parted.
+/// The first point at which a wave's tokens did not fit its code.
 struct StitchFailure {
   Anomaly Cause = Anomaly::Mismatch;
-  /// The instruction record, which is past the last if the wave ended early.
+  /// The index of the record. It is past the last one if the wave ended early.
   size_t Index = 0;
   int64_t Time = 0;
   /// The instruction that should have come next.
@@ -133,9 +139,10 @@ struct StitchFailure {
 };
 
 struct StitchResult {
-  /// Records by confidence. Those of Category::Context count only with a pc.
+  /// The number of records of each confidence. A record of Category::Context
+  /// counts only if it has a pc.
   size_t Exact = 0, Recovered = 0, Unknown = 0;
-  /// The recovered ones, as rising [first, last) indices.
+  /// The indices of the recovered records, as sorted ranges [first, last).
   std::vector<std::pair<size_t, size_t>> RecoveredRanges;
   std::optional<StitchFailure> Failure;
 };
@@ -143,7 +150,7 @@ struct StitchResult {
 struct Wave {
   Place Where;
   Launch By;
-  /// The number of its threads on gfx9; otherwise 0.
+  /// The number of the wave's threads on gfx9. It is 0 on later hardware.
   uint8_t Threads = 0;
   /// How often it was saved or restored.
   uint8_t Contexts = 0;
@@ -153,18 +160,18 @@ struct Wave {
   /// Whether an `s_barrier_wait` may have left no token.
   bool MayOmitBarrierWaits = true;
   int64_t Begin = 0, End = 0;
-  /// Of the token that started it.
+  /// The byte offset of the token that started the wave.
   uint64_t Offset = 0;
   Pc Entry;
 
   Buffer<Instruction> Instructions;
-  /// Laid end to end from `Begin`.
+  /// The wave's states, laid end to end from `Begin`.
   Buffer<StateSpan> Timeline;
   std::vector<Anchor> Anchors;
   /// Indices of instructions before which tokens may be missing.
   std::vector<size_t> Gaps;
 
-  /// Set by stitching. The table belongs to the stitcher.
+  /// Stitching sets these two. The table belongs to the stitcher.
   const CodeTable *Code = nullptr;
   StitchResult Stitch;
 

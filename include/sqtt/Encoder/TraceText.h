@@ -14,22 +14,24 @@ namespace sqtt {
 
 struct AssembledTrace {
   std::vector<uint8_t> Bytes;
-  /// If it is not empty, the text was refused at that line, counted from 1.
+  /// Unless `Error` is empty, the text was refused at `Line`, counted from 1.
   std::string Error;
   size_t Line = 0;
 };
 
-/// \p MaxTokens bounds the work that repeats and waits may ask for.
+/// Turns text into a trace. \p MaxTokens bounds the work that repeats and waits
+/// may ask for.
 AssembledTrace assembleTrace(std::string_view Text,
                              uint64_t MaxTokens = 1 << 28);
 
-/// The line that assembles to \p T, without its end.
+/// Returns the line that assembles to \p T, without a line break.
 std::string formatToken(TraceFormat Format, const Token &T);
 
-/// The word that stands for a value of a field, or "" if it is just a number.
-std::string_view valueName(TraceFormat Format, const Token &T, Field Which);
+/// Returns the word that stands for the value of a field, or "" if the value is
+/// written as a number.
+std::string_view valueName(TraceFormat Format, const Token &T, Field FieldId);
 
-/// The bits of \p T that lie in no field and no prefix.
+/// Returns the bits of \p T that belong neither to a field nor to the prefix.
 Token unnamedBits(const Token &T);
 
 } // namespace sqtt

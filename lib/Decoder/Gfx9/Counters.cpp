@@ -7,7 +7,7 @@ using namespace sqtt;
 void Counters::add(const Token &T) {
   if (T[Field::Sa])
     return;
-  auto Value = [&](Field Which) { return static_cast<uint16_t>(T[Which]); };
+  auto Value = [&](Field Counter) { return static_cast<uint16_t>(T[Counter]); };
   auto Cu = static_cast<uint8_t>(T[Field::Cu]);
   // The units are read one after another, four cycles apart.
   Samples.push_back({T.Time - int64_t(4) * Cu,
@@ -29,7 +29,7 @@ void Counters::flush(bool IsLast) {
                        static_cast<uint8_t>(Index / Banks),
                        static_cast<uint8_t>(Index % Banks)});
   };
-  for (size_t I = 0, Real = Samples.size(); I < Real; ++I) {
+  for (size_t I = 0, TracedCount = Samples.size(); I < TracedCount; ++I) {
     int64_t Time = Samples[I].Time;
     unsigned Index = Samples[I].Cu * Banks + Samples[I].Bank;
     if (Interval && Latest[Index] > 0 && Time > Latest[Index] + Interval)

@@ -8,8 +8,9 @@
 
 namespace sqtt {
 
-/// Hardware leaves out samples that are all zero. Once the interval is known,
-/// this adds one at the start of each silence, so that a plot falls to zero.
+/// Collects counter samples. Hardware leaves out samples that are all zero.
+/// Once the interval is known, this class adds a zero sample at the start of
+/// each gap, so that a plot falls to zero there.
 class Counters {
 public:
   explicit Counters(Output &Out) : Out(Out) {}

@@ -13,8 +13,7 @@ class Gfx9Engine final : public Engine {
 public:
   Gfx9Engine(bool HasHeader, Output &Out)
       : Engine(TraceFormat::Gfx9, HasHeader, Out), Samples(Out),
-        Waves(OpQueues::Count, Gfx9Wave(Out, Phase)),
-        IsAmd016(Out.Options.Rules == TimingRules::Amd016) {
+        Waves(OpQueues::Count, Gfx9Wave(Out, Phase)) {
     if (!HasHeader)
       begin(Out.Options.TracedCu, 0xF);
   }
@@ -23,7 +22,8 @@ public:
   void finish() override;
 
 private:
-  /// The queue of a wave is its SIMD and slot, as they stand in an inst token.
+  /// A wave's queue is numbered by its SIMD and slot, as they lie in an
+  /// instruction token.
   static unsigned queueOf(uint64_t Simd, uint64_t Slot) {
     return Simd << 4 | Slot;
   }
@@ -34,14 +34,15 @@ private:
     return !T[Field::Sa] && TracedCu == T[Field::Cu];
   }
   unsigned turn() const { return turnOfSimd0(Stream); }
-  /// AMD's guess at the phase needs every wave's tokens in the trace's order.
+  /// A guess at the phase needs the tokens of all waves in the trace's order,
+  /// so they cannot be collected then.
   void resetQueue(unsigned Queue) {
-    Queues.reset(Queue, Waves[Queue].isRunning() && !IsAmd016);
+    Queues.reset(Queue, Waves[Queue].isRunning() && !Out.Policy.GuessesPhase);
   }
 
   void begin(std::optional<uint8_t> Cu, uint8_t Simds);
 
-  bool readWords(Bytes Trace, Gfx9Cursor &At);
+  bool readWords(Bytes Trace, Gfx9Cursor &Cursor);
   void handle(const Token &T);
   void handleIssue(const Token &T);
   void handleInst(const Token &T);
@@ -50,12 +51,12 @@ private:
   void startWave(const Token &T);
   void endWave(const Token &T);
   Gfx9Wave &drain(unsigned Queue, uint64_t Offset);
-  template <typename Action> void forRunningWaves(uint64_t Offset, Action Act);
+  template <typename Visitor>
+  void forRunningWaves(uint64_t Offset, Visitor Visit);
 
   Gfx9Phase Phase;
   Counters Samples;
   std::vector<Gfx9Wave> Waves;
-  const bool IsAmd016;
   std::optional<uint8_t> TracedCu;
   OpQueues Queues;
 };
@@ -70,27 +71,28 @@ void Gfx9Engine::begin(std::optional<uint8_t> Cu, uint8_t Simds) {
 uint64_t Gfx9Engine::read(const Window &In) {
   for (Token T;; handle(T)) {
     if (Stream.isBetweenTokens() && !Out.Options.AvoidFastPaths) {
-      Gfx9Cursor At{Stream.Position / 8 - In.Begin,
-                    makeOp(Stream.Clock, turn() << gfx9::TurnShift)};
-      // Until the phase is fitted, which under AMD's guess is never, issues go
-      // one by one.
+      Gfx9Cursor Cursor{Stream.Position / 8 - In.Begin,
+                        makeOp(Stream.Clock, turn() << gfx9::TurnShift)};
+      // Until the phase is fitted, issues are read one by one. A phase that is
+      // guessed is never fitted.
       do
-        dealGfx9(In.bytes(), At, Queues, Phase.isFitted());
-      while (readWords(In.bytes(), At));
-      Stream.Position = (In.Begin + At.Offset) * 8;
-      Stream.Clock = timeOf(At.Base);
+        scanGfx9(In.bytes(), Cursor, Queues, Phase.isFitted());
+      while (readWords(In.bytes(), Cursor));
+      Stream.Position = (In.Begin + Cursor.Offset) * 8;
+      Stream.Clock = timeOf(Cursor.Base);
     }
-    if ((!IsAmd016 && !Phase.prepare(In, Stream)) || !Stream.next(In, T))
+    if ((!Out.Policy.GuessesPhase && !Phase.prepare(In, Stream)) ||
+        !Stream.next(In, T))
       return Stream.Position / 8;
   }
 }
 
 /// Takes a run of shader data, with the tokens in it that only advance the
 /// clock. Returns whether there was any.
-bool Gfx9Engine::readWords(Bytes Trace, Gfx9Cursor &At) {
+bool Gfx9Engine::readWords(Bytes Trace, Gfx9Cursor &Cursor) {
   constexpr const TokenLayout &Word = *TokenSets[0].find(TokenKind::ShaderData);
   constexpr const TokenLayout &Misc = *TokenSets[0].find(TokenKind::Misc);
-  auto [Offset, Base] = At;
+  auto [Offset, Base] = Cursor;
   while (Offset + 8 <= Trace.Size) {
     auto Bits = loadUnaligned<uint64_t>(Trace.Data + Offset);
     if (Bits % 16 == Word.Prefix && Word[Field::Slot].in(Bits) < Gfx9Slots) {
@@ -101,7 +103,7 @@ bool Gfx9Engine::readWords(Bytes Trace, Gfx9Cursor &At) {
                           uint8_t(Word[Field::Simd].in(Bits)),
                           uint8_t(Word[Field::Slot].in(Bits))}});
       Offset += Word.Bits / 8;
-    } else if (Offset != At.Offset && Bits % 16 == Misc.Prefix &&
+    } else if (Offset != Cursor.Offset && Bits % 16 == Misc.Prefix &&
                MiscKind(Misc[Field::Kind].in(Bits)) == MiscKind::Time) {
       Base += makeOp(4 * Misc[Field::Delta].in(Bits), 0);
       Offset += Misc.Bits / 8;
@@ -109,37 +111,38 @@ bool Gfx9Engine::readWords(Bytes Trace, Gfx9Cursor &At) {
       break;
     }
   }
-  return std::exchange(At, {Offset, Base}).Offset != Offset;
+  return std::exchange(Cursor, {Offset, Base}).Offset != Offset;
 }
 
-/// Applies the operations that wait in a queue. One without a wave holds only
-/// the operation of the token at \p Offset.
+/// Applies the operations that wait in a queue. A queue without a running wave
+/// holds only the operation of the token at \p Offset.
 Gfx9Wave &Gfx9Engine::drain(unsigned Queue, uint64_t Offset) {
-  Gfx9Wave &Own = Waves[Queue];
+  Gfx9Wave &Builder = Waves[Queue];
   const WaveOp *First = Queues.begin(Queue), *Last = Queues.end(Queue);
   if (First == Last)
-    return Own;
-  Place Where{TracedCu.value_or(0), uint8_t(Queue / 16), uint8_t(Queue % 16)};
-  if (!Own.isRunning()) {
+    return Builder;
+  Place SlotPlace{TracedCu.value_or(0), uint8_t(Queue / 16),
+                  uint8_t(Queue % 16)};
+  if (!Builder.isRunning()) {
     Out.note(Anomaly::StrayToken, Offset, timeOf(*First));
     // This is how a wave that is older than the trace gets a record.
-    if (gfx9::lowOf(*First) < gfx9::FirstIssueOp) {
-      Own.abandon(timeOf(*First));
-      Own.adopt(timeOf(*First), Offset, Where);
+    if (gfx9::codeOf(*First) < gfx9::FirstIssueOp) {
+      Builder.abandon(timeOf(*First));
+      Builder.adopt(timeOf(*First), Offset, SlotPlace);
     }
   } else {
-    Own.apply(First, Last);
+    Builder.apply(First, Last);
   }
   resetQueue(Queue);
-  return Own;
+  return Builder;
 }
 
-template <typename Action>
-void Gfx9Engine::forRunningWaves(uint64_t Offset, Action Act) {
+template <typename Visitor>
+void Gfx9Engine::forRunningWaves(uint64_t Offset, Visitor Visit) {
   for (unsigned Queue = 0; Queue < OpQueues::Count; ++Queue) {
 
     if (Waves[Queue].isRunning())
-      Act(drain(Queue, Offset));
+      Visit(drain(Queue, Offset));
   }
 }
 
@@ -169,10 +172,10 @@ void Gfx9Engine::handle(const Token &T) {
     endWave(T);
     break;
   case TokenKind::NewPc:
-    if (Gfx9Wave &Own = drain(queueOf(T), T.offset());
-        Own.isPresent() && Own.isInKernel()) {
-      Own.setTarget(4 * T[Field::Pc]);
-      Own.deliverIfComplete();
+    if (Gfx9Wave &Builder = drain(queueOf(T), T.offset());
+        Builder.isPresent() && Builder.isInKernel()) {
+      Builder.setTarget(4 * T[Field::Pc]);
+      Builder.deliverIfComplete();
     }
     break;
   case TokenKind::ShaderData:
@@ -183,7 +186,7 @@ void Gfx9Engine::handle(const Token &T) {
     break;
   case TokenKind::Reg:
     if (T[Field::Write])
-      Profiler.write(writeOf(T, T[Field::Me] + 1));
+      ProfilerPackets.write(writeOf(T, T[Field::Me] + 1));
     break;
   case TokenKind::RegCompute:
     handleCompute(T);
@@ -224,11 +227,13 @@ void Gfx9Engine::handleMisc(const Token &T) {
     break;
   case MiscKind::PacketLost:
     addLoss(T);
-    forRunningWaves(T.offset(), [](Gfx9Wave &Own) { Own.loseTokens(); });
+    forRunningWaves(T.offset(),
+                    [](Gfx9Wave &Builder) { Builder.loseTokens(); });
     break;
   case MiscKind::SaveContext:
     addEvent(EventKind::SaveContext, T);
-    forRunningWaves(T.offset(), [](Gfx9Wave &Own) { Own.requestSave(); });
+    forRunningWaves(T.offset(),
+                    [](Gfx9Wave &Builder) { Builder.requestSave(); });
     break;
   case MiscKind::StallBegin:
     addEvent(EventKind::TraceStallBegin, T);
@@ -247,35 +252,35 @@ void Gfx9Engine::handleCompute(const Token &T) {
   Registers.write(Write);
   if (Write.Address == DispatchInitiator)
     Registers.dispatch(Write);
-  if (Write.Address == Nowhere && Write.Data == PartialFlush)
+  if (Write.Address == EventReport && Write.Data == PartialFlush)
     Out.add(Write.event(EventKind::PartialFlush));
-  if (Write.Address == Nowhere && Write.Data == FlushAndInvalidate)
+  if (Write.Address == EventReport && Write.Data == FlushAndInvalidate)
     Out.add(Write.event(EventKind::CacheFlush));
 }
 
 void Gfx9Engine::startWave(const Token &T) {
   constexpr uint64_t MaxThreads = 64;
-  Launch By{uint8_t(T[Field::Me] & 1), uint8_t(T[Field::Pipe]), true,
-            uint8_t(T[Field::Workgroup]), 0};
-  Pc Entry = Registers.entry(By);
+  Launch Launcher{uint8_t(T[Field::Me] & 1), uint8_t(T[Field::Pipe]), true,
+                  uint8_t(T[Field::Workgroup]), 0};
+  Pc Entry = Registers.entry(Launcher);
   bool IsLaunch = T[Field::Count] <= MaxThreads;
   if (!IsLaunch)
     addChange(WaveChange::Switch, T);
   if (isTraced(T)) {
     unsigned Queue = queueOf(T);
-    Gfx9Wave &Own = drain(Queue, T.offset());
+    Gfx9Wave &Builder = drain(Queue, T.offset());
 
     if (!IsLaunch) {
-      if (Own.isRunning())
-        Own.saveOrRestore(T.Time);
+      if (Builder.isRunning())
+        Builder.saveOrRestore(T.Time);
       return;
     }
-    Own.start(T, placeOf(T), Entry, By);
+    Builder.start(T, placeOf(T), Entry, Launcher);
     resetQueue(Queue);
   }
   if (!IsLaunch)
-    return Running.switchContext(T, Entry, By);
-  Running.start(T, Entry, By);
+    return SlotTracker.switchContext(T, Entry, Launcher);
+  SlotTracker.start(T, Entry, Launcher);
   addChange(WaveChange::Start, T, Entry);
 }
 
@@ -283,21 +288,21 @@ void Gfx9Engine::endWave(const Token &T) {
   addChange(WaveChange::End, T);
   unsigned Queue = queueOf(T);
   if (isTraced(T) && Waves[Queue].isRunning()) {
-    Gfx9Wave &Own = drain(Queue, T.offset());
+    Gfx9Wave &Builder = drain(Queue, T.offset());
     // The handler that saves a wave ends too.
-    if (!Own.isInKernel())
+    if (!Builder.isInKernel())
       return;
-    Own.end(T.Time);
+    Builder.end(T.Time);
     resetQueue(Queue);
   }
-  Running.end(T);
+  SlotTracker.end(T);
 }
 
 void Gfx9Engine::finish() {
   uint64_t Offset = Stream.Position / 8;
   for (unsigned Queue = 0; Queue < OpQueues::Count; ++Queue)
     drain(Queue, Offset).abandon(Stream.Clock);
-  Running.finish(Offset, Stream.Clock);
+  SlotTracker.finish(Offset, Stream.Clock);
   Samples.finish();
 }
 

@@ -7,19 +7,19 @@ using namespace sqtt;
 
 void Gfx9Phase::observeIssue(const Token &T) {
   for (unsigned Slot = 0; Slot < Gfx9Slots; ++Slot)
-    if (Issues &Own = Waiting[T[Field::Simd]][Slot];
+    if (Issues &Pending = Waiting[T[Field::Simd]][Slot];
         IssueCode(T[issueField(Slot)]) == IssueCode::Inst &&
-        Own.Count < std::size(Own.Times))
-      Own.Times[Own.Count++] = T.Time;
+        Pending.Count < std::size(Pending.Times))
+      Pending.Times[Pending.Count++] = T.Time;
 }
 
 // A token cannot come early, and most come just on time.
 void Gfx9Phase::observeType(const Token &T, unsigned Turn) {
-  Issues &Own = Waiting[T[Field::Simd]][T[Field::Slot]];
-  if (Own.Count == 0)
+  Issues &Pending = Waiting[T[Field::Simd]][T[Field::Slot]];
+  if (Pending.Count == 0)
     return;
-  int64_t Delay = T.Time - Own.Times[0];
-  std::copy(Own.Times + 1, Own.Times + Own.Count--, Own.Times);
+  int64_t Delay = T.Time - Pending.Times[0];
+  std::copy(Pending.Times + 1, Pending.Times + Pending.Count--, Pending.Times);
   ++Seen;
   const OpcodeInfo &Info = opcodesOf(TraceFormat::Gfx9)[T[Field::Op]];
   if (Info.Effect != OpcodeEffect::Plain)

@@ -14,45 +14,50 @@
 
 namespace sqtt {
 
-/// The cycles by which a token with \p Lag trails an issue in cycle \p Turn.
+/// Returns the cycles by which a token with the lag \p Lag follows an issue in
+/// the cycle \p Turn of the grid.
 constexpr int64_t tokenDelay(unsigned Turn, unsigned Lag) {
   return (Turn % 4 + Lag) & ~3U;
 }
 
-/// The turn of SIMD 0, less K.
+/// Returns the turn of SIMD 0, minus K.
 inline unsigned turnOfSimd0(const TokenStream &Stream) {
   return -Stream.latestTimestamp() & 3;
 }
 
+/// Fits the constant K to the delays between issues and their tokens.
 class Gfx9Phase {
 public:
-  /// K, as far as the tokens so far show it.
+  /// Returns the value of K that best fits the tokens so far.
   unsigned constant() const { return Best; }
-  bool isFitted() const { return Seen >= Enough; }
+  bool isFitted() const { return Seen >= EnoughTokens; }
 
-  /// If the next token is an issue that was not looked at, fits K to the tokens
-  /// from there on. Returns false if \p In has too few of them.
+  /// If the next token is an issue that has not been looked at, fits K to the
+  /// tokens from there on. Returns false if \p In has too few of them.
   bool prepare(const Window &In, const TokenStream &Stream) {
     return isFitted() || Stream.Position < FittedUpTo || lookAhead(In, Stream);
   }
 
-  /// What AMD uses instead: a guess, stepped on whenever records overlap.
+  /// Stands for K under TimingPolicy::GuessesPhase. It is stepped whenever two
+  /// records overlap.
   unsigned Guess = 15;
 
 private:
-  static constexpr unsigned Enough = 256;
+  static constexpr unsigned EnoughTokens = 256;
   bool lookAhead(const Window &In, const TokenStream &Stream);
   void observeIssue(const Token &T);
   void observeType(const Token &T, unsigned Turn);
 
-  /// By SIMD and slot, the times of the issues whose tokens have not come.
+  /// For each SIMD and slot, the times of the issues whose tokens have not
+  /// come.
   struct Issues {
     int64_t Times[4];
     unsigned Count = 0;
   } Waiting[4][16];
-  /// In bits.
+  /// The bit position up to which tokens have been looked at.
   uint64_t FittedUpTo = 0;
   unsigned Seen = 0, Best = 0;
+  /// For each value of K, the tokens that it would make early, or just on time.
   unsigned Early[4] = {}, OnTime[4] = {};
 };
 

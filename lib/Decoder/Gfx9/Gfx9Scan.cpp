@@ -14,9 +14,10 @@ static constexpr const TokenLayout &Issue =
 static constexpr const TokenLayout &Inst = *TokenSets[0].find(TokenKind::Inst);
 static constexpr const TokenLayout &Misc = *TokenSets[0].find(TokenKind::Misc);
 
-/// A token's row is the bits of its first word above the delta, in the part of
-/// the table for its kind. An issue for slots 4 to 7 gets their codes in place
-/// of those for slots 0 to 3. Any other issue has the last row.
+/// `Operations` has one part for instruction tokens and two for issues. A
+/// token's row within its part is the bits of its first word above the delta.
+/// An issue for slots 4 to 7 has their codes in place of those for slots 0 to
+/// 3. Any other issue gets the last row.
 constexpr unsigned RowShift = 5, PartRows = 1 << (16 - RowShift);
 constexpr unsigned LowIssues = PartRows, HighIssues = 2 * PartRows,
                    OtherIssue = 3 * PartRows - 1;
@@ -56,7 +57,7 @@ static Lanes lanes(__m128i Value) { return reinterpret_cast<Lanes>(Value); }
 static Lanes equal(Lanes Value, uint16_t Other) {
   return reinterpret_cast<Lanes>(Value == Other);
 }
-template <int Count> static Lanes movedUp(Lanes Value) {
+template <int Count> static Lanes shiftLanes(Lanes Value) {
   return lanes(_mm_slli_si128(raw(Value), 2 * Count));
 }
 
@@ -67,16 +68,17 @@ struct Block {
   /// \p Data begins with a token, and has `Bytes` bytes.
   explicit Block(const uint8_t *Data);
 
-  /// What the words up to and including \p Word add to the time of an
+  /// Returns what the words up to and including \p Word add to the time of an
   /// operation.
   WaveOp elapsed(size_t Word) const {
     return makeOp(int64_t(4) * Deltas[Word], 0);
   }
 
-  /// A bit for each word that begins an issue or an instruction token; an
-  /// issue.
+  /// One bit for each word that begins an issue or an instruction token, and
+  /// one for each word that begins an issue.
   uint64_t Tokens = 0, Issues = 0;
-  /// The bits are right below this word, which is not common or is the last.
+  /// The first word that is not a common token, or else the last word. The bits
+  /// above are valid only before it.
   unsigned Limit = 0;
   /// The sum of the deltas up to and including each word.
   alignas(16) uint16_t Deltas[Words];
@@ -89,37 +91,38 @@ SQTT_INLINE Block::Block(const uint8_t *Data) {
   constexpr uint16_t KindBits = Misc[Field::Kind].mask()
                                 << Misc[Field::Kind].Shift;
   constexpr uint16_t WideDelta = Misc[Field::Delta].mask();
-  Lanes Sum = {}, Before = {};
+  Lanes Sum = {}, PreviousIssues = {};
   uint64_t Common = 0;
   for (unsigned Word = 0; Word < Words; Word += 16) {
     Lanes IsIssue[2], IsToken[2], IsCommon[2];
     for (unsigned Half = 0; Half < 2; ++Half) {
       size_t First = Word + 8 * Half;
       auto Bits = loadUnaligned<Lanes>(Data + 2 * First);
-      auto After = loadUnaligned<Lanes>(Data + 2 * First + 2);
-      // An issue has two words. If the second looks like a first, the block
-      // ends there, so every other word that does is one.
-      Lanes Looks = equal(Bits & 0xF, Issue.Prefix);
-      Lanes IsSecond =
-          movedUp<1>(Looks) | lanes(_mm_srli_si128(raw(Before), 14));
+      auto NextWords = loadUnaligned<Lanes>(Data + 2 * First + 2);
+      // An issue has two words. If its second word looks like a first, the
+      // block ends there, so any other word that looks like a first word is
+      // one.
+      Lanes LooksLikeIssue = equal(Bits & 0xF, Issue.Prefix);
+      Lanes IsSecond = shiftLanes<1>(LooksLikeIssue) |
+                       lanes(_mm_srli_si128(raw(PreviousIssues), 14));
       Lanes IsTime = equal(Bits & (KindBits | 0xF), 0),
             IsInst = equal(Bits & 0xF, Inst.Prefix);
-      Before = IsIssue[Half] = Looks;
-      IsToken[Half] = Looks | (IsInst & ~IsSecond);
-      IsCommon[Half] = (Looks ^ IsSecond) | IsTime | IsInst;
+      PreviousIssues = IsIssue[Half] = LooksLikeIssue;
+      IsToken[Half] = LooksLikeIssue | (IsInst & ~IsSecond);
+      IsCommon[Half] = (LooksLikeIssue ^ IsSecond) | IsTime | IsInst;
 
       Lanes Delta = Bits >> Misc[Field::Delta].Shift &
                     ((IsTime & WideDelta) | 1) & ~IsSecond;
-      Delta += movedUp<1>(Delta);
-      Delta += movedUp<2>(Delta);
-      Delta += movedUp<4>(Delta) + Sum;
+      Delta += shiftLanes<1>(Delta);
+      Delta += shiftLanes<2>(Delta);
+      Delta += shiftLanes<4>(Delta) + Sum;
       std::memcpy(Deltas + First, &Delta, sizeof Delta);
       __m128i Last = _mm_shufflehi_epi16(raw(Delta), 0xFF);
       Sum = lanes(_mm_unpackhi_epi64(Last, Last));
 
-      Lanes Second = After & Looks, IsHigh = ~equal(Second, 0);
+      Lanes Second = NextWords & LooksLikeIssue, IsHigh = ~equal(Second, 0);
       Lanes Row = (Bits | Second << 8) >> RowShift;
-      Row += (Looks & LowIssues) + (IsHigh & (HighIssues - LowIssues));
+      Row += (LooksLikeIssue & LowIssues) + (IsHigh & (HighIssues - LowIssues));
       Lanes IsOther = IsHigh & ~equal((Bits | Second) >> 8, 0);
       Row = (Row & ~IsOther) | (IsOther & OtherIssue);
       std::memcpy(Rows + First, &Row, sizeof Row);
@@ -133,62 +136,64 @@ SQTT_INLINE Block::Block(const uint8_t *Data) {
     Tokens |= Pack(IsToken);
     Common |= Pack(IsCommon);
   }
-  // The last word is left, since it may be the first half of an issue.
+  // The last word is left for the next block, since it may be the first half of
+  // an issue.
   Limit = __builtin_ctzll(~Common | uint64_t(1) << (Words - 1));
 }
 
-/// Deals an issue for several waves, unless it is impossible or would fill a
-/// queue.
-static bool dealSeveral(uint32_t Bits, WaveOp Base, OpQueues &Queues) {
+/// Enqueues an issue that names several waves, unless it is impossible or would
+/// fill a queue.
+static bool enqueueSeveral(uint32_t Bits, WaveOp Base, OpQueues &Queues) {
   if (Bits % 16 != Issue.Prefix || Bits & UnusedIssueBits)
     return false;
   const uint32_t Codes = Bits >> Issue[Field::Slot0].Shift,
                  Simd = Issue[Field::Simd].in(Bits);
   const uint32_t Slots = (Codes | Codes >> 1) & 0x55555;
-  for (uint32_t Left = Slots; Left; Left &= Left - 1)
-    if (!Queues.hasRoom(Simd << 4 | __builtin_ctz(Left) / 2))
+  for (uint32_t Remaining = Slots; Remaining; Remaining &= Remaining - 1)
+    if (!Queues.hasRoom(Simd << 4 | __builtin_ctz(Remaining) / 2))
       return false;
-  for (uint32_t Left = Slots; Left; Left &= Left - 1) {
-    unsigned Shift = __builtin_ctz(Left);
+  for (uint32_t Remaining = Slots; Remaining; Remaining &= Remaining - 1) {
+    unsigned Shift = __builtin_ctz(Remaining);
     Queues.push(Simd << 4 | Shift / 2,
                 Base + gfx9::FirstIssueOp + (Codes >> Shift & 3));
   }
   return true;
 }
 
-static SQTT_INLINE Gfx9Cursor dealBlocks(Bytes Trace, Gfx9Cursor At,
-                                         OpQueues *Queues, bool MayDeal) {
-  Dealer Hand(*Queues);
-  auto [Offset, Base] = At;
+static SQTT_INLINE Gfx9Cursor scanBlocks(Bytes Trace, Gfx9Cursor Cursor,
+                                         OpQueues *Queues, bool MayEnqueue) {
+  QueueWriter Writer(*Queues);
+  auto [Offset, Base] = Cursor;
   for (unsigned Limit = Block::Words - 1;
        Limit == Block::Words - 1 && Offset + Block::Bytes <= Trace.Size;) {
     const uint8_t *Data = Trace.Data + Offset;
-    const Block Own(Data);
-    Limit = Own.Limit;
-    uint64_t Left = Own.Tokens & ((uint64_t(1) << Limit) - 1);
-    for (; MayDeal && Left; Left &= Left - 1) {
-      size_t Word = __builtin_ctzll(Left);
-      const Operation &Known = Operations[Own.Rows[Word]];
-      WaveOp Op = Base + Own.elapsed(Word);
-      if (!Hand.tryPush(Known.Queue, Op + Known.Code) &&
-          !dealSeveral(loadUnaligned<uint32_t>(Data + 2 * Word), Op, *Queues))
+    const Block Scanned(Data);
+    Limit = Scanned.Limit;
+    uint64_t Remaining = Scanned.Tokens & ((uint64_t(1) << Limit) - 1);
+    for (; MayEnqueue && Remaining; Remaining &= Remaining - 1) {
+      size_t Word = __builtin_ctzll(Remaining);
+      const Operation &Decoded = Operations[Scanned.Rows[Word]];
+      WaveOp Op = Base + Scanned.elapsed(Word);
+      if (!Writer.tryPush(Decoded.Queue, Op + Decoded.Code) &&
+          !enqueueSeveral(loadUnaligned<uint32_t>(Data + 2 * Word), Op,
+                          *Queues))
         break;
     }
-    if (Left)
-      Limit = __builtin_ctzll(Left);
+    if (Remaining)
+      Limit = __builtin_ctzll(Remaining);
     if (Limit == 0)
       break;
-    Base += Own.elapsed(Limit - 1);
-    Offset += uint64_t(2) * (Limit + (Own.Issues >> (Limit - 1) & 1));
+    Base += Scanned.elapsed(Limit - 1);
+    Offset += uint64_t(2) * (Limit + (Scanned.Issues >> (Limit - 1) & 1));
   }
   return {Offset, Base};
 }
 
-void sqtt::dealGfx9(Bytes Trace, Gfx9Cursor &At, OpQueues &Queues,
-                    bool MayDeal) {
-  At = runHot<dealBlocks>(Trace, At, &Queues, MayDeal);
+void sqtt::scanGfx9(Bytes Trace, Gfx9Cursor &Cursor, OpQueues &Queues,
+                    bool MayEnqueue) {
+  Cursor = runHot<scanBlocks>(Trace, Cursor, &Queues, MayEnqueue);
 }
 
 #else
-void sqtt::dealGfx9(Bytes, Gfx9Cursor &, OpQueues &, bool) {}
+void sqtt::scanGfx9(Bytes, Gfx9Cursor &, OpQueues &, bool) {}
 #endif // __SSE2__

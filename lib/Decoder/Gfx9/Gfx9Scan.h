@@ -16,15 +16,16 @@ namespace sqtt {
 
 struct Gfx9Cursor {
   uint64_t Offset = 0;
-  /// The clock, and the turn that goes into each operation.
+  /// The clock and the turn, to which each operation's code is added.
   WaveOp Base = 0;
 };
 
-/// Gives issue and instruction tokens to their waves. Stops at any other token
-/// that does more than advance the clock, at one that would fill a queue, or
-/// near the end. Without \p MayDeal it passes only over the tokens that advance
-/// the clock.
-void dealGfx9(Bytes Trace, Gfx9Cursor &At, OpQueues &Queues, bool MayDeal);
+/// Pushes issue and instruction tokens to their waves' queues. Stops at any
+/// other token that does more than advance the clock, at a token that would
+/// fill a queue, or near the end. Without \p MayEnqueue, it only skips the
+/// tokens that advance the clock.
+void scanGfx9(Bytes Trace, Gfx9Cursor &Cursor, OpQueues &Queues,
+              bool MayEnqueue);
 
 } // namespace sqtt
 

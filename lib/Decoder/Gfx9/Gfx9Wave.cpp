@@ -7,56 +7,59 @@ using namespace sqtt;
 
 static constexpr const OpcodeTable &Opcodes = opcodesOf(TraceFormat::Gfx9);
 constexpr int64_t TurnCycles = 4;
-/// Real traces have two records waiting at most.
-constexpr size_t MaxWaiting = 8;
+/// Real traces have at most two pending records.
+constexpr size_t MaxPending = 8;
 constexpr uint32_t ImmediateType =
     Instruction::typeOf(Category::Immed, Instruction::NoOpcode);
 
 static bool isTyped(const Instruction &Record) { return Record.type() != 0; }
 
-void Gfx9Wave::adopt(int64_t Time, uint64_t Offset, Place Where) {
-  open(Time, Offset, Where);
+void Gfx9Wave::adopt(int64_t Time, uint64_t Offset, Place Slot) {
+  open(Time, Offset, Slot);
   Mode = Modes::Normal;
-  FirstWaiting = 0;
+  FirstPending = 0;
   StalledSince.reset();
   MessageTime = 0;
   std::fill(std::begin(Replayed), std::end(Replayed), 0);
 }
 
-void Gfx9Wave::start(const Token &T, Place Where, Pc Entry, const Launch &By) {
+void Gfx9Wave::start(const Token &T, Place Slot, Pc Entry,
+                     const Launch &Launcher) {
   abandon(T.Time);
-  adopt(T.Time, T.offset(), Where);
-  setLaunch(Entry, By);
+  adopt(T.Time, T.offset(), Slot);
+  setLaunch(Entry, Launcher);
   W.Threads = T[Field::Count];
 }
 
 void Gfx9Wave::apply(const WaveOp *Op, const WaveOp *End) {
   prepare(End - Op);
 
+  const bool HasFastPath = Out.Policy.isExactOnGfx9();
   while (Op != End) {
-    if (!IsAmd016 && isInKernel())
-      Op = applyCommon(Op, End);
+    if (HasFastPath && isInKernel())
+      Op = applyFast(Op, End);
     if (Op != End)
       applyOne(*Op++);
   }
 }
 
 namespace {
-/// What applyCommon needs of an operation. `Type` is 0 unless it is a plain
-/// opcode.
+/// What applyFast() needs to know of an operation. `Type` is 0 unless the
+/// operation is a plain opcode.
 struct PlainOp {
   uint16_t Type = 0;
-  /// From the token's time to the end of its record.
-  int16_t Rest = 0;
+  /// The cycles from the token's time to the end of its record.
+  int16_t Remaining = 0;
 };
 } // namespace
 
-/// By what is added to the operation's turn, and then by its code.
+/// The first index is added to the operation's turn, and the second is its
+/// code.
 constexpr auto PlainOps = [] {
   std::array<std::array<PlainOp, gfx9::OpCount>, 4> Table{};
   for (unsigned Added = 0; Added < 4; ++Added)
     for (unsigned Code = 0; Code < gfx9::OpCount; ++Code)
-      if (unsigned Op = gfx9::lowOf(Code);
+      if (unsigned Op = gfx9::codeOf(Code);
           Op < gfx9::FirstIssueOp && Opcodes[Op].Effect == OpcodeEffect::Plain)
         Table[Added][Code] = {
             uint16_t(Instruction::typeOf(Opcodes[Op].Kind, Op)),
@@ -65,77 +68,78 @@ constexpr auto PlainOps = [] {
   return Table;
 }();
 
-/// Does what applyOne does for as long as nothing is amiss, and returns the
-/// first operation that it left.
-const WaveOp *Gfx9Wave::applyCommon(const WaveOp *Op, const WaveOp *End) {
+/// Does what applyOne() does for as long as the operations are regular, and
+/// returns the first operation that it did not apply.
+const WaveOp *Gfx9Wave::applyFast(const WaveOp *Op, const WaveOp *End) {
   constexpr unsigned IssueOp = gfx9::opOf(IssueCode::Inst);
-  Instruction *Waiting = W.Instructions.data() + FirstWaiting,
-              *Free = W.Instructions.end();
-  if (!FirstWaiting || !std::none_of(Waiting, Free, isTyped) ||
+  Instruction *Pending = W.Instructions.data() + FirstPending,
+              *RecordsEnd = W.Instructions.end();
+  if (!FirstPending || !std::none_of(Pending, RecordsEnd, isTyped) ||
       (State == WaveState::Stall) != StalledSince.has_value() ||
-      !isTame(End[-1],
-              std::min(Waiting[-1].start(), StalledSince.value_or(Mark))))
+      !canUseFastPath(End[-1], std::min(Pending[-1].start(),
+                                        StalledSince.value_or(StateEnd))))
     return Op;
   const PlainOp *Plain = PlainOps[(Phase.constant() + W.Where.Simd) % 4].data();
   const int64_t Begin = W.Begin;
-  int64_t PreviousEnd = Waiting[-1].end(),
+  int64_t PreviousEnd = Pending[-1].end(),
           StallBegin = StalledSince.value_or(0);
-  StateWriter Pen = takePen();
+  StateWriter States = beginStates();
   for (; Op != End; ++Op) {
     int64_t Time = timeOf(*Op) - Begin;
     auto Code = static_cast<uint8_t>(*Op);
     if (PlainOp Kind = Plain[Code]; Kind.Type) {
-      if (Waiting == Free)
+      if (Pending == RecordsEnd)
         break;
-      int64_t Issued = Waiting->start(), Cycles = Time + Kind.Rest - Issued;
+      int64_t Issued = Pending->start(),
+              Cycles = Time + Kind.Remaining - Issued;
       if (Cycles < TurnCycles || PreviousEnd > Issued)
         break;
       int64_t Stall =
-          std::min<int64_t>(Waiting->duration(), Issued - PreviousEnd);
-      *Waiting++ = Instruction::unchecked(Issued - Stall, Stall, Stall + Cycles,
+          std::min<int64_t>(Pending->duration(), Issued - PreviousEnd);
+      *Pending++ = Instruction::unchecked(Issued - Stall, Stall, Stall + Cycles,
                                           Kind.Type);
       PreviousEnd = Issued + Cycles;
-    } else if (gfx9::lowOf(Code) == IssueOp) {
-      if (Free >= Waiting + MaxWaiting)
+    } else if (gfx9::codeOf(Code) == IssueOp) {
+      if (RecordsEnd >= Pending + MaxPending)
         break;
-      if (Pen.State == WaveState::Exec) {
-        *Free++ = Instruction::unchecked(Time, 0, 0, 0);
-        Pen.Mark = std::max(Pen.Mark, Time);
+      if (States.State == WaveState::Exec) {
+        *RecordsEnd++ = Instruction::unchecked(Time, 0, 0, 0);
+        States.StateEnd = std::max(States.StateEnd, Time);
         continue;
       }
       if (StallBegin >= Time)
         break;
-      *Free++ = Instruction::unchecked(Time, 0, Time - StallBegin, 0);
-      Pen.change(WaveState::Exec, Time);
-    } else if (Pen.State == WaveState::Exec &&
-               gfx9::lowOf(Code) == gfx9::opOf(IssueCode::Stall)) {
-      Pen.change(WaveState::Stall, StallBegin = Time);
-    } else if (Pen.State == WaveState::Exec &&
-               gfx9::lowOf(Code) == gfx9::opOf(IssueCode::Immed) &&
-               Waiting == Free && PreviousEnd <= Time) {
+      *RecordsEnd++ = Instruction::unchecked(Time, 0, Time - StallBegin, 0);
+      States.change(WaveState::Exec, Time);
+    } else if (States.State == WaveState::Exec &&
+               gfx9::codeOf(Code) == gfx9::opOf(IssueCode::Stall)) {
+      States.change(WaveState::Stall, StallBegin = Time);
+    } else if (States.State == WaveState::Exec &&
+               gfx9::codeOf(Code) == gfx9::opOf(IssueCode::Immed) &&
+               Pending == RecordsEnd && PreviousEnd <= Time) {
       auto Cycles = static_cast<int32_t>(Time + TurnCycles - PreviousEnd);
-      *Waiting++ =
+      *Pending++ =
           Instruction::unchecked(PreviousEnd, Cycles, Cycles, ImmediateType);
-      Free = Waiting;
-      Pen.Mark = std::max(Pen.Mark, PreviousEnd);
-      Pen.settle();
-      *++Pen.Last = {WaveState::Wait, Cycles};
-      Pen.Mark = Pen.Written = PreviousEnd = Time + TurnCycles;
+      RecordsEnd = Pending;
+      States.StateEnd = std::max(States.StateEnd, PreviousEnd);
+      States.writeState();
+      *++States.LastSpan = {WaveState::Wait, Cycles};
+      States.StateEnd = States.WrittenEnd = PreviousEnd = Time + TurnCycles;
     } else {
       break;
     }
   }
-  putBack(Pen);
+  endStates(States);
   StalledSince =
       State == WaveState::Stall ? std::optional(StallBegin) : std::nullopt;
-  FirstWaiting = Waiting - W.Instructions.data();
-  W.Instructions.resize(Free - W.Instructions.data());
+  FirstPending = Pending - W.Instructions.data();
+  W.Instructions.resize(RecordsEnd - W.Instructions.data());
   return Op;
 }
 
 void Gfx9Wave::applyOne(WaveOp Op) {
   int64_t Time = timeOf(Op) - W.Begin;
-  unsigned Code = gfx9::lowOf(Op);
+  unsigned Code = gfx9::codeOf(Op);
   if (Mode == Modes::Resuming && Code < gfx9::FirstIssueOp &&
       Opcodes[Code].Effect == OpcodeEffect::PcWrite) {
     resume(Time);
@@ -154,9 +158,9 @@ void Gfx9Wave::applyOne(WaveOp Op) {
 }
 
 void Gfx9Wave::issue(int64_t Time) {
-  while (W.Instructions.size() >= FirstWaiting + MaxWaiting) {
+  while (W.Instructions.size() >= FirstPending + MaxPending) {
     note(Anomaly::UnpairedIssue, Time);
-    dropFirstWaiting();
+    dropFirstPending();
   }
   enter(WaveState::Exec, Time);
   int64_t Stall = 0;
@@ -167,34 +171,34 @@ void Gfx9Wave::issue(int64_t Time) {
   W.Instructions.push_back({Time, 0, Stall, 0});
 }
 
-// An immediate reports its end, and is charged all the time since the
+// An immediate's token marks its end. It is charged all the time since the
 // instruction before it.
 void Gfx9Wave::immediate(int64_t Time) {
   int64_t Start = Time;
   if (!W.Instructions.empty() && isTyped(W.Instructions.back())) {
-    cut(W.Instructions.back(), Time);
+    cutShort(W.Instructions.back(), Time);
     Start = std::min(W.Instructions.back().end(), Time);
-    if (IsAmd016)
+    if (Out.Policy.DropsMessages)
       Start = std::max(Start, MessageTime);
   }
   MessageTime = 0;
   int64_t Cycles = Time + TurnCycles - Start;
   W.Instructions.push_back({Start, Cycles, Cycles, ImmediateType});
-  findWaiting();
-  Mark = std::max(Mark, Start);
-  settle();
+  skipClassified();
+  StateEnd = std::max(StateEnd, Start);
+  writeState();
   addSpan(WaveState::Wait, Cycles);
   State = WaveState::Exec;
-  Mark = Written = Time + TurnCycles;
+  StateEnd = WrittenEnd = Time + TurnCycles;
 }
 
-void Gfx9Wave::cut(Instruction &Record, int64_t Time) {
+void Gfx9Wave::cutShort(Instruction &Record, int64_t Time) {
   if (Record.end() <= Time)
     return;
   int64_t Cycles = std::max(Time - Record.start(), TurnCycles);
   Record.setTimes(Record.start(), std::min<int64_t>(Record.stall(), Cycles),
                   Cycles);
-  if (!IsAmd016)
+  if (Out.Policy.isExactOnGfx9())
     note(Anomaly::CutRecord, Time);
 }
 
@@ -208,23 +212,23 @@ unsigned Gfx9Wave::guessTurn(int64_t Issued) {
 
 void Gfx9Wave::classify(int64_t Time, uint8_t Opcode, unsigned Turn) {
   const OpcodeInfo &Info = Opcodes[Opcode];
-  if (!isWaiting()) {
-    // A grant, a replay or a halt need not have been issued. The first token of
-    // a wave that is older than the trace was issued before it.
-    if (Info.Kind != Category::None && (W.HasStart || FirstWaiting))
+  if (!hasPending()) {
+    // A grant, a replay or a halt need not have an issue token. Nor has the
+    // first instruction of a wave that is older than the trace.
+    if (Info.Kind != Category::None && (W.HasStart || FirstPending))
       note(Anomaly::UnpairedIssue, Time);
     return;
   }
-  size_t Index = FirstWaiting;
+  size_t Index = FirstPending;
   Instruction &Record = W.Instructions[Index];
   int64_t Issued = Record.start();
-  Turn = IsAmd016 ? guessTurn(Issued) : Turn + Phase.constant();
+  Turn = Out.Policy.GuessesPhase ? guessTurn(Issued) : Turn + Phase.constant();
   if (Index)
-    cut(W.Instructions[Index - 1], Issued);
+    cutShort(W.Instructions[Index - 1], Issued);
 
-  if (IsAmd016 && Opcode == gfx9::Message) {
+  if (Out.Policy.DropsMessages && Opcode == gfx9::Message) {
     MessageTime = Issued;
-    dropFirstWaiting();
+    dropFirstPending();
     return;
   }
   if (Info.Kind == Category::None) {
@@ -233,15 +237,16 @@ void Gfx9Wave::classify(int64_t Time, uint8_t Opcode, unsigned Turn) {
     note(Info.Effect == OpcodeEffect::Unknown ? Anomaly::UnknownOpcode
                                               : Anomaly::DroppedRecord,
          Time);
-    dropFirstWaiting();
+    dropFirstPending();
     return;
   }
 
   bool IsVectorMemory =
       Info.Kind == Category::Vmem || Info.Kind == Category::Flat;
-  unsigned Lag = IsAmd016 && IsVectorMemory ? 0 : Info.Cycles;
+  unsigned Lag =
+      Out.Policy.IgnoresVectorMemoryLag && IsVectorMemory ? 0 : Info.Cycles;
   int64_t Late = Time - Issued - tokenDelay(Turn, Lag);
-  if (Late < 0 && !IsAmd016)
+  if (Late < 0 && Out.Policy.isExactOnGfx9())
     note(Anomaly::OffPhase, Time);
   int64_t Start = Issued - Record.duration();
   if (Record.duration() && Index)
@@ -249,12 +254,12 @@ void Gfx9Wave::classify(int64_t Time, uint8_t Opcode, unsigned Turn) {
   int64_t End = Issued + TurnCycles + std::max<int64_t>(Late, 0);
   Record = {Start, Issued - Start, std::max(End - Start, TurnCycles),
             Instruction::typeOf(Info.Kind, Opcode)};
-  findWaiting();
+  skipClassified();
 
   if (Info.Effect == OpcodeEffect::PcWrite)
     awaitTarget(Index + 1);
   if (Info.Effect == OpcodeEffect::TrapEntry) {
-    dropAllWaiting();
+    dropAllPending();
     Mode = Modes::Resuming;
   }
 }
@@ -270,49 +275,50 @@ void Gfx9Wave::stretchReplayed(size_t Index, uint8_t Opcode, int64_t Time) {
     Instruction &Record = W.Instructions[After - 1];
     if (Record.type() != Type)
       continue;
-    int64_t More = Time + TurnCycles - Record.end();
-    if (After < Index && More > 0)
-      Record.setTimes(Record.start(), Record.stall() + More,
-                      Record.duration() + More);
+    int64_t Extra = Time + TurnCycles - Record.end();
+    if (After < Index && Extra > 0)
+      Record.setTimes(Record.start(), Record.stall() + Extra,
+                      Record.duration() + Extra);
     return;
   }
 }
 
-void Gfx9Wave::findWaiting() {
-  while (isWaiting() && isTyped(W.Instructions[FirstWaiting]))
-    ++FirstWaiting;
+void Gfx9Wave::skipClassified() {
+  while (hasPending() && isTyped(W.Instructions[FirstPending]))
+    ++FirstPending;
 }
 
-// The record's stall goes to the next instruction, unless that has its own.
-void Gfx9Wave::dropFirstWaiting() {
-  Instruction Dropped = W.Instructions[FirstWaiting];
-  erase(FirstWaiting);
-  findWaiting();
+// The record's stall passes to the next instruction, unless that has a stall of
+// its own.
+void Gfx9Wave::dropFirstPending() {
+  Instruction Dropped = W.Instructions[FirstPending];
+  erase(FirstPending);
+  skipClassified();
   if (!Dropped.duration())
     return;
   int64_t Since = Dropped.start() - Dropped.duration();
-  if (!isWaiting())
+  if (!hasPending())
     StalledSince = StalledSince.value_or(Since);
-  else if (Instruction &Next = W.Instructions[FirstWaiting]; !Next.duration())
+  else if (Instruction &Next = W.Instructions[FirstPending]; !Next.duration())
     Next.setDuration(Next.start() - Since);
 }
 
-void Gfx9Wave::dropAllWaiting() {
-  // From the back, so that each removal moves few records.
-  for (size_t After = W.Instructions.size(); After > FirstWaiting; --After)
+void Gfx9Wave::dropAllPending() {
+  // This works from the back, so that each removal moves few records.
+  for (size_t After = W.Instructions.size(); After > FirstPending; --After)
     if (!isTyped(W.Instructions[After - 1]))
       erase(After - 1);
-  FirstWaiting = W.Instructions.size();
+  FirstPending = W.Instructions.size();
   StalledSince.reset();
 }
 
 void Gfx9Wave::loseTokens() {
-  dropAllWaiting();
+  dropAllPending();
   markGap();
 }
 
 void Gfx9Wave::requestSave() {
-  dropAllWaiting();
+  dropAllPending();
   Mode = Modes::SaveRequested;
 }
 
@@ -327,7 +333,7 @@ void Gfx9Wave::saveOrRestore(int64_t Time) {
   W.Instructions.push_back(
       {Time - W.Begin, 0, TurnCycles,
        Instruction::typeOf(Category::Context, Instruction::NoOpcode)});
-  findWaiting();
+  skipClassified();
 }
 
 // A handler's first write to the pc is taken for its return.
@@ -343,24 +349,25 @@ void Gfx9Wave::resume(int64_t Time) {
 
 void Gfx9Wave::end(int64_t Time) {
   W.HasEnd = true;
-  W.End = IsAmd016 ? Time : Time + TurnCycles;
-  settle();
-  int64_t Life = W.End - W.Begin;
-  if (IsAmd016)
-    endLikeAmd016(Life);
-  else if (!W.Instructions.empty() && Life > Mark)
-    addSpan(State, Life - Mark);
-  if (isWaiting())
-    note(Anomaly::UnpairedIssue, Life);
-  dropAllWaiting();
+  W.End = Out.Policy.DropsMessages ? Time : Time + TurnCycles;
+  writeState();
+  int64_t Lifetime = W.End - W.Begin;
+  if (Out.Policy.DropsMessages)
+    addEndRecord(Lifetime);
+  else if (!W.Instructions.empty() && Lifetime > StateEnd)
+    addSpan(State, Lifetime - StateEnd);
+  if (hasPending())
+    note(Anomaly::UnpairedIssue, Lifetime);
+  dropAllPending();
   deliverIfComplete();
 }
 
-// 0.1.6 makes the record of s_endpgm here, and charges it the wait before it.
-void Gfx9Wave::endLikeAmd016(int64_t Time) {
+// Where messages are dropped, the record of s_endpgm is made here, and is
+// charged the wait before it.
+void Gfx9Wave::addEndRecord(int64_t Time) {
   if (W.Instructions.empty() || !isTyped(W.Instructions.back())) {
-    if (Time > Mark)
-      addSpan(WaveState::Idle, Time - Mark);
+    if (Time > StateEnd)
+      addSpan(WaveState::Idle, Time - StateEnd);
     return;
   }
   int64_t Start = W.Instructions.back().end();
@@ -370,12 +377,12 @@ void Gfx9Wave::endLikeAmd016(int64_t Time) {
   W.Instructions.push_back(
       {Start, Stall, Cycles,
        Instruction::typeOf(Category::Message, gfx9::Message)});
-  findWaiting();
-  if (Mark > Start && !W.Timeline.empty())
+  skipClassified();
+  if (StateEnd > Start && !W.Timeline.empty())
     W.Timeline.back().Cycles =
-        saturate(W.Timeline.back().Cycles - (Mark - Start));
-  Mark = std::max(Mark, Start);
-  settle();
+        saturate(W.Timeline.back().Cycles - (StateEnd - Start));
+  StateEnd = std::max(StateEnd, Start);
+  writeState();
   addSpan(Stall ? WaveState::Stall : WaveState::Wait, Cycles);
   if (Time > Start + Cycles)
     addSpan(WaveState::Idle, Time - Start - Cycles);
@@ -385,12 +392,12 @@ void Gfx9Wave::abandon(int64_t Time) {
   if (!isPresent())
     return;
   if (!W.HasEnd) {
-    dropAllWaiting();
-    int64_t Life = std::max(Time - W.Begin, Mark);
+    dropAllPending();
+    int64_t Lifetime = std::max(Time - W.Begin, StateEnd);
     if (!W.Instructions.empty())
-      Life = std::max(Life, W.Instructions.back().end());
-    enter(WaveState::Empty, Life);
-    W.End = W.Begin + Life;
+      Lifetime = std::max(Lifetime, W.Instructions.back().end());
+    enter(WaveState::Empty, Lifetime);
+    W.End = W.Begin + Lifetime;
   }
   deliver();
 }

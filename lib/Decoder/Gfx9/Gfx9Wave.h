@@ -1,7 +1,7 @@
 //===- Gfx9Wave.h - The records of a gfx9 wave ------------------*- C++ -*-===//
 //
-// An issue token fixes when an instruction ran, and a later token says what it
-// was. Until then its record has no category.
+// An issue token says when an instruction ran, and a later instruction token
+// says what it was. Until then its record is pending, and has no category.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,26 +14,24 @@
 
 namespace sqtt {
 
-/// The code of a gfx9 WaveOp: an opcode or an issue code. Above it stands the
-/// turn of SIMD 0, less the phase constant.
+/// The low bits of a gfx9 WaveOp hold an opcode or an issue code. Above them is
+/// the turn of SIMD 0, minus the phase constant.
 namespace gfx9 {
 constexpr unsigned FirstIssueOp = 32, TurnShift = 6, OpCount = 256;
 constexpr unsigned opOf(IssueCode Code) {
   return FirstIssueOp + static_cast<unsigned>(Code);
 }
-constexpr unsigned lowOf(WaveOp Op) { return Op % (1 << TurnShift); }
+constexpr unsigned codeOf(WaveOp Op) { return Op % (1 << TurnShift); }
 constexpr unsigned turnOf(WaveOp Op) { return Op % OpCount >> TurnShift; }
 } // namespace gfx9
 
 class Gfx9Wave : public WaveBuilder {
 public:
-  Gfx9Wave(Output &Out, Gfx9Phase &Phase)
-      : WaveBuilder(Out), Phase(Phase),
-        IsAmd016(Out.Options.Rules == TimingRules::Amd016) {}
+  Gfx9Wave(Output &Out, Gfx9Phase &Phase) : WaveBuilder(Out), Phase(Phase) {}
 
   /// Begins a wave whose start is not in the trace.
-  void adopt(int64_t Time, uint64_t Offset, Place Where);
-  void start(const Token &T, Place Where, Pc Entry, const Launch &By);
+  void adopt(int64_t Time, uint64_t Offset, Place Slot);
+  void start(const Token &T, Place Slot, Pc Entry, const Launch &Launcher);
   void apply(const WaveOp *Op, const WaveOp *End);
   void end(int64_t Time);
   /// Hands on the wave, if there is one, whether or not it has ended.
@@ -48,7 +46,7 @@ public:
 private:
   enum class Modes : uint8_t { Normal, SaveRequested, Saved, Resuming };
 
-  const WaveOp *applyCommon(const WaveOp *Op, const WaveOp *End);
+  const WaveOp *applyFast(const WaveOp *Op, const WaveOp *End);
   void applyOne(WaveOp Op);
   void issue(int64_t Time);
   void immediate(int64_t Time);
@@ -56,23 +54,22 @@ private:
   void resume(int64_t Time);
   void stretchReplayed(size_t Index, uint8_t Opcode, int64_t Time);
   unsigned guessTurn(int64_t Issued);
-  void cut(Instruction &Record, int64_t Time);
-  void findWaiting();
-  void dropFirstWaiting();
-  void dropAllWaiting();
-  void endLikeAmd016(int64_t Time);
+  void cutShort(Instruction &Record, int64_t Time);
+  void skipClassified();
+  void dropFirstPending();
+  void dropAllPending();
+  void addEndRecord(int64_t Time);
 
-  bool isWaiting() const { return FirstWaiting < W.Instructions.size(); }
+  bool hasPending() const { return FirstPending < W.Instructions.size(); }
 
   Gfx9Phase &Phase;
-  const bool IsAmd016;
   Modes Mode = Modes::Normal;
-  /// The first record with no category, or the number of records. Such a record
-  /// keeps its stall in its duration.
-  size_t FirstWaiting = 0;
+  /// The first pending record, or the number of records if there is none. A
+  /// pending record keeps its stall in its duration.
+  size_t FirstPending = 0;
   /// When a stall began that no issue has ended yet.
   std::optional<int64_t> StalledSince;
-  /// 0.1.6: when a message issued that has not been made a record.
+  /// Under TimingPolicy::DropsMessages, when the latest dropped message issued.
   int64_t MessageTime = 0;
   /// For each opcode, the index below which no replay is charged.
   size_t Replayed[17] = {};

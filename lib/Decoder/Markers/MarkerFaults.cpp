@@ -32,15 +32,15 @@ uint64_t MarkerSummary::count(MarkerFault Kind) const {
 
 uint64_t MarkerSummary::lostWords() const {
   uint64_t Sum = 0;
-  for (const auto &[Kind, Found] : Faults)
-    Sum += unitOf(Kind) == "word" ? Found.Count : 0;
+  for (const auto &[Kind, Fault] : Faults)
+    Sum += unitOf(Kind) == "word" ? Fault.Count : 0;
   return Sum;
 }
 
-void MarkerSummary::note(MarkerFault Kind, const FaultCount &More) {
-  FaultCount &Own = Faults[Kind];
-  uint64_t Count = Own.Count + More.Count;
-  if (!Own.Count || More.Time < Own.Time)
-    Own = More;
-  Own.Count = Count;
+void MarkerSummary::note(MarkerFault Kind, const FaultCount &Added) {
+  FaultCount &Total = Faults[Kind];
+  uint64_t Count = Total.Count + Added.Count;
+  if (!Total.Count || Added.Time < Total.Time)
+    Total = Added;
+  Total.Count = Count;
 }

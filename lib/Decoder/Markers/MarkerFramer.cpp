@@ -7,9 +7,9 @@ using namespace sqtt;
 
 // Id 0 is that of a bare exit, whatever the funcmap says.
 IdTable::IdTable(const Funcmap &Map) : Map(Map), Dense(1) {
-  constexpr uint32_t MostDense = 1 << 16;
+  constexpr uint32_t MaxDenseId = 1 << 16;
   for (const auto &[Id, Row] : Map.Markers)
-    if (Id && Id < MostDense) {
+    if (Id && Id < MaxDenseId) {
       Dense.resize(Id + 1);
       Dense[Id] = {&Row, Row.PayloadWords};
     }
@@ -46,13 +46,15 @@ void MarkerFramer::findLag(FramedWave &W, uint32_t Difference) {
 
 void MarkerFramer::deliverPending(FramedWave &W) {
   size_t Size = W.Payload.size();
-  // The batch points into the array, so that may grow only while it is empty.
+  // The batch's markers point into this array, so it may grow only while it is
+  // empty.
   if (Payloads.size() + Size > Payloads.capacity()) {
     flush();
     Payloads.reserve(std::max(Size, BatchWords));
   }
   DecodedMarker &Marker = Markers[Count] = W.Pending;
-  uint32_t Arrived = Marker.Row->PayloadWords - std::exchange(W.Owed, 0);
+  uint32_t Arrived =
+      Marker.Row->PayloadWords - std::exchange(W.MissingWords, 0);
   Marker.Payload = {Payloads.data() + Payloads.size(), Size};
   Marker.IsPartial = Size < Marker.Row->PayloadWords;
   Payloads.insert(Payloads.end(), W.Payload.begin(), W.Payload.end());
@@ -65,7 +67,7 @@ void MarkerFramer::deliverPending(FramedWave &W) {
 }
 
 void MarkerFramer::cutPayload(FramedWave &W) {
-  if (!W.Owed)
+  if (!W.MissingWords)
     return;
   note(MarkerFault::CutPayload, W, W.Pending.Time);
   deliverPending(W);

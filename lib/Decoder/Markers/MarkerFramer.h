@@ -38,13 +38,14 @@ private:
 struct FramedWave : MarkerWave {
   const IdTable *Ids = nullptr;
   ClockLayout Clock;
-  /// Set by its first header that has a clock.
+  /// This is set by the wave's first header that has a clock.
   ClockLag *Lag = nullptr;
-  /// The words that `Pending` still lacks.
-  uint32_t Owed = 0;
-  /// The same, in a pass that only measures.
-  uint32_t Skipped = 0;
-  std::vector<uint32_t> Stack, Payload;
+  /// The payload words that `Pending` still lacks.
+  uint32_t MissingWords = 0;
+  /// The payload words that are still to be skipped, in a pass that only
+  /// measures.
+  uint32_t WordsToSkip = 0;
+  std::vector<uint32_t> ScopeIds, Payload;
   DecodedMarker Pending;
 };
 
@@ -92,7 +93,7 @@ private:
 
   MarkerConsumer &Consumer;
   std::map<const Funcmap *, IdTable> Tables;
-  /// Those of the other pass.
+  /// The lags that an earlier pass measured.
   std::optional<ClockLags> KnownLags;
   std::vector<uint32_t> FreeIndices;
   uint32_t NextIndex = 0;
@@ -108,24 +109,24 @@ SQTT_INLINE void MarkerFramer::followScopes(FramedWave &W,
     Marker.Closes = W.OpenScopes != 0;
     if (!Marker.Closes) {
       note(MarkerFault::UnmatchedExit, W, Marker.Time);
-    } else if (W.OpenScopes-- == W.Stack.size()) {
+    } else if (W.OpenScopes-- == W.ScopeIds.size()) {
       if (Marker.Id == 0) {
-        Marker.Id = W.Stack.back();
+        Marker.Id = W.ScopeIds.back();
         Marker.Row = W.Ids->find(Marker.Id);
       }
-      W.Stack.pop_back();
+      W.ScopeIds.pop_back();
     }
   }
   Marker.Depth = std::min<uint64_t>(W.OpenScopes, UINT32_MAX);
   if (!Marker.opens())
     return;
   if (W.OpenScopes++ < Options.MaxDepth)
-    W.Stack.push_back(Marker.Id);
+    W.ScopeIds.push_back(Marker.Id);
   else
     note(MarkerFault::TooDeep, W, Marker.Time);
 }
 
-/// How much later than its SIMD's first header this one arrived.
+/// Returns how much later than its SIMD's first header this header arrived.
 SQTT_INLINE int64_t MarkerFramer::lagOf(FramedWave &W, const ShaderData &Word) {
   auto [Bits, Shift] = W.Clock;
   uint32_t Difference =
@@ -141,9 +142,10 @@ SQTT_INLINE void MarkerFramer::correctTime(FramedWave &W,
                                            const ShaderData &Word,
                                            DecodedMarker &Marker) {
   int64_t Lag = lagOf(W, Word);
-  // The bits below the shift were not sent, which may explain that much.
-  int64_t Forgiven = (int64_t(1) << W.Clock.Shift) - 1;
-  Marker.Lag = std::max<int64_t>(Lag - W.Lag->Least - Forgiven, 0);
+  // The clock's bits below the shift were not sent, and may explain this much
+  // of the lag.
+  int64_t Tolerance = (int64_t(1) << W.Clock.Shift) - 1;
+  Marker.Lag = std::max<int64_t>(Lag - W.Lag->Least - Tolerance, 0);
   Marker.Time -= Marker.Lag;
   Summary.Corrected += Marker.Lag != 0;
 }
@@ -154,7 +156,7 @@ MarkerFramer::readHeader(const FramedWave &W, const ShaderData &Word) {
     uint32_t Masked = W.Clock.word(Word.Value);
     const FuncmapMarker *Row = W.Ids->find(markerId(Masked));
     // A numeric marker has no clock, and so may use those bits for its id. The
-    // sum spares a branch on whether this is an exit, which is hard to predict.
+    // sum avoids a branch on whether this is an exit, which is hard to predict.
     if (int(Row != nullptr) + int(Masked == BareExitWord))
       return {Row, Masked, true};
   }
@@ -162,13 +164,13 @@ MarkerFramer::readHeader(const FramedWave &W, const ShaderData &Word) {
 }
 
 SQTT_INLINE void MarkerFramer::measure(FramedWave &W, const ShaderData &Word) {
-  if (W.Skipped) {
-    --W.Skipped;
+  if (W.WordsToSkip) {
+    --W.WordsToSkip;
     return;
   }
   auto [Row, Plain, HasClock] = readHeader(W, Word);
-  W.Skipped = W.Ids->payloadWords(markerId(Plain));
-  if (HasClock && !W.Skipped) {
+  W.WordsToSkip = W.Ids->payloadWords(markerId(Plain));
+  if (HasClock && !W.WordsToSkip) {
     int64_t Lag = lagOf(W, Word);
     W.Lag->Least = std::min(W.Lag->Least, Lag);
   }
@@ -184,13 +186,13 @@ SQTT_INLINE void MarkerFramer::takeHeader(FramedWave &W,
   }
   DecodedMarker &Marker = Markers[Count];
   Marker = {&W, Row, Word.Time, W.Words - 1, {}, Id, 0, 0, markerAction(Plain)};
-  uint32_t Owed = W.Ids->payloadWords(Id);
+  uint32_t MissingWords = W.Ids->payloadWords(Id);
   Summary.Numeric += Id && !Marker.Row;
-  if (HasClock && !Owed && KnownLags)
+  if (HasClock && !MissingWords && KnownLags)
     correctTime(W, Word, Marker);
   followScopes(W, Marker);
-  if (Owed) {
-    W.Owed = Owed;
+  if (MissingWords) {
+    W.MissingWords = MissingWords;
     W.Pending = Marker;
   } else if (++Count == BatchSize) {
     flush();
@@ -202,11 +204,11 @@ SQTT_INLINE void MarkerFramer::take(FramedWave &W, const ShaderData &Word) {
     return measure(W, Word);
   ++W.Words;
   W.LastWord = Word.Time;
-  if (!W.Owed)
+  if (!W.MissingWords)
     return takeHeader(W, Word);
   if (W.Payload.size() < Options.MaxPayloadWords)
     W.Payload.push_back(Word.Value);
-  if (--W.Owed == 0)
+  if (--W.MissingWords == 0)
     deliverPending(W);
 }
 

@@ -14,20 +14,25 @@ using namespace sqtt;
 
 namespace {
 
-/// One wave's stay in a slot.
-struct Stay : FramedWave {
+/// A wave in a slot, and whether its words can be read.
+struct SlotWave : FramedWave {
   /// A wave's code is looked up at its first word.
-  enum States : uint8_t { Silent, Read, Unwanted, Unreadable } State = Silent;
-  /// Why it is unreadable.
-  MarkerFault Why = MarkerFault::NoStart;
+  enum States : uint8_t {
+    NoWordsYet,
+    Read,
+    Unwanted,
+    Unreadable
+  } State = NoWordsYet;
+  /// The reason why the words are unreadable.
+  MarkerFault Fault = MarkerFault::NoStart;
   bool IsSaved = false;
-  /// Whether another wave was saved from its slot before it, and may be the
-  /// one that comes back.
-  bool HasRival = false;
+  /// Whether another wave was saved from this slot earlier, so that a restore
+  /// may bring back either of them.
+  bool IsAmbiguous = false;
 
   void refuse(MarkerFault Reason) {
     State = Unreadable;
-    Why = Reason;
+    Fault = Reason;
   }
 };
 
@@ -36,14 +41,15 @@ struct NumberedChange : WaveChange {
 };
 
 struct Slot {
-  /// `Current`, if its words can be framed at once.
-  Stay *Ready = nullptr;
-  /// `Parked` was saved, and has since made way for another wave.
-  std::unique_ptr<Stay> Current, Parked;
-  /// From the first word of a wave whose code object is not known yet.
+  /// Points to `Current` if its words can go straight to the framer.
+  SlotWave *Ready = nullptr;
+  /// `Parked` was saved, and another wave has since started in the slot.
+  std::unique_ptr<SlotWave> Current, Parked;
+  /// The records that are held back, from the first word of a wave whose code
+  /// object is not known yet.
   std::vector<std::variant<ShaderData, NumberedChange>> Backlog;
   /// Whether a wave has started here since the latest loss.
-  bool IsExposed = false;
+  bool IsUsedSinceLoss = false;
 };
 
 } // namespace
@@ -62,202 +68,205 @@ public:
 
 private:
   static constexpr size_t Simds = 4, SlotsInSimd = 32;
-  static size_t indexOf(Place Where) {
-    return (Where.Cu * Simds + Where.Simd % Simds) * SlotsInSimd +
-           Where.Slot % SlotsInSimd;
+  static size_t indexOf(Place SlotPlace) {
+    return (SlotPlace.Cu * Simds + SlotPlace.Simd % Simds) * SlotsInSimd +
+           SlotPlace.Slot % SlotsInSimd;
   }
-  Slot &slotAt(Place Where);
+  Slot &slotAt(Place SlotPlace);
 
-  void route(Slot &Here, const ShaderData &Word);
-  void route(Slot &Here, const NumberedChange &Change);
-  template <typename Record> void postpone(Slot &Here, const Record &Later);
+  void route(Slot &WaveSlot, const ShaderData &Word);
+  void route(Slot &WaveSlot, const NumberedChange &Change);
+  template <typename Record>
+  void postpone(Slot &WaveSlot, const Record &Postponed);
   /// With \p GiveUp, waves whose code is still not known become unreadable.
   void replay(bool GiveUp);
   void limitBacklog();
 
-  bool lookUp(Stay &Own);
-  void start(Slot &Here, const NumberedChange &Change);
-  void end(Slot &Here, int64_t Time);
-  void save(Slot &Here);
-  void restore(Slot &Here, Place Where);
-  void cut(Stay *Own);
-  void close(std::unique_ptr<Stay> &Own);
+  bool findFuncmap(SlotWave &W);
+  void start(Slot &WaveSlot, const NumberedChange &Change);
+  void end(Slot &WaveSlot, int64_t Time);
+  void save(Slot &WaveSlot);
+  void restore(Slot &WaveSlot, Place SlotPlace);
+  void cut(SlotWave *W);
+  void close(std::unique_ptr<SlotWave> &W);
 
   FuncmapSource &Source;
   MarkerConsumer &Consumer;
   MarkerFramer Framer;
   AddressMap Objects;
   std::vector<std::unique_ptr<Slot>> Slots;
-  std::vector<Slot *> Exposed, Blocked;
-  size_t Waiting = 0;
+  std::vector<Slot *> SlotsSinceLoss, BackloggedSlots;
+  size_t BacklogSize = 0;
   bool MayWait = true;
   uint64_t Started = 0;
 };
 
-Slot &MarkerDecoder::Impl::slotAt(Place Where) {
-  std::unique_ptr<Slot> &Own = Slots[indexOf(Where)];
-  if (!Own)
-    Own = std::make_unique<Slot>();
-  return *Own;
+Slot &MarkerDecoder::Impl::slotAt(Place SlotPlace) {
+  std::unique_ptr<Slot> &WaveSlot = Slots[indexOf(SlotPlace)];
+  if (!WaveSlot)
+    WaveSlot = std::make_unique<Slot>();
+  return *WaveSlot;
 }
 
 /// Returns false if the wave's code object may yet be announced.
-bool MarkerDecoder::Impl::lookUp(Stay &Own) {
-  Own.Entry = Objects.resolveAgain(Own.Entry);
-  const Funcmap *Map = Source.funcmapAt(Own.Entry);
-  if (!Map && MayWait && Own.Entry.isKnown() && !Own.Entry.Object)
+bool MarkerDecoder::Impl::findFuncmap(SlotWave &W) {
+  W.Entry = Objects.resolveAgain(W.Entry);
+  const Funcmap *Map = Source.funcmapAt(W.Entry);
+  if (!Map && MayWait && W.Entry.isKnown() && !W.Entry.Object)
     return false;
-  if (!Consumer.wantsKernel(Own.Entry)) {
-    Own.State = Stay::Unwanted;
+  if (!Consumer.wantsKernel(W.Entry)) {
+    W.State = SlotWave::Unwanted;
   } else if (!Map || Map->empty()) {
-    Own.refuse(Map ? MarkerFault::NoFuncmap : MarkerFault::NoObject);
-  } else if (Own.IsCut) {
-    Own.refuse(MarkerFault::AfterLoss);
+    W.refuse(Map ? MarkerFault::NoFuncmap : MarkerFault::NoObject);
+  } else if (W.IsCut) {
+    W.refuse(MarkerFault::AfterLoss);
   } else {
-    Own.State = Stay::Read;
-    Framer.begin(Own, *Map);
+    W.State = SlotWave::Read;
+    Framer.begin(W, *Map);
   }
   return true;
 }
 
 template <typename Record>
-void MarkerDecoder::Impl::postpone(Slot &Here, const Record &Later) {
-  if (Here.Backlog.empty())
-    Blocked.push_back(&Here);
-  Here.Backlog.emplace_back(Later);
-  ++Waiting;
+void MarkerDecoder::Impl::postpone(Slot &WaveSlot, const Record &Postponed) {
+  if (WaveSlot.Backlog.empty())
+    BackloggedSlots.push_back(&WaveSlot);
+  WaveSlot.Backlog.emplace_back(Postponed);
+  ++BacklogSize;
 }
 
-void MarkerDecoder::Impl::route(Slot &Here, const ShaderData &Word) {
-  Stay *Own = Here.Current.get();
-  if (!Here.Backlog.empty() ||
-      (Own && Own->State == Stay::Silent && !lookUp(*Own)))
-    return postpone(Here, Word);
-  if (!Own) {
+void MarkerDecoder::Impl::route(Slot &WaveSlot, const ShaderData &Word) {
+  SlotWave *W = WaveSlot.Current.get();
+  if (!WaveSlot.Backlog.empty() ||
+      (W && W->State == SlotWave::NoWordsYet && !findFuncmap(*W)))
+    return postpone(WaveSlot, Word);
+  if (!W) {
     Framer.Summary.note(MarkerFault::NoStart, {1, Word.Time, Word.Where, {}});
-  } else if (Own->State == Stay::Unreadable) {
-    Framer.note(Own->Why, *Own, Word.Time);
-  } else if (Own->State == Stay::Read) {
-    Here.Ready = Own;
-    Framer.take(*Own, Word);
+  } else if (W->State == SlotWave::Unreadable) {
+    Framer.note(W->Fault, *W, Word.Time);
+  } else if (W->State == SlotWave::Read) {
+    WaveSlot.Ready = W;
+    Framer.take(*W, Word);
   }
 }
 
-void MarkerDecoder::Impl::close(std::unique_ptr<Stay> &Own) {
-  if (Own && Own->Map)
-    Framer.end(*Own);
-  Own.reset();
+void MarkerDecoder::Impl::close(std::unique_ptr<SlotWave> &W) {
+  if (W && W->Map)
+    Framer.end(*W);
+  W.reset();
 }
 
-// A wave that has ended is affected too, since the next one's start may be
-// among the lost tokens. But nothing suggests that it lacks markers.
-void MarkerDecoder::Impl::cut(Stay *Own) {
-  if (!Own || Own->State > Stay::Read)
+// A loss affects a wave that has ended too, since the next wave's start may be
+// among the lost tokens. But nothing suggests that such a wave lacks markers.
+void MarkerDecoder::Impl::cut(SlotWave *W) {
+  if (!W || W->State > SlotWave::Read)
     return;
-  Own->IsCut = !Own->End || !Own->Words || Own->Owed || Own->OpenScopes;
-  if (Own->State == Stay::Read) {
-    Framer.cutPayload(*Own);
-    Own->refuse(MarkerFault::AfterLoss);
+  W->IsCut = !W->End || !W->Words || W->MissingWords || W->OpenScopes;
+  if (W->State == SlotWave::Read) {
+    Framer.cutPayload(*W);
+    W->refuse(MarkerFault::AfterLoss);
   }
 }
 
-void MarkerDecoder::Impl::start(Slot &Here, const NumberedChange &Change) {
-  if (Here.Current && Here.Current->IsSaved)
-    Here.Parked = std::move(Here.Current);
-  close(Here.Current);
-  Here.Current = std::make_unique<Stay>();
-  Stay &Own = *Here.Current;
-  Own.Number = Change.Number;
-  Own.Where = Change.Where;
-  Own.Entry = Change.Entry;
-  Own.Offset = Change.Offset;
-  Own.Begin = Own.LastWord = Change.Time;
+void MarkerDecoder::Impl::start(Slot &WaveSlot, const NumberedChange &Change) {
+  if (WaveSlot.Current && WaveSlot.Current->IsSaved)
+    WaveSlot.Parked = std::move(WaveSlot.Current);
+  close(WaveSlot.Current);
+  WaveSlot.Current = std::make_unique<SlotWave>();
+  SlotWave &W = *WaveSlot.Current;
+  W.Number = Change.Number;
+  W.Where = Change.Where;
+  W.Entry = Change.Entry;
+  W.Offset = Change.Offset;
+  W.Begin = W.LastWord = Change.Time;
 }
 
 // The handler that saves a wave ends too. Any other second end is that of a
 // wave whose start is missing.
-void MarkerDecoder::Impl::end(Slot &Here, int64_t Time) {
-  if (!Here.Current || Here.Current->IsSaved)
+void MarkerDecoder::Impl::end(Slot &WaveSlot, int64_t Time) {
+  if (!WaveSlot.Current || WaveSlot.Current->IsSaved)
     return;
-  if (Here.Current->End)
-    close(Here.Current);
+  if (WaveSlot.Current->End)
+    close(WaveSlot.Current);
   else
-    Here.Current->End = Time;
+    WaveSlot.Current->End = Time;
 }
 
-void MarkerDecoder::Impl::save(Slot &Here) {
-  if (!Here.Current || Here.Current->End || Here.Current->IsSaved)
+void MarkerDecoder::Impl::save(Slot &WaveSlot) {
+  if (!WaveSlot.Current || WaveSlot.Current->End || WaveSlot.Current->IsSaved)
     return;
-  Here.Current->IsSaved = true;
-  Here.Current->HasRival = Here.Parked != nullptr;
-  close(Here.Parked);
+  WaveSlot.Current->IsSaved = true;
+  WaveSlot.Current->IsAmbiguous = WaveSlot.Parked != nullptr;
+  close(WaveSlot.Parked);
 }
 
-void MarkerDecoder::Impl::restore(Slot &Here, Place Where) {
-  if (!Here.Current || !Here.Current->IsSaved) {
-    close(Here.Current);
-    Here.Current = std::move(Here.Parked);
+void MarkerDecoder::Impl::restore(Slot &WaveSlot, Place SlotPlace) {
+  if (!WaveSlot.Current || !WaveSlot.Current->IsSaved) {
+    close(WaveSlot.Current);
+    WaveSlot.Current = std::move(WaveSlot.Parked);
   }
-  if (Here.Current && !Here.Current->HasRival) {
-    Here.Current->IsSaved = false;
+  if (WaveSlot.Current && !WaveSlot.Current->IsAmbiguous) {
+    WaveSlot.Current->IsSaved = false;
     return;
   }
-  close(Here.Current);
-  Here.Current = std::make_unique<Stay>();
-  Here.Current->Where = Where;
-  Here.Current->refuse(MarkerFault::AfterRestore);
+  close(WaveSlot.Current);
+  WaveSlot.Current = std::make_unique<SlotWave>();
+  WaveSlot.Current->Where = SlotPlace;
+  WaveSlot.Current->refuse(MarkerFault::AfterRestore);
 }
 
-void MarkerDecoder::Impl::route(Slot &Here, const NumberedChange &Change) {
-  if (!Here.Backlog.empty())
-    return postpone(Here, Change);
-  Here.Ready = nullptr;
+void MarkerDecoder::Impl::route(Slot &WaveSlot, const NumberedChange &Change) {
+  if (!WaveSlot.Backlog.empty())
+    return postpone(WaveSlot, Change);
+  WaveSlot.Ready = nullptr;
   switch (Change.What) {
   case WaveChange::Start:
-    return start(Here, Change);
+    return start(WaveSlot, Change);
   case WaveChange::End:
-    return end(Here, Change.Time);
+    return end(WaveSlot, Change.Time);
   case WaveChange::Save:
-    return save(Here);
+    return save(WaveSlot);
   case WaveChange::Restore:
-    return restore(Here, Change.Where);
+    return restore(WaveSlot, Change.Where);
   case WaveChange::Switch:
-    if (Here.Current && !Here.Current->End && !Here.Current->IsSaved)
-      return save(Here);
-    return restore(Here, Change.Where);
+    if (WaveSlot.Current && !WaveSlot.Current->End &&
+        !WaveSlot.Current->IsSaved)
+      return save(WaveSlot);
+    return restore(WaveSlot, Change.Where);
   case WaveChange::Loss:
-    cut(Here.Parked.get());
-    return cut(Here.Current.get());
+    cut(WaveSlot.Parked.get());
+    return cut(WaveSlot.Current.get());
   }
 }
 
 void MarkerDecoder::Impl::replay(bool GiveUp) {
   MayWait = !GiveUp;
-  for (Slot *Here : std::exchange(Blocked, {})) {
-    if (!lookUp(*Here->Current)) {
-      Blocked.push_back(Here);
+  for (Slot *WaveSlot : std::exchange(BackloggedSlots, {})) {
+    if (!findFuncmap(*WaveSlot->Current)) {
+      BackloggedSlots.push_back(WaveSlot);
       continue;
     }
-    Waiting -= Here->Backlog.size();
-    for (const auto &Record : std::exchange(Here->Backlog, {}))
-      std::visit([&](const auto &Own) { route(*Here, Own); }, Record);
+    BacklogSize -= WaveSlot->Backlog.size();
+    for (const auto &Record : std::exchange(WaveSlot->Backlog, {}))
+      std::visit([&](const auto &Postponed) { route(*WaveSlot, Postponed); },
+                 Record);
   }
   MayWait = true;
 }
 
 void MarkerDecoder::Impl::limitBacklog() {
-  if (Waiting > Framer.Options.MaxWaiting)
+  if (BacklogSize > Framer.Options.MaxWaiting)
     replay(/*GiveUp=*/true);
 }
 
 void MarkerDecoder::Impl::takeWords(Batch<ShaderData> Words) {
-  const std::unique_ptr<Slot> *All = Slots.data();
+  const std::unique_ptr<Slot> *SlotArray = Slots.data();
   for (const ShaderData &Word : Words) {
-    const Slot *Here = All[indexOf(Word.Where)].get();
+    const Slot *WaveSlot = SlotArray[indexOf(Word.Where)].get();
     if (Word.FromTrapHandler) {
       ++Framer.Summary.IgnoredWords;
-    } else if (__builtin_expect(Here && Here->Ready, 1)) {
-      Framer.take(*Here->Ready, Word);
+    } else if (__builtin_expect(WaveSlot && WaveSlot->Ready, 1)) {
+      Framer.take(*WaveSlot->Ready, Word);
     } else {
       route(slotAt(Word.Where), Word);
       limitBacklog();
@@ -269,16 +278,16 @@ void MarkerDecoder::Impl::takeWords(Batch<ShaderData> Words) {
 void MarkerDecoder::Impl::takeChange(const WaveChange &Change) {
   NumberedChange Numbered{Change, Started};
   if (Change.What == WaveChange::Loss) {
-    for (Slot *Here : std::exchange(Exposed, {})) {
-      Here->IsExposed = false;
-      route(*Here, Numbered);
+    for (Slot *WaveSlot : std::exchange(SlotsSinceLoss, {})) {
+      WaveSlot->IsUsedSinceLoss = false;
+      route(*WaveSlot, Numbered);
     }
   } else {
-    Slot &Here = slotAt(Change.Where);
+    Slot &WaveSlot = slotAt(Change.Where);
     Started += Change.What == WaveChange::Start;
-    if (!std::exchange(Here.IsExposed, true))
-      Exposed.push_back(&Here);
-    route(Here, Numbered);
+    if (!std::exchange(WaveSlot.IsUsedSinceLoss, true))
+      SlotsSinceLoss.push_back(&WaveSlot);
+    route(WaveSlot, Numbered);
   }
   limitBacklog();
 }
@@ -291,11 +300,11 @@ void MarkerDecoder::Impl::takeObject(const LoadedObject &Object) {
 
 MarkerSummary MarkerDecoder::Impl::finish() {
   replay(/*GiveUp=*/true);
-  for (std::unique_ptr<Slot> &Here : Slots)
-    if (Here) {
-      Here->Ready = nullptr;
-      close(Here->Parked);
-      close(Here->Current);
+  for (std::unique_ptr<Slot> &WaveSlot : Slots)
+    if (WaveSlot) {
+      WaveSlot->Ready = nullptr;
+      close(WaveSlot->Parked);
+      close(WaveSlot->Current);
     }
   return Framer.Summary;
 }
@@ -322,11 +331,11 @@ static std::pair<TraceSummary, MarkerSummary>
 decodeOnce(Bytes Trace, FuncmapSource &Source, MarkerConsumer &Consumer,
            MarkerOptions Options) {
   MarkerDecoder Markers(Source, Consumer, std::move(Options));
-  TraceConsumer Nobody;
-  DecoderOptions Tokens;
-  Tokens.KeepTimelines = false;
-  Tokens.Words = &Markers;
-  TraceSummary Summary = decodeTrace(Trace, Nobody, Tokens);
+  TraceConsumer Discard;
+  DecoderOptions Decoding;
+  Decoding.KeepTimelines = false;
+  Decoding.Words = &Markers;
+  TraceSummary Summary = decodeTrace(Trace, Discard, Decoding);
   return {std::move(Summary), Markers.finish()};
 }
 
@@ -337,8 +346,8 @@ sqtt::decodeMarkers(Bytes Trace, FuncmapSource &Source,
   Measuring.OnlyMeasure = true;
   if (!Options.FindLags && !Options.OnlyMeasure)
     Options.FindLags = [&] {
-      MarkerConsumer Nobody;
-      return decodeOnce(Trace, Source, Nobody, Measuring).second.Lags;
+      MarkerConsumer Discard;
+      return decodeOnce(Trace, Source, Discard, Measuring).second.Lags;
     };
   return decodeOnce(Trace, Source, Consumer, std::move(Options));
 }

@@ -7,7 +7,8 @@ using namespace sqtt;
 
 namespace {
 
-/// gfx1250's one-byte vector token names its wave by a place in this list.
+/// The slots that were used most recently. gfx1250's one-byte vector token
+/// names its wave by a position in this list.
 class RecentSlots {
 public:
   static constexpr unsigned None = 0xFF;
@@ -25,15 +26,15 @@ public:
   }
 
 private:
-  /// Five bytes, the most recent lowest.
+  /// Five slots of one byte each, with the most recent in the lowest byte.
   uint64_t List = 0xFFFFFFFFFF;
 };
 
 class RdnaEngine final : public Engine {
 public:
   RdnaEngine(TraceFormat Format, Output &Out)
-      : Engine(Format, true, Out), Format(Format),
-        Rules(Format, Out.Options.Rules), Waves(Slots, RdnaWave(Out, Rules)) {
+      : Engine(Format, true, Out), Format(Format), Rules(Format, Out.Policy),
+        Waves(Slots, RdnaWave(Out, Rules)) {
     Queues.reset(RdnaScan::OtherSimdQueue, true);
   }
 
@@ -43,8 +44,8 @@ public:
 private:
   static constexpr unsigned Slots = 32;
 
-  bool isTraced(Place Where) const {
-    return Where.Cu == Traced.Cu && Where.Simd == Traced.Simd;
+  bool isTraced(Place WavePlace) const {
+    return WavePlace.Cu == Traced.Cu && WavePlace.Simd == Traced.Simd;
   }
   void push(unsigned Queue, WaveOp Op, uint64_t Offset) {
     if (__builtin_expect(Queues.push(Queue, Op), 0))
@@ -54,8 +55,8 @@ private:
     Queues.reset(Slot, Waves[Slot].isRunning());
   }
 
-  void readShortTokens(const Window &In, RdnaCursor &At);
-  template <TraceFormat Known> void readWordsOf(const Window &In);
+  void readShortTokens(const Window &In, RdnaCursor &Cursor);
+  template <TraceFormat LayoutFormat> void readWordsOf(const Window &In);
   void readWords(const Window &In);
   void handle(const Token &T);
   void handleHeader(const Token &T);
@@ -82,7 +83,7 @@ private:
   bool IsLastOfCluster = false;
   /// Whether the latest extended start said that it has no further bytes.
   bool ExpectsNoExtension = false;
-  /// What the reference clock lost by wrapping.
+  /// The ticks that the reference clock has lost by wrapping.
   uint64_t ReferenceEpoch = 0;
   OpQueues Queues;
 };
@@ -91,28 +92,30 @@ private:
 
 uint64_t RdnaEngine::read(const Window &In) {
   const RdnaScan &Scan = RdnaScan::of(Format);
-  const bool MayHurry = !Out.Options.AvoidFastPaths;
+  const bool UseFastPaths = !Out.Options.AvoidFastPaths;
   for (Token T;;) {
-    if (MayHurry && Stream.isBetweenTokens()) {
-      RdnaCursor At{Stream.Position - In.Begin * 8, makeOp(Stream.Clock, 0)};
+    if (UseFastPaths && Stream.isBetweenTokens()) {
+      RdnaCursor Cursor{Stream.Position - In.Begin * 8,
+                        makeOp(Stream.Clock, 0)};
       if (Format == TraceFormat::Gfx1250)
-        readShortTokens(In, At);
-      Scan.deal(In.bytes(), At, Queues);
-      Stream.Position = In.Begin * 8 + At.Position;
-      Stream.Clock = timeOf(At.Clock);
+        readShortTokens(In, Cursor);
+      Scan.scan(In.bytes(), Cursor, Queues);
+      Stream.Position = In.Begin * 8 + Cursor.Position;
+      Stream.Clock = timeOf(Cursor.Clock);
     }
     if (!Stream.nextOfRdna(In, T))
       return Stream.Position / 8;
     handle(T);
-    if (T.kind() == TokenKind::ShaderData && MayHurry &&
+    if (T.kind() == TokenKind::ShaderData && UseFastPaths &&
         Stream.isBetweenTokens())
       readWords(In);
   }
 }
 
-template <TraceFormat Known> void RdnaEngine::readWordsOf(const Window &In) {
+template <TraceFormat LayoutFormat>
+void RdnaEngine::readWordsOf(const Window &In) {
   static constexpr const TokenLayout &Word =
-      *TokenSets[static_cast<size_t>(Known)].find(TokenKind::ShaderData);
+      *TokenSets[static_cast<size_t>(LayoutFormat)].find(TokenKind::ShaderData);
   uint64_t Position = Stream.Position;
   int64_t Clock = Stream.Clock;
   for (; Position / 8 + 8 <= In.End; Position += Word.Bits) {
@@ -128,7 +131,7 @@ template <TraceFormat Known> void RdnaEngine::readWordsOf(const Window &In) {
   Stream.Clock = Clock;
 }
 
-/// Takes a run of shader data, with the places of its fields as constants.
+/// Reads a run of shader data, with the positions of its fields as constants.
 void RdnaEngine::readWords(const Window &In) {
   // There are only two layouts.
   if (Format < TraceFormat::Gfx12)
@@ -138,27 +141,27 @@ void RdnaEngine::readWords(const Window &In) {
 }
 
 /// Takes a run of gfx1250's one-byte vector tokens.
-void RdnaEngine::readShortTokens(const Window &In, RdnaCursor &At) {
+void RdnaEngine::readShortTokens(const Window &In, RdnaCursor &Cursor) {
   constexpr const TokenSet &Tokens =
       TokenSets[static_cast<size_t>(TraceFormat::Gfx1250)];
   constexpr const TokenLayout &Valu = *Tokens.find(TokenKind::Valu);
-  for (uint64_t Offset = In.Begin + At.Position / 8;
+  for (uint64_t Offset = In.Begin + Cursor.Position / 8;
        Offset < In.End && &Tokens.at(*In.at(Offset)) == &Valu;
-       ++Offset, At.Position += 8) {
+       ++Offset, Cursor.Position += 8) {
     uint64_t Code = Valu[Field::Code].in(*In.at(Offset));
-    At.Clock +=
+    Cursor.Clock +=
         makeOp(rdnaCycles(TraceFormat::Gfx1250, TokenKind::Valu, 0, Code), 0);
-    recentValu(Code, timeOf(At.Clock), Offset);
+    recentValu(Code, timeOf(Cursor.Clock), Offset);
   }
 }
 
 RdnaWave &RdnaEngine::drain(unsigned Slot) {
-  RdnaWave &Own = Waves[Slot];
-  if (Own.isRunning()) {
-    Own.apply(Queues.begin(Slot), Queues.end(Slot));
+  RdnaWave &Builder = Waves[Slot];
+  if (Builder.isRunning()) {
+    Builder.apply(Queues.begin(Slot), Queues.end(Slot));
     resetQueue(Slot);
   }
-  return Own;
+  return Builder;
 }
 
 void RdnaEngine::drainOtherSimd() {
@@ -184,7 +187,8 @@ void RdnaEngine::drainFull(unsigned Queue, uint64_t Offset) {
     resetQueue(Queue);
     return;
   }
-  // The operations of the latest cycle stay, since a ready may overtake them.
+  // The operations of the latest cycle stay queued, since a ready token may
+  // still belong before them.
   constexpr ptrdiff_t MaxKept = 8;
   WaveOp *Kept = Last;
   while (Last - Kept < MaxKept && timeOf(Kept[-1]) == timeOf(Last[-1]))
@@ -287,7 +291,8 @@ void RdnaEngine::handle(const Token &T) {
   }
 }
 
-// Captures that were joined have a header each. It resets nothing.
+// A file of joined captures has a header for each. A later header resets
+// nothing.
 void RdnaEngine::handleHeader(const Token &T) {
   bool IsFirst = T.BitOffset == 0;
   if (!IsFirst && identifyTrace({&T.Low, sizeof T.Low}).Format != Format) {
@@ -360,7 +365,7 @@ void RdnaEngine::handleMisc(const Token &T) {
   BitRange Delta = (*T.Layout)[Field::Delta];
   uint64_t Flags = T.Low >> (Delta.Shift + Delta.Width)
                                 << (Delta.Shift + Delta.Width);
-  // Nearly all have no flag, or only this one.
+  // Nearly all of these tokens have no flag, or only this one.
   if (Flags == uint64_t(1) << (*T.Layout)[Field::Rinse].Shift)
     return addEvent(EventKind::Rinse, T);
   if (Flags == 0)
@@ -388,7 +393,7 @@ void RdnaEngine::handleRegister(const Token &T) {
     Registers.write(writeOf(T, T[Field::Me]));
   if (Address == user_data::PacketRegister &&
       (!IsCompute || Format == TraceFormat::Gfx10))
-    Profiler.write(writeOf(T, T[Field::Me]));
+    ProfilerPackets.write(writeOf(T, T[Field::Me]));
 }
 
 void RdnaEngine::handleEvent(const Token &T) {
@@ -407,48 +412,48 @@ void RdnaEngine::handleEvent(const Token &T) {
 }
 
 void RdnaEngine::startWave(const Token &T) {
-  Place Where = placeOf(T);
-  Launch By{uint8_t(T[Field::Me]), uint8_t(T[Field::Pipe])};
+  Place WavePlace = placeOf(T);
+  Launch Launcher{uint8_t(T[Field::Me]), uint8_t(T[Field::Pipe])};
   ExpectsNoExtension = T.Layout->has(Field::AllocForm) && !T[Field::AllocForm];
   if (ExpectsNoExtension) {
-    By.HasWorkgroup = true;
-    By.Workgroup = T[Field::Workgroup];
+    Launcher.HasWorkgroup = true;
+    Launcher.Workgroup = T[Field::Workgroup];
   }
-  RdnaWave *Own = isTraced(Where) ? &drain(Where.Slot) : nullptr;
+  RdnaWave *Builder = isTraced(WavePlace) ? &drain(WavePlace.Slot) : nullptr;
 
   // `count` tells a launch from the other reasons to start a wave.
   uint64_t Count = T[Field::Count];
   if (Count == 66 || Count == 67 || Count == 70 || Count == 71) {
-    if (Own && Own->isRunning())
-      Own->save(T.Time);
-    Running.save(T, By);
+    if (Builder && Builder->isRunning())
+      Builder->save(T.Time);
+    SlotTracker.save(T, Launcher);
     addChange(WaveChange::Save, T);
   } else if (Count >= 68 && Count <= 75) {
-    if (Own)
-      Own->restore(T, Where);
-    Running.restore(T, By);
+    if (Builder)
+      Builder->restore(T, WavePlace);
+    SlotTracker.restore(T, Launcher);
     addChange(WaveChange::Restore, T);
   } else if (Count < 76 || Count > 89) {
-    By.Cluster = Cluster;
+    Launcher.Cluster = Cluster;
     if (std::exchange(IsLastOfCluster, false))
       Cluster = 0;
-    Pc Entry = Registers.entry(By);
-    if (Own)
-      Own->start(T, Where, Entry, By);
-    Running.start(T, Entry, By);
+    Pc Entry = Registers.entry(Launcher);
+    if (Builder)
+      Builder->start(T, WavePlace, Entry, Launcher);
+    SlotTracker.start(T, Entry, Launcher);
     addChange(WaveChange::Start, T, Entry);
   }
-  if (Own)
-    resetQueue(Where.Slot);
+  if (Builder)
+    resetQueue(WavePlace.Slot);
 }
 
 void RdnaEngine::endWave(const Token &T) {
-  if (Place Where = placeOf(T);
-      isTraced(Where) && Waves[Where.Slot].isRunning()) {
-    drain(Where.Slot).end(T.Time);
-    resetQueue(Where.Slot);
+  if (Place WavePlace = placeOf(T);
+      isTraced(WavePlace) && Waves[WavePlace.Slot].isRunning()) {
+    drain(WavePlace.Slot).end(T.Time);
+    resetQueue(WavePlace.Slot);
   }
-  Running.end(T);
+  SlotTracker.end(T);
   addChange(WaveChange::End, T);
 }
 
@@ -456,7 +461,7 @@ void RdnaEngine::finish() {
   for (unsigned Slot = 0; Slot < Slots; ++Slot)
     drain(Slot).abandon();
   drainOtherSimd();
-  Running.finish(Stream.Position / 8, Stream.Clock);
+  SlotTracker.finish(Stream.Position / 8, Stream.Clock);
 }
 
 std::unique_ptr<Engine> sqtt::makeRdnaEngine(TraceFormat Format, Output &Out) {

@@ -11,63 +11,65 @@ static constexpr bool isFiller(TokenKind Kind) {
          Kind == TokenKind::AluExec || Kind == TokenKind::MemExec;
 }
 
-void RdnaScan::addSteps(const TokenSet &Tokens) {
+void RdnaScan::addTokenInfos(const TokenSet &Tokens) {
   const TraceFormat Format = Tokens.format();
   for (unsigned Byte = 0; Byte < 256; ++Byte) {
     const TokenLayout &Layout = Tokens.at(Byte);
     TokenKind Kind = Layout.Kind;
-    Step Own;
-    Own.Op = makeOp(rdnaCycles(Format, Kind, Layout[Field::Delta].in(Byte),
-                               Layout[Field::Code].in(Byte)),
-                    0);
-    Own.Bits = Layout.Bits;
+    TokenInfo Info;
+    Info.Op = makeOp(rdnaCycles(Format, Kind, Layout[Field::Delta].in(Byte),
+                                Layout[Field::Code].in(Byte)),
+                     0);
+    Info.Bits = Layout.Bits;
     if (isFiller(Kind))
-      Own.What = Use::Filler;
+      Info.Role = TokenRole::Filler;
     // The length of gfx10's ready token depends on the header.
     if (Kind == TokenKind::WaveReady && Format != TraceFormat::Gfx10)
-      Own.What = Use::Ready;
+      Info.Role = TokenRole::Ready;
     // On gfx1250 instruction tokens need more than a table.
     if (Format != TraceFormat::Gfx1250 &&
         (Kind == TokenKind::Inst || Kind == TokenKind::Valu ||
          Kind == TokenKind::Immed)) {
-      Own.What = Use::Instruction;
-      Own.OpMask = Layout[Field::Op].mask();
-      Own.Op += Layout[Field::TwoPass].in(Byte)*rdna::TwoPassOp +
-                (Kind == TokenKind::Valu    ? rdna::ValuOp
-                 : Kind == TokenKind::Immed ? rdna::ImmedOp
-                                            : 0);
+      Info.Role = TokenRole::Instruction;
+      Info.OpMask = Layout[Field::Op].mask();
+      Info.Op += Layout[Field::TwoPass].in(Byte)*rdna::TwoPassOp +
+                 (Kind == TokenKind::Valu    ? rdna::ValuOp
+                  : Kind == TokenKind::Immed ? rdna::ImmedOp
+                                             : 0);
     }
-    for (unsigned Bits = Byte; Bits <= StepMask; Bits += 256) {
-      Own.Slot = Layout[Field::Slot].in(Bits);
-      Steps[Bits] = Own;
+    for (unsigned Bits = Byte; Bits <= TokenMask; Bits += 256) {
+      Info.Slot = Layout[Field::Slot].in(Bits);
+      TokenInfos[Bits] = Info;
     }
   }
 }
 
-// The first four bits of a filler or an instruction token give its length. So
-// the fillers are passed only as far as four bits of the next token are still
-// in sight.
-void RdnaScan::addLeads() {
+// The first four bits of a filler or an instruction token give its length. So a
+// run of fillers ends while four bits of the next token are still in sight.
+void RdnaScan::addFillerRuns() {
   constexpr unsigned FillerBits = 12;
   for (unsigned Bits = 0; Bits < 1 << FillerBits; ++Bits) {
-    Lead Own;
-    for (Step Next = Steps[Bits];
-         Next.What == Use::Filler && Own.Bits + Next.Bits <= int(FillerBits);
-         Next = Steps[Bits >> Own.Bits]) {
-      Own.Cycles += timeOf(Next.Op);
-      Own.Bits += Next.Bits;
+    FillerRun Run;
+    for (TokenInfo Next = TokenInfos[Bits];
+         Next.Role == TokenRole::Filler &&
+         Run.Bits + Next.Bits <= int(FillerBits);
+         Next = TokenInfos[Bits >> Run.Bits]) {
+      Run.Cycles += timeOf(Next.Op);
+      Run.Bits += Next.Bits;
     }
-    for (unsigned All = Bits; All <= LeadMask; All += 1 << FillerBits) {
-      TotalBits[All] = Own.Bits + Steps[All >> Own.Bits & 0xF].Bits;
+    for (unsigned Lookahead = Bits; Lookahead <= LookaheadMask;
+         Lookahead += 1 << FillerBits) {
+      TotalBits[Lookahead] =
+          Run.Bits + TokenInfos[Lookahead >> Run.Bits & 0xF].Bits;
     }
-    Leads[Bits] = Own;
+    FillerRuns[Bits] = Run;
   }
 }
 
 RdnaScan::RdnaScan(TraceFormat Format) {
   const TokenSet &Tokens = TokenSet::of(Format);
-  addSteps(Tokens);
-  addLeads();
+  addTokenInfos(Tokens);
+  addFillerRuns();
   ReadyLag = makeOp(rdna::readyLag(Format), 0);
   OpShift = (*Tokens.find(TokenKind::Inst))[Field::Op].Shift;
   for (unsigned Opcode = 0; Opcode < 256; ++Opcode)
@@ -94,31 +96,32 @@ const RdnaScan &RdnaScan::of(TraceFormat Format) {
 }
 
 SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
-                                      const uint8_t *Last, RdnaCursor At,
+                                      const uint8_t *Last, RdnaCursor Cursor,
                                       OpQueues *Queues) {
   constexpr BitRange ReadyMask =
       (*TokenSets[2].find(TokenKind::WaveReady))[Field::Mask];
 
-  const auto &[Leads, TotalBits, Steps, ReadyLag, OpShift, Diversion] = *Tables;
-  auto Position = static_cast<int64_t>(At.Position);
+  const auto &[FillerRuns, TotalBits, TokenInfos, ReadyLag, OpShift,
+               Diversion] = *Tables;
+  auto Position = static_cast<int64_t>(Cursor.Position);
   auto Load = [Last](int64_t Bit) {
     return loadUnaligned<uint64_t>(Last + (Bit >> 3)) >> (Bit & 7);
   };
-  WaveOp Clock = At.Clock;
-  Dealer Hand(*Queues);
-  // `Ahead` has the next 16 bits sooner than a load from the new position
+  WaveOp Clock = Cursor.Clock;
+  QueueWriter Writer(*Queues);
+  // `Ahead` supplies the next 16 bits sooner than a load from the new position
   // could.
   for (uint64_t Ahead = Load(Position); Position < 0;) {
     const uint64_t Bits = Load(Position);
-    const Lead &Skipped = Leads[Ahead & FillerMask];
+    const FillerRun &Skipped = FillerRuns[Ahead & FillerMask];
     Clock += makeOp(Skipped.Cycles, 0);
-    const uint64_t Own = Bits >> Skipped.Bits;
-    const Step &Kind = Steps[Own & StepMask];
-    if (__builtin_expect(Kind.What == Use::Instruction, 1)) {
-      uint64_t Opcode = Own >> OpShift & Kind.OpMask;
-      WaveOp Op = Clock + Kind.Op + Opcode;
-      if (Hand.tryPush(Kind.Slot | Diversion[Opcode], Op)) {
-        unsigned Total = TotalBits[Ahead & LeadMask];
+    const uint64_t TokenBits = Bits >> Skipped.Bits;
+    const TokenInfo &Info = TokenInfos[TokenBits & TokenMask];
+    if (__builtin_expect(Info.Role == TokenRole::Instruction, 1)) {
+      uint64_t Opcode = TokenBits >> OpShift & Info.OpMask;
+      WaveOp Op = Clock + Info.Op + Opcode;
+      if (Writer.tryPush(Info.Slot | Diversion[Opcode], Op)) {
+        unsigned Total = TotalBits[Ahead & LookaheadMask];
         Clock = Op & ~WaveOp(0xFFFF);
         Position += Total;
         Ahead = Bits >> Total;
@@ -126,35 +129,35 @@ SQTT_INLINE RdnaCursor RdnaScan::loop(const RdnaScan *Tables,
       }
     }
     Position += Skipped.Bits;
-    unsigned Length = Kind.Bits;
-    if (Kind.What == Use::Ready) {
-      uint64_t Mask = ReadyMask.in(Own);
+    unsigned Length = Info.Bits;
+    if (Info.Role == TokenRole::Ready) {
+      uint64_t Mask = ReadyMask.in(TokenBits);
       if (Mask == 0 || (Mask & (Mask - 1)) || Clock == 0 ||
-          !Hand.tryPush(__builtin_ctzll(Mask),
-                        Clock + Kind.Op - ReadyLag + rdna::ReadyOp))
+          !Writer.tryPush(__builtin_ctzll(Mask),
+                          Clock + Info.Op - ReadyLag + rdna::ReadyOp))
         break;
       if (ReadyLag) {
-        Hand.flush();
+        Writer.flush();
         Queues->sortNewest(__builtin_ctzll(Mask));
       }
-    } else if (Kind.What != Use::Filler) {
+    } else if (Info.Role != TokenRole::Filler) {
       break;
-    } else if (Own % 256 != 0) {
-      const Lead &More = Leads[Own & FillerMask];
-      Clock += makeOp(More.Cycles, 0) - Kind.Op;
-      Length = More.Bits;
+    } else if (TokenBits % 256 != 0) {
+      const FillerRun &Run = FillerRuns[TokenBits & FillerMask];
+      Clock += makeOp(Run.Cycles, 0) - Info.Op;
+      Length = Run.Bits;
     } else {
       // A run of no-ops, in whole bytes.
-      Length = __builtin_ctzll(Own | uint64_t(1) << 40) & ~7U;
+      Length = __builtin_ctzll(TokenBits | uint64_t(1) << 40) & ~7U;
     }
-    Clock += Kind.Op;
+    Clock += Info.Op;
     Position += Length;
-    Ahead = Length <= 24 ? Own >> Length : Load(Position);
+    Ahead = Length <= 24 ? TokenBits >> Length : Load(Position);
   }
   return {static_cast<uint64_t>(Position), Clock};
 }
 
-RdnaCursor RdnaScan::run(const uint8_t *Last, RdnaCursor At,
+RdnaCursor RdnaScan::run(const uint8_t *Last, RdnaCursor Cursor,
                          OpQueues &Queues) const {
-  return runHot<loop>(this, Last, At, &Queues);
+  return runHot<loop>(this, Last, Cursor, &Queues);
 }

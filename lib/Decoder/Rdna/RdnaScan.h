@@ -1,9 +1,9 @@
 //===- RdnaScan.h - Read the common tokens from gfx10 on --------*- C++ -*-===//
 //
-// Each token's place depends on the length of the one before, so the speed is
-// that of this chain. One look-up passes the tokens that only advance the
-// clock, and the instruction token after them. All else hangs off the chain,
-// without a branch.
+// Where a token begins depends on the length of the one before it, so that
+// chain of look-ups limits the speed. One look-up skips the fillers, which are
+// tokens that only advance the clock, and the instruction token after them. All
+// other work is done off the chain, without a branch.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,63 +24,65 @@ struct RdnaCursor {
 
 class RdnaScan {
 public:
-  /// The queue of the other SIMD's instructions. It has all the bits of a
-  /// slot's.
+  /// The queue of the other SIMD's instructions. Its number has every bit set
+  /// that a slot's can have, so that an OR diverts to it.
   static constexpr uint8_t OtherSimdQueue = 63;
 
   explicit RdnaScan(TraceFormat Format);
   static const RdnaScan &of(TraceFormat Format);
 
-  /// Gives instruction and ready tokens to their waves. Stops at any other
-  /// token that does more than advance the clock, at one that would fill a
-  /// queue, or near the end.
-  void deal(Bytes Trace, RdnaCursor &At, OpQueues &Queues) const {
+  /// Pushes instruction and ready tokens to their waves' queues. Stops at any
+  /// other token that does more than advance the clock, at a token that would
+  /// fill a queue, or near the end.
+  void scan(Bytes Trace, RdnaCursor &Cursor, OpQueues &Queues) const {
     constexpr uint64_t Margin = 16;
-    if (At.Position / 8 + Margin >= Trace.Size ||
-        Steps[loadUnaligned<uint32_t>(Trace.Data + At.Position / 8) >>
-                  At.Position % 8 &
-              StepMask]
-                .What == Use::Other)
+    if (Cursor.Position / 8 + Margin >= Trace.Size ||
+        TokenInfos[loadUnaligned<uint32_t>(Trace.Data + Cursor.Position / 8) >>
+                       Cursor.Position % 8 &
+                   TokenMask]
+                .Role == TokenRole::Other)
       return;
     uint64_t Last = Trace.Size - Margin;
-    At = run(Trace.Data + Last, {At.Position - 8 * Last, At.Clock}, Queues);
-    At.Position += 8 * Last;
+    Cursor = run(Trace.Data + Last, {Cursor.Position - 8 * Last, Cursor.Clock},
+                 Queues);
+    Cursor.Position += 8 * Last;
   }
 
 private:
-  /// The position counts up to zero, which is at \p Last.
-  RdnaCursor run(const uint8_t *Last, RdnaCursor At, OpQueues &Queues) const;
+  /// The cursor's position is negative, and reaches zero at \p Last.
+  RdnaCursor run(const uint8_t *Last, RdnaCursor Cursor,
+                 OpQueues &Queues) const;
   static RdnaCursor loop(const RdnaScan *Tables, const uint8_t *Last,
-                         RdnaCursor At, OpQueues *Queues);
-  void addSteps(const TokenSet &Tokens);
-  void addLeads();
+                         RdnaCursor Cursor, OpQueues *Queues);
+  void addTokenInfos(const TokenSet &Tokens);
+  void addFillerRuns();
 
-  static constexpr unsigned FillerMask = 0xFFF, LeadMask = 0xFFFF,
-                            StepMask = 0x1FFF;
+  static constexpr unsigned FillerMask = 0xFFF, LookaheadMask = 0xFFFF,
+                            TokenMask = 0x1FFF;
 
-  /// By the next 12 bits: the fillers that lie whole in them.
-  struct Lead {
+  /// For each value of the next 12 bits, the fillers that lie whole in them.
+  struct FillerRun {
     uint8_t Bits = 0;
     uint8_t Cycles = 0;
-  } Leads[FillerMask + 1];
-  /// By the next 16 bits: the length of those fillers and of the token after
-  /// them.
-  uint8_t TotalBits[LeadMask + 1];
+  } FillerRuns[FillerMask + 1];
+  /// For each value of the next 16 bits, the length of those fillers and of the
+  /// token after them.
+  uint8_t TotalBits[LookaheadMask + 1];
 
-  enum class Use : uint8_t { Instruction, Filler, Ready, Other };
-  /// By a token's first 13 bits, which hold its delta and its slot.
-  struct Step {
-    /// Its cycles, and the code of its operation less the opcode.
+  enum class TokenRole : uint8_t { Instruction, Filler, Ready, Other };
+  /// A token, by its first 13 bits, which hold its delta and its slot.
+  struct TokenInfo {
+    /// The token's cycles, and the code of its operation without the opcode.
     uint32_t Op = 0;
     uint8_t Slot = 0, OpMask = 0;
-    Use What = Use::Other;
+    TokenRole Role = TokenRole::Other;
     uint8_t Bits = 0;
-  } Steps[StepMask + 1];
+  } TokenInfos[TokenMask + 1];
 
-  /// What a ready token's time lacks of the clock.
+  /// How far a ready token's time lies behind the clock.
   uint32_t ReadyLag = 0;
   uint8_t OpShift = 0;
-  /// By opcode: OtherSimdQueue, or 0.
+  /// For each opcode, OtherSimdQueue or 0.
   uint8_t Diversion[256] = {};
 };
 

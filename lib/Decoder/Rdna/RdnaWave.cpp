@@ -9,11 +9,11 @@ static constexpr uint32_t tokenlessType(Category Kind) {
   return Instruction::typeOf(Kind, Instruction::NoOpcode);
 }
 
-RdnaRules::RdnaRules(TraceFormat Format, TimingRules Timing)
+RdnaRules::RdnaRules(TraceFormat Format, TimingPolicy Policy)
     : Opcodes(opcodesOf(Format)),
       StretchesBarriers(Format <= TraceFormat::Gfx11 &&
-                        Timing == TimingRules::Default),
-      Format(Format), Timing(Timing) {
+                        !Policy.EndsBarriersAtArrival),
+      Format(Format), Policy(Policy) {
   Plain[rdna::ValuOp] = {1, tokenlessType(Category::Valu)};
   Plain[rdna::ValuOp + rdna::TwoPassOp] = {2, tokenlessType(Category::Valu)};
 }
@@ -25,15 +25,14 @@ void RdnaRules::setHeader(const Token &Header) {
   uint32_t Double = std::max(1U, (1U << Header[Field::Dp]) / 2);
   uint32_t Transcendental =
       Format == TraceFormat::Gfx1250 && Header[Field::FastTrans] ? 2 : 4;
-  std::array<uint32_t, 4> Given = {1, Double, Double << Header[Field::Derate],
-                                   Transcendental};
-  if (std::exchange(Units, Given) == Given)
+  std::array<uint32_t, 4> NewUnits = {
+      1, Double, Double << Header[Field::Derate], Transcendental};
+  if (std::exchange(Units, NewUnits) == NewUnits)
     return;
   for (size_t Op = 0; Op < Opcodes.size(); ++Op)
     Cycles[Op] =
         Opcodes[Op].Cycles * Units[static_cast<size_t>(Opcodes[Op].Unit)];
-  // 0.1.6 does not know that these two are gfx11's double-precision opcodes.
-  if (Format == TraceFormat::Gfx11 && Timing == TimingRules::Amd016) {
+  if (Format == TraceFormat::Gfx11 && Policy.MissesGfx11DoubleOpcodes) {
     Cycles[10] = 1;
     Cycles[15] = 16;
   }
@@ -44,22 +43,23 @@ void RdnaRules::setHeader(const Token &Header) {
                      Instruction::typeOf(Info.Kind, Code & 0xFF)};
 }
 
-void RdnaWave::reset(const Token &T, Place Where) {
+void RdnaWave::reset(const Token &T, Place Slot) {
   abandon();
-  open(T.Time, T.offset(), Where);
+  open(T.Time, T.offset(), Slot);
   W.MayOmitBarrierWaits = Rules.MayOmitBarrierWaits;
   Flags = {};
 }
 
-void RdnaWave::start(const Token &T, Place Where, Pc Entry, const Launch &By) {
-  reset(T, Where);
-  setLaunch(Entry, By);
+void RdnaWave::start(const Token &T, Place Slot, Pc Entry,
+                     const Launch &Launcher) {
+  reset(T, Slot);
+  setLaunch(Entry, Launcher);
 }
 
 void RdnaWave::apply(const WaveOp *Op, const WaveOp *End) {
   prepare(End - Op);
   while (Op != End) {
-    Op = applyCommon(Op, End);
+    Op = applyFast(Op, End);
     if (Op != End)
       applyOne(*Op++);
   }
@@ -69,68 +69,70 @@ void RdnaWave::apply(const WaveOp *Op, const WaveOp *End) {
 /// number.
 static ptrdiff_t appendPlain(const WaveOp *Op, const WaveOp *End, int64_t Begin,
                              const RdnaRules::PlainOp *Plain,
-                             Instruction *Free) {
-  // Two words at once, which a compiler does not see by itself.
+                             Instruction *RecordsEnd) {
+  // Both fields are read in one load, which the compiler does not do by itself.
   static_assert(sizeof(RdnaRules::PlainOp) == 8);
-  ptrdiff_t Left = Op - End;
-  for (; Left; ++Left) {
-    auto Kind = loadUnaligned<uint64_t>(&Plain[End[Left] % rdna::OpCount]);
+  ptrdiff_t Index = Op - End;
+  for (; Index; ++Index) {
+    auto Kind = loadUnaligned<uint64_t>(&Plain[End[Index] % rdna::OpCount]);
     if (!Kind)
       break;
-    *Free++ =
-        Instruction::unchecked(timeOf(End[Left]) - Begin, 0, Kind, Kind >> 32);
+    *RecordsEnd++ =
+        Instruction::unchecked(timeOf(End[Index]) - Begin, 0, Kind, Kind >> 32);
   }
-  return End + Left - Op;
+  return End + Index - Op;
 }
 
-/// Does what applyOne does for as long as no flag is set, and returns the first
-/// operation that it left.
-const WaveOp *RdnaWave::applyCommon(const WaveOp *Op, const WaveOp *End) {
+/// Does what applyOne() does for as long as no flag is set, and returns the
+/// first operation that it did not apply.
+const WaveOp *RdnaWave::applyFast(const WaveOp *Op, const WaveOp *End) {
   if (Flags.IsTrapped || Flags.IsAtBarrier || Flags.HasScale ||
       Flags.IsReplaying || timeOf(*Op) - W.Begin <= Flags.ReplayEnd + 1 ||
       State == WaveState::Idle || W.Instructions.empty() ||
-      !isTame(End[-1], W.Instructions.back().start()))
+      !canUseFastPath(End[-1], W.Instructions.back().start()))
     return Op;
-  Instruction *Free = W.Instructions.end();
+  Instruction *RecordsEnd = W.Instructions.end();
   const RdnaRules::PlainOp *Plain = Rules.Plain;
   const int64_t Begin = W.Begin;
-  StateWriter Pen = takePen();
-  // Each turn takes a run of plain instructions, and the stall or wait after
-  // it.
+  StateWriter States = beginStates();
+  // Each iteration takes a run of plain instructions, and the stall or wait
+  // after it.
   while (Op != End) {
-    if (Pen.State == WaveState::Stall) {
+    if (States.State == WaveState::Stall) {
       RdnaRules::PlainOp Kind = Plain[*Op % rdna::OpCount];
       if (!Kind.Type)
         break;
-      int64_t Time = timeOf(*Op++) - Begin, Start = std::min(Time, Pen.Mark);
-      *Free++ = Instruction::unchecked(Start, Time - Start,
-                                       Time - Start + Kind.Cycles, Kind.Type);
-      Pen.change(WaveState::Exec, Time);
+      int64_t Time = timeOf(*Op++) - Begin,
+              Start = std::min(Time, States.StateEnd);
+      *RecordsEnd++ = Instruction::unchecked(
+          Start, Time - Start, Time - Start + Kind.Cycles, Kind.Type);
+      States.change(WaveState::Exec, Time);
     }
-    ptrdiff_t Count = appendPlain(Op, End, Begin, Plain, Free);
+    ptrdiff_t Count = appendPlain(Op, End, Begin, Plain, RecordsEnd);
     Op += Count;
-    Free += Count;
+    RecordsEnd += Count;
     if (Count)
-      Pen.Mark = std::max(Pen.Mark, Free[-1].start());
+      States.StateEnd = std::max(States.StateEnd, RecordsEnd[-1].start());
     if (Op == End)
       break;
     int64_t Time = timeOf(*Op) - Begin;
-    Pen.State = WaveState::Exec;
+    States.State = WaveState::Exec;
     if (*Op % rdna::OpCount == rdna::ReadyOp) {
-      Pen.change(WaveState::Stall, Time);
+      States.change(WaveState::Stall, Time);
     } else if (*Op % rdna::OpCount == rdna::ImmedOp) {
-      int64_t Start = std::min(Time, Free[-1].end());
-      *Free++ = Instruction::unchecked(Start, Time - Start, Time - Start + 1,
-                                       tokenlessType(Category::Immed));
-      Pen.change(WaveState::Wait, Start);
-      Pen.change(WaveState::Exec, Time + 1);
+      int64_t Start = std::min(Time, RecordsEnd[-1].end());
+      *RecordsEnd++ =
+          Instruction::unchecked(Start, Time - Start, Time - Start + 1,
+                                 tokenlessType(Category::Immed));
+      States.change(WaveState::Wait, Start);
+      States.change(WaveState::Exec, Time + 1);
     } else {
       break;
     }
     ++Op;
   }
-  putBack(Pen);
-  W.Instructions.resize(Free - W.Instructions.data());
+  endStates(States);
+  W.Instructions.resize(RecordsEnd - W.Instructions.data());
   return Op;
 }
 
@@ -194,12 +196,13 @@ void RdnaWave::instruction(int64_t Time, unsigned Code) {
 }
 
 void RdnaWave::issue(int64_t Time, uint32_t Type, int64_t Cycles) {
-  int64_t Stall = State == WaveState::Stall && Mark < Time ? Time - Mark : 0;
+  int64_t Stall =
+      State == WaveState::Stall && StateEnd < Time ? Time - StateEnd : 0;
   W.Instructions.push_back({Time - Stall, Stall, Stall + Cycles, Type});
   enter(WaveState::Exec, Time);
 }
 
-// An immediate reports its end, and began where the instruction before it
+// An immediate's token marks its end. It began where the instruction before it
 // ended.
 void RdnaWave::immediate(int64_t Time, uint8_t Opcode) {
   closeBarrier(Time);
@@ -245,20 +248,21 @@ void RdnaWave::stretchContext(int64_t Time) {
 // the waits after it, so that the second shows the whole delay as its stall.
 void RdnaWave::rewind() {
   Buffer<Instruction> &Records = W.Instructions;
-  note(Anomaly::DroppedRecord, Mark);
+  note(Anomaly::DroppedRecord, StateEnd);
   while (!Records.empty() && Records.back().category() == Category::Immed)
     erase(Records.size() - 1);
-  settle();
+  writeState();
   if (!Records.empty()) {
     int64_t Before = Records.back().start() - 1;
-    while (!W.Timeline.empty() && Mark - W.Timeline.back().Cycles > Before) {
-      Mark -= W.Timeline.back().Cycles;
+    while (!W.Timeline.empty() &&
+           StateEnd - W.Timeline.back().Cycles > Before) {
+      StateEnd -= W.Timeline.back().Cycles;
       W.Timeline.pop_back();
     }
     if (!W.Timeline.empty())
       W.Timeline.back().Cycles =
-          saturate(W.Timeline.back().Cycles + Before - Mark);
-    Written = Mark = std::max<int64_t>(Before, 0);
+          saturate(W.Timeline.back().Cycles + Before - StateEnd);
+    WrittenEnd = StateEnd = std::max<int64_t>(Before, 0);
     Category Kind = Records.back().category();
     if (Kind == Category::Vmem || Kind == Category::Flat ||
         Kind == Category::Lds || Kind == Category::Smem)
@@ -281,9 +285,9 @@ void RdnaWave::save(int64_t Time) {
   addContext(Time - W.Begin, Instruction::NoOpcode);
 }
 
-void RdnaWave::restore(const Token &T, Place Where) {
+void RdnaWave::restore(const Token &T, Place Slot) {
   if (!isRunning())
-    reset(T, Where);
+    reset(T, Slot);
   stretchContext(T.Time - W.Begin);
   Flags.IsTrapped = true;
   countContext();
@@ -292,13 +296,13 @@ void RdnaWave::restore(const Token &T, Place Where) {
 void RdnaWave::end(int64_t Time) {
   W.HasEnd = true;
   W.End = Time;
-  int64_t Life = Time - W.Begin;
-  enter(WaveState::Empty, Life);
+  int64_t Lifetime = Time - W.Begin;
+  enter(WaveState::Empty, Lifetime);
   // s_endpgm has no token, so the time after the last one stands for it.
   if (!W.Instructions.empty() && !Flags.IsTrapped)
-    if (int64_t Start = W.Instructions.back().end(); Start < Life)
+    if (int64_t Start = W.Instructions.back().end(); Start < Lifetime)
       W.Instructions.push_back(
-          {Start, 0, Life - Start, tokenlessType(Category::Message)});
+          {Start, 0, Lifetime - Start, tokenlessType(Category::Message)});
   deliverIfComplete();
 }
 
@@ -307,11 +311,11 @@ void RdnaWave::abandon() {
     return;
   if (!W.HasEnd) {
     constexpr int64_t Margin = 4;
-    int64_t Life = Mark;
+    int64_t Lifetime = StateEnd;
     for (const Instruction &Record : W.Instructions)
-      Life = std::max(Life, Record.end() + Margin);
-    enter(WaveState::Empty, Life);
-    W.End = W.Begin + Life;
+      Lifetime = std::max(Lifetime, Record.end() + Margin);
+    enter(WaveState::Empty, Lifetime);
+    W.End = W.Begin + Lifetime;
   }
   deliver();
 }

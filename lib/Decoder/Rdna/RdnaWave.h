@@ -10,11 +10,11 @@ namespace sqtt {
 
 /// The code of a WaveOp from gfx10 on: an opcode, or one of these.
 namespace rdna {
-/// Added for a wave64 instruction that runs as two halves.
+/// This is added for a wave64 instruction that runs as two halves.
 constexpr unsigned TwoPassOp = 0x100;
 constexpr unsigned ValuOp = 0x200, ImmedOp = 0x201, ReadyOp = 0x202;
 constexpr unsigned OpCount = 0x400;
-/// Up to gfx11 a ready token speaks of the cycle before its own.
+/// Up to gfx11, a ready token reports on the cycle before its own time.
 constexpr int64_t readyLag(TraceFormat Format) {
   return Format <= TraceFormat::Gfx11;
 }
@@ -23,11 +23,11 @@ constexpr int64_t readyLag(TraceFormat Format) {
 /// What the operations of a trace mean, given its header.
 class RdnaRules {
 public:
-  RdnaRules(TraceFormat Format, TimingRules Timing);
+  RdnaRules(TraceFormat Format, TimingPolicy Policy);
   void setHeader(const Token &Header);
 
-  /// The record of an operation that does nothing but make one; else `Type` is
-  /// 0.
+  /// The record of an operation that does nothing but make a record. For any
+  /// other operation, `Type` is 0.
   struct PlainOp {
     uint32_t Cycles = 0, Type = 0;
   };
@@ -45,9 +45,10 @@ public:
 
 private:
   TraceFormat Format;
-  TimingRules Timing;
+  TimingPolicy Policy;
+  /// The cycles of each opcode.
   uint32_t Cycles[256] = {};
-  /// By CycleUnit.
+  /// The value of each CycleUnit.
   std::array<uint32_t, 4> Units = {};
 };
 
@@ -56,21 +57,21 @@ public:
   RdnaWave(Output &Out, const RdnaRules &Rules)
       : WaveBuilder(Out), Rules(Rules) {}
 
-  void start(const Token &T, Place Where, Pc Entry, const Launch &By);
+  void start(const Token &T, Place Slot, Pc Entry, const Launch &Launcher);
   void apply(const WaveOp *Op, const WaveOp *End);
   void newPc(int64_t Time, uint64_t Address);
   void end(int64_t Time);
   /// Hands on the wave, if there is one, whether or not it has ended.
   void abandon();
 
-  /// From here until it returns, the slot's tokens are a handler's.
+  /// From now until the handler returns, the slot's tokens are the handler's.
   void trap() { Flags.IsTrapped = true; }
   void save(int64_t Time);
-  void restore(const Token &T, Place Where);
+  void restore(const Token &T, Place Slot);
 
 private:
-  void reset(const Token &T, Place Where);
-  const WaveOp *applyCommon(const WaveOp *Op, const WaveOp *End);
+  void reset(const Token &T, Place Slot);
+  const WaveOp *applyFast(const WaveOp *Op, const WaveOp *End);
   void applyOne(WaveOp Op);
   void instruction(int64_t Time, unsigned Code);
   void issue(int64_t Time, uint32_t Type, int64_t Cycles);
@@ -83,9 +84,10 @@ private:
   const RdnaRules &Rules;
   struct {
     bool IsTrapped = false, IsAtBarrier = false;
-    /// gfx1250: the scales of the next instruction were loaded.
+    /// On gfx1250, whether the scales of the next instruction were loaded.
     bool HasScale = false;
-    /// gfx1250: an instruction is being repeated, or was until that time.
+    /// On gfx1250, whether an instruction is being repeated, and when that last
+    /// ended.
     bool IsReplaying = false;
     int64_t ReplayEnd = INT64_MIN;
   } Flags;

@@ -51,7 +51,7 @@ private:
 
   CodeInfo scalar() const;
   unsigned scalarSize(ScalarEncoding Encoding, unsigned Op) const;
-  void addOperands(const ControlInstruction &Known, CodeInfo &Info) const;
+  void addOperands(const ControlInstruction &Control, CodeInfo &Info) const;
   CodeInfo shortVector() const;
   CodeInfo packedOfGfx9() const;
   CodeInfo longOfGfx9() const;
@@ -93,19 +93,19 @@ unsigned Classifier::scalarSize(ScalarEncoding Encoding, unsigned Op) const {
   return 4 + std::max(First, Second);
 }
 
-void Classifier::addOperands(const ControlInstruction &Known,
+void Classifier::addOperands(const ControlInstruction &Control,
                              CodeInfo &Info) const {
   unsigned Destination = bits(22, 16), First = bits(7, 0);
-  if (Known.hasTarget())
+  if (Control.hasTarget())
     Info.Operand = 4 * static_cast<int16_t>(bits(15, 0));
-  if (Known.isIndirect())
+  if (Control.isIndirect())
     Info.Register =
-        Known.readsTarget() && First < SgprCount ? First : NoRegister;
+        Control.readsTarget() && First < SgprCount ? First : NoRegister;
   bool AddsToItself = First == Destination && literalBytes(bits(15, 8));
-  if (Destination >= SgprCount || Known.role() == PcArithmetic::None ||
-      (Known.role() == PcArithmetic::AddLiteral && !AddsToItself))
+  if (Destination >= SgprCount || Control.role() == PcArithmetic::None ||
+      (Control.role() == PcArithmetic::AddLiteral && !AddsToItself))
     return;
-  Info.Role = Known.role();
+  Info.Role = Control.role();
   Info.Register = Destination;
   if (Info.Role == PcArithmetic::AddLiteral)
     Info.Operand = static_cast<int32_t>(Words[1]);
@@ -127,16 +127,16 @@ CodeInfo Classifier::scalar() const {
   CodeInfo Info = of(Encoding == ScalarEncoding::Sopp ? InstClass::Unknown
                                                       : InstClass::Scalar,
                      scalarSize(Encoding, Op));
-  for (const ControlInstruction &Known : ControlInstructions)
-    if (Known.Encoding == Encoding && Known.opcode(Format) == int(Op)) {
-      Info.Class = Known.Class;
-      addOperands(Known, Info);
+  for (const ControlInstruction &Control : ControlInstructions)
+    if (Control.Encoding == Encoding && Control.opcode(Format) == int(Op)) {
+      Info.Class = Control.Class;
+      addOperands(Control, Info);
       break;
     }
   return Info;
 }
 
-/// VOP1, VOP2 and VOPC.
+/// Classifies the encodings VOP1, VOP2 and VOPC.
 CodeInfo Classifier::shortVector() const {
   unsigned Op = bits(30, 25), First = bits(8, 0);
   bool IsVop1 = Op == 0x3F;

@@ -12,12 +12,13 @@ struct Words {
   std::string_view Mnemonic, Operands[2], Last;
 
   explicit Words(std::string_view Text) {
-    constexpr std::string_view Gaps = " \t\r\n,";
+    constexpr std::string_view Separators = " \t\r\n,";
     Text = Text.substr(0, std::min(Text.find(';'), Text.find("//")));
-    size_t At = Text.find_first_not_of(Gaps);
-    for (size_t Count = 0; At != std::string_view::npos; ++Count) {
-      Last = Text.substr(At, Text.find_first_of(Gaps, At) - At);
-      At = Text.find_first_not_of(Gaps, At + Last.size());
+    size_t Position = Text.find_first_not_of(Separators);
+    for (size_t Count = 0; Position != std::string_view::npos; ++Count) {
+      Last = Text.substr(Position,
+                         Text.find_first_of(Separators, Position) - Position);
+      Position = Text.find_first_not_of(Separators, Position + Last.size());
       if (Count == 0)
         Mnemonic = Last;
       else if (Count <= std::size(Operands))
@@ -33,7 +34,7 @@ struct Family {
 
 } // namespace
 
-/// The first that fits decides.
+/// The first family whose prefix matches decides the class.
 constexpr Family Families[] = {
     {"v_mfma_scale_", InstClass::ScaledMatrix},
     {"v_wmma_scale", InstClass::ScaledMatrix},
@@ -102,23 +103,23 @@ static uint8_t parseSgpr(std::string_view Text) {
   return Number && *Number >= 0 && *Number < SgprCount ? *Number : NoRegister;
 }
 
-static void addOperands(const ControlInstruction &Known, const Words &Text,
+static void addOperands(const ControlInstruction &Control, const Words &Text,
                         CodeInfo &Info) {
   std::optional<int64_t> Number = parseNumber(Text.Last);
-  if (Known.hasTarget() && Number)
+  if (Control.hasTarget() && Number)
     Info.Operand = 4 * static_cast<int16_t>(*Number);
-  else if (Known.hasTarget())
+  else if (Control.hasTarget())
     Info.Class = InstClass::Unknown;
-  if (Known.isIndirect())
-    Info.Register = Known.readsTarget() ? parseSgpr(Text.Last) : NoRegister;
+  if (Control.isIndirect())
+    Info.Register = Control.readsTarget() ? parseSgpr(Text.Last) : NoRegister;
 
   uint8_t Destination = parseSgpr(Text.Operands[0]);
   bool AddsToItself =
       Text.Operands[0] == Text.Operands[1] && Info.Size > 4 && Number;
-  if (Destination == NoRegister || Known.role() == PcArithmetic::None ||
-      (Known.role() == PcArithmetic::AddLiteral && !AddsToItself))
+  if (Destination == NoRegister || Control.role() == PcArithmetic::None ||
+      (Control.role() == PcArithmetic::AddLiteral && !AddsToItself))
     return;
-  Info.Role = Known.role();
+  Info.Role = Control.role();
   Info.Register = Destination;
   if (Info.Role == PcArithmetic::AddLiteral)
     Info.Operand = static_cast<int32_t>(Number.value_or(0));
@@ -130,9 +131,9 @@ CodeInfo sqtt::classifyText(TraceFormat Format, std::string_view Text,
   Words Parts(Text);
   CodeInfo Info{InstClass::Unknown,
                 static_cast<uint8_t>(Size > MaxSize ? 0 : Size)};
-  for (const Family &Kind : Families)
-    if (Parts.Mnemonic.substr(0, Kind.Prefix.size()) == Kind.Prefix) {
-      Info.Class = Kind.Class;
+  for (const Family &Candidate : Families)
+    if (Parts.Mnemonic.substr(0, Candidate.Prefix.size()) == Candidate.Prefix) {
+      Info.Class = Candidate.Class;
       break;
     }
   if (Info.Class == InstClass::VectorMove64 && Format < TraceFormat::Gfx12)
@@ -143,10 +144,10 @@ CodeInfo sqtt::classifyText(TraceFormat Format, std::string_view Text,
   if (Info.Class != InstClass::Scalar)
     return Info;
 
-  for (const ControlInstruction &Known : ControlInstructions)
-    if (Known.Mnemonic == Parts.Mnemonic && Known.opcode(Format) >= 0) {
-      Info.Class = Known.Class;
-      addOperands(Known, Parts, Info);
+  for (const ControlInstruction &Control : ControlInstructions)
+    if (Control.Mnemonic == Parts.Mnemonic && Control.opcode(Format) >= 0) {
+      Info.Class = Control.Class;
+      addOperands(Control, Parts, Info);
       break;
     }
   return Info;

@@ -9,7 +9,7 @@ using namespace sqtt;
 constexpr uint32_t NoType = 0xF;
 
 CodeGraph::CodeGraph(TraceFormat Format, TimingRules Rules, CodeSource &Source)
-    : Format(Format), Rules(Rules), Source(Source) {
+    : Format(Format), Policy(TimingPolicy::of(Rules)), Source(Source) {
   for (NodeId Id = Nowhere; Id <= Overflow; ++Id) {
     add({}, std::nullopt);
     Nodes[Id].IsMissing = Id == Overflow;
@@ -109,58 +109,57 @@ uint32_t CodeGraph::accepted(const CodeInfo &Info) const {
   }
 }
 
-NodeId CodeGraph::add(Pc Where, std::optional<CodeInfo> Info) {
+NodeId CodeGraph::add(Pc Inst, std::optional<CodeInfo> Info) {
   auto Id = static_cast<NodeId>(Nodes.size());
-  Node Own;
-  Own.IsMissing = !Info;
+  Node Added;
+  Added.IsMissing = !Info;
   InstClass Class = Info ? Info->Class : InstClass::Unknown;
-  Own.Accepts = Info ? accepted(*Info) : 0;
+  Added.Accepts = Info ? accepted(*Info) : 0;
   if (Class == InstClass::End)
-    Own.Next = Ended;
+    Added.Next = Ended;
   if (Class == InstClass::IndirectCall || Class == InstClass::IndirectJump)
-    Own.Next = Jumped;
+    Added.Next = Jumped;
   if (Class == InstClass::Branch || Class == InstClass::ConditionalBranch)
-    Own.Taken = JumpToken;
+    Added.Taken = JumpToken;
   if (Class == InstClass::DirectCall)
-    Own.Taken = Own.Accepts;
+    Added.Taken = Added.Accepts;
   if (Class == InstClass::Barrier && Format == TraceFormat::Gfx9) {
     // The arrival and the release have a token each.
-    Own.Taken = MessageToken;
-    Own.Target = Id;
+    Added.Taken = MessageToken;
+    Added.Target = Id;
   }
-  // 0.1.6 keeps no record of a message on gfx9.
   bool MayLoseRecord =
-      Format == TraceFormat::Gfx9 && Rules == TimingRules::Amd016 &&
+      Format == TraceFormat::Gfx9 && Policy.DropsMessages &&
       (Class == InstClass::Message || Class == InstClass::ImmediateOrMessage);
-  Own.IsOptional = Class == InstClass::BarrierWait || MayLoseRecord;
-  Own.HasHiddenWork =
+  Added.IsOptional = Class == InstClass::BarrierWait || MayLoseRecord;
+  Added.HasHiddenWork =
       Class == InstClass::VectorMove64 ||
       (Class == InstClass::ScaledMatrix && Format == TraceFormat::Gfx9);
-  Nodes.push_back(Own);
-  Pcs.push_back(Where);
+  Nodes.push_back(Added);
+  Pcs.push_back(Inst);
   Infos.push_back(Info.value_or(CodeInfo()));
-  Straight.push_back(NoType);
+  StraightTags.push_back(NoType);
   return Id;
 }
 
-NodeId CodeGraph::at(Pc Where) {
+NodeId CodeGraph::at(Pc Inst) {
   constexpr size_t MaxSilentRun = 4096;
   std::vector<Pc> Passed;
   NodeId Id = Overflow;
   while (Passed.size() < MaxSilentRun) {
-    if (auto Known = ByPc.find(Where); Known != ByPc.end()) {
-      Id = Known->second;
+    if (auto It = ByPc.find(Inst); It != ByPc.end()) {
+      Id = It->second;
       break;
     }
     if (Nodes.size() > Instruction::MaxCode)
       return Overflow;
-    std::optional<CodeInfo> Info = Source.describe(Format, Where);
+    std::optional<CodeInfo> Info = Source.describe(Format, Inst);
     if (!Info || Info->Class != InstClass::Silent) {
-      Id = ByPc[Where] = add(Where, Info);
+      Id = ByPc[Inst] = add(Inst, Info);
       break;
     }
-    Passed.push_back(Where);
-    Where = Where + std::max<int>(Info->Size, 4);
+    Passed.push_back(Inst);
+    Inst = Inst + std::max<int>(Info->Size, 4);
   }
   for (Pc Silent : Passed)
     ByPc[Silent] = Id;

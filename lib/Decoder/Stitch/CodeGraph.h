@@ -8,13 +8,13 @@
 #ifndef SQTT_LIB_DECODER_STITCH_CODEGRAPH_H
 #define SQTT_LIB_DECODER_STITCH_CODEGRAPH_H
 
-#include "sqtt/Decoder/Stitcher.h"
+#include "Decoder/TimingPolicy.h"
 #include <unordered_map>
 
 namespace sqtt {
 
-/// Records that no instruction tells apart, as bits of a set. On gfx9 the token
-/// of an ALU instruction also says whether its encoding is long.
+/// The kinds of record that stitching distinguishes, as bits of a set. On gfx9
+/// the token of an ALU instruction also says whether its encoding is long.
 enum TokenClass : uint32_t {
   ShortScalarToken = 1 << 0,
   LongScalarToken = 1 << 1,
@@ -32,7 +32,7 @@ enum TokenClass : uint32_t {
   ImmediateToken = 1 << 13,
   MessageToken = 1 << 14,
   BarrierToken = 1 << 15,
-  /// What stands for s_endpgm from gfx10 on.
+  /// The record that stands for s_endpgm from gfx10 on.
   EndToken = 1 << 16,
   ContextToken = 1 << 17,
 };
@@ -42,21 +42,23 @@ using NodeId = uint32_t;
 
 class CodeGraph : public CodeTable {
 public:
-  /// Nodes that accept no token: not known, after s_endpgm, after an indirect
-  /// jump, and past the table's limit.
+  /// These nodes accept no token. They stand for an unknown pc, for the pc
+  /// after s_endpgm, for that after an indirect jump, and for code past the
+  /// table's limit.
   static constexpr NodeId Nowhere = 0, Ended = 1, Jumped = 2, Overflow = 3;
 
   struct Node {
+    /// The set of TokenClass that the instruction can leave.
     uint32_t Accepts = 0;
-    /// The tokens among those that lead to `Target` instead of `Next`.
+    /// The accepted tokens that lead to `Target` instead of `Next`.
     uint32_t Taken = 0;
-    /// Nowhere until they are first needed.
+    /// These are `Nowhere` until they are first needed.
     NodeId Next = Nowhere, Target = Nowhere;
     /// Whether it may run without a token.
     bool IsOptional = false;
     /// Whether it does work that no token shows.
     bool HasHiddenWork = false;
-    /// If so, a type of record that it is known to give.
+    /// A type of record that an instruction with hidden work was seen to leave.
     uint16_t HiddenWorkType = UINT16_MAX;
     /// Whether the source has no code here.
     bool IsMissing = false;
@@ -65,24 +67,24 @@ public:
   CodeGraph(TraceFormat Format, TimingRules Rules, CodeSource &Source);
 
   TraceFormat format() const { return Format; }
-  TimingRules rules() const { return Rules; }
+  const TimingPolicy &policy() const { return Policy; }
   TokenClass classOf(const Instruction &Record) const;
   /// The reference lasts until the graph grows.
   const Node &operator[](NodeId Id) const { return Nodes[Id]; }
 
-  /// The first instruction from \p Where on that is not silent.
-  NodeId at(Pc Where);
+  /// Returns the first instruction from \p Inst on that is not silent.
+  NodeId at(Pc Inst);
   NodeId next(NodeId Id) {
     return Nodes[Id].Next ? Nodes[Id].Next : link(Id, &Node::Next);
   }
   NodeId target(NodeId Id) {
     return Nodes[Id].Target ? Nodes[Id].Target : link(Id, &Node::Target);
   }
-  /// Where a token that \p Id accepts leads.
+  /// Returns the node that runs after \p Id has left \p Token.
   NodeId after(NodeId Id, TokenClass Token) {
     return Nodes[Id].Taken & Token ? target(Id) : next(Id);
   }
-  /// The instruction that follows \p Id in memory.
+  /// Returns the instruction that follows \p Id in memory.
   NodeId following(NodeId Id) {
     return at(pc(Id) + std::max<int>(info(Id).Size, 4));
   }
@@ -93,24 +95,24 @@ public:
     Nodes[Id].HiddenWorkType = Record.type();
   }
 
-  /// For each node, the tag of a record that is known to lead to the next node.
-  /// Nodes are numbered as they are first reached, so nearly all have one, and
-  /// the walk is one comparison for each record.
-  std::vector<uint32_t> Straight;
+  /// For each node, the tag of a record that is known to lead to the node with
+  /// the next id. Nodes are numbered as they are first reached, so nearly all
+  /// have such a tag, and stitching a record takes one comparison.
+  std::vector<uint32_t> StraightTags;
 
 private:
-  NodeId add(Pc Where, std::optional<CodeInfo> Info);
+  NodeId add(Pc Inst, std::optional<CodeInfo> Info);
   NodeId link(NodeId Id, NodeId Node::*Edge);
   uint32_t accepted(const CodeInfo &Info) const;
 
   struct PcHash {
-    size_t operator()(Pc Where) const {
-      return Where.Address / 4 + Where.Object * 0x9E3779B1;
+    size_t operator()(Pc Inst) const {
+      return Inst.Address / 4 + Inst.Object * 0x9E3779B1;
     }
   };
 
   TraceFormat Format;
-  TimingRules Rules;
+  TimingPolicy Policy;
   CodeSource &Source;
   std::vector<Node> Nodes;
   std::unordered_map<Pc, NodeId, PcHash> ByPc;

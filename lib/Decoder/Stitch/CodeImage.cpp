@@ -23,12 +23,12 @@ private:
   }
   template <typename T>
   std::optional<std::vector<T>> table(uint64_t Offset, uint64_t Count) const {
-    std::optional<Bytes> Data = range(Offset, Count * sizeof(T));
-    if (!Data)
+    std::optional<Bytes> Raw = range(Offset, Count * sizeof(T));
+    if (!Raw)
       return std::nullopt;
     std::vector<T> Entries(Count);
     if (Count)
-      std::memcpy(Entries.data(), Data->Data, Data->Size);
+      std::memcpy(Entries.data(), Raw->Data, Raw->Size);
     return Entries;
   }
   void readSegments(const Elf64_Ehdr &Header);
@@ -106,7 +106,7 @@ void CodeImageReader::readSegments(const Elf64_Ehdr &Header) {
             std::max(Image.LoadSize, Segment.p_vaddr + Segment.p_memsz);
 }
 
-// Names are a convenience, so a damaged table of them is passed over.
+// Names are only a convenience, so a damaged symbol table is ignored.
 void CodeImageReader::readSymbols(const std::vector<Elf64_Shdr> &Headers,
                                   unsigned Type) {
   constexpr size_t MaxName = 65536;
@@ -139,21 +139,24 @@ void CodeImageReader::readSymbols(const std::vector<Elf64_Shdr> &Headers,
 
 // A function without a size runs up to the next one.
 void CodeImageReader::sortFunctions() {
-  std::vector<CodeImage::Function> &All = Image.Functions;
-  std::sort(All.begin(), All.end(), [](const auto &A, const auto &B) {
-    return std::tie(A.Address, B.Size, A.Name) <
-           std::tie(B.Address, A.Size, B.Name);
-  });
-  All.erase(std::unique(All.begin(), All.end(),
-                        [](const auto &A, const auto &B) {
-                          return A.Address == B.Address;
-                        }),
-            All.end());
-  for (size_t I = 0; I < All.size(); ++I) {
-    uint64_t Room = Image.codeAt(All[I].Address).Size;
-    if (I + 1 < All.size())
-      Room = std::min(Room, All[I + 1].Address - All[I].Address);
-    All[I].Size = All[I].Size ? std::min(All[I].Size, Room) : Room;
+  std::vector<CodeImage::Function> &Functions = Image.Functions;
+  std::sort(Functions.begin(), Functions.end(),
+            [](const auto &A, const auto &B) {
+              return std::tie(A.Address, B.Size, A.Name) <
+                     std::tie(B.Address, A.Size, B.Name);
+            });
+  Functions.erase(std::unique(Functions.begin(), Functions.end(),
+                              [](const auto &A, const auto &B) {
+                                return A.Address == B.Address;
+                              }),
+                  Functions.end());
+  for (size_t I = 0; I < Functions.size(); ++I) {
+    uint64_t MaxSize = Image.codeAt(Functions[I].Address).Size;
+    if (I + 1 < Functions.size())
+      MaxSize =
+          std::min(MaxSize, Functions[I + 1].Address - Functions[I].Address);
+    Functions[I].Size =
+        Functions[I].Size ? std::min(Functions[I].Size, MaxSize) : MaxSize;
   }
 }
 
@@ -165,25 +168,26 @@ std::optional<CodeImage> CodeImage::read(Bytes File, std::string &Problem) {
   return Image;
 }
 
-/// The last of \p Items that begins at or before \p Address, or null.
+/// Returns the last of the sorted \p Ranges that begins at or before
+/// \p Address, or null.
 template <typename T>
-static const T *lastFrom(const std::vector<T> &Items, uint64_t Address) {
+static const T *lastAtOrBefore(const std::vector<T> &Ranges, uint64_t Address) {
   auto After =
-      std::partition_point(Items.begin(), Items.end(), [&](const T &Item) {
-        return Item.Address <= Address;
+      std::partition_point(Ranges.begin(), Ranges.end(), [&](const T &Range) {
+        return Range.Address <= Address;
       });
-  return After == Items.begin() ? nullptr : &After[-1];
+  return After == Ranges.begin() ? nullptr : &After[-1];
 }
 
 Bytes CodeImage::codeAt(uint64_t Address) const {
-  const Section *Found = lastFrom(Sections, Address);
-  if (!Found || Address - Found->Address >= Found->Code.Size)
+  const Section *Holder = lastAtOrBefore(Sections, Address);
+  if (!Holder || Address - Holder->Address >= Holder->Code.Size)
     return {};
-  uint64_t Skip = Address - Found->Address;
-  return {Found->Code.Data + Skip, Found->Code.Size - Skip};
+  uint64_t Skip = Address - Holder->Address;
+  return {Holder->Code.Data + Skip, Holder->Code.Size - Skip};
 }
 
 const CodeImage::Function *CodeImage::functionAt(uint64_t Address) const {
-  const Function *Found = lastFrom(Functions, Address);
-  return Found && Address - Found->Address < Found->Size ? Found : nullptr;
+  const Function *Holder = lastAtOrBefore(Functions, Address);
+  return Holder && Address - Holder->Address < Holder->Size ? Holder : nullptr;
 }

@@ -1,4 +1,4 @@
-//===- Matcher.cpp - Try readings of a wave's records ---------------------===//
+//===- Matcher.cpp - Test hypotheses about a wave's records ---------------===//
 
 #include "Decoder/Stitch/Matcher.h"
 
@@ -9,7 +9,7 @@ void Matcher::beginWave(const Wave &W) {
   Budget = 64 * static_cast<int64_t>(W.Instructions.size()) + 32768;
 }
 
-bool Matcher::isRepeated(NodeId Node, uint32_t Position) {
+bool Matcher::checkVisited(NodeId Node, uint32_t Position) {
   if (Node >= Visits.size())
     Visits.resize(Graph.size());
   if (Visits[Node].Round == Round)
@@ -23,63 +23,64 @@ bool Matcher::isRepeated(NodeId Node, uint32_t Position) {
 void Matcher::advance(size_t Index) {
   TokenClass Token = Graph.classOf(Records[Index]);
   ++Round;
-  Advanced.clear();
+  NextCandidates.clear();
   auto Keep = [&](NodeId Node, Hypothesis KnownFrom) {
-    if (isRepeated(Node, Advanced.size()))
-      Advanced[Visits[Node].Position].KnownFrom = {Index + 1, Node};
+    if (checkVisited(Node, NextCandidates.size()))
+      NextCandidates[Visits[Node].Position].KnownFrom = {Index + 1, Node};
     else
-      Advanced.push_back({Node, KnownFrom});
+      NextCandidates.push_back({Node, KnownFrom});
   };
-  for (const Candidate &Own : Alive) {
-    if (Token == ContextToken && !(Graph[Own.Node].Accepts & Token)) {
-      Keep(Own.Node, Own.KnownFrom);
+  for (const Candidate &Cand : Candidates) {
+    if (Token == ContextToken && !(Graph[Cand.Node].Accepts & Token)) {
+      Keep(Cand.Node, Cand.KnownFrom);
       continue;
     }
-    for (NodeId Node = Own.Node;; Node = Graph.next(Node), --Budget) {
+    for (NodeId Node = Cand.Node;; Node = Graph.next(Node), --Budget) {
       if (Graph[Node].Accepts & Token) {
-        Keep(Graph.after(Node, Token), Own.KnownFrom);
+        Keep(Graph.after(Node, Token), Cand.KnownFrom);
         if (Graph.info(Node).Class == InstClass::SubvectorLoop)
-          Keep(Graph.target(Node), Own.KnownFrom);
+          Keep(Graph.target(Node), Cand.KnownFrom);
       }
       if (!Graph[Node].IsOptional)
         break;
     }
   }
-  Budget -= static_cast<int64_t>(Alive.size());
-  Alive.swap(Advanced);
+  Budget -= static_cast<int64_t>(Candidates.size());
+  Candidates.swap(NextCandidates);
 }
 
-void Matcher::keepThoseThatEnd() {
+void Matcher::dropUnfinished() {
   if (MustEnd)
-    Alive.erase(std::remove_if(Alive.begin(), Alive.end(),
-                               [&](const Candidate &Own) {
-                                 return !Graph.canEnd(Own.Node);
-                               }),
-                Alive.end());
+    Candidates.erase(std::remove_if(Candidates.begin(), Candidates.end(),
+                                    [&](const Candidate &Cand) {
+                                      return !Graph.canEnd(Cand.Node);
+                                    }),
+                     Candidates.end());
 }
 
-size_t Matcher::reach(Hypothesis From, size_t Limit) {
-  Alive.assign(1, {From.Node, From});
-  for (size_t Index = From.Index; Index < std::min(Limit, Stop); ++Index) {
+size_t Matcher::reach(Hypothesis Start, size_t Limit) {
+  Candidates.assign(1, {Start.Node, Start});
+  for (size_t Index = Start.Index; Index < std::min(Limit, SegmentEnd);
+       ++Index) {
     advance(Index);
-    if (Alive.empty())
+    if (Candidates.empty())
       return Index;
   }
-  if (Limit < Stop)
+  if (Limit < SegmentEnd)
     return Limit;
-  keepThoseThatEnd();
-  return Stop + !Alive.empty();
+  dropUnfinished();
+  return SegmentEnd + !Candidates.empty();
 }
 
-Matcher::Choice Matcher::choose(const Hypothesis *Options, size_t Count,
+Matcher::Choice Matcher::choose(const Hypothesis *Hypotheses, size_t Count,
                                 size_t Window) {
   constexpr size_t MaxWindow = 16384;
   for (;; Window *= 8) {
-    size_t Limit = Options[0].Index + Window, Undecided = 0;
+    size_t Limit = Hypotheses[0].Index + Window, Undecided = 0;
     Choice Result;
     for (size_t I = 0; I < Count; ++I) {
-      size_t Reach = reach(Options[I], Limit);
-      Undecided += Reach == Limit && Limit < Stop;
+      size_t Reach = reach(Hypotheses[I], Limit);
+      Undecided += Reach == Limit && Limit < SegmentEnd;
       if (Reach > Result.Reach)
         Result = {I, Reach};
     }
@@ -89,8 +90,8 @@ Matcher::Choice Matcher::choose(const Hypothesis *Options, size_t Count,
 }
 
 const std::vector<NodeId> &Matcher::reachableFrom(NodeId Origin) {
-  const size_t MaxNodes = Trust == Evidence::Doubtful ? 4096 : 65536;
-  // No kernel begins with so many instructions of one class.
+  const size_t MaxNodes = CodeEvidence == Evidence::Doubtful ? 4096 : 65536;
+  // No real kernel begins with so many instructions of one class.
   constexpr size_t MaxAlike = 256;
   if (ReachableOrigin == Origin && ReachableLimit == MaxNodes)
     return Reachable;
@@ -99,16 +100,16 @@ const std::vector<NodeId> &Matcher::reachableFrom(NodeId Origin) {
   Reachable.clear();
   ++Round;
   auto Add = [&](NodeId Node) {
-    if (Graph[Node].Accepts && !isRepeated(Node, 0))
+    if (Graph[Node].Accepts && !checkVisited(Node, 0))
       Reachable.push_back(Node);
   };
   Add(Origin);
-  bool IsUnreal = Trust == Evidence::Doubtful;
+  bool LooksFake = CodeEvidence == Evidence::Doubtful;
   for (size_t I = 0; I < Reachable.size() && I < MaxNodes; ++I) {
     NodeId Node = Reachable[I];
     InstClass Class = Graph.info(Node).Class;
-    IsUnreal &= Class == Graph.info(Origin).Class;
-    if (IsUnreal && I == MaxAlike)
+    LooksFake &= Class == Graph.info(Origin).Class;
+    if (LooksFake && I == MaxAlike)
       break;
     if (Graph[Node].Taken || Class == InstClass::SubvectorLoop)
       Add(Graph.target(Node));
@@ -120,25 +121,27 @@ const std::vector<NodeId> &Matcher::reachableFrom(NodeId Origin) {
   return Reachable;
 }
 
-std::optional<Hypothesis> Matcher::search(NodeId Origin, size_t From) {
-  // Where nothing fits, ever more records are given up, so that code which is
-  // simply not the wave's costs little.
-  for (size_t Skip = 1; From < Stop && Budget > 0; Skip *= 2) {
-    Alive.clear();
+std::optional<Hypothesis> Matcher::search(NodeId Origin, size_t FirstIndex) {
+  // While nothing fits, more and more records are skipped, so that code which
+  // is simply not the wave's costs little.
+  for (size_t Skip = 1; FirstIndex < SegmentEnd && Budget > 0; Skip *= 2) {
+    Candidates.clear();
     for (NodeId Node : reachableFrom(Origin))
-      Alive.push_back({Node, {From, Node}});
-    size_t Index = From, Alone = 0;
-    while (Index < Stop && !Alive.empty() && Alone < Convincing && Budget > 0) {
+      Candidates.push_back({Node, {FirstIndex, Node}});
+    size_t Index = FirstIndex, UniqueRun = 0;
+    while (Index < SegmentEnd && !Candidates.empty() &&
+           UniqueRun < ConvincingRun && Budget > 0) {
       advance(Index++);
-      Alone = Alive.size() == 1 ? Alone + 1 : 0;
+      UniqueRun = Candidates.size() == 1 ? UniqueRun + 1 : 0;
     }
-    if (Index == Stop)
-      keepThoseThatEnd();
-    if (Alive.size() == 1 && (Index == Stop || Alone == Convincing))
-      return Alive[0].KnownFrom;
-    if (!Alive.empty())
+    if (Index == SegmentEnd)
+      dropUnfinished();
+    if (Candidates.size() == 1 &&
+        (Index == SegmentEnd || UniqueRun == ConvincingRun))
+      return Candidates[0].KnownFrom;
+    if (!Candidates.empty())
       break;
-    From += Skip;
+    FirstIndex += Skip;
   }
   return std::nullopt;
 }

@@ -1,7 +1,8 @@
-//===- Matcher.h - Try readings of a wave's records -------------*- C++ -*-===//
+//===- Matcher.h - Test hypotheses about a wave's records -------*- C++ -*-===//
 //
 // Looks ahead where the code alone does not say what comes next: at an
-// instruction that may have no token, and after a fault. It assigns nothing.
+// instruction that may have no token, and after a fault. It only advises the
+// WaveStitcher, and assigns no pc itself.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,7 +13,8 @@
 
 namespace sqtt {
 
-/// "The record at `Index` is that of `Node`."
+/// The hypothesis that the record at `Index` was left by the instruction
+/// `Node`.
 struct Hypothesis {
   size_t Index = 0;
   NodeId Node = CodeGraph::Nowhere;
@@ -20,63 +22,68 @@ struct Hypothesis {
 
 class Matcher {
 public:
-  /// How many records must fit before a reading after a fault is believed.
-  static constexpr size_t Convincing = 24;
+  /// How many records must fit before a hypothesis after a fault is accepted.
+  static constexpr size_t ConvincingRun = 24;
 
   explicit Matcher(CodeGraph &Graph) : Graph(Graph) {}
 
-  /// Each wave gets an amount of work that is linear in its length.
+  /// Gives the wave a budget of work that is linear in its length.
   void beginWave(const Wave &W);
-  /// Readings are tried up to the record \p End, at which the wave may have to
-  /// stand at its s_endpgm.
+  /// Hypotheses are tested up to the record \p End. With \p IsEndOfWave, they
+  /// must reach s_endpgm there.
   void beginSegment(size_t End, bool IsEndOfWave) {
-    Stop = End;
+    SegmentEnd = End;
     MustEnd = IsEndOfWave;
   }
 
   struct Choice {
-    /// The first of the readings that hold longest.
+    /// The index of the first of the hypotheses that hold longest.
     size_t Best = 0;
-    /// How far it was seen to hold; past the segment's end if it holds for
-    /// good.
+    /// The record up to which it was seen to hold. This is past the segment's
+    /// end if it holds for the whole segment.
     size_t Reach = 0;
   };
-  /// Looks at least \p Window records ahead, and further while readings tie.
-  Choice choose(const Hypothesis *Options, size_t Count, size_t Window = 4);
+  /// Picks the best of \p Count hypotheses. It looks at least \p Window records
+  /// ahead, and further while they tie.
+  Choice choose(const Hypothesis *Hypotheses, size_t Count, size_t Window = 4);
 
-  /// Starts a reading at each instruction that \p Origin leads to, and returns
-  /// the point from which only one is left.
-  std::optional<Hypothesis> search(NodeId Origin, size_t From);
+  /// Tries each instruction that can be reached from \p Origin as that of the
+  /// record \p FirstIndex. Returns the point from which only one hypothesis is
+  /// left.
+  std::optional<Hypothesis> search(NodeId Origin, size_t FirstIndex);
 
-  /// Code is in doubt if a record did not fit it before any stretch of records
-  /// had. A search then reads little of it: a caller that has no code may give
-  /// the same text for every address, without end.
-  void noteFit() { Trust = Evidence::Fits; }
-  void noteMisfit() { Trust = std::max(Trust, Evidence::Doubtful); }
-  bool hasFitted() const { return Trust == Evidence::Fits; }
+  /// The code is doubtful if a record failed to fit it before any long run of
+  /// records had fitted. A search then reads little of it, because a caller
+  /// that has no code may return the same text for every address, without end.
+  void noteFit() { CodeEvidence = Evidence::Fits; }
+  void noteMisfit() {
+    CodeEvidence = std::max(CodeEvidence, Evidence::Doubtful);
+  }
+  bool hasFitted() const { return CodeEvidence == Evidence::Fits; }
 
 private:
   struct Candidate {
     NodeId Node;
-    /// Before this, it was more than one reading.
+    /// The point at which this candidate last merged with another. Before that,
+    /// its path is ambiguous.
     Hypothesis KnownFrom;
   };
   void advance(size_t Index);
-  void keepThoseThatEnd();
-  size_t reach(Hypothesis From, size_t Limit);
+  void dropUnfinished();
+  size_t reach(Hypothesis Start, size_t Limit);
   const std::vector<NodeId> &reachableFrom(NodeId Origin);
-  /// Whether \p Node was met before in this round.
-  bool isRepeated(NodeId Node, uint32_t Position);
+  /// Returns whether \p Node was met before in this round, and marks it.
+  bool checkVisited(NodeId Node, uint32_t Position);
 
   CodeGraph &Graph;
   const Instruction *Records = nullptr;
-  size_t Stop = 0;
+  size_t SegmentEnd = 0;
   bool MustEnd = false;
   int64_t Budget = 0;
   enum class Evidence : uint8_t { None, Doubtful, Fits };
-  Evidence Trust = Evidence::None;
+  Evidence CodeEvidence = Evidence::None;
 
-  std::vector<Candidate> Alive, Advanced;
+  std::vector<Candidate> Candidates, NextCandidates;
   struct Visit {
     uint64_t Round = 0;
     uint32_t Position = 0;

@@ -13,7 +13,8 @@ struct ControlInstruction {
   std::string_view Mnemonic;
   ScalarEncoding Encoding;
   InstClass Class;
-  /// By TraceFormat.
+  /// The opcode in each TraceFormat, or -1 where the instruction does not
+  /// exist.
   int16_t Opcodes[5];
 
   int opcode(TraceFormat Format) const {

@@ -7,10 +7,10 @@ using namespace sqtt;
 struct Stitcher::Impl {
   Impl(TraceFormat Format, TimingRules Rules, CodeSource &Source,
        StitchOptions Options)
-      : Graph(Format, Rules, Source), Trials(Graph), Options(Options) {}
+      : Graph(Format, Rules, Source), Lookahead(Graph), Options(Options) {}
 
   CodeGraph Graph;
-  Matcher Trials;
+  Matcher Lookahead;
   StitchOptions Options;
 };
 
@@ -34,19 +34,19 @@ static void countByConfidence(Wave &W) {
   Result.Exact -= Result.Recovered;
 }
 
-void Stitcher::stitch(Wave &W, Anomalies &Found) {
+void Stitcher::stitch(Wave &W, Anomalies &Faults) {
   W.Code = &Self->Graph;
   W.Stitch = {};
   if (W.Instructions.empty())
     return;
-  WaveStitcher Walker(Self->Graph, Self->Trials, W, Found);
-  Walker.run(Self->Options.AssumedEntry);
+  WaveStitcher WaveStitch(Self->Graph, Self->Lookahead, W, Faults);
+  WaveStitch.run(Self->Options.AssumedEntry);
   if (Self->Options.EditTimes) {
-    addHiddenWork(W, Self->Graph.format(), Walker.HiddenWork);
-    insertSilentWaits(W, Walker.SilentWaits);
+    addHiddenWork(W, Self->Graph.format(), WaveStitch.HiddenWork);
+    insertSilentWaits(W, WaveStitch.SilentWaits);
   }
   if (W.Stitch.Failure)
     countByConfidence(W);
   else
-    W.Stitch.Exact = W.Instructions.size() - Walker.Contexts;
+    W.Stitch.Exact = W.Instructions.size() - WaveStitch.ContextRecords;
 }

@@ -4,8 +4,8 @@
 
 using namespace sqtt;
 
-// The load of the scales takes one turn, where the neighbours leave room for
-// it.
+// The load of the scales takes one turn of the SIMD, if the neighbouring
+// records leave room for it.
 static void addScaleLoad(Buffer<Instruction> &Records, size_t Index) {
   constexpr int64_t Turn = 4;
   Instruction &Record = Records[Index];
@@ -32,8 +32,8 @@ void sqtt::addHiddenWork(Wave &W, TraceFormat Format,
   }
 }
 
-/// The state that covers each wait is split in three, of which the middle is
-/// the wait. AMD keeps parts of no length, and so does this.
+/// Splits the state that covers each wait into three spans, of which the middle
+/// one is the wait. AMD's decoder keeps spans of no length, and so does this.
 static void markWaits(Wave &W, const std::vector<SilentWait> &Waits) {
   Buffer<StateSpan> Split;
   Split.reserve(W.Timeline.size() + 2 * Waits.size());
@@ -87,20 +87,20 @@ void sqtt::insertSilentWaits(Wave &W, std::vector<SilentWait> &Waits) {
   markWaits(W, Waits);
 
   // A wait takes the confidence of the record after it.
-  auto Move = [&](size_t &Index) {
+  auto Renumber = [&](size_t &Index) {
     Index += std::partition_point(
                  Waits.begin(), Waits.end(),
                  [&](SilentWait Wait) { return Wait.Index < Index; }) -
              Waits.begin();
   };
-  for (Anchor &Known : W.Anchors)
-    Move(Known.Index);
+  for (Anchor &PcAnchor : W.Anchors)
+    Renumber(PcAnchor.Index);
   for (size_t &Gap : W.Gaps)
-    Move(Gap);
+    Renumber(Gap);
   for (auto &[First, Last] : W.Stitch.RecoveredRanges) {
-    Move(First);
-    Move(Last);
+    Renumber(First);
+    Renumber(Last);
   }
   if (W.Stitch.Failure)
-    Move(W.Stitch.Failure->Index);
+    Renumber(W.Stitch.Failure->Index);
 }

@@ -5,7 +5,7 @@
 using namespace sqtt;
 
 void WaveStitcher::run(Pc AssumedEntry) {
-  Trials.beginWave(W);
+  Lookahead.beginWave(W);
   OpenAnchors =
       std::count_if(W.Anchors.begin(), W.Anchors.end(),
                     [](const Anchor &A) { return !A.Where.isKnown(); });
@@ -16,34 +16,34 @@ void WaveStitcher::run(Pc AssumedEntry) {
       fail(Anomaly::NoEntry);
   }
   for (beginSegment(); Index < W.Instructions.size(); beginSegment())
-    while (Index < Stop) {
-      runStraight();
-      if (Index < Stop)
-        step();
+    while (Index < SegmentEnd) {
+      stitchStraightRun();
+      if (Index < SegmentEnd)
+        stitchNext();
     }
   checkEnd();
   setRecovered(false);
   Index = W.Instructions.size();
-  weighFit();
+  checkCodeFits();
 }
 
-/// A stretch of records that are all of one category would fit any code of
-/// that kind, so it shows nothing.
-void WaveStitcher::weighFit() {
-  constexpr int Varied = 3;
-  if (Trials.hasFitted())
+/// Tells the matcher once a long run of records has fitted the code. A run of
+/// only one or two categories would fit much other code, so it does not count.
+void WaveStitcher::checkCodeFits() {
+  constexpr int MinCategories = 3;
+  if (Lookahead.hasFitted())
     return;
   size_t Length = 0;
   uint32_t Categories = 0;
-  for (; Weighed < Index; ++Weighed) {
-    const Instruction &Record = W.Instructions[Weighed];
+  for (; FirstUnchecked < Index; ++FirstUnchecked) {
+    const Instruction &Record = W.Instructions[FirstUnchecked];
     bool Fits = Graph[Record.code()].Accepts & Graph.classOf(Record);
     Length = Fits ? Length + 1 : 0;
     Categories =
         Fits ? Categories | 1U << static_cast<unsigned>(Record.category()) : 0;
-    if (Length >= Matcher::Convincing &&
-        __builtin_popcount(Categories) >= Varied)
-      return Trials.noteFit();
+    if (Length >= Matcher::ConvincingRun &&
+        __builtin_popcount(Categories) >= MinCategories)
+      return Lookahead.noteFit();
   }
 }
 
@@ -53,15 +53,15 @@ void WaveStitcher::beginSegment() {
     ++NextAnchor;
   while (NextGap < W.Gaps.size() && W.Gaps[NextGap] <= Index)
     ++NextGap;
-  Stop = W.Instructions.size();
+  SegmentEnd = W.Instructions.size();
   if (NextAnchor < W.Anchors.size())
-    Stop = std::min(Stop, W.Anchors[NextAnchor].Index);
+    SegmentEnd = std::min(SegmentEnd, W.Anchors[NextAnchor].Index);
   if (NextGap < W.Gaps.size())
-    Stop = std::min(Stop, W.Gaps[NextGap]);
-  Trials.beginSegment(Stop, W.HasEnd && NextAnchor == W.Anchors.size() &&
-                                NextGap == W.Gaps.size() &&
-                                W.Instructions.back().category() !=
-                                    Category::Context);
+    SegmentEnd = std::min(SegmentEnd, W.Gaps[NextGap]);
+  Lookahead.beginSegment(
+      SegmentEnd, W.HasEnd && NextAnchor == W.Anchors.size() &&
+                      NextGap == W.Gaps.size() &&
+                      W.Instructions.back().category() != Category::Context);
 
   for (size_t I = FirstAnchor; I < NextAnchor; ++I)
     if (W.Anchors[I].Index == Index)
@@ -72,42 +72,42 @@ void WaveStitcher::beginSegment() {
   }
 }
 
-void WaveStitcher::takeAnchor(Pc Given) {
-  OpenAnchors -= !Given.isKnown();
-  bool WasDisplaced = Displaced.isKnown();
+void WaveStitcher::takeAnchor(Pc AnchorPc) {
+  OpenAnchors -= !AnchorPc.isKnown();
+  bool WasDisplaced = DisplacedPc.isKnown();
   if (WasDisplaced)
-    std::swap(Given, Displaced);
+    std::swap(AnchorPc, DisplacedPc);
   // After a trap the wave goes on from where it was, unless told otherwise.
   bool HasJumped = Index && JumpIndex == Index;
   NodeId Expected = HasJumped ? JumpTarget : Cursor;
   JumpIndex = 0;
 
-  if (!Given.isKnown()) {
+  if (!AnchorPc.isKnown()) {
     // The trace may have ended before the address came.
-    if (!(HasJumped && JumpIsDirect) && (Index < Stop || W.HasEnd)) {
+    if (!(HasJumped && JumpIsDirect) && (Index < SegmentEnd || W.HasEnd)) {
       fail(Anomaly::LostTarget);
       setRecovered(true);
     }
     Cursor = Expected;
     return;
   }
-  NodeId Named = Graph.at(Given);
-  Hypothesis Options[] = {{Index, Named}, {Index, Expected}};
+  NodeId Named = Graph.at(AnchorPc);
+  Hypothesis Hypotheses[] = {{Index, Named}, {Index, Expected}};
   if (HasJumped && Expected && Expected != Named && !Graph[Named].IsMissing &&
-      (JumpIsDirect || Trials.choose(Options, 2).Best == 1)) {
+      (JumpIsDirect || Lookahead.choose(Hypotheses, 2).Best == 1)) {
     fail(Anomaly::LostTarget);
     setRecovered(true);
     Cursor = Expected;
-    if (OpenAnchors && !Displaced.isKnown())
-      Displaced = Given;
+    if (OpenAnchors && !DisplacedPc.isKnown())
+      DisplacedPc = AnchorPc;
     return;
   }
   setRecovered(WasDisplaced);
   LastExact = Cursor = Named;
 }
 
-void WaveStitcher::runStraight() {
-  const uint32_t *Tags = Graph.Straight.data() + Cursor;
+void WaveStitcher::stitchStraightRun() {
+  const uint32_t *Tags = Graph.StraightTags.data() + Cursor;
   Instruction *Records = W.Instructions.data() + Index;
   size_t Count = 0;
   auto Fits = [&] {
@@ -118,11 +118,11 @@ void WaveStitcher::runStraight() {
     return true;
   };
   // The last node leads nowhere yet, so the tags cannot run out.
-  const size_t Left = Stop - Index;
+  const size_t Remaining = SegmentEnd - Index;
   // NOLINTNEXTLINE(misc-redundant-expression): each call takes a record.
-  while (Count + 4 <= Left && Fits() && Fits() && Fits() && Fits()) {
+  while (Count + 4 <= Remaining && Fits() && Fits() && Fits() && Fits()) {
   }
-  while (Count < Left && Fits()) {
+  while (Count < Remaining && Fits()) {
   }
   Index += Count;
   Cursor += Count;
@@ -134,22 +134,22 @@ void WaveStitcher::assign(NodeId Next) {
   Cursor = Next;
 }
 
-/// Whether the next record, which the optional instruction at the cursor could
-/// have made, is really its own.
+/// Returns whether the next record was really left by the optional instruction
+/// at the cursor.
 bool WaveStitcher::hasToken(TokenClass Token) {
   if (!(Graph[Cursor].Accepts & Token))
     return false;
   NodeId Next = Graph.next(Cursor);
-  Hypothesis Options[] = {{Index + 1, Next}, {Index, Next}};
-  return Trials.choose(Options, 2).Best == 0;
+  Hypothesis Hypotheses[] = {{Index + 1, Next}, {Index, Next}};
+  return Lookahead.choose(Hypotheses, 2).Best == 0;
 }
 
-void WaveStitcher::step() {
+void WaveStitcher::stitchNext() {
   if (Cursor == CodeGraph::Nowhere) {
-    Index = Stop;
+    Index = SegmentEnd;
     return;
   }
-  // Scaled matrix instructions fill whole loops, so they have a short way too.
+  // Scaled matrix instructions fill whole loops, so they have a fast path too.
   if (W.Instructions[Index].type() == Graph[Cursor].HiddenWorkType &&
       !IsRecovered) {
     HiddenWork.push_back(Index);
@@ -161,7 +161,7 @@ void WaveStitcher::step() {
   InstClass Class = Graph.info(Cursor).Class;
   if (Token == ContextToken && !(Node.Accepts & Token)) {
     ++Index;
-    ++Contexts;
+    ++ContextRecords;
     return;
   }
   if (Node.IsOptional &&
@@ -179,34 +179,35 @@ void WaveStitcher::step() {
 
   NodeId Next = Graph.after(Cursor, Token);
   if (Class == InstClass::SubvectorLoop) {
-    Hypothesis Options[] = {{Index + 1, Next},
-                            {Index + 1, Graph.target(Cursor)}};
-    Next = Options[Trials.choose(Options, 2).Best].Node;
+    Hypothesis Hypotheses[] = {{Index + 1, Next},
+                               {Index + 1, Graph.target(Cursor)}};
+    Next = Hypotheses[Lookahead.choose(Hypotheses, 2).Best].Node;
   } else if (Node.Accepts & PcWriteToken) {
     noteJump(Class);
   } else if (Token == ImmediateToken && Class >= InstClass::Vector &&
              Class <= InstClass::Lds) {
-    Found.add(Anomaly::SkippedVector, {1, W.Offset, W.timeOf(Record), true});
+    Faults.add(Anomaly::SkippedVector, {1, W.Offset, W.timeOf(Record), true});
   } else if (Node.HasHiddenWork) {
     Graph.learnHiddenWork(Cursor, Record);
     if (!IsRecovered)
       HiddenWork.push_back(Index);
   } else if (Next == Cursor + 1 && !Node.IsOptional && Token != ContextToken) {
     Record.setType(Record.type(), Cursor);
-    Graph.Straight[Cursor] = Record.tag();
+    Graph.StraightTags[Cursor] = Record.tag();
   }
   assign(Next);
 }
 
-/// The address that `s_getpc` and an addition left in \p Register, if the
-/// records just before show them.
+/// Returns the target that `s_getpc` and an addition left in \p Register, if
+/// the latest records show those two instructions.
 NodeId WaveStitcher::computedTarget(uint8_t Register) {
   constexpr size_t MaxDistance = 48;
   std::optional<int32_t> Added;
   for (size_t I = Index; I > Index - std::min(Index, MaxDistance); --I) {
     NodeId Node = W.Instructions[I - 1].code();
     const CodeInfo Info = Graph.info(Node);
-    // A load may have replaced it with an entry of the table of functions.
+    // A load may have replaced the address with an entry of a table of
+    // functions.
     if (!Node || (!Added && Info.Class == InstClass::ScalarMemory))
       break;
     if (Info.Role == PcArithmetic::None || Info.Register != Register)
@@ -228,10 +229,10 @@ void WaveStitcher::noteJump(InstClass Class) {
   JumpTarget = JumpIsDirect ? Graph.target(Cursor)
                             : computedTarget(Graph.info(Cursor).Register);
   if (Class != InstClass::IndirectJump) {
-    Calls.push_back(Cursor);
-  } else if (!JumpTarget && !Calls.empty()) {
-    JumpTarget = Graph.following(Calls.back());
-    Calls.pop_back();
+    CallStack.push_back(Cursor);
+  } else if (!JumpTarget && !CallStack.empty()) {
+    JumpTarget = Graph.following(CallStack.back());
+    CallStack.pop_back();
   }
 }
 
@@ -240,41 +241,41 @@ void WaveStitcher::recoverFromMismatch(TokenClass Token) {
   if (Graph[Cursor].IsMissing) {
     fail(Anomaly::NoCode);
     Cursor = CodeGraph::Nowhere;
-    // 0.1.6 gives up the rest of the wave, even if an anchor follows.
-    if (Graph.rules() == TimingRules::Amd016)
-      Index = Stop = W.Instructions.size();
+    if (Graph.policy().GivesUpAtMissingCode)
+      Index = SegmentEnd = W.Instructions.size();
     return;
   }
-  weighFit();
-  Trials.noteMisfit();
+  checkCodeFits();
+  Lookahead.noteMisfit();
   bool IsReal = Cursor > CodeGraph::Overflow;
   fail(Token == EndToken ? Anomaly::WrongEnd
        : IsReal && Info.Class == InstClass::Unknown
            ? Anomaly::UnknownInstruction
            : Anomaly::Mismatch);
-  // A reading that failed here already is not tried twice.
+  // If recovery already failed at this record, it is not tried there again.
   if (std::exchange(PastMismatch, Index + 1) > Index) {
     search(Index + 1);
     return;
   }
 
-  // First the small faults: a record of the wrong class, one too few, or one
-  // too many.
-  std::vector<Hypothesis> Options;
+  // First try the small faults: a record of the wrong class, one record too
+  // few, or one too many.
+  std::vector<Hypothesis> Hypotheses;
   if (IsReal && Token != EndToken) {
-    Options.push_back({Index + 1, Graph.next(Cursor)});
+    Hypotheses.push_back({Index + 1, Graph.next(Cursor)});
     if (Graph[Cursor].Taken)
-      Options.push_back({Index + 1, Graph.target(Cursor)});
+      Hypotheses.push_back({Index + 1, Graph.target(Cursor)});
     for (int Size = 8; Info.Size == 0 && Size <= 16; Size += 4)
-      Options.push_back({Index + 1, Graph.at(Graph.pc(Cursor) + Size)});
+      Hypotheses.push_back({Index + 1, Graph.at(Graph.pc(Cursor) + Size)});
   }
-  size_t Substitutes = Options.size();
+  size_t Substitutes = Hypotheses.size();
   if (IsReal)
-    Options.push_back({Index, Graph.next(Cursor)});
-  Options.push_back({Index + 1, Cursor});
-  Matcher::Choice Choice =
-      Trials.choose(Options.data(), Options.size(), Matcher::Convincing);
-  if (Choice.Reach <= Stop && Choice.Reach < Index + Matcher::Convincing) {
+    Hypotheses.push_back({Index, Graph.next(Cursor)});
+  Hypotheses.push_back({Index + 1, Cursor});
+  Matcher::Choice Choice = Lookahead.choose(
+      Hypotheses.data(), Hypotheses.size(), Matcher::ConvincingRun);
+  if (Choice.Reach <= SegmentEnd &&
+      Choice.Reach < Index + Matcher::ConvincingRun) {
     search(Index);
     return;
   }
@@ -283,16 +284,16 @@ void WaveStitcher::recoverFromMismatch(TokenClass Token) {
   setRecovered(true);
   if (Choice.Best < Substitutes)
     assign(Cursor);
-  Index = Options[Choice.Best].Index;
-  Cursor = Options[Choice.Best].Node;
+  Index = Hypotheses[Choice.Best].Index;
+  Cursor = Hypotheses[Choice.Best].Node;
 }
 
-void WaveStitcher::search(size_t From) {
+void WaveStitcher::search(size_t FirstIndex) {
   if (!IsRecovered && Graph[Cursor].Accepts)
     LastExact = Cursor;
   setRecovered(true);
   Hypothesis Resumed =
-      Trials.search(LastExact, From).value_or(Hypothesis{Stop});
+      Lookahead.search(LastExact, FirstIndex).value_or(Hypothesis{SegmentEnd});
   Index = Resumed.Index;
   Cursor = Resumed.Node;
 }
@@ -307,17 +308,17 @@ void WaveStitcher::checkEnd() {
 void WaveStitcher::fail(Anomaly Cause) {
   int64_t Time =
       Index < W.Instructions.size() ? W.timeOf(W.Instructions[Index]) : W.End;
-  Found.add(Cause, {1, W.Offset, Time, true});
+  Faults.add(Cause, {1, W.Offset, Time, true});
   if (!W.Stitch.Failure)
     W.Stitch.Failure = {Cause, Index, Time, Graph.pc(Cursor),
                         Graph.info(Cursor).Class};
 }
 
-void WaveStitcher::setRecovered(bool Is) {
+void WaveStitcher::setRecovered(bool Recovered) {
   auto &Ranges = W.Stitch.RecoveredRanges;
-  if (std::exchange(IsRecovered, Is) == Is)
+  if (std::exchange(IsRecovered, Recovered) == Recovered)
     return;
-  if (Is)
+  if (Recovered)
     Ranges.emplace_back(Index, Index);
   else if (Ranges.back().first == Index)
     Ranges.pop_back();

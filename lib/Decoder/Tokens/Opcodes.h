@@ -9,7 +9,7 @@
 
 namespace sqtt {
 
-/// What an opcode does to its wave.
+/// Kind an opcode does to its wave.
 enum class OpcodeEffect : uint8_t {
   Unknown,
   /// Makes a record, and nothing else.
@@ -26,7 +26,8 @@ enum class OpcodeEffect : uint8_t {
   NoRecord,
 };
 
-/// Factors of cycle counts, which the header sets.
+/// The factor by which an opcode's cycles are multiplied. The trace's header
+/// sets all but the first.
 enum class CycleUnit : uint8_t { One, Double, Derated, Transcendental };
 
 struct OpcodeInfo {
@@ -42,29 +43,29 @@ using OpcodeTable = std::array<OpcodeInfo, 256>;
 constexpr OpcodeTable makeOpcodeTable(unsigned Dialect) {
   using namespace tokens;
   struct Row {
-    unsigned Where;
+    unsigned Formats;
     int First, Last, Step;
     OpcodeInfo Info;
   };
   constexpr Row Ranges[] = {
-#define OPCODE(Where, First, Last, Name, Effect, What, Cycles, Step, Unit)     \
-  {Where,                                                                      \
+#define OPCODE(Formats, First, Last, Name, Effect, Kind, Cycles, Step, Unit)   \
+  {Formats,                                                                    \
    First,                                                                      \
    Last,                                                                       \
    Step,                                                                       \
-   {Name, OpcodeEffect::Effect, Category::What, Cycles, CycleUnit::Unit}},
+   {Name, OpcodeEffect::Effect, Category::Kind, Cycles, CycleUnit::Unit}},
 #include "Decoder/Tokens/Opcodes.def"
   };
   OpcodeTable Table{};
   for (const Row &Range : Ranges)
-    for (int I = Range.First; Range.Where & Dialect && I <= Range.Last; ++I) {
+    for (int I = Range.First; Range.Formats & Dialect && I <= Range.Last; ++I) {
       Table[I] = Range.Info;
       Table[I].Cycles += (I - Range.First) * Range.Step;
     }
   return Table;
 }
 
-/// By TraceFormat.
+/// The opcodes of each TraceFormat.
 inline constexpr OpcodeTable OpcodeTables[] = {
     makeOpcodeTable(tokens::G9), makeOpcodeTable(tokens::G10),
     makeOpcodeTable(tokens::G11), makeOpcodeTable(tokens::G12),
@@ -74,7 +75,7 @@ constexpr const OpcodeTable &opcodesOf(TraceFormat Format) {
   return OpcodeTables[static_cast<size_t>(Format)];
 }
 
-/// The lowest opcode called \p Name.
+/// Returns the lowest opcode that is called \p Name.
 std::optional<uint8_t> findOpcode(TraceFormat Format, std::string_view Name);
 
 /// gfx9 opcodes that the decoder singles out.

@@ -7,7 +7,6 @@ using namespace sqtt;
 struct TokenReader::Impl {
   Handler OnToken;
 
-  TraceIdentity Identity;
   Anomalies Ignored;
   ChunkJoiner Joiner;
   std::optional<TokenStream> Stream;
@@ -17,8 +16,7 @@ struct TokenReader::Impl {
     if (!Stream && !Stopped) {
       if (In.End < IdentityBytes && !In.IsLast)
         return 0;
-      Identity = identifyTrace(In.bytes());
-
+      TraceIdentity Identity = identifyTrace(In.bytes());
       if (Identity.Format)
         Stream.emplace(*Identity.Format, Identity.HasHeader, Ignored);
     }
@@ -45,8 +43,6 @@ uint64_t TokenReader::finish() {
   const std::optional<TokenStream> &Stream = Self->Stream;
   return Stream ? Stream->Position : 0;
 }
-
-const TraceIdentity &TokenReader::identity() const { return Self->Identity; }
 
 uint64_t sqtt::offsetOfTime(Bytes Trace, int64_t Time) {
   uint64_t Offset = Trace.Size;

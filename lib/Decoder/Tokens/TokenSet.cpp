@@ -10,15 +10,15 @@ constexpr std::string_view FieldNames[] = {
 };
 static_assert(std::size(FieldNames) <= TokenLayout::MaxFieldNames);
 
-std::string_view sqtt::nameOf(Field Which) {
-  return FieldNames[static_cast<size_t>(Which)];
+std::string_view sqtt::nameOf(Field FieldId) {
+  return FieldNames[static_cast<size_t>(FieldId)];
 }
 
-void Token::set(Field Which, uint64_t Value) {
-  BitRange Range = (*Layout)[Which];
-  uint64_t Change = (Value ^ (*this)[Which]) & Range.mask();
-  Low ^= Change << Range.Shift;
-  High ^= Change >> 1 >> (63 - Range.Shift);
+void Token::set(Field FieldId, uint64_t Value) {
+  BitRange Range = (*Layout)[FieldId];
+  uint64_t Flipped = (Value ^ (*this)[FieldId]) & Range.mask();
+  Low ^= Flipped << Range.Shift;
+  High ^= Flipped >> 1 >> (63 - Range.Shift);
 }
 
 const TokenSet &TokenSet::after(const Token &Header) const {
@@ -30,7 +30,7 @@ const TokenSet &TokenSet::after(const Token &Header) const {
 
 const TokenLayout *TokenSet::find(std::string_view Name) const {
   for (const tokens::Row &Row : tokens::Rows)
-    if (Row.Where & Dialect && Row.Layout.Name == Name)
+    if (Row.Formats & Dialect && Row.Layout.Name == Name)
       return &Row.Layout;
   return nullptr;
 }

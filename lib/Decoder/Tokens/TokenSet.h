@@ -26,31 +26,32 @@ enum Dialects : uint8_t {
 #include "sqtt/Decoder/TokenFields.def"
 
 struct FieldSpec {
-  Field Which = Field::None;
+  Field FieldId = Field::None;
   uint8_t High = 0, Low = High;
 };
 
 struct Row {
-  unsigned Where = 0;
+  unsigned Formats = 0;
   TokenLayout Layout;
 
-  constexpr Row(unsigned Where, std::string_view Name, TokenKind What,
+  constexpr Row(unsigned Formats, std::string_view Name, TokenKind TheKind,
                 uint8_t Prefix, uint8_t PrefixBits, uint8_t Bits,
                 std::initializer_list<FieldSpec> Specs)
-      : Where(Where), Layout{Name, What, Prefix, PrefixBits, Bits, {}, {}} {
+      : Formats(Formats),
+        Layout{Name, TheKind, Prefix, PrefixBits, Bits, {}, {}} {
     size_t Next = 0;
     for (FieldSpec Spec : Specs)
-      if (Spec.Which != Field::None) {
-        Layout.Fields[Next++] = Spec.Which;
-        Layout.Ranges[static_cast<size_t>(Spec.Which)] = {
+      if (Spec.FieldId != Field::None) {
+        Layout.Fields[Next++] = Spec.FieldId;
+        Layout.Ranges[static_cast<size_t>(Spec.FieldId)] = {
             Spec.Low, static_cast<uint8_t>(Spec.High - Spec.Low + 1)};
       }
   }
 };
 
 inline constexpr Row Rows[] = {
-#define TOKEN(Where, Name, What, Prefix, PrefixBits, Bits, ...)                \
-  {Where, Name, TokenKind::What, Prefix, PrefixBits, Bits, {__VA_ARGS__}},
+#define TOKEN(Formats, Name, Kind, Prefix, PrefixBits, Bits, ...)              \
+  {Formats, Name, TokenKind::Kind, Prefix, PrefixBits, Bits, {__VA_ARGS__}},
 #include "Decoder/Tokens/Tokens.def"
 };
 
@@ -63,7 +64,7 @@ public:
     // The longest prefix wins; "unknown" has the empty one.
     for (const tokens::Row &Row : tokens::Rows) {
       const TokenLayout &Layout = Row.Layout;
-      if (!(Row.Where & Dialect) || Layout.Kind == TokenKind::Extension)
+      if (!(Row.Formats & Dialect) || Layout.Kind == TokenKind::Extension)
         continue;
       for (unsigned Byte = Layout.Prefix; Byte < 256;
            Byte += 1U << Layout.PrefixBits)
@@ -74,23 +75,23 @@ public:
   }
 
   static const TokenSet &of(TraceFormat Format);
-  /// The set that holds after \p Header.
+  /// Returns the set that applies after \p Header.
   const TokenSet &after(const Token &Header) const;
 
   constexpr TraceFormat format() const { return Format; }
-  /// The token that begins with the low byte of \p Bits.
+  /// Returns the layout of the token that begins with the low byte of \p Bits.
   constexpr const TokenLayout &at(uint64_t Bits) const {
     return *ByFirstByte[Bits & 0xFF];
   }
-  /// The usual layout of \p Kind, or null if this format has none.
+  /// Returns the usual layout of \p Kind, or null if this format has none.
   constexpr const TokenLayout *find(TokenKind Kind) const {
     for (const tokens::Row &Row : tokens::Rows)
-      if (Row.Where & Dialect && Row.Layout.Kind == Kind)
+      if (Row.Formats & Dialect && Row.Layout.Kind == Kind)
         return &Row.Layout;
     return nullptr;
   }
   const TokenLayout *find(std::string_view Name) const;
-  /// A token whose fields are 0, except those that identify a header.
+  /// Returns a token whose fields are 0, except those that identify a header.
   Token blank(const TokenLayout &Layout) const;
 
 private:
@@ -99,7 +100,7 @@ private:
   const TokenLayout *ByFirstByte[256] = {};
 };
 
-/// By TraceFormat.
+/// The tokens of each TraceFormat.
 inline constexpr TokenSet TokenSets[] = {
     {TraceFormat::Gfx9, tokens::G9},
     {TraceFormat::Gfx10, tokens::G10Narrow},
@@ -123,20 +124,21 @@ enum class MiscKind : uint8_t {
   ShootDown,
 };
 
-/// What a gfx9 issue token says of one slot.
+/// Kind a gfx9 issue token says of one slot.
 enum class IssueCode : uint8_t { None, Stall, Inst, Immed };
 
 constexpr unsigned Gfx9Slots = 10;
 constexpr uint32_t UnusedIssueBits = 0xF0000080;
 
-/// The field of a gfx9 issue token for \p Slot.
+/// Returns the field of a gfx9 issue token that describes \p Slot.
 constexpr Field issueField(unsigned Slot) {
   return static_cast<Field>(static_cast<unsigned>(Field::Slot0) + Slot);
 }
 
 /// Whether a gfx9 token has bits that hardware never writes.
 bool isImpossibleOnGfx9(const Token &T);
-/// Whether a gfx9 token is of a kind that no producer of headers turns on.
+/// Whether a gfx9 token is of a kind that is never turned on by a profiler that
+/// writes a header.
 bool isUnusedOnGfx9(const Token &T);
 
 } // namespace sqtt

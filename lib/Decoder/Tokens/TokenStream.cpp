@@ -32,7 +32,7 @@ static bool cutGfx9Token(const Window &In, uint64_t Position, Token &T) {
                   TokenSet::of(TraceFormat::Gfx9).at(*In.at(Position / 8)), T);
 }
 
-// A timestamp follows its reset by a few tokens, yet gives the time of the
+// A timestamp comes a few tokens after its reset, but gives the time of the
 // reset, so it has to be read ahead.
 bool TokenStream::resetClock(const Window &In, const Token &Reset) {
   constexpr unsigned MaxTokensBetween = 256;
@@ -49,7 +49,7 @@ bool TokenStream::resetClock(const Window &In, const Token &Reset) {
       break;
     if (isTimeReset(T) || Count == MaxTokensBetween) {
       Clock = Reached;
-      Found->note(Anomaly::UnpairedTimestamp, Reset.offset(), Clock);
+      Faults->note(Anomaly::UnpairedTimestamp, Reset.offset(), Clock);
       return true;
     }
   }
@@ -62,7 +62,7 @@ bool TokenStream::resetClock(const Window &In, const Token &Reset) {
   Clock = Stamped > 0 && Stamped <= MaxClock ? Stamped & ~int64_t(3) : Reached;
   // Rounding, and the first reset, move the clock back by a little.
   if (Stamped + 8 < Reached || Stamped > MaxClock)
-    Found->note(Anomaly::ImpossibleTime, T.offset(), Reached);
+    Faults->note(Anomaly::ImpossibleTime, T.offset(), Reached);
   return true;
 }
 
@@ -82,7 +82,7 @@ bool TokenStream::nextOfGfx9(const Window &In, Token &T) {
     Clock += 4 * static_cast<int64_t>(T[Field::Delta]);
     // Graphics drivers, which write no header, may ask for more timestamps.
     if (T.kind() == TokenKind::Timestamp && HasHeader)
-      Found->note(Anomaly::UnpairedTimestamp, T.offset(), Clock);
+      Faults->note(Anomaly::UnpairedTimestamp, T.offset(), Clock);
   }
   T.Time = Clock;
   Position += T.Layout->Bits;
@@ -97,8 +97,8 @@ bool TokenStream::cutRdnaToken(const Window &In, Token &T) {
   unsigned First =
       (HasTwoBytes ? loadUnaligned<uint16_t>(In.at(Offset)) : *In.at(Offset)) >>
       Position % 8;
-  // Nothing tells a further byte of a wave start from a token whose first bit
-  // is set. This follows AMD's decoder; no real trace has settled it.
+  // Nothing distinguishes an extension byte of a wave start from a token whose
+  // first bit is set. This follows AMD's decoder; no real trace has settled it.
   return cutToken(In, Position,
                   MayExtend && First & 1 ? *Set->find(TokenKind::Extension)
                                          : Set->at(First),
@@ -110,6 +110,6 @@ void TokenStream::finish(const Window &In) {
     return;
   bool SoftwareHeader = HasHeader && Set->format() == TraceFormat::Gfx9;
   bool IsWhole = (In.End - (SoftwareHeader ? 8 : 0)) % BlockBytes == 0;
-  Found->note(IsWhole ? Anomaly::CutToken : Anomaly::Truncated, Position / 8,
-              Clock);
+  Faults->note(IsWhole ? Anomaly::CutToken : Anomaly::Truncated, Position / 8,
+               Clock);
 }

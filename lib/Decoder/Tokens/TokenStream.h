@@ -14,8 +14,8 @@ namespace sqtt {
 /// overflow a time. At 2 GHz it is reached after nine hours.
 constexpr int64_t MaxClock = int64_t(1) << 46;
 
-/// A token whose bits begin at bit \p Position of the trace, which lies in \p
-/// First.
+/// Makes the token that begins at bit \p Position of the trace. \p First and
+/// \p Second are the two words from the byte that holds that bit.
 inline Token makeToken(const TokenLayout &Layout, uint64_t Position,
                        uint64_t First, uint64_t Second) {
   unsigned Skip = Position % 8;
@@ -27,8 +27,8 @@ inline Token makeToken(const TokenLayout &Layout, uint64_t Position,
   return T;
 }
 
-/// What the `delta` of a token, or the `code` of gfx1250's short one, adds to
-/// the clock from gfx10 on.
+/// Returns the cycles that a token adds to the clock from gfx10 on, given its
+/// `delta`, or the `code` of gfx1250's one-byte token.
 constexpr uint64_t rdnaCycles(TraceFormat Format, TokenKind Kind,
                               uint64_t Delta, uint64_t Code) {
   bool Is1250 = Format == TraceFormat::Gfx1250;
@@ -51,18 +51,18 @@ inline TimestampUse useOfTimestamp(const Token &T) {
   return T[Field::Lost] ? TimestampUse::Ignored : TimestampUse::Reference;
 }
 
-/// The plain way to read any token. The engines' fast paths move `Position` and
-/// `Clock` over the common tokens themselves.
+/// Reads any token, one at a time. The engines' fast paths read the common
+/// tokens themselves, and move `Position` and `Clock` past them.
 class TokenStream {
 public:
-  /// Faults of the clock and of the framing are noted in \p Found.
-  TokenStream(TraceFormat Format, bool HasHeader, Anomalies &Found)
-      : Set(&TokenSet::of(Format)), HasHeader(HasHeader), Found(&Found) {}
+  /// Faults of the clock and of the framing are noted in \p Faults.
+  TokenStream(TraceFormat Format, bool HasHeader, Anomalies &Faults)
+      : Set(&TokenSet::of(Format)), HasHeader(HasHeader), Faults(&Faults) {}
 
-  /// A stream for looking ahead, which notes faults in \p Elsewhere.
-  TokenStream fork(Anomalies &Elsewhere) const {
+  /// Returns a copy for looking ahead, which notes its faults in \p Ignored.
+  TokenStream fork(Anomalies &Ignored) const {
     TokenStream Copy = *this;
-    Copy.Found = &Elsewhere;
+    Copy.Faults = &Ignored;
     return Copy;
   }
 
@@ -79,13 +79,14 @@ public:
   bool hasHeader() const { return HasHeader; }
   /// Whether the next token can be told from its bits alone.
   bool isBetweenTokens() const { return Position != 0 && !MayExtend; }
-  /// gfx9: the hardware's counter at time 0, and at the latest time reset.
+  /// On gfx9, these return the hardware's counter at time 0, and at the latest
+  /// time reset.
   std::optional<int64_t> base() const { return Base; }
   uint64_t latestTimestamp() const { return LatestTimestamp; }
   /// Whether the latest reset left the clock earlier than it was.
   bool wentBack() const { return WentBack; }
 
-  /// In bits.
+  /// The offset of the next token, in bits.
   uint64_t Position = 0;
   int64_t Clock = 0;
 
@@ -97,11 +98,11 @@ private:
 
   const TokenSet *Set;
   bool HasHeader;
-  Anomalies *Found;
+  Anomalies *Faults;
   bool MayExtend = false, WentBack = false;
   std::optional<int64_t> Base;
   uint64_t LatestTimestamp = 0;
-  /// Where the timestamp lies that the latest reset used.
+  /// The position of the timestamp that the latest reset used.
   uint64_t UsedTimestamp = 0;
 };
 
@@ -138,7 +139,7 @@ SQTT_INLINE bool TokenStream::nextOfRdna(const Window &In, Token &T) {
       break;
     // Half a minute without a single token is damage.
     if (T[Field::Value] >> 36 || Clock > MaxClock)
-      Found->note(Anomaly::ImpossibleTime, T.offset(), Clock);
+      Faults->note(Anomaly::ImpossibleTime, T.offset(), Clock);
     else
       Cycles = T[Field::Value];
     break;

@@ -43,29 +43,30 @@ static bool beginsLikeGfx9(Bytes Trace) {
       (loadUnaligned<uint16_t>(Trace.Data) & 0xF00F) != 0x2000)
     return false;
   unsigned Count = 0;
-  bool Found = false;
+  bool HasTimestamp = false;
   visitTokens(Trace, TraceFormat::Gfx9, false, [&](const Token &T) {
-    Found = T.kind() == TokenKind::Timestamp && !isImpossibleOnGfx9(T);
-    return !Found && ++Count <= 6;
+    HasTimestamp = T.kind() == TokenKind::Timestamp && !isImpossibleOnGfx9(T);
+    return !HasTimestamp && ++Count <= 6;
   });
-  return Found;
+  return HasTimestamp;
 }
 
-/// Almost any bytes decode to something, so this goes by how many tokens make
-/// no sense. Random bytes give over a third on gfx9, and a fifteenth later.
+/// Almost any bytes decode to some tokens, so this counts the tokens that make
+/// no sense. In random bytes that is over a third on gfx9, and a fifteenth from
+/// gfx10 on.
 static bool looksLikeTokens(Bytes Trace, TraceFormat Format) {
-  constexpr unsigned MinStrange = 16, EnoughSound = 256;
+  constexpr unsigned MinInvalid = 16, EnoughSound = 256;
   bool IsGfx9 = Format == TraceFormat::Gfx9;
   if (IsGfx9 && beginsLikeGfx9({Trace.Data + 8, Trace.Size - 8}))
     return true;
-  unsigned Seen = 0, Strange = 0;
+  unsigned Seen = 0, Invalid = 0;
   visitTokens(Trace, Format, true, [&](const Token &T) {
     Seen += T.Low != 0;
-    Strange += IsGfx9 ? isImpossibleOnGfx9(T) || isUnusedOnGfx9(T)
+    Invalid += IsGfx9 ? isImpossibleOnGfx9(T) || isUnusedOnGfx9(T)
                       : T.kind() == TokenKind::Unknown;
-    return Strange || Seen < EnoughSound;
+    return Invalid || Seen < EnoughSound;
   });
-  return Strange < MinStrange || Strange * (IsGfx9 ? 5 : 30) < Seen;
+  return Invalid < MinInvalid || Invalid * (IsGfx9 ? 5 : 30) < Seen;
 }
 
 static TraceIdentity refuse(std::string Problem) {

@@ -13,9 +13,9 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 
 namespace sqtt {
 
-template <typename T> T loadUnaligned(const void *From) {
+template <typename T> T loadUnaligned(const void *Source) {
   T Value;
-  std::memcpy(&Value, From, sizeof Value);
+  std::memcpy(&Value, Source, sizeof Value);
   return Value;
 }
 
@@ -30,8 +30,8 @@ struct Window {
   Bytes bytes() const { return {Data, End - Begin}; }
 };
 
-/// Keeps what a reader could not use of one chunk, and joins it to the next.
-/// Only the bytes round the joints are copied.
+/// Keeps the bytes that a reader could not use of one chunk, and joins them to
+/// the next. Only the bytes near the joints are copied.
 class ChunkJoiner {
 public:
   /// \p Read takes a Window and returns the offset up to which it used it.
