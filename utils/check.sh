@@ -11,7 +11,7 @@ usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDE
   --data FOLDER       also run the suites on the outside data in FOLDER
   --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
   --peer FILE         also have AMD's decoder 0.1.6, in FILE, read the emulator's traces
-  --rocm FOLDER       also instrument ROCm's libraries, from FOLDER (see docs/reference/sqtt-run.md)
+  --rocm FOLDER       also instrument ROCm's libraries, from FOLDER (see docs/contributing.md)
   --rocprofv3 FOLDER  also check sqtt record's flags with each version of rocprofv3.py in FOLDER
   --filter REGEX      run only the tests whose names match"
 packages=()

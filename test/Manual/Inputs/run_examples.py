@@ -1,72 +1,177 @@
-"""Runs the examples of the README and of docs, in the current folder: run_examples.py ROOT."""
+#!/usr/bin/env python3
+"""Runs the examples of the manual, and compares their output with what the manual shows.
 
+Each page runs as one shell script, in a folder of its own. The language of a block says what is
+done with it:
+
+  sh        The commands must succeed. Those that build, install or measure are left out.
+  console   Each command follows "$ ", and must print the lines below it. "..." is any lines.
+  python    test/Python/test_manual.py runs it, because it needs the wheel.
+  cmake     test/Package/installed.test runs it, because it needs an installation.
+  (none)    It is a picture, or a fragment of the toolkit's own source, and is not run.
+
+A block in any other language must be accepted by the command that FRAGMENTS gives.
+"""
+
+import argparse
+import difflib
+import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-ROOT = Path(sys.argv[1])
-# Whole pages and languages that another test runs.
-PAGES = {
-    "decoder.md": "Decoder/manual.test",
-    "first-kernel.md": "Emulator/Workflow/guide.test",
-    "profile.md sh": "Emulator/Profiles/profile-manual.test",
-    "libraries.md": "Package/installed.test",
-    "python": "Python/test_manual.py",
-    "python.md": "Python/test_process.py",
-}
-# Commands that build, install or measure for minutes. What they name must exist.
-LONG = re.compile(
-    r"(PATH=\S+ \S+ )?(utils/|cmake |make |ninja |pip |python3 test/"
+INPUTS = Path(__file__).resolve().parent
+ROOT = INPUTS.parents[2]
+# The manual's name for a real capture, and its name among the outside data.
+REAL_CAPTURE, REAL_CAPTURE_FOLDER = "triton-gemm", "gfx950-v3-triton-gemm"
+
+BLOCK = re.compile(r"^```(?P<language>\S*)\n(?P<text>.*?)^```", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(r"^\$ (?P<command>.*)\n(?P<output>(?:(?!\$ ).*\n)*)", re.MULTILINE)
+SLOW_COMMAND = re.compile(
+    r"(PATH=\S+ \S+ )?((python3? )?(utils|test)/|(cmake|make|ninja|pip|lit) "
     r"|build/(bin/sqtt-bench|test-tools))"
 )
-# What stands round a fragment, and the command that reads the whole.
-HOST = "clang++ -x c++ -std=c++17 -fsyntax-only -I include -I test/Header/Inputs -"
+
+HOST = "clang++ -x c++ -std=c++17 -fsyntax-only -I include"
 DEVICE = "clang++ -x hip --offload-arch=gfx942 -I include -DSQTT_ENABLED=1 -fsyntax-only -"
+KERNEL = """#include <sqtt/markers.h>
+__global__ void k(int *out, float *values, unsigned thread, unsigned n, unsigned Threads) { {} }"""
+# For a language, or a language on one page: the text round the fragment, in which {} stands for it,
+# and the command that reads the whole.
 FRAGMENTS = {
-    "README.md c++": ("{}", f"tee step.hip | {DEVICE}"),
-    "header.md c++": (
-        "#include <sqtt/markers.h>\n__global__ void k(int *out, int thread, int n) { {} }",
-        DEVICE,
-    ),
-    "phases.md c++": ("#include <sqtt/Decoder/Markers.h>\nvoid f(sqtt::Bytes Trace) { {} }", HOST),
+    "README.md c++": ("{}", DEVICE),
+    "header.md c++": (KERNEL, DEVICE),
+    "phases.md c++": (KERNEL, DEVICE),
+    "decoder.md c++": ("{}", f"tee waves.cpp | {HOST} -"),
     "profile.md c++": (
         "#include <sqtt/profile.h>\nvoid f(hipModule_t Module, char *Image, int ImageSize) {\n{} }",
-        HOST,
+        f"{HOST} -I {shlex.quote(str(ROOT / 'test/Header/Inputs'))} -",
     ),
     "llvm": (
         "define amdgpu_kernel void @k(i32 %i) { {} ret void }",
         "sqtt-opt -sqtt-late -mcpu=gfx942 | grep ttracedata",
     ),
     "mlir": ("func.func @f(%a: f32, %b: f32, %row: index) { {} return }", "sqtt-opt --mlir"),
+    "sqtt": ("{}", "tee wave.txt | sqtt-as > /dev/null"),
 }
 
 
-def run(commands, given=""):
-    print("$", commands, flush=True)
-    shell = ["bash", "-eo", "pipefail", "-c", commands]
-    return subprocess.run(shell, input=given, stdout=subprocess.PIPE, text=True, check=True).stdout
+def shell_script(page: Path) -> str:
+    """Returns the page's examples as a script. Command N of its consoles prints to output.N."""
+    lines, outputs = [], 0
+    for block in BLOCK.finditer(page.read_text()):
+        language, text = block["language"], block["text"]
+        if language == "sh":
+            commands = text.replace("\\\n", " ").splitlines()
+            lines += [command for command in commands if not SLOW_COMMAND.match(command)]
+        elif language == "console":
+            for example in EXAMPLE.finditer(text):
+                lines.append(f"{{ {example['command']}\n}} > output.{outputs} 2>&1")
+                outputs += 1
+        elif language not in ("", "python", "cmake"):
+            frame, command = FRAGMENTS.get(f"{page.name} {language}") or FRAGMENTS[language]
+            lines.append(f"echo {shlex.quote(frame.replace('{}', text))} | {command}")
+    # `set -e` overlooks a failure before &&, so each complete command is followed by a test.
+    return "\n".join(
+        line if line.endswith(("&&", "{")) else f"{line}\n[ $? = 0 ]" for line in lines if line
+    )
 
 
-def run_block(page, language, text):
-    keys = [f"{page} {language}", language, page]
-    if elsewhere := next((PAGES[key] for key in keys if key in PAGES), None):
-        assert (ROOT / "test" / elsewhere).exists()
-    elif language == "sh":
-        lines = text.replace("\\\n", " ").splitlines()
-        for script in re.findall(r"(?<!\S)(?:utils|test)/\S+", text):
-            assert (ROOT / script).exists(), script
-        run("\n".join(line for line in lines if not LONG.match(line)))
-    elif language == "console":
-        command, _, output = text.removeprefix("$ ").partition("\n")
-        assert (found := run(f"{command} 2>&1")) == output, found
-    else:
-        frame, command = next(FRAGMENTS[key] for key in keys if key in FRAGMENTS)
-        run(command, frame.replace("{}", text))
+def shows(expected: str, output: str) -> bool:
+    pattern = "".join(
+        r"(?:.*\n)*" if line == "...\n" else re.escape(line)
+        for line in expected.splitlines(keepends=True)
+    )
+    return re.fullmatch(pattern, output) is not None
 
 
-for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
-    # A block without a language is output.
-    for block in re.finditer(r"^```(\S*)\n(.*?)^```", path.read_text(), re.MULTILINE | re.DOTALL):
-        if block[1]:
-            run_block(path.name, block[1], block[2])
+def with_real_output(text: str, outputs: list[str], has_real_capture: bool) -> str:
+    """Returns a page's text with the real output in place of each one that differs from it."""
+    remaining = iter(outputs)
+
+    def correct_example(example: re.Match[str]) -> str:
+        output = next(remaining)
+        is_comparable = has_real_capture or REAL_CAPTURE not in example["command"]
+        if not is_comparable or shows(example["output"], output):
+            return example[0]
+        return f"$ {example['command']}\n{output}"
+
+    def correct_block(block: re.Match[str]) -> str:
+        if block["language"] != "console":
+            return block[0]
+        return f"```console\n{EXAMPLE.sub(correct_example, block['text'])}```"
+
+    return BLOCK.sub(correct_block, text)
+
+
+def run_page(page: Path, inputs: Path, build: Path) -> list[str] | None:
+    """Runs a page in a copy of the inputs. Returns what its consoles print, or None if it fails."""
+    folder = inputs.with_name("page")
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(inputs, folder, symlinks=True)
+    report_failure = """trap 'echo "failed: $BASH_COMMAND" >&3' ERR; exec 3>&2"""
+    shell = ["bash", "-eo", "pipefail", "-c", f"{report_failure}\n{shell_script(page)}"]
+    run = subprocess.run(shell, cwd=folder, capture_output=True, text=True, check=False)
+    files = sorted(folder.glob("output.*"), key=lambda file: int(file.suffix[1:]))
+    outputs = [file.read_text() for file in files]
+    if run.returncode:
+        print(f"{page}: a command failed", *outputs[-1:], run.stderr, sep="\n")
+        return None
+    shown_paths = {
+        INPUTS / "bin": "/opt/rocm/bin",
+        build: "/opt/sqtt",
+        folder: "/home/me",
+        inputs: "/home/me",
+    }
+    for real, shown in shown_paths.items():
+        outputs = [output.replace(str(real), shown) for output in outputs]
+    return outputs
+
+
+def check_page(page: Path, inputs: Path, arguments: argparse.Namespace) -> bool:
+    outputs = run_page(page, inputs, arguments.build)
+    if outputs is None:
+        return False
+    text = page.read_text()
+    corrected = with_real_output(text, outputs, arguments.captures is not None)
+    if corrected == text:
+        return True
+    lines = text.splitlines(keepends=True), corrected.splitlines(keepends=True)
+    sys.stdout.writelines(difflib.unified_diff(*lines, str(page), "the real output"))
+    if arguments.update:
+        page.write_text(corrected)
+    return bool(arguments.update)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("build", type=lambda path: Path(path).resolve(), help="the build folder")
+    parser.add_argument("pages", type=Path, nargs="*", help="the default is all pages")
+    parser.add_argument("--captures", type=Path, help="the folder of real captures")
+    parser.add_argument("--update", action="store_true", help="write the real output to the pages")
+    arguments = parser.parse_args()
+    build = arguments.build
+
+    os.environ["PATH"] = f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    os.environ["HIPCC"] = str(ROOT / "utils/no-rocm/hip-clang")
+    os.environ["SQTT_CACHE_DIR"] = str(build / "test/cache")
+    with tempfile.TemporaryDirectory() as temporary:
+        inputs = Path(temporary).resolve() / "inputs"
+        inputs.mkdir()
+        subprocess.run([INPUTS / "make_inputs.sh", ROOT, build], cwd=inputs, check=True)
+        # Without the real capture, its commands run on another, and their output is not compared.
+        (inputs / REAL_CAPTURE).symlink_to(
+            arguments.captures.resolve() / REAL_CAPTURE_FOLDER if arguments.captures else "before"
+        )
+        os.environ["PATH"] = f"{INPUTS / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        pages = arguments.pages or [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+        failures = [page for page in pages if not check_page(page, inputs, arguments)]
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
