@@ -10,6 +10,7 @@ sqtt_add_library(Analysis
   MemoryChunks.cpp
   Placeholder.cpp
   Places.cpp
+  Registration.cpp
   ScopeBalance.cpp
   ValueOrigins.cpp
   USES SQTTFormat SQTT::LLVM

@@ -5,6 +5,7 @@ sqtt_add_library(Transforms
   Options.cpp
   PassContext.cpp
   Passes.cpp
+  PassSetup.cpp
   Registration.cpp
   Targets.cpp
   Instrument/CheckScopes.cpp

@@ -8,10 +8,7 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
-#include "llvm/MC/TargetRegistry.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TargetSelect.h"
-#include "llvm/Target/TargetMachine.h"
 #include <mutex>
 
 using namespace llvm;
@@ -62,35 +59,27 @@ struct ErrorKeeper final : DiagnosticHandler {
 
 } // namespace
 
-static Error run(Module &M, TargetMachine *Machine,
-                 function_ref<void(PassBuilder &, ModulePassManager &)> Fill) {
+static Error
+run(Module &M, TargetMachine *Machine,
+    function_ref<void(PassBuilder &, ModulePassManager &)> AddPasses) {
   if (M.getTargetTriple().empty())
     return createFileError(
         M.getModuleIdentifier(),
         createStringError(
             "the module has no triple; AMD GPUs are amdgcn-amd-amdhsa"));
-  LoopAnalysisManager LAM;
-  FunctionAnalysisManager FAM;
-  CGSCCAnalysisManager CGAM;
-  ModuleAnalysisManager MAM;
-  PassBuilder PB(Machine);
-  Registration How;
-  How.ExtendDefaultPipelines = false;
-  registerPasses(PB, How);
-  PB.registerModuleAnalyses(MAM);
-  PB.registerCGSCCAnalyses(CGAM);
-  PB.registerFunctionAnalyses(FAM);
-  PB.registerLoopAnalyses(LAM);
-  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  PassSetup Setup(Machine);
+  Registration Config;
+  Config.ExtendDefaultPipelines = false;
+  registerPasses(Setup.Builder, Config);
   ModulePassManager MPM;
-  Fill(PB, MPM);
+  AddPasses(Setup.Builder, MPM);
 
   LLVMContext &Context = M.getContext();
   auto Handler = std::make_unique<ErrorKeeper>();
   ErrorKeeper &Keeper = *Handler;
   Keeper.Next = Context.getDiagnosticHandler();
   Context.setDiagnosticHandler(std::move(Handler), /*RespectFilters=*/true);
-  MPM.run(M, MAM);
+  MPM.run(M, Setup.MAM);
   Error Errors = std::move(Keeper.Errors);
   std::unique_ptr<DiagnosticHandler> Former = std::move(Keeper.Next);
   // LLVM cannot say whether the handler respected the filters of remarks.
@@ -114,13 +103,9 @@ static std::unique_ptr<TargetMachine> createMachine(const Module &M,
   StringRef Processor = *Opts.Processor;
   if (const Function *Model = findTargetModel(M); Model && Processor.empty())
     Processor = namedProcessor(*Model);
-  std::string Ignored;
-  return std::unique_ptr<TargetMachine>(
-      TargetRegistry::lookupTarget(tripleArgument(TT), Ignored)
-          ->createTargetMachine(tripleArgument(TT),
-                                // The passes report one that LLVM lacks.
-                                llvmHasProcessor(Processor) ? Processor : "",
-                                Opts.Features, TargetOptions(), std::nullopt));
+  // The passes report a processor that LLVM lacks.
+  return createTargetMachine(TT, llvmHasProcessor(Processor) ? Processor : "",
+                             Opts.Features);
 }
 
 Error sqtt::instrumentModule(Module &M, const Options &Opts) {
@@ -138,17 +123,18 @@ Error sqtt::optimizeAndInstrument(Module &M, TargetMachine &Machine,
     M.setTargetTriple(tripleArgument(Machine.getTargetTriple()));
   if (M.getDataLayoutStr().empty())
     M.setDataLayout(Machine.createDataLayout());
-  Options Own = Opts;
-  if (!Own.Processor.isGiven() && Machine.getTargetCPU().starts_with("gfx"))
-    Own.Processor = Machine.getTargetCPU().str();
-  if (Own.Features.empty())
-    Own.Features = Machine.getTargetFeatureString();
+  Options MachineOpts = Opts;
+  if (!MachineOpts.Processor.isGiven() &&
+      Machine.getTargetCPU().starts_with("gfx"))
+    MachineOpts.Processor = Machine.getTargetCPU().str();
+  if (MachineOpts.Features.empty())
+    MachineOpts.Features = Machine.getTargetFeatureString();
   return run(M, &Machine, [&](PassBuilder &PB, ModulePassManager &MPM) {
-    addProfilePasses(MPM, Own);
-    addEarlyPasses(MPM, Own);
+    addProfilePasses(MPM, MachineOpts);
+    addEarlyPasses(MPM, MachineOpts);
     MPM.addPass(Level == OptimizationLevel::O0
                     ? PB.buildO0DefaultPipeline(Level)
                     : PB.buildPerModuleDefaultPipeline(Level));
-    addLatePasses(MPM, Own);
+    addLatePasses(MPM, MachineOpts);
   });
 }

@@ -4,6 +4,7 @@
 #include "Analysis/Places.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/Instrument/MarkerEffects.h"
+#include "sqtt/Analysis/Registration.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -68,6 +69,13 @@ void sqtt::endWithoutClobber(IRBuilderBase &Builder) {
       ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
 }
 
+void sqtt::ensureAnalyses(Module &M, ModuleAnalysisManager &MAM) {
+  MAM.registerPass([] { return ModuleStateCache(); });
+  registerAnalyses(MAM);
+  registerAnalyses(
+      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+}
+
 bool sqtt::isOpenToPasses(const Module &M) {
   return tripleOf(M).isAMDGCN() && !M.getNamedMetadata(FailedName);
 }
@@ -105,6 +113,7 @@ bool PassContext::run(Module &M, ModuleAnalysisManager &MAM,
                       const Options &Given, Reporter &Report, Transform Body) {
   if (!isOpenToPasses(M))
     return false;
+  ensureAnalyses(M, MAM);
   PassContext Ctx(M, MAM, Given, Report);
   if (Ctx.start()) {
     Body(Ctx);

@@ -145,6 +145,10 @@ private:
   bool IsStateStale = false;
 };
 
+/// Registers all of our analyses, so that a transform or a printer works under
+/// any pass manager.
+void ensureAnalyses(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
+
 /// Whether passes may touch \p M: it is for AMD's GPUs, and none has failed.
 bool isOpenToPasses(const llvm::Module &M);
 /// After this no pass touches the module, so one cause gives one error.

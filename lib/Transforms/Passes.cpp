@@ -31,6 +31,7 @@ static PreservedAnalyses runPass(Module &M, ModuleAnalysisManager &MAM,
     Report.error({}, toString(std::move(Why)));
     return PreservedAnalyses::all();
   }
+  ensureAnalyses(M, MAM);
   return Body(M, MAM, Opts, Report) ? PreservedAnalyses::none()
                                     : PreservedAnalyses::all();
 }

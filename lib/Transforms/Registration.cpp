@@ -1,11 +1,9 @@
 //===- Registration.cpp - The passes in a PassBuilder ---------------------===//
 
+#include "sqtt/Analysis/Registration.h"
 #include "Transforms/Instrument/RelaxLoops.h"
-#include "Transforms/ModuleState.h"
+#include "Transforms/PassContext.h"
 #include "Transforms/Print/PrintAnalyses.h"
-#include "sqtt/Analysis/Barriers.h"
-#include "sqtt/Analysis/MarkerSites.h"
-#include "sqtt/Analysis/ScopeBalance.h"
 #include "sqtt/Transforms/Passes.h"
 #include "sqtt/Transforms/Printers.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,6 +37,7 @@ public:
       : Name(Name), Print(Print), Opts(std::move(Opts)) {}
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) {
+    ensureAnalyses(M, MAM);
     // Standard error is not buffered, and a report may have a million lines.
     buffer_ostream OS(errs());
     Print(OS, M, MAM, Opts);
@@ -70,33 +69,33 @@ static PrinterPass::Printer findPrinter(StringRef Name) {
       .Default(nullptr);
 }
 
-static Options combine(const Registration &How, StringRef Parameters = "") {
-  Options Opts = How.Overrides;
+static Options combine(const Registration &Config, StringRef Parameters = "") {
+  Options Opts = Config.Overrides;
   if (Expected<Options> Parsed = Options::fromParameters(Parameters))
     Opts.fillFrom(*Parsed);
   else
     Opts.Problem = toString(Parsed.takeError());
-  Opts.fillFrom(How.Defaults);
+  Opts.fillFrom(Config.Defaults);
   return Opts;
 }
 
 static bool parsePass(StringRef Text, ModulePassManager &MPM,
-                      const Registration &How) {
+                      const Registration &Config) {
   if (PrinterPass::Printer Print = findPrinter(Text)) {
-    MPM.addPass(PrinterPass(Text, Print, combine(How)));
+    MPM.addPass(PrinterPass(Text, Print, combine(Config)));
     return true;
   }
   auto [Base, Parameters] = Text.split('<');
   if (Base != Text && !Parameters.consume_back(">"))
     return false;
 
-  SmallVector<StringRef, 4> Items;
-  SplitString(Parameters, Items, ";");
+  SmallVector<StringRef, 4> ParameterList;
+  SplitString(Parameters, ParameterList, ";");
   bool AlsoPrints =
-      Base == "sqtt-serialize-metadata" && is_contained(Items, "print");
+      Base == "sqtt-serialize-metadata" && is_contained(ParameterList, "print");
   if (AlsoPrints)
-    erase(Items, "print");
-  Options Opts = combine(How, join(Items, ";"));
+    erase(ParameterList, "print");
+  Options Opts = combine(Config, join(ParameterList, ";"));
 
   if (Base == "sqtt-early")
     addEarlyPasses(MPM, Opts);
@@ -107,7 +106,7 @@ static bool parsePass(StringRef Text, ModulePassManager &MPM,
 #include "sqtt/Transforms/Passes.def"
   else
     return false;
-  return !AlsoPrints || parsePass("print<sqtt-metadata>", MPM, How);
+  return !AlsoPrints || parsePass("print<sqtt-metadata>", MPM, Config);
 }
 
 static void extendDefaultPipelines(PassBuilder &PB, const Options &Opts) {
@@ -135,21 +134,11 @@ static void extendDefaultPipelines(PassBuilder &PB, const Options &Opts) {
       });
 }
 
-void sqtt::registerPasses(PassBuilder &PB, const Registration &How) {
-  PB.registerAnalysisRegistrationCallback([](FunctionAnalysisManager &FAM) {
-    FAM.registerPass([] { return MarkerSiteAnalysis(); });
-    FAM.registerPass([] { return FunctionCostAnalysis(); });
-    FAM.registerPass([] { return BarrierAnalysis(); });
-    FAM.registerPass([] { return MemoryAccessAnalysis(); });
-  });
-  PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &MAM) {
-    MAM.registerPass([] { return ScopeBalanceAnalysis(); });
-    MAM.registerPass([] { return ModuleStateCache(); });
-  });
+void sqtt::registerPassNames(PassBuilder &PB, const Registration &Config) {
   PB.registerPipelineParsingCallback(
-      [How](StringRef Text, ModulePassManager &MPM,
-            ArrayRef<PassBuilder::PipelineElement> Inner) {
-        return Inner.empty() && parsePass(Text, MPM, How);
+      [Config](StringRef Text, ModulePassManager &MPM,
+               ArrayRef<PassBuilder::PipelineElement> Inner) {
+        return Inner.empty() && parsePass(Text, MPM, Config);
       });
   PB.registerPipelineParsingCallback(
       [](StringRef Text, FunctionPassManager &FPM,
@@ -165,6 +154,14 @@ void sqtt::registerPasses(PassBuilder &PB, const Registration &How) {
   Callbacks->addClassToPassName(Class##Pass::name(), Name);
 #include "sqtt/Transforms/Passes.def"
   }
+}
+
+void sqtt::registerPasses(PassBuilder &PB, const Registration &Config) {
+  PB.registerAnalysisRegistrationCallback(
+      [](FunctionAnalysisManager &FAM) { registerAnalyses(FAM); });
+  PB.registerAnalysisRegistrationCallback(
+      [](ModuleAnalysisManager &MAM) { registerAnalyses(MAM); });
+  registerPassNames(PB, Config);
 
   // This changes only placeholders, so it serves a pipeline that names
   // `sqtt-early` itself too.
@@ -177,8 +174,8 @@ void sqtt::registerPasses(PassBuilder &PB, const Registration &How) {
       [](ModulePassManager &MPM, OptimizationLevel, auto...) {
         MPM.addPass(ProfileGuardPass());
       });
-  if (How.ExtendDefaultPipelines)
-    return extendDefaultPipelines(PB, combine(How));
+  if (Config.ExtendDefaultPipelines)
+    return extendDefaultPipelines(PB, combine(Config));
   // Counters and profiles need this, and `sqtt-late` may not follow.
   PB.registerOptimizerLastEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel, auto...) {

@@ -4,12 +4,8 @@
 #define SQTT_TRANSFORMS_INSTRUMENT_H
 
 #include "sqtt/Transforms/Options.h"
-#include "llvm/Passes/OptimizationLevel.h"
-
-namespace llvm {
-class Module;
-class TargetMachine;
-} // namespace llvm
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
 
 namespace sqtt {
 
@@ -25,6 +21,27 @@ llvm::Error instrumentModule(llvm::Module &M, const Options &Opts = {});
 llvm::Error optimizeAndInstrument(llvm::Module &M, llvm::TargetMachine &Machine,
                                   const llvm::OptimizationLevel &Level,
                                   const Options &Opts = {});
+
+/// Returns null if the program has not registered a target for \p TT.
+std::unique_ptr<llvm::TargetMachine>
+createTargetMachine(const llvm::Triple &TT, llvm::StringRef Processor,
+                    llvm::StringRef Features,
+                    const llvm::TargetOptions &Settings = {});
+
+/// A PassBuilder and its analysis managers, which know LLVM's analyses and
+/// ours. Run a ModulePassManager with MAM. For our passes by name, call
+/// registerPassNames or registerPasses on Builder.
+struct PassSetup {
+  /// Without a \p Machine, LLVM assumes that all lanes share every value.
+  explicit PassSetup(llvm::TargetMachine *Machine,
+                     llvm::PassInstrumentationCallbacks *Callbacks = nullptr);
+
+  llvm::LoopAnalysisManager LAM;
+  llvm::FunctionAnalysisManager FAM;
+  llvm::CGSCCAnalysisManager CGAM;
+  llvm::ModuleAnalysisManager MAM;
+  llvm::PassBuilder Builder;
+};
 
 } // namespace sqtt
 

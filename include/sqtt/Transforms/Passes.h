@@ -1,7 +1,7 @@
 //===- Passes.h - The transforms and their pipelines ------------*- C++ -*-===//
-//
-// Every pass is a module pass that leaves other targets' modules alone, and
-// reports through LLVMContext::diagnose. docs/passes.md describes each.
+//Every pass is a module pass that leaves other targets' modules alone, and
+// reports through LLVMContext::diagnose. Each can be added to any pass manager
+// by itself: it registers those of our analyses that it needs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -52,16 +52,22 @@ struct Registration {
   bool ExtendDefaultPipelines = true;
 };
 
-/// Makes the analyses, passes, printers and pipelines known to \p PB. Call it
-/// before PassBuilder::registerFunctionAnalyses.
-void registerPasses(llvm::PassBuilder &PB, const Registration &How = {});
+/// Lets \p PB parse the names of our passes, printers and pipelines. LLVM's own
+/// pipelines stay as they are, whatever \p Config says of them.
+void registerPassNames(llvm::PassBuilder &PB, const Registration &Config = {});
+
+/// Registers the analyses and the names, and joins LLVM's own pipelines. Those
+/// always get `sqtt-relax-loops`, `sqtt-profile-guard` and
+/// `sqtt-guard-back-end`, which change only instrumented or profiled code. Call
+/// it before PassBuilder::registerFunctionAnalyses.
+void registerPasses(llvm::PassBuilder &PB, const Registration &Config = {});
 
 struct PassDescription {
   llvm::StringLiteral Name;
   llvm::StringLiteral Help;
 };
 
-/// All that registerPasses adds to the names that `-passes=` accepts.
+/// All that registerPassNames adds to the names that `-passes=` accepts.
 llvm::ArrayRef<PassDescription> passDescriptions();
 
 } // namespace sqtt

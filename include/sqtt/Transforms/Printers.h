@@ -10,7 +10,7 @@ namespace sqtt {
 
 /// `print<sqtt-plan>`: each marker that \p M has or that the late passes would
 /// plant under \p Opts, with its place and id, and each site skipped with the
-/// reason. The analyses must have been registered by registerPasses.
+/// reason.
 void printPlan(llvm::raw_ostream &OS, llvm::Module &M,
                llvm::ModuleAnalysisManager &MAM, const Options &Opts = {});
 

@@ -5,6 +5,7 @@
 #include "Analysis/InstructionCost.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/PassContext.h"
+#include "sqtt/Transforms/Instrument.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -13,9 +14,6 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/MC/TargetRegistry.h"
-#include "llvm/Passes/PassBuilder.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -105,26 +103,13 @@ static void label(Module &Copy, const Numbering &Original,
 
 /// Inlines and simplifies as -O3 does, for the target if this program has it.
 static void simplify(Module &Copy, const Options &Opts) {
-  std::string Missing;
-  auto Name = tripleArgument(tripleOf(Copy));
-  std::unique_ptr<TargetMachine> Machine;
-  if (const llvm::Target *Found = TargetRegistry::lookupTarget(Name, Missing))
-    Machine.reset(Found->createTargetMachine(
-        Name, *Opts.Processor, Opts.Features, TargetOptions(), std::nullopt));
-  PassBuilder Builder(Machine.get());
-  LoopAnalysisManager LAM;
-  FunctionAnalysisManager FAM;
-  CGSCCAnalysisManager CGAM;
-  ModuleAnalysisManager MAM;
-  Builder.registerModuleAnalyses(MAM);
-  Builder.registerCGSCCAnalyses(CGAM);
-  Builder.registerFunctionAnalyses(FAM);
-  Builder.registerLoopAnalyses(LAM);
-  Builder.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-  Builder
+  std::unique_ptr<TargetMachine> Machine =
+      createTargetMachine(tripleOf(Copy), *Opts.Processor, Opts.Features);
+  PassSetup Setup(Machine.get());
+  Setup.Builder
       .buildModuleSimplificationPipeline(OptimizationLevel::O3,
                                          ThinOrFullLTOPhase::None)
-      .run(Copy, MAM);
+      .run(Copy, Setup.MAM);
 }
 
 static unsigned functionNumber(const DILocation &Loc) {
