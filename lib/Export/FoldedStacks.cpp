@@ -27,8 +27,8 @@ void FoldedStacks::add(const ScopeProfile &Data) {
     Paths.resize(Row.Depth);
     Paths.push_back((Row.Depth ? Paths.back() + ';' : "") +
                     frameName(Row.Name));
-    if (Row.Own.Self)
-      Cycles[Paths.back()] += Row.Own.Self;
+    if (Row.Node.SelfCycles)
+      Cycles[Paths.back()] += Row.Node.SelfCycles;
     // There are no comments either, but a frame may have no cycles.
     if (!Row.Depth && Data.Info.IsEmulated)
       Cycles.try_emplace(Paths.back() + ";(times are made up)", 0);

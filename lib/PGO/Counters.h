@@ -1,4 +1,4 @@
-//===- Counters.h - Dumps, added up, as LLVM's profile ----------*- C++ -*-===//
+//===- Counters.h - Counter dumps as an LLVM profile ------------*- C++ -*-===//
 
 #ifndef SQTT_LIB_PGO_COUNTERS_H
 #define SQTT_LIB_PGO_COUNTERS_H
@@ -11,10 +11,10 @@
 namespace sqtt {
 
 struct CountedFunction {
-  ProfiledFunction Shape;
-  /// Those that its blocks name.
+  ProfiledFunction Layout;
+  /// The source files that its blocks refer to.
   std::shared_ptr<const std::vector<std::string>> Files;
-  /// Scaled up for sampling. They saturate.
+  /// The counts, scaled up to make up for sampling. They saturate.
   std::vector<uint64_t> Cells;
 
   uint64_t counter(uint32_t Index, CounterCell Cell) const {
@@ -22,25 +22,26 @@ struct CountedFunction {
   }
   uint64_t lanes(uint32_t Index) const;
   uint64_t branch(uint32_t Index, BranchCell Cell) const {
-    return Cells[size_t(CounterCells) * Shape.Counters +
+    return Cells[size_t(CounterCells) * Layout.Counters +
                  size_t(BranchCells) * Index + Cell];
   }
-  SourceFrame frameOf(ProfiledBlock::Place Where) const;
+  SourceFrame frameOf(ProfiledBlock::Place Location) const;
 };
 
 class CounterProfile {
 public:
-  /// The error names the file.
+  /// Adds the dump in a file. An error names the file.
   llvm::Error addDump(llvm::StringRef Path);
   llvm::Error add(std::vector<ProfileBlob> Blobs);
-  /// With the copies that units have of one function added up.
+  /// Returns the functions, with the copies of one function in several
+  /// translation units added up.
   std::vector<CountedFunction> bySource() const;
-  /// In LLVM's indexed format.
+  /// Writes the profile in LLVM's indexed format.
   void write(llvm::raw_ostream &OS) const;
 
-  /// By name and hash.
+  /// The key is the function's name and hash.
   std::map<std::pair<std::string, uint64_t>, CountedFunction> Functions;
-  /// The most of any blob.
+  /// The largest SampleBits of any blob.
   unsigned SampleBits = 0;
 };
 

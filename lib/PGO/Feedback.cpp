@@ -2,153 +2,148 @@
 
 #include "PGO/Feedback.h"
 #include "TraceAnalysis/Stalls/Loops.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace sqtt;
 
 namespace {
 
-/// LLVM counts only enough blocks to derive the others: what enters a block
-/// leaves it. One more node, the last, leads from the exits to the entry.
+/// Derives the counts of all blocks and edges from the few blocks that LLVM
+/// counts, since the lanes that enter a block also leave it. An extra last node
+/// leads from the exits back to the entry.
 class LaneFlow {
 public:
   struct Edge {
     uint32_t From = 0;
-    ProfiledBlock::Edge Way;
+    ProfiledBlock::Edge Successor;
     std::optional<uint64_t> Count;
   };
   struct Node {
     std::optional<uint64_t> Count;
-    /// For the edges that come in, and those that go out: their number without
-    /// a count, the XOR of those ones' indices, and the sum of the others.
+    /// The incoming or the outgoing edges of a node. When only one of them has
+    /// no count yet, the XOR of the unknown edges' indices is that edge's
+    /// index.
     struct Side {
-      size_t Unknown = 0, Indices = 0;
-      uint64_t Sum = 0;
+      size_t UnknownEdges = 0, UnknownIndexXor = 0;
+      uint64_t KnownSum = 0;
     } In, Out;
   };
 
-  explicit LaneFlow(const CountedFunction &Own);
+  explicit LaneFlow(const CountedFunction &Function);
 
   std::vector<Node> Nodes;
   std::vector<Edge> Edges;
 
 private:
-  void connect(uint32_t From, ProfiledBlock::Edge Way);
-  void settle(const Node::Side &Side, Node &Own);
+  void connect(uint32_t From, ProfiledBlock::Edge Successor);
+  void solve(const Node::Side &Side, Node &Block);
 
   std::vector<uint32_t> Pending;
 };
 
 } // namespace
 
-void LaneFlow::connect(uint32_t From, ProfiledBlock::Edge Way) {
-  for (Node::Side *Side : {&Nodes[From].Out, &Nodes[Way.To].In}) {
-    ++Side->Unknown;
-    Side->Indices ^= Edges.size();
+void LaneFlow::connect(uint32_t From, ProfiledBlock::Edge Successor) {
+  for (Node::Side *Side : {&Nodes[From].Out, &Nodes[Successor.To].In}) {
+    ++Side->UnknownEdges;
+    Side->UnknownIndexXor ^= Edges.size();
   }
-  Edges.push_back({From, Way, std::nullopt});
+  Edges.push_back({From, Successor, std::nullopt});
 }
 
-void LaneFlow::settle(const Node::Side &Side, Node &Own) {
-  if (!Own.Count && !Side.Unknown)
-    Own.Count = Side.Sum;
-  if (!Own.Count || Side.Unknown != 1)
+void LaneFlow::solve(const Node::Side &Side, Node &Block) {
+  if (!Block.Count && !Side.UnknownEdges)
+    Block.Count = Side.KnownSum;
+  if (!Block.Count || Side.UnknownEdges != 1)
     return;
-  size_t Index = Side.Indices;
+  size_t Index = Side.UnknownIndexXor;
   // A wave that ends early leaves the sums unequal.
-  uint64_t Rest = *Own.Count - std::min(*Own.Count, Side.Sum);
+  uint64_t Remainder = *Block.Count - std::min(*Block.Count, Side.KnownSum);
   Edge &Last = Edges[Index];
-  Last.Count = Rest;
-  for (Node::Side *End : {&Nodes[Last.From].Out, &Nodes[Last.Way.To].In})
-    *End = {End->Unknown - 1, End->Indices ^ Index,
-            SaturatingAdd(End->Sum, Rest)};
-  Pending.insert(Pending.end(), {Last.From, Last.Way.To});
+  Last.Count = Remainder;
+  for (Node::Side *End : {&Nodes[Last.From].Out, &Nodes[Last.Successor.To].In})
+    *End = {End->UnknownEdges - 1, End->UnknownIndexXor ^ Index,
+            SaturatingAdd(End->KnownSum, Remainder)};
+  Pending.insert(Pending.end(), {Last.From, Last.Successor.To});
 }
 
-LaneFlow::LaneFlow(const CountedFunction &Own)
-    : Nodes(Own.Shape.Blocks.size() + 1) {
-  uint32_t Outside = Own.Shape.Blocks.size();
+LaneFlow::LaneFlow(const CountedFunction &Function)
+    : Nodes(Function.Layout.Blocks.size() + 1) {
+  uint32_t Outside = Function.Layout.Blocks.size();
   connect(Outside, {0});
-  for (auto [Index, Block] : enumerate(Own.Shape.Blocks)) {
+  for (auto [Index, Block] : enumerate(Function.Layout.Blocks)) {
     for (ProfiledBlock::Edge Next : Block.Successors)
       connect(Index, Next);
     if (Block.Successors.empty())
       connect(Index, {Outside});
     if (Block.Counter)
-      Nodes[Index].Count = Own.lanes(Block.Counter - 1);
+      Nodes[Index].Count = Function.lanes(Block.Counter - 1);
     Pending.push_back(Index);
   }
   while (!Pending.empty()) {
     Node &Next = Nodes[Pending.back()];
     Pending.pop_back();
     for (const Node::Side *Side : {&Next.In, &Next.Out, &Next.In})
-      settle(*Side, Next);
+      solve(*Side, Next);
   }
 }
 
-void Feedback::add(const CountedFunction &Own) {
-  LaneFlow Flow(Own);
+void Feedback::add(const CountedFunction &Function) {
+  LaneFlow Flow(Function);
   std::map<uint32_t, uint64_t> Returns, Skips;
   for (const LaneFlow::Edge &Edge : Flow.Edges)
-    if (Edge.Way.IsBack || Edge.Way.SkipsBody) {
-      uint64_t &Sum = Edge.Way.IsBack ? Returns[Edge.Way.To] : Skips[Edge.From];
+    if (Edge.Successor.IsBack || Edge.Successor.SkipsBody) {
+      uint64_t &Sum =
+          Edge.Successor.IsBack ? Returns[Edge.Successor.To] : Skips[Edge.From];
       Sum = SaturatingAdd(Sum, Edge.Count.value_or(0));
     }
-  for (auto [Index, Block] : enumerate(Own.Shape.Blocks)) {
+  for (auto [Index, Block] : enumerate(Function.Layout.Blocks)) {
     uint64_t Count = Flow.Nodes[Index].Count.value_or(0);
     if (Count)
-      Blocks.push_back({Own.frameOf(Block.Begin), Count,
-                        Block.Counter ? std::optional(Own.counter(
+      Blocks.push_back({Function.frameOf(Block.Begin), Count,
+                        Block.Counter ? std::optional(Function.counter(
                                             Block.Counter - 1, FullLanes))
                                       : std::nullopt});
     if (auto Back = Returns.find(Index);
         Back != Returns.end() && Count > Back->second)
-      Loops.push_back({Own.frameOf(Block.Begin),
+      Loops.push_back({Function.frameOf(Block.Begin),
                        Count - std::min(Count, Skips[Index]),
                        Count - Back->second});
     Switches += Count && !Block.Branch && Block.Successors.size() > 1;
     if (!Block.Branch)
       continue;
     uint32_t Number = Block.Branch - 1;
-    Branch Waves{Own.frameOf(Block.End.Line ? Block.End : Block.Begin),
-                 Own.branch(Number, AllTrue), Own.branch(Number, AllFalse),
-                 Own.branch(Number, Split)};
+    Branch Waves{Function.frameOf(Block.End.Line ? Block.End : Block.Begin),
+                 Function.branch(Number, AllTrue),
+                 Function.branch(Number, AllFalse),
+                 Function.branch(Number, Split)};
     if (Waves.AllTrue || Waves.AllFalse || Waves.Split)
       Branches.push_back(std::move(Waves));
   }
 }
 
-void Feedback::add(const DispatchProfile &Data) {
+void Feedback::add(const DispatchProfile &Profile) {
   IsFromTrace = true;
   // A block is listed at its first instruction that has a line.
   bool IsListed = false;
   const InstructionProfile *Last = nullptr;
-  for (const InstructionProfile &Row : make_second_range(Data.Instructions)) {
-    if (!Row.Code || !Row.Code->Function)
+  for (const InstructionProfile &Row :
+       make_second_range(Profile.Instructions)) {
+    if (!Row.Inst || !Row.Inst->Function)
       continue;
-    IsListed &= Last && Last->Code->Function == Row.Code->Function &&
-                Last->Runs == Row.Runs &&
-                Last->Code->Kind != InstKind::Branch &&
-                !Row.Code->Function->Nodes[Row.Code->Index].IsTarget;
+    IsListed &= Last && Last->Inst->Function == Row.Inst->Function &&
+                Last->Executions == Row.Executions &&
+                Last->Inst->Kind != InstKind::Branch &&
+                !Row.Inst->Function->Nodes[Row.Inst->Index].IsTarget;
     Last = &Row;
-    if (SourceFrame Line = Data.Model->lineOf(Row.Code->Where);
+    if (SourceFrame Line = Profile.Model->lineOf(Row.Inst->Where);
         Line.Line && !std::exchange(IsListed, true))
-      Blocks.push_back({std::move(Line), Row.Runs, std::nullopt});
+      Blocks.push_back({std::move(Line), Row.Executions, std::nullopt});
   }
-  for (const LoopSummary &Own : summarizeLoops(Data))
-    if (Own.Tally->Trips.count())
-      Loops.push_back(
-          {Own.Line, Own.Tally->Iterations, Own.Tally->Trips.count()});
-}
-
-template <typename Row>
-static void rankBy(std::vector<Row> &Rows, uint64_t Row::*Count) {
-  std::multimap<uint64_t, Row, std::greater<>> InOrder;
-  for (Row &Own : Rows)
-    InOrder.emplace(Own.*Count, std::move(Own));
-  for (auto [To, From] : zip(Rows, InOrder))
-    To = std::move(From.second);
+  for (const LoopSummary &Summary : summarizeLoops(Profile))
+    if (Summary.Tally->Trips.count())
+      Loops.push_back({Summary.Line, Summary.Tally->Iterations,
+                       Summary.Tally->Trips.count()});
 }
 
 void Feedback::rank() {

@@ -8,39 +8,41 @@
 
 namespace sqtt {
 
-/// Each list has the largest count first.
+/// The hot blocks, loops and divergent branches of a profile. After rank(),
+/// each list has the largest count first.
 struct Feedback {
   struct Block {
-    SourceFrame Where;
+    SourceFrame Line;
     uint64_t Count = 0;
-    /// Of the count, the lanes in full waves; only where a counter stands.
+    /// How many of the counted lanes ran in full waves. It is known only for a
+    /// block that has its own counter.
     std::optional<uint64_t> InFullWaves;
   };
   struct Loop {
-    SourceFrame Where;
-    /// The runs of its body, and the times that it was reached from outside.
+    SourceFrame Line;
+    /// How often the body ran, and how often the loop was entered from outside.
     uint64_t Iterations = 0, Entries = 0;
   };
-  /// In waves.
+  /// Counts the waves in which all lanes went one way, and those that diverged.
   struct Branch {
-    SourceFrame Where;
+    SourceFrame Line;
     uint64_t AllTrue = 0, AllFalse = 0, Split = 0;
   };
 
-  /// Blocks and loops count lanes in counters, and waves in traces, which tell
-  /// nothing of branches.
+  /// Counter dumps count lanes for blocks and loops. Traces count waves, and
+  /// say nothing about branches.
   bool IsFromTrace = false;
   std::vector<Block> Blocks;
   std::vector<Loop> Loops;
-  /// By their splits. Those that were proved uniform, or never ran, are left
-  /// out.
+  /// These are ranked by Split. Branches that were proved uniform, or never
+  /// ran, are left out.
   std::vector<Branch> Branches;
 
-  /// Those that ran. They have no cells.
+  /// The number of switches that ran. Their divergence is not counted.
   uint64_t Switches = 0;
 
-  void add(const CountedFunction &Own);
-  void add(const DispatchProfile &Data);
+  void add(const CountedFunction &Function);
+  void add(const DispatchProfile &Profile);
   void rank();
 };
 

@@ -23,9 +23,9 @@ void sqtt::printFeedbackText(raw_ostream &OS, const Feedback &Data,
     TextTable Rows(std::move(Columns));
     for (const auto &Own : ArrayRef(All).take_front(Style.Top)) {
       std::vector<std::string> Row = Cells(Own);
-      Row.insert(Row.end(), {Own.Where.File.empty() ? "(no line)"
-                                                    : briefLocation(Own.Where),
-                             Own.Where.Function});
+      Row.insert(Row.end(),
+                 {Own.Line.File.empty() ? "(no line)" : briefLocation(Own.Line),
+                  Own.Line.Function});
       Rows.add(std::move(Row));
     }
     printTable(OS, Rows, Style.Width);
@@ -68,8 +68,8 @@ json::Object sqtt::toJson(const Feedback &Data, size_t Top) {
   auto List = [&](const auto &All, auto Fields) {
     return jsonArray(ArrayRef(All).take_front(Top), [&](const auto &Own) {
       json::Object Row = Fields(Own);
-      Row["source"] = toJson(Own.Where);
-      Row["function"] = textOrNull(Own.Where.Function);
+      Row["source"] = toJson(Own.Line);
+      Row["function"] = textOrNull(Own.Line.Function);
       return Row;
     });
   };

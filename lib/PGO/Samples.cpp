@@ -19,26 +19,31 @@ static LineLocation keyOf(const SourceFrame &Frame) {
       DILocation::getBaseDiscriminatorFromDiscriminator(Frame.Discriminator)};
 }
 
-/// A jump to the first instruction that ran is no entry. That need not be the
-/// first of all: the hardware may skip a kernel's loads of its arguments.
-static uint64_t entriesOf(const DispatchProfile &Data,
+/// Returns how often the function was entered: the executions of the first
+/// instruction that ran, less the jumps back to it. That instruction need not
+/// be the function's first, since the hardware may skip a kernel's loads of its
+/// arguments.
+static uint64_t entriesOf(const DispatchProfile &Profile,
                           const ControlFlow &Function) {
-  const auto First = find_if(Function.Nodes, [&](const ControlFlow::Node &Own) {
-    return Own.Info.Class != InstClass::Silent && Data.at(Own.Where).Runs;
-  });
+  const auto First =
+      find_if(Function.Nodes, [&](const ControlFlow::Node &Node) {
+        return Node.Info.Class != InstClass::Silent &&
+               Profile.at(Node.Where).Executions;
+      });
   if (First == Function.Nodes.end())
     return 0;
-  uint64_t Entries = Data.at(First->Where).Runs;
-  for (const ControlFlow::Node &Own : Function.Nodes)
-    if (Own.Target && *Own.Target <= First - Function.Nodes.begin())
-      Entries -= std::min(Entries, Data.at(Own.Where).Taken);
+  uint64_t Entries = Profile.at(First->Where).Executions;
+  for (const ControlFlow::Node &Node : Function.Nodes)
+    if (Node.Target && *Node.Target <= First - Function.Nodes.begin())
+      Entries -= std::min(Entries, Profile.at(Node.Where).Taken);
   return Entries;
 }
 
-static Error lacks(const DispatchProfile &Data, Pc Where, const Twine &What) {
+static Error missingDebugInfo(const DispatchProfile &Profile, Pc PC,
+                              const Twine &Problem) {
   return createFileError(
-      Data.Model->capture().code().originOf(Where),
-      createStringError(What +
+      Profile.Model->capture().code().originOf(PC),
+      createStringError(Problem +
                         ". Clang gives all of it with -gline-tables-only "
                         "-fdebug-info-for-profiling"));
 }
@@ -50,41 +55,42 @@ static void assumeDeclarations(std::vector<SourceFrame> &Frames,
     if (!Frame.FunctionLine && Frame.Symbol == Entry.Symbol)
       Frame.FunctionLine = Entry.Line;
   Frames.erase(Frames.begin(),
-               find_if(reverse(Frames), [](const SourceFrame &Own) {
-                 return !Own.FunctionLine;
+               find_if(reverse(Frames), [](const SourceFrame &Frame) {
+                 return !Frame.FunctionLine;
                }).base());
 }
 
-Error SampleProfile::addFunction(const DispatchProfile &Data,
+Error SampleProfile::addFunction(const DispatchProfile &Profile,
                                  const ControlFlow &Function) {
-  Program &Code = Data.Model->capture().code();
+  Program &Code = Profile.Model->capture().code();
   Pc Begin = Function.Nodes.front().Where;
   const CodeObject *Object = Code.objectOf(Begin);
   // Line tables alone name no function into which nothing was inlined.
   std::string Symbol =
       Object ? Object->functionAt(Begin.Address).value_or(FunctionRange()).Name
              : "";
-  auto FramesOf = [&](Pc Where) {
-    std::vector<SourceFrame> Frames = Code.frames(Where);
+  auto FramesOf = [&](Pc PC) {
+    std::vector<SourceFrame> Frames = Code.frames(PC);
     if (!Frames.empty() && Frames.back().Symbol.empty())
       Frames.back().Symbol = Frames.back().Function = Symbol;
     return Frames;
   };
   std::vector<SourceFrame> AtEntry = FramesOf(Begin);
-  // The names and keys from the function inwards, and the most executions.
+  // For each inline path, from the function inwards, the most executions of any
+  // of its instructions.
   std::map<std::vector<std::pair<StringRef, LineLocation>>, uint64_t> Counts;
-  for (const ControlFlow::Node &Own : Function.Nodes) {
-    const InstructionProfile &Row = Data.at(Own.Where);
+  for (const ControlFlow::Node &Node : Function.Nodes) {
+    const InstructionProfile &Row = Profile.at(Node.Where);
     // These may run without leaving a record.
-    if (!Row.Runs &&
+    if (!Row.Executions &&
         is_contained({InstClass::Silent, InstClass::End, InstClass::Padding},
-                     Own.Info.Class))
+                     Node.Info.Class))
       continue;
-    std::vector<SourceFrame> Frames = FramesOf(Own.Where);
+    std::vector<SourceFrame> Frames = FramesOf(Node.Where);
     if (AssumesDeclarations && !AtEntry.empty())
       assumeDeclarations(Frames, AtEntry.back());
     if (Frames.empty() || !Frames.front().Line) {
-      WithoutLine += Row.Spent.Hits;
+      RecordsWithoutLine += Row.WaveCost.Hits;
       continue;
     }
     std::vector<std::pair<StringRef, LineLocation>> Path;
@@ -94,56 +100,59 @@ Error SampleProfile::addFunction(const DispatchProfile &Data,
         continue;
       }
       if (!Object)
-        return lacks(Data, Begin,
-                     "a listing has no declaration lines; give the code object "
-                     "with --code-object");
-      return lacks(
-          Data, Begin,
+        return missingDebugInfo(
+            Profile, Begin,
+            "a listing has no declaration lines; give the code object "
+            "with --code-object");
+      return missingDebugInfo(
+          Profile, Begin,
           "its debug information has line tables, but not the line at which '" +
               (Frame.Function.empty() ? toString(Begin) : Frame.Function) +
               "' is declared (DW_AT_decl_line), from which a sample profile "
               "counts lines. --assume-declarations goes on without it, as "
               "Triton's code needs");
     }
-    uint64_t &Most = Counts[Path];
-    Most = std::max(Most, Row.Runs *
-                              DILocation::getDuplicationFactorFromDiscriminator(
-                                  Frames.front().Discriminator));
-    Counted += Row.Spent.Hits;
+    uint64_t &MaxCount = Counts[Path];
+    MaxCount = std::max(MaxCount,
+                        Row.Executions *
+                            DILocation::getDuplicationFactorFromDiscriminator(
+                                Frames.front().Discriminator));
+    CountedRecords += Row.WaveCost.Hits;
   }
 
   for (const auto &[Path, Count] : Counts) {
-    FunctionSamples *In = &Functions.create(SampleContext(Path.front().first));
+    FunctionSamples *Samples =
+        &Functions.create(SampleContext(Path.front().first));
     for (size_t Depth = 1; Depth < Path.size(); ++Depth) {
-      In->addTotalSamples(Count);
-      In = &In->functionSamplesAt(
+      Samples->addTotalSamples(Count);
+      Samples = &Samples->functionSamplesAt(
           Path[Depth - 1].second)[FunctionId(Path[Depth].first)];
-      In->setFunction(FunctionId(Path[Depth].first));
+      Samples->setFunction(FunctionId(Path[Depth].first));
     }
-    In->addTotalSamples(Count);
-    In->addBodySamples(Path.back().second.LineOffset,
-                       Path.back().second.Discriminator, Count);
+    Samples->addTotalSamples(Count);
+    Samples->addBodySamples(Path.back().second.LineOffset,
+                            Path.back().second.Discriminator, Count);
   }
   if (!Counts.empty())
     Functions.create(SampleContext(Counts.begin()->first.front().first))
-        .addHeadSamples(entriesOf(Data, Function));
+        .addHeadSamples(entriesOf(Profile, Function));
   return Error::success();
 }
 
-Error SampleProfile::add(const DispatchProfile &Data) {
-  SetVector<const ControlFlow *> Ran;
-  for (const InstructionProfile &Row : make_second_range(Data.Instructions))
-    if (Row.Code && Row.Code->Function)
-      Ran.insert(Row.Code->Function);
+Error SampleProfile::add(const DispatchProfile &Profile) {
+  SetVector<const ControlFlow *> Executed;
+  for (const InstructionProfile &Row : make_second_range(Profile.Instructions))
+    if (Row.Inst && Row.Inst->Function)
+      Executed.insert(Row.Inst->Function);
     else
-      WithoutPc += Row.Spent.Hits;
-  for (const ControlFlow *Function : Ran)
-    if (Error Why = addFunction(Data, *Function))
-      return Why;
+      RecordsWithoutPc += Row.WaveCost.Hits;
+  for (const ControlFlow *Function : Executed)
+    if (Error Err = addFunction(Profile, *Function))
+      return Err;
   return Error::success();
 }
 
-// LLVM's writer seeks in a file.
+// LLVM's writer needs to seek, so it writes to a temporary file first.
 Error SampleProfile::write(raw_ostream &OS) const {
   SmallString<128> Path;
   if (std::error_code Status =

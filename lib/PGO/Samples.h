@@ -9,7 +9,7 @@
 
 namespace sqtt {
 
-/// Counts are executions by a wave.
+/// A sample profile in which one sample is one execution by a wave.
 class SampleProfile {
 public:
   /// With \p AssumesDeclarations, a function without a declaration line is
@@ -18,16 +18,16 @@ public:
       : AssumesDeclarations(AssumesDeclarations) {}
 
   /// The error says what the debug information lacks.
-  llvm::Error add(const DispatchProfile &Data);
-  /// In LLVM's extensible binary format.
+  llvm::Error add(const DispatchProfile &Profile);
+  /// Writes the profile in LLVM's extensible binary format.
   llvm::Error write(llvm::raw_ostream &OS) const;
 
-  /// Records of instructions: those that count, and those left out for want of
-  /// a pc or a line.
-  uint64_t Counted = 0, WithoutPc = 0, WithoutLine = 0;
+  /// The instruction records that were counted, and those left out because they
+  /// have no pc or no line.
+  uint64_t CountedRecords = 0, RecordsWithoutPc = 0, RecordsWithoutLine = 0;
 
 private:
-  llvm::Error addFunction(const DispatchProfile &Data,
+  llvm::Error addFunction(const DispatchProfile &Profile,
                           const ControlFlow &Function);
 
   bool AssumesDeclarations;

@@ -208,7 +208,7 @@ static void readInstructions(const DispatchSelection &Chosen,
   InstructionCollector Collector(Sink);
   for (const DispatchFiles &Files : Chosen.Dispatches) {
     auto Code = std::make_shared<CodeLabels>(Files, Chosen.Options);
-    Sink.Finish(decodeDispatch(Code->TheCapture, Chosen.Waves,
+    Sink.Finish(decodeDispatch(Code->TheCapture, Chosen.Decode,
                                [&](size_t Engine) -> EngineConsumer & {
                                  return Collector.begin(Code, Engine);
                                }));

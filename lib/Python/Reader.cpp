@@ -11,7 +11,7 @@ Reader::Reader(DispatchSelection Given, const TraceTable &Table,
                size_t BatchRows)
     : Table(Table), Chosen(std::move(Given)), BatchRows(BatchRows) {
   Chosen.Options.Stop = Stop;
-  Chosen.Waves.InOrder = true;
+  Chosen.Decode.IsSequential = true;
 }
 
 std::shared_ptr<Reader> Reader::create(DispatchSelection Chosen,

@@ -110,7 +110,7 @@ static void readWaves(const DispatchSelection &Chosen, const RowSink &Sink) {
     Capture TheCapture(Files, Chosen.Options);
     WaveCollector Collector(TheCapture, Out);
     Sink.Finish(decodeDispatch(
-        TheCapture, Chosen.Waves, [&](size_t Engine) -> EngineConsumer & {
+        TheCapture, Chosen.Decode, [&](size_t Engine) -> EngineConsumer & {
           Collector.Engine = Files.Engines[Engine].Number;
           return Collector;
         }));
@@ -124,9 +124,9 @@ static void readMarkers(const DispatchSelection &Chosen, const RowSink &Sink) {
     Capture TheCapture(Files, Chosen.Options);
     std::deque<MarkerCollector> Collectors;
     for (size_t Engine = 0; Engine < Files.Engines.size(); ++Engine)
-      Collectors.emplace_back(TheCapture, Engine, Chosen.Waves, Out);
+      Collectors.emplace_back(TheCapture, Engine, Chosen.Decode, Out);
     MarkerTotals Totals;
-    Sink.Finish(surveyMarkers(TheCapture, Chosen.Waves, Collectors, Totals));
+    Sink.Finish(decodeMarkers(TheCapture, Chosen.Decode, Collectors, Totals));
   }
   Out.flush();
 }

@@ -49,7 +49,6 @@ sqtt_add_library(TraceAnalysis
   Stalls/Causes.cpp
   Stalls/DispatchProfile.cpp
   Stalls/EngineProfiler.cpp
-  Stalls/HiddenLatency.cpp
   Stalls/LoopReport.cpp
   Stalls/LoopTracker.cpp
   Stalls/Loops.cpp

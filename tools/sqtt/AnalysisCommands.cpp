@@ -11,11 +11,11 @@ using namespace sqtt;
 
 static Error show(const ProfileReport &Report,
                   std::initializer_list<bool ProfileOptions::*> Parts,
-                  const CaptureNames &Names = namesFromFlags()) {
+                  const CaptureSelector &Names = namesFromFlags()) {
   Expected<Selection> Chosen = Selection::from(Names);
   if (!Chosen)
     return Chosen.takeError();
-  ProfileOptions Options{Chosen->Waves, Chosen->Part};
+  ProfileOptions Options{Chosen->Decode, Chosen->Part};
   for (bool ProfileOptions::*Part : Parts)
     Options.*Part = true;
   Expected<SourceOptions> Sources = sourcesFromFlags();
@@ -27,7 +27,7 @@ static Error show(const ProfileReport &Report,
   raw_string_ostream OS(Text);
   json::Array Dispatches;
   cantFail(Chosen->forEach(
-      Options.Part.Scope.empty() ? 1 : 2, [&](Capture &TheCapture) {
+      Options.TheSlice.Scope.empty() ? 1 : 2, [&](Capture &TheCapture) {
         DispatchProfile Data = profileDispatch(TheCapture, Options);
         if (commands().AsJson) {
           json::Object Own = toJson(Data);
@@ -45,10 +45,10 @@ static Error show(const ProfileReport &Report,
 }
 
 constexpr std::initializer_list<bool ProfileOptions::*> AllParts = {
-    &ProfileOptions::Loops, &ProfileOptions::Waits, &ProfileOptions::Barriers,
-    &ProfileOptions::Occupancy};
+    &ProfileOptions::TrackLoops, &ProfileOptions::TrackWaits,
+    &ProfileOptions::TrackBarriers, &ProfileOptions::TrackOccupancy};
 
-Error sqtt::runSummary(const CaptureNames &Names) {
+Error sqtt::runSummary(const CaptureSelector &Names) {
   return show(SummaryReport, AllParts, Names);
 }
 
@@ -58,11 +58,11 @@ Error sqtt::runAnalysis() {
   if (All.Annotate)
     return show(ListingReport, {});
   if (All.Loops)
-    return show(LoopReport, {&Part::Loops, &Part::Waits});
+    return show(LoopReport, {&Part::TrackLoops, &Part::TrackWaits});
   if (All.Waits)
-    return show(WaitReport, {&Part::Waits});
+    return show(WaitReport, {&Part::TrackWaits});
   if (All.Barriers)
-    return show(BarrierReport, {&Part::Barriers});
+    return show(BarrierReport, {&Part::TrackBarriers});
   if (All.Advise)
     return show(AdviceReport, AllParts);
   return runSummary(namesFromFlags());

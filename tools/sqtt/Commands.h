@@ -8,7 +8,7 @@
 
 namespace sqtt {
 
-struct CaptureNames;
+struct CaptureSelector;
 
 /// Flags register themselves as the program starts, so these are made on first
 /// use.
@@ -79,7 +79,7 @@ llvm::Error runMemory();
 llvm::Error runOccupancy();
 /// The summary, annotate, loops, waits, barriers or advise.
 llvm::Error runAnalysis();
-llvm::Error runSummary(const CaptureNames &Names);
+llvm::Error runSummary(const CaptureSelector &Names);
 /// Sets \p Status if the limit of --fail-above is passed.
 llvm::Error runDiff(int &Status);
 llvm::Error runReport();

@@ -36,16 +36,16 @@ static cl::list<std::string>
 
 /// Adds the capture to \p Out too, if a report is wanted.
 static Expected<ProfileSnapshot> digest(Selection &Chosen,
-                                        const CaptureNames &Names,
+                                        const CaptureSelector &Names,
                                         std::optional<Report> &Out) {
   if (Error Why = Chosen.requireOne())
     return createFileError(Names.Paths.front(), std::move(Why));
-  ProfileOptions Options{Chosen.Waves, Chosen.Part};
+  ProfileOptions Options{Chosen.Decode, Chosen.Part};
   if (Out)
-    Options = Report::profileOptions(Chosen.Waves, Chosen.Part);
-  Options.Loops = Options.Waits = Options.Spreads = true;
+    Options = Report::profileOptions(Chosen.Decode, Chosen.Part);
+  Options.TrackLoops = Options.TrackWaits = Options.TrackVariance = true;
   std::vector<ProfileSnapshot> Only;
-  unsigned Passes = 1 + !Options.Part.Scope.empty() + Out.has_value();
+  unsigned Passes = 1 + !Options.TheSlice.Scope.empty() + Out.has_value();
   if (Error Why = Chosen.forEach(Passes, [&](Capture &TheCapture) -> Error {
         DispatchProfile Data = profileDispatch(TheCapture, Options);
         Only.emplace_back(Data);
@@ -63,7 +63,7 @@ static Expected<ProfileSnapshot> digest(Selection &Chosen,
 }
 
 Error sqtt::runDiff(int &Status) {
-  CaptureNames First = namesFromFlags(), Second = First;
+  CaptureSelector First = namesFromFlags(), Second = First;
   if (First.Paths.size() != 2)
     return createStringError("diff takes two captures: one from before a "
                              "change, and one from after it");
@@ -119,9 +119,10 @@ Error sqtt::runDiff(int &Status) {
     return createFileError(
         (Before->Info.IsIncomplete ? First : Second).Paths.front(),
         createStringError("data was lost, so --fail-above cannot judge it"));
-  const Change &Verdict = Result.verdict();
+  const CycleChange &Verdict = Result.verdict();
   if (double Percent = 100 * Verdict.difference() / Verdict.Before;
-      FailAbove.getNumOccurrences() && Verdict.isReal() && Percent > Limit) {
+      FailAbove.getNumOccurrences() && Verdict.isSignificant() &&
+      Percent > Limit) {
     WithColor::error(errs(), "sqtt")
         << formatv("the second capture takes {0:f1}% more cycles, and the "
                    "limit is {1:f1}%\n",

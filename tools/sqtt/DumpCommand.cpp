@@ -73,7 +73,7 @@ Error sqtt::runDump() {
     return Chosen.takeError();
   if (Error Why = Chosen->requireOne())
     return Why;
-  Options.Waves = Chosen->Waves;
+  Options.Waves = Chosen->Decode;
   // On a terminal the dump itself shows the progress.
   return Chosen->forEach(outs().is_displayed() ? 0 : 1,
                          [&](Capture &TheCapture) {

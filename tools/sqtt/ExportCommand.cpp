@@ -72,7 +72,7 @@ static Error exportFolded(Selection &Chosen) {
   FoldedStacks Stacks;
   if (Error Why = Chosen.forEach(1, [&](Capture &TheCapture) {
         ScopeProfile Data =
-            profileScopes(TheCapture, {Chosen.Waves, /*WithDetail=*/false});
+            profileScopes(TheCapture, {Chosen.Decode, /*WithDetail=*/false});
         printDiagnosticsToStderr(Data.Info);
         Stacks.add(Data);
         return Error::success();
@@ -96,7 +96,7 @@ static Error refuseLinksBelowOutput(StringRef Path) {
 
 // Several dispatches get a folder each, named as rocprofv3 names them.
 static Error exportViewer(Selection &Chosen) {
-  ViewerJob Job{Chosen.Waves, {}, Chosen.guardInputs()};
+  ViewerJob Job{Chosen.Decode, {}, Chosen.guardInputs()};
   if (Error Why = sourcesFromFlags().moveInto(Job.Sources))
     return Why;
   std::set<std::string> Taken;
@@ -151,7 +151,7 @@ static Error writePerfetto(raw_ostream &OS, Selection &Chosen,
   if (OS.is_displayed())
     return createStringError("--format=perfetto is binary, and not for a "
                              "terminal; name a file with -o");
-  Options.Waves = Chosen.Waves;
+  Options.Waves = Chosen.Decode;
   PerfettoTrace Trace(OS, Options, Chosen.size());
   if (Error Why = Chosen.forEach(2, [&](Capture &TheCapture) {
         printDiagnosticsToStderr(Trace.add(TheCapture));
@@ -194,6 +194,6 @@ Error sqtt::runExport() {
   if (Error Why = Chosen->requireOne())
     return Why;
   return Chosen->forEach(1, [&](Capture &TheCapture) {
-    return exportCsv(TheCapture, Chosen->Waves);
+    return exportCsv(TheCapture, Chosen->Decode);
   });
 }

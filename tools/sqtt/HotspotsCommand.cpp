@@ -24,15 +24,13 @@ static EnumSetFlag<Ranking> By(
     cl::sub(commands().Hotspots), cl::cat(commands().Options));
 
 namespace {
-enum Exposing : uint8_t { Show, Rank, Skip, AsAmd };
+enum Exposing : uint8_t { Show, Rank, Skip };
 } // namespace
 static EnumFlag<Exposing> Exposed(
     "exposed", cl::init(Show), cl::desc("What to do with exposed cycles"),
     cl::values(clEnumValN(Show, "show", "Show them (the default)"),
                clEnumValN(Rank, "rank", "Rank by them"),
-               clEnumValN(Skip, "skip", "Leave them out, which is faster"),
-               clEnumValN(AsAmd, "amd",
-                          "Show those that AMD's viewer does not call hidden")),
+               clEnumValN(Skip, "skip", "Leave them out, which is faster")),
     cl::sub(commands().Hotspots), cl::cat(commands().Options));
 
 Error sqtt::runHotspots() {
@@ -40,10 +38,9 @@ Error sqtt::runHotspots() {
   if (!Chosen)
     return Chosen.takeError();
   bool AsJson = commands().AsJson;
-  HotspotOptions Options{{Chosen->Waves, Chosen->Part, Exposed != Skip},
+  HotspotOptions Options{{Chosen->Decode, Chosen->Part, Exposed != Skip},
                          Exposed == Rank};
-  Options.Top = topRows();
-  Options.Pass.ExposedAsAmd = Exposed == AsAmd;
+  Options.MaxRows = topRows();
   Rankings Shown{true, true, true, AsJson, AsJson, /*LoopsIfNeeded=*/true};
   if (By.getBits())
     Shown = {By.isSet(ByCategory), By.isSet(ByInstruction), By.isSet(ByLine),

@@ -16,7 +16,7 @@ Error sqtt::runInfo() {
   Expected<Selection> Chosen = Selection::fromFlags();
   if (!Chosen)
     return Chosen.takeError();
-  HealthOptions Options{Chosen->Waves};
+  HealthOptions Options{Chosen->Decode};
   if (StitchAll)
     Options.SampleRecords = UINT64_MAX;
   std::vector<CaptureHealth> Results;

@@ -18,7 +18,7 @@ Error sqtt::runMarkers() {
     return Chosen.takeError();
   std::vector<ScopeProfile> Results;
   cantFail(Chosen->forEach(1, [&](Capture &TheCapture) {
-    Results.push_back(profileScopes(TheCapture, {Chosen->Waves, !NoDetail}));
+    Results.push_back(profileScopes(TheCapture, {Chosen->Decode, !NoDetail}));
     return Error::success();
   }));
   return Chosen->print([&](raw_ostream &OS) {

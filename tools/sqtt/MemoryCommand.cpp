@@ -41,7 +41,7 @@ Error sqtt::runMemory() {
   std::vector<MemoryUse> Results;
   cantFail(Chosen->forEach(1, [&](Capture &TheCapture) {
     Results.push_back(
-        measureMemoryUse(TheCapture, {Chosen->Waves, AssumedWidth}));
+        measureMemoryUse(TheCapture, {Chosen->Decode, AssumedWidth}));
     return Error::success();
   }));
   return Chosen->print([&](raw_ostream &OS) {

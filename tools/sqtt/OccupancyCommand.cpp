@@ -14,10 +14,10 @@ Error sqtt::runOccupancy() {
   if (Chosen->Part.Wave || !Chosen->Part.Scope.empty())
     return createStringError("occupancy counts all the waves of a SIMD, so it "
                              "takes neither --wave nor --scope");
-  std::vector<OccupancySurvey> Results;
+  std::vector<DispatchOccupancy> Results;
   cantFail(Chosen->forEach(1, [&](Capture &TheCapture) {
     Results.push_back(
-        measureOccupancy(TheCapture, Chosen->Waves, Chosen->Part));
+        measureOccupancy(TheCapture, Chosen->Decode, Chosen->Part));
     return Error::success();
   }));
   return Chosen->print([&](raw_ostream &OS) {

@@ -90,7 +90,7 @@ static Error convertCaptures(Outcome &Out) {
     return Why;
   if (Error Why = Chosen->checkNotEmpty())
     return Why;
-  ProfileOptions Options{Chosen->Waves, {}, /*Exposed=*/false, /*Loops=*/true};
+  ProfileOptions Options{Chosen->Decode, {}, /*Exposed=*/false, /*Loops=*/true};
   SampleProfile Samples(AssumeDeclarations);
   uint64_t Waves = 0;
   bool HasDamagedLines = false;
@@ -103,23 +103,23 @@ static Error convertCaptures(Outcome &Out) {
         return Samples.add(Data);
       }))
     return Why;
-  if (!Samples.Counted)
+  if (!Samples.CountedRecords)
     return createFileError(
         namesFromFlags().Paths.front(),
         createStringError(HasDamagedLines ? "its debug information is damaged"
-                          : Samples.WithoutLine
+                          : Samples.RecordsWithoutLine
                               ? "its code has no line tables. Compile with "
                                 "-gline-tables-only -fdebug-info-for-profiling"
                               : "it has no traced instruction with a pc"));
   Out.Heading = formatv("Samples from {0}: {1}. Left out: {2:N} without a pc, "
                         "and {3:N} without a line.",
                         counted(Waves, "traced wave"),
-                        counted(Samples.Counted, "instruction"),
-                        Samples.WithoutPc, Samples.WithoutLine);
+                        counted(Samples.CountedRecords, "instruction"),
+                        Samples.RecordsWithoutPc, Samples.RecordsWithoutLine);
   Out.Fields = json::Object{{"waves_covered", Waves},
-                            {"instruction_records", Samples.Counted},
-                            {"without_pc", Samples.WithoutPc},
-                            {"without_line", Samples.WithoutLine}};
+                            {"instruction_records", Samples.CountedRecords},
+                            {"without_pc", Samples.RecordsWithoutPc},
+                            {"without_line", Samples.RecordsWithoutLine}};
   Out.Advice =
       "Compile as before, with the plugin and SQTT_PROFILE_USE=" + OutputPath +
       ", or with -Xclang -fprofile-sample-use=" + OutputPath +

@@ -127,8 +127,8 @@ static Expected<Rocprofv3> profilerFromFlags(const char *Argv0) {
   return Found;
 }
 
-static CaptureNames namesOf(const CaptureFolder &Folder) {
-  CaptureNames Names;
+static CaptureSelector namesOf(const CaptureFolder &Folder) {
+  CaptureSelector Names;
   Names.Paths = {Folder.name()};
   return Names;
 }

@@ -27,8 +27,8 @@ Error sqtt::runReport() {
   Expected<Report> Out = reportFromFlags(Chosen->size(), TraceBytes);
   if (!Out)
     return Out.takeError();
-  ProfileOptions Options = Report::profileOptions(Chosen->Waves, Chosen->Part);
-  if (Error Why = Chosen->forEach(Options.Part.Scope.empty() ? 2 : 3,
+  ProfileOptions Options = Report::profileOptions(Chosen->Decode, Chosen->Part);
+  if (Error Why = Chosen->forEach(Options.TheSlice.Scope.empty() ? 2 : 3,
                                   [&](Capture &TheCapture) -> Error {
                                     DispatchProfile Data =
                                         profileDispatch(TheCapture, Options);

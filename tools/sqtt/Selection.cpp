@@ -90,7 +90,7 @@ static Expected<Slice> sliceFromFlags() {
   return Part;
 }
 
-CaptureNames sqtt::namesFromFlags() {
+CaptureSelector sqtt::namesFromFlags() {
   return {Paths, Objects, Number, Process,
           Agent.getNumOccurrences() ? std::optional(Agent.getValue())
                                     : std::nullopt};
@@ -113,15 +113,15 @@ void sqtt::printDiagnosticsToStderr(const DispatchInfo &Info) {
   printDiagnostics(errs(), Diagnostics, textWidth());
 }
 
-Expected<Selection> Selection::from(const CaptureNames &Names) {
+Expected<Selection> Selection::from(const CaptureSelector &Names) {
   Selection Own;
   if (Error Why = sliceFromFlags().moveInto(Own.Part))
     return Why;
   parallel::strategy = hardware_concurrency(Jobs);
   parallel::strategy.Limit = true;
-  DispatchChoice Choice{Names, Kernel, Compat, Engines, AssumeEntry};
+  DispatchSelector Choice{Names, Kernel, Compat, Engines, AssumeEntry};
   Choice.NameWidth = textWidth() - 2;
-  if (Error Why = Own.choose(Choice))
+  if (Error Why = Own.select(Choice))
     return Why;
   return Own;
 }
@@ -191,7 +191,7 @@ Error Selection::requireAtMost(size_t Count) const {
       (Count == 1 ? "one dispatch"
                   : "at most " + utostr(Count) + " dispatches") +
       ", and there are " + Twine(size()) +
-      "; choose with --kernel, or with:" + listChoices(Dispatches));
+      "; choose with --kernel, or with:" + listDispatchFlags(Dispatches));
 }
 
 Error Selection::forEach(unsigned Passes,

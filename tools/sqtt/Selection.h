@@ -9,12 +9,12 @@
 
 namespace sqtt {
 
-CaptureNames namesFromFlags();
+CaptureSelector namesFromFlags();
 
 /// The dispatches that the flags name.
 class Selection : public DispatchSelection {
 public:
-  static llvm::Expected<Selection> from(const CaptureNames &Names);
+  static llvm::Expected<Selection> from(const CaptureSelector &Names);
   static llvm::Expected<Selection> fromFlags() {
     return from(namesFromFlags());
   }

@@ -35,7 +35,7 @@ private:
     return OnlyWave.value_or(W.Number) == W.Number;
   }
   void printMarker(const DecodedMarker &Marker);
-  void printAccess(const KnownSite &Site, const SiteAccess &Access,
+  void printAccess(const ResolvedSite &Site, const SiteAccess &Access,
                    const uint32_t *Payload);
 
   RecordWriter &Out;
@@ -72,7 +72,8 @@ void MarkerPrinter::onWaveBegin(const MarkerWave &W) {
       .end();
 }
 
-void MarkerPrinter::printAccess(const KnownSite &Site, const SiteAccess &Access,
+void MarkerPrinter::printAccess(const ResolvedSite &Site,
+                                const SiteAccess &Access,
                                 const uint32_t *Payload) {
   LaneAddresses Lanes;
   Site.decode(Payload, Access, Gen, Lanes);
@@ -97,7 +98,7 @@ void MarkerPrinter::printAccess(const KnownSite &Site, const SiteAccess &Access,
 }
 
 void MarkerPrinter::printMarker(const DecodedMarker &Marker) {
-  const KnownSite *Site = Sites.of(Marker);
+  const ResolvedSite *Site = Sites.find(Marker);
   Out.begin(actionName(Marker.Action))
       .number("wave", Marker.Wave->Number)
       .number("time", Marker.Time)
@@ -141,14 +142,14 @@ void MarkerPrinter::onWaveEnd(const MarkerWave &W) {
 
 std::pair<DispatchInfo, uint64_t>
 sqtt::dumpMarkers(raw_ostream &OS, Capture &TheCapture, DumpOptions Options) {
-  Options.Waves.InOrder = true;
+  Options.Waves.IsSequential = true;
   RecordWriter Out(OS, Options.AsJson);
   std::deque<MarkerPrinter> Printers;
   for (size_t Engine = 0; Engine < TheCapture.files().Engines.size(); ++Engine)
     Printers.emplace_back(TheCapture, Engine, Options, Out);
   MarkerTotals Totals;
   DispatchInfo Info =
-      surveyMarkers(TheCapture, Options.Waves, Printers, Totals);
+      decodeMarkers(TheCapture, Options.Waves, Printers, Totals);
   Out.finish(json::Object{{"markers", toJson(Totals)},
                           {"lower_bound", Info.IsIncomplete},
                           {"times_are_made_up", Info.IsEmulated},

@@ -19,7 +19,7 @@ public:
   uint64_t WavesShown = 0;
 
 private:
-  bool wants(uint64_t Number) override {
+  bool wantsWave(uint64_t Number) override {
     return Options.ShowWaves && Options.Wave.value_or(Number) == Number;
   }
   bool wantsPcs() override { return Options.ShowInstructions; }
@@ -225,7 +225,7 @@ void RecordPrinter::finish(const EngineInfo &Result, const CodeTable *) {
 
 std::pair<DispatchInfo, uint64_t>
 sqtt::dumpRecords(raw_ostream &OS, Capture &TheCapture, DumpOptions Options) {
-  Options.Waves.InOrder = true;
+  Options.Waves.IsSequential = true;
   Options.Waves.KeepTimelines = Options.ShowStates;
   RecordWriter Out(OS, Options.AsJson);
   RecordPrinter Printer(Out, TheCapture.code(), Options);

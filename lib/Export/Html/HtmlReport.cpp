@@ -18,7 +18,8 @@ using namespace sqtt;
 
 ProfileOptions Report::profileOptions(DecodeOptions Waves, Slice Part) {
   ProfileOptions All{std::move(Waves), std::move(Part)};
-  All.Loops = All.Waits = All.Barriers = All.Occupancy = true;
+  All.TrackLoops = All.TrackWaits = All.TrackBarriers = All.TrackOccupancy =
+      true;
   return All;
 }
 
@@ -77,22 +78,22 @@ static json::Value countersJson(Capture &TheCapture,
 void Report::addTimeline(Capture &TheCapture, const DispatchProfile &Data,
                          json::OStream &To) {
   TimelineOptions Budget;
-  Budget.InFull = Options.InFull;
+  Budget.DetailedWaves = Options.InFull;
   if (Options.InFull)
-    Budget.Steps = MaxChosenSteps;
+    Budget.MaxInstructions = MaxChosenSteps;
   // A small part is dealt out equally, for traces that are denser than others.
   double Equal = 1 / double(Options.Dispatches), Share = Equal;
   if (Options.TraceBytes && Options.Dispatches > 1)
     Share = (Equal +
              7 * double(TheCapture.traceBytes()) / double(Options.TraceBytes)) /
             8;
-  for (uint64_t *Each :
-       {&Budget.Waves, &Budget.Steps, &Budget.Samples, &Budget.Marks})
+  for (uint64_t *Each : {&Budget.MaxWaves, &Budget.MaxInstructions,
+                         &Budget.MaxSamples, &Budget.MaxMarks})
     *Each = uint64_t(double(*Each) * Share);
   Timeline Recorded = recordTimeline(TheCapture, Data, Budget);
   for (const EngineTimeline &Engine : Recorded.Engines)
     HasSteps |= any_of(Engine.Waves, [](const TimelineWave &Own) {
-      return !Own.Steps.empty();
+      return !Own.Instructions.empty();
     });
   TimelineData Encoded = encodeTimeline(TheCapture, Recorded);
   To.attribute("timeline",
@@ -114,8 +115,8 @@ void Report::addMarkers(Capture &TheCapture, const DispatchProfile &Data,
         Warnings.push_back(Own);
   };
   if (any_of(Data.Info.Engines, std::mem_fn(&EngineInfo::ShaderWords))) {
-    ScopeProfile Scopes = profileScopes(TheCapture, {Data.Options.Waves});
-    MemoryUse Memory = measureMemoryUse(TheCapture, {Data.Options.Waves});
+    ScopeProfile Scopes = profileScopes(TheCapture, {Data.Options.Decode});
+    MemoryUse Memory = measureMemoryUse(TheCapture, {Data.Options.Decode});
     for (const ScopeRow &Row : Scopes.Rows)
       FunctionNames.insert(Row.Name);
     To.attribute("markers", toJson(Scopes));
@@ -136,11 +137,11 @@ void Report::addMarkers(Capture &TheCapture, const DispatchProfile &Data,
 static void writeColdFrames(const DispatchProfile &Data, json::OStream &To) {
   SetVector<const ControlFlow *> Functions;
   for (const InstructionProfile &Row : make_second_range(Data.Instructions))
-    if (Row.Code && Row.Code->Function)
-      Functions.insert(Row.Code->Function);
+    if (Row.Inst && Row.Inst->Function)
+      Functions.insert(Row.Inst->Function);
   for (const ControlFlow *Function : Functions)
     for (const ControlFlow::Node &Own : Function->Nodes) {
-      if (Data.at(Own.Where).Spent.Hits)
+      if (Data.at(Own.Where).WaveCost.Hits)
         continue;
       std::vector<SourceFrame> Frames =
           Data.Model->capture().code().frames(Own.Where);
@@ -158,7 +159,7 @@ static void writeTree(ArrayRef<SourceTree::Node> Nodes, json::OStream &To) {
     To.value(json::Object{{"depth", Own.Depth},
                           {"name", jsonText(Own.Name)},
                           {"source", toJson(Own.Line)},
-                          {"pc", toJson(Own.Heaviest)},
+                          {"pc", toJson(Own.HottestPC)},
                           {"cycles", Own.Cycles},
                           {"exposed", Own.Exposed}});
 }
@@ -168,7 +169,7 @@ static json::Object wordsJson(const DispatchProfile &Data) {
   return json::Object{
       {"title", jsonText(titleOf(Data.Info, LongestTitle))},
       {"sample", describeSample(Data.Info)},
-      {"part", jsonText(describeSlice(Data.Options.Part))},
+      {"part", jsonText(describeSlice(Data.Options.TheSlice))},
       {"limit", Data.Occupancy ? describeLimit(*Data.Occupancy) : ""}};
 }
 

@@ -102,17 +102,17 @@ int64_t Encoder::laneOf(Place Where) {
 }
 
 void Encoder::addWave(const TimelineWave &Own, ArrayRef<int64_t> RowOf) {
-  All[WaveLane].addChange(laneOf(Own.Where));
+  All[WaveLane].addChange(laneOf(Own.Placement));
   All[WaveBegin].addChange(Own.Begin);
   All[WaveCycles].add(Own.End - Own.Begin);
   All[WaveFlags].add(Own.HasStart | Own.HasEnd << 1);
   All[WaveKernel].add(Kernels.indexOf(
       Own.Entry, [&] { return jsonText(kernelName(TheCapture, Own.Entry)); }));
   All[WaveNumber].add(Own.Number ? int64_t(*Own.Number) : -1);
-  All[WaveInstructions].add(int64_t(Own.Instructions));
-  All[WaveEvents].add(int64_t(Own.Steps.size()));
+  All[WaveInstructions].add(int64_t(Own.NumInstructions));
+  All[WaveEvents].add(int64_t(Own.Instructions.size()));
   All[WaveSamples].add(int64_t(Own.Samples.size()));
-  for (const TimelineStep &Step : Own.Steps) {
+  for (const TimelineInstruction &Step : Own.Instructions) {
     All[StepRow].addChange(RowOf[Step.Row]);
     All[StepIdle].add(Step.Idle);
     All[StepStall].add(Step.Stall);
@@ -120,7 +120,7 @@ void Encoder::addWave(const TimelineWave &Own, ArrayRef<int64_t> RowOf) {
   }
   for (TimelineSample Sample : Own.Samples) {
     All[SampleRow].addChange(RowOf[Sample.Row]);
-    All[SamplePhase].add(static_cast<int64_t>(Sample.In));
+    All[SamplePhase].add(static_cast<int64_t>(Sample.WavePhase));
   }
 }
 
@@ -128,22 +128,23 @@ void Encoder::addEngine(const EngineTimeline &Engine) {
   std::vector<int64_t> RowOf;
   RowOf.reserve(Engine.Rows.size());
   for (const EngineTimeline::Row &Own : Engine.Rows)
-    RowOf.push_back(Rows.indexOf({Own.Where, Own.Kind}, [&] {
-      return json::Object{{"pc", toJson(Own.Where)},
+    RowOf.push_back(Rows.indexOf({Own.PC, Own.Kind}, [&] {
+      return json::Object{{"pc", toJson(Own.PC)},
                           {"kind", std::string(Own.Kind)}};
     }));
   uint64_t Sampled = 0, Cut = 0;
   std::set<unsigned> InFull;
   for (const TimelineWave &Own : Engine.Waves) {
     addWave(Own, RowOf);
-    if (Own.Number && Own.Instructions && Own.Steps.size() == Own.Instructions)
+    if (Own.Number && Own.NumInstructions &&
+        Own.Instructions.size() == Own.NumInstructions)
       InFull.insert(*Own.Number);
-    else if (Own.Instructions)
-      ++(Own.Steps.empty() ? Sampled : Cut);
+    else if (Own.NumInstructions)
+      ++(Own.Instructions.empty() ? Sampled : Cut);
   }
   for (const TimelineMark &Own : Engine.Marks) {
     const std::string &Name = Engine.Names[Own.Name];
-    All[MarkLane].addChange(laneOf(Own.Where));
+    All[MarkLane].addChange(laneOf(Own.Placement));
     All[MarkBegin].addChange(Own.Begin);
     All[MarkCycles].add(Own.End ? *Own.End - Own.Begin : -1);
     All[MarkName].add(Names.indexOf(Name, [&] { return jsonText(Name); }));
@@ -156,12 +157,12 @@ void Encoder::addEngine(const EngineTimeline &Engine) {
       {"units", std::exchange(Units, {})},
       {"cycles", json::Array(make_first_range(Engine.Knots))},
       {"axis", json::Array(make_second_range(Engine.Knots))},
-      {"in_full", listOfRanges(InFull)},
+      {"in_full", formatRanges(InFull)},
       {"waves_in_full", InFull.size()},
       {"waves_cut", Cut},
       {"waves_sampled", Sampled},
-      {"marks_left_out", Engine.MarksLeftOut},
-      {"marks_cut_from", Engine.MarksLeftOut ? Engine.MarksCutFrom : 0}});
+      {"marks_left_out", Engine.DroppedMarks},
+      {"marks_cut_from", Engine.DroppedMarks ? Engine.FirstDroppedTime : 0}});
 }
 
 TimelineData Encoder::finish(const Timeline &Data) {
@@ -170,7 +171,7 @@ TimelineData Encoder::finish(const Timeline &Data) {
   Result.Tables = json::Object{{"axis", Axes[static_cast<size_t>(Data.Axis)]},
                                {"axis_notes", toJson(Data.AxisNotes)},
                                {"sample_cycles", Data.SampleCycles},
-                               {"waves_left_out", Data.WavesLeftOut},
+                               {"waves_left_out", Data.DroppedWaves},
                                {"engines", std::move(Engines)},
                                {"lanes", std::move(Lanes.Rows)},
                                {"rows", std::move(Rows.Rows)},

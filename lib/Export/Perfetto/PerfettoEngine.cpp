@@ -19,7 +19,7 @@ void EngineEvents::countWave(uint8_t Cu, uint64_t Time, int Change) {
 void EngineEvents::startWave(const Occupancy &Record) {
   auto [It, IsNew] = Kernels.try_emplace(Record.Entry);
   std::optional<Details> &Kernel = It->second;
-  if (IsNew && Options.Waves.includes(TheCapture, Record.Entry))
+  if (IsNew && Options.Waves.includesKernel(TheCapture, Record.Entry))
     Kernel = Out.details().name(
         "wave",
         kernelName(TheCapture, TheCapture.entryOrAssumed(Record.Entry)));
@@ -92,7 +92,7 @@ void EngineEvents::onEvent(const Event &Record) {
                     .number("byte", int64_t(Record.Offset)));
 }
 
-bool EngineEvents::wants(uint64_t Number) {
+bool EngineEvents::wantsWave(uint64_t Number) {
   return Options.Instructions &&
          Options.Instructions->Wave.value_or(Number) == Number;
 }

@@ -30,9 +30,9 @@ private:
   void onOccupancy(Batch<Occupancy> Records) override;
   void onCounters(Batch<CounterSample> Records) override;
   void onEvent(const Event &Record) override;
-  bool wants(uint64_t Number) override;
+  bool wantsWave(uint64_t Number) override;
   void onNumberedWave(Wave &W, uint64_t Number) override;
-  WordConsumer *words() override { return Markers.words(); }
+  WordConsumer *wordConsumer() override { return Markers.wordConsumer(); }
   void finish(const EngineInfo &Result, const CodeTable *Code) override;
 
   void startWave(const Occupancy &Record);

@@ -18,7 +18,7 @@ void MarkerSlices::onWaveBegin(const MarkerWave &W) {
 }
 
 /// The lanes of the record's first access, in a few numbers.
-Details MarkerSlices::describeAccess(const KnownSite &Site,
+Details MarkerSlices::describeAccess(const ResolvedSite &Site,
                                      const DecodedMarker &Marker) {
   const SiteAccess &First = Site.IsFromCode && !Site.MergedInto
                                 ? Site.Instructions.front()
@@ -52,7 +52,7 @@ Details MarkerSlices::describe(const DecodedMarker &Marker) {
   // Any word may be a numeric marker, so their names are not kept.
   if (!Marker.Row)
     return Out.details().rareName(Category, markerName(Marker.Id, nullptr));
-  if (const KnownSite *Site = Sites.of(Marker))
+  if (const ResolvedSite *Site = Sites.find(Marker))
     return describeAccess(*Site, Marker);
   auto [It, IsNew] = Named.try_emplace({Marker.Row, Marker.opens()}, Out);
   if (IsNew)

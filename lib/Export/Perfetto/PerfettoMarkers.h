@@ -34,7 +34,7 @@ private:
   void onWaveEnd(const MarkerWave &W) override;
 
   Details describe(const DecodedMarker &Marker);
-  Details describeAccess(const KnownSite &Site, const DecodedMarker &Marker);
+  Details describeAccess(const ResolvedSite &Site, const DecodedMarker &Marker);
 
   EngineTracks &Tracks;
   Writer &Out;

@@ -16,12 +16,12 @@ using namespace sqtt::perfetto;
 namespace {
 
 struct ClockReader final : EngineConsumer {
-  bool wants(uint64_t) override { return false; }
+  bool wantsWave(uint64_t) override { return false; }
   void onClockPairs(Batch<ClockPair> Readings) override {
     for (ClockPair Reading : Readings)
       Clock.add(Reading);
   }
-  EngineClock Clock{TimeAxis::LeastSpacing};
+  EngineClock Clock{TimeAxis::MinReadingSpacing};
 };
 
 } // namespace
@@ -66,8 +66,8 @@ static bool hasMarkedCode(Capture &TheCapture, const DispatchInfo &Info) {
   });
 }
 
-static void addFindings(Capture &TheCapture, const Totals &Sum,
-                        const TimeAxis &Times, DispatchInfo &Info) {
+static void diagnoseMemoryUse(Capture &TheCapture, const Totals &Sum,
+                              const TimeAxis &Times, DispatchInfo &Info) {
   constexpr uint64_t ManyRecords = 5'000'000;
   // A timeline is of use without markers, so plain code is no finding.
   if (Sum.Markers.Markers || !Sum.Markers.Faults.empty() ||
@@ -136,23 +136,23 @@ DispatchInfo PerfettoTrace::add(Capture &TheCapture) {
   Totals Sum;
   std::optional<EngineEvents> Current;
   DecodeOptions InTurn = Options.Waves;
-  InTurn.InOrder = true;
+  InTurn.IsSequential = true;
   DispatchInfo Info = decodeDispatch(
       TheCapture, InTurn, [&](size_t Engine) -> EngineConsumer & {
         // An engine's tracks are not needed once it is written.
         Current.reset();
         Root.Children.clear();
         unsigned Number = TheCapture.files().Engines[Engine].Number;
-        Track &Own =
-            Out.track(Root, 1 + Engine,
-                      "Engine " + Twine(Number) +
-                          (Times.Adrift.count(Number) ? " (not aligned)" : ""));
+        Track &Own = Out.track(
+            Root, 1 + Engine,
+            "Engine " + Twine(Number) +
+                (Times.UnalignedEngines.count(Number) ? " (not aligned)" : ""));
         return Current.emplace(
             TheCapture, Engine, Options,
             EngineTracks(Out, Own, Times, Engine, CounterNames), Sum);
       });
   Current.reset();
-  addFindings(TheCapture, Sum, Times, Info);
+  diagnoseMemoryUse(TheCapture, Sum, Times, Info);
   writeOverview(Out, Root, Info, Sum);
   Parent.Children.clear();
   Instructions += Sum.Instructions;

@@ -19,7 +19,7 @@ void sqtt::printStatisticsCsv(raw_ostream &OS, const Statistics &Data) {
   OS << R"("CodeObj","Vaddr","Instruction","Hitcount","Latency","Stall","Idle","Source")"
      << '\n';
   for (const StatisticsRow &Row : Data.Rows) {
-    OS << Row.Where.Object << ',' << Row.Where.Address << ',';
+    OS << Row.PC.Object << ',' << Row.PC.Address << ',';
     printCell(OS, Row.Text);
     OS << ',' << Row.Hits << ',' << Row.Latency << ',' << Row.Stall << ','
        << Row.Idle << ',';

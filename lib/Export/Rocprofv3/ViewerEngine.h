@@ -66,8 +66,8 @@ private:
     if (!Markers)
       writeWords(Records);
   }
-  WordConsumer *words() override {
-    return Markers ? Markers->words() : nullptr;
+  WordConsumer *wordConsumer() override {
+    return Markers ? Markers->wordConsumer() : nullptr;
   }
   void onOtherSimd(Batch<OtherSimdInstruction> Records) override;
   void finish(const EngineInfo &, const CodeTable *) override;

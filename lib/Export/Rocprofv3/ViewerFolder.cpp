@@ -55,9 +55,9 @@ void ViewerExport::writeCode(ArrayRef<StatisticsRow> Rows,
   json::Array Code;
   for (const StatisticsRow &Row : Rows) {
     Code.push_back(json::Array{jsonText(Row.Text), 0, Row.LineNumber,
-                               jsonText(Row.Source), Row.Where.Object,
-                               Row.Where.Address, Row.Hits, Row.Latency,
-                               Row.Stall, Row.Idle});
+                               jsonText(Row.Source), Row.PC.Object,
+                               Row.PC.Address, Row.Hits, Row.Latency, Row.Stall,
+                               Row.Idle});
   }
   // A record without a pc has line 0, which must exist.
   if (Code.empty())
@@ -258,7 +258,7 @@ DispatchInfo ViewerExport::run(ViewerJob &Job) {
   ViewerLines Lines;
   for (const StatisticsRow &Row : Sums.Rows)
     if (!Row.IsLabel)
-      Lines[Row.Where] = {Row.LineNumber, CounterEffect::of(Format, Row.Text)};
+      Lines[Row.PC] = {Row.LineNumber, CounterEffect::of(Format, Row.Text)};
   for (const EngineFile &Engine : TheCapture.files().Engines)
     Engines.emplace_back(Folder, Lines, Engine.Number);
   if (any_of(Sums.Info.Kernels, [&](const KernelInfo &Kernel) {
@@ -276,7 +276,7 @@ DispatchInfo ViewerExport::run(ViewerJob &Job) {
   writeSnapshots(Folder, Sums.Rows, Sources, Job.Embedded);
   for (const std::string &Place : Sources.placesTried())
     Job.Guard.addInput(Place, "the kernel's source");
-  noteDamagedLines(TheCapture, Info);
+  diagnoseDamagedDebugInfo(TheCapture, Info);
   writeOccupancy();
   writeRealtime(Info);
   writeStates();

@@ -13,7 +13,8 @@ static std::string placeOf(const SourceFrame &Line, Pc Where) {
                    : toString(Where);
 }
 
-std::string sqtt::mention(CodeModel &Model, const StaticInstruction &Code) {
+std::string sqtt::describeInstruction(CodeModel &Model,
+                                      const StaticInstruction &Code) {
   return formatv("`{0}` ({1})",
                  Code.Kind == InstKind::Wait ? StringRef(Code.Text)
                                              : Code.mnemonic(),
@@ -30,7 +31,7 @@ struct Suspects {
   void add(const InstructionProfile &Row, uint64_t Own, uint64_t Most) {
     Exposed += Own;
     Bound += Most;
-    OfWaves += Row.Spent.cycles();
+    OfWaves += Row.WaveCost.cycles();
     if (Own + Most > WorstCycles)
       std::tie(Worst, WorstCycles) = std::pair(&Row, Own + Most);
   }
@@ -46,7 +47,7 @@ public:
 
 private:
   bool matters(const Suspects &Own) const {
-    return Own.Worst && double(Own.Exposed) >= LeastShareForAdvice * Whole;
+    return Own.Worst && double(Own.Exposed) >= MinShareForAdvice * Whole;
   }
   Advice &add(StringRef Kind, const Suspects &Own, const Twine &Problem);
   void explainWait(Advice &Own, StringRef Kind);
@@ -74,33 +75,34 @@ Advice &Adviser::add(StringRef Kind, const Suspects &Own,
       std::max(double(Own.Exposed),
                std::min({double(Own.Bound), double(Data.Total.Exposed.Waiting),
                          Whole * double(Own.OfWaves) /
-                             double(Data.Total.Spent.cycles())}));
+                             double(Data.Total.WaveCost.cycles())}));
   return Found.emplace_back(Advice{
       Kind.str(),
       formatv("{0} takes {1:P0} of the cycles", Problem.str(),
               double(Own.Exposed) / Whole),
-      "", "", Own.Worst->Code, Bound / Whole, double(Own.Exposed) / Whole});
+      "", "", Own.Worst->Inst, Bound / Whole, double(Own.Exposed) / Whole});
 }
 
 void Adviser::explainWait(Advice &Own, StringRef Kind) {
-  const WaitTally &Wait = Data.Waits.at(Own.At->Where);
+  const WaitTally &Wait = Data.Waits.at(Own.Inst->Where);
   std::vector<const WaitSource *> Sources = mainSources(Wait);
   Sources.resize(std::min<size_t>(Sources.size(), 2));
   Own.Evidence = formatv(
       "{0} takes {1:N} cycles at the median and {2:N} at most. It waits for ",
-      mention(Model, *Own.At), Wait.Cycles.percentile(50), Wait.Cycles.max());
+      describeInstruction(Model, *Own.Inst), Wait.Cycles.percentile(50),
+      Wait.Cycles.max());
   Own.Evidence +=
       join(map_range(Sources,
                      [&](const WaitSource *Each) {
                        return formatv("{0}, issued {1:N} cycle{2} before",
-                                      mention(Model, *Each->Code),
+                                      describeInstruction(Model, *Each->Inst),
                                       Each->Lead.percentile(50),
                                       Each->Lead.percentile(50) == 1 ? "" : "s")
                            .str();
                      }),
            ", or ") +
       ".";
-  if (2 * Wait.Needless > Wait.Total)
+  if (2 * Wait.NeedlessCycles > Wait.TotalCycles)
     Own.Suggestion =
         "The next instructions do not need that. Wait later, or for a higher "
         "count; a fence or an aliasing store is the usual reason.";
@@ -112,7 +114,7 @@ void Adviser::explainWait(Advice &Own, StringRef Kind) {
     Own.Suggestion =
         "Load arguments and constants once, early and together, or have "
         "the kernel's arguments preloaded.";
-  else if (Own.At->loop())
+  else if (Own.Inst->loop())
     Own.Suggestion =
         "Prefetch further ahead, with more stages or buffers, or run "
         "more waves on a SIMD.";
@@ -126,20 +128,22 @@ void Adviser::explainBarrier(Advice &Own) {
   Own.Suggestion =
       "Even out the work between barriers, or use fewer, as with a "
       "second buffer. Another work-group on the CU would fill the time.";
-  auto Found = Data.Barriers.find(Own.At->Where);
+  auto Found = Data.Barriers.find(Own.Inst->Where);
   if (Found == Data.Barriers.end()) {
-    Own.Evidence = mention(Model, *Own.At) + " has most of them.";
+    Own.Evidence = describeInstruction(Model, *Own.Inst) + " has most of them.";
     return;
   }
   const BarrierTally &Tally = Found->second;
   Own.Evidence = formatv(
       "At {0} a wave waits {1:N} cycles at the median and {2:N} at most.",
-      mention(Model, *Own.At), Tally.Waits.percentile(50), Tally.Waits.max());
-  if (auto Longest = ranked(Tally.Longest, std::mem_fn(&LateWork::Cycles));
+      describeInstruction(Model, *Own.Inst), Tally.WaitCycles.percentile(50),
+      Tally.WaitCycles.max());
+  if (auto Longest = rankValues(Tally.LateInstructions,
+                                std::mem_fn(&LateInstruction::Cycles));
       !Longest.empty()) {
     Own.Evidence += " The last to come was held up most by " +
-                    mention(Model, *Longest.front()->Code) + ".";
-    if (InstKind Kind = Longest.front()->Code->Kind;
+                    describeInstruction(Model, *Longest.front()->Inst) + ".";
+    if (InstKind Kind = Longest.front()->Inst->Kind;
         Kind == InstKind::Wait || isMemory(Kind))
       Own.Suggestion =
           "The barrier passes on a delay of memory, so cure that first. "
@@ -150,7 +154,7 @@ void Adviser::explainBarrier(Advice &Own) {
 void Adviser::adviseOnWaiting() {
   std::map<std::pair<StringRef, Pc>, Suspects> Groups;
   for (const InstructionProfile &Row : make_second_range(Data.Instructions))
-    if (const Loop *In = Row.Code ? Row.Code->loop() : nullptr; Row.Code)
+    if (const Loop *In = Row.Inst ? Row.Inst->loop() : nullptr; Row.Inst)
       Groups[{waitingCause(Data, Row), In ? In->Where : Pc()}].add(
           Row, Row.Exposed.Waiting, Row.Exposed.Uncovered);
 
@@ -161,7 +165,7 @@ void Adviser::adviseOnWaiting() {
     if (!matters(Own) ||
         !(IsWait || Kind == "barrier" || Kind.ends_with("_queue")))
       continue;
-    const Loop *In = Own.Worst->Code->loop();
+    const Loop *In = Own.Worst->Inst->loop();
     std::string What =
         Kind == "barrier" ? "waiting at barriers" : describeCause(Kind).str();
     What[0] = toUpper(What[0]);
@@ -177,8 +181,8 @@ void Adviser::adviseOnWaiting() {
     } else {
       New.Evidence =
           formatv("{0} stalls {1:N} cycles on average before it issues.",
-                  mention(Model, *New.At),
-                  Own.Worst->Spent.Stall / Own.Worst->Spent.Hits);
+                  describeInstruction(Model, *New.Inst),
+                  Own.Worst->WaveCost.Stall / Own.Worst->WaveCost.Hits);
       New.Suggestion =
           Kind == "lds_queue"
               ? "Spread LDS accesses among other instructions, and make them "
@@ -196,8 +200,8 @@ void Adviser::adviseOnScratch() {
     if (waitingCause(Data, Row) == "scratch")
       Own.add(Row, Row.Exposed.cycles(),
               Row.Exposed.Busy + Row.Exposed.Uncovered);
-    Accesses += Row.work() == InstKind::Scratch ? Row.Runs : 0;
-    Places += Row.work() == InstKind::Scratch;
+    Accesses += Row.kind() == InstKind::Scratch ? Row.Executions : 0;
+    Places += Row.kind() == InstKind::Scratch;
   }
   if (!matters(Own))
     return;
@@ -206,7 +210,7 @@ void Adviser::adviseOnScratch() {
       formatv("A wave makes {0:N} scratch accesses, from {1:N} in the code. "
               "The dearest part is {2}.",
               Accesses / std::max<uint64_t>(Data.WaveCycles.Count, 1), Places,
-              mention(Model, *New.At));
+              describeInstruction(Model, *New.Inst));
   New.Suggestion =
       "These are spills, or an array that is indexed by a variable. Keep fewer "
       "values live, unroll the loop over the array, or allow more registers.";
@@ -222,10 +226,11 @@ void Adviser::adviseOnRegisters() {
   if (!matters(Own))
     return;
   Advice &New = add("dependency", Own, "Waiting for the results of arithmetic");
-  const RegisterStall &Stall = Data.RegisterStalls.at(New.At->Where);
-  New.Evidence = formatv("{0} waits {1:N} cycles on average for {2}.",
-                         mention(Model, *New.At), Stall.Cycles / Stall.Hits,
-                         mention(Model, *Stall.Producer));
+  const RegisterStall &Stall = Data.RegisterStalls.at(New.Inst->Where);
+  New.Evidence =
+      formatv("{0} waits {1:N} cycles on average for {2}.",
+              describeInstruction(Model, *New.Inst), Stall.Cycles / Stall.Hits,
+              describeInstruction(Model, *Stall.Producer));
   New.Suggestion =
       "Interleave independent chains, such as several accumulators, or "
       "run more waves on a SIMD.";
@@ -239,29 +244,29 @@ void Adviser::adviseOnMatrixLoop() {
     return;
   Suspects Own;
   uint64_t Runs = 0;
-  for (const InstructionProfile *Row : Main->Rows)
-    if (Row->work() != InstKind::Matrix && Row->work() != InstKind::Scratch &&
-        Row->Spent.Issue) {
+  for (const InstructionProfile *Row : Main->Instructions)
+    if (Row->kind() != InstKind::Matrix && Row->kind() != InstKind::Scratch &&
+        Row->WaveCost.Issue) {
       Own.add(*Row, Row->Exposed.Busy, Row->Exposed.Busy);
-      Runs += Row->Runs;
+      Runs += Row->Executions;
     }
   if (!matters(Own))
     return;
   Advice &New = add("other_work", Own,
                     "Work beside an idle matrix pipe in the loop at " +
-                        placeOf(Main->Line, Main->Of->Where));
+                        placeOf(Main->Line, Main->TheLoop->Where));
   New.Evidence = formatv(
       "The matrix pipe is {0:P0} busy there, and an "
       "iteration has about {1:N} other instructions, such as {2}.",
       *Efficiency, Runs / std::max<uint64_t>(Main->Tally->Iterations, 1),
-      mention(Model, *New.At));
+      describeInstruction(Model, *New.Inst));
   New.Suggestion = "Put them between the matrix instructions, hoist address "
                    "arithmetic out of the loop, or use larger tiles.";
 }
 
 void Adviser::adviseOnLaunch(const OccupancyProfile &Launch) {
   if (Launch.Span && !Data.Info.IsIncomplete &&
-      double(Launch.TailLoss) >= 2 * LeastShareForAdvice * double(Launch.Span))
+      double(Launch.TailLoss) >= 2 * MinShareForAdvice * double(Launch.Span))
     Found.push_back(
         {"tail",
          formatv("The machine drains for the last {0:P0} of the dispatch",
@@ -276,7 +281,7 @@ void Adviser::adviseOnLaunch(const OccupancyProfile &Launch) {
   // More waves can add no more than their share, and fill only the gaps.
   double Gaps = double(Data.Total.Exposed.Waiting) / Whole;
   if (Launch.LimitedBy == "grid" && Launch.Rounds &&
-      Gaps >= 5 * LeastShareForAdvice) {
+      Gaps >= 5 * MinShareForAdvice) {
     Found.push_back(
         {"grid",
          formatv("The grid is too small to hide latency: a SIMD runs nothing "
@@ -288,13 +293,14 @@ void Adviser::adviseOnLaunch(const OccupancyProfile &Launch) {
          nullptr, std::min(Gaps, 1 - *Launch.Rounds)});
     return;
   }
-  if (!Launch.Limit || !Launch.Fit || !Launch.Fit->NextWaves ||
-      Launch.NextStep.empty() || Launch.LimitedBy == "grid" ||
+  if (!Launch.Limit || !Launch.ResourceLimits ||
+      !Launch.ResourceLimits->NextWaves || Launch.NextStep.empty() ||
+      Launch.LimitedBy == "grid" ||
       Data.Info.peakWavesPerSimd() < *Launch.Limit)
     return;
-  if (double Gain =
-          std::min(Gaps, 1 - double(*Launch.Limit) / *Launch.Fit->NextWaves);
-      Gaps >= 5 * LeastShareForAdvice && *Launch.Limit <= 4)
+  if (double Gain = std::min(Gaps, 1 - double(*Launch.Limit) /
+                                           *Launch.ResourceLimits->NextWaves);
+      Gaps >= 5 * MinShareForAdvice && *Launch.Limit <= 4)
     Found.push_back(
         {"occupancy",
          formatv("A SIMD holds only {0} wave{1}, and runs nothing in {2:P0} of "
@@ -313,10 +319,10 @@ std::vector<Advice> Adviser::run() {
   adviseOnScratch();
   adviseOnRegisters();
   adviseOnMatrixLoop();
-  if (Data.Occupancy && Data.Options.Part.isWhole())
+  if (Data.Occupancy && Data.Options.TheSlice.isWhole())
     adviseOnLaunch(*Data.Occupancy);
   sort(Found, [](const Advice &A, const Advice &B) {
-    return std::tie(B.MostGain, A.Problem) < std::tie(A.MostGain, B.Problem);
+    return std::tie(B.MaxGain, A.Problem) < std::tie(A.MaxGain, B.Problem);
   });
   return std::move(Found);
 }

@@ -7,28 +7,34 @@
 
 namespace sqtt {
 
+/// One change that may make the kernel faster, with the evidence for it.
 struct Advice {
-  /// A fixed name.
+  /// The name of the rule that gave it, which scripts may rely on.
   std::string Kind;
   std::string Problem, Evidence, Suggestion;
-  /// The instruction that shows it best; null if it is about the whole launch.
-  const StaticInstruction *At = nullptr;
-  /// The most that it could save, as a share of the cycles. Savings do not add
-  /// up.
-  double MostGain = 0;
-  /// The share of the cycles that it takes, if it is at instructions.
+  /// The instruction that shows the problem best, or null if the advice is
+  /// about the whole launch.
+  const StaticInstruction *Inst = nullptr;
+  /// The most that the change could save, as a share of the SIMDs' cycles. The
+  /// gains of several changes do not add up.
+  double MaxGain = 0;
+  /// The share of the SIMDs' cycles that the problem takes. Advice about the
+  /// whole launch has none.
   std::optional<double> Share = std::nullopt;
 };
 
-/// A cause must have this share of the SIMDs' cycles to be worth a finding.
-constexpr double LeastShareForAdvice = 0.05;
+/// A cause gets advice only if it takes this share of the SIMDs' cycles.
+constexpr double MinShareForAdvice = 0.05;
 
-/// The largest gain first. \p Data needs all its parts.
-std::vector<Advice> advise(const DispatchProfile &Data,
+/// Returns the advice with the largest gain first. \p Profile must track
+/// exposure, loops, waits, barriers and occupancy.
+std::vector<Advice> advise(const DispatchProfile &Profile,
                            llvm::ArrayRef<LoopSummary> Loops);
 
-/// Such as "`ds_read_b128` (gemm.py:97)", or with its pc if it has no line.
-std::string mention(CodeModel &Model, const StaticInstruction &Code);
+/// Returns text such as "`ds_read_b128` (gemm.py:97)". An instruction without a
+/// source line is located by its pc.
+std::string describeInstruction(CodeModel &Model,
+                                const StaticInstruction &Inst);
 
 } // namespace sqtt
 

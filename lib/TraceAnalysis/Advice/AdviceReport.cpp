@@ -17,15 +17,15 @@ static void printAdvice(raw_ostream &OS, ArrayRef<Advice> All, bool IsBrief,
   if (All.empty())
     OS << formatv("\nNothing stands out: no cause with a known cure takes "
                   "{0:P0} of the cycles.\n",
-                  LeastShareForAdvice);
+                  MinShareForAdvice);
   else if (IsBrief)
     OS << "\nMost worth trying:\n";
   for (auto [Index, Own] : enumerate(All)) {
     OS << (IsBrief ? "" : "\n");
     std::string Gain = formatv(
         "{0}t most {1:P0} to gain.",
-        Own.Share ? ", and overlaps other waiting. A" : ". A", Own.MostGain);
-    if (Own.Share && Own.MostGain - *Own.Share < 0.01)
+        Own.Share ? ", and overlaps other waiting. A" : ". A", Own.MaxGain);
+    if (Own.Share && Own.MaxGain - *Own.Share < 0.01)
       Gain = ", which is the most to gain.";
     printWrapped(OS, formatv("{0}. ", Index + 1).str(),
                  Own.Problem + Gain +
@@ -47,8 +47,8 @@ static json::Array adviceJson(const DispatchProfile &Data,
         {"evidence", jsonText(Own.Evidence)},
         {"cure", Own.Suggestion},
         {"share", valueOrNull(Own.Share)},
-        {"most_gain", Own.MostGain},
-        {"at", Own.At ? json::Value(codeJson(Data, *Own.At)) : nullptr}};
+        {"most_gain", Own.MaxGain},
+        {"at", Own.Inst ? json::Value(codeJson(Data, *Own.Inst)) : nullptr}};
   });
 }
 
@@ -79,14 +79,14 @@ static bool isTrusted(const DispatchInfo &Info) {
 
 static std::string describeLoop(const DispatchProfile &Data,
                                 const LoopSummary &Own) {
-  std::string Text =
-      formatv("At {0}, with {1} of the waves' cycles",
-              Own.Line.Line ? briefLocation(Own.Line) : toString(Own.Of->Where),
-              percentage(Own.Tally->Cycles, Data.Total.Spent.cycles()));
+  std::string Text = formatv(
+      "At {0}, with {1} of the waves' cycles",
+      Own.Line.Line ? briefLocation(Own.Line) : toString(Own.TheLoop->Where),
+      percentage(Own.Tally->Cycles, Data.Total.WaveCost.cycles()));
   if (Own.Tally->Trips.count())
     Text += formatv(": {0} of {1} cycles, at the median",
                     counted(Own.Tally->Trips.percentile(50), "trip"),
-                    percentileText(Own.typical(), 50));
+                    percentileText(Own.typicalIterations(), 50));
   if (std::optional<double> Efficiency = Own.matrixEfficiency())
     Text += formatv(". Matrix efficiency {0:P0}", *Efficiency);
   return Text + ".";
@@ -96,7 +96,7 @@ static void printCauses(raw_ostream &OS, const DispatchProfile &Data,
                         unsigned Width) {
   constexpr size_t Shown = 7;
   TextTable Rows({{"share"},
-                  {"of the cycles of " + counted(Data.Simds.Simds, "SIMD"),
+                  {"of the cycles of " + counted(Data.Simds.Count, "SIMD"),
                    TextTable::Word},
                   {"most at", TextTable::Text, false, 20},
                   {"source", TextTable::Path, false, 22}});
@@ -104,8 +104,9 @@ static void printCauses(raw_ostream &OS, const DispatchProfile &Data,
   for (auto [Index, Own] : enumerate(findCauses(Data)))
     if (Index < Shown && 100 * Own.Cycles >= Data.simdCycles())
       Rows.add({percentage(Own.Cycles, Data.simdCycles()),
-                describeCause(Own.Name).str(), Own.Most ? Own.Most->Text : "",
-                Own.Most ? briefLine(Data, *Own.Most) : ""});
+                describeCause(Own.Name).str(),
+                Own.WorstInst ? Own.WorstInst->Text : "",
+                Own.WorstInst ? briefLine(Data, *Own.WorstInst) : ""});
     else
       Rest += Own.Cycles;
   if (Rest)
@@ -132,8 +133,8 @@ static void printSummary(raw_ostream &OS, const DispatchProfile &Data,
               Info.IsIncomplete ? " Data was lost, so totals are lower bounds."
                                 : ""),
       Width);
-  if (!Data.Options.Part.isWhole())
-    printField(OS, "Part", describeSlice(Data.Options.Part), Width);
+  if (!Data.Options.TheSlice.isWhole())
+    printField(OS, "Part", describeSlice(Data.Options.TheSlice), Width);
   if (Data.WaveCycles.Count)
     printField(
         OS, "A wave",

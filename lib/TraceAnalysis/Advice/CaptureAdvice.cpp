@@ -19,13 +19,14 @@ std::string CaptureAdvice::flags() const {
 }
 
 namespace {
-/// What tracing one place would have given. The better compares greater.
-struct Yield {
+/// What tracing one SIMD or unit would have captured. A better yield compares
+/// greater.
+struct TraceYield {
   std::set<const DispatchInfo *> Dispatches;
   bool SentMarkers = false;
   uint64_t Waves = 0;
 
-  bool operator<(const Yield &Other) const {
+  bool operator<(const TraceYield &Other) const {
     return std::tuple(Dispatches.size(), SentMarkers, Waves) <
            std::tuple(Other.Dispatches.size(), Other.SentMarkers, Other.Waves);
   }
@@ -35,7 +36,7 @@ struct Yield {
 CaptureAdvice sqtt::adviseWhereToTrace(ArrayRef<DispatchInfo> Dispatches) {
   // Shader array 1 has higher numbers, and is never traced in detail.
   constexpr unsigned LastTargetCu = 15, AllSimds = 0xF;
-  std::map<std::pair<unsigned, unsigned>, Yield> ByUnitAndSelect;
+  std::map<std::pair<unsigned, unsigned>, TraceYield> ByUnitAndSelect;
   std::optional<TraceHeader> Traced;
   for (const DispatchInfo &Info : Dispatches)
     for (const EngineInfo &Engine : Info.Engines) {
@@ -45,11 +46,11 @@ CaptureAdvice sqtt::adviseWhereToTrace(ArrayRef<DispatchInfo> Dispatches) {
       for (auto [Place, Starts] : Engine.Occupancy.StartsBySimd) {
         if (Place / 4 > LastTargetCu)
           continue;
-        Yield &Sum = ByUnitAndSelect[{
+        TraceYield &Sum = ByUnitAndSelect[{
             Place / 4,
             Traced->Format == TraceFormat::Gfx9 ? AllSimds : Place % 4}];
         Sum.Dispatches.insert(&Info);
-        Sum.SentMarkers |= Engine.Senders[Place];
+        Sum.SentMarkers |= Engine.SendingSimds[Place];
         Sum.Waves += Starts;
       }
     }
@@ -84,8 +85,8 @@ bool sqtt::mayFilterMarkers(Capture &TheCapture, const KernelInfo &Kernel) {
       readFunction(TheCapture.code(), *Format, {Range->Address, Entry.Object},
                    Range->Size),
       [&](const auto &Instruction) {
-        const auto &[Where, Info] = Instruction;
+        const auto &[PC, Info] = Instruction;
         return Info.Class == InstClass::ScalarControl &&
-               StringRef(TheCapture.code().text(Where)).contains("_HW_ID");
+               StringRef(TheCapture.code().text(PC)).contains("_HW_ID");
       });
 }

@@ -7,24 +7,25 @@
 
 namespace sqtt {
 
-/// Changes to rocprofv3's flags.
+/// The flags of rocprofv3 that should change in the next capture.
 struct CaptureAdvice {
   std::optional<unsigned> TargetCu;
-  /// A mask on gfx9, and the number of a SIMD later.
+  /// This is a mask of SIMDs on gfx9, and the number of one SIMD on later GPUs.
   std::optional<unsigned> SimdSelect;
   bool TraceAllEngines = false;
 
-  /// Such as "--att-target-cu=2 --att-simd-select=0"; empty if none changes.
+  /// Returns text such as "--att-target-cu=2 --att-simd-select=0", which is
+  /// empty if no flag should change.
   std::string flags() const;
 };
 
-/// Where to trace, so that more of \p Dispatches have waves traced in detail.
-/// It names only what rocprofv3 can trace, and prefers places that sent
-/// markers, since a compiled filter may silence the others.
+/// Chooses where to trace, so that more of \p Dispatches have waves traced in
+/// detail. It names only what rocprofv3 can trace, and prefers SIMDs that sent
+/// markers, since a filter compiled into the kernel may silence the others.
 CaptureAdvice adviseWhereToTrace(llvm::ArrayRef<DispatchInfo> Dispatches);
 
-/// Whether the kernel reads its wave's place in the GPU, as a filter of markers
-/// does, and has markers.
+/// Whether the kernel has markers and reads its wave's hardware id, as code
+/// that filters markers does.
 bool mayFilterMarkers(Capture &TheCapture, const KernelInfo &Kernel);
 
 } // namespace sqtt

@@ -1,4 +1,4 @@
-//===- CaptureHealth.cpp - Can I trust this capture? ----------------------===//
+//===- CaptureHealth.cpp - Whether a capture can be trusted ---------------===//
 
 #include "TraceAnalysis/Core/CaptureHealth.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
@@ -10,49 +10,49 @@ namespace {
 
 class HitCounter final : public EngineConsumer {
 public:
-  uint64_t Allowance = 0;
+  uint64_t RecordBudget = 0;
   bool HasSkipped = false;
   std::vector<std::pair<Pc, uint64_t>> Hits;
 
 private:
-  bool wants(uint64_t) override {
-    HasSkipped |= Allowance == 0;
-    return Allowance != 0;
+  bool wantsWave(uint64_t) override {
+    HasSkipped |= RecordBudget == 0;
+    return RecordBudget != 0;
   }
   void onWave(Wave &W) override {
-    Allowance -= std::min<uint64_t>(Allowance, W.Instructions.size());
-    ByCode.resize(W.Code->size());
+    RecordBudget -= std::min<uint64_t>(RecordBudget, W.Instructions.size());
+    HitsByCode.resize(W.Code->size());
     for (const Instruction &Record : W.Instructions)
-      ++ByCode[Record.code()];
+      ++HitsByCode[Record.code()];
   }
   void finish(const EngineInfo &, const CodeTable *Code) override {
-    for (auto [Index, Count] : enumerate(ByCode))
+    for (auto [Index, Count] : enumerate(HitsByCode))
       if (Index && Count)
         Hits.emplace_back(Code->pc(Index), Count);
   }
 
-  std::vector<uint64_t> ByCode;
+  std::vector<uint64_t> HitsByCode;
 };
 
 } // namespace
 
-bool sqtt::noteDamagedLines(Capture &TheCapture, DispatchInfo &Info) {
+bool sqtt::diagnoseDamagedDebugInfo(Capture &TheCapture, DispatchInfo &Info) {
   for (const KernelInfo &Kernel : Info.Kernels)
-    if (Kernel.Tally.Stitched)
+    if (Kernel.Tally.StitchedWaves)
       TheCapture.code().frames(Kernel.Entry);
   std::vector<Diagnostic> Damage = TheCapture.code().debugInfoDiagnostics();
   if (Damage.empty())
     return false;
   erase_if(Info.Diagnostics,
-           [&](const Diagnostic &Said) { return Said.Kind == Damage[0].Kind; });
+           [&](const Diagnostic &Diag) { return Diag.Kind == Damage[0].Kind; });
   append_range(Info.Diagnostics, Damage);
   putWarningsFirst(Info.Diagnostics);
   return true;
 }
 
-void sqtt::noteMissingLines(Capture &TheCapture, DispatchInfo &Info,
-                            uint64_t WithSource) {
-  if (!noteDamagedLines(TheCapture, Info) && !WithSource &&
+void sqtt::diagnoseMissingLines(Capture &TheCapture, DispatchInfo &Info,
+                                uint64_t RecordsWithSource) {
+  if (!diagnoseDamagedDebugInfo(TheCapture, Info) && !RecordsWithSource &&
       Info.Waves.Pcs.total() > Info.Waves.Pcs.Unknown)
     Info.Diagnostics.push_back(
         {Diagnostic::Note, "no_lines", "the code has no line information",
@@ -64,7 +64,7 @@ CaptureHealth sqtt::checkHealth(Capture &TheCapture,
   // Each engine gets the share of the sample that it has of the bytes.
   std::vector<HitCounter> Counters(TheCapture.files().Engines.size());
   for (auto [Engine, Counter] : enumerate(Counters))
-    Counter.Allowance =
+    Counter.RecordBudget =
         Options.SampleRecords == UINT64_MAX
             ? UINT64_MAX
             : 1 + uint64_t(double(Options.SampleRecords) *
@@ -72,17 +72,17 @@ CaptureHealth sqtt::checkHealth(Capture &TheCapture,
                            double(TheCapture.traceBytes() + 1));
   CaptureHealth Result;
   Result.Info = decodeDispatch(
-      TheCapture, Options.Waves,
+      TheCapture, Options.Decode,
       [&](size_t Engine) -> EngineConsumer & { return Counters[Engine]; });
   std::map<Pc, uint64_t> Hits;
   for (const HitCounter &Counter : Counters) {
     Result.IsSample |= Counter.HasSkipped;
-    for (auto [Where, Count] : Counter.Hits)
-      Hits[Where] += Count;
+    for (auto [PC, Count] : Counter.Hits)
+      Hits[PC] += Count;
   }
-  for (auto [Where, Count] : Hits)
-    if (!TheCapture.code().frames(Where).empty())
-      Result.WithSource += Count;
-  noteMissingLines(TheCapture, Result.Info, Result.WithSource);
+  for (auto [PC, Count] : Hits)
+    if (!TheCapture.code().frames(PC).empty())
+      Result.RecordsWithSource += Count;
+  diagnoseMissingLines(TheCapture, Result.Info, Result.RecordsWithSource);
   return Result;
 }

@@ -1,4 +1,4 @@
-//===- CaptureHealth.h - Can I trust this capture? --------------*- C++ -*-===//
+//===- CaptureHealth.h - Whether a capture can be trusted -------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_CAPTUREHEALTH_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_CAPTUREHEALTH_H
@@ -9,26 +9,29 @@ namespace sqtt {
 
 struct CaptureHealth {
   DispatchInfo Info;
-  /// Of the records that were stitched, those that have a source line.
-  uint64_t WithSource = 0;
+  /// How many of the stitched instruction records have a source line.
+  uint64_t RecordsWithSource = 0;
   /// Whether only the first waves of each engine were stitched.
   bool IsSample = false;
 };
 
 struct HealthOptions {
-  DecodeOptions Waves;
-  /// Waves are stitched until about this many records were.
+  DecodeOptions Decode;
+  /// Stitching stops after about this many instruction records.
   uint64_t SampleRecords = 1 << 21;
 };
 
+/// Decodes the whole dispatch, and stitches a sample of its waves to their
+/// code.
 CaptureHealth checkHealth(Capture &TheCapture, const HealthOptions &Options);
 
-/// Reads the debug information of the kernels in \p Covered, and warns of any
-/// damage that has been met. Returns whether there is some.
-bool noteDamagedLines(Capture &TheCapture, DispatchInfo &Info);
-/// The same, or else adds a note if none of its records has a source line.
-void noteMissingLines(Capture &TheCapture, DispatchInfo &Info,
-                      uint64_t WithSource);
+/// Reads the debug information of the kernels in \p Info, and adds a warning to
+/// it for any damage. Returns whether there is damage.
+bool diagnoseDamagedDebugInfo(Capture &TheCapture, DispatchInfo &Info);
+/// Warns of damaged debug information. If there is no damage, but no record has
+/// a source line, it adds a note that says how to get lines.
+void diagnoseMissingLines(Capture &TheCapture, DispatchInfo &Info,
+                          uint64_t RecordsWithSource);
 
 } // namespace sqtt
 

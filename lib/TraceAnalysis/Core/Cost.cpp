@@ -1,4 +1,4 @@
-//===- Cost.cpp - Whose cycles a wave's life is made of -------------------===//
+//===- Cost.cpp - A wave's cycles, divided among its records --------------===//
 
 #include "TraceAnalysis/Core/Cost.h"
 

@@ -1,4 +1,4 @@
-//===- Cost.h - Whose cycles a wave's life is made of -----------*- C++ -*-===//
+//===- Cost.h - A wave's cycles, divided among its records ------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_COST_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_COST_H
@@ -9,54 +9,59 @@
 
 namespace sqtt {
 
-/// Cycles of waves' lives, added up. Each cycle of a wave is in exactly one of
-/// issue, stall and idle of exactly one record.
+/// A sum of the cycles of waves. Each cycle of a wave belongs to exactly one
+/// instruction record, as issue, stall or idle time.
 struct Cost {
   uint64_t Hits = 0;
   uint64_t Issue = 0, Stall = 0, Idle = 0;
 
   uint64_t cycles() const { return Issue + Stall + Idle; }
-  Cost &operator+=(const Cost &More) {
-    Hits += More.Hits;
-    Issue += More.Issue;
-    Stall += More.Stall;
-    Idle += More.Idle;
+  Cost &operator+=(const Cost &Other) {
+    Hits += Other.Hits;
+    Issue += Other.Issue;
+    Stall += Other.Stall;
+    Idle += Other.Idle;
     return *this;
   }
 };
 
-/// The trace's category, or with code also "matrix", "wait" and "barrier".
+/// Returns the name of the trace's category. Where the code is known, it tells
+/// "matrix", "wait" and "barrier" apart too.
 std::string_view categoryName(Category Kind, InstClass Class);
 
-/// Calls \p Visit with each record of \p W, which must have one, and with when
-/// its idling, its stall and its issue began, and when it ended. From gfx10 on,
-/// records overlap: a long instruction need not hold up the next. Such cycles
-/// go to the later one, so that a wave's records add up to its life.
+/// Calls \p Visit with each instruction record of \p W, which must not be
+/// empty, and four times that count from the wave's start: when the record's
+/// idle time, its stall and its issue began, and when it ended.
+///
+/// From gfx10 on, records can overlap, because a long instruction need not hold
+/// up the next. The shared cycles go to the later record, so that a wave's
+/// records add up to its lifetime.
 template <typename Visitor> void forEachSpan(const Wave &W, Visitor Visit) {
-  int64_t Done = 0;
+  int64_t PreviousEnd = 0;
   const Instruction *Last = &W.Instructions.back();
   for (const Instruction *Record = W.Instructions.data(); Record <= Last;
        ++Record) {
     int64_t End = Record == Last ? W.End - W.Begin
                                  : std::min(Record->end(), Record[1].start());
     int64_t Start = Record->start(), Issued = Start + Record->stall();
-    if (Start < Done || End < Issued) {
-      Start = std::max(Start, Done);
+    if (Start < PreviousEnd || End < Issued) {
+      Start = std::max(Start, PreviousEnd);
       Issued = std::max(Issued, Start);
       End = std::max(End, Issued);
-      // Without this the compiler takes the rare way for every record.
+      // This keeps the rare case a branch. Otherwise the compiler computes it
+      // for every record.
       asm volatile("");
     }
-    Visit(*Record, std::exchange(Done, End), Start, Issued, End);
+    Visit(*Record, std::exchange(PreviousEnd, End), Start, Issued, End);
   }
 }
 
 /// Adds each record to the Cost that \p CostOf gives for it.
 template <typename Chooser> void chargeRecords(const Wave &W, Chooser CostOf) {
-  forEachSpan(W, [&](Instruction Record, int64_t Before, int64_t Start,
+  forEachSpan(W, [&](Instruction Record, int64_t IdleStart, int64_t Start,
                      int64_t Issued, int64_t End) {
     CostOf(Record) += {1, uint64_t(End - Issued), uint64_t(Issued - Start),
-                       uint64_t(Start - Before)};
+                       uint64_t(Start - IdleStart)};
   });
 }
 

@@ -4,6 +4,7 @@
 #include "Capture/Code/CodeObject.h"
 #include "Decoder/UserData.h"
 #include "TraceAnalysis/Advice/CaptureAdvice.h"
+#include "TraceAnalysis/Core/Ranking.h"
 #include "sqtt/Decoder/Token.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -11,7 +12,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-std::string sqtt::listOfRanges(const std::set<unsigned> &Numbers) {
+std::string sqtt::formatRanges(const std::set<unsigned> &Numbers) {
   std::string List;
   for (unsigned Number : Numbers) {
     bool Continues = Number && Numbers.count(Number - 1);
@@ -30,7 +31,7 @@ std::string sqtt::unitName(TraceFormat Format, uint8_t Cu) {
 }
 
 static std::string engines(const std::set<unsigned> &Numbers) {
-  return (Numbers.size() == 1 ? "engine " : "engines ") + listOfRanges(Numbers);
+  return (Numbers.size() == 1 ? "engine " : "engines ") + formatRanges(Numbers);
 }
 
 /// From gfx10 on, only one SIMD is traced to begin with.
@@ -77,7 +78,7 @@ private:
   void add(Diagnostic More) { Result.Diagnostics.push_back(std::move(More)); }
   void explainNoDetail();
   void explainMissingCode(Pc Where, uint64_t Waves);
-  void explainMisfit(const KernelInfo &Kernel, const FirstFailure &First);
+  void explainMisfit(const KernelInfo &Kernel, const CodeMismatch &First);
   void checkLoadSize(Pc Entry);
   uint64_t offsetAt(unsigned Number, int64_t Time) const;
 
@@ -253,10 +254,10 @@ void Diagnosis::explainMissingCode(Pc Where, uint64_t Waves) {
         "'{0}' was given with {1}, where no wave ran", Unused[0].File.name(),
         Unused[0].Id ? "id=" + std::to_string(Unused[0].Id.value_or(0))
                      : formatv("base={0:x}", Unused[0].Base.value_or(0)).str());
-  else if (Result.Tool == Producer::Rocprofv2)
+  else if (Result.CaptureTool == Producer::Rocprofv2)
     Why = "rocprofv2's capture has no code objects, and its code.json has no "
           "addresses";
-  else if (Result.Tool == Producer::Rocprofv3 && Where.Object)
+  else if (Result.CaptureTool == Producer::Rocprofv3 && Where.Object)
     Why = formatv(
         "{0}_*_code_object_id_{1}.out is missing, and no readable code.json "
         "lists it; the process may have died before it wrote them",
@@ -291,41 +292,42 @@ void Diagnosis::checkLoadSize(Pc Entry) {
 
 // Damage hits waves at random. Code that is not theirs fails them all.
 void Diagnosis::explainMisfit(const KernelInfo &Kernel,
-                              const FirstFailure &First) {
+                              const CodeMismatch &First) {
   constexpr size_t AtOnce = 8;
   const KernelTally &Tally = Kernel.Tally;
-  uint64_t Offset = offsetAt(First.Engine, First.What.Time);
-  std::string Text = TheCapture.code().text(First.What.Where);
+  uint64_t Offset = offsetAt(First.Engine, First.Failure.Time);
+  std::string Text = TheCapture.code().text(First.Failure.Where);
   std::string Detail = formatv(
       "first at instruction {0} of wave {1} of engine {2}, cycle {3} (byte "
       "{4}): expected {5}, "
       "found {6}",
-      First.What.Index, First.Wave, First.Engine, First.What.Time, Offset,
+      First.Failure.Index, First.WaveNumber, First.Engine, First.Failure.Time,
+      Offset,
       Text.empty() ? "no further instruction"
-                   : "`" + Text + "` at " + toString(First.What.Where),
-      First.Found);
+                   : "`" + Text + "` at " + toString(First.Failure.Where),
+      First.TracedOpcode);
   Diagnostic Own{Diagnostic::Warning,
-                 std::string(nameOf(First.What.Cause)),
+                 std::string(nameOf(First.Failure.Cause)),
                  formatv("{0}, in {1} of {2} waves; {3}",
-                         meaningOf(First.What.Cause), Tally.Misfits,
-                         Tally.Stitched, Detail),
+                         meaningOf(First.Failure.Cause), Tally.MismatchedWaves,
+                         Tally.StitchedWaves, Detail),
                  "",
                  First.Engine,
-                 First.What.Time,
+                 First.Failure.Time,
                  Offset};
-  if (Tally.Misfits == Tally.Stitched &&
-      First.What.Cause != Anomaly::UnknownInstruction &&
-      (Tally.Stitched > 1 || !Result.IsIncomplete)) {
-    bool IsWrong = Tally.LatestMisfit < AtOnce;
+  if (Tally.MismatchedWaves == Tally.StitchedWaves &&
+      First.Failure.Cause != Anomaly::UnknownInstruction &&
+      (Tally.StitchedWaves > 1 || !Result.IsIncomplete)) {
+    bool IsWrong = Tally.LatestMismatchIndex < AtOnce;
     Own.Kind = IsWrong ? "wrong_code_object" : "stale_code_object";
     Own.Message = formatv(
         "'{0}' is {1}{2}: no wave{3} fits it; {4}",
         TheCapture.code().originOf(Kernel.Entry),
         IsWrong ? "the wrong code object" : "stale, not the build that ran",
-        Tally.Stitched == 1 ? ", or else the trace is damaged" : "",
-        Tally.Stitched < Tally.Waves.Traced
-            ? formatv(" that was stitched ({0:N} of {1:N})", Tally.Stitched,
-                      Tally.Waves.Traced)
+        Tally.StitchedWaves == 1 ? ", or else the trace is damaged" : "",
+        Tally.StitchedWaves < Tally.Waves.Traced
+            ? formatv(" that was stitched ({0:N} of {1:N})",
+                      Tally.StitchedWaves, Tally.Waves.Traced)
                   .str()
             : "",
         Detail);
@@ -341,16 +343,16 @@ void Diagnosis::checkCode() {
   for (const KernelInfo &Kernel :
        ArrayRef(Result.Kernels).take_front(MaxKernels)) {
     const KernelTally &Tally = Kernel.Tally;
-    if (Tally.Missing)
-      explainMissingCode(*Tally.Missing, Tally.Stitched);
-    if (Tally.Stitched && Checked.insert(Kernel.Entry.Object).second)
+    if (Tally.FirstMissingPc)
+      explainMissingCode(*Tally.FirstMissingPc, Tally.StitchedWaves);
+    if (Tally.StitchedWaves && Checked.insert(Kernel.Entry.Object).second)
       checkLoadSize(Kernel.Entry);
-    if (Tally.Misfit)
-      explainMisfit(Kernel, *Tally.Misfit);
+    if (Tally.FirstMismatch)
+      explainMisfit(Kernel, *Tally.FirstMismatch);
   }
 }
 
-void sqtt::diagnose(Capture &TheCapture, DispatchInfo &Result) {
+void sqtt::diagnoseDispatch(Capture &TheCapture, DispatchInfo &Result) {
   Diagnosis Own(TheCapture, Result);
   Result.Diagnostics = TheCapture.files().Diagnostics;
   Own.checkFiles();
@@ -362,11 +364,5 @@ void sqtt::diagnose(Capture &TheCapture, DispatchInfo &Result) {
 }
 
 void sqtt::putWarningsFirst(std::vector<Diagnostic> &Diagnostics) {
-  std::vector<Diagnostic> Notes;
-  auto IsNote = [](const Diagnostic &F) {
-    return F.Severity == Diagnostic::Note;
-  };
-  copy_if(Diagnostics, std::back_inserter(Notes), IsNote);
-  erase_if(Diagnostics, IsNote);
-  append_range(Diagnostics, Notes);
+  rankBy(Diagnostics, &Diagnostic::Severity);
 }

@@ -1,5 +1,4 @@
-//===- Diagnostics.h - What is wrong with a capture, and the cure -*- C++
-//-*-===//
+//===- Diagnostics.h - What is wrong with a capture -------------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_DIAGNOSTICS_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_DIAGNOSTICS_H
@@ -8,19 +7,19 @@
 
 namespace sqtt {
 
-/// Fills in the findings of \p Result, warnings first.
-void diagnose(Capture &TheCapture, DispatchInfo &Result);
+/// Fills in the diagnostics of \p Info, with the warnings first.
+void diagnoseDispatch(Capture &TheCapture, DispatchInfo &Info);
 
-/// What to change, for a dispatch none of whose waves was traced in detail.
+/// Says what to change when no wave of a dispatch was traced in detail.
 std::string adviseOnTracedUnit(const DispatchInfo &Info);
 
-/// Otherwise they keep their order.
+/// Moves warnings before notes, and keeps the order within each.
 void putWarningsFirst(std::vector<Diagnostic> &Diagnostics);
 
-/// Such as "0-3, 7".
-std::string listOfRanges(const std::set<unsigned> &Numbers);
+/// Returns text such as "0-3, 7".
+std::string formatRanges(const std::set<unsigned> &Numbers);
 
-/// Such as "CU 1", or "SA 0 WGP 3" from gfx10 on.
+/// Returns text such as "CU 1", or "SA 0 WGP 3" from gfx10 on.
 std::string unitName(TraceFormat Format, uint8_t Cu);
 
 } // namespace sqtt

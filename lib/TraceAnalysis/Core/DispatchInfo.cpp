@@ -11,42 +11,43 @@
 using namespace llvm;
 using namespace sqtt;
 
-std::string sqtt::toString(Pc Where) {
-  if (!Where.isKnown())
+std::string sqtt::toString(Pc PC) {
+  if (!PC.isKnown())
     return "?";
-  return (Where.Object ? std::to_string(Where.Object) + ":" : "") +
-         formatv("{0:x}", Where.Address).str();
+  return (PC.Object ? std::to_string(PC.Object) + ":" : "") +
+         formatv("{0:x}", PC.Address).str();
 }
 
-StitchCounts &StitchCounts::operator+=(const StitchCounts &More) {
-  Exact += More.Exact;
-  Recovered += More.Recovered;
-  Unknown += More.Unknown;
+StitchCounts &StitchCounts::operator+=(const StitchCounts &Other) {
+  Exact += Other.Exact;
+  Recovered += Other.Recovered;
+  Unknown += Other.Unknown;
   return *this;
 }
 
-WaveCounts &WaveCounts::operator+=(const WaveCounts &More) {
-  Seen += More.Seen;
-  Traced += More.Traced;
-  Finished += More.Finished;
-  Silent += More.Silent;
-  Instructions += More.Instructions;
-  Cycles += More.Cycles;
-  Pcs += More.Pcs;
+WaveCounts &WaveCounts::operator+=(const WaveCounts &Other) {
+  Seen += Other.Seen;
+  Traced += Other.Traced;
+  Finished += Other.Finished;
+  Silent += Other.Silent;
+  Instructions += Other.Instructions;
+  Cycles += Other.Cycles;
+  Pcs += Other.Pcs;
   return *this;
 }
 
-void KernelTally::merge(const KernelTally &More) {
-  Waves += More.Waves;
-  Stitched += More.Stitched;
-  Misfits += More.Misfits;
-  LatestMisfit = std::max(LatestMisfit, More.LatestMisfit);
-  if (!Misfit)
-    Misfit = More.Misfit;
-  if (!Missing)
-    Missing = More.Missing;
+void KernelTally::merge(const KernelTally &Other) {
+  Waves += Other.Waves;
+  StitchedWaves += Other.StitchedWaves;
+  MismatchedWaves += Other.MismatchedWaves;
+  LatestMismatchIndex =
+      std::max(LatestMismatchIndex, Other.LatestMismatchIndex);
+  if (!FirstMismatch)
+    FirstMismatch = Other.FirstMismatch;
+  if (!FirstMissingPc)
+    FirstMissingPc = Other.FirstMissingPc;
   if (!Launch)
-    Launch = More.Launch;
+    Launch = Other.Launch;
 }
 
 bool EngineInfo::isIncomplete() const {
@@ -60,9 +61,9 @@ std::string KernelInfo::name() const {
   return Entry.isKnown() ? "kernel at " + toString(Entry) : "unknown kernel";
 }
 
-bool KernelInfo::matches(StringRef Text, bool InAnyCase) const {
+bool KernelInfo::matches(StringRef Text, bool IgnoreCase) const {
   auto Contains = [&](StringRef Name) {
-    return InAnyCase ? Name.contains_insensitive(Text) : Name.contains(Text);
+    return IgnoreCase ? Name.contains_insensitive(Text) : Name.contains(Text);
   };
   return Contains(Symbol) || Contains(demangled(Symbol));
 }
@@ -99,10 +100,10 @@ std::string sqtt::kernelName(Capture &TheCapture, Pc Entry) {
   return KernelInfo{Entry, symbolAt(TheCapture, Entry), {}}.name();
 }
 
-bool DecodeOptions::includes(Capture &TheCapture, Pc Entry) const {
-  return Kernel.empty() ||
+bool DecodeOptions::includesKernel(Capture &TheCapture, Pc Entry) const {
+  return KernelFilter.empty() ||
          KernelInfo{Entry, symbolAt(TheCapture, Entry), {}}.matches(
-             Kernel, KernelInAnyCase);
+             KernelFilter, IgnoreKernelCase);
 }
 
 namespace {
@@ -127,7 +128,7 @@ private:
   void onShaderData(Batch<ShaderData> Records) override {
     Result.ShaderWords += Records.Size;
     for (const ShaderData &Word : Records)
-      Result.Senders[Word.Where.Cu * 4 + Word.Where.Simd] = true;
+      Result.SendingSimds[Word.Where.Cu * 4 + Word.Where.Simd] = true;
     View.onShaderData(Records);
   }
   void onCounters(Batch<CounterSample> Records) override {
@@ -180,7 +181,7 @@ KernelTally *EngineTally::tallyOf(Pc Entry) {
   auto [It, IsNew] = Tallies.try_emplace(Entry, nullptr);
   if (!IsNew)
     return It->second;
-  if (Options.includes(TheCapture, Entry))
+  if (Options.includesKernel(TheCapture, Entry))
     It->second = &Result.Kernels[Entry];
   return It->second;
 }
@@ -188,23 +189,24 @@ KernelTally *EngineTally::tallyOf(Pc Entry) {
 void EngineTally::stitch(Wave &W, uint64_t Number, KernelTally &Kernel) {
   Stitching->stitch(W, StitchFaults);
   Kernel.Waves.Pcs += {W.Stitch.Exact, W.Stitch.Recovered, W.Stitch.Unknown};
-  Kernel.Stitched += !W.Instructions.empty();
+  Kernel.StitchedWaves += !W.Instructions.empty();
   if (!W.Stitch.Failure)
     return;
   const StitchFailure &Failure = *W.Stitch.Failure;
-  if (Failure.Cause == Anomaly::NoCode && !Kernel.Missing)
-    Kernel.Missing = Failure.Where;
+  if (Failure.Cause == Anomaly::NoCode && !Kernel.FirstMissingPc)
+    Kernel.FirstMissingPc = Failure.Where;
   if (!is_contained(
           {Anomaly::Mismatch, Anomaly::WrongEnd, Anomaly::UnknownInstruction},
           Failure.Cause))
     return;
-  ++Kernel.Misfits;
-  Kernel.LatestMisfit = std::max(Kernel.LatestMisfit, Failure.Index);
-  if (Kernel.Misfit)
+  ++Kernel.MismatchedWaves;
+  Kernel.LatestMismatchIndex =
+      std::max(Kernel.LatestMismatchIndex, Failure.Index);
+  if (Kernel.FirstMismatch)
     return;
   bool HasRecord = Failure.Cause != Anomaly::WrongEnd &&
                    Failure.Index < W.Instructions.size();
-  Kernel.Misfit = {
+  Kernel.FirstMismatch = {
       Failure, Result.Number, Number,
       HasRecord ? std::string(opcodeName(Format, W.Instructions[Failure.Index]))
                 : "the wave's end"};
@@ -215,7 +217,7 @@ void EngineTally::onWave(Wave &W) {
   KernelTally *Kernel = tallyOf(W.Entry);
   if (!Kernel)
     return;
-  bool IsWanted = View.wants(Number);
+  bool IsWanted = View.wantsWave(Number);
   if (IsWanted && View.wantsPcs())
     stitch(W, Number, *Kernel);
   if (W.Instructions.empty()) {
@@ -270,7 +272,8 @@ void EngineTally::run(size_t Engine) {
   Result.File = Source.File.name();
   Result.IsBlank = TheCapture.isBlank(Engine);
   Result.Trace = TheCapture.decode(
-      Engine, *this, {Options.KeepTimelines, std::nullopt, View.words()});
+      Engine, *this,
+      {Options.KeepTimelines, std::nullopt, View.wordConsumer()});
   for (const auto &[Kind, Where] : StitchFaults.all())
     Result.Trace.Found.add(Kind, Where);
   for (auto &[Entry, Kernel] : Result.Kernels) {
@@ -316,15 +319,15 @@ static void mergeEngines(Capture &TheCapture, DispatchInfo &Result) {
            std::tie(A.Tally.Waves.Instructions, A.Tally.Waves.Seen, B.Entry);
   });
   if (!Result.Kernels.empty())
-    Result.Lookalikes = lookalikesOf(TheCapture, Result.Kernels.front());
+    Result.SimilarSymbols = lookalikesOf(TheCapture, Result.Kernels.front());
 }
 
 DispatchInfo
 sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
-                     function_ref<EngineConsumer &(size_t)> ViewOf) {
+                     function_ref<EngineConsumer &(size_t)> ConsumerOf) {
   const DispatchFiles &Files = TheCapture.files();
   DispatchInfo Result;
-  Result.Tool = Files.Tool;
+  Result.CaptureTool = Files.Tool;
   Result.Process = Files.Process;
   Result.Agent = Files.Agent;
   Result.Number = Files.Number;
@@ -340,15 +343,15 @@ sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
 
   Result.Engines.resize(Files.Engines.size());
   auto Decode = [&](size_t Engine) {
-    EngineTally(TheCapture, Options, ViewOf(Engine), Result.Engines[Engine])
+    EngineTally(TheCapture, Options, ConsumerOf(Engine), Result.Engines[Engine])
         .run(Engine);
   };
-  if (Options.InOrder || Files.Engines.size() == 1)
+  if (Options.IsSequential || Files.Engines.size() == 1)
     for_each(seq(Files.Engines.size()), Decode);
   else
     parallelFor(0, Files.Engines.size(), Decode);
   mergeEngines(TheCapture, Result);
-  diagnose(TheCapture, Result);
+  diagnoseDispatch(TheCapture, Result);
   for (EngineInfo &Engine : Result.Engines)
     Engine.LoadSizes.clear();
   return Result;
@@ -356,7 +359,7 @@ sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
 
 DispatchInfo sqtt::decodeWithoutStitching(Capture &TheCapture) {
   struct NoWaves final : EngineConsumer {
-    bool wants(uint64_t) override { return false; }
+    bool wantsWave(uint64_t) override { return false; }
   } View;
   return decodeDispatch(TheCapture, {},
                         [&](size_t) -> EngineConsumer & { return View; });

@@ -12,7 +12,7 @@ using namespace llvm;
 using namespace sqtt;
 
 std::string sqtt::titleOf(const DispatchInfo &Info, unsigned Width) {
-  bool IsLoose = Info.Tool == Producer::Unknown && !Info.Engines.empty();
+  bool IsLoose = Info.CaptureTool == Producer::Unknown && !Info.Engines.empty();
   std::string Before =
       formatv("Dispatch {0}{1} ", Info.Number, IsLoose ? "," : " of");
   std::string After;
@@ -29,10 +29,10 @@ std::string sqtt::titleOf(const DispatchInfo &Info, unsigned Width) {
 std::vector<std::string> sqtt::shortKernelNames(const DispatchInfo &Info,
                                                 unsigned Width) {
   std::vector<std::string> Names;
-  Names.reserve(Info.Kernels.size() + Info.Lookalikes.size());
+  Names.reserve(Info.Kernels.size() + Info.SimilarSymbols.size());
   for (const KernelInfo &Kernel : Info.Kernels)
     Names.push_back(printable(Kernel.name()));
-  for (const std::string &Symbol : Info.Lookalikes)
+  for (const std::string &Symbol : Info.SimilarSymbols)
     Names.push_back(printable(demangled(Symbol)));
   Names = abbreviateNames(Names, Width);
   Names.resize(Info.Kernels.size());
@@ -76,13 +76,13 @@ std::string sqtt::describeSample(const DispatchInfo &Info) {
     ++Units;
     std::set<unsigned> Simds = simdsOf(*Header);
     EnginesByUnit[formatv("SIMD{0} {1} of {2}", Simds.size() == 1 ? "" : "s",
-                          listOfRanges(Simds),
+                          formatRanges(Simds),
                           unitName(Header->Format, *Header->TracedCu))]
         .insert(Engine.Number);
   }
   auto Engines = [](const std::set<unsigned> &Numbers) {
     return (Numbers.size() == 1 ? "engine " : "engines ") +
-           listOfRanges(Numbers);
+           formatRanges(Numbers);
   };
   std::vector<std::string> Parts;
   Parts.reserve(EnginesByUnit.size());
@@ -196,7 +196,7 @@ json::Object sqtt::toJson(const DispatchInfo &Info) {
   Own["dispatch"] = Info.Number;
   Own["process"] = jsonText(Info.Process);
   Own["agent"] = valueOrNull(Info.Agent);
-  Own["producer"] = textOrNull(nameOf(Info.Tool));
+  Own["producer"] = textOrNull(nameOf(Info.CaptureTool));
   Own["target"] = textOrNull(Info.Target);
   Own["compute_units"] =
       Info.ComputeUnits ? json::Value(Info.ComputeUnits) : nullptr;

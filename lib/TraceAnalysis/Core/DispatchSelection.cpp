@@ -9,7 +9,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-std::string sqtt::listChoices(ArrayRef<DispatchFiles> Dispatches) {
+std::string sqtt::listDispatchFlags(ArrayRef<DispatchFiles> Dispatches) {
   constexpr size_t MaxShown = 12;
   std::string Text;
   for (const DispatchFiles &Files : Dispatches.take_front(MaxShown))
@@ -20,13 +20,15 @@ std::string sqtt::listChoices(ArrayRef<DispatchFiles> Dispatches) {
          (Dispatches.size() > MaxShown ? "\n...; sqtt info lists all" : "");
 }
 
-static bool isChosen(const DispatchFiles &Files, const DispatchChoice &Choice) {
+static bool isChosen(const DispatchFiles &Files,
+                     const DispatchSelector &Selector) {
   StringRef Own = Files.Process;
   uint64_t Wanted = 0;
-  return (!to_integer(Choice.Dispatch, Wanted, 10) || Files.Number == Wanted) &&
-         (!Choice.Agent || Files.Agent == Choice.Agent) &&
-         (Choice.Process.empty() || Own == Choice.Process ||
-          Own.ends_with("/" + Choice.Process));
+  return (!to_integer(Selector.Dispatch, Wanted, 10) ||
+          Files.Number == Wanted) &&
+         (!Selector.Agent || Files.Agent == Selector.Agent) &&
+         (Selector.Process.empty() || Own == Selector.Process ||
+          Own.ends_with("/" + Selector.Process));
 }
 
 /// It is an error if no file of any dispatch is a trace.
@@ -70,43 +72,44 @@ givenObjects(ArrayRef<std::string> Specs) {
   return Given;
 }
 
-Error DispatchSelection::choose(const DispatchChoice &Choice) {
+Error DispatchSelection::select(const DispatchSelector &Selector) {
   std::optional<TimingRules> Rules =
-      parseTimingRules(StringRef(Choice.Compat).lower());
+      parseTimingRules(StringRef(Selector.Compat).lower());
   if (!Rules)
-    return createStringError("--compat=" + Choice.Compat +
+    return createStringError("--compat=" + Selector.Compat +
                              " is unknown; there is only 0.1.6");
   Options.Rules = *Rules;
-  Options.AssumeEntry = Choice.AssumeEntry;
+  Options.AssumeEntry = Selector.AssumeEntry;
   uint64_t Ignored = 0;
   bool IsName =
-      !Choice.Dispatch.empty() && !to_integer(Choice.Dispatch, Ignored, 10);
-  if (IsName && !Choice.Kernel.empty())
+      !Selector.Dispatch.empty() && !to_integer(Selector.Dispatch, Ignored, 10);
+  if (IsName && !Selector.Kernel.empty())
     return createStringError(
-        "--dispatch=" + Choice.Dispatch +
+        "--dispatch=" + Selector.Dispatch +
         " is no number, and --kernel names the kernel already");
-  Waves.Kernel = IsName ? Choice.Dispatch : Choice.Kernel;
+  Decode.KernelFilter = IsName ? Selector.Dispatch : Selector.Kernel;
 
-  Expected<std::vector<ObjectFile>> Given = givenObjects(Choice.Objects);
+  Expected<std::vector<ObjectFile>> Given = givenObjects(Selector.Objects);
   if (!Given)
     return Given.takeError();
   Expected<std::vector<DispatchFiles>> All =
-      findDispatches(Choice.Paths, *Given);
+      findDispatches(Selector.Paths, *Given);
   if (!All)
     return All.takeError();
-  copy_if(*All, std::back_inserter(Dispatches),
-          [&](const DispatchFiles &Files) { return isChosen(Files, Choice); });
+  copy_if(
+      *All, std::back_inserter(Dispatches),
+      [&](const DispatchFiles &Files) { return isChosen(Files, Selector); });
   if (Dispatches.empty())
     return createStringError("there is no such dispatch; these were found:" +
-                             listChoices(*All));
-  if (!Choice.Engines.empty()) {
+                             listDispatchFlags(*All));
+  if (!Selector.Engines.empty()) {
     for (DispatchFiles &Files : Dispatches)
       erase_if(Files.Engines, [&](const EngineFile &E) {
-        return !is_contained(Choice.Engines, E.Number);
+        return !is_contained(Selector.Engines, E.Number);
       });
     erase_if(Dispatches,
              [](const DispatchFiles &Files) { return Files.Engines.empty(); });
-    for (unsigned Wanted : Choice.Engines)
+    for (unsigned Wanted : Selector.Engines)
       if (none_of(Dispatches, [&](const DispatchFiles &Files) {
             return is_contained(
                 map_range(Files.Engines, std::mem_fn(&EngineFile::Number)),
@@ -117,12 +120,13 @@ Error DispatchSelection::choose(const DispatchChoice &Choice) {
   }
   if (Error Why = checkForTraces(Dispatches))
     return Why;
-  return Waves.Kernel.empty() ? Error::success() : keepKernel(Choice);
+  return Decode.KernelFilter.empty() ? Error::success()
+                                     : filterByKernel(Selector);
 }
 
 // Only the trace says which kernel a dispatch ran. Case counts as long as some
 // name matches in it, so that `gemm` and `GEMM` can be told apart.
-Error DispatchSelection::keepKernel(const DispatchChoice &Choice) {
+Error DispatchSelection::filterByKernel(const DispatchSelector &Selector) {
   std::set<std::string> Names;
   std::vector<DispatchFiles> InThisCase, InAnyCase;
   for (const DispatchFiles &Files : Dispatches) {
@@ -130,22 +134,23 @@ Error DispatchSelection::keepKernel(const DispatchChoice &Choice) {
     bool Matches = false, MatchesInAnyCase = false;
     for (const KernelInfo &Kernel :
          decodeWithoutStitching(TheCapture).Kernels) {
-      Matches |= Kernel.matches(Waves.Kernel, /*InAnyCase=*/false);
-      MatchesInAnyCase |= Kernel.matches(Waves.Kernel, /*InAnyCase=*/true);
+      Matches |= Kernel.matches(Decode.KernelFilter, /*InAnyCase=*/false);
+      MatchesInAnyCase |=
+          Kernel.matches(Decode.KernelFilter, /*InAnyCase=*/true);
       Names.insert(Kernel.name());
     }
     if (MatchesInAnyCase)
       (Matches ? InThisCase : InAnyCase).push_back(Files);
   }
-  Waves.KernelInAnyCase = InThisCase.empty();
+  Decode.IgnoreKernelCase = InThisCase.empty();
   Dispatches = std::move(InThisCase.empty() ? InAnyCase : InThisCase);
   if (Dispatches.empty())
     return createStringError(
-        "no kernel's name contains '" + Waves.Kernel + "'" +
+        "no kernel's name contains '" + Decode.KernelFilter + "'" +
         (Names.empty()
              ? ""
              : "; these ran:\n" +
-                   join(abbreviateNames(to_vector(Names), Choice.NameWidth),
+                   join(abbreviateNames(to_vector(Names), Selector.NameWidth),
                         "\n")));
   return Error::success();
 }

@@ -1,4 +1,4 @@
-//===- DispatchSelection.h - The dispatches that a user means ---*- C++ -*-===//
+//===- DispatchSelection.h - Selects dispatches from captures ---*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_DISPATCHSELECTION_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_DISPATCHSELECTION_H
@@ -7,17 +7,19 @@
 
 namespace sqtt {
 
-/// That in which the two captures of a comparison may differ.
-struct CaptureNames {
+/// Names a capture and a dispatch in it. The two sides of a comparison may
+/// differ in these.
+struct CaptureSelector {
   std::vector<std::string> Paths, Objects;
-  /// A number, or part of a kernel's name.
+  /// A dispatch's number, or part of its kernel's name.
   std::string Dispatch;
   std::string Process;
   std::optional<uint64_t> Agent;
 };
 
-/// Each is the flag of `sqtt` that has its name; errors speak of those.
-struct DispatchChoice : CaptureNames {
+/// Each member holds the flag of `sqtt` that has its name. Error messages refer
+/// to those flags.
+struct DispatchSelector : CaptureSelector {
   std::string Kernel, Compat = "default";
   std::vector<unsigned> Engines;
   bool AssumeEntry = false;
@@ -27,21 +29,22 @@ struct DispatchChoice : CaptureNames {
 
 class DispatchSelection {
 public:
-  /// It is an error if there is none.
-  llvm::Error choose(const DispatchChoice &Choice);
+  /// Finds the dispatches that \p Selector describes, and fails if there is
+  /// none.
+  llvm::Error select(const DispatchSelector &Selector);
   /// Fails if no trace of any dispatch shows a wave.
   llvm::Error requireWaves() const;
 
   std::vector<DispatchFiles> Dispatches;
   CaptureOptions Options;
-  DecodeOptions Waves;
+  DecodeOptions Decode;
 
 private:
-  llvm::Error keepKernel(const DispatchChoice &Choice);
+  llvm::Error filterByKernel(const DispatchSelector &Selector);
 };
 
-/// The flags that choose each of \p Dispatches, a line for each.
-std::string listChoices(llvm::ArrayRef<DispatchFiles> Dispatches);
+/// Returns the flags that select each of \p Dispatches, a line for each.
+std::string listDispatchFlags(llvm::ArrayRef<DispatchFiles> Dispatches);
 
 } // namespace sqtt
 

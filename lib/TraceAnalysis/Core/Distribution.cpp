@@ -1,4 +1,4 @@
-//===- Distribution.cpp - Many numbers, in bounded memory -----------------===//
+//===- Distribution.cpp - Statistics in bounded memory --------------------===//
 
 #include "TraceAnalysis/Core/Distribution.h"
 #include "llvm/ADT/STLExtras.h"
@@ -8,7 +8,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-Distribution::Bucket &Distribution::at(uint64_t Value) {
+Distribution::Bucket &Distribution::bucketOf(uint64_t Value) {
   constexpr size_t PageSize = 1 << PageBits;
   size_t Page = bit_width(Value >> PageBits);
   if (Page >= Pages.size())
@@ -19,34 +19,34 @@ Distribution::Bucket &Distribution::at(uint64_t Value) {
 }
 
 void Distribution::add(uint64_t Value) {
-  Bucket &Own = at(Value);
-  ++Own.Count;
-  Own.Most = std::max(Own.Most, Value);
+  Bucket &Slot = bucketOf(Value);
+  ++Slot.Count;
+  Slot.Max = std::max(Slot.Max, Value);
   ++Count;
   Sum += Value;
-  Least = std::min(Least, Value);
+  Min = std::min(Min, Value);
 }
 
-void Distribution::merge(const Distribution &More) {
-  for (const std::vector<Bucket> &Page : More.Pages)
-    for (const Bucket &Other : Page)
-      if (Other.Count) {
-        Bucket &Own = at(Other.Most);
-        Own.Count += Other.Count;
-        Own.Most = std::max(Own.Most, Other.Most);
+void Distribution::merge(const Distribution &Other) {
+  for (const std::vector<Bucket> &Page : Other.Pages)
+    for (const Bucket &OtherBucket : Page)
+      if (OtherBucket.Count) {
+        Bucket &Slot = bucketOf(OtherBucket.Max);
+        Slot.Count += OtherBucket.Count;
+        Slot.Max = std::max(Slot.Max, OtherBucket.Max);
       }
-  Count += More.Count;
-  Sum += More.Sum;
-  Least = std::min(Least, More.Least);
+  Count += Other.Count;
+  Sum += Other.Sum;
+  Min = std::min(Min, Other.Min);
 }
 
 uint64_t Distribution::percentile(unsigned Percent) const {
   uint64_t Rank = std::max<uint64_t>((Count * Percent + 99) / 100, 1), Seen = 0;
   for (const std::vector<Bucket> &Page : Pages)
-    for (const Bucket &Own : Page) {
-      Seen += Own.Count;
+    for (const Bucket &Slot : Page) {
+      Seen += Slot.Count;
       if (Seen >= Rank)
-        return Own.Most;
+        return Slot.Max;
     }
   return 0;
 }
@@ -54,13 +54,13 @@ uint64_t Distribution::percentile(unsigned Percent) const {
 double Moments::deviation() const {
   if (Count < 2)
     return 0;
-  return std::sqrt(std::max(double(Squares) - double(Sum) * mean(), 0.0) /
+  return std::sqrt(std::max(double(SumOfSquares) - double(Sum) * mean(), 0.0) /
                    double(Count - 1));
 }
 
 void ValueCounts::add(uint32_t Value, uint64_t Count) {
   if (Counts.size() == Limit && Value > Counts.back().first) {
-    HasMore = true;
+    IsTruncated = true;
     return;
   }
   auto It = lower_bound(Counts, std::pair(Value, uint64_t(0)));
@@ -69,12 +69,12 @@ void ValueCounts::add(uint32_t Value, uint64_t Count) {
   It->second += Count;
   if (Counts.size() > Limit) {
     Counts.pop_back();
-    HasMore = true;
+    IsTruncated = true;
   }
 }
 
-void ValueCounts::merge(const ValueCounts &More) {
-  for (auto [Value, Count] : More.Counts)
+void ValueCounts::merge(const ValueCounts &Other) {
+  for (auto [Value, Count] : Other.Counts)
     add(Value, Count);
-  HasMore |= More.HasMore;
+  IsTruncated |= Other.IsTruncated;
 }

@@ -1,4 +1,4 @@
-//===- Distribution.h - Many numbers, in bounded memory ---------*- C++ -*-===//
+//===- Distribution.h - Statistics in bounded memory ------------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_DISTRIBUTION_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_DISTRIBUTION_H
@@ -14,64 +14,67 @@ namespace sqtt {
 class Distribution {
 public:
   void add(uint64_t Value);
-  void merge(const Distribution &More);
+  void merge(const Distribution &Other);
 
   uint64_t count() const { return Count; }
-  /// These need at least one value.
-  uint64_t min() const { return Least; }
+  /// The minimum, maximum, mean and percentiles need at least one value.
+  uint64_t min() const { return Min; }
   uint64_t max() const { return percentile(100); }
   double mean() const { return double(Sum) / double(Count); }
-  /// By nearest rank. It is a value that occurred, and is too high by less than
-  /// 1/128; below 256 it is exact.
+  /// Returns the percentile by nearest rank. The result is a value that
+  /// occurred. It is exact below 256, and otherwise too high by less than
+  /// 1/128.
   uint64_t percentile(unsigned Percent) const;
 
 private:
   static constexpr unsigned PageBits = 7;
   struct Bucket {
-    uint64_t Count = 0, Most = 0;
+    uint64_t Count = 0, Max = 0;
   };
-  Bucket &at(uint64_t Value);
+  Bucket &bucketOf(uint64_t Value);
 
-  /// One for each power of two; those without values are empty.
+  /// There is a page of buckets for each power of two. A page stays empty until
+  /// it gets a value.
   std::vector<std::vector<Bucket>> Pages;
-  uint64_t Count = 0, Least = UINT64_MAX;
+  uint64_t Count = 0, Min = UINT64_MAX;
   __uint128_t Sum = 0;
 };
 
-/// Enough for a mean and a standard deviation. Both are 0 without values.
+/// The sums that give a mean and a standard deviation. Both are 0 if there are
+/// no values.
 struct Moments {
   uint64_t Count = 0, Sum = 0;
-  __uint128_t Squares = 0;
+  __uint128_t SumOfSquares = 0;
 
   void add(uint64_t Value) { *this += {1, Value, __uint128_t(Value) * Value}; }
-  Moments &operator+=(const Moments &More) {
-    Count += More.Count;
-    Sum += More.Sum;
-    Squares += More.Squares;
+  Moments &operator+=(const Moments &Other) {
+    Count += Other.Count;
+    Sum += Other.Sum;
+    SumOfSquares += Other.SumOfSquares;
     return *this;
   }
   double mean() const { return Count ? double(Sum) / double(Count) : 0; }
   double deviation() const;
 };
 
-/// How often each value occurred, for the lowest `Limit` values.
+/// Counts how often each value occurred, for the lowest `Limit` values.
 class ValueCounts {
 public:
   static constexpr unsigned Limit = 256;
 
   void add(uint32_t Value, uint64_t Count = 1);
-  void merge(const ValueCounts &More);
+  void merge(const ValueCounts &Other);
 
-  /// Values with their counts, the lowest first.
-  const std::vector<std::pair<uint32_t, uint64_t>> &all() const {
+  /// Returns the values with their counts, the lowest value first.
+  const std::vector<std::pair<uint32_t, uint64_t>> &counts() const {
     return Counts;
   }
-  /// Whether there were higher values too.
-  bool hasMore() const { return HasMore; }
+  /// Whether higher values occurred that are not listed.
+  bool isTruncated() const { return IsTruncated; }
 
 private:
   std::vector<std::pair<uint32_t, uint64_t>> Counts;
-  bool HasMore = false;
+  bool IsTruncated = false;
 };
 
 } // namespace sqtt

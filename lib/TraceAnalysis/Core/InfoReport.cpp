@@ -62,7 +62,7 @@ static void printRows(raw_ostream &OS, ArrayRef<CaptureHealth> Dispatches,
               Info.Target.empty() ? "-" : Info.Target, grouped(Waves.Seen),
               grouped(Waves.Traced), grouped(Waves.Finished),
               percentage(withCode(Waves.Pcs), Waves.Pcs.total()),
-              percentage(Own.WithSource, Waves.Pcs.total()), Verdict});
+              percentage(Own.RecordsWithSource, Waves.Pcs.total()), Verdict});
   }
   Rows.print(OS, Width);
 }
@@ -152,7 +152,7 @@ void sqtt::printTrustJson(raw_ostream &OS, ArrayRef<CaptureHealth> Dispatches) {
     };
     Entry["state"] = verdictOf(Own.Info);
     Entry["share_with_code"] = Share(withCode(Pcs));
-    Entry["share_with_source"] = Share(Own.WithSource);
+    Entry["share_with_source"] = Share(Own.RecordsWithSource);
     Entry["shares_are_sampled"] = Own.IsSample;
     List.push_back(std::move(Entry));
   }

@@ -9,10 +9,14 @@
 
 namespace sqtt {
 
+/// Narrows an analysis to one SIMD, one wave, one marked scope, a range of
+/// cycles, or several of these at once.
 struct Slice {
   std::optional<unsigned> Simd;
+  /// The wave's number in its engine, as `sqtt dump --waves` shows it.
   std::optional<uint64_t> Wave;
   std::string Scope;
+  /// The range includes From and excludes To, on each engine's own clock.
   int64_t From = INT64_MIN, To = INT64_MAX;
 
   bool isWhole() const {

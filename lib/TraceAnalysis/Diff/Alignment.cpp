@@ -10,38 +10,39 @@ static std::string lineKey(const SourceFrame &Line) {
   return sys::path::filename(Line.location()).str();
 }
 
-/// From 0 to 1 for the mix of instructions, which unrolling keeps, and a little
-/// for other signs.
-static double likeness(const ProfileSnapshot::Loop &A,
-                       const ProfileSnapshot::Loop &B) {
-  auto Size = [](const ProfileSnapshot::Loop &Own) {
+/// Returns a score from 0 to 1 for how alike the mixes of instructions are,
+/// which unrolling does not change. The same line and the same depth add a
+/// little.
+static double loopSimilarity(const ProfileSnapshot::Loop &A,
+                             const ProfileSnapshot::Loop &B) {
+  auto Size = [](const ProfileSnapshot::Loop &Snapshot) {
     double Sum = 0;
-    for (unsigned Count : make_second_range(Own.Mnemonics))
+    for (unsigned Count : make_second_range(Snapshot.Mnemonics))
       Sum += Count;
     return Sum;
   };
-  double Common = 0, InA = Size(A), InB = Size(B);
+  double Common = 0, SizeA = Size(A), SizeB = Size(B);
   for (const auto &[Name, Count] : A.Mnemonics)
-    if (auto Found = B.Mnemonics.find(Name); Found != B.Mnemonics.end())
-      Common += std::min(Count / InA, Found->second / InB);
+    if (auto It = B.Mnemonics.find(Name); It != B.Mnemonics.end())
+      Common += std::min(Count / SizeA, It->second / SizeB);
   return Common + 0.3 * (A.Line.Line && lineKey(A.Line) == lineKey(B.Line)) +
          0.1 * (A.Depth == B.Depth);
 }
 
-static Partners alignLoops(const ProfileSnapshot &Before,
-                           const ProfileSnapshot &After) {
-  constexpr double Enough = 0.55;
+static MatchIndices alignLoops(const ProfileSnapshot &Before,
+                               const ProfileSnapshot &After) {
+  constexpr double MinSimilarity = 0.55;
   // Among loops that are alike, the n-th in the code goes with the n-th.
   std::vector<std::tuple<double, Pc, Pc, size_t, size_t>> Pairs;
-  for (auto [A, One] : enumerate(Before.Loops))
-    for (auto [B, Other] : enumerate(After.Loops))
-      if (double Score = likeness(One, Other); Score >= Enough)
-        Pairs.emplace_back(-std::round(Score * 1000), One.Where, Other.Where, A,
-                           B);
+  for (auto [A, Old] : enumerate(Before.Loops))
+    for (auto [B, New] : enumerate(After.Loops))
+      if (double Score = loopSimilarity(Old, New); Score >= MinSimilarity)
+        Pairs.emplace_back(-std::round(Score * 1000), Old.HeaderPC,
+                           New.HeaderPC, A, B);
   sort(Pairs);
-  Partners Result(Before.Loops.size());
+  MatchIndices Result(Before.Loops.size());
   std::vector<bool> IsTaken(After.Loops.size());
-  for (auto [Score, WhereA, WhereB, A, B] : Pairs)
+  for (auto [Score, HeaderA, HeaderB, A, B] : Pairs)
     if (!Result[A] && !IsTaken[B]) {
       Result[A] = B;
       IsTaken[B] = true;
@@ -51,47 +52,48 @@ static Partners alignLoops(const ProfileSnapshot &Before,
 
 namespace {
 /// What two instructions must share, besides their loop and their mnemonic.
-struct Rule {
-  bool Neighbours, Line;
+struct MatchRule {
+  bool SameNeighbours, SameLine;
   /// Whether they pair in order even if one side has more.
-  bool Uneven;
+  bool AllowsUnevenCounts;
 };
 } // namespace
 
 Alignment sqtt::align(const ProfileSnapshot &Before,
                       const ProfileSnapshot &After) {
   Alignment Result{alignLoops(Before, After),
-                   Partners(Before.Instructions.size())};
+                   MatchIndices(Before.Instructions.size())};
   std::vector<bool> IsTaken(After.Instructions.size());
-  constexpr Rule Rules[] = {{true, true, false},  {true, false, false},
-                            {false, true, false}, {false, false, false},
-                            {true, false, true},  {false, true, true}};
-  for (Rule By : Rules) {
+  constexpr MatchRule Rules[] = {{true, true, false},  {true, false, false},
+                                 {false, true, false}, {false, false, false},
+                                 {true, false, true},  {false, true, true}};
+  for (MatchRule Rule : Rules) {
     using Key =
         std::tuple<size_t, StringRef, StringRef, StringRef, std::string>;
     std::map<Key, std::array<std::vector<size_t>, 2>> Groups;
     for (const ProfileSnapshot *Side : {&Before, &After})
-      for (auto [Index, Own] : enumerate(Side->Instructions)) {
+      for (auto [Index, Inst] : enumerate(Side->Instructions)) {
         bool IsAfter = Side == &After;
         if (IsAfter ? bool(IsTaken[Index])
                     : Result.Instructions[Index].has_value())
           continue;
-        auto At = [&](size_t Near) {
-          return By.Neighbours && Near < Side->Instructions.size()
-                     ? Side->Instructions[Near].mnemonic()
+        auto MnemonicAt = [&](size_t Neighbour) {
+          return Rule.SameNeighbours && Neighbour < Side->Instructions.size()
+                     ? Side->Instructions[Neighbour].mnemonic()
                      : "";
         };
-        size_t Loop = !Own.Loop ? SIZE_MAX
-                      : IsAfter
-                          ? *Own.Loop
-                          : Result.Loops[*Own.Loop].value_or(SIZE_MAX - 1);
-        Groups[{Loop, Own.mnemonic(), At(Index - 1), At(Index + 1),
-                By.Line ? lineKey(Own.Line) : ""}][IsAfter]
-            .push_back(Index);
+        size_t Loop =
+            !Inst.LoopIndex ? SIZE_MAX
+            : IsAfter       ? *Inst.LoopIndex
+                      : Result.Loops[*Inst.LoopIndex].value_or(SIZE_MAX - 1);
+        Groups[{Loop, Inst.mnemonic(), MnemonicAt(Index - 1),
+                MnemonicAt(Index + 1), Rule.SameLine ? lineKey(Inst.Line) : ""}]
+              [IsAfter]
+                  .push_back(Index);
       }
-    for (const auto &[Ones, Others] : make_second_range(Groups))
-      if (By.Uneven || Ones.size() == Others.size())
-        for (auto [A, B] : zip(Ones, Others)) {
+    for (const auto &[OldIndices, NewIndices] : make_second_range(Groups))
+      if (Rule.AllowsUnevenCounts || OldIndices.size() == NewIndices.size())
+        for (auto [A, B] : zip(OldIndices, NewIndices)) {
           Result.Instructions[A] = B;
           IsTaken[B] = true;
         }

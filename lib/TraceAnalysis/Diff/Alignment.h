@@ -11,11 +11,12 @@
 
 namespace sqtt {
 
-/// For each of the first digest's, the index of its partner in the second.
-using Partners = std::vector<std::optional<size_t>>;
+/// For each element of the first snapshot, the index of its match in the
+/// second.
+using MatchIndices = std::vector<std::optional<size_t>>;
 
 struct Alignment {
-  Partners Loops, Instructions;
+  MatchIndices Loops, Instructions;
 };
 
 Alignment align(const ProfileSnapshot &Before, const ProfileSnapshot &After);

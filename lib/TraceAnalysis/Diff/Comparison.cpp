@@ -1,8 +1,10 @@
 //===- Comparison.cpp - What changed between two captures -----------------===//
 //
-// A difference counts if it is above three standard errors of the waves' mean.
-// Waves of one run share its luck, so it must also be above a share of the
-// whole.
+// A difference is significant if it exceeds three standard errors of the mean
+// over the waves. The waves of one run share conditions such as the state of
+// the caches, so they are not independent. A difference must therefore also
+// exceed 2% of a total, or for a line or an instruction, 0.5% of a wave's
+// cycles.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,92 +14,86 @@
 using namespace llvm;
 using namespace sqtt;
 
-constexpr double Errors = 3, LeastOfWhole = 0.02, LeastOfPart = 0.005;
+constexpr double NoiseStandardErrors = 3, MinShareOfTotal = 0.02,
+                 MinShareOfWave = 0.005;
 
-static Change changeOf(Estimate Before, Estimate After, double Least) {
+static CycleChange changeOf(Estimate Before, Estimate After, double MinNoise) {
   return {Before.Mean, After.Mean,
-          std::max(Errors * std::hypot(Before.Error, After.Error), Least)};
+          std::max(NoiseStandardErrors *
+                       std::hypot(Before.StandardError, After.StandardError),
+                   MinNoise)};
 }
 
-template <typename Row, typename Getter>
-static void putLargestFirst(std::vector<Row> &Rows, Getter Weight) {
-  std::map<size_t, Row> ByPlace;
-  for (Row &Own : Rows)
-    ByPlace.emplace(ByPlace.size(), std::move(Own));
-  Rows.clear();
-  for (const Row *Own : ranked(ByPlace, [&](const Row &Each) {
-         return 1024 * std::abs(Weight(Each));
-       }))
-    Rows.push_back(*Own);
-}
-
-/// Calls \p Visit for each pair, and for each that has no partner.
+/// Calls \p Visit for each matched pair. An element without a match is paired
+/// with null.
 template <typename T, typename Visitor>
-static void forPairs(const std::vector<T> &Before, const std::vector<T> &After,
-                     const Partners &Of, Visitor Visit) {
+static void forEachPair(const std::vector<T> &Before,
+                        const std::vector<T> &After,
+                        const MatchIndices &Matches, Visitor Visit) {
   std::vector<bool> IsTaken(After.size());
-  for (auto [Own, Partner] : zip(Before, Of)) {
-    const T *Other = Partner ? &After[*Partner] : nullptr;
-    if (Other)
-      IsTaken[Other - After.data()] = true;
-    Visit(&Own, Other);
+  for (auto [Old, Partner] : zip(Before, Matches)) {
+    const T *Match = Partner ? &After[*Partner] : nullptr;
+    if (Match)
+      IsTaken[Match - After.data()] = true;
+    Visit(&Old, Match);
   }
-  for (auto [Index, Own] : enumerate(After))
+  for (auto [Index, New] : enumerate(After))
     if (!IsTaken[Index])
-      Visit(static_cast<const T *>(nullptr), &Own);
+      Visit(static_cast<const T *>(nullptr), &New);
 }
 
-// An edit moves lines, so a line's partner is where most of its instructions
-// went.
-static void compareLines(Comparison &Result, double Least) {
+// An edit moves lines, so an old line is matched with the new line that has
+// most of its instructions.
+static void compareLines(Comparison &Result, double MinNoise) {
   std::map<std::string, std::map<std::string, unsigned>> Votes;
-  for (const auto &Own : Result.Instructions)
-    if (Own.Before && Own.After)
-      ++Votes[Own.Before->Line.location()][Own.After->Line.location()];
+  for (const auto &Pair : Result.Instructions)
+    if (Pair.Before && Pair.After)
+      ++Votes[Pair.Before->Line.location()][Pair.After->Line.location()];
   struct Sides {
     const SourceFrame *Line[2] = {};
     Estimate Cycles[2];
   };
   std::map<std::string, Sides> Lines;
   for (unsigned Side : {0, 1})
-    for (const ProfileSnapshot::Instruction &Own :
+    for (const ProfileSnapshot::Instruction &Inst :
          (Side ? Result.After : Result.Before)->Instructions) {
-      if (Own.Line.File.empty())
+      if (Inst.Line.File.empty())
         continue;
-      std::string Key = Own.Line.location();
-      if (const auto &Went = Votes[Key]; !Side && Went.empty())
+      std::string Key = Inst.Line.location();
+      if (const auto &Destinations = Votes[Key]; !Side && Destinations.empty())
         Key.insert(0, "\n");
       else if (!Side)
-        Key = max_element(Went, less_second())->first;
+        Key = max_element(Destinations, less_second())->first;
       Sides &Sum = Lines[Key];
-      Sum.Line[Side] = Sum.Line[Side] ? Sum.Line[Side] : &Own.Line;
-      Sum.Cycles[Side] = {Sum.Cycles[Side].Mean + Own.Cycles.Mean,
-                          std::hypot(Sum.Cycles[Side].Error, Own.Cycles.Error)};
+      Sum.Line[Side] = Sum.Line[Side] ? Sum.Line[Side] : &Inst.Line;
+      Sum.Cycles[Side] = {Sum.Cycles[Side].Mean + Inst.Cycles.Mean,
+                          std::hypot(Sum.Cycles[Side].StandardError,
+                                     Inst.Cycles.StandardError)};
     }
-  for (const Sides &Own : make_second_range(Lines))
-    Result.Lines.push_back({Own.Line[0], Own.Line[1],
-                            changeOf(Own.Cycles[0], Own.Cycles[1], Least)});
+  for (const Sides &Sum : make_second_range(Lines))
+    Result.Lines.push_back({Sum.Line[0], Sum.Line[1],
+                            changeOf(Sum.Cycles[0], Sum.Cycles[1], MinNoise)});
 }
 
 static void compareCauses(Comparison &Result) {
-  std::map<std::string, Change> Causes;
-  double Whole = 0;
+  std::map<std::string, CycleChange> Causes;
+  double Total = 0;
   for (const auto &[Name, Cycles] : Result.Before->Causes)
-    Whole += Causes[Name].Before = Cycles;
+    Total += Causes[Name].Before = Cycles;
   for (const auto &[Name, Cycles] : Result.After->Causes)
     Causes[Name].After = Cycles;
-  for (auto &[Name, Own] : Causes) {
-    Own.Noise = Whole * Result.WaveCycles.Noise / Result.WaveCycles.Before;
-    Result.Causes.emplace_back(Name, Own);
+  for (auto &[Name, Change] : Causes) {
+    Change.Noise = Total * Result.WaveCycles.Noise / Result.WaveCycles.Before;
+    Result.Causes.emplace_back(Name, Change);
   }
 }
 
-constexpr double Scale = 1e6;
+constexpr double RatioScale = 1e6;
 
 static double noiseOf(const Moments &Ratios) {
   return Ratios.Count < 3 ? INFINITY
-                          : Errors * Ratios.deviation() / Scale /
-                                std::sqrt(double(Ratios.Count));
+                          : NoiseStandardErrors * Ratios.deviation() /
+                                RatioScale / std::sqrt(double(Ratios.Count));
 }
 
 /// Waves may differ for good reasons, such as cold caches or uneven work. If
@@ -107,42 +103,45 @@ static double noiseOfPairs(const ProfileSnapshot &Before,
   if (Before.Waves != After.Waves)
     return INFINITY;
   Moments Ratios;
-  for (auto [One, Other] : zip(Before.FirstWaves, After.FirstWaves)) {
-    if (One.first != Other.first || One.second.size() != Other.second.size())
+  for (auto [Old, New] : zip(Before.FirstWaves, After.FirstWaves)) {
+    if (Old.first != New.first || Old.second.size() != New.second.size())
       return INFINITY;
-    for (auto [A, B] : zip(One.second, Other.second))
-      Ratios.add(std::llround(Scale * double(B.second) / double(A.second)));
+    for (auto [A, B] : zip(Old.second, New.second))
+      Ratios.add(
+          std::llround(RatioScale * double(B.second) / double(A.second)));
   }
   return noiseOf(Ratios);
 }
 
-/// Likewise an engine does the same work in both runs.
+/// An engine does the same work in both runs too, so only the spread of the
+/// engines' changes is noise.
 static double noiseOfEngines(const DispatchInfo &Before,
                              const DispatchInfo &After) {
   Moments Ratios;
-  for (auto [One, Other] : zip(Before.Engines, After.Engines))
-    if (One.Number == Other.Number && One.Waves.Seen && Other.Waves.Seen &&
-        One.Occupancy.Span)
-      Ratios.add(std::llround(Scale * double(Other.Occupancy.Span) /
-                              double(One.Occupancy.Span)));
+  for (auto [Old, New] : zip(Before.Engines, After.Engines))
+    if (Old.Number == New.Number && Old.Waves.Seen && New.Waves.Seen &&
+        Old.Occupancy.Span)
+      Ratios.add(std::llround(RatioScale * double(New.Occupancy.Span) /
+                              double(Old.Occupancy.Span)));
   return noiseOf(Ratios);
 }
 
 static std::vector<std::string> findDifferences(const DispatchInfo &Before,
                                                 const DispatchInfo &After) {
-  auto Kernel = [](const DispatchInfo &Own) {
-    return Own.Kernels.empty() ? "" : Own.Kernels.front().Symbol;
+  auto Kernel = [](const DispatchInfo &Info) {
+    return Info.Kernels.empty() ? "" : Info.Kernels.front().Symbol;
   };
-  std::vector<std::string> Found;
+  std::vector<std::string> Differences;
   if (Before.Target != After.Target)
-    Found.emplace_back("target");
+    Differences.emplace_back("target");
   if (Kernel(Before) != Kernel(After))
-    Found.emplace_back("kernel");
+    Differences.emplace_back("kernel");
   // A part of the GPU gets a slightly different share each time.
-  if (auto [Fewer, More] = std::minmax(Before.Waves.Seen, After.Waves.Seen);
-      4 * More > 5 * Fewer)
-    Found.emplace_back("number of waves");
-  return Found;
+  if (auto [MinWaves, MaxWaves] =
+          std::minmax(Before.Waves.Seen, After.Waves.Seen);
+      4 * MaxWaves > 5 * MinWaves)
+    Differences.emplace_back("number of waves");
+  return Differences;
 }
 
 Comparison sqtt::compare(const ProfileSnapshot &Before,
@@ -150,16 +149,17 @@ Comparison sqtt::compare(const ProfileSnapshot &Before,
   Comparison Result;
   Result.Before = &Before;
   Result.After = &After;
-  double Whole = Before.WaveCycles.Mean, Least = LeastOfPart * Whole;
-  Result.WaveCycles =
-      changeOf(Before.WaveCycles, After.WaveCycles, LeastOfWhole * Whole);
-  Result.WaveCycles.Noise =
-      std::min(Result.WaveCycles.Noise,
-               Whole * std::max(LeastOfWhole, noiseOfPairs(Before, After)));
+  double MeanCycles = Before.WaveCycles.Mean,
+         MinNoise = MinShareOfWave * MeanCycles;
+  Result.WaveCycles = changeOf(Before.WaveCycles, After.WaveCycles,
+                               MinShareOfTotal * MeanCycles);
+  Result.WaveCycles.Noise = std::min(
+      Result.WaveCycles.Noise,
+      MeanCycles * std::max(MinShareOfTotal, noiseOfPairs(Before, After)));
   Result.Differences = findDifferences(Before.Info, After.Info);
   if (Before.Elapsed && After.Elapsed && *Before.Elapsed > 0) {
-    double Noise = std::max(LeastOfWhole,
-                            std::min(Result.WaveCycles.Noise / Whole,
+    double Noise = std::max(MinShareOfTotal,
+                            std::min(Result.WaveCycles.Noise / MeanCycles,
                                      noiseOfEngines(Before.Info, After.Info)));
     Result.Elapsed = {*Before.Elapsed, *After.Elapsed, *Before.Elapsed * Noise};
     if (Before.ClockHz && After.ClockHz)
@@ -167,47 +167,52 @@ Comparison sqtt::compare(const ProfileSnapshot &Before,
                         *After.Elapsed / *After.ClockHz,
                         *Before.Elapsed / *Before.ClockHz * Noise};
   }
-  // Categories, which stand in where there is no code, are not causes.
+  // A capture without code has categories in place of causes, and the two
+  // cannot be compared.
   if (Before.Instructions.empty() == After.Instructions.empty())
     compareCauses(Result);
   if (Before.Instructions.empty() || After.Instructions.empty())
     return Result;
 
-  Alignment Same = align(Before, After);
-  forPairs(Before.Loops, After.Loops, Same.Loops,
-           [&](const ProfileSnapshot::Loop *A, const ProfileSnapshot::Loop *B) {
-             Result.Loops.push_back(
-                 {A, B,
-                  changeOf(A ? A->Iteration : Estimate(),
-                           B ? B->Iteration : Estimate(),
-                           A ? LeastOfWhole * A->Iteration.Mean : 0)});
-           });
-  forPairs(Before.Instructions, After.Instructions, Same.Instructions,
-           [&](const ProfileSnapshot::Instruction *A,
-               const ProfileSnapshot::Instruction *B) {
-             Change Own = changeOf(A ? A->Cycles : Estimate(),
-                                   B ? B->Cycles : Estimate(), Least);
-             Result.Instructions.push_back({A, B, Own});
-             if (Own.isReal())
-               (Own.difference() < 0 ? Result.Saved : Result.Added) +=
-                   std::abs(Own.difference());
-           });
-  // What is too small to tell apart is netted, so that the two explain the
-  // whole change.
-  if (double Rest =
-          Result.WaveCycles.difference() - Result.Added + Result.Saved;
-      Result.Saved || Result.Added)
-    (Rest < 0 ? Result.Saved : Result.Added) += std::abs(Rest);
-  compareLines(Result, Least);
+  Alignment Matches = align(Before, After);
+  forEachPair(
+      Before.Loops, After.Loops, Matches.Loops,
+      [&](const ProfileSnapshot::Loop *A, const ProfileSnapshot::Loop *B) {
+        Result.Loops.push_back(
+            {A, B,
+             changeOf(A ? A->IterationCycles : Estimate(),
+                      B ? B->IterationCycles : Estimate(),
+                      A ? MinShareOfTotal * A->IterationCycles.Mean : 0)});
+      });
+  forEachPair(
+      Before.Instructions, After.Instructions, Matches.Instructions,
+      [&](const ProfileSnapshot::Instruction *A,
+          const ProfileSnapshot::Instruction *B) {
+        CycleChange Change = changeOf(A ? A->Cycles : Estimate(),
+                                      B ? B->Cycles : Estimate(), MinNoise);
+        Result.Instructions.push_back({A, B, Change});
+        if (Change.isSignificant())
+          (Change.difference() < 0 ? Result.SavedCycles : Result.AddedCycles) +=
+              std::abs(Change.difference());
+      });
+  // The insignificant changes are added as one net amount, so that the saved
+  // and added cycles explain the whole change.
+  if (double Rest = Result.WaveCycles.difference() - Result.AddedCycles +
+                    Result.SavedCycles;
+      Result.SavedCycles || Result.AddedCycles)
+    (Rest < 0 ? Result.SavedCycles : Result.AddedCycles) += std::abs(Rest);
+  compareLines(Result, MinNoise);
 
-  auto ByCycles = [](const auto &Own) { return Own.Cycles.difference(); };
-  putLargestFirst(Result.Causes,
-                  [](const auto &Own) { return Own.second.difference(); });
-  putLargestFirst(Result.Loops, [](const auto &Own) {
-    return std::max(Own.Before ? Own.Before->Cycles : 0,
-                    Own.After ? Own.After->Cycles : 0);
+  auto Difference = [](const auto &Pair) {
+    return std::abs(Pair.Cycles.difference());
+  };
+  rankBy(Result.Causes,
+         [](const auto &Cause) { return std::abs(Cause.second.difference()); });
+  rankBy(Result.Loops, [](const auto &Pair) {
+    return std::max(Pair.Before ? Pair.Before->Cycles : 0,
+                    Pair.After ? Pair.After->Cycles : 0);
   });
-  putLargestFirst(Result.Lines, ByCycles);
-  putLargestFirst(Result.Instructions, ByCycles);
+  rankBy(Result.Lines, Difference);
+  rankBy(Result.Instructions, Difference);
   return Result;
 }

@@ -7,45 +7,49 @@
 
 namespace sqtt {
 
-struct Change {
+struct CycleChange {
   double Before = 0, After = 0;
-  /// The least difference that counts.
+  /// A difference is significant only if it is larger than this.
   double Noise = 0;
 
   double difference() const { return After - Before; }
-  bool isReal() const { return std::abs(difference()) > Noise; }
+  bool isSignificant() const { return std::abs(difference()) > Noise; }
 };
 
-/// One side is null for what only the other has.
-template <typename T> struct Paired {
+/// A loop, a line or an instruction in both snapshots. If only one snapshot has
+/// it, the other pointer is null.
+template <typename T> struct MatchedPair {
   const T *Before = nullptr, *After = nullptr;
-  Change Cycles;
+  CycleChange Cycles;
 };
 
-/// It points into the digests. Lists have the largest difference first.
+/// The differences between two snapshots, into which it points. The loops are
+/// sorted by their cycles, and the other lists by their differences, the
+/// largest first.
 struct Comparison {
   const ProfileSnapshot *Before = nullptr, *After = nullptr;
-  Change WaveCycles;
-  std::optional<Change> Elapsed, Seconds;
-  /// Exposed cycles for each wave.
-  std::vector<std::pair<std::string, Change>> Causes;
-  /// Cycles of an iteration.
-  std::vector<Paired<ProfileSnapshot::Loop>> Loops;
-  /// Cycles in a wave.
-  std::vector<Paired<SourceFrame>> Lines;
-  std::vector<Paired<ProfileSnapshot::Instruction>> Instructions;
-  /// Of the real changes at instructions: the cycles that went, and that came.
-  double Saved = 0, Added = 0;
+  CycleChange WaveCycles;
+  std::optional<CycleChange> Elapsed, Seconds;
+  /// The exposed cycles of each cause, divided by the number of waves.
+  std::vector<std::pair<std::string, CycleChange>> Causes;
+  /// Loops are compared by the cycles of one iteration.
+  std::vector<MatchedPair<ProfileSnapshot::Loop>> Loops;
+  /// Lines and instructions are compared by their cycles in one wave.
+  std::vector<MatchedPair<SourceFrame>> Lines;
+  std::vector<MatchedPair<ProfileSnapshot::Instruction>> Instructions;
+  /// The cycles that significant changes at instructions removed, and added.
+  double SavedCycles = 0, AddedCycles = 0;
 
-  /// What else differs, such as "target".
+  /// Other things in which the captures differ, such as "target".
   std::vector<std::string> Differences;
 
-  /// Waves that were cut short would pass for fast ones.
+  /// There is no verdict if data was lost, since waves that were cut short
+  /// would look fast.
   bool hasVerdict() const {
     return !Before->Info.IsIncomplete && !After->Info.IsIncomplete;
   }
-  /// By this the second is slower or faster.
-  const Change &verdict() const { return Elapsed ? *Elapsed : WaveCycles; }
+  /// Returns the change that decides whether the second capture is faster.
+  const CycleChange &verdict() const { return Elapsed ? *Elapsed : WaveCycles; }
 };
 
 Comparison compare(const ProfileSnapshot &Before, const ProfileSnapshot &After);

@@ -18,12 +18,12 @@ static std::string amount(double Value) {
              : grouped(std::llround(Value));
 }
 
-static Cells cellsOf(const Change &Own, const Cells &After) {
+static Cells cellsOf(const CycleChange &Own, const Cells &After) {
   std::string Sign = Own.difference() < 0 ? "-" : "+";
   Cells Row = {
       amount(Own.Before), amount(Own.After),
-      Own.isReal() ? Sign + amount(std::abs(Own.difference())) : "noise",
-      Own.isReal() && Own.Before
+      Own.isSignificant() ? Sign + amount(std::abs(Own.difference())) : "noise",
+      Own.isSignificant() && Own.Before
           ? Sign +
                 formatv("{0:P1}", std::abs(Own.difference()) / Own.Before).str()
           : ""};
@@ -39,9 +39,9 @@ static TextTable changeTable(std::vector<TextTable::Column> After) {
 }
 
 static StringRef verdictOf(const Comparison &Data) {
-  const Change &Own = Data.verdict();
+  const CycleChange &Own = Data.verdict();
   return !Data.hasVerdict()     ? "unknown"
-         : !Own.isReal()        ? "same"
+         : !Own.isSignificant() ? "same"
          : Own.difference() > 0 ? "slower"
                                 : "faster";
 }
@@ -55,7 +55,7 @@ static std::string linesOf(const SourceFrame *Before,
                                      : One + " -> " + Other;
 }
 
-template <typename T> static std::string fateOf(const Paired<T> &Own) {
+template <typename T> static std::string fateOf(const MatchedPair<T> &Own) {
   return !Own.Before ? "new" : !Own.After ? "gone" : "";
 }
 
@@ -63,14 +63,14 @@ static void printSide(raw_ostream &OS, StringRef Name,
                       const ProfileSnapshot &Own, unsigned Width) {
   OS << Name;
   printTitleAndKernel(OS, Own.Info, Width - Name.size());
-  printField(OS, "Waves",
-             formatv("{0:N} compared, of {1:N} seen{2}.{3}", Own.Waves,
-                     Own.Info.Waves.Seen,
-                     Own.ClockHz
-                         ? formatv(", at {0:f2} GHz", *Own.ClockHz / 1e9).str()
-                         : "",
-                     Own.Part.isWhole() ? "" : " " + describeSlice(Own.Part)),
-             Width);
+  printField(
+      OS, "Waves",
+      formatv("{0:N} compared, of {1:N} seen{2}.{3}", Own.Waves,
+              Own.Info.Waves.Seen,
+              Own.ClockHz ? formatv(", at {0:f2} GHz", *Own.ClockHz / 1e9).str()
+                          : "",
+              Own.TheSlice.isWhole() ? "" : " " + describeSlice(Own.TheSlice)),
+      Width);
   std::vector<Diagnostic> Diagnostics = Own.Info.Diagnostics;
   erase_if(Diagnostics, [&](const Diagnostic &Each) {
     return Each.Severity == Diagnostic::Note && !Each.IsAlwaysShown &&
@@ -81,7 +81,7 @@ static void printSide(raw_ostream &OS, StringRef Name,
 
 static void printTotals(raw_ostream &OS, const Comparison &Data,
                         unsigned Width) {
-  const Change &Verdict = Data.verdict();
+  const CycleChange &Verdict = Data.verdict();
   OS << '\n';
   if (!Data.Differences.empty())
     printWrapped(OS, "note: ",
@@ -92,7 +92,7 @@ static void printTotals(raw_ostream &OS, const Comparison &Data,
   if (!Data.hasVerdict())
     OS << "No verdict, because data was lost. Iterations of loops still "
           "compare.\n";
-  else if (Verdict.isReal())
+  else if (Verdict.isSignificant())
     OS << formatv(
         "The second is {0}: {1:P1} {2} cycles. Noise is up to {3:P1}.\n",
         verdictOf(Data), std::abs(Verdict.difference()) / Verdict.Before,
@@ -104,18 +104,18 @@ static void printTotals(raw_ostream &OS, const Comparison &Data,
   TextTable Rows = changeTable({{"in all", TextTable::Word}});
   if (Data.Elapsed)
     Rows.add(cellsOf(*Data.Elapsed, {"cycles of the dispatch"}));
-  if (const std::optional<Change> &Time = Data.Seconds)
+  if (const std::optional<CycleChange> &Time = Data.Seconds)
     Rows.add(cellsOf({Time->Before * 1e6, Time->After * 1e6, Time->Noise * 1e6},
                      {"microseconds of the dispatch"}));
   Rows.add(cellsOf(Data.WaveCycles, {"cycles of a wave"}));
   printTable(OS, Rows, Width);
   if (Data.Differences.empty() && Data.hasVerdict() &&
-      std::min(Data.Saved, Data.Added) > Data.WaveCycles.Noise)
+      std::min(Data.SavedCycles, Data.AddedCycles) > Data.WaveCycles.Noise)
     printWrapped(OS, "",
                  formatv("Some instructions shed {0} cycles a wave and others "
                          "gained {1}, so {2} merely moved.",
-                         amount(Data.Saved), amount(Data.Added),
-                         amount(std::min(Data.Saved, Data.Added)))
+                         amount(Data.SavedCycles), amount(Data.AddedCycles),
+                         amount(std::min(Data.SavedCycles, Data.AddedCycles)))
                      .str(),
                  Width);
 }
@@ -132,7 +132,7 @@ void sqtt::printComparisonText(raw_ostream &OS, const Comparison &Data,
     TextTable Rows = changeTable(std::move(Columns));
     size_t Count = 0;
     for (const auto &Own : All)
-      if (ChangeOf(Own).isReal() && Count++ < Style.Top)
+      if (ChangeOf(Own).isSignificant() && Count++ < Style.Top)
         Rows.add(cellsOf(ChangeOf(Own), Describe(Own)));
     if (Count)
       printTable(OS, Rows, Style.Width);
@@ -146,7 +146,7 @@ void sqtt::printComparisonText(raw_ostream &OS, const Comparison &Data,
         {"matrix", TextTable::Word},
         {"", TextTable::Word},
         {"an iteration of the loop at", TextTable::Path}},
-       Data.Loops, Cycles, [](const Paired<ProfileSnapshot::Loop> &Own) {
+       Data.Loops, Cycles, [](const MatchedPair<ProfileSnapshot::Loop> &Own) {
          auto Both = [&](auto Text) {
            std::string One = Own.Before ? Text(*Own.Before) : "",
                        Other = Own.After ? Text(*Own.After) : "";
@@ -165,38 +165,38 @@ void sqtt::printComparisonText(raw_ostream &OS, const Comparison &Data,
              }),
              fateOf(Own), Both([](const ProfileSnapshot::Loop &Each) {
                return Each.Line.Line ? briefLocation(Each.Line)
-                                     : toString(Each.Where);
+                                     : toString(Each.HeaderPC);
              })};
        });
   List(
       {{"", TextTable::Word}, {"a wave's cycles at the line", TextTable::Path}},
-      Data.Lines, Cycles, [](const Paired<SourceFrame> &Own) {
+      Data.Lines, Cycles, [](const MatchedPair<SourceFrame> &Own) {
         return Cells{fateOf(Own), linesOf(Own.Before, Own.After)};
       });
   List({{"", TextTable::Word},
         {"a wave's cycles at the instruction", TextTable::Text, false, 34},
         {"source", TextTable::Path}},
        Data.Instructions, Cycles,
-       [](const Paired<ProfileSnapshot::Instruction> &Own) {
+       [](const MatchedPair<ProfileSnapshot::Instruction> &Own) {
          const ProfileSnapshot::Instruction &Shown =
              Own.After ? *Own.After : *Own.Before;
          return Cells{fateOf(Own), Shown.Text,
-                      Shown.Line.File.empty() ? toString(Shown.Where)
+                      Shown.Line.File.empty() ? toString(Shown.PC)
                                               : briefLocation(Shown.Line)};
        });
 }
 
-static json::Object changeJson(const Change &Own) {
+static json::Object changeJson(const CycleChange &Own) {
   return json::Object{{"before", Own.Before},
                       {"after", Own.After},
                       {"noise", Own.Noise},
-                      {"changed", Own.isReal()}};
+                      {"changed", Own.isSignificant()}};
 }
 
 json::Object sqtt::toJson(const Comparison &Data, size_t Top) {
   auto Side = [](const ProfileSnapshot &Own) {
     json::Object Fields = toJson(Own.Info);
-    Fields["part"] = toJson(Own.Part);
+    Fields["part"] = toJson(Own.TheSlice);
     Fields["waves_covered"] = Own.Waves;
     Fields["clock_hz"] = valueOrNull(Own.ClockHz);
     return Fields;
@@ -209,7 +209,7 @@ json::Object sqtt::toJson(const Comparison &Data, size_t Top) {
           {"cycles", changeJson(Own.Cycles)}};
     });
   };
-  auto Maybe = [](const std::optional<Change> &Own) {
+  auto Maybe = [](const std::optional<CycleChange> &Own) {
     return Own ? json::Value(changeJson(*Own)) : nullptr;
   };
   return json::Object{
@@ -223,8 +223,8 @@ json::Object sqtt::toJson(const Comparison &Data, size_t Top) {
       {"dispatch_cycles", Maybe(Data.Elapsed)},
       {"dispatch_seconds", Maybe(Data.Seconds)},
       {"wave_cycles", changeJson(Data.WaveCycles)},
-      {"cycles_shed", Data.Saved},
-      {"cycles_gained", Data.Added},
+      {"cycles_shed", Data.SavedCycles},
+      {"cycles_gained", Data.AddedCycles},
       {"causes", jsonArray(Data.Causes,
                            [](const auto &Own) {
                              return json::Object{
@@ -234,7 +234,7 @@ json::Object sqtt::toJson(const Comparison &Data, size_t Top) {
       {"loops", Pairs(Data.Loops,
                       [](const ProfileSnapshot::Loop &Own) -> json::Value {
                         return json::Object{
-                            {"header", toJson(Own.Where)},
+                            {"header", toJson(Own.HeaderPC)},
                             {"source", toJson(Own.Line)},
                             {"iterations_per_wave", Own.Iterations},
                             {"cycles_per_wave", Own.Cycles},
@@ -246,7 +246,7 @@ json::Object sqtt::toJson(const Comparison &Data, size_t Top) {
       {"instructions",
        Pairs(Data.Instructions,
              [](const ProfileSnapshot::Instruction &Own) -> json::Value {
-               return json::Object{{"pc", toJson(Own.Where)},
+               return json::Object{{"pc", toJson(Own.PC)},
                                    {"instruction", jsonText(Own.Text)},
                                    {"source", toJson(Own.Line)}};
              })}};

@@ -5,51 +5,52 @@
 using namespace llvm;
 using namespace sqtt;
 
-static Estimate estimate(const Moments &Of) {
-  return {Of.mean(),
-          Of.deviation() / std::sqrt(std::max(double(Of.Count), 1.0))};
+static Estimate estimate(const Moments &Samples) {
+  return {Samples.mean(), Samples.deviation() /
+                              std::sqrt(std::max(double(Samples.Count), 1.0))};
 }
 
-ProfileSnapshot::ProfileSnapshot(const DispatchProfile &Data)
-    : Info(Data.Info), Part(Data.Options.Part), Waves(Data.WaveCycles.Count),
-      WaveCycles(estimate(Data.WaveCycles)), FirstWaves(Data.FirstWaves),
-      ClockHz(Data.ClockHz) {
+ProfileSnapshot::ProfileSnapshot(const DispatchProfile &Profile)
+    : Info(Profile.Info), TheSlice(Profile.Options.TheSlice),
+      Waves(Profile.WaveCycles.Count), WaveCycles(estimate(Profile.WaveCycles)),
+      FirstWaves(Profile.FirstWaves), ClockHz(Profile.ClockHz) {
   if (!Waves)
     return;
-  if (Part.isWhole() && !Info.IsIncomplete && Info.Kernels.size() == 1 &&
-      Data.Options.Waves.Kernel.empty())
+  if (TheSlice.isWhole() && !Info.IsIncomplete && Info.Kernels.size() == 1 &&
+      Profile.Options.Decode.KernelFilter.empty())
     for (const EngineInfo &Engine : Info.Engines)
       Elapsed = std::max(Elapsed.value_or(0), double(Engine.Occupancy.Span));
-  for (const Cause &Own : findCauses(Data))
-    Causes[Own.Name] = double(Own.Cycles) / double(Waves);
+  for (const Cause &TheCause : findCauses(Profile))
+    Causes[TheCause.Name] = double(TheCause.Cycles) / double(Waves);
 
-  constexpr size_t MostLoops = 256;
-  std::vector<LoopSummary> Summaries = summarizeLoops(Data);
-  DenseMap<const sqtt::Loop *, size_t> Numbers;
-  for (const LoopSummary &Own : ArrayRef(Summaries).take_front(MostLoops)) {
-    Numbers[Own.Of] = Loops.size();
+  constexpr size_t MaxLoops = 256;
+  std::vector<LoopSummary> Summaries = summarizeLoops(Profile);
+  DenseMap<const sqtt::Loop *, size_t> LoopIndices;
+  for (const LoopSummary &Summary : ArrayRef(Summaries).take_front(MaxLoops)) {
+    LoopIndices[Summary.TheLoop] = Loops.size();
     // The iterations of one wave are not independent.
-    Loop &New =
-        Loops.emplace_back(Loop{Own.Of->Where,
-                                Own.Line,
-                                Own.Of->Depth,
-                                {double(Own.typical().percentile(50)),
-                                 Own.Tally->SteadySpread.deviation() /
-                                     std::sqrt(double(Own.Tally->Waves))},
-                                double(Own.Tally->Iterations) / double(Waves),
-                                double(Own.Tally->Cycles) / double(Waves),
-                                Own.matrixEfficiency(),
-                                {}});
-    for (const InstructionProfile *Row : Own.Rows)
-      ++New.Mnemonics[Row->Code->mnemonic().str()];
+    Loop &Snapshot = Loops.emplace_back(
+        Loop{Summary.TheLoop->Where,
+             Summary.Line,
+             Summary.TheLoop->Depth,
+             {double(Summary.typicalIterations().percentile(50)),
+              Summary.Tally->LaterMoments.deviation() /
+                  std::sqrt(double(Summary.Tally->Waves))},
+             double(Summary.Tally->Iterations) / double(Waves),
+             double(Summary.Tally->Cycles) / double(Waves),
+             Summary.matrixEfficiency(),
+             {}});
+    for (const InstructionProfile *Row : Summary.Instructions)
+      ++Snapshot.Mnemonics[Row->Inst->mnemonic().str()];
   }
-  for (const auto &[Where, Row] : Data.Instructions) {
-    if (!Row.Code)
+  for (const auto &[PC, Row] : Profile.Instructions) {
+    if (!Row.Inst)
       continue;
-    auto In = Numbers.find(Row.Code->loop());
+    auto LoopIt = LoopIndices.find(Row.Inst->loop());
     Instructions.push_back(
-        {Where, Row.Code->Text, Data.Model->lineOf(Where),
-         In == Numbers.end() ? std::nullopt : std::optional(In->second),
-         estimate({Waves, Row.Spent.cycles(), Row.Squares})});
+        {PC, Row.Inst->Text, Profile.Model->lineOf(PC),
+         LoopIt == LoopIndices.end() ? std::nullopt
+                                     : std::optional(LoopIt->second),
+         estimate({Waves, Row.WaveCost.cycles(), Row.SumOfSquares})});
   }
 }

@@ -10,18 +10,19 @@ namespace sqtt {
 
 /// A mean, and its standard error.
 struct Estimate {
-  double Mean = 0, Error = 0;
+  double Mean = 0, StandardError = 0;
 };
 
-/// It does not point into its capture.
+/// The figures of a profile that a comparison needs. It does not point into the
+/// capture, so it may outlive it.
 struct ProfileSnapshot {
   struct Instruction {
-    Pc Where;
+    Pc PC;
     std::string Text;
     SourceFrame Line;
-    /// The innermost, in Loops.
-    std::optional<size_t> Loop;
-    /// In a wave.
+    /// The index in Loops of the innermost loop around it.
+    std::optional<size_t> LoopIndex;
+    /// Its cycles in one wave.
     Estimate Cycles;
 
     llvm::StringRef mnemonic() const {
@@ -29,31 +30,31 @@ struct ProfileSnapshot {
     }
   };
   struct Loop {
-    Pc Where;
+    Pc HeaderPC;
     SourceFrame Line;
     unsigned Depth = 0;
-    /// The median.
-    Estimate Iteration;
-    /// Of a wave.
+    /// The median cycles of an iteration.
+    Estimate IterationCycles;
+    /// The iterations and the cycles in one wave, on average.
     double Iterations = 0, Cycles = 0;
     std::optional<double> MatrixEfficiency;
     std::map<std::string, unsigned> Mnemonics;
   };
 
-  explicit ProfileSnapshot(const DispatchProfile &Data);
+  explicit ProfileSnapshot(const DispatchProfile &Profile);
 
   DispatchInfo Info;
-  Slice Part;
+  Slice TheSlice;
   uint64_t Waves = 0;
   Estimate WaveCycles;
   decltype(DispatchProfile::FirstWaves) FirstWaves;
-  /// From the first start to the last end in the slowest engine, if that is
-  /// this kernel's alone, and whole.
+  /// The cycles from the first start to the last end in the slowest engine. It
+  /// is known only for a complete trace of a single kernel.
   std::optional<double> Elapsed;
   std::optional<double> ClockHz;
-  /// Exposed cycles for each wave.
+  /// The exposed cycles of each cause, divided by the number of waves.
   std::map<std::string, double> Causes;
-  /// In order of address.
+  /// The instructions are in order of address.
   std::vector<Instruction> Instructions;
   std::vector<Loop> Loops;
 };

@@ -7,12 +7,13 @@
 using namespace llvm;
 using namespace sqtt;
 
-size_t CallPaths::child(size_t Parent, Pc Root, const std::string &Function,
-                        const SourceFrame &Call) {
+size_t CallPaths::findOrAddChild(size_t Parent, Pc Root,
+                                 const std::string &Function,
+                                 const SourceFrame &Call) {
   auto [It, IsNew] = ByKey.try_emplace(
       {Parent, Root, Function, Call.File, Call.Line}, Nodes.size());
   if (IsNew) {
-    unsigned Depth = Parent ? Nodes[Parent].Row.Depth + 1 : 0;
+    unsigned Depth = Parent ? Nodes[Parent].Path.Depth + 1 : 0;
     Nodes[Parent].Children.push_back(Nodes.size());
     Nodes.push_back({{Depth, Function, Call, {}, {}}, {}});
   }
@@ -20,9 +21,9 @@ size_t CallPaths::child(size_t Parent, Pc Root, const std::string &Function,
 }
 
 void CallPaths::add(Pc Function, const InstructionCost &Row) {
-  size_t At = child(0, Function, Row.Function, {});
-  Nodes[At].Row.Inclusive += Row.Spent;
-  Nodes[At].Row.Exposed += Row.Exposed;
+  size_t NodeIndex = findOrAddChild(0, Function, Row.Function, {});
+  Nodes[NodeIndex].Path.Inclusive += Row.WaveCost;
+  Nodes[NodeIndex].Path.Exposed += Row.Exposed;
   // A frame has the line, in its function, of the call to the frame before it.
   for (size_t Caller = Row.Frames.size(); Caller > 1; --Caller) {
     const SourceFrame &Callee = Row.Frames[Caller - 2];
@@ -31,34 +32,35 @@ void CallPaths::add(Pc Function, const InstructionCost &Row) {
     bool IsNamed =
         !Callee.Function.empty() && (Callee.Function != Row.Function ||
                                      Callee.File == Row.Frames.back().File);
-    At = child(At, {},
-               IsNamed ? Callee.Function
-                       : sys::path::filename(Callee.File).str(),
-               Row.Frames[Caller - 1]);
-    Nodes[At].Row.Inclusive += Row.Spent;
-    Nodes[At].Row.Exposed += Row.Exposed;
+    NodeIndex = findOrAddChild(NodeIndex, {},
+                               IsNamed ? Callee.Function
+                                       : sys::path::filename(Callee.File).str(),
+                               Row.Frames[Caller - 1]);
+    Nodes[NodeIndex].Path.Inclusive += Row.WaveCost;
+    Nodes[NodeIndex].Path.Exposed += Row.Exposed;
   }
-  Nodes[At].Row.Self += Row.Spent;
+  Nodes[NodeIndex].Path.Self += Row.WaveCost;
 }
 
 // A parent has no fewer cycles than its child and was made before it, so the
 // rows that are kept still form a tree.
-std::vector<PathCost> CallPaths::tree(size_t Top) const {
+std::vector<PathCost> CallPaths::tree(size_t MaxRows) const {
   auto IsHeavier = [&](size_t A, size_t B) {
-    return std::pair(Nodes[B].Row.Inclusive.cycles(), A) <
-           std::pair(Nodes[A].Row.Inclusive.cycles(), B);
+    return std::pair(Nodes[B].Path.Inclusive.cycles(), A) <
+           std::pair(Nodes[A].Path.Inclusive.cycles(), B);
   };
   auto Order = to_vector(seq<size_t>(1, Nodes.size()));
   sort(Order, IsHeavier);
   std::vector<PathCost> Rows;
   for (std::vector<size_t> Pending = {0}; !Pending.empty();) {
-    size_t At = Pending.back();
+    size_t NodeIndex = Pending.back();
     Pending.pop_back();
-    if (At && Top < Order.size() && !IsHeavier(At, Order[Top]))
+    if (NodeIndex && MaxRows < Order.size() &&
+        !IsHeavier(NodeIndex, Order[MaxRows]))
       continue;
-    if (At)
-      Rows.push_back(Nodes[At].Row);
-    std::vector<size_t> Children = Nodes[At].Children;
+    if (NodeIndex)
+      Rows.push_back(Nodes[NodeIndex].Path);
+    std::vector<size_t> Children = Nodes[NodeIndex].Children;
     sort(Children, IsHeavier);
     append_range(Pending, reverse(Children));
   }

@@ -7,26 +7,28 @@
 
 namespace sqtt {
 
-/// A function that was inlined at two places is charged to each apart.
+/// Adds up costs by call path, so that a function which was inlined at two
+/// places has two rows.
 class CallPaths {
 public:
-  /// \p Function is where the function that holds \p Row begins.
+  /// \p Function is the address of the function that contains \p Row.
   void add(Pc Function, const InstructionCost &Row);
-  /// The \p Top rows with most inclusive cycles, in depth-first order.
-  std::vector<PathCost> tree(size_t Top) const;
+  /// Returns the \p MaxRows rows with most inclusive cycles, in depth-first
+  /// order.
+  std::vector<PathCost> tree(size_t MaxRows) const;
 
 private:
   struct Node {
-    PathCost Row;
+    PathCost Path;
     std::vector<size_t> Children;
   };
-  /// The parent, the function's pc if it is a root, its name, and the call's
-  /// place.
+  /// A node is identified by its parent, its function's pc if it is a root, its
+  /// name, and the file and line of the call.
   using Key = std::tuple<size_t, Pc, std::string, std::string, unsigned>;
-  size_t child(size_t Parent, Pc Root, const std::string &Function,
-               const SourceFrame &Call);
+  size_t findOrAddChild(size_t Parent, Pc Root, const std::string &Function,
+                        const SourceFrame &Call);
 
-  /// The first is above all functions.
+  /// The first node is the parent of all functions.
   std::vector<Node> Nodes = std::vector<Node>(1);
   std::map<Key, size_t> ByKey;
 };

@@ -82,8 +82,8 @@ void TextReport::printHeading() {
                        Info.Waves.Seen, describeSample(Info))
                    .str(),
                Width);
-  if (!Data.Part.isWhole())
-    printField(OS, "Part", describeSlice(Data.Part), Width);
+  if (!Data.TheSlice.isWhole())
+    printField(OS, "Part", describeSlice(Data.TheSlice), Width);
   if (Info.Waves.Seen)
     printWrapped(OS, "  Occupancy  ", describeOccupancy(Info), Width);
   if (Total.Hits)
@@ -99,20 +99,15 @@ void TextReport::printHeading() {
                              : "")
                      .str(),
                  Width);
-  if (Data.Simds && Total.Hits && Data.ExposedAsAmd)
-    printField(OS, "Exposed",
-               formatv("As AMD's viewer has it: shares of {0:N} cycles of "
-                       "latency and idling, of which {1} are hidden.",
-                       Data.SimdCycles, exposedShare(Data.Simds->Empty)),
-               Width);
-  else if (Data.Simds && Total.Hits)
+  if (Data.Simds && Total.Hits)
     printField(
         OS, "Exposed",
         formatv("Shares of the {0:N} cycles of {1}, each of which has one "
                 "cause{2}.",
-                Data.SimdCycles, counted(Data.Simds->Simds, "SIMD"),
-                Data.Simds->Empty
-                    ? "; " + exposedShare(Data.Simds->Empty) + " had no wave"
+                Data.SimdCycles, counted(Data.Simds->Count, "SIMD"),
+                Data.Simds->EmptyCycles
+                    ? "; " + exposedShare(Data.Simds->EmptyCycles) +
+                          " had no wave"
                     : ""),
         Width);
   if (const StitchCounts &Pcs = Info.Waves.Pcs; Pcs.Recovered)
@@ -131,11 +126,11 @@ void TextReport::printInstructions() {
                               {"instruction", TextTable::Text, false, 28},
                               {"source", TextTable::Path, false, 18}});
   for (const InstructionCost &Row : Data.Instructions)
-    Rows.add(costRow(
-        Row.Spent, Row.Exposed,
-        {toString(Row.Where), Row.Where.isKnown() ? Row.Text : "(no pc)",
-         Row.Frames.empty() ? ""
-                            : briefLocation(userFrames(Row.Frames).front())}));
+    Rows.add(costRow(Row.WaveCost, Row.Exposed,
+                     {toString(Row.PC), Row.PC.isKnown() ? Row.Text : "(no pc)",
+                      Row.Frames.empty()
+                          ? ""
+                          : briefLocation(userFrames(Row.Frames).front())}));
   show(Rows);
 }
 
@@ -143,7 +138,7 @@ void TextReport::printLines() {
   TextTable Rows = costTable({{"line", TextTable::Path}});
   for (const LineCost &Row : Data.Lines)
     Rows.add(
-        costRow(Row.Spent, Row.Exposed,
+        costRow(Row.WaveCost, Row.Exposed,
                 {Row.Line.File.empty() ? "(no line)" : Row.Line.location()}));
   show(Rows);
 }
@@ -152,7 +147,7 @@ void TextReport::printLoops() {
   TextTable Rows =
       costTable({{"loop", TextTable::Word}, {"source", TextTable::Path}});
   for (const LoopCost &Row : Data.Loops)
-    Rows.add(costRow(Row.Spent, Row.Exposed,
+    Rows.add(costRow(Row.WaveCost, Row.Exposed,
                      {Row.Header.isKnown() ? toString(Row.Header) : "(none)",
                       briefLocation(Row.Line)}));
   show(Rows);
@@ -184,12 +179,12 @@ void TextReport::print(Rankings Shown) {
   if (Shown.Categories || !HasPcs) {
     TextTable Rows = costTable({{"category", TextTable::Word}});
     for (const CategoryCost &Row : Data.Categories)
-      Rows.add(costRow(Row.Spent, Row.Exposed, {Row.Name}));
+      Rows.add(costRow(Row.WaveCost, Row.Exposed, {Row.Name}));
     show(Rows);
   }
   if (Shown.Instructions && HasPcs)
     printInstructions();
-  if (Shown.Lines && Data.WithSource)
+  if (Shown.Lines && Data.RecordsWithSource)
     printLines();
   if (HasPcs && (Shown.Loops || (Shown.LoopsIfNeeded && Data.HasDominantLine &&
                                  Data.Loops.size() > 1)))
@@ -215,10 +210,10 @@ json::Object sqtt::costJson(const Cost &Spent) {
 }
 
 json::Object sqtt::instructionJson(const InstructionCost &Row) {
-  json::Object Own = costJson(Row.Spent);
-  Own["pc"] = toJson(Row.Where);
+  json::Object Own = costJson(Row.WaveCost);
+  Own["pc"] = toJson(Row.PC);
   Own["instruction"] = textOrNull(Row.Text);
-  Own["function"] = textOrNull(Row.Where.isKnown() ? Row.Function : "");
+  Own["function"] = textOrNull(Row.PC.isKnown() ? Row.Function : "");
   Own["source"] = jsonArray(
       Row.Frames, [](const SourceFrame &Frame) { return toJson(Frame); });
   if (ArrayRef<SourceFrame> Outer = userFrames(Row.Frames);
@@ -231,17 +226,13 @@ json::Object sqtt::toJson(const Hotspots &Data, Rankings Shown) {
   json::Object Own = toJson(Data.Info);
   Own["unit"] = "shader cycles, summed over the traced waves";
   Own["total"] = costJson(Data.Total);
-  Own["part"] = toJson(Data.Part);
-  Own["simds"] = Data.Simds && !Data.ExposedAsAmd
-                     ? simdsJson(*Data.Simds, Data.SimdCycles)
-                     : nullptr;
-  if (Data.Simds && Data.ExposedAsAmd)
-    Own["hidden"] = Data.Simds->Empty;
+  Own["part"] = toJson(Data.TheSlice);
+  Own["simds"] = Data.Simds ? simdsJson(*Data.Simds, Data.SimdCycles) : nullptr;
   auto Exposed = [&](uint64_t Cycles) {
     return Data.Simds ? json::Value(Cycles) : nullptr;
   };
   auto With = [&](const auto &Row, json::Object More) {
-    for (auto &Entry : costJson(Row.Spent))
+    for (auto &Entry : costJson(Row.WaveCost))
       More.try_emplace(Entry.first, std::move(Entry.second));
     More["exposed"] = Exposed(Row.Exposed);
     return More;

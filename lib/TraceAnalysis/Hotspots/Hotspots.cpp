@@ -1,32 +1,15 @@
-//===- Hotspots.cpp - Where does the time go? -----------------------------===//
+//===- Hotspots.cpp - Ranks code by its cycles ----------------------------===//
 
 #include "TraceAnalysis/Hotspots/Hotspots.h"
 #include "Capture/UserFrames.h"
 #include "TraceAnalysis/Core/CaptureHealth.h"
 #include "TraceAnalysis/Hotspots/CallPaths.h"
 #include "TraceAnalysis/Stalls/Loops.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace sqtt;
-
-/// Rows that tie keep their order.
-template <typename T>
-static void keepHeaviest(std::vector<T> &Rows, size_t Top, bool ByExposed) {
-  auto Weight = [&](size_t At) {
-    return ByExposed ? Rows[At].Exposed : Rows[At].Spent.cycles();
-  };
-  auto Order = to_vector(seq(Rows.size()));
-  sort(Order, [&](size_t A, size_t B) {
-    return std::pair(Weight(B), A) < std::pair(Weight(A), B);
-  });
-  std::vector<T> Ranked;
-  for (size_t Index : ArrayRef(Order).take_front(Top))
-    Ranked.push_back(std::move(Rows[Index]));
-  Rows = std::move(Ranked);
-}
 
 static void addLines(Hotspots &Result) {
   std::map<std::pair<std::string, unsigned>, LineCost> ByLine;
@@ -36,9 +19,9 @@ static void addLines(Hotspots &Result) {
     LineCost &Sum =
         ByLine.try_emplace({Line.File, Line.Line}, LineCost{Line, {}})
             .first->second;
-    Sum.Spent += Row.Spent;
+    Sum.WaveCost += Row.WaveCost;
     Sum.Exposed += Row.Exposed;
-    Result.WithSource += Row.Frames.empty() ? 0 : Row.Spent.Hits;
+    Result.RecordsWithSource += Row.Frames.empty() ? 0 : Row.WaveCost.Hits;
   }
   for (auto &Entry : ByLine)
     Result.Lines.push_back(std::move(Entry.second));
@@ -47,29 +30,32 @@ static void addLines(Hotspots &Result) {
 static void noteDominantLine(Hotspots &Result) {
   if (Result.Lines.empty())
     return;
-  const LineCost &First =
+  const LineCost &Hottest =
       *max_element(Result.Lines, [](const LineCost &A, const LineCost &B) {
-        return A.Spent.cycles() < B.Spent.cycles();
+        return A.WaveCost.cycles() < B.WaveCost.cycles();
       });
-  Result.HasDominantLine = !First.Line.File.empty() &&
-                           First.Spent.cycles() > Result.Total.cycles() / 2;
+  Result.HasDominantLine =
+      !Hottest.Line.File.empty() &&
+      Hottest.WaveCost.cycles() > Result.Total.cycles() / 2;
   if (Result.HasDominantLine)
     Result.Info.Diagnostics.push_back(
         {Diagnostic::Note, "dominant_line",
          formatv("one line, {0}, has {1:P0} of the cycles",
-                 sys::path::filename(First.Line.location()).str(),
-                 double(First.Spent.cycles()) / double(Result.Total.cycles())),
+                 sys::path::filename(Hottest.Line.location()).str(),
+                 double(Hottest.WaveCost.cycles()) /
+                     double(Result.Total.cycles())),
          "The rankings by instruction, category and loop look inside it."});
 }
 
-static void addLoops(const DispatchProfile &Data, Hotspots &Result) {
+static void addLoops(const DispatchProfile &Profile, Hotspots &Result) {
   std::map<Pc, LoopCost> ByHeader;
-  for (const InstructionProfile &Row : make_second_range(Data.Instructions)) {
-    const Loop *In = Row.Code ? Row.Code->loop() : nullptr;
-    LoopCost &Sum = ByHeader[In ? In->Where : Pc()];
-    if (In && !Sum.Spent.Hits)
-      Sum = {In->Where, lineOf(*Data.Model, *In), {}};
-    Sum.Spent += Row.Spent;
+  for (const InstructionProfile &Row :
+       make_second_range(Profile.Instructions)) {
+    const Loop *Innermost = Row.Inst ? Row.Inst->loop() : nullptr;
+    LoopCost &Sum = ByHeader[Innermost ? Innermost->Where : Pc()];
+    if (Innermost && !Sum.WaveCost.Hits)
+      Sum = {Innermost->Where, lineOf(*Profile.Model, *Innermost), {}};
+    Sum.WaveCost += Row.WaveCost;
     Sum.Exposed += Row.Exposed.cycles();
   }
   append_range(Result.Loops, make_second_range(ByHeader));
@@ -77,43 +63,46 @@ static void addLoops(const DispatchProfile &Data, Hotspots &Result) {
 
 Hotspots sqtt::findHotspots(Capture &TheCapture,
                             const HotspotOptions &Options) {
-  return rankHotspots(profileDispatch(TheCapture, Options.Pass), Options);
+  return rankHotspots(profileDispatch(TheCapture, Options.Profile), Options);
 }
 
-Hotspots sqtt::rankHotspots(const DispatchProfile &Data,
+Hotspots sqtt::rankHotspots(const DispatchProfile &Profile,
                             const HotspotOptions &Options) {
   Hotspots Result;
-  Result.Info = Data.Info;
-  Result.Part = Options.Pass.Part;
-  Result.Total = Data.Total.Spent;
-  Result.SimdCycles = Data.simdCycles();
-  Result.ExposedAsAmd = Options.Pass.ExposedAsAmd;
-  if (Options.Pass.Exposed)
-    Result.Simds = Data.Simds;
-  for (const auto &[Name, Own] : Data.Categories)
-    Result.Categories.push_back(
-        {std::string(Name), Own.Spent, Own.Exposed.cycles()});
+  Result.Info = Profile.Info;
+  Result.TheSlice = Options.Profile.TheSlice;
+  Result.Total = Profile.Total.WaveCost;
+  Result.SimdCycles = Profile.simdCycles();
+  if (Options.Profile.TrackExposure)
+    Result.Simds = Profile.Simds;
+  for (const auto &[Name, CategoryTotal] : Profile.Categories)
+    Result.Categories.push_back({std::string(Name), CategoryTotal.WaveCost,
+                                 CategoryTotal.Exposed.cycles()});
 
-  Program &Code = Data.Model->capture().code();
+  Program &Code = Profile.Model->capture().code();
   CallPaths Paths;
-  for (const auto &[Where, Own] : Data.Instructions) {
-    FunctionRange Function = Code.functionAt(Where).value_or(FunctionRange());
-    Pc Begin{Function.Address, Where.Object};
+  for (const auto &[PC, Row] : Profile.Instructions) {
+    FunctionRange Function = Code.functionAt(PC).value_or(FunctionRange());
+    Pc Begin{Function.Address, PC.Object};
     std::string Name =
         Function.Name.empty() ? toString(Begin) : demangled(Function.Name);
-    Result.Instructions.push_back({Where, Own.Code ? Own.Code->Text : "", Name,
-                                   Code.frames(Where), Own.Spent,
-                                   Own.Exposed.cycles()});
+    Result.Instructions.push_back({PC, Row.Inst ? Row.Inst->Text : "", Name,
+                                   Code.frames(PC), Row.WaveCost,
+                                   Row.Exposed.cycles()});
     Paths.add(Begin, Result.Instructions.back());
   }
-  Result.Paths = Paths.tree(Options.Top);
+  Result.Paths = Paths.tree(Options.MaxRows);
   addLines(Result);
-  addLoops(Data, Result);
-  noteMissingLines(Data.Model->capture(), Result.Info, Result.WithSource);
+  addLoops(Profile, Result);
+  diagnoseMissingLines(Profile.Model->capture(), Result.Info,
+                       Result.RecordsWithSource);
   noteDominantLine(Result);
-  keepHeaviest(Result.Categories, SIZE_MAX, Options.RanksByExposed);
-  keepHeaviest(Result.Lines, Options.Top, Options.RanksByExposed);
-  keepHeaviest(Result.Loops, Options.Top, Options.RanksByExposed);
-  keepHeaviest(Result.Instructions, Options.Top, Options.RanksByExposed);
+  auto Weight = [&](const auto &Row) {
+    return Options.RanksByExposed ? Row.Exposed : Row.WaveCost.cycles();
+  };
+  rankBy(Result.Categories, Weight);
+  rankBy(Result.Lines, Weight, Options.MaxRows);
+  rankBy(Result.Loops, Weight, Options.MaxRows);
+  rankBy(Result.Instructions, Weight, Options.MaxRows);
   return Result;
 }

@@ -1,4 +1,4 @@
-//===- Hotspots.h - Where does the time go? ---------------------*- C++ -*-===//
+//===- Hotspots.h - Ranks code by its cycles --------------------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_HOTSPOTS_HOTSPOTS_H
 #define SQTT_LIB_TRACEANALYSIS_HOTSPOTS_HOTSPOTS_H
@@ -8,81 +8,80 @@
 namespace sqtt {
 
 struct CategoryCost {
-  /// The trace's category, or with code also "matrix", "wait" and "barrier".
+  /// The name that categoryName() gives.
   std::string Name;
-  Cost Spent;
+  Cost WaveCost;
   uint64_t Exposed = 0;
 };
 
 struct InstructionCost {
-  /// Unknown for the one row that holds all records without a pc.
-  Pc Where;
+  /// The pc is unknown in the one row that holds all records without a pc.
+  Pc PC;
   std::string Text, Function;
   std::vector<SourceFrame> Frames;
-  Cost Spent;
+  Cost WaveCost;
   uint64_t Exposed = 0;
 };
 
 struct LineCost {
-  /// Its file is empty for the one row that holds all records without a line.
+  /// The file is empty in the one row that holds all records without a line.
   SourceFrame Line;
-  Cost Spent;
+  Cost WaveCost;
   uint64_t Exposed = 0;
 };
 
 /// The instructions of a loop, without those of its inner loops.
 struct LoopCost {
-  /// Unknown for the one row that holds all outside loops.
+  /// The pc is unknown in the one row that holds all code outside loops.
   Pc Header;
   SourceFrame Line;
-  Cost Spent;
+  Cost WaveCost;
   uint64_t Exposed = 0;
 };
 
 /// A function, or one place at which a function was inlined.
 struct PathCost {
-  /// 0 for a function of the code object.
+  /// The depth is 0 for a function of the code object.
   unsigned Depth = 0;
   std::string Function;
-  /// The call, in the row above it that is one level less deep.
+  /// The line of the call in the parent row's function.
   SourceFrame CalledAt;
   Cost Self, Inclusive;
-  /// Inclusive.
+  /// This includes the functions that were inlined into it.
   uint64_t Exposed = 0;
 };
 
 struct HotspotOptions {
-  ProfileOptions Pass;
+  ProfileOptions Profile;
   bool RanksByExposed = false;
-  /// The most rows of each ranking but the categories.
-  size_t Top = SIZE_MAX;
+  /// The most rows in each ranking. The categories are never cut.
+  size_t MaxRows = SIZE_MAX;
 };
 
 /// Each ranking has the most cycles first. The paths are a tree, in depth-first
 /// order.
 struct Hotspots {
   DispatchInfo Info;
-  Slice Part;
+  Slice TheSlice;
   Cost Total;
-  /// Absent if exposed cycles were not asked for.
+  /// This is absent if exposed cycles were not asked for.
   std::optional<SimdTotals> Simds;
-  /// The exposed cycles, and those without a wave.
+  /// The sum of the exposed cycles and the cycles without a wave.
   uint64_t SimdCycles = 0;
-  /// See ProfileOptions.
-  bool ExposedAsAmd = false;
   std::vector<CategoryCost> Categories;
   std::vector<InstructionCost> Instructions;
   std::vector<LineCost> Lines;
   std::vector<LoopCost> Loops;
   std::vector<PathCost> Paths;
+  /// Whether one source line has more than half of all cycles.
   bool HasDominantLine = false;
-  /// The records that have a source line.
-  uint64_t WithSource = 0;
+  /// The number of instruction records that have a source line.
+  uint64_t RecordsWithSource = 0;
 };
 
 Hotspots findHotspots(Capture &TheCapture, const HotspotOptions &Options);
-/// From a profile that was made with `Options.Pass`.
-Hotspots rankHotspots(const DispatchProfile &Data,
+/// \p Profile must have been made with `Options.Profile`.
+Hotspots rankHotspots(const DispatchProfile &Profile,
                       const HotspotOptions &Options);
 
 } // namespace sqtt

@@ -17,8 +17,8 @@ static SetVector<const ControlFlow *>
 functionsThatRan(const DispatchProfile &Data) {
   SetVector<const ControlFlow *> Functions;
   for (const InstructionProfile &Row : make_second_range(Data.Instructions))
-    if (Row.Code && Row.Code->Function)
-      Functions.insert(Row.Code->Function);
+    if (Row.Inst && Row.Inst->Function)
+      Functions.insert(Row.Inst->Function);
   return Functions;
 }
 
@@ -34,9 +34,10 @@ static std::string nameOf(const DispatchProfile &Data,
 }
 
 static std::string instructionText(const InstructionProfile &Row) {
-  return Row.Code->Text + (Row.Code->Class == InstClass::ConditionalBranch
-                               ? ", taken " + percentage(Row.Taken, Row.Runs)
-                               : "");
+  return Row.Inst->Text +
+         (Row.Inst->Class == InstClass::ConditionalBranch
+              ? ", taken " + percentage(Row.Taken, Row.Executions)
+              : "");
 }
 
 static void printFunction(raw_ostream &OS, const DispatchProfile &Data,
@@ -70,7 +71,7 @@ static void printFunction(raw_ostream &OS, const DispatchProfile &Data,
   for (auto [Index, Own] : enumerate(Function.Nodes)) {
     const InstructionProfile &Row = Data.at(Own.Where);
     InstClass Class = Own.Info.Class;
-    bool HasRun = Row.Code && Row.Code->Function == &Function;
+    bool HasRun = Row.Inst && Row.Inst->Function == &Function;
     if (!HasRun && !(is_contained({InstClass::Silent, InstClass::End}, Class) &&
                      (IsReached || Targets.contains(Index)))) {
       Skipped += Class != InstClass::Padding && Class != InstClass::Unknown;
@@ -78,7 +79,7 @@ static void printFunction(raw_ostream &OS, const DispatchProfile &Data,
       continue;
     }
     IsReached = is_contained(Function.successors(Index), Index + 1) &&
-                (!HasRun || !Own.Target || Row.Taken < Row.Runs);
+                (!HasRun || !Own.Target || Row.Taken < Row.Executions);
     EndSkipping();
     Bars.clear();
     for (const Loop *In = Own.In; In; In = In->Parent)
@@ -96,15 +97,15 @@ static void printFunction(raw_ostream &OS, const DispatchProfile &Data,
     auto Each = [&](uint64_t Cycles) {
       return Cycles ? formatv("{0:f0}",
                               double(Cycles) /
-                                  double(std::max<uint64_t>(Row.Runs, 1)))
+                                  double(std::max<uint64_t>(Row.Executions, 1)))
                           .str()
                     : "";
     };
-    Rows.add({HasRun ? grouped(Row.Runs) : "",
-              Share(Row.Spent.cycles(), Data.Total.Spent.cycles()),
+    Rows.add({HasRun ? grouped(Row.Executions) : "",
+              Share(Row.WaveCost.cycles(), Data.Total.WaveCost.cycles()),
               Share(Row.Exposed.cycles(), Data.simdCycles()),
-              Each(Row.Spent.cycles()), Each(Row.Spent.Stall),
-              Each(Row.Spent.Idle),
+              Each(Row.WaveCost.cycles()), Each(Row.WaveCost.Stall),
+              Each(Row.WaveCost.Idle),
               formatv("{0:x}{1}", Own.Where.Address, Own.IsTarget ? ":" : ""),
               Bars + (HasRun ? instructionText(Row)
                              : Data.Model->capture().code().text(Own.Where))});
@@ -123,11 +124,11 @@ static void printStrays(raw_ostream &OS, const DispatchProfile &Data,
                   {"instruction", TextTable::Code, false, 40}});
   bool HasAny = false;
   for (const auto &[Where, Row] : Data.Instructions) {
-    if (!Row.Code || Row.Code->Function)
+    if (!Row.Inst || Row.Inst->Function)
       continue;
     HasAny = true;
-    Rows.add({grouped(Row.Runs),
-              percentage(Row.Spent.cycles(), Data.Total.Spent.cycles()),
+    Rows.add({grouped(Row.Executions),
+              percentage(Row.WaveCost.cycles(), Data.Total.WaveCost.cycles()),
               formatv("{0:x}", Where.Address), instructionText(Row)});
   }
   if (HasAny)
@@ -148,7 +149,7 @@ static void print(raw_ostream &OS, const DispatchProfile &Data,
   std::vector<std::string> Names;
   for (const ControlFlow *Function : Functions)
     Names.push_back(printable(nameOf(Data, *Function)));
-  for (const std::string &Symbol : Data.Info.Lookalikes)
+  for (const std::string &Symbol : Data.Info.SimilarSymbols)
     Names.push_back(printable(demangled(Symbol)));
   for (auto [Function, Name] :
        zip(Functions, abbreviateNames(Names, Style.Width - 1)))
@@ -185,9 +186,9 @@ static void addJson(json::Object &To, const DispatchProfile &Data,
             continue;
           const InstructionProfile &Row = Data.at(Own.Where);
           json::Object Fields = codeJson(Data, *Code);
-          for (auto &Field : costJson(Row.Spent))
+          for (auto &Field : costJson(Row.WaveCost))
             Fields.try_emplace(Field.first, std::move(Field.second));
-          Fields["runs"] = Row.Runs;
+          Fields["runs"] = Row.Executions;
           Fields["exposed"] = Row.Exposed.cycles();
           SourceFrame Line = Data.Model->lineOf(Own.Where);
           Fields["source_text"] =

@@ -10,28 +10,29 @@ using Key = std::tuple<StringRef, unsigned, StringRef>;
 
 SourceTree sqtt::buildSourceTree(const Hotspots &Ranked) {
   constexpr size_t MaxFrames = 64;
-  // In a map, a path comes just before those that it begins.
+  // A map sorts each path just before the paths that extend it, which gives
+  // depth-first order.
   std::map<std::vector<Key>, SourceTree::Node> Nodes;
   std::map<Key, SourceTree::Node> Lines;
   for (const InstructionCost &Row : Ranked.Instructions) {
-    auto Charge = [&](auto &Map, const auto &At, SourceTree::Node Fresh) {
-      Fresh.Heaviest = Row.Where;
-      auto &Own = Map.try_emplace(At, std::move(Fresh)).first->second;
-      Own.Cycles += Row.Spent.cycles();
-      Own.Exposed += Row.Exposed;
+    auto Charge = [&](auto &Map, const auto &MapKey, SourceTree::Node NewNode) {
+      NewNode.HottestPC = Row.PC;
+      auto &Sum = Map.try_emplace(MapKey, std::move(NewNode)).first->second;
+      Sum.Cycles += Row.WaveCost.cycles();
+      Sum.Exposed += Row.Exposed;
     };
     std::vector<Key> Path;
     auto Descend = [&](StringRef Name, const SourceFrame &Line) {
       Path.emplace_back(Line.File, Line.Line, Name);
       Charge(Nodes, Path, {unsigned(Path.size() - 1), Name.str(), Line, {}});
     };
-    const SourceFrame None;
-    Descend(Row.Where.isKnown() ? StringRef(Row.Function) : "(no pc)", None);
+    const SourceFrame NoLine;
+    Descend(Row.PC.isKnown() ? StringRef(Row.Function) : "(no pc)", NoLine);
     std::set<Key> Charged;
     ArrayRef<SourceFrame> Frames = ArrayRef(Row.Frames).take_back(MaxFrames);
     for (const SourceFrame &Frame : reverse(Frames)) {
       if (&Frame != &Frames.back() && !Frame.Function.empty())
-        Descend(Frame.Function, None);
+        Descend(Frame.Function, NoLine);
       if (Frame.File.empty() || !Frame.Line)
         continue;
       Descend("", Frame);
@@ -39,7 +40,7 @@ SourceTree sqtt::buildSourceTree(const Hotspots &Ranked) {
         Charge(Lines, Path.back(), {0, "", Frame, {}});
     }
     if (!Row.Text.empty())
-      Descend(StringRef(Row.Text).split(' ').first, None);
+      Descend(StringRef(Row.Text).split(' ').first, NoLine);
   }
   SourceTree Tree;
   append_range(Tree.Nodes, make_second_range(Nodes));

@@ -7,22 +7,24 @@
 
 namespace sqtt {
 
-/// Below a function stand its lines; below a line, the functions inlined at it
-/// and its own opcodes. All cycles take in those below.
+/// The children of a function are its lines. The children of a line are the
+/// functions inlined at it, and its own opcodes. A node's cycles include those
+/// of its children.
 struct SourceTree {
   struct Node {
     unsigned Depth = 0;
-    /// A function or an opcode; empty for a line.
+    /// The name of a function or an opcode. It is empty for a line.
     std::string Name;
-    /// Only of a line.
+    /// This is set only for a line.
     SourceFrame Line;
-    /// The first of its instructions in the ranking.
-    Pc Heaviest;
+    /// The node's instruction that comes first in the ranking.
+    Pc HottestPC;
     uint64_t Cycles = 0, Exposed = 0;
   };
-  /// In depth-first order; siblings by line, and then by name.
+  /// The nodes are in depth-first order, with siblings sorted by line and then
+  /// by name.
   std::vector<Node> Nodes;
-  /// Each line once, wherever it was inlined.
+  /// The total of each line, over all places where it was inlined.
   std::vector<Node> Lines;
 };
 

@@ -9,12 +9,12 @@ namespace sqtt {
 
 /// A function's label, or one of its instructions.
 struct StatisticsRow {
-  Pc Where;
+  Pc PC;
   bool IsLabel = false;
-  /// For a label: `; symbol`, and the demangled name.
+  /// For a label, these are `; symbol` and the demangled name.
   std::string Text, Source;
   std::vector<SourceFrame> Frames;
-  /// Counts through the functions in the order of their first use.
+  /// The row's position when the functions are listed in order of first use.
   uint32_t LineNumber = 0;
   /// The latency includes the stall, and records may overlap.
   uint64_t Hits = 0, Latency = 0, Stall = 0, Idle = 0;

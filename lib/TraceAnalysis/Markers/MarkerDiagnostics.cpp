@@ -1,4 +1,4 @@
-//===- MarkerDiagnostics.cpp - Why markers are missing, and the cure ------===//
+//===- MarkerDiagnostics.cpp - Why markers are missing or doubtful --------===//
 
 #include "TraceAnalysis/Advice/CaptureAdvice.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
@@ -46,19 +46,19 @@ static std::string adviceFor(MarkerFault Kind, Pc Entry) {
 
 static void explainFaults(Capture &TheCapture, const MarkerTotals &Totals,
                           DispatchInfo &Info) {
-  for (const auto &[Kind, Found] : Totals.Faults) {
+  for (const auto &[Kind, Fault] : Totals.Faults) {
     unsigned Engine = Totals.FirstEngine.at(Kind);
     Info.Diagnostics.push_back(
         {Diagnostic::Warning, std::string(nameOf(Kind)),
          formatv("{0}: {1:N} {2}{3}, first at cycle {4} in slot {5} of SIMD "
                  "{6} of {7} in engine {8}",
-                 meaningOf(Kind), Found.Count, unitOf(Kind),
-                 Found.Count == 1 ? "" : "s", Found.Time,
-                 unsigned(Found.Where.Slot), unsigned(Found.Where.Simd),
+                 meaningOf(Kind), Fault.Count, unitOf(Kind),
+                 Fault.Count == 1 ? "" : "s", Fault.Time,
+                 unsigned(Fault.Where.Slot), unsigned(Fault.Where.Simd),
                  unitName(TheCapture.format().value_or(TraceFormat::Gfx9),
-                          Found.Where.Cu),
+                          Fault.Where.Cu),
                  Engine),
-         adviceFor(Kind, Found.Entry), Engine, Found.Time});
+         adviceFor(Kind, Fault.Entry), Engine, Fault.Time});
   }
   Info.IsIncomplete |= Totals.lostWords() ||
                        Totals.count(MarkerFault::CutPayload) ||
@@ -94,7 +94,7 @@ static Diagnostic explainNoWords(Capture &TheCapture, const DispatchInfo &Info,
         ". It was compiled with a filter, which lets only some {0} or waves "
         "send, and these ran on {1}",
         TheCapture.format() == TraceFormat::Gfx9 ? "CUs" : "WGPs",
-        listOfRanges(Units));
+        formatRanges(Units));
     Silence.Advice = "Compile with SQTT_SCOPE_CU=-1 to hear from all, check "
                      "the other SQTT_SCOPE_ masks, or launch more workgroups.";
   } else if (!Info.Waves.Traced &&
@@ -110,7 +110,8 @@ static Diagnostic explainNoWords(Capture &TheCapture, const DispatchInfo &Info,
   return Silence;
 }
 
-/// Says what the kernel that came nearest to sending markers lacks.
+/// Explains why there are no markers, for the kernel that came nearest to
+/// sending some.
 static Diagnostic explainSilence(Capture &TheCapture,
                                  const DispatchInfo &Info) {
   std::optional<Diagnostic> Nearest;
@@ -142,11 +143,11 @@ static Diagnostic explainSilence(Capture &TheCapture,
 
 void sqtt::diagnoseMarkers(Capture &TheCapture, const MarkerTotals &Totals,
                            DispatchInfo &Info, bool UsesDetail) {
-  constexpr StringRef OfDetail[] = {"no_traced_waves", "no_instructions",
-                                    "silent_waves"};
+  constexpr StringRef DetailKinds[] = {"no_traced_waves", "no_instructions",
+                                       "silent_waves"};
   if (!UsesDetail)
-    erase_if(Info.Diagnostics, [&](const Diagnostic &Own) {
-      return is_contained(OfDetail, Own.Kind);
+    erase_if(Info.Diagnostics, [&](const Diagnostic &Diag) {
+      return is_contained(DetailKinds, Diag.Kind);
     });
   checkFuncmaps(TheCapture, Info);
   explainFaults(TheCapture, Totals, Info);

@@ -1,4 +1,4 @@
-//===- MarkerReader.cpp - A view that reads markers -----------------------===//
+//===- MarkerReader.cpp - The base of analyses of markers -----------------===//
 
 #include "TraceAnalysis/Markers/MarkerReader.h"
 
@@ -10,53 +10,55 @@ const Funcmap *MarkerReader::funcmapAt(Pc Entry) {
 }
 
 bool MarkerReader::wantsKernel(Pc Entry) {
-  if (Options.Kernel.empty())
+  if (Options.KernelFilter.empty())
     return true;
-  auto [It, IsNew] = Wanted.try_emplace(Entry, false);
+  auto [It, IsNew] = IsKernelWanted.try_emplace(Entry, false);
   if (IsNew)
-    It->second = Options.includes(TheCapture, Entry);
+    It->second = Options.includesKernel(TheCapture, Entry);
   return It->second;
 }
 
-// All kernels count here, so that choosing one does not change its times.
+// The lags are measured over all kernels, so that filtering by kernel does not
+// change any marker's time.
 ClockLags MarkerReader::findLags() {
   MarkerConsumer NoMarkers;
   TraceConsumer NoRecords;
-  MarkerOptions Own;
-  Own.OnlyMeasure = true;
-  MarkerDecoder Measuring(*this, NoMarkers, Own);
+  MarkerOptions DecoderOptions;
+  DecoderOptions.OnlyMeasure = true;
+  MarkerDecoder Measuring(*this, NoMarkers, DecoderOptions);
   TheCapture.decode(Engine, NoRecords,
                     {/*KeepTimelines=*/false,
                      /*MaxBytes=*/SIZE_MAX, &Measuring});
   return Measuring.finish().Lags;
 }
 
-WordConsumer *MarkerReader::words() {
-  MarkerOptions Own;
-  Own.FindLags = [this] { return findLags(); };
-  return &Reader.emplace(static_cast<FuncmapSource &>(*this), *this, Own);
+WordConsumer *MarkerReader::wordConsumer() {
+  MarkerOptions DecoderOptions;
+  DecoderOptions.FindLags = [this] { return findLags(); };
+  return &Decoder.emplace(static_cast<FuncmapSource &>(*this), *this,
+                          DecoderOptions);
 }
 
 void MarkerReader::finish(const EngineInfo &, const CodeTable *) {
-  if (Reader)
-    Summary = Reader->finish();
-  Reader.reset();
+  if (Decoder)
+    Summary = Decoder->finish();
+  Decoder.reset();
 }
 
-void MarkerTotals::add(const MarkerReader &View, unsigned Engine) {
-  const MarkerSummary &More = View.Summary;
-  Waves += More.Waves;
-  Markers += More.Markers;
-  PayloadWords += More.PayloadWords;
-  IgnoredWords += More.IgnoredWords;
-  Numeric += More.Numeric;
-  Corrected += More.Corrected;
-  Units.insert(View.Units.begin(), View.Units.end());
-  for (const auto &[Kind, Found] : More.Faults)
+void MarkerTotals::add(const MarkerReader &Reader, unsigned Engine) {
+  const MarkerSummary &EngineSummary = Reader.Summary;
+  Waves += EngineSummary.Waves;
+  Markers += EngineSummary.Markers;
+  PayloadWords += EngineSummary.PayloadWords;
+  IgnoredWords += EngineSummary.IgnoredWords;
+  Numeric += EngineSummary.Numeric;
+  Corrected += EngineSummary.Corrected;
+  Units.insert(Reader.Units.begin(), Reader.Units.end());
+  for (const auto &[Kind, Fault] : EngineSummary.Faults)
     if (FirstEngine.try_emplace(Kind, Engine).second)
-      Faults[Kind] = Found;
+      Faults[Kind] = Fault;
     else
-      Faults[Kind].Count += Found.Count;
+      Faults[Kind].Count += Fault.Count;
 }
 
 std::string sqtt::markerName(uint32_t Id, const FuncmapMarker *Row) {

@@ -1,4 +1,4 @@
-//===- MarkerReader.h - A view that reads markers ---------------*- C++ -*-===//
+//===- MarkerReader.h - The base of analyses of markers ---------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERREADER_H
 #define SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERREADER_H
@@ -7,7 +7,7 @@
 
 namespace sqtt {
 
-/// A view's share of the markers of one engine. Their times are corrected.
+/// Receives the decoded markers of one engine, with their times corrected.
 class MarkerReader : public EngineConsumer,
                      public MarkerConsumer,
                      private FuncmapSource {
@@ -15,63 +15,67 @@ public:
   MarkerReader(Capture &TheCapture, size_t Engine, const DecodeOptions &Options)
       : TheCapture(TheCapture), Engine(Engine), Options(Options) {}
 
-  bool wants(uint64_t) override { return false; }
-  WordConsumer *words() final;
-  /// An override must call this first, for the last markers.
+  bool wantsWave(uint64_t) override { return false; }
+  WordConsumer *wordConsumer() final;
+  /// An override must call this first, because it delivers the last markers.
   void finish(const EngineInfo &, const CodeTable *) override;
 
-  /// Filled when the engine is finished.
+  /// This is filled when the engine is finished.
   MarkerSummary Summary;
-  /// The units, as Place::Cu, of the waves that were read.
+  /// The compute units of the waves that were read, numbered as in Place::Cu.
   std::set<unsigned> Units;
 
 protected:
   /// An override must call this.
   void onWaveBegin(const MarkerWave &W) override { Units.insert(W.Where.Cu); }
+  void onHeader(const TraceHeader &NewHeader) override { Header = NewHeader; }
   const Funcmap *funcmapAt(Pc Entry) final;
+  bool wantsKernel(Pc Entry) final;
 
   Capture &TheCapture;
   const size_t Engine;
+  TraceHeader Header;
 
 private:
-  bool wantsKernel(Pc Entry) final;
   ClockLags findLags();
 
   const DecodeOptions &Options;
-  std::optional<MarkerDecoder> Reader;
-  std::map<Pc, bool> Wanted;
+  std::optional<MarkerDecoder> Decoder;
+  std::map<Pc, bool> IsKernelWanted;
 };
 
-/// What the words of a dispatch came to.
+/// The sum of the marker summaries of all engines.
 struct MarkerTotals : MarkerSummary {
   std::set<unsigned> Units;
   /// For each fault, the number of the first engine that has it. The fault's
   /// time and place are from there.
   std::map<MarkerFault, unsigned> FirstEngine;
 
-  void add(const MarkerReader &View, unsigned Engine);
+  void add(const MarkerReader &Reader, unsigned Engine);
 };
 
-/// Adds to \p Covered why markers are missing or doubtful. Unless the report
-/// \p UsesDetail, what it says of waves traced in detail is taken out.
+/// Adds diagnostics to \p Info that say why markers are missing or doubtful.
+/// Unless \p UsesDetail is set, it removes those about waves traced in detail.
 void diagnoseMarkers(Capture &TheCapture, const MarkerTotals &Totals,
                      DispatchInfo &Info, bool UsesDetail);
 
-/// Reads a dispatch with \p Views, one for each engine.
+/// Decodes a dispatch with \p Readers, one for each engine, and fills \p
+/// Totals.
 template <typename Container>
-DispatchInfo surveyMarkers(Capture &TheCapture, const DecodeOptions &Options,
-                           Container &Views, MarkerTotals &Totals,
+DispatchInfo decodeMarkers(Capture &TheCapture, const DecodeOptions &Options,
+                           Container &Readers, MarkerTotals &Totals,
                            bool UsesDetail = false) {
   DispatchInfo Info = decodeDispatch(
       TheCapture, Options,
-      [&](size_t Engine) -> EngineConsumer & { return Views[Engine]; });
-  for (auto [View, Engine] : llvm::zip(Views, Info.Engines))
-    Totals.add(View, Engine.Number);
+      [&](size_t Engine) -> EngineConsumer & { return Readers[Engine]; });
+  for (auto [Reader, Engine] : llvm::zip(Readers, Info.Engines))
+    Totals.add(Reader, Engine.Number);
   diagnoseMarkers(TheCapture, Totals, Info, UsesDetail);
   return Info;
 }
 
-/// The name in \p Row, demangled if it is a function's, or else `numeric_ID`.
+/// Returns the name in \p Row, demangled if it is a function's. Without a row,
+/// it returns `numeric_ID`.
 std::string markerName(uint32_t Id, const FuncmapMarker *Row);
 llvm::StringRef actionName(MarkerAction Action);
 

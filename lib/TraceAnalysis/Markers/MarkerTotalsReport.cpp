@@ -20,7 +20,7 @@ void sqtt::printMarkerHeading(raw_ostream &OS, const DispatchInfo &Info,
   if (!Units.empty())
     Text += formatv(", from {0}{1} {2}",
                     StringRef(Info.Target).starts_with("gfx9") ? "CU" : "WGP",
-                    Units.size() == 1 ? "" : "s", listOfRanges(Units));
+                    Units.size() == 1 ? "" : "s", formatRanges(Units));
   if (Words.Corrected)
     Text += formatv(". Their own clock moved {0:N} of them earlier",
                     Words.Corrected);

@@ -24,77 +24,81 @@ void ScopeCounter::onWaveBegin(const MarkerWave &W) {
     Waves.resize(W.Index + 1);
   uint32_t Kernel = Tree.kernel(W.Entry);
   ++Tree[Kernel].Count;
-  bool IsTraced = Detail && Header.TracedCu == W.Where.Cu &&
-                  Header.TracedSimds >> W.Where.Simd & 1;
+  bool IsTraced = Detail && isTraced(Header, W.Where);
   Waves[W.Index] = {{{Kernel, W.Begin}}, 0, W.Begin, IsTraced, {}};
 }
 
 // Clock correction may put a marker before the last one. It then takes no time.
-void ScopeCounter::advance(WaveScopes &Own, int64_t Time) {
-  Time = std::max(Time, Own.Done);
-  Tree[Own.Stack.back().Node].Self += Time - std::exchange(Own.Done, Time);
+void ScopeCounter::advance(WaveScopes &Scopes, int64_t Time) {
+  Time = std::max(Time, Scopes.ChargedUntil);
+  Tree[Scopes.Stack.back().Node].SelfCycles +=
+      Time - std::exchange(Scopes.ChargedUntil, Time);
 }
 
 /// Counts an enter or a point, and returns its node.
-uint32_t ScopeCounter::count(WaveScopes &Own, const DecodedMarker &Marker) {
-  uint32_t Index = Own.Hidden || Own.Stack.size() > ScopeTree::MaxDepth
-                       ? ScopeTree::Full
-                       : Tree.child(Own.Stack.back().Node, Marker);
-  if (Index == ScopeTree::Full) {
-    ++LeftOut;
+uint32_t ScopeCounter::countMarker(WaveScopes &Scopes,
+                                   const DecodedMarker &Marker) {
+  uint32_t Index =
+      Scopes.DroppedDepth || Scopes.Stack.size() > ScopeTree::MaxDepth
+          ? ScopeTree::NoRoom
+          : Tree.child(Scopes.Stack.back().Node, Marker);
+  if (Index == ScopeTree::NoRoom) {
+    ++DroppedMarkers;
     return Index;
   }
   ScopeNode &Node = Tree[Index];
   ++Node.Count;
   if (Marker.Payload.Size == 1 && !Marker.IsPartial) {
     Node.Values.add(Marker.Payload.Data[0]);
-    Node.EachValue.add(Marker.Payload.Data[0]);
+    Node.CountsByValue.add(Marker.Payload.Data[0]);
   }
   return Index;
 }
 
-void ScopeCounter::changeScope(WaveScopes &Own, const DecodedMarker &Marker) {
-  advance(Own, Marker.Time);
-  if (Marker.Closes && Own.Hidden) {
-    --Own.Hidden;
+void ScopeCounter::changeScope(WaveScopes &Scopes,
+                               const DecodedMarker &Marker) {
+  advance(Scopes, Marker.Time);
+  if (Marker.Closes && Scopes.DroppedDepth) {
+    --Scopes.DroppedDepth;
   } else if (Marker.Closes) {
-    Tree[Own.Stack.back().Node].Cycles.add(Own.Done - Own.Stack.back().Since);
-    Own.Stack.pop_back();
+    Tree[Scopes.Stack.back().Node].Cycles.add(Scopes.ChargedUntil -
+                                              Scopes.Stack.back().Begin);
+    Scopes.Stack.pop_back();
   }
   if (Marker.opens()) {
-    if (uint32_t Node = count(Own, Marker); Node == ScopeTree::Full)
-      ++Own.Hidden;
+    if (uint32_t Node = countMarker(Scopes, Marker); Node == ScopeTree::NoRoom)
+      ++Scopes.DroppedDepth;
     else
-      Own.Stack.push_back({Node, Own.Done});
+      Scopes.Stack.push_back({Node, Scopes.ChargedUntil});
   }
-  if (Own.IsTraced)
-    Own.Changes.push_back({Marker.Word, Own.Stack.back().Node});
+  if (Scopes.IsTraced)
+    Scopes.Changes.push_back({Marker.Word, Scopes.Stack.back().Node});
 }
 
 void ScopeCounter::onMarkers(Batch<DecodedMarker> Markers) {
   for (const DecodedMarker &Marker : Markers)
     if (Marker.Action == MarkerAction::Point)
-      count(Waves[Marker.Wave->Index], Marker);
+      countMarker(Waves[Marker.Wave->Index], Marker);
     else
       changeScope(Waves[Marker.Wave->Index], Marker);
 }
 
 void ScopeCounter::onWaveEnd(const MarkerWave &W) {
-  WaveScopes &Own = Waves[W.Index];
+  WaveScopes &Scopes = Waves[W.Index];
   bool IsWhole = W.End && !W.IsCut;
-  advance(Own, IsWhole ? *W.End : W.LastWord);
-  for (auto [Depth, Inside] : enumerate(Own.Stack)) {
-    Tree[Inside.Node].Unclosed += Depth || !IsWhole;
+  advance(Scopes, IsWhole ? *W.End : W.LastWord);
+  for (auto [Depth, Open] : enumerate(Scopes.Stack)) {
+    Tree[Open.Node].Unclosed += Depth || !IsWhole;
     if (IsWhole)
-      Tree[Inside.Node].Cycles.add(Own.Done - Inside.Since);
+      Tree[Open.Node].Cycles.add(Scopes.ChargedUntil - Open.Begin);
   }
-  if (Detail && Own.IsTraced)
-    Detail->place(W, Own.Stack.front().Node, Own.Changes);
-  Own = {};
+  if (Detail && Scopes.IsTraced)
+    Detail->attribute(W, Scopes.Stack.front().Node, Scopes.Changes);
+  Scopes = {};
 }
 
-void ScopeCounter::finish(const EngineInfo &Result, const CodeTable *Code) {
-  MarkerReader::finish(Result, Code);
+void ScopeCounter::finish(const EngineInfo &Info, const CodeTable *Code) {
+  MarkerReader::finish(Info, Code);
   if (Detail && Code)
     Detail->finish(*Code, Tree);
 }

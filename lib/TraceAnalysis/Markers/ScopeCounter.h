@@ -10,45 +10,44 @@ namespace sqtt {
 
 class ScopeCounter final : public MarkerReader {
 public:
-  /// Without \p Roles, no wave is stitched.
+  /// If \p Roles is null, no wave is stitched and there is no detail.
   ScopeCounter(Capture &TheCapture, size_t Engine, const DecodeOptions &Options,
                MarkerInstructions *Roles);
 
   ScopeTree Tree;
   std::optional<ScopeDetail> Detail;
-  /// Markers for which the tree had no room.
-  uint64_t LeftOut = 0;
+  /// The number of markers for which the tree had no room.
+  uint64_t DroppedMarkers = 0;
 
 private:
   struct Visit {
     uint32_t Node = 0;
-    int64_t Since = 0;
+    int64_t Begin = 0;
   };
   struct WaveScopes {
     /// The kernel, and the scopes that are open in it.
     std::vector<Visit> Stack;
-    /// Further open scopes, whose time stays with the last of those.
-    uint64_t Hidden = 0;
-    /// Up to when its cycles are charged.
-    int64_t Done = 0;
+    /// The number of further open scopes for which the tree had no room. Their
+    /// time goes to the last scope on the stack.
+    uint64_t DroppedDepth = 0;
+    /// The wave's cycles up to this time have been charged.
+    int64_t ChargedUntil = 0;
     bool IsTraced = false;
     std::vector<ScopeChange> Changes;
   };
 
-  bool wants(uint64_t) override { return Detail.has_value(); }
-  void onHeader(const TraceHeader &Own) override { Header = Own; }
+  bool wantsWave(uint64_t) override { return Detail.has_value(); }
   void onWave(Wave &W) override;
   void onWaveBegin(const MarkerWave &W) override;
   void onMarkers(Batch<DecodedMarker> Markers) override;
   void onWaveEnd(const MarkerWave &W) override;
-  void finish(const EngineInfo &Result, const CodeTable *Code) override;
+  void finish(const EngineInfo &Info, const CodeTable *Code) override;
 
-  void advance(WaveScopes &Own, int64_t Time);
-  uint32_t count(WaveScopes &Own, const DecodedMarker &Marker);
-  void changeScope(WaveScopes &Own, const DecodedMarker &Marker);
+  void advance(WaveScopes &Scopes, int64_t Time);
+  uint32_t countMarker(WaveScopes &Scopes, const DecodedMarker &Marker);
+  void changeScope(WaveScopes &Scopes, const DecodedMarker &Marker);
 
-  TraceHeader Header;
-  /// By MarkerWave::Index.
+  /// This is indexed by MarkerWave::Index.
   std::vector<WaveScopes> Waves;
 };
 

@@ -6,87 +6,89 @@
 using namespace llvm;
 using namespace sqtt;
 
-DetailTotals &DetailTotals::operator+=(const DetailTotals &More) {
-  Waves += More.Waves;
-  Sending += More.Sending;
-  Placed += More.Placed;
-  Spent += More.Spent;
-  Markers += More.Markers;
+DetailTotals &DetailTotals::operator+=(const DetailTotals &Other) {
+  Waves += Other.Waves;
+  SendingWaves += Other.SendingWaves;
+  AttributedWaves += Other.AttributedWaves;
+  WaveCost += Other.WaveCost;
+  MarkerCost += Other.MarkerCost;
   return *this;
 }
 
 void ScopeDetail::add(Wave &W) {
   if (W.Instructions.empty())
     return;
-  while (RoleOf.size() < W.Code->size())
-    RoleOf.push_back(Roles.roleOf(W.Code->pc(RoleOf.size())));
-  Recent.resize(RoleOf.size());
+  while (RoleByCode.size() < W.Code->size())
+    RoleByCode.push_back(Roles.roleOf(W.Code->pc(RoleByCode.size())));
+  LastCosts.resize(RoleByCode.size());
 
   Cost ByRole[3];
   chargeRecords(W, [&](Instruction Record) -> Cost & {
-    return ByRole[static_cast<size_t>(RoleOf[Record.code()])];
+    return ByRole[static_cast<size_t>(RoleByCode[Record.code()])];
   });
-  auto &[OfKernel, OfMarkers, Sends] = ByRole;
+  auto &[KernelCost, MarkerCost, Sends] = ByRole;
   ++Totals.Waves;
-  Totals.Markers += OfMarkers += Sends;
-  Totals.Spent += OfKernel += OfMarkers;
-  Totals.Sending += Sends.Hits != 0;
+  Totals.MarkerCost += MarkerCost += Sends;
+  Totals.WaveCost += KernelCost += MarkerCost;
+  Totals.SendingWaves += Sends.Hits != 0;
   if (Sends.Hits && !W.Stitch.Failure && W.Gaps.empty()) {
-    Kept &Own = Waves[{W.Where.Simd, W.Where.Slot}];
+    PendingWave &Pending = PendingWaves[{W.Where.Simd, W.Where.Slot}];
     Buffer<Instruction> Records = std::move(W.Instructions);
-    Own = {W, Sends.Hits};
-    Own.Traced.Instructions.swap(Records);
+    Pending = {W, Sends.Hits};
+    Pending.TracedWave.Instructions.swap(Records);
   }
 }
 
-void ScopeDetail::place(const MarkerWave &Markers, uint32_t Kernel,
-                        ArrayRef<ScopeChange> Changes) {
-  auto It = Waves.find({Markers.Where.Simd, Markers.Where.Slot});
-  if (It == Waves.end() || It->second.Traced.Offset != Markers.Offset)
+void ScopeDetail::attribute(const MarkerWave &Markers, uint32_t Kernel,
+                            ArrayRef<ScopeChange> Changes) {
+  auto It = PendingWaves.find({Markers.Where.Simd, Markers.Where.Slot});
+  if (It == PendingWaves.end() ||
+      It->second.TracedWave.Offset != Markers.Offset)
     return;
-  Kept Own = std::move(It->second);
-  Waves.erase(It);
+  PendingWave Pending = std::move(It->second);
+  PendingWaves.erase(It);
   // At the end of a trace, either an instruction or its word may be missing.
-  if (Markers.IsCut || (Own.Traced.HasEnd && Own.Sends != Markers.Words))
+  if (Markers.IsCut ||
+      (Pending.TracedWave.HasEnd && Pending.Sends != Markers.Words))
     return;
-  ++Totals.Placed;
+  ++Totals.AttributedWaves;
   uint32_t Node = Kernel;
-  uint64_t Sent = 0;
-  Cost Unplaced;
-  chargeRecords(Own.Traced, [&](Instruction Record) -> Cost & {
-    if (Sent > Markers.Words)
-      return Unplaced;
-    auto &[LastNode, Found] = Recent[Record.code()];
-    if (!Found || LastNode != Node) {
+  uint64_t WordsSent = 0;
+  Cost Unattributed;
+  chargeRecords(Pending.TracedWave, [&](Instruction Record) -> Cost & {
+    if (WordsSent > Markers.Words)
+      return Unattributed;
+    auto &[LastNode, LastCost] = LastCosts[Record.code()];
+    if (!LastCost || LastNode != Node) {
       LastNode = Node;
-      Found = &Rows[uint64_t(Node) << 32 | Record.code()];
-      Found->Kind = Record.category();
+      LastCost = &Costs[uint64_t(Node) << 32 | Record.code()];
+      LastCost->Kind = Record.category();
     }
-    if (RoleOf[Record.code()] == InstructionRole::Send) {
-      if (!Changes.empty() && Changes.front().Word == Sent) {
+    if (RoleByCode[Record.code()] == InstructionRole::Send) {
+      if (!Changes.empty() && Changes.front().Word == WordsSent) {
         Node = Changes.front().Node;
         Changes = Changes.drop_front();
       }
-      ++Sent;
+      ++WordsSent;
     }
-    return Found->Spent;
+    return LastCost->WaveCost;
   });
 }
 
 void ScopeDetail::finish(const CodeTable &Code, ScopeTree &Tree) {
-  for (const auto &[Key, Own] : Rows) {
+  for (const auto &[Key, Sum] : Costs) {
     ScopeNode &Node = Tree[Key >> 32];
     auto Index = static_cast<uint32_t>(Key);
-    Node.Detail.Spent += Own.Spent;
-    if (RoleOf[Index] != InstructionRole::Kernel)
-      Node.Detail.Markers += Own.Spent;
-    if (!Own.Spent.Stall)
+    Node.Detail.WaveCost += Sum.WaveCost;
+    if (RoleByCode[Index] != InstructionRole::Kernel)
+      Node.Detail.MarkerCost += Sum.WaveCost;
+    if (!Sum.WaveCost.Stall)
       continue;
-    Node.Detail.Stalls[categoryName(Own.Kind, Code.info(Index).Class)] +=
-        Own.Spent.Stall;
-    Node.Stalled[Code.pc(Index)] += Own.Spent;
+    Node.Detail.Stalls[categoryName(Sum.Kind, Code.info(Index).Class)] +=
+        Sum.WaveCost.Stall;
+    Node.StalledInstructions[Code.pc(Index)] += Sum.WaveCost;
   }
-  Waves.clear();
-  Recent.clear();
-  Rows.clear();
+  PendingWaves.clear();
+  LastCosts.clear();
+  Costs.clear();
 }

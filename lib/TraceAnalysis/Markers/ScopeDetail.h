@@ -14,7 +14,8 @@
 
 namespace sqtt {
 
-/// "After this word of the wave, that node is innermost."
+/// Says that `Node` is a wave's innermost scope after it sent word number
+/// `Word`.
 struct ScopeChange {
   uint64_t Word = 0;
   uint32_t Node = 0;
@@ -22,15 +23,16 @@ struct ScopeChange {
 
 /// What markers cost the traced waves of instrumented kernels.
 struct DetailTotals {
-  /// Those waves; those of them that ran an instruction which sends a word; and
-  /// those whose instructions were placed in scopes.
-  uint64_t Waves = 0, Sending = 0, Placed = 0;
-  Cost Spent, Markers;
+  /// The number of such waves, of those that sent a word, and of those whose
+  /// instructions were attributed to scopes.
+  uint64_t Waves = 0, SendingWaves = 0, AttributedWaves = 0;
+  /// The cost of all instructions, and of those that serve only markers.
+  Cost WaveCost, MarkerCost;
 
-  DetailTotals &operator+=(const DetailTotals &More);
+  DetailTotals &operator+=(const DetailTotals &Other);
 };
 
-/// Serves one engine.
+/// Attributes the instructions of one engine's traced waves to scopes.
 class ScopeDetail {
 public:
   explicit ScopeDetail(MarkerInstructions &Roles) : Roles(Roles) {}
@@ -38,31 +40,33 @@ public:
   /// Takes a stitched wave, and keeps it until its markers are known.
   void add(Wave &W);
   /// Charges the wave that was kept for \p Markers, if there is one.
-  void place(const MarkerWave &Markers, uint32_t Kernel,
-             llvm::ArrayRef<ScopeChange> Changes);
+  void attribute(const MarkerWave &Markers, uint32_t Kernel,
+                 llvm::ArrayRef<ScopeChange> Changes);
   void finish(const CodeTable &Code, ScopeTree &Tree);
 
   DetailTotals Totals;
 
 private:
-  struct Kept {
-    Wave Traced;
+  struct PendingWave {
+    Wave TracedWave;
     uint64_t Sends = 0;
   };
-  struct Row {
-    Cost Spent;
+  struct NodeInstCost {
+    Cost WaveCost;
     Category Kind = Category::None;
   };
 
   MarkerInstructions &Roles;
-  /// By Instruction::code().
-  std::vector<InstructionRole> RoleOf;
-  /// By SIMD and slot.
-  std::map<std::pair<uint8_t, uint8_t>, Kept> Waves;
-  /// By node, above the instruction's code.
-  std::unordered_map<uint64_t, Row> Rows;
-  /// By code: the node in which it last ran, and that row.
-  std::vector<std::pair<uint32_t, Row *>> Recent;
+  /// This is indexed by Instruction::code().
+  std::vector<InstructionRole> RoleByCode;
+  /// The key is the SIMD and the slot.
+  std::map<std::pair<uint8_t, uint8_t>, PendingWave> PendingWaves;
+  /// The key has the node in its upper half, and Instruction::code() in its
+  /// lower.
+  std::unordered_map<uint64_t, NodeInstCost> Costs;
+  /// A cache that holds, for each Instruction::code(), the node in which it
+  /// last ran and its cost there.
+  std::vector<std::pair<uint32_t, NodeInstCost *>> LastCosts;
 };
 
 } // namespace sqtt

@@ -20,16 +20,15 @@ public:
   std::map<const FuncmapMarker *, std::string> Names;
 
 private:
-  void onHeader(const TraceHeader &Own) override { Header = Own; }
   void onWaveEnd(const MarkerWave &W) override { Depths.erase(W.Offset); }
   void onMarkers(Batch<DecodedMarker> Markers) override {
     for (const DecodedMarker &Marker : Markers)
       if (Marker.Action != MarkerAction::Point &&
           Header.TracedCu == Marker.Wave->Where.Cu)
-        take(Marker);
+        addMarker(Marker);
   }
 
-  void take(const DecodedMarker &Marker) {
+  void addMarker(const DecodedMarker &Marker) {
     uint64_t Wave = Marker.Wave->Offset;
     if (auto It = Depths.find(Wave);
         It != Depths.end() && Marker.Closes && It->second == Marker.Depth) {
@@ -38,15 +37,14 @@ private:
     }
     if (!Marker.opens())
       return;
-    std::string &Own = Names[Marker.Row];
-    if (Own.empty() || !Marker.Row)
-      Own = markerName(Marker.Id, Marker.Row);
-    if (Own == Name && Depths.try_emplace(Wave, Marker.Depth).second)
+    std::string &ScopeName = Names[Marker.Row];
+    if (ScopeName.empty() || !Marker.Row)
+      ScopeName = markerName(Marker.Id, Marker.Row);
+    if (ScopeName == Name && Depths.try_emplace(Wave, Marker.Depth).second)
       Ranges[Wave].push_back(Marker.Word);
   }
 
   StringRef Name;
-  TraceHeader Header;
   /// For each wave that is inside, the depth of its outermost visit.
   std::map<uint64_t, uint32_t> Depths;
 };
@@ -62,18 +60,18 @@ sqtt::findScopeRanges(Capture &TheCapture, const DecodeOptions &Options,
     return Finders[Engine];
   });
 
-  std::vector<ScopeRanges> All;
+  std::vector<ScopeRanges> RangesByEngine;
   std::set<std::string> Names;
-  for (RangeFinder &Own : Finders) {
-    All.push_back(std::move(Own.Ranges));
-    for (const auto &Each : Own.Names)
-      Names.insert(Each.second);
+  for (RangeFinder &Finder : Finders) {
+    RangesByEngine.push_back(std::move(Finder.Ranges));
+    for (const auto &RowAndName : Finder.Names)
+      Names.insert(RowAndName.second);
   }
-  if (all_of(All, std::mem_fn(&ScopeRanges::empty)))
+  if (all_of(RangesByEngine, std::mem_fn(&ScopeRanges::empty)))
     Diagnostics.push_back(
         {Diagnostic::Warning, "no_such_scope",
          ("no traced wave entered a scope called '" + Name + "'").str(),
          Names.empty() ? "None entered any; sqtt markers says why."
                        : "They entered: " + join(Names, ", ") + "."});
-  return All;
+  return RangesByEngine;
 }

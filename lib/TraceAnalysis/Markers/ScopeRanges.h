@@ -7,12 +7,12 @@
 
 namespace sqtt {
 
-/// The numbers of the words at which a wave entered and left the scope, in
-/// turn; by Wave::Offset.
+/// For each wave, by Wave::Offset, the numbers of the words at which it entered
+/// and left the scope, in turn.
 using ScopeRanges = std::map<uint64_t, std::vector<uint64_t>>;
 
-/// Reads the markers of each engine. Adds a finding to \p Findings if no traced
-/// wave entered a scope called \p Name.
+/// Returns the ranges of the scope called \p Name in each engine. Adds a
+/// warning to \p Diagnostics if no traced wave entered it.
 std::vector<ScopeRanges> findScopeRanges(Capture &TheCapture,
                                          const DecodeOptions &Options,
                                          llvm::StringRef Name,

@@ -67,28 +67,29 @@ static std::string percentile(const Distribution &Values, unsigned Percent) {
 
 void TextReport::printHeading() {
   const DetailTotals &Detail = Data.Detail;
-  printMarkerHeading(OS, Data.Info, Data.Words, Width);
+  printMarkerHeading(OS, Data.Info, Data.MarkerCounts, Width);
   if (!Data.Rows.empty())
     printWrapped(OS, "  Cycles     ",
                  grouped(Data.Cycles) + ", summed over the waves that sent.",
                  Width);
-  if (Detail.Placed)
+  if (Detail.AttributedWaves)
     printWrapped(
         OS, "  Stalls     ",
         formatv("From {0} traced in detail. {1}",
-                counted(Detail.Placed, "wave"),
+                counted(Detail.AttributedWaves, "wave"),
                 StringRef(describeSample(Data.Info)).split(" Starts").first)
             .str(),
         Width);
-  if (Detail.Markers.Hits)
+  if (Detail.MarkerCost.Hits)
     printWrapped(
         OS, "  Cost       ",
-        formatv("Markers are {0:N} of {1:N} instructions ({2}) and take {3} "
-                "of the cycles, in {4}.",
-                Detail.Markers.Hits, Detail.Spent.Hits,
-                percentage(Detail.Markers.Hits, Detail.Spent.Hits),
-                percentage(Detail.Markers.cycles(), Detail.Spent.cycles()),
-                counted(Detail.Waves, "traced wave"))
+        formatv(
+            "Markers are {0:N} of {1:N} instructions ({2}) and take {3} "
+            "of the cycles, in {4}.",
+            Detail.MarkerCost.Hits, Detail.WaveCost.Hits,
+            percentage(Detail.MarkerCost.Hits, Detail.WaveCost.Hits),
+            percentage(Detail.MarkerCost.cycles(), Detail.WaveCost.cycles()),
+            counted(Detail.Waves, "traced wave"))
             .str(),
         Width);
   printDiagnostics(OS, Data.Info.Diagnostics, Width);
@@ -106,11 +107,11 @@ void TextReport::printScopes() {
                   {"max", TextTable::Number, true},
                   {"scope", TextTable::Name, false, 20}});
   for (const ScopeRow &Row : Data.Rows) {
-    const ScopeNode &Own = Row.Own;
+    const ScopeNode &Own = Row.Node;
     if (!Row.isPoint())
-      Rows.add({percentage(Row.Inclusive, Data.Cycles), grouped(Row.Inclusive),
-                grouped(Own.Self), grouped(Own.Count),
-                Own.Unclosed ? grouped(Own.Unclosed) : "",
+      Rows.add({percentage(Row.InclusiveCycles, Data.Cycles),
+                grouped(Row.InclusiveCycles), grouped(Own.SelfCycles),
+                grouped(Own.Count), Own.Unclosed ? grouped(Own.Unclosed) : "",
                 percentile(Own.Cycles, 50), percentile(Own.Cycles, 90),
                 percentile(Own.Cycles, 99), percentile(Own.Cycles, 100),
                 indented(Row)});
@@ -121,11 +122,12 @@ void TextReport::printScopes() {
 /// Each value with its count if there are few, and otherwise their range.
 static std::string describeValues(const ScopeNode &Node) {
   constexpr size_t MostListed = 4;
-  const auto &Each = Node.EachValue.all();
+  const auto &Each = Node.CountsByValue.counts();
   if (Each.size() > MostListed)
     return formatv("{0} to {1}, mean {2:f1}, {3}{4} distinct",
                    Node.Values.min(), Node.Values.max(), Node.Values.mean(),
-                   Node.EachValue.hasMore() ? "over " : "", Each.size());
+                   Node.CountsByValue.isTruncated() ? "over " : "",
+                   Each.size());
   std::string Text;
   for (auto [Value, Count] : Each)
     Text += formatv("{0}{1} ({2:N}x)", Text.empty() ? "" : ", ", Value, Count);
@@ -140,15 +142,15 @@ void TextReport::printPoints() {
   StringMap<std::string> ShortNames = shortNamesOf(Data, Width / 3);
   bool HasAny = false;
   for (const ScopeRow &Row : Data.Rows) {
-    if (!Row.isPoint() && !Row.Own.Values.count())
+    if (!Row.isPoint() && !Row.Node.Values.count())
       continue;
     HasAny = true;
     std::vector<std::string> Path;
     for (StringRef Scope : Data.pathOf(Data.Rows[Row.Parent]))
       Path.push_back(ShortNames.lookup(Scope));
-    Rows.add({grouped(Row.Own.Count), Row.Name,
+    Rows.add({grouped(Row.Node.Count), Row.Name,
               join(drop_begin(Path, Path.size() > 1), " > "),
-              describeValues(Row.Own)});
+              describeValues(Row.Node)});
   }
   if (HasAny)
     show(Rows);
@@ -183,9 +185,10 @@ void TextReport::printStalls() {
                   {"source", TextTable::Path, false, 16}});
   bool HasAny = false;
   for (const ScopeRow &Row : Data.Rows)
-    for (const InstructionCost &Worst : ArrayRef(Row.Stalls).take_front(1)) {
+    for (const InstructionCost &Worst :
+         ArrayRef(Row.WorstStalls).take_front(1)) {
       HasAny = true;
-      Rows.add({grouped(Worst.Spent.Stall), Row.Name, toString(Worst.Where),
+      Rows.add({grouped(Worst.WaveCost.Stall), Row.Name, toString(Worst.PC),
                 Worst.Text,
                 Worst.Frames.empty()
                     ? ""
@@ -201,7 +204,7 @@ void TextReport::print() {
     return;
   printScopes();
   printPoints();
-  if (!Data.Detail.Placed)
+  if (!Data.Detail.AttributedWaves)
     return;
   printDetail();
   printStalls();
@@ -218,29 +221,31 @@ void sqtt::printScopesText(raw_ostream &OS, ArrayRef<ScopeProfile> Dispatches,
 static json::Value valuesJson(const ScopeNode &Node) {
   json::Value Values = toJson(Node.Values);
   if (json::Object *Own = Values.getAsObject()) {
-    (*Own)["each"] = jsonArray(Node.EachValue.all(), [](const auto &Each) {
-      return json::Object{{"value", Each.first}, {"count", Each.second}};
-    });
-    (*Own)["has_more"] = Node.EachValue.hasMore();
+    (*Own)["each"] =
+        jsonArray(Node.CountsByValue.counts(), [](const auto &Each) {
+          return json::Object{{"value", Each.first}, {"count", Each.second}};
+        });
+    (*Own)["has_more"] = Node.CountsByValue.isTruncated();
   }
   return Values;
 }
 
 static json::Value detailJson(const ScopeRow &Row) {
-  if (!Row.Detail.Spent.Hits)
+  if (!Row.Detail.WaveCost.Hits)
     return nullptr;
   json::Object Stalls;
   for (auto [Name, Cycles] : Row.Detail.Stalls)
     Stalls[std::string(Name)] = Cycles;
-  return json::Object{{"inclusive", costJson(Row.Detail.Spent)},
-                      {"self", costJson(Row.Own.Detail.Spent)},
-                      {"markers", costJson(Row.Detail.Markers)},
-                      {"stall_by_category", std::move(Stalls)},
-                      {"worst_stalls", jsonArray(Row.Stalls, instructionJson)}};
+  return json::Object{
+      {"inclusive", costJson(Row.Detail.WaveCost)},
+      {"self", costJson(Row.Node.Detail.WaveCost)},
+      {"markers", costJson(Row.Detail.MarkerCost)},
+      {"stall_by_category", std::move(Stalls)},
+      {"worst_stalls", jsonArray(Row.WorstStalls, instructionJson)}};
 }
 
 static json::Object rowJson(const ScopeProfile &Data, const ScopeRow &Row) {
-  const ScopeNode &Node = Row.Own;
+  const ScopeNode &Node = Row.Node;
   json::Object Own{{"name", jsonText(Row.Name)},
                    {"path", jsonArray(Data.pathOf(Row), jsonText)},
                    {"depth", Row.Depth},
@@ -252,8 +257,8 @@ static json::Object rowJson(const ScopeProfile &Data, const ScopeRow &Row) {
   if (Row.isPoint())
     return Own;
   Own["unclosed"] = Node.Unclosed;
-  Own["inclusive"] = Row.Inclusive;
-  Own["self"] = Node.Self;
+  Own["inclusive"] = Row.InclusiveCycles;
+  Own["self"] = Node.SelfCycles;
   Own["cycles"] = toJson(Node.Cycles);
   Own["detail"] = detailJson(Row);
   return Own;
@@ -266,15 +271,15 @@ json::Object sqtt::toJson(const ScopeProfile &Data) {
     (Row.isPoint() ? Points : Scopes).push_back(rowJson(Data, Row));
   Own["unit"] = "shader cycles, summed over the waves that sent markers";
   Own["cycles"] = Data.Cycles;
-  Own["markers"] = toJson(Data.Words);
+  Own["markers"] = toJson(Data.MarkerCounts);
   Own["scopes"] = std::move(Scopes);
   Own["points"] = std::move(Points);
   Own["detail"] = nullptr;
   if (const DetailTotals &Detail = Data.Detail; Detail.Waves)
     Own["detail"] = json::Object{{"traced_waves", Detail.Waves},
-                                 {"waves_in_scopes", Detail.Placed},
-                                 {"total", costJson(Detail.Spent)},
-                                 {"markers", costJson(Detail.Markers)}};
+                                 {"waves_in_scopes", Detail.AttributedWaves},
+                                 {"total", costJson(Detail.WaveCost)},
+                                 {"markers", costJson(Detail.MarkerCost)}};
   return Own;
 }
 

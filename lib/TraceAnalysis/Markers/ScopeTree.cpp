@@ -1,4 +1,4 @@
-//===- ScopeTree.cpp - Scopes and points, by the path to them -------------===//
+//===- ScopeTree.cpp - The tree of scopes and points ----------------------===//
 
 #include "TraceAnalysis/Markers/ScopeTree.h"
 #include "sqtt/Format/AddressSite.h"
@@ -6,10 +6,10 @@
 using namespace llvm;
 using namespace sqtt;
 
-DetailCost &DetailCost::operator+=(const DetailCost &More) {
-  Spent += More.Spent;
-  Markers += More.Markers;
-  for (auto [Name, Cycles] : More.Stalls)
+DetailCost &DetailCost::operator+=(const DetailCost &Other) {
+  WaveCost += Other.WaveCost;
+  MarkerCost += Other.MarkerCost;
+  for (auto [Name, Cycles] : Other.Stalls)
     Stalls[Name] += Cycles;
   return *this;
 }
@@ -21,16 +21,16 @@ uint32_t ScopeTree::kernel(Pc Entry) {
   return It->second;
 }
 
-uint32_t ScopeTree::findOrAdd(uint32_t Parent, ScopeNode::Kinds Kind,
+uint32_t ScopeTree::findOrAdd(uint32_t Parent, ScopeNode::NodeKind Kind,
                               uint32_t Id, const FuncmapMarker *Row) {
   auto [It, IsNew] = Edges.try_emplace(
       keyOf(Parent, Id, Kind == ScopeNode::Scope), Nodes.size());
   if (IsNew) {
-    ScopeNode &Own = Nodes.emplace_back();
-    Own.Kind = Kind;
-    Own.Parent = Parent;
-    Own.Id = Id;
-    Own.Row = Row;
+    ScopeNode &Node = Nodes.emplace_back();
+    Node.Kind = Kind;
+    Node.Parent = Parent;
+    Node.Id = Id;
+    Node.FuncmapRow = Row;
     Nodes[Parent].Children.push_back(It->second);
   }
   return It->second;
@@ -39,7 +39,7 @@ uint32_t ScopeTree::findOrAdd(uint32_t Parent, ScopeNode::Kinds Kind,
 uint32_t ScopeTree::addChild(uint32_t Parent, const DecodedMarker &Marker) {
   constexpr size_t MaxEdges = size_t(16) * MaxNodes;
   if (Nodes.size() >= MaxNodes || Edges.size() >= MaxEdges)
-    return Full;
+    return NoRoom;
   if (Marker.opens())
     return findOrAdd(Parent, ScopeNode::Scope, Marker.Id, Marker.Row);
   if (!Marker.Row || !AddressSite::fromRow(Marker.Id, *Marker.Row))
@@ -48,22 +48,23 @@ uint32_t ScopeTree::addChild(uint32_t Parent, const DecodedMarker &Marker) {
   return Edges[keyOf(Parent, Marker.Id, /*IsScope=*/false)] = Shared;
 }
 
-void ScopeTree::merge(const ScopeTree &More) {
-  std::vector<uint32_t> Twins;
-  for (const ScopeNode &Other : More.Nodes) {
-    Twins.push_back(
-        Other.Kind == ScopeNode::Kernel
-            ? kernel(Other.Entry)
-            : findOrAdd(Twins[Other.Parent], Other.Kind, Other.Id, Other.Row));
-    ScopeNode &Own = Nodes[Twins.back()];
-    Own.Count += Other.Count;
-    Own.Unclosed += Other.Unclosed;
-    Own.Self += Other.Self;
-    Own.Cycles.merge(Other.Cycles);
-    Own.Values.merge(Other.Values);
-    Own.EachValue.merge(Other.EachValue);
-    Own.Detail += Other.Detail;
-    for (const auto &[Where, Spent] : Other.Stalled)
-      Own.Stalled[Where] += Spent;
+void ScopeTree::merge(const ScopeTree &Other) {
+  std::vector<uint32_t> MergedIndices;
+  for (const ScopeNode &OtherNode : Other.Nodes) {
+    MergedIndices.push_back(OtherNode.Kind == ScopeNode::Kernel
+                                ? kernel(OtherNode.Entry)
+                                : findOrAdd(MergedIndices[OtherNode.Parent],
+                                            OtherNode.Kind, OtherNode.Id,
+                                            OtherNode.FuncmapRow));
+    ScopeNode &Node = Nodes[MergedIndices.back()];
+    Node.Count += OtherNode.Count;
+    Node.Unclosed += OtherNode.Unclosed;
+    Node.SelfCycles += OtherNode.SelfCycles;
+    Node.Cycles.merge(OtherNode.Cycles);
+    Node.Values.merge(OtherNode.Values);
+    Node.CountsByValue.merge(OtherNode.CountsByValue);
+    Node.Detail += OtherNode.Detail;
+    for (const auto &[PC, WaveCost] : OtherNode.StalledInstructions)
+      Node.StalledInstructions[PC] += WaveCost;
   }
 }

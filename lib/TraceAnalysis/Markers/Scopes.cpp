@@ -1,4 +1,4 @@
-//===- Scopes.cpp - How long does each named phase take? ------------------===//
+//===- Scopes.cpp - The time spent in each marked scope -------------------===//
 
 #include "TraceAnalysis/Markers/Scopes.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
@@ -11,32 +11,30 @@ using namespace sqtt;
 
 std::vector<StringRef> ScopeProfile::pathOf(const ScopeRow &Row) const {
   std::vector<StringRef> Names(Row.Depth + 1);
-  const ScopeRow *At = &Row;
+  const ScopeRow *Ancestor = &Row;
   for (StringRef &Name : reverse(Names))
-    Name = std::exchange(At, &Rows[At->Parent])->Name;
+    Name = std::exchange(Ancestor, &Rows[Ancestor->Parent])->Name;
   return Names;
 }
 
 static std::vector<InstructionCost> worstStalls(Program &Code,
                                                 const ScopeNode &Node) {
-  constexpr size_t Most = 5;
-  std::vector<std::pair<Pc, Cost>> All(Node.Stalled.begin(),
-                                       Node.Stalled.end());
-  sort(All, [](const auto &A, const auto &B) {
-    return std::tie(B.second.Stall, A.first) <
-           std::tie(A.second.Stall, B.first);
-  });
+  constexpr size_t MaxStalls = 5;
+  std::vector<std::pair<Pc, Cost>> Stalled(Node.StalledInstructions.begin(),
+                                           Node.StalledInstructions.end());
+  rankBy(
+      Stalled, [](const auto &Entry) { return Entry.second.Stall; }, MaxStalls);
   std::vector<InstructionCost> Worst;
-  for (const auto &[Where, Spent] : ArrayRef(All).take_front(Most)) {
-    FunctionRange Function = Code.functionAt(Where).value_or(FunctionRange());
-    Worst.push_back({Where, Code.text(Where), demangled(Function.Name),
-                     Code.frames(Where), Spent});
+  for (const auto &[PC, WaveCost] : Stalled) {
+    FunctionRange Function = Code.functionAt(PC).value_or(FunctionRange());
+    Worst.push_back({PC, Code.text(PC), demangled(Function.Name),
+                     Code.frames(PC), WaveCost});
   }
   return Worst;
 }
 
-static void name(Capture &TheCapture, ScopeRow &Row) {
-  ScopeNode &Node = Row.Own;
+static void nameRow(Capture &TheCapture, ScopeRow &Row) {
+  ScopeNode &Node = Row.Node;
   if (Node.Kind == ScopeNode::Kernel) {
     Row.Kind = "kernel";
     Row.Name = kernelName(TheCapture, Node.Entry);
@@ -44,10 +42,10 @@ static void name(Capture &TheCapture, ScopeRow &Row) {
     Row.Kind = "addresses";
     Row.Name = "(address records)";
   } else {
-    const FuncmapMarker *Known = std::exchange(Node.Row, nullptr);
-    Row.Kind = Known ? toString(Known->Kind) : "numeric";
-    Row.Name = markerName(Node.Id, Known);
-    Row.Location = Known ? Known->Location : "";
+    const FuncmapMarker *FuncmapRow = std::exchange(Node.FuncmapRow, nullptr);
+    Row.Kind = FuncmapRow ? toString(FuncmapRow->Kind) : "numeric";
+    Row.Name = markerName(Node.Id, FuncmapRow);
+    Row.Location = FuncmapRow ? FuncmapRow->Location : "";
   }
 }
 
@@ -56,41 +54,43 @@ static void addRows(Capture &TheCapture, ScopeTree &Tree, uint32_t Node,
                     size_t Parent, std::vector<ScopeRow> &Rows) {
   size_t Index = Rows.size();
   ScopeRow Row;
-  Row.Own = std::move(Tree[Node]);
+  Row.Node = std::move(Tree[Node]);
   Row.Depth = Parent == Index ? 0 : Rows[Parent].Depth + 1;
   Row.Parent = Parent;
-  name(TheCapture, Row);
-  Row.Inclusive = Row.Own.Self;
-  Row.Detail = Row.Own.Detail;
-  Row.Stalls = worstStalls(TheCapture.code(), Row.Own);
-  std::vector<uint32_t> Children = std::exchange(Row.Own.Children, {});
+  nameRow(TheCapture, Row);
+  Row.InclusiveCycles = Row.Node.SelfCycles;
+  Row.Detail = Row.Node.Detail;
+  Row.WorstStalls = worstStalls(TheCapture.code(), Row.Node);
+  std::vector<uint32_t> Children = std::exchange(Row.Node.Children, {});
   Rows.push_back(std::move(Row));
   for (uint32_t Child : Children) {
     size_t Inner = Rows.size();
     addRows(TheCapture, Tree, Child, Index, Rows);
-    Rows[Index].Inclusive += Rows[Inner].Inclusive;
+    Rows[Index].InclusiveCycles += Rows[Inner].InclusiveCycles;
     Rows[Index].Detail += Rows[Inner].Detail;
   }
 }
 
-static void noteGaps(ScopeProfile &Result, uint64_t LeftOut) {
+static void diagnoseMissingScopes(ScopeProfile &Result,
+                                  uint64_t DroppedMarkers) {
   std::vector<Diagnostic> &Diagnostics = Result.Info.Diagnostics;
   const DetailTotals &Detail = Result.Detail;
-  if (LeftOut)
+  if (DroppedMarkers)
     Diagnostics.push_back(
         {Diagnostic::Warning, "too_many_paths",
          formatv("an engine's tree holds {0:N} paths, {1} deep, so {2:N} "
                  "markers are left out; their cycles stay with the scope "
                  "around them",
-                 ScopeTree::MaxNodes, ScopeTree::MaxDepth, LeftOut)});
-  if (Detail.Placed < Detail.Sending)
+                 ScopeTree::MaxNodes, ScopeTree::MaxDepth, DroppedMarkers)});
+  if (Detail.AttributedWaves < Detail.SendingWaves)
     Diagnostics.push_back(
         {Diagnostic::Note, "unplaced_waves",
          formatv("the stalls leave out {0:N} of the {1:N} traced waves that "
                  "sent markers, because their words and instructions are not "
                  "all in the trace",
-                 Detail.Sending - Detail.Placed, Detail.Sending)});
-  if (Result.Words.Markers && Detail.Waves && !Detail.Sending)
+                 Detail.SendingWaves - Detail.AttributedWaves,
+                 Detail.SendingWaves)});
+  if (Result.MarkerCounts.Markers && Detail.Waves && !Detail.SendingWaves)
     Diagnostics.push_back(
         {Diagnostic::Note, "no_scope_detail",
          "no wave that was traced in detail sent markers, so the stalls in "
@@ -105,24 +105,24 @@ ScopeProfile sqtt::profileScopes(Capture &TheCapture,
                            TheCapture.format().value_or(TraceFormat::Gfx9));
   std::deque<ScopeCounter> Counters;
   for (size_t Engine = 0; Engine < TheCapture.files().Engines.size(); ++Engine)
-    Counters.emplace_back(TheCapture, Engine, Options.Waves,
+    Counters.emplace_back(TheCapture, Engine, Options.Decode,
                           Options.WithDetail ? &Roles : nullptr);
   ScopeProfile Result;
-  Result.Info = surveyMarkers(TheCapture, Options.Waves, Counters, Result.Words,
-                              Options.WithDetail);
+  Result.Info = decodeMarkers(TheCapture, Options.Decode, Counters,
+                              Result.MarkerCounts, Options.WithDetail);
   ScopeTree Tree;
-  uint64_t LeftOut = 0;
+  uint64_t DroppedMarkers = 0;
   for (ScopeCounter &Counter : Counters) {
     Tree.merge(std::exchange(Counter.Tree, {}));
-    LeftOut += Counter.LeftOut;
+    DroppedMarkers += Counter.DroppedMarkers;
     if (Counter.Detail)
       Result.Detail += Counter.Detail->Totals;
   }
   for (auto [Entry, Node] : Tree.kernels()) {
     size_t Index = Result.Rows.size();
     addRows(TheCapture, Tree, Node, Index, Result.Rows);
-    Result.Cycles += Result.Rows[Index].Inclusive;
+    Result.Cycles += Result.Rows[Index].InclusiveCycles;
   }
-  noteGaps(Result, LeftOut);
+  diagnoseMissingScopes(Result, DroppedMarkers);
   return Result;
 }

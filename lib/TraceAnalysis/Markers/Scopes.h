@@ -1,4 +1,4 @@
-//===- Scopes.h - How long does each named phase take? ----------*- C++ -*-===//
+//===- Scopes.h - The time spent in each marked scope -----------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_MARKERS_SCOPES_H
 #define SQTT_LIB_TRACEANALYSIS_MARKERS_SCOPES_H
@@ -10,26 +10,27 @@ namespace sqtt {
 
 /// A kernel, or a scope or a point at one place in its tree.
 struct ScopeRow {
-  /// Its `Row` is null, since a funcmap lasts only as long as its capture.
-  ScopeNode Own;
-  /// 0 for a kernel.
+  /// Its FuncmapRow is null, since a funcmap lasts only as long as its capture.
+  ScopeNode Node;
+  /// The depth is 0 for a kernel.
   unsigned Depth = 0;
-  /// The row of the scope around it; a kernel's own.
+  /// The index of the enclosing scope's row. A kernel has its own index here.
   size_t Parent = 0;
   std::string Name, Location;
-  /// "kernel", "function", "scope", "point", "numeric" or "addresses".
+  /// One of "kernel", "function", "scope", "point", "numeric" and "addresses".
   llvm::StringRef Kind;
-  /// Both take in the scopes within it.
-  uint64_t Inclusive = 0;
+  /// These two include the scopes within this one.
+  uint64_t InclusiveCycles = 0;
   DetailCost Detail;
-  /// Of its own instructions, the few that stalled longest, the worst first.
-  std::vector<InstructionCost> Stalls;
+  /// The few instructions directly in this scope that stalled longest, the
+  /// worst first.
+  std::vector<InstructionCost> WorstStalls;
 
-  bool isPoint() const { return Own.Kind >= ScopeNode::Point; }
+  bool isPoint() const { return Node.Kind >= ScopeNode::Point; }
 };
 
 struct ScopeOptions {
-  DecodeOptions Waves;
+  DecodeOptions Decode;
   /// Whether to stitch the traced waves, for stalls and the markers' cost.
   bool WithDetail = true;
 };
@@ -38,13 +39,13 @@ struct ScopeOptions {
 /// the self time of exactly one scope or kernel.
 struct ScopeProfile {
   DispatchInfo Info;
-  MarkerTotals Words;
+  MarkerTotals MarkerCounts;
   DetailTotals Detail;
   uint64_t Cycles = 0;
-  /// In depth-first order, and otherwise as they were first met.
+  /// The rows are in depth-first order, with siblings as they were first met.
   std::vector<ScopeRow> Rows;
 
-  /// The names from the kernel down to \p Row.
+  /// Returns the names from the kernel down to \p Row.
   std::vector<llvm::StringRef> pathOf(const ScopeRow &Row) const;
 };
 

@@ -7,10 +7,11 @@
 using namespace llvm;
 using namespace sqtt;
 
-/// Nothing if the widths and offsets are beyond belief.
+/// Merges and splits the site's accesses as the back end is likely to. Returns
+/// nothing if the widths or offsets are implausibly large.
 static std::optional<std::vector<SiteAccess>>
 instructionsOf(const AddressSite &Site) {
-  constexpr uint32_t Widest = 16, MostBytes = 1 << 16;
+  constexpr uint32_t MaxWidth = 16, MaxBytes = 1 << 16;
   std::vector<SiteAccess> Sorted = Site.Accesses, Merged;
   sort(Sorted, [](const SiteAccess &A, const SiteAccess &B) {
     return std::tie(A.Offset, A.Width) < std::tie(B.Offset, B.Width);
@@ -19,44 +20,46 @@ instructionsOf(const AddressSite &Site) {
   bool MayMerge = Site.Record.Kind != AccessKind::Atomic &&
                   Site.Record.Layout != AddressLayout::Permute;
   uint64_t Bytes = 0;
-  for (SiteAccess Own : Sorted) {
-    Bytes += std::max(Own.Width, 1U);
-    if (Bytes > MostBytes || Own.Offset > INT64_MAX - MostBytes)
+  for (SiteAccess Access : Sorted) {
+    Bytes += std::max(Access.Width, 1U);
+    if (Bytes > MaxBytes || Access.Offset > INT64_MAX - MaxBytes)
       return std::nullopt;
     if (SiteAccess *Last = Merged.empty() ? nullptr : &Merged.back();
-        MayMerge && Last && Own.Width && Last->Width &&
-        Last->Offset + Last->Width >= Own.Offset &&
-        Own.Offset - Last->Offset + Own.Width <= Widest &&
+        MayMerge && Last && Access.Width && Last->Width &&
+        Last->Offset + Last->Width >= Access.Offset &&
+        Access.Offset - Last->Offset + Access.Width <= MaxWidth &&
         (Site.Record.Kind == AccessKind::Load ||
-         Last->Offset + Last->Width == Own.Offset)) {
-      Last->Width = std::max<uint32_t>(Last->Width,
-                                       Own.Offset - Last->Offset + Own.Width);
+         Last->Offset + Last->Width == Access.Offset)) {
+      Last->Width = std::max<uint32_t>(
+          Last->Width, Access.Offset - Last->Offset + Access.Width);
       continue;
     }
-    for (; Own.Width > Widest; Own.Width -= Widest, Own.Offset += Widest)
-      Merged.push_back({Own.Offset, Widest});
-    Merged.push_back(Own);
+    for (; Access.Width > MaxWidth;
+         Access.Width -= MaxWidth, Access.Offset += MaxWidth)
+      Merged.push_back({Access.Offset, MaxWidth});
+    Merged.push_back(Access);
   }
   return Merged;
 }
 
-const KnownSite *AddressSites::of(const DecodedMarker &Marker) {
+const ResolvedSite *AddressSites::find(const DecodedMarker &Marker) {
   if (!Marker.Payload.Size || Marker.IsPartial)
     return nullptr;
-  auto [It, IsNew] = Known.try_emplace(Marker.Row);
-  std::optional<KnownSite> &Own = It->second;
+  auto [It, IsNew] = Sites.try_emplace(Marker.Row);
+  std::optional<ResolvedSite> &Resolved = It->second;
   if (IsNew)
     if (auto Site = AddressSite::fromRow(Marker.Id, *Marker.Row))
       if (auto Instructions = instructionsOf(*Site))
-        Own = KnownSite{std::move(*Site), std::move(*Instructions)};
-  if (IsNew && Own && Code && !Own->Pattern && !Own->Accesses.front().Width)
-    if (std::optional<SiteCode> Found =
-            Code->find(Marker.Wave->Entry, Own->Id, *Marker.Wave->Map)) {
-      Own->Instructions = std::move(Found->Instructions);
-      Own->MergedInto = Found->MergedInto;
-      Own->IsFromCode = true;
+        Resolved = ResolvedSite{std::move(*Site), std::move(*Instructions)};
+  if (IsNew && Resolved && Code && !Resolved->Pattern &&
+      !Resolved->Accesses.front().Width)
+    if (std::optional<SiteCode> FromCode =
+            Code->find(Marker.Wave->Entry, Resolved->Id, *Marker.Wave->Map)) {
+      Resolved->Instructions = std::move(FromCode->Instructions);
+      Resolved->MergedInto = FromCode->MergedInto;
+      Resolved->IsFromCode = true;
     }
-  return Own ? &*Own : nullptr;
+  return Resolved ? &*Resolved : nullptr;
 }
 
 std::string_view sqtt::spaceName(AddressLayout Layout) {

@@ -9,7 +9,8 @@
 
 namespace sqtt {
 
-struct KnownSite : AddressSite {
+/// An address site, with the machine instructions that it stands for.
+struct ResolvedSite : AddressSite {
   /// The accesses as the back end is likely to make them: neighbours merged,
   /// and none wider than 16 bytes. A width of 0 is unknown.
   std::vector<SiteAccess> Instructions;
@@ -22,22 +23,23 @@ struct KnownSite : AddressSite {
 
 class SiteInstructions;
 
-/// Reads each funcmap row once.
+/// Finds the site of an address record. It parses each funcmap row only once.
 class AddressSites {
 public:
   /// With \p Code, widths that the funcmap lacks are looked for there.
   explicit AddressSites(SiteInstructions *Code = nullptr) : Code(Code) {}
 
-  /// Null unless \p Marker is an address record with its whole payload.
-  const KnownSite *of(const DecodedMarker &Marker);
+  /// Returns null unless \p Marker is an address record with its whole payload.
+  const ResolvedSite *find(const DecodedMarker &Marker);
 
 private:
   SiteInstructions *Code;
-  std::unordered_map<const FuncmapMarker *, std::optional<KnownSite>> Known;
+  std::unordered_map<const FuncmapMarker *, std::optional<ResolvedSite>> Sites;
 };
 
-/// "global", "buffer", "lds" or "permute"; and "load", "store" or "atomic".
+/// Returns "global", "buffer", "lds" or "permute".
 std::string_view spaceName(AddressLayout Layout);
+/// Returns "load", "store" or "atomic".
 std::string_view nameOf(AccessKind Kind);
 
 } // namespace sqtt

@@ -21,7 +21,7 @@ static bool isLds(const AccessRow &Row) {
 /// A permute touches no memory, and an unknown width could mean anything.
 static bool isJudged(const AccessRow &Row) {
   return Row.Record.Layout != AddressLayout::Permute &&
-         Row.Sum.Unjudged < Row.Sum.Instructions;
+         Row.Tally.UnknownWidths < Row.Tally.Instructions;
 }
 
 static double ratioOf(const AccessDemand &Demand) {
@@ -62,7 +62,7 @@ static std::string describeSample(const AccessSample &Sample) {
   bool IsOneRun = isShiftedMask_64(Lanes.Active);
   std::string Text = formatv(
       "{0} {1} at {2:x}", Active.size() == 1 ? "lane" : "lanes",
-      IsOneRun ? listOfRanges(Active) : formatv("{0:x}", Lanes.Active).str(),
+      IsOneRun ? formatRanges(Active) : formatv("{0:x}", Lanes.Active).str(),
       First);
   if (Shape.Kind == AccessShape::Scattered) {
     unsigned Listed = 0;
@@ -100,7 +100,7 @@ private:
 } // namespace
 
 void TextReport::printHeading() {
-  printMarkerHeading(OS, Data.Info, Data.Words, Width);
+  printMarkerHeading(OS, Data.Info, Data.MarkerCounts, Width);
   if (const AccessDemand &Lines = Data.CacheLines; Lines.Ideal)
     printWrapped(OS, "  Memory     ",
                  formatv("Instructions touch {0} of {1} bytes, where {2:N} "
@@ -140,7 +140,7 @@ static std::string bytesCell(const AccessTally &Sum) {
     return "?";
   return utostr(Widths.front()) +
          (Widths.size() > 1 ? "-" + utostr(Widths.back()) : "") +
-         (Sum.IsWidthAssumed || Sum.Unjudged ? "?" : "");
+         (Sum.IsWidthAssumed || Sum.UnknownWidths ? "?" : "");
 }
 
 void TextReport::printRanking(ArrayRef<AccessRow> All, bool AreSites) {
@@ -155,14 +155,15 @@ void TextReport::printRanking(ArrayRef<AccessRow> All, bool AreSites) {
                   {"ideal"},
                   {"source", TextTable::Path}});
   for (const AccessRow &Row : All.take_front(Top)) {
-    const AccessTally &Sum = Row.Sum;
+    const AccessTally &Sum = Row.Tally;
     auto Mean = [](uint64_t Total, uint64_t Count) {
       return Total % Count
                  ? formatv("{0:f1}", double(Total) / double(Count)).str()
                  : utostr(Total / Count);
     };
     auto Demand = [&](uint64_t Total) {
-      return isJudged(Row) ? Mean(Total, Sum.Instructions - Sum.Unjudged) : "";
+      return isJudged(Row) ? Mean(Total, Sum.Instructions - Sum.UnknownWidths)
+                           : "";
     };
     Rows.add({AreSites ? utostr(Row.Id) : "", grouped(Sum.Instructions),
               Mean(Sum.ActiveLanes, Sum.Instructions), bytesCell(Sum),
@@ -181,7 +182,7 @@ void TextReport::printSamples(ArrayRef<AccessRow> All, bool AreSites) {
   OS << "\nThe worst instruction of each " << (AreSites ? "site" : "line")
      << ":\n";
   for (const AccessRow &Row : All.take_front(Top)) {
-    const AccessSample &Sample = Row.Sum.Sample;
+    const AccessSample &Sample = Row.Tally.WorstSample;
     std::string Text =
         (AreSites ? "site " + utostr(Row.Id)
                   : shortened(briefLine(Row), Width / 2, /*KeepsEnd=*/true)) +
@@ -238,7 +239,7 @@ static void addDemand(json::Object &Own, const AccessDemand &Demand,
 
 /// Where each lane of the sample lies for the hardware.
 static json::Array lanesJson(const AccessRow &Row, const MemoryHardware &Gpu) {
-  const AccessSample &Sample = Row.Sum.Sample;
+  const AccessSample &Sample = Row.Tally.WorstSample;
   uint64_t Origin = UINT64_MAX;
   forEachLane(Sample.Lanes.Active, [&](unsigned Lane) {
     Origin = std::min<uint64_t>(
@@ -259,7 +260,7 @@ static json::Array lanesJson(const AccessRow &Row, const MemoryHardware &Gpu) {
 }
 
 static json::Value sampleJson(const AccessRow &Row, const MemoryHardware &Gpu) {
-  const auto &[Lanes, Width, Shape, Demand] = Row.Sum.Sample;
+  const auto &[Lanes, Width, Shape, Demand] = Row.Tally.WorstSample;
   if (!Lanes.Active)
     return nullptr;
   bool IsTiled = Shape.Kind == AccessShape::Tiled;
@@ -278,7 +279,7 @@ static json::Value sampleJson(const AccessRow &Row, const MemoryHardware &Gpu) {
 }
 
 static json::Object rowJson(const AccessRow &Row, const MemoryHardware &Gpu) {
-  const AccessTally &Sum = Row.Sum;
+  const AccessTally &Sum = Row.Tally;
   json::Object Shapes;
   for (auto [Kind, Count] : enumerate(Sum.Shapes))
     Shapes[nameOf(static_cast<AccessShape::Kinds>(Kind))] = Count;
@@ -291,7 +292,7 @@ static json::Object rowJson(const AccessRow &Row, const MemoryHardware &Gpu) {
                    {"all_lanes", Sum.Lanes},
                    {"widths", json::Array(widthsOf(Sum))},
                    {"width_is_assumed", Sum.IsWidthAssumed},
-                   {"instructions_of_unknown_width", Sum.Unjudged},
+                   {"instructions_of_unknown_width", Sum.UnknownWidths},
                    {"pattern", nameOf(Sum.usualShape())},
                    {"patterns", std::move(Shapes)},
                    {"sample", sampleJson(Row, Gpu)}};
@@ -302,7 +303,7 @@ static json::Object rowJson(const AccessRow &Row, const MemoryHardware &Gpu) {
 json::Object sqtt::toJson(const MemoryUse &Data, MemoryRankings Shown) {
   json::Object Own = toJson(Data.Info);
   Own["unit"] = "summed over the instructions of the waves that sent markers";
-  Own["markers"] = toJson(Data.Words);
+  Own["markers"] = toJson(Data.MarkerCounts);
   Own["address_records"] = Data.Records;
   Own["hardware"] = json::Object{{"cache_line_bytes", Data.Gpu->LineBytes},
                                  {"lds_banks", Data.Gpu->Banks},

@@ -1,7 +1,8 @@
-//===- MemoryUse.cpp - Are the memory accesses well shaped? ---------------===//
+//===- MemoryUse.cpp - The shapes of memory accesses ----------------------===//
 
 #include "TraceAnalysis/Memory/MemoryUse.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
+#include "TraceAnalysis/Core/Ranking.h"
 #include "TraceAnalysis/Memory/AddressSites.h"
 #include "TraceAnalysis/Memory/SiteInstructions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -10,36 +11,38 @@
 using namespace llvm;
 using namespace sqtt;
 
-static void add(AccessDemand &Sum, const AccessDemand &More) {
-  Sum.Actual += More.Actual;
-  Sum.Ideal += More.Ideal;
-  Sum.Ways = std::max(Sum.Ways, More.Ways);
+static void add(AccessDemand &Sum, const AccessDemand &Other) {
+  Sum.Actual += Other.Actual;
+  Sum.Ideal += Other.Ideal;
+  Sum.Ways = std::max(Sum.Ways, Other.Ways);
 }
 
 static uint64_t excessOf(const AccessDemand &Demand) {
   return Demand.Actual - Demand.Ideal;
 }
 
-void AccessTally::offer(const LaneAddresses &Addresses, unsigned Width,
-                        const AccessShape &Shape, const AccessDemand &Own) {
-  if (std::pair(excessOf(Own), popcount(Addresses.Active)) >
-      std::pair(excessOf(Sample.Demand), popcount(Sample.Lanes.Active)))
-    Sample = {Addresses, Width, Shape, Own};
+void AccessTally::considerSample(const LaneAddresses &Addresses, unsigned Width,
+                                 const AccessShape &Shape,
+                                 const AccessDemand &Cost) {
+  if (std::pair(excessOf(Cost), popcount(Addresses.Active)) >
+      std::pair(excessOf(WorstSample.Demand),
+                popcount(WorstSample.Lanes.Active)))
+    WorstSample = {Addresses, Width, Shape, Cost};
 }
 
-AccessTally &AccessTally::operator+=(const AccessTally &More) {
-  Records += More.Records;
-  Instructions += More.Instructions;
-  Unjudged += More.Unjudged;
-  ActiveLanes += More.ActiveLanes;
-  Lanes += More.Lanes;
-  for (auto [Own, Other] : zip(Shapes, More.Shapes))
-    Own += Other;
-  add(Demand, More.Demand);
-  Widths |= More.Widths;
-  IsWidthAssumed |= More.IsWidthAssumed;
-  offer(More.Sample.Lanes, More.Sample.Width, More.Sample.Shape,
-        More.Sample.Demand);
+AccessTally &AccessTally::operator+=(const AccessTally &Other) {
+  Records += Other.Records;
+  Instructions += Other.Instructions;
+  UnknownWidths += Other.UnknownWidths;
+  ActiveLanes += Other.ActiveLanes;
+  Lanes += Other.Lanes;
+  for (auto [Count, OtherCount] : zip(Shapes, Other.Shapes))
+    Count += OtherCount;
+  add(Demand, Other.Demand);
+  Widths |= Other.Widths;
+  IsWidthAssumed |= Other.IsWidthAssumed;
+  considerSample(Other.WorstSample.Lanes, Other.WorstSample.Width,
+                 Other.WorstSample.Shape, Other.WorstSample.Demand);
   return *this;
 }
 
@@ -47,7 +50,7 @@ AccessShape::Kinds AccessTally::usualShape() const {
   return static_cast<AccessShape::Kinds>(max_element(Shapes) - Shapes);
 }
 
-/// By the kernel's entry and the site's id.
+/// The key is the kernel's entry and the site's id.
 using SiteRows = std::map<std::pair<Pc, uint32_t>, AccessRow>;
 
 namespace {
@@ -57,17 +60,17 @@ public:
   AccessCounter(Capture &TheCapture, size_t Engine,
                 const MemoryOptions &Options, const MemoryHardware &Gpu,
                 SiteInstructions &Code)
-      : MarkerReader(TheCapture, Engine, Options.Waves),
+      : MarkerReader(TheCapture, Engine, Options.Decode),
         AssumedWidth(Options.AssumedWidth), Gpu(Gpu), Sites(&Code) {}
 
   SiteRows Rows;
 
 private:
   void onMarkers(Batch<DecodedMarker> Markers) override;
-  void countAccess(const KnownSite &Site, LaneAddresses &Lanes, unsigned Width,
-                   AccessTally &Sum) const;
-  void countInstruction(const KnownSite &Site, const LaneAddresses &Lanes,
-                        unsigned Width, AccessTally &Sum) const;
+  void countAccess(const ResolvedSite &Site, LaneAddresses &Lanes,
+                   unsigned Width, AccessTally &Tally) const;
+  void countInstruction(const ResolvedSite &Site, const LaneAddresses &Lanes,
+                        unsigned Width, AccessTally &Tally) const;
 
   const unsigned AssumedWidth;
   const MemoryHardware &Gpu;
@@ -76,31 +79,31 @@ private:
 
 } // namespace
 
-void AccessCounter::countInstruction(const KnownSite &Site,
+void AccessCounter::countInstruction(const ResolvedSite &Site,
                                      const LaneAddresses &Lanes, unsigned Width,
-                                     AccessTally &Sum) const {
+                                     AccessTally &Tally) const {
   AccessShape Shape = AccessShape::of(Lanes, Width);
   AccessDemand Demand;
   if (!Width)
-    ++Sum.Unjudged;
+    ++Tally.UnknownWidths;
   else if (Site.Record.Layout == AddressLayout::Lds)
     Demand = bankTurns(Lanes, Width, Site.Record.Kind, Gpu);
   else if (Site.Record.Layout != AddressLayout::Permute)
     Demand = cacheLines(Lanes, Width, Gpu);
-  ++Sum.Instructions;
-  Sum.ActiveLanes += popcount(Lanes.Active);
-  Sum.Lanes += Site.Lanes;
-  ++Sum.Shapes[Shape.Kind];
-  add(Sum.Demand, Demand);
+  ++Tally.Instructions;
+  Tally.ActiveLanes += popcount(Lanes.Active);
+  Tally.Lanes += Site.Lanes;
+  ++Tally.Shapes[Shape.Kind];
+  add(Tally.Demand, Demand);
   if (Width)
-    Sum.Widths |= 1U << Width;
-  Sum.offer(Lanes, Width, Shape, Demand);
+    Tally.Widths |= 1U << Width;
+  Tally.considerSample(Lanes, Width, Shape, Demand);
 }
 
 // An access is taken to be no wider than its addresses are aligned, if its
 // width is assumed or it is in LDS: the back end splits a wide one there.
-void AccessCounter::countAccess(const KnownSite &Site, LaneAddresses &Lanes,
-                                unsigned Width, AccessTally &Sum) const {
+void AccessCounter::countAccess(const ResolvedSite &Site, LaneAddresses &Lanes,
+                                unsigned Width, AccessTally &Tally) const {
   uint64_t Bits = 16;
   forEachLane(Lanes.Active, [&](unsigned Lane) { Bits |= Lanes.Of[Lane]; });
   unsigned Alignment = 1U << countr_zero(Bits);
@@ -108,28 +111,28 @@ void AccessCounter::countAccess(const KnownSite &Site, LaneAddresses &Lanes,
     Width = 4;
   } else if (!Width && AssumedWidth) {
     Width = std::min(AssumedWidth, Alignment);
-    Sum.IsWidthAssumed = true;
+    Tally.IsWidthAssumed = true;
   }
   unsigned Piece = Width;
   if (Site.Record.Layout == AddressLayout::Lds && !Site.IsFromCode)
     Piece = std::max(Alignment, 4U);
   for (; Width > Piece; Width -= Piece) {
-    countInstruction(Site, Lanes, Piece, Sum);
+    countInstruction(Site, Lanes, Piece, Tally);
     for (uint64_t &Address : Lanes.Of)
       Address += Piece;
   }
-  countInstruction(Site, Lanes, Width, Sum);
+  countInstruction(Site, Lanes, Width, Tally);
 }
 
 void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
   LaneAddresses Lanes;
   for (const DecodedMarker &Marker : Markers) {
-    const KnownSite *Site = Sites.of(Marker);
+    const ResolvedSite *Site = Sites.find(Marker);
     if (!Site)
       continue;
     AccessRow &Row = Rows[{Marker.Wave->Entry,
                            Site->MergedInto ? Site->MergedInto : Site->Id}];
-    ++Row.Sum.Records;
+    ++Row.Tally.Records;
     if (!Row.Id && !Site->MergedInto) {
       Row.Record = Site->Record;
       Row.Location = Marker.Row->Location;
@@ -138,31 +141,23 @@ void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
     }
     for (const SiteAccess &Access : Site->Instructions) {
       Site->decode(Marker.Payload.Data, Access, Gpu.Gen, Lanes);
-      countAccess(*Site, Lanes, Access.Width, Row.Sum);
+      countAccess(*Site, Lanes, Access.Width, Row.Tally);
     }
   }
 }
 
-/// Rows that tie keep their order.
-static void rankByExcess(std::vector<AccessRow> &Rows) {
-  std::multimap<uint64_t, AccessRow, std::greater<>> ByExcess;
-  for (AccessRow &Row : Rows)
-    ByExcess.emplace(excessOf(Row.Sum.Demand), std::move(Row));
-  for (auto [Row, Ranked] : zip(Rows, ByExcess))
-    Row = std::move(Ranked.second);
-}
-
 static void addLines(MemoryUse &Result) {
-  std::map<std::tuple<StringRef, std::string_view, AccessKind>, size_t> Found;
+  std::map<std::tuple<StringRef, std::string_view, AccessKind>, size_t>
+      LineIndices;
   for (const AccessRow &Site : Result.Sites) {
     StringRef Line = StringRef(Site.Location).split(" -> ").first;
-    auto [It, IsNew] = Found.try_emplace(
+    auto [It, IsNew] = LineIndices.try_emplace(
         {Line, spaceName(Site.Record.Layout), Site.Record.Kind},
         Result.Lines.size());
     if (IsNew)
       Result.Lines.push_back({Site.Record, Line.str(), {}, "", 0, 0, {}});
     ++Result.Lines[It->second].Sites;
-    Result.Lines[It->second].Sum += Site.Sum;
+    Result.Lines[It->second].Tally += Site.Tally;
   }
 }
 
@@ -174,10 +169,12 @@ static bool hasAddressSites(Capture &TheCapture, const KernelInfo &Kernel) {
          });
 }
 
-static void addFindings(Capture &TheCapture, MemoryUse &Result,
-                        unsigned AssumedWidth) {
+static void diagnoseMemoryUse(Capture &TheCapture, MemoryUse &Result,
+                              unsigned AssumedWidth) {
   std::vector<Diagnostic> &Diagnostics = Result.Info.Diagnostics;
-  auto AnySite = [&](auto Holds) { return any_of(Result.Sites, Holds); };
+  auto AnySite = [&](auto Predicate) {
+    return any_of(Result.Sites, Predicate);
+  };
   if (none_of(Result.Info.Kernels, [&](const KernelInfo &Kernel) {
         return hasAddressSites(TheCapture, Kernel);
       }))
@@ -185,19 +182,20 @@ static void addFindings(Capture &TheCapture, MemoryUse &Result,
                            "no kernel here is known to have address records",
                            "Compile with the plugin and "
                            "SQTT_TRACE_ADDRESSES=memory,lds."});
-  else if (!Result.Records && Result.Words.Markers)
+  else if (!Result.Records && Result.MarkerCounts.Markers)
     Diagnostics.push_back(
         {Diagnostic::Warning, "no_address_records",
          "the code has address records, but the waves that sent "
          "markers reached none"});
-  if (AnySite([](const AccessRow &Row) { return Row.Sum.IsWidthAssumed; }))
+  if (AnySite([](const AccessRow &Row) { return Row.Tally.IsWidthAssumed; }))
     Diagnostics.push_back(
         {Diagnostic::Note, "assumed_width",
          formatv("the sites marked ? are taken to be {0} bytes wide, or less "
                  "where their addresses are not so aligned",
                  AssumedWidth)});
-  if (size_t Unknown = count_if(
-          Result.Sites, [](const AccessRow &Row) { return Row.Sum.Unjudged; }))
+  if (size_t Unknown = count_if(Result.Sites, [](const AccessRow &Row) {
+        return Row.Tally.UnknownWidths;
+      }))
     Diagnostics.push_back(
         {Diagnostic::Warning, "unknown_width",
          formatv("neither the records nor the code give the width of {0:N} of "
@@ -231,27 +229,28 @@ MemoryUse sqtt::measureMemoryUse(Capture &TheCapture,
   for (size_t Engine = 0; Engine < TheCapture.files().Engines.size(); ++Engine)
     Counters.emplace_back(TheCapture, Engine, Options, *Result.Gpu, Code);
   Result.Info =
-      surveyMarkers(TheCapture, Options.Waves, Counters, Result.Words);
+      decodeMarkers(TheCapture, Options.Decode, Counters, Result.MarkerCounts);
 
   SiteRows Merged;
   for (const AccessCounter &Counter : Counters)
     for (const auto &[Key, Row] : Counter.Rows)
       // A wave may have been cut between records that were merged.
-      if (!Row.Sum.Instructions)
-        Result.Records += Row.Sum.Records;
+      if (!Row.Tally.Instructions)
+        Result.Records += Row.Tally.Records;
       else if (auto [It, IsNew] = Merged.try_emplace(Key, Row); !IsNew)
-        It->second.Sum += Row.Sum;
+        It->second.Tally += Row.Tally;
   for (auto &[Key, Row] : Merged) {
     Row.Kernel = kernelName(TheCapture, Row.Entry);
-    Result.Records += Row.Sum.Records;
+    Result.Records += Row.Tally.Records;
     add(Row.Record.Layout == AddressLayout::Lds ? Result.BankTurns
                                                 : Result.CacheLines,
-        Row.Sum.Demand);
+        Row.Tally.Demand);
     Result.Sites.push_back(std::move(Row));
   }
   addLines(Result);
-  rankByExcess(Result.Sites);
-  rankByExcess(Result.Lines);
-  addFindings(TheCapture, Result, Options.AssumedWidth);
+  auto Excess = [](const AccessRow &Row) { return excessOf(Row.Tally.Demand); };
+  rankBy(Result.Sites, Excess);
+  rankBy(Result.Lines, Excess);
+  diagnoseMemoryUse(TheCapture, Result, Options.AssumedWidth);
   return Result;
 }

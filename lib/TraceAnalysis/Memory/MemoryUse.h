@@ -1,4 +1,4 @@
-//===- MemoryUse.h - Are the memory accesses well shaped? -------*- C++ -*-===//
+//===- MemoryUse.h - The shapes of memory accesses --------------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_MEMORY_MEMORYUSE_H
 #define SQTT_LIB_TRACEANALYSIS_MEMORY_MEMORYUSE_H
@@ -11,7 +11,7 @@ namespace sqtt {
 /// The addresses of one instruction of one wave.
 struct AccessSample {
   LaneAddresses Lanes;
-  /// 0 if it is unknown.
+  /// The bytes that a lane accesses, or 0 if that is unknown.
   unsigned Width = 0;
   AccessShape Shape;
   AccessDemand Demand;
@@ -23,54 +23,57 @@ struct AccessTally {
   /// merged.
   uint64_t Records = 0, Instructions = 0;
   /// The instructions whose width is unknown. They are not in `Demand`.
-  uint64_t Unjudged = 0;
+  uint64_t UnknownWidths = 0;
   /// The lanes that were active, and all that the waves had.
   uint64_t ActiveLanes = 0, Lanes = 0;
-  /// Instructions, by AccessShape::Kinds.
+  /// The number of instructions of each shape.
   uint64_t Shapes[AccessShape::KindCount] = {};
-  /// `Ways` is the most of any instruction. All are 0 for a permute.
+  /// Its Ways is the maximum over the instructions. A permute has no demand.
   AccessDemand Demand;
   /// Bit n is set if an instruction was n bytes wide.
   uint32_t Widths = 0;
   bool IsWidthAssumed = false;
-  /// The first of those that waste most, and then have most lanes.
-  AccessSample Sample;
+  /// The first of the instructions that waste most, preferring those with most
+  /// active lanes.
+  AccessSample WorstSample;
 
-  void offer(const LaneAddresses &Addresses, unsigned Width,
-             const AccessShape &Shape, const AccessDemand &Own);
-  AccessTally &operator+=(const AccessTally &More);
-  /// That of most instructions.
+  void considerSample(const LaneAddresses &Addresses, unsigned Width,
+                      const AccessShape &Shape, const AccessDemand &Cost);
+  AccessTally &operator+=(const AccessTally &Other);
+  /// Returns the shape that most instructions had.
   AccessShape::Kinds usualShape() const;
 };
 
 /// An access site, or all the sites of one kind on a source line.
 struct AccessRow {
   AddressRecord Record;
-  /// For a site the inline chain, and for a line its innermost frame. It is
-  /// empty without debug information.
+  /// The inline chain of a site, or the innermost frame for a line. It is empty
+  /// without debug information.
   std::string Location;
-  /// Only of a site: where its waves began, and its id in the funcmap.
+  /// Entry, Kernel and Id are set only for a site. They give the kernel that
+  /// ran it, and its id in the funcmap.
   Pc Entry;
   std::string Kernel;
   uint32_t Id = 0;
   uint64_t Sites = 1;
-  AccessTally Sum;
+  AccessTally Tally;
 };
 
 struct MemoryOptions {
-  DecodeOptions Waves;
-  /// In bytes, for accesses whose width neither their record nor the code
-  /// gives: a power of two up to 16, or 0 to leave them unjudged.
+  DecodeOptions Decode;
+  /// The width in bytes to assume if neither the record nor the code gives one.
+  /// It is a power of two up to 16, or 0 to leave such accesses out of the
+  /// demand.
   unsigned AssumedWidth = 0;
 };
 
 /// Both rankings have the greatest excess over the ideal first.
 struct MemoryUse {
   DispatchInfo Info;
-  MarkerTotals Words;
+  MarkerTotals MarkerCounts;
   const MemoryHardware *Gpu = nullptr;
   uint64_t Records = 0;
-  /// Of global and buffer accesses, and of LDS.
+  /// The demand of global and buffer accesses, and that of LDS accesses.
   AccessDemand CacheLines, BankTurns;
   std::vector<AccessRow> Sites, Lines;
 };

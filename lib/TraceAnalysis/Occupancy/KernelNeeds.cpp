@@ -1,4 +1,4 @@
-//===- KernelNeeds.cpp - What a traced kernel took, and who says ----------===//
+//===- KernelNeeds.cpp - The resources of a traced kernel -----------------===//
 //
 // The dispatch record is what the hardware was told, in whole blocks. The code
 // object is more exact, so it is used as far as it agrees.
@@ -13,7 +13,8 @@
 using namespace llvm;
 using namespace sqtt;
 
-/// Null also if the trace lacks the register writes that fill the record.
+/// Returns null if there is no dispatch record, or if the trace lacks the
+/// register writes that fill it.
 static const Dispatch *launchOf(const KernelInfo &Kernel) {
   const std::optional<Dispatch> &Launch = Kernel.Tally.Launch;
   return Launch && !is_contained(Launch->WorkgroupSize, 0U) ? &*Launch
@@ -36,15 +37,15 @@ static unsigned vgprEncoding(const UnitHardware &Unit, unsigned WaveSize) {
   return Unit.VgprEncoding * Unit.Lanes / WaveSize;
 }
 
-static KernelDemand demandOf(const KernelDescriptor &Own, TraceFormat Format,
-                             const UnitHardware &Unit) {
+static KernelDemand demandOf(const KernelDescriptor &Descriptor,
+                             TraceFormat Format, const UnitHardware &Unit) {
   bool HasModes = Format != TraceFormat::Gfx9 && Format != TraceFormat::Gfx1250;
   KernelDemand Demand;
-  Demand.WaveSize = HasModes && !Own.IsWave32 ? 64 : Unit.Lanes;
-  Demand.Vgprs = Own.VgprBlocks * vgprEncoding(Unit, Demand.WaveSize);
-  Demand.Sgprs = Own.Sgprs;
-  Demand.LdsBytes = Own.LdsBytes;
-  Demand.IsCuMode = HasModes && !Own.IsWgpMode;
+  Demand.WaveSize = HasModes && !Descriptor.IsWave32 ? 64 : Unit.Lanes;
+  Demand.Vgprs = Descriptor.VgprBlocks * vgprEncoding(Unit, Demand.WaveSize);
+  Demand.Sgprs = Descriptor.Sgprs;
+  Demand.LdsBytes = Descriptor.LdsBytes;
+  Demand.IsCuMode = HasModes && !Descriptor.IsWgpMode;
   return Demand;
 }
 
@@ -53,27 +54,28 @@ static bool roundsTo(uint64_t Exact, uint64_t Rounded, unsigned Granule) {
   return Granule && alignTo(Exact, Granule) == alignTo(Rounded, Granule);
 }
 
-static void refine(KernelNeeds &Needs, const KernelDescriptor &Own,
+static void refine(KernelNeeds &Needs, const KernelDescriptor &Descriptor,
                    const UnitHardware &Unit) {
   KernelDemand &Demand = Needs.Demand;
   Needs.RegistersFromObject = true;
-  if (Own.UsedVgprs && roundsTo(*Own.UsedVgprs, Demand.Vgprs,
-                                vgprEncoding(Unit, Demand.WaveSize))) {
-    Demand.Vgprs = *Own.UsedVgprs;
+  if (Descriptor.UsedVgprs && roundsTo(*Descriptor.UsedVgprs, Demand.Vgprs,
+                                       vgprEncoding(Unit, Demand.WaveSize))) {
+    Demand.Vgprs = *Descriptor.UsedVgprs;
     if (Unit.Agprs == AgprFile::Shared)
-      Needs.Agprs = Own.UsedAgprs;
-  } else if (Own.UsedVgprs < Demand.Vgprs) {
-    Needs.PaddedVgprs = Own.UsedVgprs;
+      Needs.Agprs = Descriptor.UsedAgprs;
+  } else if (Descriptor.UsedVgprs < Demand.Vgprs) {
+    Needs.PaddedVgprs = Descriptor.UsedVgprs;
   }
-  if (Own.UsedSgprs && roundsTo(*Own.UsedSgprs, Demand.Sgprs, Unit.SgprGranule))
-    Demand.Sgprs = *Own.UsedSgprs;
-  else if (Own.UsedSgprs < Demand.Sgprs)
-    Needs.PaddedSgprs = Own.UsedSgprs;
-  // A launch may add LDS, and Triton's add all of it.
+  if (Descriptor.UsedSgprs &&
+      roundsTo(*Descriptor.UsedSgprs, Demand.Sgprs, Unit.SgprGranule))
+    Demand.Sgprs = *Descriptor.UsedSgprs;
+  else if (Descriptor.UsedSgprs < Demand.Sgprs)
+    Needs.PaddedSgprs = Descriptor.UsedSgprs;
+  // A launch may add dynamic LDS. Triton's kernels get all their LDS that way.
   Needs.LdsFromObject =
-      roundsTo(Own.LdsBytes, Demand.LdsBytes, Unit.LdsGranule);
+      roundsTo(Descriptor.LdsBytes, Demand.LdsBytes, Unit.LdsGranule);
   if (Needs.LdsFromObject)
-    Demand.LdsBytes = Own.LdsBytes;
+    Demand.LdsBytes = Descriptor.LdsBytes;
 }
 
 static StringRef guessProcessor(TraceFormat Format, const Dispatch *Launch) {
@@ -84,10 +86,10 @@ static StringRef guessProcessor(TraceFormat Format, const Dispatch *Launch) {
   return IsGfx950 ? "gfx950" : usualProcessor(Format);
 }
 
-std::optional<KernelNeeds> sqtt::needsOf(Capture &TheCapture,
-                                         TraceFormat Format,
-                                         const KernelInfo &Kernel,
-                                         std::vector<Diagnostic> &Diagnostics) {
+std::optional<KernelNeeds>
+sqtt::findKernelNeeds(Capture &TheCapture, TraceFormat Format,
+                      const KernelInfo &Kernel,
+                      std::vector<Diagnostic> &Diagnostics) {
   const Dispatch *Launch = launchOf(Kernel);
   std::optional<KernelDescriptor> Descriptor;
   const CodeObject *Object = TheCapture.code().objectOf(Kernel.Entry);

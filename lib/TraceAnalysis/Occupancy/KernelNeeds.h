@@ -1,4 +1,4 @@
-//===- KernelNeeds.h - What a traced kernel took, and who says --*- C++ -*-===//
+//===- KernelNeeds.h - The resources of a traced kernel ---------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_OCCUPANCY_KERNELNEEDS_H
 #define SQTT_LIB_TRACEANALYSIS_OCCUPANCY_KERNELNEEDS_H
@@ -8,24 +8,27 @@
 
 namespace sqtt {
 
+/// The registers and LDS that a kernel took, and where each figure came from.
 struct KernelNeeds {
   KernelDemand Demand;
   /// Whether the figures are from the code object, and not the dispatch record.
   bool RegistersFromObject = false, LdsFromObject = false;
   /// How many of the VGPRs are AGPRs, where the compiler says.
   std::optional<unsigned> Agprs;
-  /// What the code uses, where the descriptor reserves whole blocks more.
+  /// The registers that the code really uses, if the descriptor reserves whole
+  /// blocks more than that.
   std::optional<unsigned> PaddedVgprs, PaddedSgprs;
-  /// Whose hardware applies; a guess if the capture names none.
+  /// The processor whose limits apply. It is a guess if the capture names none.
   std::string Processor;
   bool IsProcessorAssumed = false;
 };
 
-/// Joins the kernel's descriptor and its dispatch record; nothing if there is
-/// neither. Adds to \p Findings what was missing or had to be assumed.
-std::optional<KernelNeeds> needsOf(Capture &TheCapture, TraceFormat Format,
-                                   const KernelInfo &Kernel,
-                                   std::vector<Diagnostic> &Diagnostics);
+/// Combines the kernel's descriptor and its dispatch record, and returns
+/// nothing if there is neither. Adds to \p Diagnostics what was missing or had
+/// to be assumed.
+std::optional<KernelNeeds>
+findKernelNeeds(Capture &TheCapture, TraceFormat Format,
+                const KernelInfo &Kernel, std::vector<Diagnostic> &Diagnostics);
 
 } // namespace sqtt
 

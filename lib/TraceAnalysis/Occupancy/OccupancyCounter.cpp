@@ -7,38 +7,39 @@
 using namespace llvm;
 using namespace sqtt;
 
-static bool isSlower(const WaveLife &A, const WaveLife &B) {
+static bool isSlower(const WaveLifetime &A, const WaveLifetime &B) {
   return std::tie(B.Cycles, A.Engine, A.Begin) <
          std::tie(A.Cycles, B.Engine, B.Begin);
 }
 
-static void keepIfSlow(std::vector<WaveLife> &Slowest, const WaveLife &Life) {
-  Slowest.insert(upper_bound(Slowest, Life, isSlower), Life);
-  if (Slowest.size() > WaveLives::Kept)
+static void keepIfSlow(std::vector<WaveLifetime> &Slowest,
+                       const WaveLifetime &Lifetime) {
+  Slowest.insert(upper_bound(Slowest, Lifetime, isSlower), Lifetime);
+  if (Slowest.size() > WaveLifetimes::MaxSlowest)
     Slowest.pop_back();
 }
 
-void WaveLives::add(const WaveLife &Life) {
-  Cycles.add(Life.Cycles);
-  keepIfSlow(Slowest, Life);
+void WaveLifetimes::add(const WaveLifetime &Lifetime) {
+  Cycles.add(Lifetime.Cycles);
+  keepIfSlow(Slowest, Lifetime);
 }
 
-void WaveLives::merge(const WaveLives &More) {
-  Cycles.merge(More.Cycles);
-  for (const WaveLife &Life : More.Slowest)
-    keepIfSlow(Slowest, Life);
+void WaveLifetimes::merge(const WaveLifetimes &Other) {
+  Cycles.merge(Other.Cycles);
+  for (const WaveLifetime &Lifetime : Other.Slowest)
+    keepIfSlow(Slowest, Lifetime);
 }
 
 void WaveHistory::add(uint64_t From, uint64_t To, unsigned Waves) {
-  for (; (To - 1) >> Shift >= MaxStretches; ++Shift) {
-    for (size_t I = 1; I < Stretches.size(); ++I)
-      Stretches[I / 2] += std::exchange(Stretches[I], 0);
-    Stretches.resize(divideCeil(Stretches.size(), 2));
+  for (; (To - 1) >> Shift >= MaxBuckets; ++Shift) {
+    for (size_t I = 1; I < Buckets.size(); ++I)
+      Buckets[I / 2] += std::exchange(Buckets[I], 0);
+    Buckets.resize(divideCeil(Buckets.size(), 2));
   }
-  Stretches.resize(((To - 1) >> Shift) + 1);
+  Buckets.resize(((To - 1) >> Shift) + 1);
   for (uint64_t Next = 0; From < To; From = Next) {
     Next = std::min(To, ((From >> Shift) + 1) << Shift);
-    Stretches[From >> Shift] += double(Next - From) * Waves;
+    Buckets[From >> Shift] += double(Next - From) * Waves;
   }
 }
 
@@ -51,11 +52,11 @@ double EngineOccupancy::waveCycles() const {
 
 OccupancyCounter::OccupancyCounter(Capture &TheCapture,
                                    const DecodeOptions &Options,
-                                   const Slice &Part)
-    : TheCapture(TheCapture), Options(Options), Part(Part) {}
+                                   const Slice &TheSlice)
+    : TheCapture(TheCapture), Options(Options), TheSlice(TheSlice) {}
 
-void OccupancyCounter::onHeader(const TraceHeader &Given) {
-  Header = Given;
+void OccupancyCounter::onHeader(const TraceHeader &NewHeader) {
+  Header = NewHeader;
   // Of an unnamed processor, assume that it has its format's most slots.
   StringRef Processor = TheCapture.processor();
   if (Processor.empty())
@@ -68,77 +69,76 @@ void OccupancyCounter::onDispatch(const Dispatch &Record) {
       Launches.try_emplace(Record.Entry, Record).first->second;
   if (First.LdsBytes != Record.LdsBytes ||
       !equal(First.WorkgroupSize, Record.WorkgroupSize))
-    Varying.insert(Record.Entry);
+    VaryingKernels.insert(Record.Entry);
 }
 
-bool OccupancyCounter::includes(Pc Entry) {
-  auto [It, IsNew] = Included.try_emplace(Entry, false);
+bool OccupancyCounter::includesKernel(Pc Entry) {
+  auto [It, IsNew] = IsKernelIncluded.try_emplace(Entry, false);
   if (IsNew)
-    It->second = Options.includes(TheCapture, Entry);
+    It->second = Options.includesKernel(TheCapture, Entry);
   return It->second;
 }
 
 uint64_t OccupancyCounter::cyclesSince(int64_t Since) const {
-  int64_t From = std::max(Since, Part.From), To = std::min(Now, Part.To);
+  int64_t From = std::max(Since, TheSlice.From),
+          To = std::min(Now, TheSlice.To);
   return From < To ? uint64_t(To) - uint64_t(From) : 0;
 }
 
 // Damage can move the clock back; time then stands still.
 void OccupancyCounter::advance(int64_t Time) {
   int64_t Before = std::exchange(Now, std::max(Now, Time));
-  RunsPastSlice |= Running && Now > Part.To;
+  RunsPastSlice |= RunningWaves && Now > TheSlice.To;
   uint64_t Cycles = cyclesSince(Before);
-  if (!Running || !Cycles)
+  if (!RunningWaves || !Cycles)
     return;
-  int64_t From = std::max(Before, Part.From);
+  int64_t From = std::max(Before, TheSlice.From);
   if (!Result.Span)
     Result.Begin = From;
   Result.Span = uint64_t(From - Result.Begin) + Cycles;
-  Result.Busy += Cycles;
-  Result.Fullest = std::max(Result.Fullest, Running);
-  Result.History.add(Result.Span - Cycles, Result.Span, Running);
-  DrainWork += double(Cycles) * Running;
+  Result.BusyCycles += Cycles;
+  Result.PeakWaves = std::max(Result.PeakWaves, RunningWaves);
+  Result.History.add(Result.Span - Cycles, Result.Span, RunningWaves);
+  TailWaveCycles += double(Cycles) * RunningWaves;
 }
 
-void OccupancyCounter::settle(Simd &Own) {
-  uint64_t Cycles = cyclesSince(std::exchange(Own.Since, Now));
-  size_t Count = Own.Waves.size();
+void OccupancyCounter::chargeSimd(SimdState &Simd) {
+  uint64_t Cycles = cyclesSince(std::exchange(Simd.LastChange, Now));
+  size_t Count = Simd.Waves.size();
   if (!Count || !Cycles)
     return;
-  Own.IsUsed = true;
+  Simd.IsUsed = true;
   Result.SimdCycles.resize(std::max(Result.SimdCycles.size(), Count + 1));
   Result.SimdCycles[Count] += double(Cycles);
 }
 
-void OccupancyCounter::start(Simd &Own, const Occupancy &Record) {
+void OccupancyCounter::startWave(SimdState &Simd, const Occupancy &Record) {
   // Only a damaged token names a slot that does not exist.
-  if (Own.Waves.size() == WaveSlots)
+  if (Simd.Waves.size() == WaveSlots)
     return;
-  settle(Own);
-  Own.Waves.push_back({Now, Record.Where.Slot, Record.Entry.isKnown()});
-  ++Running;
-  DrainBegin.reset();
+  chargeSimd(Simd);
+  Simd.Waves.push_back({Now, Record.Where.Slot, Record.Entry.isKnown()});
+  ++RunningWaves;
+  TailBegin.reset();
 }
 
-void OccupancyCounter::end(Simd &Own, Place Where) {
-  auto *Wave = find_if(Own.Waves,
-                       [&](const Resident &R) { return R.Slot == Where.Slot; });
-  if (Wave == Own.Waves.end())
+void OccupancyCounter::endWave(SimdState &Simd, Place Placement) {
+  auto *Wave = find_if(
+      Simd.Waves, [&](const Resident &R) { return R.Slot == Placement.Slot; });
+  if (Wave == Simd.Waves.end())
     return;
-  settle(Own);
-  bool IsWhole = Wave->Begin >= Part.From && Now <= Part.To;
+  chargeSimd(Simd);
+  bool IsWhole = Wave->Begin >= TheSlice.From && Now <= TheSlice.To;
   uint64_t Cycles = cyclesSince(Wave->Begin);
   Result.Waves += IsWhole || Cycles;
-  bool IsTraced =
-      Header.TracedCu == Where.Cu && Header.TracedSimds >> Where.Simd & 1;
   if (IsWhole)
-    (Wave->HasEntry ? Result.Lives : WithoutEntry)
-        .add({0, Where, Wave->Begin, Cycles, IsTraced});
-  Own.Waves.erase(Wave);
-  --Running;
-  if (!DrainBegin) {
-    DrainBegin = Now;
-    DrainWork = 0;
+    (Wave->HasEntry ? Result.Lifetimes : WithoutEntry)
+        .add({0, Placement, Wave->Begin, Cycles, isTraced(Header, Placement)});
+  Simd.Waves.erase(Wave);
+  --RunningWaves;
+  if (!TailBegin) {
+    TailBegin = Now;
+    TailWaveCycles = 0;
   }
 }
 
@@ -146,38 +146,38 @@ void OccupancyCounter::end(Simd &Own, Place Where) {
 void OccupancyCounter::onOccupancy(Batch<Occupancy> Records) {
   for (const Occupancy &Record : Records) {
     advance(Record.Time);
-    if (Part.Simd && Record.Where.Simd != *Part.Simd)
+    if (TheSlice.Simd && Record.Where.Simd != *TheSlice.Simd)
       continue;
-    Simd &Own = Simds[{Record.Where.Cu, Record.Where.Simd}];
-    end(Own, Record.Where);
-    if (Record.IsStart && includes(Record.Entry))
-      start(Own, Record);
+    SimdState &Simd = Simds[{Record.Where.Cu, Record.Where.Simd}];
+    endWave(Simd, Record.Where);
+    if (Record.IsStart && includesKernel(Record.Entry))
+      startWave(Simd, Record);
   }
 }
 
 void OccupancyCounter::finish(const EngineInfo &Engine, const CodeTable *) {
   // A wave without an end ran on until the trace stopped, unless its end may
   // have been lost.
-  const Anomalies &Found = Engine.Trace.Found;
-  if (!Found.count(Anomaly::PacketsLost))
+  const Anomalies &TraceAnomalies = Engine.Trace.Found;
+  if (!TraceAnomalies.count(Anomaly::PacketsLost))
     advance(Engine.Trace.EndTime);
   std::set<uint8_t> Units;
-  for (auto &[Where, Own] : Simds) {
-    settle(Own);
-    Result.Waves += count_if(Own.Waves, [&](const Resident &Wave) {
+  for (auto &[UnitAndSimd, Simd] : Simds) {
+    chargeSimd(Simd);
+    Result.Waves += count_if(Simd.Waves, [&](const Resident &Wave) {
       return cyclesSince(Wave.Begin) != 0;
     });
-    if (Own.IsUsed) {
+    if (Simd.IsUsed) {
       ++Result.Simds;
-      Units.insert(Where.first);
+      Units.insert(UnitAndSimd.first);
     }
   }
   Result.Units = Units.size();
   Result.Number = Engine.Number;
-  if (!Found.count(Anomaly::MissingStart))
-    Result.Lives.merge(WithoutEntry);
-  for (WaveLife &Life : Result.Lives.Slowest)
-    Life.Engine = Engine.Number;
+  if (!TraceAnomalies.count(Anomaly::MissingStart))
+    Result.Lifetimes.merge(WithoutEntry);
+  for (WaveLifetime &Lifetime : Result.Lifetimes.Slowest)
+    Lifetime.Engine = Engine.Number;
   if (!Result.Span)
     return;
 
@@ -185,11 +185,11 @@ void OccupancyCounter::finish(const EngineInfo &Engine, const CodeTable *) {
   for (double Cycles : Result.SimdCycles)
     Empty -= Cycles;
   Result.SimdCycles[0] = std::max(Empty, 0.0);
-  if (Running || RunsPastSlice || !DrainBegin)
+  if (RunningWaves || RunsPastSlice || !TailBegin)
     return;
   int64_t End = Result.Begin + int64_t(Result.Span),
-          Begin = std::clamp(*DrainBegin, Result.Begin, End);
+          Begin = std::clamp(*TailBegin, Result.Begin, End);
   uint64_t Cycles = End - Begin,
-           Even = std::llround(DrainWork / Result.Fullest);
-  Result.Tail = {Cycles, Cycles - std::min(Cycles, Even)};
+           BalancedCycles = std::llround(TailWaveCycles / Result.PeakWaves);
+  Result.Tail = {Cycles, Cycles - std::min(Cycles, BalancedCycles)};
 }

@@ -9,10 +9,10 @@
 
 namespace sqtt {
 
-struct WaveLife {
+struct WaveLifetime {
   unsigned Engine = 0;
-  Place Where;
-  /// On its engine's clock.
+  Place Placement;
+  /// The start, on its engine's clock.
   int64_t Begin = 0;
   uint64_t Cycles = 0;
   /// Whether it ran where instructions were traced.
@@ -20,61 +20,65 @@ struct WaveLife {
 };
 
 /// How long waves lived.
-struct WaveLives {
-  static constexpr size_t Kept = 10;
+struct WaveLifetimes {
+  static constexpr size_t MaxSlowest = 10;
 
   Distribution Cycles;
-  /// The longest first.
-  std::vector<WaveLife> Slowest;
+  /// The longest-lived waves, the longest first.
+  std::vector<WaveLifetime> Slowest;
 
-  void add(const WaveLife &Life);
-  void merge(const WaveLives &More);
+  void add(const WaveLifetime &Lifetime);
+  void merge(const WaveLifetimes &Other);
 };
 
-/// Wave-cycles in stretches of equal length, which double as time goes on.
+/// Wave-cycles over time, in buckets of equal length. The length doubles
+/// whenever there would be too many buckets.
 class WaveHistory {
 public:
-  /// Times count from the beginning of the first stretch.
+  /// Times count from the beginning of the first bucket.
   void add(uint64_t From, uint64_t To, unsigned Waves);
 
-  /// A power of two.
-  uint64_t stretch() const { return uint64_t(1) << Shift; }
-  const std::vector<double> &waveCycles() const { return Stretches; }
+  /// Returns the length of a bucket, which is a power of two.
+  uint64_t bucketCycles() const { return uint64_t(1) << Shift; }
+  const std::vector<double> &waveCycles() const { return Buckets; }
 
 private:
-  static constexpr size_t MaxStretches = 1024;
+  static constexpr size_t MaxBuckets = 1024;
 
   unsigned Shift = 0;
-  std::vector<double> Stretches;
+  std::vector<double> Buckets;
 };
 
-/// The end of an engine's work: from the first end of a wave after the last
-/// start, when a place stays empty for want of work, to the last end.
-struct Drain {
+/// The last phase of an engine's work, in which slots stay empty because no
+/// wave is left to start. It begins when a wave first ends after the last
+/// start.
+struct EngineTail {
   uint64_t Cycles = 0;
-  /// What would be saved if its work were done by as many waves as the engine
-  /// held at its fullest, each at the same speed.
+  /// The cycles that would be saved if this work were done by as many waves as
+  /// the engine held at its peak, each at the same speed.
   uint64_t Loss = 0;
 };
 
 struct EngineOccupancy {
   unsigned Number = 0;
-  /// When the first wave ran; the cycles from then to the last; and those of
-  /// them in which any ran.
+  /// The start of the first wave.
   int64_t Begin = 0;
-  uint64_t Span = 0, Busy = 0;
+  /// The cycles from then to the last end, and those of them in which any wave
+  /// ran.
+  uint64_t Span = 0, BusyCycles = 0;
   uint64_t Waves = 0;
-  /// Those that ran any wave.
+  /// The number of units and SIMDs that ran any wave.
   unsigned Units = 0, Simds = 0;
   /// The most waves that it held at once.
-  unsigned Fullest = 0;
-  /// By number of waves, from 0 to the peak: the SIMD-cycles with that many.
+  unsigned PeakWaves = 0;
+  /// Element N holds the SIMD-cycles in which a SIMD had N waves.
   std::vector<double> SimdCycles;
   WaveHistory History;
-  /// Only of waves whose start and end are both in the trace and the slice.
-  WaveLives Lives;
-  /// Absent if the last waves' ends are not in the trace and the slice.
-  std::optional<Drain> Tail;
+  /// This covers only waves whose start and end are both in the trace and the
+  /// slice.
+  WaveLifetimes Lifetimes;
+  /// This is absent if the last waves' ends are not in the trace and the slice.
+  std::optional<EngineTail> Tail;
 
   double waveCycles() const;
 };
@@ -83,21 +87,21 @@ struct EngineOccupancy {
 /// memory does not grow with their number.
 class OccupancyCounter final : public EngineConsumer {
 public:
-  /// Of \p Part it honours the SIMD and the times.
+  /// Only the SIMD and the range of cycles of \p TheSlice apply.
   OccupancyCounter(Capture &TheCapture, const DecodeOptions &Options,
-                   const Slice &Part);
+                   const Slice &TheSlice);
 
-  bool wants(uint64_t) override { return false; }
+  bool wantsWave(uint64_t) override { return false; }
   bool wantsPcs() override { return false; }
-  void onHeader(const TraceHeader &Given) override;
+  void onHeader(const TraceHeader &NewHeader) override;
   void onOccupancy(Batch<Occupancy> Records) override;
   void onDispatch(const Dispatch &Record) override;
   void finish(const EngineInfo &Engine, const CodeTable *) override;
 
-  /// Complete after finish().
+  /// The result is complete after finish().
   const EngineOccupancy &result() const { return Result; }
   /// Whether launches of that kernel differed in LDS or in workgroup size.
-  bool launchesDiffer(Pc Entry) const { return Varying.count(Entry); }
+  bool launchesDiffer(Pc Entry) const { return VaryingKernels.count(Entry); }
 
 private:
   struct Resident {
@@ -105,41 +109,43 @@ private:
     uint8_t Slot = 0;
     bool HasEntry = false;
   };
-  struct Simd {
+  struct SimdState {
     llvm::SmallVector<Resident, 4> Waves;
-    /// When their number last changed.
-    int64_t Since = 0;
+    /// The time at which the number of waves last changed.
+    int64_t LastChange = 0;
     bool IsUsed = false;
   };
 
-  bool includes(Pc Entry);
-  /// The cycles from \p Since to now that lie in the slice.
+  bool includesKernel(Pc Entry);
+  /// Returns the cycles from \p Since to now that lie in the slice.
   uint64_t cyclesSince(int64_t Since) const;
   void advance(int64_t Time);
-  /// Must come before each change to the waves of \p Own.
-  void settle(Simd &Own);
-  void start(Simd &Own, const Occupancy &Record);
-  void end(Simd &Own, Place Where);
+  /// Counts the cycles since the last change. It must be called before each
+  /// change to the waves of \p Simd.
+  void chargeSimd(SimdState &Simd);
+  void startWave(SimdState &Simd, const Occupancy &Record);
+  void endWave(SimdState &Simd, Place Placement);
 
   Capture &TheCapture;
   DecodeOptions Options;
-  Slice Part;
+  Slice TheSlice;
   TraceHeader Header;
   unsigned WaveSlots = 0;
-  std::map<Pc, bool> Included;
+  std::map<Pc, bool> IsKernelIncluded;
   std::map<Pc, Dispatch> Launches;
-  std::set<Pc> Varying;
+  std::set<Pc> VaryingKernels;
 
-  /// By unit and SIMD.
-  std::map<std::pair<uint8_t, uint8_t>, Simd> Simds;
+  /// The key is the unit and the SIMD.
+  std::map<std::pair<uint8_t, uint8_t>, SimdState> Simds;
   int64_t Now = 0;
-  unsigned Running = 0;
+  unsigned RunningWaves = 0;
   /// The first end since the latest start, and the wave-cycles since then.
-  std::optional<int64_t> DrainBegin;
-  double DrainWork = 0;
+  std::optional<int64_t> TailBegin;
+  double TailWaveCycles = 0;
   bool RunsPastSlice = false;
-  /// The decoder makes up a start, without an entry, for an end that has none.
-  WaveLives WithoutEntry;
+  /// The waves whose entry is unknown. They are kept apart, because the decoder
+  /// makes up such a start for an end that has none.
+  WaveLifetimes WithoutEntry;
   EngineOccupancy Result;
 };
 

@@ -11,32 +11,33 @@
 using namespace llvm;
 using namespace sqtt;
 
-StringRef sqtt::nameOf(Resource Which) {
+StringRef sqtt::nameOf(Resource Kind) {
   constexpr StringRef Names[] = {"wave_slots",      "workgroup_size",
                                  "workgroup_slots", "lds",
                                  "vgprs",           "sgprs"};
-  return Names[static_cast<size_t>(Which)];
+  return Names[static_cast<size_t>(Kind)];
 }
 
 namespace {
 
 /// A resource that the waves of a SIMD share, or else the workgroups of a unit.
-struct Pool {
-  Resource Which;
-  bool IsOfSimd;
+struct ResourcePool {
+  Resource Kind;
+  bool IsPerSimd;
   uint64_t Used, Granule, Available;
 
   uint64_t allocated() const { return alignTo(Used, Granule); }
-  uint64_t takers() const { return Available / allocated(); }
+  uint64_t capacity() const { return Available / allocated(); }
 };
 
 } // namespace
 
-static std::vector<Pool> poolsOf(const KernelDemand &Kernel,
-                                 const UnitHardware &Unit) {
+static std::vector<ResourcePool> poolsOf(const KernelDemand &Kernel,
+                                         const UnitHardware &Unit) {
   unsigned Halves = Kernel.IsCuMode ? 2 : 1,
            Width = Kernel.WaveSize > Unit.Lanes ? 2 : 1;
-  std::vector<Pool> Pools = {{Resource::WaveSlots, true, 1, 1, Unit.WaveSlots}};
+  std::vector<ResourcePool> Pools = {
+      {Resource::WaveSlots, true, 1, 1, Unit.WaveSlots}};
   if (Kernel.WavesInWorkgroup > 1U)
     Pools.push_back(
         {Resource::WorkgroupSlots, false, 1, 1, Unit.Workgroups / Halves});
@@ -52,36 +53,38 @@ static std::vector<Pool> poolsOf(const KernelDemand &Kernel,
   return Pools;
 }
 
-std::optional<OccupancyLimit> sqtt::limitOf(const KernelDemand &Kernel,
-                                            const UnitHardware &Unit) {
+std::optional<OccupancyLimit>
+sqtt::computeOccupancyLimit(const KernelDemand &Kernel,
+                            const UnitHardware &Unit) {
   uint64_t Simds = UnitHardware::Simds / (Kernel.IsCuMode ? 2 : 1),
            GroupWaves = std::max(Kernel.WavesInWorkgroup.value_or(1), 1U);
   auto WavesOf = [&](uint64_t Groups) -> unsigned {
     return divideCeil(Groups * GroupWaves, Simds);
   };
-  std::vector<Pool> Pools = poolsOf(Kernel, Unit);
+  std::vector<ResourcePool> Pools = poolsOf(Kernel, Unit);
 
   OccupancyLimit Limit;
-  // What all pools allow, and what those do of which no kernel can use less.
+  // Groups is the number of workgroups that all pools allow. Ceiling is the
+  // number allowed by the pools of which no kernel can use less.
   uint64_t Groups = UINT64_MAX, Ceiling = UINT64_MAX;
-  for (const Pool &Own : Pools) {
+  for (const ResourcePool &Pool : Pools) {
     uint64_t Allowed =
-        Own.IsOfSimd ? Own.takers() * Simds / GroupWaves : Own.takers();
+        Pool.IsPerSimd ? Pool.capacity() * Simds / GroupWaves : Pool.capacity();
     if (Allowed < Groups) {
       Groups = Allowed;
-      Limit.SetBy = Own.Which;
+      Limit.LimitedBy = Pool.Kind;
     }
-    if (!isAdjustable(Own.Which))
+    if (!isAdjustable(Pool.Kind))
       Ceiling = Groups;
-    Limit.Resources.push_back({Own.Which, Own.Used, Own.allocated(),
-                               Own.Available, WavesOf(Allowed), std::nullopt});
+    Limit.Resources.push_back({Pool.Kind, Pool.Used, Pool.allocated(),
+                               Pool.Available, WavesOf(Allowed), std::nullopt});
   }
   if (!Groups)
     return std::nullopt;
   Limit.Waves = WavesOf(Groups);
   Limit.WavesOnUnit = Groups * GroupWaves * (UnitHardware::Simds / Simds);
-  if (Limit.SetBy == Resource::WaveSlots && Limit.Waves < Unit.WaveSlots)
-    Limit.SetBy = Resource::WorkgroupSize;
+  if (Limit.LimitedBy == Resource::WaveSlots && Limit.Waves < Unit.WaveSlots)
+    Limit.LimitedBy = Resource::WorkgroupSize;
 
   // The next step gives every SIMD more waves than the fullest has now.
   uint64_t Next = std::min<uint64_t>(
@@ -90,11 +93,11 @@ std::optional<OccupancyLimit> sqtt::limitOf(const KernelDemand &Kernel,
     return Limit;
   Limit.NextWaves = WavesOf(Next);
   for (size_t I = 0; I < Pools.size(); ++I) {
-    const Pool &Own = Pools[I];
-    if (uint64_t Takers = Own.IsOfSimd ? WavesOf(Next) : Next;
-        Own.takers() < Takers)
-      Limit.Resources[I].Target =
-          alignDown(Own.Available / Takers, Own.Granule);
+    const ResourcePool &Pool = Pools[I];
+    if (uint64_t NeededCapacity = Pool.IsPerSimd ? WavesOf(Next) : Next;
+        Pool.capacity() < NeededCapacity)
+      Limit.Resources[I].NextStepBudget =
+          alignDown(Pool.Available / NeededCapacity, Pool.Granule);
   }
   return Limit;
 }

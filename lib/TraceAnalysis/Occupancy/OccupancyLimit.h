@@ -10,17 +10,18 @@ namespace sqtt {
 
 /// What each wave and workgroup of a kernel takes.
 struct KernelDemand {
-  /// With the AGPRs, where those share the file.
+  /// The VGPRs include the AGPRs where both share one register file.
   unsigned Vgprs = 0, Sgprs = 0;
   uint32_t LdsBytes = 0;
   unsigned WaveSize = 64;
-  /// Absent if it is not known; LDS then sets no limit.
+  /// If this is unknown, LDS sets no limit.
   std::optional<unsigned> WavesInWorkgroup;
   /// Whether a workgroup keeps to one half of a WGP.
   bool IsCuMode = false;
 };
 
-/// Where several set the same limit, the first of these is named.
+/// The things that can limit occupancy. Where several set the same limit, the
+/// first of them is named.
 enum class Resource : uint8_t {
   WaveSlots,
   /// Whole workgroups do not fill the wave slots.
@@ -31,36 +32,38 @@ enum class Resource : uint8_t {
   Sgprs
 };
 
-/// Whether a kernel can take less of it.
-inline bool isAdjustable(Resource Which) { return Which >= Resource::Lds; }
+/// Whether a kernel can be changed to use less of the resource.
+inline bool isAdjustable(Resource Kind) { return Kind >= Resource::Lds; }
 
-/// A fixed word, such as "wave_slots".
-llvm::StringRef nameOf(Resource Which);
+/// Returns a name such as "wave_slots", which scripts may rely on.
+llvm::StringRef nameOf(Resource Kind);
 
 struct ResourceLimit {
-  Resource Which = Resource::WaveSlots;
-  /// What a wave takes of a SIMD, or a workgroup of its unit; that as it is
-  /// handed out; and what there is.
+  Resource Kind = Resource::WaveSlots;
+  /// The amount that a wave or a workgroup uses, that amount rounded up as the
+  /// hardware allocates it, and the amount that a SIMD or a unit has.
   uint64_t Used = 0, Allocated = 0, Available = 0;
   /// The waves on the fullest SIMD, if nothing else limited them.
   unsigned Waves = 0;
-  /// The most that may be used for the next step, if that is less than now.
-  std::optional<uint64_t> Target;
+  /// The most that the kernel may use to reach OccupancyLimit::NextWaves. It is
+  /// absent if the kernel already uses no more than that.
+  std::optional<uint64_t> NextStepBudget;
 };
 
 struct OccupancyLimit {
-  /// On the fullest SIMD; and on all four of a unit, which may be fewer than
-  /// four times that.
+  /// The waves on the fullest SIMD, and on all four SIMDs of a unit. The second
+  /// may be less than four times the first.
   unsigned Waves = 0, WavesOnUnit = 0;
-  Resource SetBy = Resource::WaveSlots;
-  /// The waves that the targets allow; absent if using less would not help.
+  Resource LimitedBy = Resource::WaveSlots;
+  /// The next higher number of waves, which is absent if using less would not
+  /// help.
   std::optional<unsigned> NextWaves;
   std::vector<ResourceLimit> Resources;
 };
 
-/// Nothing if not even one workgroup fits.
-std::optional<OccupancyLimit> limitOf(const KernelDemand &Kernel,
-                                      const UnitHardware &Unit);
+/// Returns nothing if not even one workgroup fits.
+std::optional<OccupancyLimit> computeOccupancyLimit(const KernelDemand &Kernel,
+                                                    const UnitHardware &Unit);
 
 } // namespace sqtt
 

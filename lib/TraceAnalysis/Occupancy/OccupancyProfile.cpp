@@ -1,4 +1,4 @@
-//===- OccupancyProfile.cpp - Is the machine full? ------------------------===//
+//===- OccupancyProfile.cpp - How full the machine was --------------------===//
 
 #include "TraceAnalysis/Occupancy/OccupancyProfile.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,7 +17,7 @@ static void addUpEngines(OccupancyProfile &Result) {
     Result.Units += Engine.Units;
     Result.Simds += Engine.Simds;
     Result.Span = std::max(Result.Span, Engine.Span);
-    Result.Lives.merge(Engine.Lives);
+    Result.Lifetimes.merge(Engine.Lifetimes);
     WaveCycles += Engine.waveCycles();
     SimdCycles += double(Engine.Span) * Engine.Simds;
     Shares.resize(std::max(Shares.size(), Engine.SimdCycles.size()));
@@ -32,23 +32,25 @@ static void addUpEngines(OccupancyProfile &Result) {
 
 static void fillBuckets(OccupancyProfile &Result) {
   constexpr unsigned MaxBuckets = 64;
-  uint64_t Stretch = 1;
+  uint64_t WidestBucket = 1;
   for (const EngineOccupancy &Engine : Result.Engines)
-    Stretch = std::max(Stretch, Engine.History.stretch());
-  uint64_t Cycles = alignTo(divideCeil(Result.Span, MaxBuckets), Stretch);
+    WidestBucket = std::max(WidestBucket, Engine.History.bucketCycles());
+  uint64_t Cycles = alignTo(divideCeil(Result.Span, MaxBuckets), WidestBucket);
   Result.BucketCycles = Cycles;
   Result.Buckets.resize(divideCeil(Result.Span, Cycles));
   for (const EngineOccupancy &Engine : Result.Engines)
-    for (auto [Index, InstKind] : enumerate(Engine.History.waveCycles()))
-      Result.Buckets[Index * Engine.History.stretch() / Cycles] += InstKind;
+    for (auto [Index, WaveCycles] : enumerate(Engine.History.waveCycles()))
+      Result.Buckets[Index * Engine.History.bucketCycles() / Cycles] +=
+          WaveCycles;
   for (auto [Index, Waves] : enumerate(Result.Buckets))
     Waves /=
         double(std::min(Cycles, Result.Span - Index * Cycles)) * Result.Simds;
 }
 
 static void findTail(OccupancyProfile &Result, const DispatchInfo &Info) {
-  const EngineOccupancy &Longest = *find_if(
-      Result.Engines, [&](const auto &Own) { return Own.Span == Result.Span; });
+  const EngineOccupancy &Longest =
+      *find_if(Result.Engines,
+               [&](const auto &Engine) { return Engine.Span == Result.Span; });
   if (!Longest.Tail)
     return;
   Result.HasTail = true;
@@ -59,85 +61,89 @@ static void findTail(OccupancyProfile &Result, const DispatchInfo &Info) {
   // is one whole run of one kernel.
   if (Info.IsIncomplete || Info.Kernels.size() != 1)
     return;
-  double InstKind = 0, Room = 0;
+  double WaveCycles = 0, Capacity = 0;
   for (const EngineOccupancy &Engine : Result.Engines) {
-    if (!Engine.Tail || Engine.Busy != Engine.Span)
+    if (!Engine.Tail || Engine.BusyCycles != Engine.Span)
       return;
-    InstKind += double(Engine.Span - Engine.Tail->Loss) * Engine.Fullest;
-    Room += Engine.Fullest;
+    WaveCycles += double(Engine.Span - Engine.Tail->Loss) * Engine.PeakWaves;
+    Capacity += Engine.PeakWaves;
   }
-  uint64_t Even = std::llround(InstKind / Room);
-  Result.TailLoss =
-      std::max(Result.TailLoss, Result.Span - std::min(Result.Span, Even));
+  uint64_t BalancedSpan = std::llround(WaveCycles / Capacity);
+  Result.TailLoss = std::max(Result.TailLoss,
+                             Result.Span - std::min(Result.Span, BalancedSpan));
 }
 
-/// This goes by the survey, which no slice narrows.
+/// The rounds are counted over the whole dispatch, whatever the slice is.
 static std::optional<double> roundsOf(const DispatchInfo &Info, Pc Entry,
-                                      const OccupancyLimit &Fit) {
-  std::optional<double> Most;
+                                      const OccupancyLimit &Limits) {
+  std::optional<double> MaxRounds;
   for (const EngineInfo &Engine : Info.Engines) {
     if (Engine.isIncomplete())
       return std::nullopt;
     auto Kernel = Engine.Kernels.find(Entry);
     if (Kernel == Engine.Kernels.end() || !Kernel->second.Waves.Seen)
       continue;
-    double Room = double(Engine.Occupancy.StartsByCu.size()) * Fit.WavesOnUnit;
-    Most = std::max(Most.value_or(0), double(Kernel->second.Waves.Seen) / Room);
+    double Capacity =
+        double(Engine.Occupancy.StartsByCu.size()) * Limits.WavesOnUnit;
+    MaxRounds = std::max(MaxRounds.value_or(0),
+                         double(Kernel->second.Waves.Seen) / Capacity);
   }
-  return Most;
+  return MaxRounds;
 }
 
-/// LLVM raises a descriptor's registers until they allow no more waves than it
-/// expects, by the kernel's LDS or by an attribute. Such padding is not for the
-/// author to save: with less LDS it goes by itself.
-static void allowForPadding(OccupancyLimit &Fit, const KernelNeeds &Needs,
+/// LLVM raises a descriptor's register counts until they allow no more waves
+/// than it expects from the kernel's LDS or from an attribute. The author need
+/// not save such padding, because it shrinks by itself when the kernel uses
+/// less LDS.
+static void allowForPadding(OccupancyLimit &Limits, const KernelNeeds &Needs,
                             std::vector<Diagnostic> &Diagnostics) {
-  for (ResourceLimit &Own : Fit.Resources) {
-    bool IsVgprs = Own.Which == Resource::Vgprs;
+  for (ResourceLimit &Limit : Limits.Resources) {
+    bool IsVgprs = Limit.Kind == Resource::Vgprs;
     std::optional<unsigned> InCode =
         IsVgprs ? Needs.PaddedVgprs : Needs.PaddedSgprs;
-    if ((!IsVgprs && Own.Which != Resource::Sgprs) || !InCode || !Own.Target)
+    if ((!IsVgprs && Limit.Kind != Resource::Sgprs) || !InCode ||
+        !Limit.NextStepBudget)
       continue;
-    bool FollowsLds = Fit.SetBy == Resource::Lds && Needs.LdsFromObject;
-    if (FollowsLds && *InCode <= *Own.Target)
-      Own.Target.reset();
+    bool FollowsLds = Limits.LimitedBy == Resource::Lds && Needs.LdsFromObject;
+    if (FollowsLds && *InCode <= *Limit.NextStepBudget)
+      Limit.NextStepBudget.reset();
     Diagnostics.push_back(
         {Diagnostic::Note, "padded_registers",
          formatv("the descriptor reserves {0} {1}GPRs, but the compiler "
                  "counted {2}",
-                 Own.Used, IsVgprs ? "V" : "S", *InCode),
+                 Limit.Used, IsVgprs ? "V" : "S", *InCode),
          FollowsLds
              ? "It pads them to the waves that LDS allows."
              : "Look for amdgpu_waves_per_eu, or for a count set by hand."});
   }
 }
 
-static std::string nextStepOf(const OccupancyLimit &Fit) {
-  if (Fit.SetBy == Resource::WorkgroupSlots)
+static std::string nextStepOf(const OccupancyLimit &Limits) {
+  if (Limits.LimitedBy == Resource::WorkgroupSlots)
     return "larger workgroups would allow more waves";
-  if (Fit.SetBy == Resource::WorkgroupSize)
+  if (Limits.LimitedBy == Resource::WorkgroupSize)
     return "smaller workgroups would allow more waves";
-  if (!Fit.NextWaves)
+  if (!Limits.NextWaves)
     return "";
   std::vector<std::string> Savings;
-  for (const ResourceLimit &Own : Fit.Resources) {
-    if (!Own.Target)
+  for (const ResourceLimit &Limit : Limits.Resources) {
+    if (!Limit.NextStepBudget)
       continue;
-    uint64_t Excess = Own.Used - *Own.Target;
+    uint64_t Excess = Limit.Used - *Limit.NextStepBudget;
     StringRef Plural = Excess == 1 ? "" : "s";
     Savings.push_back(
-        Own.Which == Resource::Lds
+        Limit.Kind == Resource::Lds
             ? formatv("{0:N} fewer byte{1} of LDS", Excess, Plural).str()
             : formatv("{0} fewer {1}GPR{2}", Excess,
-                      Own.Which == Resource::Vgprs ? "V" : "S", Plural)
+                      Limit.Kind == Resource::Vgprs ? "V" : "S", Plural)
                   .str());
   }
   return formatv("{0} would allow {1} waves", join(Savings, " and "),
-                 *Fit.NextWaves);
+                 *Limits.NextWaves);
 }
 
-static void nameLimit(OccupancyProfile &Result, const OccupancyLimit &Fit) {
-  Result.Limit = Fit.Waves;
+static void nameLimit(OccupancyProfile &Result, const OccupancyLimit &Limits) {
+  Result.Limit = Limits.Waves;
   if (Result.Rounds && *Result.Rounds < 1) {
     Result.LimitedBy = "grid";
     Result.NextStep =
@@ -145,14 +151,14 @@ static void nameLimit(OccupancyProfile &Result, const OccupancyLimit &Fit) {
                 1 / *Result.Rounds);
     return;
   }
-  Result.LimitedBy = nameOf(Fit.SetBy);
-  Result.NextStep = nextStepOf(Fit);
+  Result.LimitedBy = nameOf(Limits.LimitedBy);
+  Result.NextStep = nextStepOf(Limits);
   if (Result.Rounds == 1.0 && !Result.NextStep.empty())
     Result.NextStep += ", given a larger grid";
 }
 
-static void checkSpread(OccupancyProfile &Result, const DispatchInfo &Info,
-                        unsigned WavesInWorkgroup) {
+static void checkIdleUnits(OccupancyProfile &Result, const DispatchInfo &Info,
+                           unsigned WavesInWorkgroup) {
   uint64_t Units = 0;
   for (const EngineInfo &Engine : Info.Engines)
     Units += Engine.Occupancy.StartsByCu.size();
@@ -188,33 +194,36 @@ static void checkLimit(OccupancyProfile &Result, const DispatchInfo &Info,
 static void findLimit(OccupancyProfile &Result, Capture &TheCapture,
                       const DispatchInfo &Info,
                       ArrayRef<const OccupancyCounter *> Counters) {
-  auto Named = find_if(
-      Info.Kernels, [](const KernelInfo &Own) { return Own.Entry.isKnown(); });
+  auto Named = find_if(Info.Kernels, [](const KernelInfo &Candidate) {
+    return Candidate.Entry.isKnown();
+  });
   const KernelInfo &Kernel =
       Named == Info.Kernels.end() ? Info.Kernels.front() : *Named;
   Result.Kernel = Kernel.name();
-  if (count_if(Info.Kernels,
-               [](const KernelInfo &Own) { return Own.Entry.isKnown(); }) > 1)
+  if (count_if(Info.Kernels, [](const KernelInfo &Candidate) {
+        return Candidate.Entry.isKnown();
+      }) > 1)
     Result.Diagnostics.push_back(
         {Diagnostic::Note, "several_kernels",
          "the waves of several kernels are counted, and the limit is that of " +
              Result.Kernel,
          "Choose one with --kernel."});
-  if (any_of(Counters, [&](const OccupancyCounter *Own) {
-        return Own->launchesDiffer(Kernel.Entry);
+  if (any_of(Counters, [&](const OccupancyCounter *Counter) {
+        return Counter->launchesDiffer(Kernel.Entry);
       }))
     Result.Diagnostics.push_back(
         {Diagnostic::Note, "launches_differ",
          "the kernel was launched with different workgroups or LDS, and the "
          "limit is that of its first launch"});
 
-  Result.Needs = needsOf(TheCapture, Result.Format, Kernel, Result.Diagnostics);
+  Result.Needs =
+      findKernelNeeds(TheCapture, Result.Format, Kernel, Result.Diagnostics);
   if (!Result.Needs)
     return;
   const KernelNeeds &Needs = *Result.Needs;
-  Result.Fit =
-      limitOf(Needs.Demand, UnitHardware::of(Needs.Processor, Result.Format));
-  if (!Result.Fit) {
+  Result.ResourceLimits = computeOccupancyLimit(
+      Needs.Demand, UnitHardware::of(Needs.Processor, Result.Format));
+  if (!Result.ResourceLimits) {
     Result.Diagnostics.push_back(
         {Diagnostic::Warning, "no_occupancy_limit",
          "the limit is unknown: not one such workgroup fits on " +
@@ -222,14 +231,14 @@ static void findLimit(OccupancyProfile &Result, Capture &TheCapture,
          "If another processor ran it, give --code-object FILE,cpu=NAME."});
     return;
   }
-  OccupancyLimit &Fit = *Result.Fit;
-  allowForPadding(Fit, Needs, Result.Diagnostics);
+  OccupancyLimit &Limits = *Result.ResourceLimits;
+  allowForPadding(Limits, Needs, Result.Diagnostics);
   if (Needs.Demand.WavesInWorkgroup) {
-    checkSpread(Result, Info, *Needs.Demand.WavesInWorkgroup);
-    Result.Rounds = roundsOf(Info, Kernel.Entry, Fit);
+    checkIdleUnits(Result, Info, *Needs.Demand.WavesInWorkgroup);
+    Result.Rounds = roundsOf(Info, Kernel.Entry, Limits);
   }
-  nameLimit(Result, Fit);
-  checkLimit(Result, Info, Fit.Waves);
+  nameLimit(Result, Limits);
+  checkLimit(Result, Info, Limits.Waves);
 }
 
 OccupancyProfile
@@ -250,17 +259,18 @@ sqtt::summarizeOccupancy(Capture &TheCapture, const DispatchInfo &Info,
   return Result;
 }
 
-OccupancySurvey sqtt::measureOccupancy(Capture &TheCapture,
-                                       const DecodeOptions &Options,
-                                       const Slice &Part) {
+DispatchOccupancy sqtt::measureOccupancy(Capture &TheCapture,
+                                         const DecodeOptions &Options,
+                                         const Slice &TheSlice) {
   std::deque<OccupancyCounter> Counters;
-  std::vector<const OccupancyCounter *> All(TheCapture.files().Engines.size());
-  for (const OccupancyCounter *&Own : All)
-    Own = &Counters.emplace_back(TheCapture, Options, Part);
-  OccupancySurvey Result;
+  std::vector<const OccupancyCounter *> CounterPointers(
+      TheCapture.files().Engines.size());
+  for (const OccupancyCounter *&Pointer : CounterPointers)
+    Pointer = &Counters.emplace_back(TheCapture, Options, TheSlice);
+  DispatchOccupancy Result;
   Result.Info = decodeDispatch(
       TheCapture, Options,
       [&](size_t Engine) -> EngineConsumer & { return Counters[Engine]; });
-  Result.DispatchProfile = summarizeOccupancy(TheCapture, Result.Info, All);
+  Result.Profile = summarizeOccupancy(TheCapture, Result.Info, CounterPointers);
   return Result;
 }

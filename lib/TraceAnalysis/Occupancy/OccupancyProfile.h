@@ -1,4 +1,4 @@
-//===- OccupancyProfile.h - Is the machine full? ----------------*- C++ -*-===//
+//===- OccupancyProfile.h - How full the machine was ------------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_OCCUPANCY_OCCUPANCYPROFILE_H
 #define SQTT_LIB_TRACEANALYSIS_OCCUPANCY_OCCUPANCYPROFILE_H
@@ -10,64 +10,67 @@ namespace sqtt {
 
 /// Means are over the SIMDs that ran any wave, since others leave no trace.
 struct OccupancyProfile {
-  /// Those that ran any wave.
+  /// The engines that ran any wave.
   std::vector<EngineOccupancy> Engines;
   TraceFormat Format = TraceFormat::Gfx9;
   uint64_t Waves = 0;
   unsigned Units = 0, Simds = 0;
 
-  /// Waves a SIMD, each engine from its first wave to its last.
+  /// The mean waves on a SIMD, with each engine counted from its first wave to
+  /// its last.
   std::optional<double> Mean;
   unsigned Peak = 0;
-  /// By number of waves, from 0 to the peak: the share of time with that many.
+  /// Element N holds the share of time in which a SIMD had N waves.
   std::vector<double> TimeShares;
-  /// Mean waves a SIMD in each `BucketCycles`; the last may be shorter. Engines
-  /// have separate clocks, so each counts from its own first wave.
+  /// The mean waves on a SIMD in each period of BucketCycles. The last period
+  /// may be shorter. Engines have separate clocks, so each counts from its own
+  /// first wave.
   std::vector<double> Buckets;
   uint64_t BucketCycles = 0;
 
   /// The kernel to which the limit applies.
   std::string Kernel;
   std::optional<KernelNeeds> Needs;
-  std::optional<OccupancyLimit> Fit;
-  /// Waves a SIMD that the kernel's resources allow.
+  std::optional<OccupancyLimit> ResourceLimits;
+  /// The waves on a SIMD that the kernel's resources allow.
   std::optional<unsigned> Limit;
-  /// "grid" if it is too small to reach the limit; otherwise the name of a
-  /// Resource, or "unknown".
+  /// This is "grid" if the grid is too small to reach the limit. Otherwise it
+  /// is the name of a Resource, or "unknown".
   std::string LimitedBy = "unknown";
-  /// Such as "4 fewer VGPRs would allow 3 waves"; may be empty.
+  /// Text such as "4 fewer VGPRs would allow 3 waves". It may be empty.
   std::string NextStep;
-  /// How often the kernel's waves would fill the units that they ran on, in the
-  /// engine where that is most. Absent if waves may be missing.
+  /// How many times the kernel's waves would fill the units that they ran on,
+  /// in the engine where that number is highest. It is absent if waves may be
+  /// missing.
   std::optional<double> Rounds;
 
-  /// Cycles of the longest engine; see Drain. Without `HasTail` its end was not
-  /// seen, and `Tail` and `TailLoss` are 0.
+  /// The cycles of the longest-running engine, and of its EngineTail. If that
+  /// engine's end was not seen, HasTail is false, and Tail and TailLoss are 0.
   uint64_t Span = 0, Tail = 0;
   bool HasTail = false;
   /// At most this many cycles would be saved if all engines stayed full, and
   /// ended together. Uneven engines can make it more than `Tail`.
   uint64_t TailLoss = 0;
 
-  WaveLives Lives;
-  /// Beyond those of the survey.
+  WaveLifetimes Lifetimes;
+  /// These are in addition to those in DispatchInfo.
   std::vector<Diagnostic> Diagnostics;
 };
 
-/// \p Counters are those of the pass that gave \p Covered, in engine order.
+/// \p Counters must come from the decode that gave \p Info, in engine order.
 OccupancyProfile
 summarizeOccupancy(Capture &TheCapture, const DispatchInfo &Info,
                    llvm::ArrayRef<const OccupancyCounter *> Counters);
 
-struct OccupancySurvey {
+struct DispatchOccupancy {
   DispatchInfo Info;
-  OccupancyProfile DispatchProfile;
+  OccupancyProfile Profile;
 };
 
-/// Makes a pass of its own.
-OccupancySurvey measureOccupancy(Capture &TheCapture,
-                                 const DecodeOptions &Options,
-                                 const Slice &Part);
+/// Decodes the dispatch for its occupancy alone.
+DispatchOccupancy measureOccupancy(Capture &TheCapture,
+                                   const DecodeOptions &Options,
+                                   const Slice &TheSlice);
 
 } // namespace sqtt
 

@@ -25,17 +25,18 @@ static StringRef unitNoun(const OccupancyProfile &DispatchProfile) {
 }
 
 std::string sqtt::describeLimit(const OccupancyProfile &DispatchProfile) {
-  if (!DispatchProfile.Fit)
+  if (!DispatchProfile.ResourceLimits)
     return "The limit on waves is unknown.";
-  const OccupancyLimit &Fit = *DispatchProfile.Fit;
+  const OccupancyLimit &Fit = *DispatchProfile.ResourceLimits;
   std::string Waves = counted(Fit.Waves, "wave") + " a SIMD";
   if (Fit.WavesOnUnit % UnitHardware::Simds)
     Waves +=
         formatv(" ({0} a {1})", Fit.WavesOnUnit, unitNoun(DispatchProfile));
-  std::string Causes = phraseOf(Fit.SetBy).str();
+  std::string Causes = phraseOf(Fit.LimitedBy).str();
   for (const ResourceLimit &Own : Fit.Resources)
-    if (Own.Which > Fit.SetBy && Own.Target && Own.Waves == Fit.Waves)
-      Causes += " and " + phraseOf(Own.Which).str();
+    if (Own.Kind > Fit.LimitedBy && Own.NextStepBudget &&
+        Own.Waves == Fit.Waves)
+      Causes += " and " + phraseOf(Own.Kind).str();
   std::string Text =
       DispatchProfile.LimitedBy == "grid"
           ? "The grid is too small to reach the limit of " + Waves
@@ -45,20 +46,20 @@ std::string sqtt::describeLimit(const OccupancyProfile &DispatchProfile) {
 }
 
 /// The survey's too, but for those that concern only instructions.
-static std::vector<Diagnostic> findingsOf(const OccupancySurvey &Data) {
+static std::vector<Diagnostic> findingsOf(const DispatchOccupancy &Data) {
   std::vector<Diagnostic> All;
   for (const Diagnostic &Own : Data.Info.Diagnostics)
     if (!is_contained<StringRef>(
             {"no_traced_waves", "no_instructions", "silent_waves", "no_code"},
             Own.Kind))
       All.push_back(Own);
-  append_range(All, Data.DispatchProfile.Diagnostics);
+  append_range(All, Data.Profile.Diagnostics);
   putWarningsFirst(All);
   return All;
 }
 
-static std::string describeCover(const OccupancySurvey &Data) {
-  const OccupancyProfile &DispatchProfile = Data.DispatchProfile;
+static std::string describeCover(const DispatchOccupancy &Data) {
+  const OccupancyProfile &DispatchProfile = Data.Profile;
   std::set<unsigned> Engines;
   for (const EngineOccupancy &Engine : DispatchProfile.Engines)
     Engines.insert(Engine.Number);
@@ -67,7 +68,7 @@ static std::string describeCover(const OccupancySurvey &Data) {
               counted(DispatchProfile.Waves, "wave"),
               counted(DispatchProfile.Simds, "SIMD"),
               counted(DispatchProfile.Units, unitNoun(DispatchProfile)),
-              Engines.size() == 1 ? "" : "s", listOfRanges(Engines));
+              Engines.size() == 1 ? "" : "s", formatRanges(Engines));
   if (Data.Info.ComputeUnits)
     Text += formatv(" (the GPU has {0} CUs)", Data.Info.ComputeUnits);
   if (DispatchProfile.Rounds && *DispatchProfile.Rounds >= 1)
@@ -178,18 +179,19 @@ static void printResources(raw_ostream &OS,
        {Fit.NextWaves ? formatv("for {0}", *Fit.NextWaves).str() : ""},
        {"from", TextTable::Word, true}});
   for (const ResourceLimit &Own : Fit.Resources) {
-    std::string Name = phraseOf(Own.Which).str();
-    if (Own.Which == Resource::Lds)
+    std::string Name = phraseOf(Own.Kind).str();
+    if (Own.Kind == Resource::Lds)
       Name += " bytes";
-    if (Own.Which == Resource::Vgprs && Needs.Agprs.value_or(0))
+    if (Own.Kind == Resource::Vgprs && Needs.Agprs.value_or(0))
       Name += " with " + counted(Needs.Agprs.value_or(0), "AGPR");
     bool IsOfUnit =
-        Own.Which == Resource::Lds || Own.Which == Resource::WorkgroupSlots;
+        Own.Kind == Resource::Lds || Own.Kind == Resource::WorkgroupSlots;
     StringRef Unit = Demand.IsCuMode ? "CU" : unitNoun(DispatchProfile);
     Rows.add({Name, grouped(Own.Used), grouped(Own.Allocated),
               grouped(Own.Available), IsOfUnit ? Unit.str() : "SIMD",
-              grouped(Own.Waves), Own.Target ? grouped(*Own.Target) : "",
-              sourceOf(Own.Which, Needs).str()});
+              grouped(Own.Waves),
+              Own.NextStepBudget ? grouped(*Own.NextStepBudget) : "",
+              sourceOf(Own.Kind, Needs).str()});
   }
   Rows.print(OS, Width);
 }
@@ -198,7 +200,7 @@ static void printSlowest(raw_ostream &OS,
                          const OccupancyProfile &DispatchProfile,
                          unsigned Width) {
   constexpr size_t Shown = 5;
-  const WaveLives &Lives = DispatchProfile.Lives;
+  const WaveLifetimes &Lives = DispatchProfile.Lifetimes;
   if (Lives.Cycles.count() < 2)
     return;
   OS << "\nSlowest waves\n";
@@ -211,19 +213,19 @@ static void printSlowest(raw_ostream &OS,
                   {"begins"},
                   {"instructions", TextTable::Word, true}});
   uint64_t Median = std::max<uint64_t>(Lives.Cycles.percentile(50), 1);
-  for (const WaveLife &Life : ArrayRef(Lives.Slowest).take_front(Shown))
+  for (const WaveLifetime &Life : ArrayRef(Lives.Slowest).take_front(Shown))
     Rows.add({grouped(Life.Cycles),
               formatv("{0:f2}x", double(Life.Cycles) / double(Median)),
               utostr(Life.Engine),
-              unitName(DispatchProfile.Format, Life.Where.Cu),
-              utostr(Life.Where.Simd), utostr(Life.Where.Slot),
+              unitName(DispatchProfile.Format, Life.Placement.Cu),
+              utostr(Life.Placement.Simd), utostr(Life.Placement.Slot),
               grouped(Life.Begin), Life.IsOnTracedSimd ? "traced" : ""});
   Rows.print(OS, Width);
 }
 
-static void printDispatch(raw_ostream &OS, const OccupancySurvey &Data,
+static void printDispatch(raw_ostream &OS, const DispatchOccupancy &Data,
                           unsigned Width) {
-  const OccupancyProfile &DispatchProfile = Data.DispatchProfile;
+  const OccupancyProfile &DispatchProfile = Data.Profile;
   auto Say = [&](StringRef Lead, StringRef Text) {
     printWrapped(OS, formatv("  {0,-11}", Lead).str(), Text, Width);
   };
@@ -236,12 +238,12 @@ static void printDispatch(raw_ostream &OS, const OccupancySurvey &Data,
     Say("Measured", describeMeasured(DispatchProfile));
     Say("Limit", describeLimit(DispatchProfile));
     Say("Tail", describeTail(DispatchProfile));
-    Say("Durations", describeLives(DispatchProfile.Lives.Cycles));
+    Say("Durations", describeLives(DispatchProfile.Lifetimes.Cycles));
     printChart(OS, DispatchProfile, Width);
   }
-  if (DispatchProfile.Needs && DispatchProfile.Fit)
+  if (DispatchProfile.Needs && DispatchProfile.ResourceLimits)
     printResources(OS, DispatchProfile, *DispatchProfile.Needs,
-                   *DispatchProfile.Fit, Width);
+                   *DispatchProfile.ResourceLimits, Width);
   printSlowest(OS, DispatchProfile, Width);
   std::vector<Diagnostic> Diagnostics = findingsOf(Data);
   if (!Diagnostics.empty())
@@ -250,27 +252,27 @@ static void printDispatch(raw_ostream &OS, const OccupancySurvey &Data,
 }
 
 void sqtt::printOccupancyText(raw_ostream &OS,
-                              ArrayRef<OccupancySurvey> Dispatches,
+                              ArrayRef<DispatchOccupancy> Dispatches,
                               unsigned Width) {
   ListSeparator Gap("\n");
-  for (const OccupancySurvey &Data : Dispatches)
+  for (const DispatchOccupancy &Data : Dispatches)
     printDispatch(OS << Gap, Data, Width);
 }
 
 static json::Value limitJson(const OccupancyProfile &DispatchProfile) {
-  if (!DispatchProfile.Needs || !DispatchProfile.Fit)
+  if (!DispatchProfile.Needs || !DispatchProfile.ResourceLimits)
     return nullptr;
   const KernelNeeds &Needs = *DispatchProfile.Needs;
-  const OccupancyLimit &Fit = *DispatchProfile.Fit;
+  const OccupancyLimit &Fit = *DispatchProfile.ResourceLimits;
   json::Object Resources;
   for (const ResourceLimit &Own : Fit.Resources)
-    Resources[nameOf(Own.Which)] =
+    Resources[nameOf(Own.Kind)] =
         json::Object{{"used", Own.Used},
                      {"allocated", Own.Allocated},
                      {"available", Own.Available},
                      {"waves_per_simd", Own.Waves},
-                     {"for_next_step", valueOrNull(Own.Target)},
-                     {"source", textOrNull(sourceOf(Own.Which, Needs))}};
+                     {"for_next_step", valueOrNull(Own.NextStepBudget)},
+                     {"source", textOrNull(sourceOf(Own.Kind, Needs))}};
   return json::Object{
       {"kernel", jsonText(DispatchProfile.Kernel)},
       {"processor", jsonText(Needs.Processor)},
@@ -281,7 +283,7 @@ static json::Value limitJson(const OccupancyProfile &DispatchProfile) {
       {"agprs", valueOrNull(Needs.Agprs)},
       {"waves_per_simd", Fit.Waves},
       {"waves_per_unit", Fit.WavesOnUnit},
-      {"set_by", nameOf(Fit.SetBy)},
+      {"set_by", nameOf(Fit.LimitedBy)},
       {"limited_by", DispatchProfile.LimitedBy},
       {"rounds", valueOrNull(DispatchProfile.Rounds)},
       {"next_waves_per_simd", valueOrNull(Fit.NextWaves)},
@@ -304,16 +306,16 @@ static json::Value engineJson(const EngineOccupancy &Engine) {
        Engine.Tail ? json::Value(Engine.Tail->Cycles) : nullptr}};
 }
 
-static json::Value livesJson(const WaveLives &Lives) {
+static json::Value livesJson(const WaveLifetimes &Lives) {
   const Distribution &Cycles = Lives.Cycles;
   if (!Cycles.count())
     return nullptr;
-  auto LifeJson = [](const WaveLife &Life) {
+  auto LifeJson = [](const WaveLifetime &Life) {
     return json::Object{{"cycles", Life.Cycles},
                         {"engine", Life.Engine},
-                        {"cu", Life.Where.Cu},
-                        {"simd", Life.Where.Simd},
-                        {"slot", Life.Where.Slot},
+                        {"cu", Life.Placement.Cu},
+                        {"simd", Life.Placement.Simd},
+                        {"slot", Life.Placement.Slot},
                         {"begin", Life.Begin},
                         {"on_traced_simd", Life.IsOnTracedSimd}};
   };
@@ -327,7 +329,7 @@ json::Object sqtt::toJson(const OccupancyProfile &DispatchProfile) {
                    {"measured", nullptr},
                    {"timeline", nullptr},
                    {"tail", nullptr},
-                   {"durations", livesJson(DispatchProfile.Lives)}};
+                   {"durations", livesJson(DispatchProfile.Lifetimes)}};
   if (DispatchProfile.Engines.empty())
     return Own;
   Own["measured"] =
@@ -349,11 +351,11 @@ json::Object sqtt::toJson(const OccupancyProfile &DispatchProfile) {
 }
 
 void sqtt::printOccupancyJson(raw_ostream &OS,
-                              ArrayRef<OccupancySurvey> Dispatches) {
+                              ArrayRef<DispatchOccupancy> Dispatches) {
   printDispatchesJson(
-      OS, jsonArray(Dispatches, [](const OccupancySurvey &Data) {
+      OS, jsonArray(Dispatches, [](const DispatchOccupancy &Data) {
         json::Object Own = toJson(Data.Info);
-        for (auto &[Key, Value] : toJson(Data.DispatchProfile))
+        for (auto &[Key, Value] : toJson(Data.Profile))
           Own[Key] = std::move(Value);
         Own["unit"] = "waves a SIMD, over the SIMDs that ran any; cycles";
         Own["findings"] = toJson(findingsOf(Data));

@@ -14,10 +14,10 @@ std::string describeLimit(const OccupancyProfile &DispatchProfile);
 llvm::json::Object toJson(const OccupancyProfile &DispatchProfile);
 
 void printOccupancyText(llvm::raw_ostream &OS,
-                        llvm::ArrayRef<OccupancySurvey> Dispatches,
+                        llvm::ArrayRef<DispatchOccupancy> Dispatches,
                         unsigned Width);
 void printOccupancyJson(llvm::raw_ostream &OS,
-                        llvm::ArrayRef<OccupancySurvey> Dispatches);
+                        llvm::ArrayRef<DispatchOccupancy> Dispatches);
 
 } // namespace sqtt
 

@@ -12,7 +12,8 @@ using namespace sqtt;
 
 static std::vector<const BarrierTally *>
 rankedBarriers(const DispatchProfile &Data, size_t Top) {
-  auto Ranked = ranked(Data.Barriers, std::mem_fn(&BarrierTally::Total));
+  auto Ranked =
+      rankValues(Data.Barriers, std::mem_fn(&BarrierTally::TotalCycles));
   Ranked.resize(std::min(Ranked.size(), Top));
   return Ranked;
 }
@@ -28,7 +29,7 @@ static bool seesPartOfGroups(const DispatchProfile &Data) {
 static uint64_t memoryInstructions(const DispatchProfile &Data) {
   uint64_t Count = 0;
   for (const InstructionProfile &Row : make_second_range(Data.Instructions))
-    Count += isMemory(Row.work()) ? Row.Spent.Hits : 0;
+    Count += isMemory(Row.kind()) ? Row.WaveCost.Hits : 0;
   return Count;
 }
 
@@ -56,7 +57,7 @@ static void printLateWave(raw_ostream &OS, const DispatchProfile &Data,
     auto [Wave, Count] = *max_element(Own.LateWaves, less_second());
     // One wave in each meeting is last by chance.
     Text =
-        2 * Count * Own.MostWaves < 3 * Own.Meetings || Count < 2
+        2 * Count * Own.MaxWaves < 3 * Own.Meetings || Count < 2
             ? std::string("No one wave is usually last. ")
             : formatv(
                   "The group's {0}{1} wave on SIMD {2} is last in {3} of {4}. ",
@@ -65,7 +66,8 @@ static void printLateWave(raw_ostream &OS, const DispatchProfile &Data,
                   counted(Own.Meetings, "meeting"))
                   .str();
     const auto *Most = max_element(Own.LateCycles);
-    if (auto Longest = ranked(Own.Longest, std::mem_fn(&LateWork::Cycles));
+    if (auto Longest = rankValues(Own.LateInstructions,
+                                  std::mem_fn(&LateInstruction::Cycles));
         !Longest.empty())
       Text += formatv(
           "On its way from the barrier before, the last wave spent {0} on {1}. "
@@ -73,15 +75,15 @@ static void printLateWave(raw_ostream &OS, const DispatchProfile &Data,
           percentage(*Most, std::accumulate(Own.LateCycles.begin(),
                                             Own.LateCycles.end(), uint64_t(0))),
           describe(static_cast<InstKind>(Most - Own.LateCycles.data())),
-          mention(*Data.Model, *Longest[0]->Code),
+          describeInstruction(*Data.Model, *Longest[0]->Inst),
           Longest[0]->Cycles / Longest[0]->Count,
           counted(Longest[0]->Count, "time"));
   }
-  if (Own.LateUnseen)
+  if (Own.UntracedLateMeetings)
     Text += formatv("In {0} of the meetings, the last wave was not traced.",
-                    percentage(Own.LateUnseen, Own.Meetings));
+                    percentage(Own.UntracedLateMeetings, Own.Meetings));
   if (!Text.empty())
-    printWrapped(OS, "  " + toString(Own.Code->Where) + "  ",
+    printWrapped(OS, "  " + toString(Own.Inst->Where) + "  ",
                  StringRef(Text).rtrim(), Width);
 }
 
@@ -113,13 +115,15 @@ static void print(raw_ostream &OS, const DispatchProfile &Data,
                   {"pc", TextTable::Word},
                   {"source", TextTable::Path}});
   for (const BarrierTally *Own : Barriers)
-    Rows.add({percentage(Own->Total, Data.Total.Spent.cycles()),
-              percentage(Data.at(Own->Code->Where).Exposed.cycles(),
+    Rows.add({percentage(Own->TotalCycles, Data.Total.WaveCost.cycles()),
+              percentage(Data.at(Own->Inst->Where).Exposed.cycles(),
                          Data.simdCycles()),
-              grouped(Own->Meetings), grouped(Own->MostWaves),
-              percentileText(Own->Waits, 50), percentileText(Own->Waits, 100),
-              percentileText(Own->Spread, 50), percentileText(Own->Spread, 90),
-              toString(Own->Code->Where), briefLine(Data, *Own->Code)});
+              grouped(Own->Meetings), grouped(Own->MaxWaves),
+              percentileText(Own->WaitCycles, 50),
+              percentileText(Own->WaitCycles, 100),
+              percentileText(Own->ArrivalSpread, 50),
+              percentileText(Own->ArrivalSpread, 90),
+              toString(Own->Inst->Where), briefLine(Data, *Own->Inst)});
   printTable(OS, Rows, Style.Width);
   printWrapped(OS, "",
                "wait, spread: the median cycles that a wave waits, and from "
@@ -131,24 +135,25 @@ static void print(raw_ostream &OS, const DispatchProfile &Data,
     printLateWave(OS, Data, *Own, Style.Width);
   if (Data.Categories.count("matrix") && Data.Info.peakWavesPerSimd() > 1) {
     OS << '\n';
-    printWrapped(OS, "",
-                 percentage(Data.Simds.Overlapped, memoryInstructions(Data)) +
-                     " of the memory and LDS instructions issued while the "
-                     "matrix pipe worked for another wave.",
-                 Style.Width);
+    printWrapped(
+        OS, "",
+        percentage(Data.Simds.OverlappedAccesses, memoryInstructions(Data)) +
+            " of the memory and LDS instructions issued while the "
+            "matrix pipe worked for another wave.",
+        Style.Width);
   }
 }
 
 static json::Object barrierJson(const DispatchProfile &Data,
                                 const BarrierTally &Tally) {
-  json::Object Own = codeJson(Data, *Tally.Code), Kinds;
-  Own["cycles"] = Tally.Total;
-  Own["exposed"] = Data.at(Tally.Code->Where).Exposed.cycles();
+  json::Object Own = codeJson(Data, *Tally.Inst), Kinds;
+  Own["cycles"] = Tally.TotalCycles;
+  Own["exposed"] = Data.at(Tally.Inst->Where).Exposed.cycles();
   Own["meetings"] = Tally.Meetings;
-  Own["most_waves"] = Tally.MostWaves;
-  Own["wait"] = toJson(Tally.Waits);
-  Own["spread"] = toJson(Tally.Spread);
-  Own["late_wave_not_traced"] = Tally.LateUnseen;
+  Own["most_waves"] = Tally.MaxWaves;
+  Own["wait"] = toJson(Tally.WaitCycles);
+  Own["spread"] = toJson(Tally.ArrivalSpread);
+  Own["late_wave_not_traced"] = Tally.UntracedLateMeetings;
   Own["late_waves"] = jsonArray(Tally.LateWaves, [](const auto &Each) {
     return json::Object{{"simd", Each.first.first},
                         {"wave_on_simd", Each.first.second},
@@ -158,14 +163,14 @@ static json::Object barrierJson(const DispatchProfile &Data,
     if (Cycles)
       Kinds[nameOf(static_cast<InstKind>(Kind))] = Cycles;
   Own["late_wave_cycles"] = std::move(Kinds);
-  Own["late_wave_longest_at"] =
-      jsonArray(ranked(Tally.Longest, std::mem_fn(&LateWork::Cycles)),
-                [&](const LateWork *Each) {
-                  json::Object At = codeJson(Data, *Each->Code);
-                  At["meetings"] = Each->Count;
-                  At["cycles"] = Each->Cycles;
-                  return At;
-                });
+  Own["late_wave_longest_at"] = jsonArray(
+      rankValues(Tally.LateInstructions, std::mem_fn(&LateInstruction::Cycles)),
+      [&](const LateInstruction *Each) {
+        json::Object At = codeJson(Data, *Each->Inst);
+        At["meetings"] = Each->Count;
+        At["cycles"] = Each->Cycles;
+        return At;
+      });
   return Own;
 }
 
@@ -173,7 +178,7 @@ static void addJson(json::Object &To, const DispatchProfile &Data,
                     const ReportStyle &Style) {
   To["sees_part_of_groups"] = seesPartOfGroups(Data);
   To["memory_instructions"] = memoryInstructions(Data);
-  To["under_another_waves_matrix"] = Data.Simds.Overlapped;
+  To["under_another_waves_matrix"] = Data.Simds.OverlappedAccesses;
   To["barriers"] =
       jsonArray(rankedBarriers(Data, Style.Top), [&](const BarrierTally *Own) {
         return barrierJson(Data, *Own);

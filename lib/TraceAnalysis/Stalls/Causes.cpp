@@ -6,42 +6,42 @@ using namespace llvm;
 using namespace sqtt;
 
 std::vector<const WaitSource *> sqtt::mainSources(const WaitTally &Wait) {
-  auto Sources = ranked(Wait.Sources, [](const WaitSource &Own) {
-    return Own.Stall + Own.LikelyStall;
+  auto Sources = rankValues(Wait.Sources, [](const WaitSource &Source) {
+    return Source.Stall + Source.LikelyStall;
   });
   const WaitSource *First = Sources.empty() ? nullptr : Sources.front();
-  erase_if(Sources, [&](const WaitSource *Own) {
-    return !Own->Candidate || (Own != First && Own->Stall < Wait.Total / 10);
+  erase_if(Sources, [&](const WaitSource *Source) {
+    return !Source->TimesCandidate ||
+           (Source != First && Source->Stall < Wait.TotalCycles / 10);
   });
   return Sources;
 }
 
 static StringRef causeOfWait(const WaitTally &Wait) {
   std::map<StringRef, uint64_t> Cycles = {{"other_wait", 0}};
-  for (const WaitSource &Own : make_second_range(Wait.Sources)) {
-    InstKind Kind = Own.Code->Kind;
-    if (Own.LikelyStall)
+  for (const WaitSource &Source : make_second_range(Wait.Sources)) {
+    InstKind Kind = Source.Inst->Kind;
+    if (Source.LikelyStall)
       Cycles[Kind == InstKind::Load || Kind == InstKind::Store ? "memory_wait"
              : Kind == InstKind::Scratch                       ? "scratch"
              : Kind == InstKind::ScalarLoad                    ? "scalar_wait"
              : isMemory(Kind) ? "lds_wait"
-                              : "other_wait"] += Own.LikelyStall;
+                              : "other_wait"] += Source.LikelyStall;
   }
   return max_element(Cycles, less_second())->first;
 }
 
-StringRef sqtt::waitingCause(const DispatchProfile &Data,
+StringRef sqtt::waitingCause(const DispatchProfile &Profile,
                              const InstructionProfile &Row) {
-  if (!Row.Code)
+  if (!Row.Inst)
     return "unknown";
-  if (Row.Code->Class == InstClass::End)
+  if (Row.Inst->Class == InstClass::End)
     return "wave_end";
-  bool Stalls = Row.Spent.Stall > Row.Spent.Idle;
-  switch (Row.Code->Kind) {
+  bool Stalls = Row.WaveCost.Stall > Row.WaveCost.Idle;
+  switch (Row.Inst->Kind) {
   case InstKind::Wait: {
-    auto Found = Data.Waits.find(Row.Code->Where);
-    return Found == Data.Waits.end() ? "other_wait"
-                                     : causeOfWait(Found->second);
+    auto It = Profile.Waits.find(Row.Inst->Where);
+    return It == Profile.Waits.end() ? "other_wait" : causeOfWait(It->second);
   }
   case InstKind::Barrier:
     return "barrier";
@@ -59,7 +59,7 @@ StringRef sqtt::waitingCause(const DispatchProfile &Data,
 }
 
 const std::map<StringRef, StringRef> &sqtt::causeDescriptions() {
-  static const std::map<StringRef, StringRef> All = {
+  static const std::map<StringRef, StringRef> Descriptions = {
       {"matrix", "matrix instructions"},
       {"vector", "vector arithmetic"},
       {"scalar", "scalar arithmetic and branches"},
@@ -89,40 +89,40 @@ const std::map<StringRef, StringRef> &sqtt::causeDescriptions() {
       {"next", "branches not taken"},
       {"ramp", "the start, and the end"},
   };
-  return All;
+  return Descriptions;
 }
 
 StringRef sqtt::describeCause(StringRef Name) {
-  auto Found = causeDescriptions().find(Name);
-  return Found == causeDescriptions().end() ? Name : Found->second;
+  auto It = causeDescriptions().find(Name);
+  return It == causeDescriptions().end() ? Name : It->second;
 }
 
 void CauseTally::add(StringRef Name, uint64_t Cycles,
-                     const StaticInstruction *At) {
+                     const StaticInstruction *Inst) {
   if (!Cycles)
     return;
-  auto &[Own, Most] = ByName[Name.str()];
-  Own.Name = Name;
-  Own.Cycles += Cycles;
-  if (Cycles > Most)
-    std::tie(Own.Most, Most) = std::pair(At, Cycles);
+  auto &[Sum, WorstCycles] = ByName[Name.str()];
+  Sum.Name = Name;
+  Sum.Cycles += Cycles;
+  if (Cycles > WorstCycles)
+    std::tie(Sum.WorstInst, WorstCycles) = std::pair(Inst, Cycles);
 }
 
 std::vector<Cause> CauseTally::causes() const {
-  std::vector<Cause> All;
-  for (const auto *Own :
-       ranked(ByName, [](const auto &Each) { return Each.first.Cycles; }))
-    All.push_back(Own->first);
-  return All;
+  std::vector<Cause> Causes;
+  for (const auto &Entry : make_second_range(ByName))
+    Causes.push_back(Entry.first);
+  rankBy(Causes, &Cause::Cycles);
+  return Causes;
 }
 
-StringRef sqtt::busyCause(const DispatchProfile &Data,
+StringRef sqtt::busyCause(const DispatchProfile &Profile,
                           const InstructionProfile &Row) {
-  switch (Row.work()) {
+  switch (Row.kind()) {
   case InstKind::Matrix:
   case InstKind::Vector:
   case InstKind::Scratch:
-    return nameOf(Row.work());
+    return nameOf(Row.kind());
   case InstKind::Load:
   case InstKind::Store:
   case InstKind::ScalarLoad:
@@ -134,21 +134,22 @@ StringRef sqtt::busyCause(const DispatchProfile &Data,
   case InstKind::Branch:
     return "scalar";
   default:
-    return waitingCause(Data, Row);
+    return waitingCause(Profile, Row);
   }
 }
 
-std::vector<Cause> sqtt::findCauses(const DispatchProfile &Data) {
+std::vector<Cause> sqtt::findCauses(const DispatchProfile &Profile) {
   CauseTally Tally;
-  Tally.add("no_wave", Data.Simds.Empty);
-  if (!Data.hasCode()) {
-    for (const auto &[Name, Own] : Data.Categories)
-      Tally.add(Name, Own.Exposed.cycles());
+  Tally.add("no_wave", Profile.Simds.EmptyCycles);
+  if (!Profile.hasCode()) {
+    for (const auto &[Name, CategoryTotal] : Profile.Categories)
+      Tally.add(Name, CategoryTotal.Exposed.cycles());
     return Tally.causes();
   }
-  for (const InstructionProfile &Row : make_second_range(Data.Instructions)) {
-    Tally.add(busyCause(Data, Row), Row.Exposed.Busy, Row.Code);
-    Tally.add(waitingCause(Data, Row), Row.Exposed.Waiting, Row.Code);
+  for (const InstructionProfile &Row :
+       make_second_range(Profile.Instructions)) {
+    Tally.add(busyCause(Profile, Row), Row.Exposed.Busy, Row.Inst);
+    Tally.add(waitingCause(Profile, Row), Row.Exposed.Waiting, Row.Inst);
   }
   return Tally.causes();
 }

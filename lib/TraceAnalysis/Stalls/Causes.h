@@ -7,28 +7,29 @@
 
 namespace sqtt {
 
-/// Its candidates, the one with most stall first. Those with less than a tenth
-/// of the wait's cycles are left out.
+/// Returns the accesses that \p Wait may have waited for, the one with most
+/// stall first. The others are left out if they have less than a tenth of the
+/// wait's cycles.
 std::vector<const WaitSource *> mainSources(const WaitTally &Wait);
 
-/// What the cycles that \p Row waited are put down to, such as "lds_wait". The
-/// profile needs its waits.
-llvm::StringRef waitingCause(const DispatchProfile &Data,
+/// Returns the cause of the cycles that \p Row waited, such as "lds_wait". \p
+/// Profile must track waits.
+llvm::StringRef waitingCause(const DispatchProfile &Profile,
                              const InstructionProfile &Row);
 
-/// The same for the cycles that it ran.
-llvm::StringRef busyCause(const DispatchProfile &Data,
+/// Returns the cause of the cycles in which \p Row ran.
+llvm::StringRef busyCause(const DispatchProfile &Profile,
                           const InstructionProfile &Row);
 
 struct Cause {
-  /// A fixed name.
+  /// A name such as "lds_wait", which scripts may rely on.
   std::string Name;
   uint64_t Cycles = 0;
-  /// The instruction with most of them; may be null.
-  const StaticInstruction *Most = nullptr;
+  /// The instruction that has most of these cycles. It may be null.
+  const StaticInstruction *WorstInst = nullptr;
 };
 
-/// For people.
+/// Returns a few words that describe a cause to the user.
 llvm::StringRef describeCause(llvm::StringRef Name);
 const std::map<llvm::StringRef, llvm::StringRef> &causeDescriptions();
 
@@ -36,17 +37,17 @@ const std::map<llvm::StringRef, llvm::StringRef> &causeDescriptions();
 class CauseTally {
 public:
   void add(llvm::StringRef Name, uint64_t Cycles,
-           const StaticInstruction *At = nullptr);
-  /// The largest first.
+           const StaticInstruction *Inst = nullptr);
+  /// Returns the causes with the most cycles first.
   std::vector<Cause> causes() const;
 
 private:
-  /// With the cycles of `Most`.
+  /// Each cause is paired with the cycles of its worst instruction.
   std::map<std::string, std::pair<Cause, uint64_t>> ByName;
 };
 
-/// They add up to Profile::simdCycles().
-std::vector<Cause> findCauses(const DispatchProfile &Data);
+/// Divides DispatchProfile::simdCycles() among causes, the largest first.
+std::vector<Cause> findCauses(const DispatchProfile &Profile);
 
 } // namespace sqtt
 

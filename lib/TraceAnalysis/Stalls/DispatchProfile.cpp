@@ -1,4 +1,4 @@
-//===- DispatchProfile.cpp - All that one pass learns of a dispatch -------===//
+//===- DispatchProfile.cpp - The stall profile of a dispatch --------------===//
 
 #include "TraceAnalysis/Stalls/DispatchProfile.h"
 #include "TraceAnalysis/Core/CaptureHealth.h"
@@ -8,10 +8,10 @@
 using namespace llvm;
 using namespace sqtt;
 
-const InstructionProfile &DispatchProfile::at(Pc Where) const {
-  static const InstructionProfile None;
-  auto Found = Instructions.find(Where);
-  return Found == Instructions.end() ? None : Found->second;
+const InstructionProfile &DispatchProfile::at(Pc PC) const {
+  static const InstructionProfile NeverRan;
+  auto It = Instructions.find(PC);
+  return It == Instructions.end() ? NeverRan : It->second;
 }
 
 DispatchProfile sqtt::profileDispatch(Capture &TheCapture,
@@ -22,29 +22,28 @@ DispatchProfile sqtt::profileDispatch(Capture &TheCapture,
   size_t Engines = TheCapture.files().Engines.size();
   std::vector<Diagnostic> Diagnostics;
   std::vector<ScopeRanges> Scopes(Engines);
-  if (!Options.Part.Scope.empty())
-    Scopes = findScopeRanges(TheCapture, Options.Waves, Options.Part.Scope,
+  if (!Options.TheSlice.Scope.empty())
+    Scopes = findScopeRanges(TheCapture, Options.Decode, Options.TheSlice.Scope,
                              Diagnostics);
 
   std::mutex Lock;
   std::deque<EngineProfiler> Profilers;
-  for (ScopeRanges &Own : Scopes)
-    Profilers.emplace_back(Result, Lock, std::move(Own));
+  for (ScopeRanges &Ranges : Scopes)
+    Profilers.emplace_back(Result, Lock, std::move(Ranges));
   Result.Info = decodeDispatch(
-      TheCapture, Options.Waves,
+      TheCapture, Options.Decode,
       [&](size_t Engine) -> EngineConsumer & { return Profilers[Engine]; });
 
   std::vector<const OccupancyCounter *> Counters;
   double Cycles = 0, Seconds = 0;
-  for (auto [Own, Engine] : zip(Profilers, Result.Info.Engines)) {
-    if (!Own.FirstWaves.empty())
-      sort(Result.FirstWaves[Engine.Number] = std::move(Own.FirstWaves));
-    if (Own.Occupancy)
-
-      Counters.push_back(&*Own.Occupancy);
-    if (Own.Clock.isKnown() && Engine.Trace.ReferenceHz) {
-      ClockPair First = Own.Clock.readings().front(),
-                Last = Own.Clock.readings().back();
+  for (auto [Profiler, Engine] : zip(Profilers, Result.Info.Engines)) {
+    if (!Profiler.FirstWaves.empty())
+      sort(Result.FirstWaves[Engine.Number] = std::move(Profiler.FirstWaves));
+    if (Profiler.Occupancy)
+      Counters.push_back(&*Profiler.Occupancy);
+    if (Profiler.Clock.isKnown() && Engine.Trace.ReferenceHz) {
+      ClockPair First = Profiler.Clock.readings().front(),
+                Last = Profiler.Clock.readings().back();
       Cycles += double(Last.Time - First.Time);
       Seconds += double(Last.Reference - First.Reference) /
                  double(Engine.Trace.ReferenceHz);
@@ -53,18 +52,19 @@ DispatchProfile sqtt::profileDispatch(Capture &TheCapture,
   if (Cycles > 0 && Seconds > 0)
     Result.ClockHz = Cycles / Seconds;
   if (TraceFormat Format = TheCapture.format().value_or(TraceFormat::Gfx9);
-      Format != TraceFormat::Gfx9 && Options.Loops) {
+      Format != TraceFormat::Gfx9 && Options.TrackLoops) {
     std::vector<Diagnostic> Unused;
     std::optional<KernelNeeds> Needs =
         Result.Info.Kernels.empty()
             ? std::nullopt
-            : needsOf(TheCapture, Format, Result.Info.Kernels.front(), Unused);
-    Result.Lanes = Needs ? Needs->Demand.WaveSize : 32;
+            : findKernelNeeds(TheCapture, Format, Result.Info.Kernels.front(),
+                              Unused);
+    Result.WaveSize = Needs ? Needs->Demand.WaveSize : 32;
   }
-  if (Options.Occupancy)
+  if (Options.TrackOccupancy)
     Result.Occupancy = summarizeOccupancy(TheCapture, Result.Info, Counters);
 
-  if (Diagnostics.empty() && !Result.Total.Spent.Hits &&
+  if (Diagnostics.empty() && !Result.Total.WaveCost.Hits &&
       Result.Info.Waves.Traced)
     Diagnostics.push_back(
         {Diagnostic::Warning, "empty_slice",
@@ -72,6 +72,6 @@ DispatchProfile sqtt::profileDispatch(Capture &TheCapture,
          "sqtt dump --waves lists the traced waves, with their SIMDs and "
          "times."});
   append_range(Result.Info.Diagnostics, Diagnostics);
-  noteDamagedLines(TheCapture, Result.Info);
+  diagnoseDamagedDebugInfo(TheCapture, Result.Info);
   return Result;
 }

@@ -1,11 +1,11 @@
-//===- DispatchProfile.h - All that one pass learns of a dispatch -*- C++
-//-*-===//
+//===- DispatchProfile.h - The stall profile of a dispatch ------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_STALLS_DISPATCHPROFILE_H
 #define SQTT_LIB_TRACEANALYSIS_STALLS_DISPATCHPROFILE_H
 
 #include "TraceAnalysis/Core/Cost.h"
 #include "TraceAnalysis/Core/DispatchInfo.h"
+#include "TraceAnalysis/Core/Ranking.h"
 #include "TraceAnalysis/Occupancy/OccupancyProfile.h"
 #include "TraceAnalysis/Stalls/BarrierTracker.h"
 #include "TraceAnalysis/Stalls/LoopTracker.h"
@@ -15,46 +15,46 @@
 namespace sqtt {
 
 struct ProfileOptions {
-  DecodeOptions Waves;
-  Slice Part;
-  /// What to find besides the costs.
-  bool Exposed = true, Loops = false, Waits = false, Barriers = false,
-       Occupancy = false;
-  /// Each instruction's spread from wave to wave.
-  bool Spreads = false;
-  /// Whether exposed cycles are those that AMD's viewer does not call hidden.
-  /// The hidden ones then stand where those without a wave would.
-  bool ExposedAsAmd = false;
+  DecodeOptions Decode;
+  Slice TheSlice;
+  /// These choose what to measure besides the cost of each instruction.
+  bool TrackExposure = true, TrackLoops = false, TrackWaits = false,
+       TrackBarriers = false, TrackOccupancy = false;
+  /// Whether to measure how each instruction's cycles vary from wave to wave.
+  bool TrackVariance = false;
 
-  bool needsSteps() const {
-    return Exposed || Loops || Waits || Barriers || Spreads || !Part.isWhole();
+  bool needsEvents() const {
+    return TrackExposure || TrackLoops || TrackWaits || TrackBarriers ||
+           TrackVariance || !TheSlice.isWhole();
   }
 };
 
+/// Time counted in two ways: in cycles of waves, and in cycles of SIMDs.
 struct CostAndExposure {
-  Cost Spent;
+  Cost WaveCost;
   Exposure Exposed;
 
-  CostAndExposure &operator+=(const CostAndExposure &More) {
-    Spent += More.Spent;
-    Exposed += More.Exposed;
+  CostAndExposure &operator+=(const CostAndExposure &Other) {
+    WaveCost += Other.WaveCost;
+    Exposed += Other.Exposed;
     return *this;
   }
 };
 
 struct InstructionProfile : CostAndExposure {
-  /// Null for the one row that holds all records without a pc.
-  const StaticInstruction *Code = nullptr;
-  /// Executions, which for a barrier on gfx9 are fewer than the hits; and for a
-  /// branch, those that jumped.
-  uint64_t Runs = 0, Taken = 0;
-  /// The squares of each wave's cycles, added up.
-  __uint128_t Squares = 0;
+  /// This is null in the one row that holds all records without a pc.
+  const StaticInstruction *Inst = nullptr;
+  /// How often it was executed, and how often a branch was taken. A barrier on
+  /// gfx9 leaves two records, so it has fewer executions than hits.
+  uint64_t Executions = 0, Taken = 0;
+  /// The sum over the waves of the square of each wave's cycles here.
+  __uint128_t SumOfSquares = 0;
 
-  InstKind work() const { return Code ? Code->Kind : InstKind::Other; }
+  InstKind kind() const { return Inst ? Inst->Kind : InstKind::Other; }
 };
 
-/// It points into the capture, and must not outlive it.
+/// Where the cycles of a dispatch went. It points into the capture, and must
+/// not outlive it.
 struct DispatchProfile {
   DispatchInfo Info;
   ProfileOptions Options;
@@ -64,52 +64,39 @@ struct DispatchProfile {
   SimdTotals Simds;
   /// The cycles of each traced wave within the slice.
   Moments WaveCycles;
-  /// The shader clock, if the trace has readings of the reference clock.
+  /// The shader clock's frequency, if the trace has readings of the reference
+  /// clock.
   std::optional<double> ClockHz;
-  /// In a wave; where no descriptor or dispatch says, the target's usual
-  /// number.
-  unsigned Lanes = 64;
-  /// With `Spreads`: by engine, the start and the cycles of its first waves.
+  /// The lanes in a wave. If neither a kernel descriptor nor a dispatch record
+  /// gives it, this is the target's usual number.
+  unsigned WaveSize = 64;
+  /// For each engine, the start and the cycles of its first waves. It is filled
+  /// only with TrackVariance.
   std::map<unsigned, std::vector<std::pair<int64_t, uint64_t>>> FirstWaves;
   std::map<Pc, InstructionProfile> Instructions;
   std::map<std::string_view, CostAndExposure> Categories;
-  /// By the header's pc.
+  /// The key is the pc of the loop's header.
   std::map<Pc, std::pair<const Loop *, LoopTally>> Loops;
   std::map<Pc, WaitTally> Waits;
-  /// By the consumer's pc.
+  /// The key is the pc of the instruction that waited.
   std::map<Pc, RegisterStall> RegisterStalls;
   std::map<Pc, BarrierTally> Barriers;
   std::optional<OccupancyProfile> Occupancy;
 
-  /// The cycles of the traced SIMDs. Each is exposed at one instruction, or had
-  /// no wave.
-  uint64_t simdCycles() const { return Total.Exposed.cycles() + Simds.Empty; }
-  bool hasCode() const {
-    return !Instructions.empty() && Instructions.rbegin()->second.Code;
+  /// Returns the cycles of the traced SIMDs. Each of them is either exposed at
+  /// one instruction, or had no wave.
+  uint64_t simdCycles() const {
+    return Total.Exposed.cycles() + Simds.EmptyCycles;
   }
-  /// An empty row if it never ran.
-  const InstructionProfile &at(Pc Where) const;
+  bool hasCode() const {
+    return !Instructions.empty() && Instructions.rbegin()->second.Inst;
+  }
+  /// Returns an empty row if the instruction never ran.
+  const InstructionProfile &at(Pc PC) const;
 };
 
 DispatchProfile profileDispatch(Capture &TheCapture,
                                 const ProfileOptions &Options);
-
-/// Pointers to the values of \p Rows, the greatest \p Key first. Ties keep
-/// their order.
-template <typename Map, typename Measure>
-auto ranked(const Map &Rows, Measure Key) {
-  std::vector<const typename Map::mapped_type *> Values;
-  std::vector<std::pair<int64_t, size_t>> Order;
-  for (const auto &Each : Rows) {
-    Order.emplace_back(-static_cast<int64_t>(Key(Each.second)), Values.size());
-    Values.push_back(&Each.second);
-  }
-  llvm::sort(Order);
-  auto Result = Values;
-  for (auto [To, From] : llvm::zip(Result, Order))
-    To = Values[From.second];
-  return Result;
-}
 
 } // namespace sqtt
 

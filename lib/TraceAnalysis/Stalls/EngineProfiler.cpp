@@ -1,10 +1,11 @@
-//===- EngineProfiler.cpp - One engine's share of a profile ---------------===//
+//===- EngineProfiler.cpp - Profiles the waves of one engine --------------===//
 
 #include "TraceAnalysis/Stalls/EngineProfiler.h"
 
 using namespace llvm;
 using namespace sqtt;
 
+/// Returns the record's index in the table of InstInfo.
 static uint32_t rowOf(Instruction Record) {
   auto Kind = static_cast<uint32_t>(Record.category());
   static_assert(int(Category::Next) == 8 && int(Category::Immed) == 9);
@@ -16,18 +17,20 @@ EngineProfiler::EngineProfiler(DispatchProfile &Result, std::mutex &Lock,
                                ScopeRanges Scopes)
     : Result(Result), Options(Result.Options), Lock(Lock),
       Scopes(std::move(Scopes)) {
-  if (Options.Occupancy)
-    Occupancy.emplace(Result.Model->capture(), Options.Waves, Options.Part);
+  if (Options.TrackOccupancy)
+    Occupancy.emplace(Result.Model->capture(), Options.Decode,
+                      Options.TheSlice);
 }
 
-void EngineProfiler::onHeader(const TraceHeader &Own) {
-  Header = Own;
-  while (Timelines.size() < Running.size())
-    Timelines.emplace_back(Options.Part, Own.Format != TraceFormat::Gfx9);
-  if (Options.Waits)
-    Waits = std::make_unique<WaitTracker>(*Result.Model, Own.Format);
+void EngineProfiler::onHeader(const TraceHeader &NewHeader) {
+  Header = NewHeader;
+  while (Timelines.size() < RunningSince.size())
+    Timelines.emplace_back(Options.TheSlice,
+                           NewHeader.Format != TraceFormat::Gfx9);
+  if (Options.TrackWaits)
+    Waits = std::make_unique<WaitTracker>(*Result.Model, NewHeader.Format);
   if (Occupancy)
-    Occupancy->onHeader(Own);
+    Occupancy->onHeader(NewHeader);
 }
 
 void EngineProfiler::onOccupancy(Batch<sqtt::Occupancy> Records) {
@@ -41,158 +44,156 @@ void EngineProfiler::onDispatch(const Dispatch &Record) {
 }
 
 void EngineProfiler::onClockPairs(Batch<ClockPair> Records) {
-  for (const ClockPair &Own : Records)
-    Clock.add(Own);
-}
-
-void EngineProfiler::onOtherSimd(Batch<OtherSimdInstruction> Records) {
-  if (Options.ExposedAsAmd)
-    for (const OtherSimdInstruction &Own : Records)
-      Hidden.add(Own);
+  for (const ClockPair &Reading : Records)
+    Clock.add(Reading);
 }
 
 void EngineProfiler::onChange(const WaveChange &Change) {
-  const Place &At = Change.Where;
-  if (Change.What != WaveChange::Start || Header.TracedCu != At.Cu ||
-      !(Header.TracedSimds >> At.Simd & 1))
+  const Place &Placement = Change.Where;
+  if (Change.What != WaveChange::Start || !isTraced(Header, Placement))
     return;
-  std::map<uint8_t, int64_t> &Slots = Running[At.Simd % Running.size()];
-  if (Options.Waves.includes(Result.Model->capture(), Change.Entry))
-    Slots[At.Slot] = Change.Time;
+  std::map<uint8_t, int64_t> &Slots =
+      RunningSince[Placement.Simd % RunningSince.size()];
+  if (Options.Decode.includesKernel(Result.Model->capture(), Change.Entry))
+    Slots[Placement.Slot] = Change.Time;
   else
-    Slots.erase(At.Slot);
+    Slots.erase(Placement.Slot);
 }
 
 int64_t EngineProfiler::horizon(unsigned Simd) const {
   int64_t Earliest = INT64_MAX;
-  for (const auto &Each : Running[Simd])
-    Earliest = std::min(Earliest, Each.second);
+  for (const auto &SlotAndStart : RunningSince[Simd])
+    Earliest = std::min(Earliest, SlotAndStart.second);
   return Earliest;
 }
 
 void EngineProfiler::describeRow(uint32_t Row, const Wave &W,
                                  Instruction Record) {
   IsDescribed[Row] = true;
-  InstInfo &Own = Rows[Row];
-  Own.TokenCategory = Record.category();
-  Own.Code = Record.code() ? Result.Model->at(W.pcOf(Record)) : nullptr;
-  if (!Own.Code) {
-    Own.ChangesLoops = true;
-    Own.UsesCounters = Own.TokenCategory != Category::Context;
+  InstInfo &Info = Rows[Row];
+  Info.TokenCategory = Record.category();
+  Info.Inst = Record.code() ? Result.Model->at(W.pcOf(Record)) : nullptr;
+  if (!Info.Inst) {
+    Info.ChangesLoops = true;
+    Info.UsesCounters = Info.TokenCategory != Category::Context;
     return;
   }
-  const StaticInstruction &Code = *Own.Code;
-  Own.Kind = Code.Kind;
-  Own.In = Code.loop();
-  Own.ChangesLoops =
-      (Own.In && Own.In->Header == Code.Index) ||
+  const StaticInstruction &Inst = *Info.Inst;
+  Info.Kind = Inst.Kind;
+  Info.InnermostLoop = Inst.loop();
+  Info.ChangesLoops =
+      (Info.InnermostLoop && Info.InnermostLoop->Header == Inst.Index) ||
       is_contained({InstClass::DirectCall, InstClass::IndirectCall,
                     InstClass::IndirectJump},
-                   Code.Class);
-  Own.UsesCounters =
-      !Code.Counters.Raises.empty() || !Code.Counters.Waits.empty();
-  if (Code.Matrix && Own.TokenCategory == Category::Valu)
-    Own.MatrixCycles = Code.Matrix->Cycles;
+                   Inst.Class);
+  Info.UsesCounters =
+      !Inst.Counters.Raises.empty() || !Inst.Counters.Waits.empty();
+  if (Inst.Matrix && Info.TokenCategory == Category::Valu)
+    Info.MatrixCycles = Inst.Matrix->Cycles;
   // A memory instruction also stalls on its queue, which is reported apart.
-  if (Options.Waits && Code.Kind <= InstKind::Scalar)
-    Own.Producer = Result.Model->producerOf(Code);
+  if (Options.TrackWaits && Inst.Kind <= InstKind::Scalar)
+    Info.Producer = Result.Model->producerOf(Inst);
 }
 
-/// A wave's n-th `s_ttracedata` sent its n-th word.
-void EngineProfiler::select(const Wave &W, uint64_t Number) {
-  const Slice &Part = Options.Part;
-  bool IsChosen = Part.Simd.value_or(W.Where.Simd) == W.Where.Simd &&
-                  Part.Wave.value_or(Number) == Number;
-  auto Found = Scopes.find(W.Offset);
+/// Notes which records of \p W lie in the slice. A scope's bounds are found by
+/// counting, since a wave's n-th `s_ttracedata` sent its n-th word.
+void EngineProfiler::markSlice(const Wave &W, uint64_t Number) {
+  const Slice &TheSlice = Options.TheSlice;
+  bool IsWaveSelected = TheSlice.Simd.value_or(W.Where.Simd) == W.Where.Simd &&
+                        TheSlice.Wave.value_or(Number) == Number;
+  auto It = Scopes.find(W.Offset);
   ArrayRef<uint64_t> Changes =
-      Found == Scopes.end() ? ArrayRef<uint64_t>() : ArrayRef(Found->second);
-  bool IsInside = Part.Scope.empty();
-  uint64_t Sent = 0;
-  Counts.clear();
+      It == Scopes.end() ? ArrayRef<uint64_t>() : ArrayRef(It->second);
+  bool IsInScope = TheSlice.Scope.empty();
+  uint64_t WordsSent = 0;
+  InSlice.clear();
   for (Instruction Record : W.Instructions) {
     int64_t Time = W.timeOf(Record);
-    Counts.push_back(IsChosen && IsInside && Time >= Part.From &&
-                     Time < Part.To);
+    InSlice.push_back(IsWaveSelected && IsInScope && Time >= TheSlice.From &&
+                      Time < TheSlice.To);
     if (Changes.empty())
       continue;
     uint32_t Row = rowOf(Record);
     if (!IsDescribed[Row])
       describeRow(Row, W, Record);
-    if (!Rows[Row].Code ||
-        !StringRef(Rows[Row].Code->Text).starts_with("s_ttracedata"))
+    if (!Rows[Row].Inst ||
+        !StringRef(Rows[Row].Inst->Text).starts_with("s_ttracedata"))
       continue;
-    for (; !Changes.empty() && Changes.front() == Sent;
+    for (; !Changes.empty() && Changes.front() == WordsSent;
          Changes = Changes.drop_front())
-      IsInside = !IsInside;
-    ++Sent;
+      IsInScope = !IsInScope;
+    ++WordsSent;
   }
 }
 
 template <bool IsSliced>
-void EngineProfiler::makeSteps(const Wave &W, std::vector<IssueEvent> &Steps) {
-  constexpr unsigned Passive = 1U << unsigned(Category::Immed) |
-                               1U << unsigned(Category::Message) |
-                               1U << unsigned(Category::Context);
-  Steps.resize(W.Instructions.size());
-  IssueEvent *Next = Steps.data();
-  const uint8_t *Counted = Counts.data();
+void EngineProfiler::makeEvents(const Wave &W,
+                                std::vector<IssueEvent> &Events) {
+  constexpr unsigned PassiveCategories = 1U << unsigned(Category::Immed) |
+                                         1U << unsigned(Category::Message) |
+                                         1U << unsigned(Category::Context);
+  Events.resize(W.Instructions.size());
+  IssueEvent *Next = Events.data();
+  const uint8_t *NextInSlice = InSlice.data();
   uint64_t Cycles = 0;
-  forEachSpan(W, [&](Instruction Record, int64_t Before, int64_t Start,
+  forEachSpan(W, [&](Instruction Record, int64_t IdleStart, int64_t Start,
                      int64_t Issued, int64_t End) {
     uint32_t Row = rowOf(Record);
     if (__builtin_expect(!IsDescribed[Row], 0))
       describeRow(Row, W, Record);
-    bool IsCounted = !IsSliced || *Counted++;
-    if (IsCounted) {
+    bool IsInSlice = !IsSliced || *NextInSlice++;
+    if (IsInSlice) {
       Costs[Row] += {1, uint64_t(End - Issued), uint64_t(Issued - Start),
-                     uint64_t(Start - Before)};
-      Cycles += End - Before;
+                     uint64_t(Start - IdleStart)};
+      Cycles += End - IdleStart;
     }
-    Issued = Passive >> unsigned(Record.category()) & 1 ? End : Issued;
-    *Next++ = {W.Begin + Issued, uint32_t(End - Issued), Row, IsCounted};
+    Issued =
+        PassiveCategories >> unsigned(Record.category()) & 1 ? End : Issued;
+    *Next++ = {W.Begin + Issued, uint32_t(End - Issued), Row, IsInSlice};
   });
-  constexpr size_t MostFirstWaves = 1024;
+  constexpr size_t MaxFirstWaves = 1024;
   if (Cycles)
     WaveCycles.add(Cycles);
-  if (Cycles && Options.Spreads && FirstWaves.size() < MostFirstWaves)
+  if (Cycles && Options.TrackVariance && FirstWaves.size() < MaxFirstWaves)
     FirstWaves.emplace_back(W.Begin, Cycles);
   // The last instruction lasts to the wave's end, and keeps nothing busy
   // meanwhile.
   if (int64_t Waited =
-          int64_t(Steps.back().Busy) - W.Instructions.back().duration();
+          int64_t(Events.back().Busy) - W.Instructions.back().duration();
       Waited > 0) {
-    Steps.back().Issue += Waited;
-    Steps.back().Busy -= Waited;
+    Events.back().Issue += Waited;
+    Events.back().Busy -= Waited;
   }
-  // gfx10's token marks the start of a wait, and the next instruction idles.
+  // On gfx10 the token marks the start of a wait, so the waiting shows as idle
+  // time of the next instruction. Move it back to the wait.
   for (size_t Index = 1;
-       Header.Format == TraceFormat::Gfx10 && Index < Steps.size(); ++Index)
-    if (IssueEvent &Before = Steps[Index - 1];
-        Rows[Before.Row].Kind == InstKind::Wait)
-      Before.Issue = std::clamp(W.timeOf(W.Instructions[Index]), Before.Issue,
-                                Steps[Index].Issue);
+       Header.Format == TraceFormat::Gfx10 && Index < Events.size(); ++Index)
+    if (IssueEvent &Previous = Events[Index - 1];
+        Rows[Previous.Row].Kind == InstKind::Wait)
+      Previous.Issue = std::clamp(W.timeOf(W.Instructions[Index]),
+                                  Previous.Issue, Events[Index].Issue);
 }
 
-/// An instruction's two rows count as one here.
+/// Maps both rows of an instruction to the first.
 static uint32_t firstRowOf(uint32_t Row) {
   return Row < CategoryCount ? 0 : Row - (Row - CategoryCount) % 2;
 }
 
-void EngineProfiler::addSpreads(const WaveEvents &Wave) {
-  InWave.resize(Rows.size());
-  Squares.resize(Rows.size());
-  for (auto [Index, Own] : enumerate(Wave.Steps))
-    InWave[firstRowOf(Own.Row)] +=
-        Own.Counts ? Own.end() - Wave.startOf(Index) : 0;
-  for (const IssueEvent &Own : Wave.Steps) {
-    __uint128_t Cycles = std::exchange(InWave[firstRowOf(Own.Row)], 0);
-    Squares[firstRowOf(Own.Row)] += Cycles * Cycles;
+void EngineProfiler::addSquares(const WaveEvents &Wave) {
+  CyclesInWave.resize(Rows.size());
+  SumsOfSquares.resize(Rows.size());
+  for (auto [Index, Event] : enumerate(Wave.Events))
+    CyclesInWave[firstRowOf(Event.Row)] +=
+        Event.InSlice ? Event.end() - Wave.startOf(Index) : 0;
+  for (const IssueEvent &Event : Wave.Events) {
+    __uint128_t Cycles = std::exchange(CyclesInWave[firstRowOf(Event.Row)], 0);
+    SumsOfSquares[firstRowOf(Event.Row)] += Cycles * Cycles;
   }
 }
 
 void EngineProfiler::onNumberedWave(Wave &W, uint64_t Number) {
-  unsigned Simd = W.Where.Simd % Running.size();
-  Running[Simd].erase(W.Where.Slot);
+  unsigned Simd = W.Where.Simd % RunningSince.size();
+  RunningSince[Simd].erase(W.Where.Slot);
   if (W.Instructions.empty() || !W.Code)
     return;
   size_t Size = CategoryCount + 2 * W.Code->size();
@@ -201,35 +202,33 @@ void EngineProfiler::onNumberedWave(Wave &W, uint64_t Number) {
   Costs.resize(Size);
   Exposures.resize(Size);
 
-  if (!Options.needsSteps())
+  if (!Options.needsEvents())
     return chargeRecords(W, [&](Instruction Record) -> Cost & {
       uint32_t Row = rowOf(Record);
       if (__builtin_expect(!IsDescribed[Row], 0))
         describeRow(Row, W, Record);
       return Costs[Row];
     });
-  WaveEvents Own{W.Where, W.By, W.Begin, W.HasEnd, {}, W.Gaps};
-  if (Options.Part.isWhole()) {
-    makeSteps<false>(W, Own.Steps);
+  WaveEvents Events{W.Where, W.By, W.Begin, W.HasEnd, {}, W.Gaps};
+  if (Options.TheSlice.isWhole()) {
+    makeEvents<false>(W, Events.Events);
   } else {
-    select(W, Number);
-    makeSteps<true>(W, Own.Steps);
+    markSlice(W, Number);
+    makeEvents<true>(W, Events.Events);
   }
-  if (Options.Spreads)
-    addSpreads(Own);
-  if (Options.Loops)
-    Loops.add(Own, Rows.data());
+  if (Options.TrackVariance)
+    addSquares(Events);
+  if (Options.TrackLoops)
+    Loops.add(Events, Rows.data());
   if (Waits)
-    Waits->add(Own, Rows);
-  if (Options.Barriers) {
-    Barriers.add(Own, Rows.data());
+    Waits->add(Events, Rows);
+  if (Options.TrackBarriers) {
+    Barriers.add(Events, Rows.data());
     Barriers.advance(
         std::min({horizon(0), horizon(1), horizon(2), horizon(3)}));
   }
-  if (Options.ExposedAsAmd) {
-    Hidden.add(W, Own);
-  } else if (Options.Exposed && Options.Part.Simd.value_or(Simd) == Simd) {
-    Timelines[Simd].add(std::move(Own));
+  if (Options.TrackExposure && Options.TheSlice.Simd.value_or(Simd) == Simd) {
+    Timelines[Simd].add(std::move(Events));
     Timelines[Simd].advance(horizon(Simd), Rows.data(), Exposures.data());
   }
 }
@@ -238,60 +237,59 @@ void EngineProfiler::mergeRows() {
   for (auto [Row, Info] : enumerate(Rows)) {
     if (!Costs[Row].Hits)
       continue;
-    InstructionProfile *Own =
-        &Result.Instructions[Info.Code ? Info.Code->Where : Pc()];
-    Own->Code = Info.Code;
-    if (Options.Spreads)
-      Own->Squares += std::exchange(Squares[firstRowOf(Row)], 0);
+    InstructionProfile *Profile =
+        &Result.Instructions[Info.Inst ? Info.Inst->Where : Pc()];
+    Profile->Inst = Info.Inst;
+    if (Options.TrackVariance)
+      Profile->SumOfSquares += std::exchange(SumsOfSquares[firstRowOf(Row)], 0);
     CostAndExposure Sum{Costs[Row], Exposures[Row]};
-    *Own += Sum;
+    *Profile += Sum;
     Result.Total += Sum;
     Result.Categories[categoryName(Info.TokenCategory,
-                                   Info.Code ? Info.Code->Class
+                                   Info.Inst ? Info.Inst->Class
                                              : InstClass::Unknown)] += Sum;
     bool IsArrival = Header.Format == TraceFormat::Gfx9 &&
                      Info.Kind == InstKind::Barrier &&
                      Info.TokenCategory == Category::Message;
-    Own->Runs += IsArrival ? 0 : Sum.Spent.Hits;
-    Own->Taken +=
-        Info.Code && Info.TokenCategory == Category::Jump ? Sum.Spent.Hits : 0;
+    Profile->Executions += IsArrival ? 0 : Sum.WaveCost.Hits;
+    Profile->Taken += Info.Inst && Info.TokenCategory == Category::Jump
+                          ? Sum.WaveCost.Hits
+                          : 0;
   }
 }
 
 void EngineProfiler::mergeTrackers() {
-  for (const SimdTimeline &Own : Timelines) {
-    Result.Simds.Simds += Own.Totals.Simds;
-    Result.Simds.Empty += Own.Totals.Empty;
-    Result.Simds.Overlapped += Own.Totals.Overlapped;
+  for (const SimdTimeline &Timeline : Timelines) {
+    Result.Simds.Count += Timeline.Totals.Count;
+    Result.Simds.EmptyCycles += Timeline.Totals.EmptyCycles;
+    Result.Simds.OverlappedAccesses += Timeline.Totals.OverlappedAccesses;
   }
-  for (const auto &[Of, Tally] : Loops.Tallies)
+  for (const auto &[TheLoop, Tally] : Loops.Tallies)
     if (Tally.Waves)
-      Result.Loops.try_emplace(Of->Where, Of, LoopTally())
+      Result.Loops.try_emplace(TheLoop->Where, TheLoop, LoopTally())
           .first->second.second.merge(Tally);
-  for (const auto &[Where, Tally] : Barriers.Tallies)
-    Result.Barriers[Where].merge(Tally);
+  for (const auto &[PC, Tally] : Barriers.Tallies)
+    Result.Barriers[PC].merge(Tally);
   if (!Waits)
     return;
-  for (const auto &[Where, Tally] : Waits->Tallies)
-    Result.Waits[Where].merge(Tally);
-  for (const RegisterStall &Own : Waits->Registers)
-    if (Own.Hits) {
-      RegisterStall &Sum = Result.RegisterStalls[Own.Consumer->Where];
-      Sum = {Own.Producer, Own.Consumer, Sum.Hits + Own.Hits,
-             Sum.Cycles + Own.Cycles};
+  for (const auto &[PC, Tally] : Waits->Tallies)
+    Result.Waits[PC].merge(Tally);
+  for (const RegisterStall &Stall : Waits->RegisterStalls)
+    if (Stall.Hits) {
+      RegisterStall &Sum = Result.RegisterStalls[Stall.Consumer->Where];
+      Sum = {Stall.Producer, Stall.Consumer, Sum.Hits + Stall.Hits,
+             Sum.Cycles + Stall.Cycles};
     }
 }
 
 void EngineProfiler::finish(const EngineInfo &Engine, const CodeTable *Code) {
   if (Occupancy)
     Occupancy->finish(Engine, Code);
-  for (SimdTimeline &Own : Timelines)
-    Own.advance(INT64_MAX, Rows.data(), Exposures.data());
+  for (SimdTimeline &Timeline : Timelines)
+    Timeline.advance(INT64_MAX, Rows.data(), Exposures.data());
   Barriers.advance(INT64_MAX);
-  uint64_t HiddenCycles = Hidden.charge(Rows.data(), Exposures.data());
   {
     std::scoped_lock Guard(Lock);
-    Result.Simds.Empty += HiddenCycles;
     Result.WaveCycles += WaveCycles;
     mergeRows();
     mergeTrackers();

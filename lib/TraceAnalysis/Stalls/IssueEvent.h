@@ -7,56 +7,60 @@
 
 namespace sqtt {
 
-/// One record. From the end of the step before until `Issue`, the wave waited
-/// for it. A wait or a barrier is all waiting.
+/// The issue of one instruction. The wave waited for it from the end of the
+/// previous event until `Issue`. A wait or a barrier has no busy cycles, so all
+/// its time is waiting.
 struct IssueEvent {
   int64_t Issue = 0;
   uint32_t Busy = 0;
-  /// In the engine's table of RowInfo.
+  /// The index in the engine's table of InstInfo.
   uint32_t Row : 31;
   /// Whether it lies in the slice that was asked for.
-  uint32_t Counts : 1;
+  uint32_t InSlice : 1;
 
   int64_t end() const { return Issue + Busy; }
 };
 
-/// An instruction has two rows, which tell a branch that was taken from one
-/// that was not, and an instruction that ran from one that was skipped. Records
-/// without a pc have a row for each category.
+/// A row of an engine's table of instructions. An instruction has two rows,
+/// which tell a taken branch from one that was not taken, and an instruction
+/// that ran from one that was skipped. Records without a pc share one row for
+/// each category.
 struct InstInfo {
-  /// Null for those.
-  const StaticInstruction *Code = nullptr;
+  /// This is null for records without a pc.
+  const StaticInstruction *Inst = nullptr;
+  /// The instruction whose result this one may wait for, or null.
   const StaticInstruction *Producer = nullptr;
-  const Loop *In = nullptr;
+  const Loop *InnermostLoop = nullptr;
   uint16_t MatrixCycles = 0;
   InstKind Kind = InstKind::Other;
   Category TokenCategory = Category::None;
-  /// Whether it starts a loop, calls, returns, or has no pc; whether it moves a
-  /// counter or waits for one.
+  /// ChangesLoops is set for a loop's header, a call, a return, or a record
+  /// without a pc. UsesCounters is set if it may raise a wait counter or wait
+  /// for one.
   bool ChangesLoops = false, UsesCounters = false;
 };
 
 struct WaveEvents {
-  Place Where;
-  Launch By;
+  Place Placement;
+  Launch LaunchInfo;
   int64_t Begin = 0;
   bool HasEnd = false;
 
-  std::vector<IssueEvent> Steps;
-  /// Indices before which steps may be missing, rising.
+  std::vector<IssueEvent> Events;
+  /// The indices before which events may be missing, in rising order.
   std::vector<size_t> Gaps;
 
   int64_t startOf(size_t Index) const {
-    return Index ? Steps[Index - 1].end() : Begin;
+    return Index ? Events[Index - 1].end() : Begin;
   }
-  /// Calls \p Visit with the first and the past-the-end index of each stretch
-  /// without a gap.
-  template <typename Visitor> void forStretches(Visitor Visit) const {
+  /// Calls \p Visit with the first and the past-the-end index of each range of
+  /// events that has no gap.
+  template <typename Visitor> void forEachGaplessRange(Visitor Visit) const {
     size_t First = 0;
     for (size_t Gap : Gaps)
-      if (Gap > First && Gap < Steps.size())
+      if (Gap > First && Gap < Events.size())
         Visit(std::exchange(First, Gap), Gap);
-    Visit(First, Steps.size());
+    Visit(First, Events.size());
   }
 };
 

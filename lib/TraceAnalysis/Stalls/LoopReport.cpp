@@ -17,7 +17,7 @@ static std::string rangeText(const Distribution &Of) {
 }
 
 static void printMatrixUse(raw_ostream &OS, const DispatchProfile &Data,
-                           const RegionUse &Own, unsigned Width) {
+                           const RegionSummary &Own, unsigned Width) {
   if (Own.UnknownMatrix)
     printField(OS, "Matrix",
                "Unknown, since the cost of " + Own.UnknownMatrix->mnemonic() +
@@ -59,35 +59,36 @@ static void printMatrixUse(raw_ostream &OS, const DispatchProfile &Data,
     if (100 * Each.Cycles >= All)
       Gaps.add({percentage(Each.Cycles, All), grouped(Each.Cycles),
                 describeCause(Each.Name).str(),
-                Each.Most ? Each.Most->Text : "",
-                Each.Most ? briefLine(Data, *Each.Most) : ""});
+                Each.WorstInst ? Each.WorstInst->Text : "",
+                Each.WorstInst ? briefLine(Data, *Each.WorstInst) : ""});
   printTable(OS, Gaps, Width);
 }
 
 static void printDetail(raw_ostream &OS, const DispatchProfile &Data,
                         const LoopSummary &Own, unsigned Width) {
   const LoopTally &Tally = *Own.Tally;
-  uint64_t Whole = Data.Total.Spent.cycles();
-  OS << "\nLoop at " << toString(Own.Of->Where)
+  uint64_t Whole = Data.Total.WaveCost.cycles();
+  OS << "\nLoop at " << toString(Own.TheLoop->Where)
      << (Own.Line.File.empty()
              ? ""
              : ", " + shortened(briefLocation(Own.Line), Width - 32, true))
      << '\n';
-  if (!Own.Of->Parent && Data.Options.Part.isWhole())
+  if (!Own.TheLoop->Parent && Data.Options.TheSlice.isWhole())
     printField(OS, "Shares",
                formatv("Of the waves' cycles, {0} come before it, {1} are in "
                        "it, and {2} come after it.",
-                       percentage(Tally.Before, Whole),
+                       percentage(Tally.CyclesBefore, Whole),
                        percentage(Tally.Cycles, Whole),
-                       percentage(Tally.After, Whole)),
+                       percentage(Tally.CyclesAfter, Whole)),
                Width);
   // A slice cuts through iterations.
-  if (Own.matrixEfficiency() && Tally.Iterations && Data.Options.Part.isWhole())
+  if (Own.matrixEfficiency() && Tally.Iterations &&
+      Data.Options.TheSlice.isWhole())
     printField(
         OS, "Iteration",
         formatv(
             "{0} cycles at the median, with {1:N} of matrix work for its wave.",
-            percentileText(Own.typical(), 50),
+            percentileText(Own.typicalIterations(), 50),
             Own.MatrixCycles / Tally.Iterations),
         Width);
   printMatrixUse(OS, Data, Own, Width);
@@ -110,14 +111,16 @@ static void printRanking(raw_ostream &OS, const DispatchProfile &Data,
     const LoopTally &Tally = *Own.Tally;
     std::optional<double> Efficiency = Own.matrixEfficiency();
     Rows.add(
-        {percentage(Tally.Cycles, Data.Total.Spent.cycles()),
+        {percentage(Tally.Cycles, Data.Total.WaveCost.cycles()),
          grouped(Tally.Waves), rangeText(Tally.Trips),
-         percentileText(Tally.Warmup, 50), percentileText(Tally.Steady, 10),
-         percentileText(Tally.Steady, 50), percentileText(Tally.Steady, 90),
+         percentileText(Tally.FirstIterations, 50),
+         percentileText(Tally.LaterIterations, 10),
+         percentileText(Tally.LaterIterations, 50),
+         percentileText(Tally.LaterIterations, 90),
          Efficiency          ? formatv("{0:P1}", *Efficiency).str()
          : Own.UnknownMatrix ? "?"
                              : "",
-         std::string(Own.Of->Depth, '>') + toString(Own.Of->Where),
+         std::string(Own.TheLoop->Depth, '>') + toString(Own.TheLoop->Where),
          briefLocation(Own.Line)});
   }
   OS << "\nCycles of an iteration: the first of each visit, then the others. "
@@ -142,7 +145,7 @@ static void print(raw_ostream &OS, const DispatchProfile &Data,
   const LoopSummary *Main = mainLoop(Data, Loops);
   for (const LoopSummary &Own :
        ArrayRef(Loops).take_front(std::min(Style.Top, MostInDetail)))
-    if (&Own == Main || 5 * Own.Tally->Cycles >= Data.Total.Spent.cycles())
+    if (&Own == Main || 5 * Own.Tally->Cycles >= Data.Total.WaveCost.cycles())
       printDetail(OS, Data, Own, Style.Width);
   if (!Main) {
     OS << "\nThe whole kernel\n";
@@ -156,7 +159,7 @@ static void print(raw_ostream &OS, const DispatchProfile &Data,
 }
 
 json::Object sqtt::regionJson(const DispatchProfile &Data,
-                              const RegionUse &Own) {
+                              const RegionSummary &Own) {
   auto Rate = [&](uint64_t Amount) {
     return Own.SimdCycles ? json::Value(double(Amount) / double(Own.SimdCycles))
                           : nullptr;
@@ -176,21 +179,23 @@ json::Object sqtt::regionJson(const DispatchProfile &Data,
 json::Object sqtt::loopJson(const DispatchProfile &Data,
                             const LoopSummary &Own) {
   const LoopTally &Tally = *Own.Tally;
-  bool HasShares = !Own.Of->Parent && Data.Options.Part.isWhole();
+  bool HasShares = !Own.TheLoop->Parent && Data.Options.TheSlice.isWhole();
   json::Object Fields = regionJson(Data, Own);
-  Fields["header"] = toJson(Own.Of->Where);
-  Fields["parent"] = toJson(Own.Of->Parent ? Own.Of->Parent->Where : Pc());
-  Fields["depth"] = Own.Of->Depth;
+  Fields["header"] = toJson(Own.TheLoop->Where);
+  Fields["parent"] =
+      toJson(Own.TheLoop->Parent ? Own.TheLoop->Parent->Where : Pc());
+  Fields["depth"] = Own.TheLoop->Depth;
   Fields["source"] = toJson(Own.Line);
-  Fields["instructions"] = Own.Of->Members.size();
+  Fields["instructions"] = Own.TheLoop->Members.size();
   Fields["waves"] = Tally.Waves;
   Fields["iterations"] = Tally.Iterations;
   Fields["cycles"] = Tally.Cycles;
-  Fields["cycles_before"] = HasShares ? json::Value(Tally.Before) : nullptr;
-  Fields["cycles_after"] = HasShares ? json::Value(Tally.After) : nullptr;
+  Fields["cycles_before"] =
+      HasShares ? json::Value(Tally.CyclesBefore) : nullptr;
+  Fields["cycles_after"] = HasShares ? json::Value(Tally.CyclesAfter) : nullptr;
   Fields["trips"] = toJson(Tally.Trips);
-  Fields["first_iteration"] = toJson(Tally.Warmup);
-  Fields["later_iterations"] = toJson(Tally.Steady);
+  Fields["first_iteration"] = toJson(Tally.FirstIterations);
+  Fields["later_iterations"] = toJson(Tally.LaterIterations);
   return Fields;
 }
 

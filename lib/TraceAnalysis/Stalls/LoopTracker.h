@@ -1,4 +1,4 @@
-//===- LoopTracker.h - Follows waves round loops ----------------*- C++ -*-===//
+//===- LoopTracker.h - Counts the iterations of loops -----------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_STALLS_LOOPTRACKER_H
 #define SQTT_LIB_TRACEANALYSIS_STALLS_LOOPTRACKER_H
@@ -8,19 +8,21 @@
 
 namespace sqtt {
 
-/// Cycles are those of waves, with inner loops and callees.
+/// Totals for one loop. Its cycles are cycles of waves, and include inner loops
+/// and called functions. A visit lasts from when a wave enters the loop until
+/// it leaves.
 struct LoopTally {
   uint64_t Waves = 0, Iterations = 0, Cycles = 0;
-  /// For an outermost loop: of the waves that ran it, the cycles before they
-  /// first came and after they last left.
-  uint64_t Before = 0, After = 0;
-  /// Of each visit that was seen to its end.
+  /// The cycles of the waves that ran the loop, before they first entered it
+  /// and after they last left it. These are meaningful for an outermost loop.
+  uint64_t CyclesBefore = 0, CyclesAfter = 0;
+  /// The number of iterations of each visit whose end is in the trace.
   Distribution Trips;
-  /// The first iteration of each visit, and the others.
-  Distribution Warmup, Steady;
-  Moments SteadySpread;
+  /// The cycles of the first iteration of each visit, and of all later ones.
+  Distribution FirstIterations, LaterIterations;
+  Moments LaterMoments;
 
-  void merge(const LoopTally &More);
+  void merge(const LoopTally &Other);
 };
 
 class LoopTracker {
@@ -31,24 +33,24 @@ public:
 
 private:
   struct Visit {
-    const Loop *Of = nullptr;
+    const Loop *TheLoop = nullptr;
     LoopTally *Tally = nullptr;
-    int64_t Begin = 0, Since = 0;
+    int64_t Begin = 0, IterationBegin = 0;
     uint64_t Trips = 0;
     /// Whether its current iteration began in the slice, and whether any did.
-    bool Counts = false, HasCounted = false;
+    bool InSlice = false, WasInSlice = false;
   };
-  void endIteration(Visit &Own, int64_t Time, bool IsWhole);
-  /// \p Last is the instruction by which the wave left; null if the trace lost
-  /// it.
-  void leave(int64_t Time, const StaticInstruction *Last);
-  void moveTo(const InstInfo &Info, const StaticInstruction *Last, int64_t Time,
-              bool Counts);
+  void endIteration(Visit &Current, int64_t Time, bool IsWhole);
+  /// Ends the innermost visit. \p LastInst is the instruction by which the wave
+  /// left, or null if the trace lost it.
+  void leave(int64_t Time, const StaticInstruction *LastInst);
+  void moveTo(const InstInfo &Info, const StaticInstruction *LastInst,
+              int64_t Time, bool InSlice);
 
   std::vector<Visit> Stack;
-  /// For each call, how many visits are its callers'.
-  std::vector<size_t> Frames;
-  /// In the current wave: when it first came to each loop, and last left.
+  /// For each open call, how many visits on the stack belong to its callers.
+  std::vector<size_t> CallFrames;
+  /// When the current wave first entered each loop, and when it last left.
   std::map<LoopTally *, std::pair<int64_t, int64_t>> Spans;
 };
 

@@ -1,4 +1,4 @@
-//===- Loops.cpp - How good each loop is ----------------------------------===//
+//===- Loops.cpp - How well loops use the hardware ------------------------===//
 
 #include "TraceAnalysis/Stalls/Loops.h"
 #include "llvm/ADT/StringExtras.h"
@@ -6,41 +6,42 @@
 using namespace llvm;
 using namespace sqtt;
 
-std::optional<double> RegionUse::matrixEfficiency() const {
+std::optional<double> RegionSummary::matrixEfficiency() const {
   if (!MatrixCycles || !SimdCycles || UnknownMatrix)
     return std::nullopt;
   // A last instruction's cycles may outlast its wave.
   return std::min(double(MatrixCycles) / double(SimdCycles), 1.0);
 }
 
-SourceFrame sqtt::lineOf(CodeModel &Model, const Loop &Of) {
-  const ControlFlow &Function = *Model.at(Of.Where)->Function;
-  for (uint32_t Index : reverse(Of.Members)) {
-    const ControlFlow::Node &Own = Function.Nodes[Index];
-    if (Own.In != &Of || !Own.Target ||
+SourceFrame sqtt::lineOf(CodeModel &Model, const Loop &TheLoop) {
+  const ControlFlow &Function = *Model.at(TheLoop.Where)->Function;
+  for (uint32_t Index : reverse(TheLoop.Members)) {
+    const ControlFlow::Node &Node = Function.Nodes[Index];
+    if (Node.In != &TheLoop || !Node.Target ||
         none_of(Function.successors(Index), [&](uint32_t To) {
-          return Function.Nodes[To].Where == Of.Where ||
-                 !Of.contains(Function.Nodes[To].In);
+          return Function.Nodes[To].Where == TheLoop.Where ||
+                 !TheLoop.contains(Function.Nodes[To].In);
         }))
       continue;
-    if (SourceFrame Line = Model.lineOf(Own.Where); Line.Line)
+    if (SourceFrame Line = Model.lineOf(Node.Where); Line.Line)
       return Line;
   }
-  return Model.lineOf(Of.Where);
+  return Model.lineOf(TheLoop.Where);
 }
 
-/// From the header on, what runs in at least half of the iterations. Scalar
-/// arithmetic is left out, and so is vector arithmetic that comes in ones or
-/// twos.
-static std::string sketchOf(const RegionUse &Own, const Loop *Of,
-                            uint64_t Rounds) {
+/// Lists the instructions that run in at least half of the iterations, starting
+/// at the header. Scalar arithmetic is left out. Beside matrix instructions, so
+/// are runs of one or two vector instructions.
+static std::string sketchRegion(const RegionSummary &Region,
+                                const Loop *TheLoop, uint64_t Iterations) {
   constexpr StringLiteral Letters[InstKindCount] = {
       "M", "V", "", "R", "W", "L", "S", "X", "", "wait", "barrier", "", ""};
-  std::vector<const InstructionProfile *> Rows = Own.Rows;
+  std::vector<const InstructionProfile *> Rows = Region.Instructions;
   std::rotate(Rows.begin(),
               partition_point(Rows,
                               [&](const InstructionProfile *Row) {
-                                return Of && Row->Code->Index < Of->Header;
+                                return TheLoop &&
+                                       Row->Inst->Index < TheLoop->Header;
                               }),
               Rows.end());
   using Run = std::pair<StringRef, unsigned>;
@@ -50,96 +51,100 @@ static std::string sketchOf(const RegionUse &Own, const Loop *Of,
     else if (!Next.first.empty())
       Runs.push_back(Next);
   };
-  std::vector<Run> All, Kept;
+  std::vector<Run> AllRuns, KeptRuns;
   for (const InstructionProfile *Row : Rows)
-    if (2 * Row->Runs >= Rounds)
-      Append(All, {Row->Code->loop() == Of
-                       ? Letters[static_cast<size_t>(Row->work())]
-                       : StringLiteral("loop"),
-                   1});
-  for (Run Each : All)
-    if (Each.first != "V" || Each.second > 2 || !Own.MatrixCycles)
-      Append(Kept, Each);
-  return join(map_range(Kept,
-                        [](Run Each) {
-                          return Each.first.str() + (Each.first.size() == 1
-                                                         ? utostr(Each.second)
-                                                         : "");
+    if (2 * Row->Executions >= Iterations)
+      Append(AllRuns, {Row->Inst->loop() == TheLoop
+                           ? Letters[static_cast<size_t>(Row->kind())]
+                           : StringLiteral("loop"),
+                       1});
+  for (Run Group : AllRuns)
+    if (Group.first != "V" || Group.second > 2 || !Region.MatrixCycles)
+      Append(KeptRuns, Group);
+  return join(map_range(KeptRuns,
+                        [](Run Group) {
+                          return Group.first.str() + (Group.first.size() == 1
+                                                          ? utostr(Group.second)
+                                                          : "");
                         }),
               " ");
 }
 
-static void addUp(const DispatchProfile &Data, RegionUse &Own) {
-  uint64_t Lanes = Data.Lanes, Explained = 0;
+static void addUpRegion(const DispatchProfile &Profile, RegionSummary &Region) {
+  uint64_t Lanes = Profile.WaveSize, Explained = 0;
   CauseTally Gaps;
-  for (const InstructionProfile &Row : make_pointee_range(Own.Rows)) {
-    Own.SimdCycles += Row.Exposed.cycles();
-    const StaticInstruction &Code = *Row.Code;
-    if (Code.Matrix) {
-      Own.MatrixCycles += Row.Runs * Code.Matrix->Cycles;
-      Own.Flops += Row.Runs * Code.Matrix->Flops;
-    } else if (Code.Kind == InstKind::Matrix) {
-      Own.UnknownMatrix = &Code;
-    } else if (Code.Kind == InstKind::LdsRead ||
-               Code.Kind == InstKind::LdsWrite) {
-      Own.LdsBytes += Row.Runs * Lanes * Code.Bytes;
-    } else if (Code.Kind != InstKind::ScalarLoad) {
-      Own.MemoryBytes += Row.Runs * Lanes * Code.Bytes;
+  for (const InstructionProfile &Row :
+       make_pointee_range(Region.Instructions)) {
+    Region.SimdCycles += Row.Exposed.cycles();
+    const StaticInstruction &Inst = *Row.Inst;
+    if (Inst.Matrix) {
+      Region.MatrixCycles += Row.Executions * Inst.Matrix->Cycles;
+      Region.Flops += Row.Executions * Inst.Matrix->Flops;
+    } else if (Inst.Kind == InstKind::Matrix) {
+      Region.UnknownMatrix = &Inst;
+    } else if (Inst.Kind == InstKind::LdsRead ||
+               Inst.Kind == InstKind::LdsWrite) {
+      Region.LdsBytes += Row.Executions * Lanes * Inst.Bytes;
+    } else if (Inst.Kind != InstKind::ScalarLoad) {
+      Region.MemoryBytes += Row.Executions * Lanes * Inst.Bytes;
     }
-    bool Waits = Code.Kind == InstKind::Matrix ||
-                 Row.Spent.Stall > Row.Spent.Issue + Row.Spent.Idle;
-    Gaps.add(Waits ? waitingCause(Data, Row) : busyCause(Data, Row),
-             Row.Exposed.MatrixGap, &Code);
+    bool IsWaiting =
+        Inst.Kind == InstKind::Matrix ||
+        Row.WaveCost.Stall > Row.WaveCost.Issue + Row.WaveCost.Idle;
+    Gaps.add(IsWaiting ? waitingCause(Profile, Row) : busyCause(Profile, Row),
+             Row.Exposed.MatrixGap, &Inst);
     Explained += Row.Exposed.MatrixGap;
   }
-  // Nothing holds up a matrix instruction before a SIMD's first, or after its
-  // last.
-  Explained += Own.MatrixCycles;
-  Gaps.add("ramp", Own.SimdCycles - std::min(Own.SimdCycles, Explained));
-  if (Own.MatrixCycles)
-    Own.MatrixGaps = Gaps.causes();
+  // The rest lies before a SIMD's first matrix instruction or after its last,
+  // where no instruction can be blamed.
+  Explained += Region.MatrixCycles;
+  Gaps.add("ramp", Region.SimdCycles - std::min(Region.SimdCycles, Explained));
+  if (Region.MatrixCycles)
+    Region.MatrixGaps = Gaps.causes();
 }
 
-static LoopSummary summarize(const DispatchProfile &Data, const Loop &Of,
-                             const LoopTally &Tally) {
-  LoopSummary Own{{}, &Of, &Tally, lineOf(*Data.Model, Of)};
-  const ControlFlow &Function = *Data.Model->at(Of.Where)->Function;
-  for (uint32_t Index : Of.Members)
-    if (const InstructionProfile &Row = Data.at(Function.Nodes[Index].Where);
-        Row.Code)
-      Own.Rows.push_back(&Row);
-  addUp(Data, Own);
-  Own.Sketch = sketchOf(Own, &Of, Tally.Iterations);
-  return Own;
+static LoopSummary summarize(const DispatchProfile &Profile,
+                             const Loop &TheLoop, const LoopTally &Tally) {
+  LoopSummary Summary{{}, &TheLoop, &Tally, lineOf(*Profile.Model, TheLoop)};
+  const ControlFlow &Function = *Profile.Model->at(TheLoop.Where)->Function;
+  for (uint32_t Index : TheLoop.Members)
+    if (const InstructionProfile &Row = Profile.at(Function.Nodes[Index].Where);
+        Row.Inst)
+      Summary.Instructions.push_back(&Row);
+  addUpRegion(Profile, Summary);
+  Summary.Sketch = sketchRegion(Summary, &TheLoop, Tally.Iterations);
+  return Summary;
 }
 
-RegionUse sqtt::summarizeKernel(const DispatchProfile &Data) {
-  RegionUse Own;
-  for (const InstructionProfile &Row : make_second_range(Data.Instructions))
-    if (Row.Code)
-      Own.Rows.push_back(&Row);
-  addUp(Data, Own);
-  Own.Sketch = sketchOf(Own, nullptr, Data.WaveCycles.Count);
-  return Own;
+RegionSummary sqtt::summarizeKernel(const DispatchProfile &Profile) {
+  RegionSummary Region;
+  for (const InstructionProfile &Row : make_second_range(Profile.Instructions))
+    if (Row.Inst)
+      Region.Instructions.push_back(&Row);
+  addUpRegion(Profile, Region);
+  Region.Sketch = sketchRegion(Region, nullptr, Profile.WaveCycles.Count);
+  return Region;
 }
 
-std::vector<LoopSummary> sqtt::summarizeLoops(const DispatchProfile &Data) {
+std::vector<LoopSummary> sqtt::summarizeLoops(const DispatchProfile &Profile) {
   std::vector<LoopSummary> Loops;
-  for (const auto *Own :
-       ranked(Data.Loops, [](const auto &Each) { return Each.second.Cycles; }))
-    Loops.push_back(summarize(Data, *Own->first, Own->second));
+  for (const auto &[TheLoop, Tally] : make_second_range(Profile.Loops))
+    Loops.push_back(summarize(Profile, *TheLoop, Tally));
+  rankBy(Loops,
+         [](const LoopSummary &Summary) { return Summary.Tally->Cycles; });
   return Loops;
 }
 
-const LoopSummary *sqtt::mainLoop(const DispatchProfile &Data,
+const LoopSummary *sqtt::mainLoop(const DispatchProfile &Profile,
                                   ArrayRef<LoopSummary> Loops) {
   if (Loops.empty() ||
-      5 * Loops.front().Tally->Cycles < Data.Total.Spent.cycles())
+      5 * Loops.front().Tally->Cycles < Profile.Total.WaveCost.cycles())
     return nullptr;
   const LoopSummary *Main = &Loops.front();
-  for (const LoopSummary &Own : Loops)
-    if (Main->Of->contains(Own.Of) && Own.Tally->Steady.count() &&
-        2 * Own.Tally->Cycles > Loops.front().Tally->Cycles)
-      Main = &Own;
+  for (const LoopSummary &Candidate : Loops)
+    if (Main->TheLoop->contains(Candidate.TheLoop) &&
+        Candidate.Tally->LaterIterations.count() &&
+        2 * Candidate.Tally->Cycles > Loops.front().Tally->Cycles)
+      Main = &Candidate;
   return Main;
 }

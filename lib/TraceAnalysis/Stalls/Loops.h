@@ -1,4 +1,4 @@
-//===- Loops.h - How good each loop is --------------------------*- C++ -*-===//
+//===- Loops.h - How well loops use the hardware ----------------*- C++ -*-===//
 
 #ifndef SQTT_LIB_TRACEANALYSIS_STALLS_LOOPS_H
 #define SQTT_LIB_TRACEANALYSIS_STALLS_LOOPS_H
@@ -7,52 +7,57 @@
 
 namespace sqtt {
 
-/// What some code made of the hardware.
-struct RegionUse {
-  /// Its instructions that ran, in order of address.
-  std::vector<const InstructionProfile *> Rows;
+/// How well a loop or a whole kernel used the hardware.
+struct RegionSummary {
+  /// The instructions that ran, in order of address.
+  std::vector<const InstructionProfile *> Instructions;
 
-  /// The SIMDs' cycles that are exposed at those, and the matrix pipes' work
-  /// for them.
+  /// The SIMDs' cycles that are exposed at those instructions, and the cycles
+  /// that the matrix pipes worked for them.
   uint64_t SimdCycles = 0, MatrixCycles = 0;
-  /// With all lanes active.
+  /// These assume that all lanes were active.
   uint64_t Flops = 0, MemoryBytes = 0, LdsBytes = 0;
   /// A matrix instruction whose cost is not known, or null.
   const StaticInstruction *UnknownMatrix = nullptr;
-  /// The cycles in which the matrix pipe stood still, by what held up the next
-  /// matrix instruction.
+  /// The cycles in which the matrix pipe was idle, divided by what held up the
+  /// next matrix instruction.
   std::vector<Cause> MatrixGaps;
-  /// Such as `M8 R2 M4 wait barrier`.
+  /// The sequence of instructions in brief, such as `M8 R2 M4 wait barrier`.
   std::string Sketch;
 
-  /// Nothing without matrix instructions, or if the cost of one is unknown.
+  /// Returns the share of the cycles in which the matrix pipe was busy. There
+  /// is none without matrix instructions, or if the cost of one is unknown.
   std::optional<double> matrixEfficiency() const;
 };
 
-struct LoopSummary : RegionUse {
-  const Loop *Of = nullptr;
+struct LoopSummary : RegionSummary {
+  const Loop *TheLoop = nullptr;
   const LoopTally *Tally = nullptr;
-  /// That of the branch which closes it.
+  /// The source line of the branch that closes the loop.
   SourceFrame Line;
 
-  /// The iterations after the first, or the first if there are none; may be
-  /// empty.
-  const Distribution &typical() const {
-    return Tally->Steady.count() ? Tally->Steady : Tally->Warmup;
+  /// Returns the cycles of the later iterations, or of the first ones if the
+  /// loop never repeated. The result may be empty.
+  const Distribution &typicalIterations() const {
+    return Tally->LaterIterations.count() ? Tally->LaterIterations
+                                          : Tally->FirstIterations;
   }
 };
 
-/// The one with most cycles first.
-std::vector<LoopSummary> summarizeLoops(const DispatchProfile &Data);
+/// Returns the loops with the most cycles first.
+std::vector<LoopSummary> summarizeLoops(const DispatchProfile &Profile);
 
-RegionUse summarizeKernel(const DispatchProfile &Data);
+RegionSummary summarizeKernel(const DispatchProfile &Profile);
 
-/// The innermost loop that repeats and has most of the cycles of the first;
-/// null if that has less than a fifth of all.
-const LoopSummary *mainLoop(const DispatchProfile &Data,
+/// Returns the innermost loop that repeats and has more than half of the cycles
+/// of the hottest loop. Returns null if the hottest loop has less than a fifth
+/// of all cycles.
+const LoopSummary *mainLoop(const DispatchProfile &Profile,
                             llvm::ArrayRef<LoopSummary> Loops);
 
-SourceFrame lineOf(CodeModel &Model, const Loop &Of);
+/// Returns the source line of the branch that closes the loop, or else that of
+/// its header.
+SourceFrame lineOf(CodeModel &Model, const Loop &TheLoop);
 
 } // namespace sqtt
 

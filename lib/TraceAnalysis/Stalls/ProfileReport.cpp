@@ -44,9 +44,9 @@ bool sqtt::printHeading(raw_ostream &OS, const DispatchProfile &Data,
              formatv("{0:N} traced of {1:N} seen. {2}", Info.Waves.Traced,
                      Info.Waves.Seen, describeSample(Info)),
              Width);
-  if (!Data.Options.Part.isWhole())
+  if (!Data.Options.TheSlice.isWhole())
     printField(OS, "Part",
-               describeSlice(Data.Options.Part) + " That is in " +
+               describeSlice(Data.Options.TheSlice) + " That is in " +
                    counted(Data.WaveCycles.Count, "wave") + ".",
                Width);
   if (Data.hasCode())
@@ -56,7 +56,7 @@ bool sqtt::printHeading(raw_ostream &OS, const DispatchProfile &Data,
                            : ""),
                Width);
   printDiagnostics(OS, Info.Diagnostics, Width);
-  if (!Data.hasCode() && Data.Total.Spent.Hits)
+  if (!Data.hasCode() && Data.Total.WaveCost.Hits)
     printWrapped(OS, "note: ",
                  "this report needs the kernel's code. Copy the whole folder "
                  "that rocprofv3 wrote, or give --code-object.",
@@ -89,17 +89,18 @@ json::Value sqtt::toJson(const Slice &Part) {
 }
 
 json::Value sqtt::simdsJson(const SimdTotals &Simds, uint64_t Cycles) {
-  return json::Object{
-      {"count", Simds.Simds}, {"cycles", Cycles}, {"no_wave", Simds.Empty}};
+  return json::Object{{"count", Simds.Count},
+                      {"cycles", Cycles},
+                      {"no_wave", Simds.EmptyCycles}};
 }
 
 json::Object sqtt::toJson(const DispatchProfile &Data) {
   json::Object Own = toJson(Data.Info);
   Own["unit"] = "shader cycles; exposed ones are summed over the traced SIMDs, "
                 "and others over the traced waves";
-  Own["part"] = toJson(Data.Options.Part);
+  Own["part"] = toJson(Data.Options.TheSlice);
   Own["waves_covered"] = Data.WaveCycles.Count;
-  Own["total"] = costJson(Data.Total.Spent);
+  Own["total"] = costJson(Data.Total.WaveCost);
   Own["simds"] = simdsJson(Data.Simds, Data.simdCycles());
   Own["clock_hz"] = valueOrNull(Data.ClockHz);
   return Own;
@@ -133,10 +134,10 @@ json::Object sqtt::codeJson(const DispatchProfile &Data,
 json::Array sqtt::causesJson(const DispatchProfile &Data,
                              ArrayRef<Cause> Causes) {
   return jsonArray(Causes, [&](const Cause &Own) {
-    return json::Object{{"cause", Own.Name},
-                        {"cycles", Own.Cycles},
-                        {"most_at", Own.Most
-                                        ? json::Value(codeJson(Data, *Own.Most))
-                                        : nullptr}};
+    return json::Object{
+        {"cause", Own.Name},
+        {"cycles", Own.Cycles},
+        {"most_at", Own.WorstInst ? json::Value(codeJson(Data, *Own.WorstInst))
+                                  : nullptr}};
   });
 }

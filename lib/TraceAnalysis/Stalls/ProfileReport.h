@@ -60,7 +60,7 @@ llvm::json::Object codeJson(const DispatchProfile &Data,
 llvm::json::Array causesJson(const DispatchProfile &Data,
                              llvm::ArrayRef<Cause> Causes);
 llvm::json::Object regionJson(const DispatchProfile &Data,
-                              const RegionUse &Own);
+                              const RegionSummary &Own);
 llvm::json::Object loopJson(const DispatchProfile &Data,
                             const LoopSummary &Own);
 

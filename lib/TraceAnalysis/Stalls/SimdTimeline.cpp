@@ -6,108 +6,119 @@ using namespace sqtt;
 
 void SimdTimeline::add(WaveEvents Wave) {
   int64_t Begin = Wave.Begin;
-  Coming.emplace(Begin, std::move(Wave));
+  PendingWaves.emplace(Begin, std::move(Wave));
 }
 
-void SimdTimeline::admit(size_t Soonest, Exposure *Charged) {
-  WaveEvents Wave = std::move(Coming.extract(Coming.begin()).mapped());
+void SimdTimeline::admit(size_t Soonest, Exposure *Exposures) {
+  WaveEvents Wave =
+      std::move(PendingWaves.extract(PendingWaves.begin()).mapped());
   if (Residents.empty()) {
-    if (Admitted && !Part.Wave && Part.Scope.empty() &&
-        std::min(Wave.Begin, Part.To) > std::max(Done, Part.From))
-      Totals.Empty += std::min(Wave.Begin, Part.To) - std::max(Done, Part.From);
-    Done = std::max(Done, Wave.Begin);
+    if (Admitted && !TheSlice.Wave && TheSlice.Scope.empty() &&
+        std::min(Wave.Begin, TheSlice.To) >
+            std::max(ChargedUntil, TheSlice.From))
+      Totals.EmptyCycles += std::min(Wave.Begin, TheSlice.To) -
+                            std::max(ChargedUntil, TheSlice.From);
+    ChargedUntil = std::max(ChargedUntil, Wave.Begin);
     // Time without a wave is no gap between matrix instructions.
-    PipeIsFree = INT64_MIN;
-  } else if (int64_t Waited = Wave.Begin - Done; Waited > 0) {
-    // A wave is not to blame for the time before it came.
-    const Resident &Own = Residents[Soonest];
-    IssueEvent Next = Own.Wave.Steps[Own.Next];
-    Charged[Next.Row].Waiting += Next.Counts ? Waited : 0;
-    Gaps += Waited;
-    Done = Wave.Begin;
+    PipeFreeAt = INT64_MIN;
+  } else if (int64_t Waited = Wave.Begin - ChargedUntil; Waited > 0) {
+    // The gap before a wave arrived goes to a wave that was there.
+    const Resident &NextToIssue = Residents[Soonest];
+    IssueEvent Next = NextToIssue.Wave.Events[NextToIssue.NextEvent];
+    Exposures[Next.Row].Waiting += Next.InSlice ? Waited : 0;
+    GapCycles += Waited;
+    ChargedUntil = Wave.Begin;
   }
-  NextIssue.push_back(Wave.Steps.front().Issue);
-  Residents.push_back({std::move(Wave), 0, Gaps, ++Admitted});
+  NextIssue.push_back(Wave.Events.front().Issue);
+  Residents.push_back({std::move(Wave), 0, GapCycles, ++Admitted});
 }
 
-/// Returns when the pipe has finished the instruction.
-int64_t SimdTimeline::feedPipe(const Resident &Own, size_t Index,
-                               unsigned Cycles, Exposure *Charged) {
-  const std::vector<IssueEvent> &Steps = Own.Wave.Steps;
-  int64_t Start = Steps[Index].Issue;
-  for (int64_t To = Start; PipeIsFree != INT64_MIN && To > PipeIsFree;
+/// Issues a matrix instruction, and returns when the pipe will have finished
+/// it. If the pipe was idle, that time goes to what this wave was doing
+/// meanwhile.
+int64_t SimdTimeline::feedPipe(const Resident &Issuer, size_t Index,
+                               unsigned Cycles, Exposure *Exposures) {
+  const std::vector<IssueEvent> &Events = Issuer.Wave.Events;
+  int64_t Start = Events[Index].Issue;
+  for (int64_t To = Start; PipeFreeAt != INT64_MIN && To > PipeFreeAt;
        --Index) {
-    int64_t From = std::max(Own.Wave.startOf(Index), PipeIsFree);
-    if (Steps[Index].Counts)
-      Charged[Steps[Index].Row].MatrixGap += To - From;
-    To = Index ? From : PipeIsFree;
+    int64_t From = std::max(Issuer.Wave.startOf(Index), PipeFreeAt);
+    if (Events[Index].InSlice)
+      Exposures[Events[Index].Row].MatrixGap += To - From;
+    To = Index ? From : PipeFreeAt;
   }
-  Start = QueuesMatrix ? std::max(Start, PipeIsFree) : Start;
-  PipeOwner = Own.Number;
-  return PipeIsFree =
-             std::max(PipeIsFree, std::min(Start + Cycles, Steps.back().end()));
+  Start = QueuesMatrix ? std::max(Start, PipeFreeAt) : Start;
+  PipeOwner = Issuer.Number;
+  return PipeFreeAt = std::max(PipeFreeAt,
+                               std::min(Start + Cycles, Events.back().end()));
 }
 
-/// Takes at least one step, and all further ones that issue before \p Until.
-inline void SimdTimeline::run(Resident &Own, int64_t Until,
-                              const InstInfo *Rows, Exposure *Charged) {
-  const IssueEvent *Steps = Own.Wave.Steps.data();
-  size_t Index = Own.Next, Count = Own.Wave.Steps.size();
-  int64_t Now = Done;
-  uint64_t AllGaps = Gaps, Seen = Own.GapsSeen;
+/// Charges the wave's next event, and all further ones that issue before \p
+/// Until.
+inline void SimdTimeline::chargeEvents(Resident &Issuer, int64_t Until,
+                                       const InstInfo *Rows,
+                                       Exposure *Exposures) {
+  const IssueEvent *Events = Issuer.Wave.Events.data();
+  size_t Index = Issuer.NextEvent, Count = Issuer.Wave.Events.size();
+  int64_t Now = ChargedUntil;
+  uint64_t TotalGapCycles = GapCycles, SeenGapCycles = Issuer.GapCyclesSeen;
   do {
-    IssueEvent Next = Steps[Index];
-    const InstInfo &Info = Rows[Next.Row];
-    int64_t End = Next.end();
+    IssueEvent Event = Events[Index];
+    const InstInfo &Info = Rows[Event.Row];
+    int64_t End = Event.end();
     if (Info.MatrixCycles)
-      End = std::max(End, feedPipe(Own, Index, Info.MatrixCycles, Charged));
-    int64_t Waited = std::max<int64_t>(Next.Issue - Now, 0);
+      End =
+          std::max(End, feedPipe(Issuer, Index, Info.MatrixCycles, Exposures));
+    int64_t Waited = std::max<int64_t>(Event.Issue - Now, 0);
     Now += Waited;
     int64_t Ran = std::max<int64_t>(End - Now, 0);
     Now += Ran;
-    AllGaps += Waited;
-    if (Next.Counts) {
-      Exposure &To = Charged[Next.Row];
-      To.Busy += Ran;
-      To.Waiting += Waited;
-      To.Uncovered += AllGaps - Seen;
-      Totals.Overlapped += isMemory(Info.Kind) & (Next.Issue < PipeIsFree) &
-                           (PipeOwner != Own.Number);
-      Totals.Simds = 1;
+    TotalGapCycles += Waited;
+    if (Event.InSlice) {
+      Exposure &Exposed = Exposures[Event.Row];
+      Exposed.Busy += Ran;
+      Exposed.Waiting += Waited;
+      Exposed.Uncovered += TotalGapCycles - SeenGapCycles;
+      Totals.OverlappedAccesses += isMemory(Info.Kind) &
+                                   (Event.Issue < PipeFreeAt) &
+                                   (PipeOwner != Issuer.Number);
+      Totals.Count = 1;
     }
-    Seen = AllGaps;
+    SeenGapCycles = TotalGapCycles;
     ++Index;
-  } while (Index < Count && Steps[Index].Issue < Until);
-  Own.Next = Index;
-  Own.GapsSeen = Gaps = AllGaps;
-  Done = Now;
+  } while (Index < Count && Events[Index].Issue < Until);
+  Issuer.NextEvent = Index;
+  Issuer.GapCyclesSeen = GapCycles = TotalGapCycles;
+  ChargedUntil = Now;
 }
 
 void SimdTimeline::advance(int64_t Horizon, const InstInfo *Rows,
-                           Exposure *Charged) {
+                           Exposure *Exposures) {
   for (;;) {
-    int64_t Arrival = Coming.empty() ? INT64_MAX : Coming.begin()->first;
-    int64_t Least = INT64_MAX, Second = INT64_MAX;
-    size_t Which = 0;
+    int64_t Arrival =
+        PendingWaves.empty() ? INT64_MAX : PendingWaves.begin()->first;
+    int64_t Earliest = INT64_MAX, SecondEarliest = INT64_MAX;
+    size_t Soonest = 0;
     for (size_t Index = 0; Index < NextIssue.size(); ++Index) {
       int64_t Time = NextIssue[Index];
-      Which = Time < Least ? Index : Which;
-      Second = std::min(Second, std::max(Time, Least));
-      Least = std::min(Least, Time);
+      Soonest = Time < Earliest ? Index : Soonest;
+      SecondEarliest = std::min(SecondEarliest, std::max(Time, Earliest));
+      Earliest = std::min(Earliest, Time);
     }
-    if (std::min(Least, Arrival) >= Horizon)
+    if (std::min(Earliest, Arrival) >= Horizon)
       return;
-    if (Arrival <= Least) {
-      admit(Which, Charged);
+    if (Arrival <= Earliest) {
+      admit(Soonest, Exposures);
       continue;
     }
-    Resident &Own = Residents[Which];
-    run(Own, std::min({Second, Arrival, Horizon}), Rows, Charged);
-    if (Own.Next < Own.Wave.Steps.size()) {
-      NextIssue[Which] = Own.Wave.Steps[Own.Next].Issue;
+    Resident &Issuer = Residents[Soonest];
+    chargeEvents(Issuer, std::min({SecondEarliest, Arrival, Horizon}), Rows,
+                 Exposures);
+    if (Issuer.NextEvent < Issuer.Wave.Events.size()) {
+      NextIssue[Soonest] = Issuer.Wave.Events[Issuer.NextEvent].Issue;
     } else {
-      Residents.erase(Residents.begin() + Which);
-      NextIssue.erase(NextIssue.begin() + Which);
+      Residents.erase(Residents.begin() + Soonest);
+      NextIssue.erase(NextIssue.begin() + Soonest);
     }
   }
 }

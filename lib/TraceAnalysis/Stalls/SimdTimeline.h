@@ -1,9 +1,9 @@
 //===- SimdTimeline.h - One cause for each cycle of a SIMD ------*- C++ -*-===//
 //
-// The steps of all its waves are taken in order of issue. A cycle in which
-// something issues or the matrix pipe runs belongs to the first instruction
-// that covers it. A cycle in which nothing does belongs to the instruction
-// whose waiting ends next.
+// The events of all waves on a SIMD are merged in order of issue. A cycle in
+// which something issues, or the matrix pipe runs, belongs to the first
+// instruction that covers it. A cycle in which nothing runs is a gap, and
+// belongs to the instruction whose waiting ends next.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,15 +15,15 @@
 
 namespace sqtt {
 
-/// Cycles of SIMDs.
+/// The cycles of SIMDs that are charged to an instruction.
 struct Exposure {
-  /// Those that belong to it: while it ran, and while it waited.
+  /// The cycles that belong to it while it ran, and while it waited.
   uint64_t Busy = 0, Waiting = 0;
-  /// Those in which it waited and nothing ran. Waves may share these, so they
-  /// are the most that removing its wait could save.
+  /// All gaps during which it waited. Several waves may wait through one gap,
+  /// so this is the most that removing the wait could save.
   uint64_t Uncovered = 0;
-  /// Those in which the matrix pipe stood still, and the wave that next fed it
-  /// was at this instruction.
+  /// The cycles in which the matrix pipe was idle, while the wave that issued
+  /// the next matrix instruction was at this instruction.
   uint64_t MatrixGap = 0;
 
   uint64_t cycles() const { return Busy + Waiting; }
@@ -37,49 +37,52 @@ struct Exposure {
 };
 
 struct SimdTotals {
-  unsigned Simds = 0;
-  /// Between the first wave's start and the last one's end, with no wave.
-  uint64_t Empty = 0;
-  /// Memory instructions that issued while the matrix pipe worked for another
-  /// wave.
-  uint64_t Overlapped = 0;
+  /// The number of SIMDs that ran an instruction in the slice.
+  unsigned Count = 0;
+  /// The cycles without a wave, between the first wave's start and the last
+  /// one's end.
+  uint64_t EmptyCycles = 0;
+  /// The number of memory instructions that issued while the matrix pipe worked
+  /// for another wave.
+  uint64_t OverlappedAccesses = 0;
 };
 
 class SimdTimeline {
 public:
   /// From gfx10 on, matrix instructions issue into a queue.
-  SimdTimeline(const Slice &Part, bool QueuesMatrix)
-      : Part(Part), QueuesMatrix(QueuesMatrix) {}
+  SimdTimeline(const Slice &TheSlice, bool QueuesMatrix)
+      : TheSlice(TheSlice), QueuesMatrix(QueuesMatrix) {}
 
   void add(WaveEvents Wave);
-  /// Charges all that issued before \p Horizon, the earliest start of a wave
-  /// that is still to come.
-  void advance(int64_t Horizon, const InstInfo *Rows, Exposure *Charged);
+  /// Charges all events that issued before \p Horizon, which is the earliest
+  /// start of a wave that is still to be added.
+  void advance(int64_t Horizon, const InstInfo *Rows, Exposure *Exposures);
 
   SimdTotals Totals;
 
 private:
   struct Resident {
     WaveEvents Wave;
-    size_t Next = 0;
-    uint64_t GapsSeen = 0, Number = 0;
+    size_t NextEvent = 0;
+    uint64_t GapCyclesSeen = 0, Number = 0;
   };
-  /// \p Soonest is the resident that issues next, if there is any.
-  void admit(size_t Soonest, Exposure *Charged);
-  void run(Resident &Own, int64_t Until, const InstInfo *Rows,
-           Exposure *Charged);
-  int64_t feedPipe(const Resident &Own, size_t Index, unsigned Cycles,
-                   Exposure *Charged);
+  /// Makes the first pending wave resident. \p Soonest is the index of the
+  /// resident that issues next, if there is any.
+  void admit(size_t Soonest, Exposure *Exposures);
+  void chargeEvents(Resident &Issuer, int64_t Until, const InstInfo *Rows,
+                    Exposure *Exposures);
+  int64_t feedPipe(const Resident &Issuer, size_t Index, unsigned Cycles,
+                   Exposure *Exposures);
 
-  const Slice &Part;
+  const Slice &TheSlice;
   const bool QueuesMatrix;
-  std::multimap<int64_t, WaveEvents> Coming;
+  std::multimap<int64_t, WaveEvents> PendingWaves;
   std::vector<Resident> Residents;
-  /// When each of those issues next.
+  /// The time at which each resident issues next.
   std::vector<int64_t> NextIssue;
-  int64_t Done = INT64_MIN, PipeIsFree = INT64_MIN;
+  int64_t ChargedUntil = INT64_MIN, PipeFreeAt = INT64_MIN;
   /// The cycles so far in which nothing ran.
-  uint64_t Gaps = 0;
+  uint64_t GapCycles = 0;
   uint64_t Admitted = 0, PipeOwner = 0;
 };
 

@@ -10,14 +10,14 @@ using namespace sqtt;
 
 template <typename Map, typename Measure>
 static auto top(const Map &Rows, Measure Key, size_t Most) {
-  auto Ranked = ranked(Rows, Key);
+  auto Ranked = rankValues(Rows, Key);
   erase_if(Ranked, [&](const auto *Own) { return !Key(*Own); });
   Ranked.resize(std::min(Ranked.size(), Most));
   return Ranked;
 }
 
 static uint64_t issueStall(const InstructionProfile &Row) {
-  return isMemory(Row.work()) ? Row.Spent.Stall : 0;
+  return isMemory(Row.kind()) ? Row.WaveCost.Stall : 0;
 }
 
 static void printWaits(raw_ostream &OS, const DispatchProfile &Data,
@@ -34,25 +34,25 @@ static void printWaits(raw_ostream &OS, const DispatchProfile &Data,
                   {"at", TextTable::Path, false, 22}});
   bool AnyNeedless = false, AnyShared = false;
   for (const WaitTally *Wait :
-       top(Data.Waits, std::mem_fn(&WaitTally::Total), Style.Top)) {
-    Rows.add({percentage(Wait->Total, Data.Total.Spent.cycles()),
-              percentage(Data.at(Wait->Code->Where).Exposed.cycles(),
+       top(Data.Waits, std::mem_fn(&WaitTally::TotalCycles), Style.Top)) {
+    Rows.add({percentage(Wait->TotalCycles, Data.Total.WaveCost.cycles()),
+              percentage(Data.at(Wait->Inst->Where).Exposed.cycles(),
                          Data.simdCycles()),
               grouped(Wait->Cycles.count()), percentileText(Wait->Cycles, 50),
-              percentileText(Wait->Cycles, 100), "", "", Wait->Code->Text,
-              briefPlace(Data, *Wait->Code)});
+              percentileText(Wait->Cycles, 100), "", "", Wait->Inst->Text,
+              briefPlace(Data, *Wait->Inst)});
     std::vector<const WaitSource *> Sources = mainSources(*Wait);
     for (const WaitSource *Own : ArrayRef(Sources).take_front(MostSources)) {
       bool IsShared = 2 * Own->SoleStall < Own->Stall;
       AnyShared |= IsShared;
       AnyNeedless |= !Own->IsNeeded;
 
-      Rows.add({"", "", grouped(Own->Candidate), "", "",
+      Rows.add({"", "", grouped(Own->TimesCandidate), "", "",
                 percentileText(Own->Lead, 50),
                 percentileText(Own->InFlight, 50),
                 formatv("{0}{1} {2}", IsShared ? '?' : ' ',
-                        Own->IsNeeded ? ' ' : '!', Own->Code->Text),
-                briefPlace(Data, *Own->Code)});
+                        Own->IsNeeded ? ' ' : '!', Own->Inst->Text),
+                briefPlace(Data, *Own->Inst)});
     }
     if (Sources.size() > MostSources)
       Rows.add({"", "", "", "", "", "", "",
@@ -85,7 +85,7 @@ static void print(raw_ostream &OS, const DispatchProfile &Data,
 
   // Small ones would be noise.
   size_t Few = std::max<size_t>(Style.Top / 2, 1);
-  uint64_t Whole = Data.Total.Spent.cycles(),
+  uint64_t Whole = Data.Total.WaveCost.cycles(),
            Least = Style.Top == SIZE_MAX ? 0 : Whole / 200;
   TextTable Issues(
       {{"share"},
@@ -96,14 +96,14 @@ static void print(raw_ostream &OS, const DispatchProfile &Data,
        {"at", TextTable::Path}});
   auto Stalled = top(Data.Instructions, issueStall, Few);
   erase_if(Stalled, [&](const InstructionProfile *Row) {
-    return Row->Spent.Stall < Least;
+    return Row->WaveCost.Stall < Least;
   });
   for (const InstructionProfile *Row : Stalled)
-    Issues.add({percentage(Row->Spent.Stall, Whole),
+    Issues.add({percentage(Row->WaveCost.Stall, Whole),
                 percentage(Row->Exposed.Waiting, Data.simdCycles()),
-                grouped(Row->Spent.Hits),
-                grouped(Row->Spent.Stall / Row->Spent.Hits), Row->Code->Text,
-                briefPlace(Data, *Row->Code)});
+                grouped(Row->WaveCost.Hits),
+                grouped(Row->WaveCost.Stall / Row->WaveCost.Hits),
+                Row->Inst->Text, briefPlace(Data, *Row->Inst)});
   if (!Stalled.empty())
     printTable(OS, Issues, Style.Width);
 
@@ -127,43 +127,43 @@ static void print(raw_ostream &OS, const DispatchProfile &Data,
 
 static json::Object waitJson(const DispatchProfile &Data,
                              const WaitTally &Wait) {
-  json::Object Own = codeJson(Data, *Wait.Code);
-  Own["cycles"] = Wait.Total;
-  Own["exposed"] = Data.at(Wait.Code->Where).Exposed.cycles();
+  json::Object Own = codeJson(Data, *Wait.Inst);
+  Own["cycles"] = Wait.TotalCycles;
+  Own["exposed"] = Data.at(Wait.Inst->Where).Exposed.cycles();
   Own["each"] = toJson(Wait.Cycles);
-  Own["needless_cycles"] = Wait.Needless;
-  Own["waited_for"] = jsonArray(ranked(Wait.Sources,
-                                       [](const WaitSource &Each) {
-                                         return Each.Stall + Each.LikelyStall;
-                                       }),
-                                [&](const WaitSource *Each) {
-                                  json::Object Source =
-                                      codeJson(Data, *Each->Code);
-                                  Source["retired"] = Each->Retired;
-                                  Source["possible"] = Each->Possible;
-                                  Source["candidate"] = Each->Candidate;
-                                  Source["stall"] = Each->Stall;
-                                  Source["sole_stall"] = Each->SoleStall;
-                                  Source["likely_stall"] = Each->LikelyStall;
-                                  Source["needed"] = Each->IsNeeded;
-                                  Source["lead"] = toJson(Each->Lead);
-                                  Source["in_flight"] = toJson(Each->InFlight);
-                                  return Source;
-                                });
+  Own["needless_cycles"] = Wait.NeedlessCycles;
+  Own["waited_for"] =
+      jsonArray(rankValues(Wait.Sources,
+                           [](const WaitSource &Each) {
+                             return Each.Stall + Each.LikelyStall;
+                           }),
+                [&](const WaitSource *Each) {
+                  json::Object Source = codeJson(Data, *Each->Inst);
+                  Source["retired"] = Each->TimesRetired;
+                  Source["possible"] = Each->TimesPossible;
+                  Source["candidate"] = Each->TimesCandidate;
+                  Source["stall"] = Each->Stall;
+                  Source["sole_stall"] = Each->SoleStall;
+                  Source["likely_stall"] = Each->LikelyStall;
+                  Source["needed"] = Each->IsNeeded;
+                  Source["lead"] = toJson(Each->Lead);
+                  Source["in_flight"] = toJson(Each->InFlight);
+                  return Source;
+                });
   return Own;
 }
 
 static void addJson(json::Object &To, const DispatchProfile &Data,
                     const ReportStyle &Style) {
-  To["waits"] =
-      jsonArray(top(Data.Waits, std::mem_fn(&WaitTally::Total), Style.Top),
-                [&](const WaitTally *Own) { return waitJson(Data, *Own); });
+  To["waits"] = jsonArray(
+      top(Data.Waits, std::mem_fn(&WaitTally::TotalCycles), Style.Top),
+      [&](const WaitTally *Own) { return waitJson(Data, *Own); });
   To["issue_stalls"] = jsonArray(top(Data.Instructions, issueStall, Style.Top),
                                  [&](const InstructionProfile *Row) {
                                    json::Object Own =
-                                       codeJson(Data, *Row->Code);
-                                   Own["hits"] = Row->Spent.Hits;
-                                   Own["stall"] = Row->Spent.Stall;
+                                       codeJson(Data, *Row->Inst);
+                                   Own["hits"] = Row->WaveCost.Hits;
+                                   Own["stall"] = Row->WaveCost.Stall;
                                    Own["exposed"] = Row->Exposed.Waiting;
                                    return Own;
                                  });

@@ -5,105 +5,107 @@
 using namespace llvm;
 using namespace sqtt;
 
-void WaitTally::merge(const WaitTally &More) {
-  Code = More.Code;
-  Cycles.merge(More.Cycles);
-  Total += More.Total;
-  Needless += More.Needless;
-  for (const auto &[Where, Other] : More.Sources) {
-    WaitSource &Own = Sources[Where];
-    Own.Code = Other.Code;
-    Own.IsNeeded = Other.IsNeeded;
-    Own.Retired += Other.Retired;
-    Own.Possible += Other.Possible;
-    Own.Candidate += Other.Candidate;
-    Own.Stall += Other.Stall;
-    Own.SoleStall += Other.SoleStall;
-    Own.LikelyStall += Other.LikelyStall;
-    Own.Lead.merge(Other.Lead);
-    Own.InFlight.merge(Other.InFlight);
+void WaitTally::merge(const WaitTally &Other) {
+  Inst = Other.Inst;
+  Cycles.merge(Other.Cycles);
+  TotalCycles += Other.TotalCycles;
+  NeedlessCycles += Other.NeedlessCycles;
+  for (const auto &[PC, OtherSource] : Other.Sources) {
+    WaitSource &Source = Sources[PC];
+    Source.Inst = OtherSource.Inst;
+    Source.IsNeeded = OtherSource.IsNeeded;
+    Source.TimesRetired += OtherSource.TimesRetired;
+    Source.TimesPossible += OtherSource.TimesPossible;
+    Source.TimesCandidate += OtherSource.TimesCandidate;
+    Source.Stall += OtherSource.Stall;
+    Source.SoleStall += OtherSource.SoleStall;
+    Source.LikelyStall += OtherSource.LikelyStall;
+    Source.Lead.merge(OtherSource.Lead);
+    Source.InFlight.merge(OtherSource.InFlight);
   }
 }
 
-void WaitTracker::wait(const WaveEvents &Wave, size_t Index,
-                       ArrayRef<InstInfo> Rows) {
-  const IssueEvent &Now = Wave.Steps[Index];
-  const StaticInstruction &Wait = *Rows[Now.Row].Code;
-  std::unique_ptr<WaitRow> &Own = ByRow[Now.Row];
-  if (!Own)
-    Own = std::make_unique<WaitRow>();
-  if (Now.Counts && !Own->Tally)
-    (Own->Tally = &Tallies[Wait.Where])->Code = &Wait;
+void WaitTracker::chargeWait(const WaveEvents &Wave, size_t Index,
+                             ArrayRef<InstInfo> Rows) {
+  const IssueEvent &Event = Wave.Events[Index];
+  const StaticInstruction &Wait = *Rows[Event.Row].Inst;
+  std::unique_ptr<WaitRow> &State = WaitRows[Event.Row];
+  if (!State)
+    State = std::make_unique<WaitRow>();
+  if (Event.InSlice && !State->Tally)
+    (State->Tally = &Tallies[Wait.Where])->Inst = &Wait;
 
   SmallVector<std::pair<WaitSource *, int64_t>, 4> Candidates;
-  for (auto [Which, Left] : Wait.Counters.Waits) {
-    auto SourceOf = [&, Which = Which](Access Of) -> WaitSource & {
-      WaitSource *&Source = Own->Sources[Of.Row];
+  for (auto [Which, Allowed] : Wait.Counters.Waits) {
+    auto SourceOf = [&, Which = Which](Access Pending) -> WaitSource & {
+      WaitSource *&Source = State->Sources[Pending.Row];
       if (!Source) {
-        const StaticInstruction &Code = *Rows[Of.Row].Code;
-        Source = &Own->Tally->Sources[Code.Where];
-        Source->Code = &Code;
-        Source->IsNeeded = Model.isNeededAfter(Wait, Code, Which);
+        const StaticInstruction &Inst = *Rows[Pending.Row].Inst;
+        Source = &State->Tally->Sources[Inst.Where];
+        Source->Inst = &Inst;
+        Source->IsNeeded = Model.isNeededAfter(Wait, Inst, Which);
       }
       return *Source;
     };
     // Of several executions of one instruction, the latest counts.
     auto Nominate = [&](WaitSource &Source, int64_t Issue) {
-      auto *Known = find_if(
-          Candidates, [&](const auto &Each) { return Each.first == &Source; });
-      if (Known == Candidates.end())
+      auto *It = find_if(Candidates, [&](const auto &Candidate) {
+        return Candidate.first == &Source;
+      });
+      if (It == Candidates.end())
         Candidates.emplace_back(&Source, Issue);
       else
-        Known->second = std::max(Known->second, Issue);
+        It->second = std::max(It->second, Issue);
     };
     auto &[InOrder, OutOfOrder] = Counters[static_cast<size_t>(Which)];
-    for (; InOrder.size() > Left; ++InOrder.First) {
-      if (!Now.Counts)
+    for (; InOrder.size() > Allowed; ++InOrder.First) {
+      if (!Event.InSlice)
         continue;
       Access Oldest = InOrder.Ring[InOrder.First % Queue::Capacity];
       WaitSource &Source = SourceOf(Oldest);
-      ++Source.Retired;
-      if (InOrder.size() == size_t(Left) + 1)
+      ++Source.TimesRetired;
+      if (InOrder.size() == size_t(Allowed) + 1)
         Nominate(Source, Oldest.Issue);
     }
-    // They hold up a wait only if they fill the counter above its limit.
-    bool MayHold = OutOfOrder.size() + InOrder.size() > Left;
-    for (size_t At = OutOfOrder.First;
-         Now.Counts && MayHold && At < OutOfOrder.End; ++At) {
-      Access Each = OutOfOrder.Ring[At % Queue::Capacity];
-      WaitSource &Source = SourceOf(Each);
-      ++(Left ? Source.Possible : Source.Retired);
-      Nominate(Source, Each.Issue);
+    // Accesses that finish out of order hold up a wait only if they raise the
+    // counter above its limit.
+    bool MayBlock = OutOfOrder.size() + InOrder.size() > Allowed;
+    for (size_t Position = OutOfOrder.First;
+         Event.InSlice && MayBlock && Position < OutOfOrder.End; ++Position) {
+      Access Pending = OutOfOrder.Ring[Position % Queue::Capacity];
+      WaitSource &Source = SourceOf(Pending);
+      ++(Allowed ? Source.TimesPossible : Source.TimesRetired);
+      Nominate(Source, Pending.Issue);
     }
-    if (!Left)
+    if (!Allowed)
       OutOfOrder.First = OutOfOrder.End;
   }
-  if (!Now.Counts)
+  if (!Event.InSlice)
     return;
 
-  int64_t Start = Wave.startOf(Index), Cycles = Now.Issue - Start;
-  Own->Tally->Cycles.add(Cycles);
-  Own->Tally->Total += Cycles;
+  int64_t Start = Wave.startOf(Index), Cycles = Event.Issue - Start;
+  State->Tally->Cycles.add(Cycles);
+  State->Tally->TotalCycles += Cycles;
   bool IsNeeded = Candidates.empty();
   for (auto [Source, Issue] : Candidates) {
-    ++Source->Candidate;
+    ++Source->TimesCandidate;
     Source->Stall += Cycles;
     Source->SoleStall += Candidates.size() == 1 ? Cycles : 0;
     Source->Lead.add(Start - Issue);
-    if (Cycles > Turn)
-      Source->InFlight.add(Now.Issue - Issue);
+    if (Cycles > MaxEmptyWaitCycles)
+      Source->InFlight.add(Event.Issue - Issue);
     IsNeeded |= Source->IsNeeded;
   }
-  Own->Tally->Needless += IsNeeded ? 0 : Cycles;
-  // An LDS access that is this young explains the wait, and an older one
-  // cannot.
-  constexpr int64_t LongestLds = 160;
-  auto Likelihood = [&](const std::pair<WaitSource *, int64_t> &Each) {
-    InstKind Kind = Each.first->Code->Kind;
+  State->Tally->NeedlessCycles += IsNeeded ? 0 : Cycles;
+  // An LDS access that issued this recently explains the wait. An older one
+  // must have finished already.
+  constexpr int64_t MaxLdsLatency = 160;
+  auto Likelihood = [&](const std::pair<WaitSource *, int64_t> &Candidate) {
+    InstKind Kind = Candidate.first->Inst->Kind;
     int Rank = Kind == InstKind::ScalarLoad ? 1 : 2;
     if (Kind == InstKind::LdsRead || Kind == InstKind::LdsWrite)
-      Rank = Now.Issue - Each.second <= LongestLds ? 3 : 0;
-    return std::pair(Rank, Each.second);
+      Rank = Event.Issue - Candidate.second <= MaxLdsLatency ? 3 : 0;
+    return std::pair(Rank, Candidate.second);
   };
   if (!Candidates.empty())
     max_element(Candidates, [&](const auto &A, const auto &B) {
@@ -115,67 +117,68 @@ void WaitTracker::wait(const WaveEvents &Wave, size_t Index,
 // recently that its result may have been outstanding.
 void WaitTracker::chargeProducer(const WaveEvents &Wave, size_t Index,
                                  ArrayRef<InstInfo> Rows) {
-  constexpr int64_t MostLatency = 24;
-  const IssueEvent &Now = Wave.Steps[Index];
-  const InstInfo &Info = Rows[Now.Row];
+  constexpr int64_t MaxLatency = 24;
+  const IssueEvent &Event = Wave.Events[Index];
+  const InstInfo &Info = Rows[Event.Row];
   // An s_nop before it stands for the same wait.
   size_t First = Index;
   while (First &&
-         Rows[Wave.Steps[First - 1].Row].TokenCategory == Category::Immed &&
-         Rows[Wave.Steps[First - 1].Row].Kind == InstKind::Other &&
+         Rows[Wave.Events[First - 1].Row].TokenCategory == Category::Immed &&
+         Rows[Wave.Events[First - 1].Row].Kind == InstKind::Other &&
          Index - First < CodeModel::ProducerDistance)
     --First;
-  int64_t Delay = Now.Issue - Wave.startOf(First);
+  int64_t Delay = Event.Issue - Wave.startOf(First);
   for (size_t Past = First;
        Delay && Past && Index - Past < CodeModel::ProducerDistance; --Past) {
     size_t Earlier = Past - 1;
-    const InstInfo &Other = Rows[Wave.Steps[Earlier].Row];
-    if (Other.Code != Info.Producer)
+    const InstInfo &EarlierInfo = Rows[Wave.Events[Earlier].Row];
+    if (EarlierInfo.Inst != Info.Producer)
       continue;
-    int64_t Since = Now.Issue - Wave.Steps[Earlier].Issue;
+    int64_t SinceProducer = Event.Issue - Wave.Events[Earlier].Issue;
     // A matrix instruction would have waited for the pipe anyway.
     if (Info.MatrixCycles)
-      Delay = std::min<int64_t>(Delay, Since - Other.MatrixCycles);
-    if (Delay > 0 && Since <= Other.MatrixCycles + MostLatency)
-      Registers[Now.Row] = {Info.Producer, Info.Code,
-                            Registers[Now.Row].Hits + 1,
-                            Registers[Now.Row].Cycles + Delay};
+      Delay =
+          std::min<int64_t>(Delay, SinceProducer - EarlierInfo.MatrixCycles);
+    if (Delay > 0 && SinceProducer <= EarlierInfo.MatrixCycles + MaxLatency)
+      RegisterStalls[Event.Row] = {Info.Producer, Info.Inst,
+                                   RegisterStalls[Event.Row].Hits + 1,
+                                   RegisterStalls[Event.Row].Cycles + Delay};
     return;
   }
 }
 
 void WaitTracker::add(const WaveEvents &Wave, ArrayRef<InstInfo> Rows) {
-  ByRow.resize(Rows.size());
-  Registers.resize(Rows.size());
+  WaitRows.resize(Rows.size());
+  RegisterStalls.resize(Rows.size());
   auto Clear = [&] {
-    for (Counter &Own : Counters) {
-      Own.InOrder.First = Own.InOrder.End;
-      Own.OutOfOrder.First = Own.OutOfOrder.End;
+    for (Counter &Queues : Counters) {
+      Queues.InOrder.First = Queues.InOrder.End;
+      Queues.OutOfOrder.First = Queues.OutOfOrder.End;
     }
   };
-  Wave.forStretches([&](size_t First, size_t End) {
+  Wave.forEachGaplessRange([&](size_t First, size_t End) {
     Clear();
     for (size_t Index = First; Index < End; ++Index) {
-      const IssueEvent &Now = Wave.Steps[Index];
-      const InstInfo &Info = Rows[Now.Row];
-      if (Info.Producer && Now.Counts && Index &&
-          (Now.Issue > Wave.Steps[Index - 1].end() ||
-           !Wave.Steps[Index - 1].Busy))
+      const IssueEvent &Event = Wave.Events[Index];
+      const InstInfo &Info = Rows[Event.Row];
+      if (Info.Producer && Event.InSlice && Index &&
+          (Event.Issue > Wave.Events[Index - 1].end() ||
+           !Wave.Events[Index - 1].Busy))
         chargeProducer(Wave, Index, Rows);
       if (!Info.UsesCounters)
         continue;
-      if (!Info.Code) {
+      if (!Info.Inst) {
         Clear();
         continue;
       }
-      const CounterEffect &Effect = Info.Code->Counters;
+      const CounterEffect &Effect = Info.Inst->Counters;
       for (WaitCounter Which : Effect.Raises) {
-        Counter &Own = Counters[static_cast<size_t>(Which)];
-        (Effect.IsUnordered ? Own.OutOfOrder : Own.InOrder)
-            .push({Now.Issue, Now.Row});
+        Counter &Queues = Counters[static_cast<size_t>(Which)];
+        (Effect.IsUnordered ? Queues.OutOfOrder : Queues.InOrder)
+            .push({Event.Issue, Event.Row});
       }
       if (!Effect.Waits.empty())
-        wait(Wave, Index, Rows);
+        chargeWait(Wave, Index, Rows);
     }
   });
 }

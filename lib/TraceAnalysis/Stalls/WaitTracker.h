@@ -1,8 +1,9 @@
 //===- WaitTracker.h - What each wait waited for ----------------*- C++ -*-===//
 //
-// A counter's instructions finish in order, except scalar and flat ones. A wait
-// is for the last that it retires in each of its counters, and for any that are
-// out of order. All of those are its candidates.
+// The accesses that a wait counter counts finish in order, except scalar and
+// flat ones. So a wait is held up by the last access that it retires in each of
+// its counters, or by any access that may finish out of order. Those accesses
+// are its candidates.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,34 +15,36 @@
 
 namespace sqtt {
 
-/// A memory instruction, as one wait meets it.
+/// Totals for one memory instruction at one wait.
 struct WaitSource {
-  const StaticInstruction *Code = nullptr;
-  /// Whether the instructions after the wait need it.
+  const StaticInstruction *Inst = nullptr;
+  /// Whether the instructions after the wait depend on this access.
   bool IsNeeded = true;
-  /// How often the wait retired it, was perhaps waiting for it without retiring
-  /// it for certain, and had it for a candidate.
-  uint64_t Retired = 0, Possible = 0, Candidate = 0;
-  /// The wait's cycles while it was a candidate, and while it was the only one.
+  /// How often the wait retired the access, how often it may have waited for it
+  /// without being certain to retire it, and how often the access was a
+  /// candidate.
+  uint64_t TimesRetired = 0, TimesPossible = 0, TimesCandidate = 0;
+  /// The wait's cycles while this was a candidate, and while it was the only
+  /// one.
   uint64_t Stall = 0, SoleStall = 0;
-  /// And while it was the likeliest.
+  /// The wait's cycles while this was the likeliest candidate.
   uint64_t LikelyStall = 0;
-  /// While it was a candidate: from its issue to the wait's start, and, if the
-  /// wait stalled, to its end.
+  /// The cycles from the candidate's issue to the start of the wait, and to the
+  /// end of the wait if that stalled.
   Distribution Lead, InFlight;
 };
 
 struct WaitTally {
-  const StaticInstruction *Code = nullptr;
-  /// Of each execution.
+  const StaticInstruction *Inst = nullptr;
+  /// The cycles of each execution of the wait.
   Distribution Cycles;
-  uint64_t Total = 0;
-  /// The cycles of executions none of whose candidates the next instructions
-  /// need.
-  uint64_t Needless = 0;
+  uint64_t TotalCycles = 0;
+  /// The cycles of the executions in which the next instructions needed none of
+  /// the candidates.
+  uint64_t NeedlessCycles = 0;
   std::map<Pc, WaitSource> Sources;
 
-  void merge(const WaitTally &More);
+  void merge(const WaitTally &Other);
 };
 
 /// An instruction that waited for the result of another.
@@ -53,32 +56,32 @@ struct RegisterStall {
 class WaitTracker {
 public:
   WaitTracker(CodeModel &Model, TraceFormat Format)
-      : Model(Model), Turn(Format == TraceFormat::Gfx9 ? 4 : 3) {}
+      : Model(Model), MaxEmptyWaitCycles(Format == TraceFormat::Gfx9 ? 4 : 3) {}
 
   void add(const WaveEvents &Wave, llvm::ArrayRef<InstInfo> Rows);
 
   std::map<Pc, WaitTally> Tallies;
-  /// By the consumer's row.
-  std::vector<RegisterStall> Registers;
+  /// This is indexed by the row of the instruction that waited.
+  std::vector<RegisterStall> RegisterStalls;
 
 private:
   struct Access {
     int64_t Issue = 0;
     uint32_t Row = 0;
   };
-  /// Hardware lets at most 64 be outstanding. Older ones are kept, as far as is
-  /// cheap, because rocprofv3 lists them.
+  /// The outstanding accesses. Hardware allows at most 64, but older ones are
+  /// kept as far as that is cheap, because rocprofv3 lists them.
   struct Queue {
     static constexpr size_t Capacity = 1024;
     Access Ring[Capacity];
     size_t First = 0, End = 0;
 
     size_t size() const { return End - First; }
-    void push(Access Own) {
+    void push(Access Issued) {
       if (First == End)
         First = End = 0;
       First += size() == Capacity;
-      Ring[End++ % Capacity] = Own;
+      Ring[End++ % Capacity] = Issued;
     }
   };
   struct Counter {
@@ -89,16 +92,16 @@ private:
     llvm::SmallDenseMap<uint32_t, WaitSource *, 8> Sources;
   };
 
-  void wait(const WaveEvents &Wave, size_t Index,
-            llvm::ArrayRef<InstInfo> Rows);
+  void chargeWait(const WaveEvents &Wave, size_t Index,
+                  llvm::ArrayRef<InstInfo> Rows);
   void chargeProducer(const WaveEvents &Wave, size_t Index,
                       llvm::ArrayRef<InstInfo> Rows);
 
   CodeModel &Model;
   /// A wait that finds nothing outstanding takes up to this long.
-  const int64_t Turn;
+  const int64_t MaxEmptyWaitCycles;
   Counter Counters[static_cast<size_t>(WaitCounter::Lds) + 1];
-  std::vector<std::unique_ptr<WaitRow>> ByRow;
+  std::vector<std::unique_ptr<WaitRow>> WaitRows;
 };
 
 } // namespace sqtt

@@ -5,45 +5,47 @@
 using namespace llvm;
 using namespace sqtt;
 
-CounterTally::CounterTally(const OccupancyProfile &All,
+CounterTally::CounterTally(const OccupancyProfile &Profile,
                            const EngineOccupancy *Engine) {
   constexpr uint64_t MaxBuckets = 256;
-  if (!Engine || !All.Span)
+  if (!Engine || !Profile.Span)
     return;
   Begin = Engine->Begin;
-  Width = int64_t(divideCeil(All.Span, MaxBuckets));
-  Buckets = int64_t(divideCeil(All.Span, Width));
+  BucketCycles = int64_t(divideCeil(Profile.Span, MaxBuckets));
+  NumBuckets = int64_t(divideCeil(Profile.Span, BucketCycles));
 }
 
 void CounterTally::add(const CounterSample &Sample) {
-  auto [It, IsNew] = Latest.try_emplace({Sample.Cu, Sample.Bank}, Sample.Time);
+  auto [It, IsNew] =
+      LastSampleTimes.try_emplace({Sample.Cu, Sample.Bank}, Sample.Time);
   if (int64_t Gap = Sample.Time - std::exchange(It->second, Sample.Time);
       Gap > 0)
     Period = std::min(Period.value_or(Gap), Gap);
   if (IsNew)
-    Firsts.push_back(Sample);
+    FirstSamples.push_back(Sample);
   else
-    spread(Sample);
+    addToBuckets(Sample);
 }
 
 // Samples of zero are left out of a trace, so a sample counts the period before
 // it, and not all the time since the last.
-void CounterTally::spread(const CounterSample &Sample) {
+void CounterTally::addToBuckets(const CounterSample &Sample) {
   if (!Begin)
     return;
   Units.insert(Sample.Cu);
   size_t First = size_t(4) * Sample.Bank;
-  Sums.resize(std::max(Sums.size(), First + 4), std::vector<double>(Buckets));
+  Sums.resize(std::max(Sums.size(), First + 4),
+              std::vector<double>(NumBuckets));
   Totals.resize(Sums.size());
   for (auto [Index, Value] : enumerate(Sample.Values))
     Totals[First + Index] += Value;
-  int64_t Length = Period.value_or(Width), To = Sample.Time - *Begin;
+  int64_t Length = Period.value_or(BucketCycles), To = Sample.Time - *Begin;
   int64_t From = std::max<int64_t>(To - Length, 0);
-  To = std::min(To, Buckets * Width);
+  To = std::min(To, NumBuckets * BucketCycles);
   for (int64_t Next = 0; From < To; From = Next) {
-    Next = std::min(To, (From / Width + 1) * Width);
+    Next = std::min(To, (From / BucketCycles + 1) * BucketCycles);
     for (auto [Index, Value] : enumerate(Sample.Values))
-      Sums[First + Index][From / Width] +=
+      Sums[First + Index][From / BucketCycles] +=
           Value * double(Next - From) / double(Length);
   }
 }
@@ -51,19 +53,19 @@ void CounterTally::spread(const CounterSample &Sample) {
 CounterSeries CounterTally::merge(ArrayRef<CounterTally *> Engines) {
   CounterSeries Result;
   size_t Units = 0;
-  for (CounterTally *Own : Engines) {
-    for (const CounterSample &Sample : std::exchange(Own->Firsts, {}))
-      Own->spread(Sample);
-    Units += Own->Units.size();
+  for (CounterTally *Engine : Engines) {
+    for (const CounterSample &Sample : std::exchange(Engine->FirstSamples, {}))
+      Engine->addToBuckets(Sample);
+    Units += Engine->Units.size();
   }
-  for (const CounterTally *Own : Engines)
-    for (auto [Counter, Sums] : enumerate(Own->Sums)) {
-      Result.BucketCycles = Own->Width;
+  for (const CounterTally *Engine : Engines)
+    for (auto [Counter, Sums] : enumerate(Engine->Sums)) {
+      Result.BucketCycles = Engine->BucketCycles;
       if (Counter == Result.Rates.size()) {
         Result.Rates.emplace_back(Sums.size());
         Result.Totals.push_back(0);
       }
-      Result.Totals[Counter] += Own->Totals[Counter];
+      Result.Totals[Counter] += Engine->Totals[Counter];
       for (auto [Rate, Sum] : zip(Result.Rates[Counter], Sums))
         Rate += Sum / double(Result.BucketCycles * Units);
     }

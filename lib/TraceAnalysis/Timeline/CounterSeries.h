@@ -7,35 +7,37 @@
 
 namespace sqtt {
 
-/// Events for each cycle of a unit, over the units that sampled. As occupancy
-/// does, each engine counts from its own first wave.
+/// The rates of hardware counters, in events for each cycle of a unit, averaged
+/// over the units that sent samples. Each engine counts time from its own first
+/// wave, as it does for occupancy.
 struct CounterSeries {
   uint64_t BucketCycles = 0;
-  /// By four times the bank plus the counter; then by bucket.
+  /// The outer index is four times the bank plus the counter, and the inner
+  /// index is the bucket.
   std::vector<std::vector<double>> Rates;
-  /// By counter, of all samples, also those outside the buckets.
+  /// The sum of each counter, including samples outside the buckets.
   std::vector<uint64_t> Totals;
 };
 
 /// One engine's samples, in buckets that all engines share.
 class CounterTally {
 public:
-  /// Without \p Engine, it counts nothing.
-  CounterTally(const OccupancyProfile &All, const EngineOccupancy *Engine);
+  /// If \p Engine is null, nothing is counted.
+  CounterTally(const OccupancyProfile &Profile, const EngineOccupancy *Engine);
 
   void add(const CounterSample &Sample);
   static CounterSeries merge(llvm::ArrayRef<CounterTally *> Engines);
 
 private:
-  void spread(const CounterSample &Sample);
+  void addToBuckets(const CounterSample &Sample);
   std::optional<int64_t> Begin;
-  int64_t Width = 1, Buckets = 0;
+  int64_t BucketCycles = 1, NumBuckets = 0;
   /// The least time between two samples of a unit and bank.
   std::optional<int64_t> Period;
-  std::map<std::pair<uint8_t, uint8_t>, int64_t> Latest;
+  std::map<std::pair<uint8_t, uint8_t>, int64_t> LastSampleTimes;
   std::set<uint8_t> Units;
   /// Each unit's first samples wait until the period is known.
-  std::vector<CounterSample> Firsts;
+  std::vector<CounterSample> FirstSamples;
   std::vector<std::vector<double>> Sums;
   std::vector<uint64_t> Totals;
 };

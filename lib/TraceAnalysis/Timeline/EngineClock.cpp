@@ -6,20 +6,21 @@
 using namespace sqtt;
 
 void EngineClock::add(ClockPair Reading) {
-  constexpr size_t Most = 512;
+  constexpr size_t MaxReadings = 512;
   if (!Readings.empty() && (Reading.Time <= Readings.back().Time ||
                             Reading.Reference <= Readings.back().Reference))
     return;
   if (isKnown() &&
-      Readings.back().Reference - Readings.end()[-2].Reference < Spacing)
+      Readings.back().Reference - Readings.end()[-2].Reference < MinSpacing)
     Readings.pop_back();
   Readings.push_back(Reading);
-  if (Readings.size() <= Most)
+  if (Readings.size() <= MaxReadings)
     return;
-  for (size_t Index = 0; Index <= Most / 2; ++Index)
+  for (size_t Index = 0; Index <= MaxReadings / 2; ++Index)
     Readings[Index] = Readings[2 * Index];
-  Readings.resize(Most / 2 + 1);
-  Spacing = (Reading.Reference - Readings.front().Reference) / (Most / 2);
+  Readings.resize(MaxReadings / 2 + 1);
+  MinSpacing =
+      (Reading.Reference - Readings.front().Reference) / (MaxReadings / 2);
 }
 
 double EngineClock::cyclesPerTick() const {
@@ -28,8 +29,9 @@ double EngineClock::cyclesPerTick() const {
 }
 
 double EngineClock::ticksAt(int64_t Cycle, uint64_t Origin) const {
-  auto Next = llvm::partition_point(
-      Readings, [&](const ClockPair &Own) { return Own.Time <= Cycle; });
+  auto Next = llvm::partition_point(Readings, [&](const ClockPair &Reading) {
+    return Reading.Time <= Cycle;
+  });
   const ClockPair &From = Next == Readings.begin() ? *Next : Next[-1];
   double Rate = Next == Readings.begin() || Next == Readings.end()
                     ? cyclesPerTick()

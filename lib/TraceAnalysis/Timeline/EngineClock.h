@@ -17,7 +17,7 @@ class EngineClock {
 public:
   EngineClock() = default;
   /// Keeps readings at least \p Ticks apart, except the last.
-  explicit EngineClock(uint64_t Ticks) : Spacing(Ticks) {}
+  explicit EngineClock(uint64_t Ticks) : MinSpacing(Ticks) {}
 
   /// Readings come in order. One that does not advance both clocks is dropped,
   /// and very many are thinned out.
@@ -25,16 +25,17 @@ public:
 
   /// Whether there are the two readings that tell a rate.
   bool isKnown() const { return Readings.size() > 1; }
-  /// The reference clock at \p Cycle, less \p Origin: linear between readings,
-  /// and at the mean rate outside them. It never falls.
+  /// Returns the reference clock at \p Cycle, less \p Origin. The result is
+  /// linear between readings, follows the mean rate outside them, and never
+  /// falls.
   double ticksAt(int64_t Cycle, uint64_t Origin) const;
   double cyclesPerTick() const;
   const std::vector<ClockPair> &readings() const { return Readings; }
 
 private:
   std::vector<ClockPair> Readings;
-  /// The least ticks between those that are kept, the last one apart.
-  uint64_t Spacing = 0;
+  /// The fewest ticks between two readings that are kept, except the last two.
+  uint64_t MinSpacing = 0;
 };
 
 } // namespace sqtt

@@ -20,19 +20,19 @@ static bool hasEvents(const EngineInfo &Engine) {
          (Engine.Waves.Seen || Engine.CounterSamples || Engine.isIncomplete());
 }
 
-TimeAxis::TimeAxis(const DispatchInfo &Info, std::vector<EngineClock> Given,
-                   bool InCycles)
-    : Clocks(std::move(Given)) {
+TimeAxis::TimeAxis(const DispatchInfo &Info,
+                   std::vector<EngineClock> EngineClocks, bool InCycles)
+    : Clocks(std::move(EngineClocks)) {
   constexpr uint64_t UsualHertz = 100'000'000;
   uint64_t Hertz = 0;
   for (const EngineInfo &Engine : Info.Engines)
     Hertz = std::max(Hertz, Engine.Trace.ReferenceHz);
-  Tick = 1e9 / double(Hertz ? Hertz : UsualHertz);
+  TickNs = 1e9 / double(Hertz ? Hertz : UsualHertz);
 
   unsigned Measured = 0;
   double Rates = 0;
   for (EngineClock &Clock : Clocks) {
-    if (InCycles || (Clock.isKnown() && !isCredible(Clock, Tick)))
+    if (InCycles || (Clock.isKnown() && !isCredible(Clock, TickNs)))
       Clock = {};
     if (!Clock.isKnown())
       continue;
@@ -48,7 +48,7 @@ TimeAxis::TimeAxis(const DispatchInfo &Info, std::vector<EngineClock> Given,
     note("assumed_frequency", "",
          "the trace does not give its reference clock's frequency, so the "
          "usual 100 MHz is assumed");
-  Cycle = Tick * Measured / Rates;
+  CycleNs = TickNs * Measured / Rates;
   placeEngines(Info);
 }
 
@@ -60,10 +60,10 @@ bool TimeAxis::borrowRate(EngineClock &Clock) const {
     return false;
   ClockPair Only = Clock.readings().front();
   // One that is far from the other engines' is damaged.
-  if (std::abs(double(int64_t(Only.Reference - Origin))) * Tick > Second)
+  if (std::abs(double(int64_t(Only.Reference - Origin))) * TickNs > Second)
     return false;
-  Clock.add(
-      {Only.Time + std::llround(Ticks * Tick / Cycle), Only.Reference + Ticks});
+  Clock.add({Only.Time + std::llround(Ticks * TickNs / CycleNs),
+             Only.Reference + Ticks});
   return Clock.isKnown();
 }
 
@@ -73,21 +73,21 @@ void TimeAxis::placeEngines(const DispatchInfo &Info) {
     if (borrowRate(Clock))
       Estimated.insert(Engine.Number);
     if (Clock.isKnown())
-      Start = std::min(Start, Clock.ticksAt(0, Origin));
+      StartTicks = std::min(StartTicks, Clock.ticksAt(0, Origin));
     else if (hasEvents(Engine))
-      Adrift.insert(Engine.Number);
+      UnalignedEngines.insert(Engine.Number);
   }
   if (!Estimated.empty())
     note("estimated_rate", "some rates estimated",
          formatv("engines with one real-time reading are aligned only there: "
                  "{0}; each runs at the others' mean of {1:f2} GHz",
-                 listOfRanges(Estimated), 1 / Cycle));
-  if (!Adrift.empty())
+                 formatRanges(Estimated), 1 / CycleNs));
+  if (!UnalignedEngines.empty())
     note("unaligned", "some engines not aligned",
          formatv("engines without sound real-time readings are not aligned: "
                  "{0}; each begins at 0, and runs at the others' mean of "
                  "{1:f2} GHz",
-                 listOfRanges(Adrift), 1 / Cycle));
+                 formatRanges(UnalignedEngines), 1 / CycleNs));
 }
 
 void TimeAxis::noteCycles(const DispatchInfo &Info, bool WasAsked) {
@@ -99,7 +99,7 @@ void TimeAxis::noteCycles(const DispatchInfo &Info, bool WasAsked) {
     return;
   for (const EngineInfo &Engine : Info.Engines)
     if (hasEvents(Engine))
-      Adrift.insert(Engine.Number);
+      UnalignedEngines.insert(Engine.Number);
   note("unaligned", "engines not aligned",
        "engines are not aligned: each counts from the start of its own "
        "trace");
@@ -116,11 +116,12 @@ uint64_t TimeAxis::nanoseconds(size_t Engine, int64_t Time) const {
   // Perfetto's times are signed, and it adds durations to them.
   constexpr double Latest = 0x1p62;
   return std::llround(
-      std::clamp(meanCycles(Engine, Time) * Cycle, 0.0, Latest));
+      std::clamp(meanCycles(Engine, Time) * CycleNs, 0.0, Latest));
 }
 
 double TimeAxis::meanCycles(size_t Engine, int64_t Time) const {
   const EngineClock &Clock = Clocks[Engine];
-  return Clock.isKnown() ? (Clock.ticksAt(Time, Origin) - Start) * Tick / Cycle
-                         : double(Time);
+  return Clock.isKnown()
+             ? (Clock.ticksAt(Time, Origin) - StartTicks) * TickNs / CycleNs
+             : double(Time);
 }

@@ -11,21 +11,21 @@ namespace sqtt {
 /// The time axis of one dispatch. It is 0 when the first engine's trace begins.
 class TimeAxis {
 public:
-  /// For the clocks. Real gfx12 traces have a reading every 8 ticks, each up to
-  /// 16 ticks off. Following all would make equal instructions differ many
-  /// times in length. gfx11's, 140 ticks or more apart, show changes that all
-  /// engines agree on.
-  static constexpr uint64_t LeastSpacing = 100;
+  /// The spacing to give each EngineClock. Real gfx12 traces have a reading
+  /// every 8 ticks, each up to 16 ticks off. Following all of them would make
+  /// equal instructions differ many times in length. The readings of gfx11 are
+  /// 140 ticks or more apart, and show changes that all engines agree on.
+  static constexpr uint64_t MinReadingSpacing = 100;
 
-  /// \p Clocks has one for each engine of \p Covered. With \p InCycles they are
-  /// not used.
+  /// There is a clock for each engine of \p Info. With \p InCycles the clocks
+  /// are not used, and a nanosecond stands for a cycle.
   TimeAxis(const DispatchInfo &Info, std::vector<EngineClock> Clocks,
            bool InCycles);
 
-  /// Engines go by their indices.
+  /// \p Engine is an index into DispatchInfo::Engines.
   uint64_t nanoseconds(size_t Engine, int64_t Time) const;
-  /// The same, in cycles of the engines' mean clock. It is linear between the
-  /// engine's readings.
+  /// Returns the same time in cycles of the engines' mean clock. It is linear
+  /// between the engine's readings.
   double meanCycles(size_t Engine, int64_t Time) const;
   const EngineClock &clock(size_t Engine) const { return Clocks[Engine]; }
   bool isRealTime() const {
@@ -33,9 +33,9 @@ public:
   }
 
   /// The numbers of the engines whose events cannot be compared with others'.
-  std::set<unsigned> Adrift;
-  /// The ways in which the axis is not plain real time: the grave ones in a few
-  /// words, and all in full.
+  std::set<unsigned> UnalignedEngines;
+  /// The ways in which the axis is not plain real time. Caveats has the serious
+  /// ones in a few words each, and Notes has all of them in full.
   std::vector<std::string> Caveats;
   std::vector<Diagnostic> Notes;
 
@@ -49,9 +49,9 @@ private:
   std::vector<EngineClock> Clocks;
   /// A reading of the reference clock, and the ticks from it to time 0.
   uint64_t Origin = 0;
-  double Start = 0;
-  /// In nanoseconds. The second is for engines without readings.
-  double Tick = 0, Cycle = 1;
+  double StartTicks = 0;
+  /// The lengths of a tick of the reference clock and of a mean cycle.
+  double TickNs = 0, CycleNs = 1;
 };
 
 } // namespace sqtt

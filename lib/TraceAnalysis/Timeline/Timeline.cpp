@@ -7,13 +7,15 @@
 using namespace llvm;
 using namespace sqtt;
 
-static uint64_t shareOf(uint64_t Budget, uint64_t Part, uint64_t Whole) {
-  return Whole ? uint64_t(__uint128_t(Budget) * Part / Whole) : Budget;
+static uint64_t shareOf(uint64_t Budget, uint64_t Amount, uint64_t Total) {
+  return Total ? uint64_t(__uint128_t(Budget) * Amount / Total) : Budget;
 }
 
-/// Whole units, so that what is shown runs to the dispatch's end. The traced
-/// one comes first, and is kept even if it does not fit.
-static std::bitset<256> unitsWithin(const EngineInfo &Engine, uint64_t Room) {
+/// Chooses the units whose waves are kept. Units are kept whole, so that what
+/// is shown runs to the dispatch's end. The traced unit is always kept, even if
+/// it does not fit.
+static std::bitset<256> chooseUnits(const EngineInfo &Engine,
+                                    uint64_t MaxWaves) {
   std::bitset<256> Units;
   const std::map<uint8_t, uint64_t> &Starts = Engine.Occupancy.StartsByCu;
   if (Starts.empty())
@@ -23,59 +25,65 @@ static std::bitset<256> unitsWithin(const EngineInfo &Engine, uint64_t Room) {
   Units.set(First);
   uint64_t Used = Starts.count(First) ? Starts.at(First) : 0;
   for (auto [Unit, Count] : Starts)
-    if (Unit != First && (Used + Count <= Room || !Used)) {
+    if (Unit != First && (Used + Count <= MaxWaves || !Used)) {
       Units.set(Unit);
       Used += Count;
     }
   return Units;
 }
 
-static std::vector<TimelineBudget> budgetsOf(const DispatchInfo &Info,
-                                             const TimelineOptions &Options) {
+static std::vector<TimelineBudget>
+divideBudget(const DispatchInfo &Info, const TimelineOptions &Options) {
   // Closer samples would take more room than the instructions.
-  constexpr uint64_t Densest = 16;
-  auto IsChosen = [&](const EngineInfo &Engine) {
-    return !Options.InFull ||
-           any_of(*Options.InFull, [&](const WaveRange &Own) {
-             return Own.contains(Engine.Number, Own.First);
+  constexpr uint64_t MinSampleCycles = 16;
+  auto HasDetailedWaves = [&](const EngineInfo &Engine) {
+    return !Options.DetailedWaves ||
+           any_of(*Options.DetailedWaves, [&](const WaveRange &Range) {
+             return Range.contains(Engine.Number, Range.First);
            });
   };
-  auto WavesOf = [](const WaveCounts &Own) {
-    return std::max(Own.Seen, Own.Traced + Own.Silent);
+  auto WavesOf = [](const WaveCounts &Counts) {
+    return std::max(Counts.Seen, Counts.Traced + Counts.Silent);
   };
-  uint64_t Waves = 0, Words = 0, Chosen = 0, StepsLeft = Options.Steps;
+  uint64_t Waves = 0, Words = 0, DetailedInstructions = 0,
+           InstructionsLeft = Options.MaxInstructions;
   for (const EngineInfo &Engine : Info.Engines) {
     Waves += WavesOf(Engine.Waves);
     Words += Engine.ShaderWords;
-    Chosen += IsChosen(Engine) ? Engine.Waves.Instructions : 0;
+    DetailedInstructions +=
+        HasDetailedWaves(Engine) ? Engine.Waves.Instructions : 0;
   }
   std::vector<TimelineBudget> Budgets;
   for (const EngineInfo &Engine : Info.Engines) {
-    TimelineBudget &Own = Budgets.emplace_back();
-    Own.Waves = shareOf(Options.Waves, WavesOf(Engine.Waves), Waves);
-    Own.Units = unitsWithin(Engine, Own.Waves);
-    Own.Marks = shareOf(Options.Marks, Engine.ShaderWords, Words);
-    Own.SampleCycles =
-        std::max(Info.Waves.Cycles / (Options.Samples + 1) + 1, Densest);
-    if (Options.InFull) {
-      Own.Steps = shareOf(Options.Steps, Engine.Waves.Instructions, Chosen);
-    } else if (StepsLeft == Options.Steps ||
-               Engine.Waves.Instructions <= StepsLeft) {
-      Own.Steps = std::min(StepsLeft, Engine.Waves.Instructions);
-      StepsLeft -= Own.Steps;
+    TimelineBudget &Budget = Budgets.emplace_back();
+    Budget.Waves = shareOf(Options.MaxWaves, WavesOf(Engine.Waves), Waves);
+    Budget.Units = chooseUnits(Engine, Budget.Waves);
+    Budget.Marks = shareOf(Options.MaxMarks, Engine.ShaderWords, Words);
+    Budget.SampleCycles = std::max(
+        Info.Waves.Cycles / (Options.MaxSamples + 1) + 1, MinSampleCycles);
+    if (Options.DetailedWaves) {
+      Budget.Instructions =
+          shareOf(Options.MaxInstructions, Engine.Waves.Instructions,
+                  DetailedInstructions);
+    } else if (InstructionsLeft == Options.MaxInstructions ||
+               Engine.Waves.Instructions <= InstructionsLeft) {
+      Budget.Instructions =
+          std::min(InstructionsLeft, Engine.Waves.Instructions);
+      InstructionsLeft -= Budget.Instructions;
     }
   }
   return Budgets;
 }
 
 namespace {
-/// A wave's markers come before its number is known, so this takes a pass.
+/// Finds the offsets of the waves that were asked for. This needs a decode of
+/// its own, because a wave's markers arrive before its number is known.
 struct ChosenWaveFinder final : EngineConsumer {
   ChosenWaveFinder(ArrayRef<WaveRange> Ranges, unsigned Engine)
       : Ranges(Ranges), Engine(Engine) {}
-  bool wants(uint64_t Number) override {
-    return any_of(Ranges, [&](const WaveRange &Own) {
-      return Own.contains(Engine, Number);
+  bool wantsWave(uint64_t Number) override {
+    return any_of(Ranges, [&](const WaveRange &Range) {
+      return Range.contains(Engine, Number);
     });
   }
   bool wantsPcs() override { return false; }
@@ -87,33 +95,34 @@ struct ChosenWaveFinder final : EngineConsumer {
 };
 } // namespace
 
-static void reserveMarks(Capture &TheCapture, const DispatchProfile &Data,
+static void reserveMarks(Capture &TheCapture, const DispatchProfile &Profile,
                          const TimelineOptions &Options,
                          MutableArrayRef<TimelineBudget> Budgets) {
   uint64_t Words = 0, Waves = 0;
-  for (const EngineInfo &Engine : Data.Info.Engines)
+  for (const EngineInfo &Engine : Profile.Info.Engines)
     Words += Engine.ShaderWords;
-  if (!Options.InFull || Words <= Options.Marks / 2)
+  if (!Options.DetailedWaves || Words <= Options.MaxMarks / 2)
     return;
   std::deque<ChosenWaveFinder> Finders;
-  for (const EngineInfo &Engine : Data.Info.Engines)
-    Finders.emplace_back(*Options.InFull, Engine.Number);
+  for (const EngineInfo &Engine : Profile.Info.Engines)
+    Finders.emplace_back(*Options.DetailedWaves, Engine.Number);
   decodeDispatch(
-      TheCapture, Data.Options.Waves,
+      TheCapture, Profile.Options.Decode,
       [&](size_t Engine) -> EngineConsumer & { return Finders[Engine]; });
-  for (const ChosenWaveFinder &Own : Finders)
-    Waves += Own.Offsets.size();
-  for (auto [Budget, Own] : zip(Budgets, Finders)) {
-    Budget.ChosenMarks = shareOf(Options.Marks, Own.Offsets.size(), Waves);
-    Budget.Chosen = std::move(Own.Offsets);
+  for (const ChosenWaveFinder &Finder : Finders)
+    Waves += Finder.Offsets.size();
+  for (auto [Budget, Finder] : zip(Budgets, Finders)) {
+    Budget.DetailedMarks =
+        shareOf(Options.MaxMarks, Finder.Offsets.size(), Waves);
+    Budget.DetailedWaves = std::move(Finder.Offsets);
   }
 }
 
 static std::pair<int64_t, int64_t> extentOf(const EngineTimeline &Engine) {
   int64_t Begin = INT64_MAX, End = INT64_MIN;
-  for (const TimelineWave &Own : Engine.Waves) {
-    Begin = std::min(Begin, Own.Begin);
-    End = std::max(End, Own.End);
+  for (const TimelineWave &Wave : Engine.Waves) {
+    Begin = std::min(Begin, Wave.Begin);
+    End = std::max(End, Wave.End);
   }
   return {Begin, std::max(End, Begin + 1)};
 }
@@ -122,31 +131,33 @@ static std::pair<int64_t, int64_t> extentOf(const EngineTimeline &Engine) {
 static void placeOnAxis(Timeline &Result, const TimeAxis &Times,
                         ArrayRef<size_t> Indices) {
   if (Indices.size() > 1)
-    Result.Axis = Times.isRealTime() ? Timeline::Axes::Aligned
-                                     : Timeline::Axes::Unaligned;
-  if (Result.Axis != Timeline::Axes::Aligned) {
+    Result.Axis = Times.isRealTime() ? Timeline::AxisKind::Aligned
+                                     : Timeline::AxisKind::Unaligned;
+  if (Result.Axis != Timeline::AxisKind::Aligned) {
     for (EngineTimeline &Engine : Result.Engines) {
       auto [Begin, End] = extentOf(Engine);
-      int64_t Origin = Result.Axis == Timeline::Axes::Own ? 0 : Begin;
+      int64_t Origin =
+          Result.Axis == Timeline::AxisKind::SingleEngine ? 0 : Begin;
       Engine.Knots = {{Begin, double(Begin - Origin)},
                       {End, double(End - Origin)}};
     }
     return;
   }
   Result.AxisNotes = Times.Notes;
-  erase_if(Result.AxisNotes, [](const Diagnostic &Own) {
-    return Own.Kind == "assumed_frequency";
+  erase_if(Result.AxisNotes, [](const Diagnostic &Diag) {
+    return Diag.Kind == "assumed_frequency";
   });
   // A clock may idle far slower or faster than it runs waves, so the axis has
   // the mean rate of the time in which they ran.
-  double Earliest = std::numeric_limits<double>::max(), Counted = 0, Passed = 0;
+  double Earliest = std::numeric_limits<double>::max(), EngineCycles = 0,
+         AxisCycles = 0;
   for (auto [Engine, Index] : zip(Result.Engines, Indices)) {
     auto [Begin, End] = extentOf(Engine);
     Earliest = std::min(Earliest, Times.meanCycles(Index, Begin));
-    Counted += double(End - Begin);
-    Passed += Times.meanCycles(Index, End) - Times.meanCycles(Index, Begin);
+    EngineCycles += double(End - Begin);
+    AxisCycles += Times.meanCycles(Index, End) - Times.meanCycles(Index, Begin);
   }
-  double Scale = Passed > 0 ? Counted / Passed : 1;
+  double Scale = AxisCycles > 0 ? EngineCycles / AxisCycles : 1;
   for (auto [Engine, Index] : zip(Result.Engines, Indices)) {
     auto [Begin, End] = extentOf(Engine);
     std::set<int64_t> Cycles = {Begin, End};
@@ -158,44 +169,48 @@ static void placeOnAxis(Timeline &Result, const TimeAxis &Times,
   }
 }
 
-Timeline sqtt::recordTimeline(Capture &TheCapture, const DispatchProfile &Data,
+Timeline sqtt::recordTimeline(Capture &TheCapture,
+                              const DispatchProfile &Profile,
                               const TimelineOptions &Options) {
-  static const OccupancyProfile None;
-  const OccupancyProfile &Full = Data.Occupancy ? *Data.Occupancy : None;
+  static const OccupancyProfile NoOccupancy;
+  const OccupancyProfile &Occupancy =
+      Profile.Occupancy ? *Profile.Occupancy : NoOccupancy;
   Timeline Result;
   std::deque<TimelineRecorder> Recorders;
-  std::vector<TimelineBudget> Budgets = budgetsOf(Data.Info, Options);
-  reserveMarks(TheCapture, Data, Options, Budgets);
+  std::vector<TimelineBudget> Budgets = divideBudget(Profile.Info, Options);
+  reserveMarks(TheCapture, Profile, Options, Budgets);
   for (auto [Index, Budget] : enumerate(Budgets)) {
-    unsigned Number = Data.Info.Engines[Index].Number;
-    auto Own = find_if(Full.Engines, [&](const EngineOccupancy &Each) {
-      return Each.Number == Number;
+    unsigned Number = Profile.Info.Engines[Index].Number;
+    auto It = find_if(Occupancy.Engines, [&](const EngineOccupancy &Engine) {
+      return Engine.Number == Number;
     });
-    Recorders.emplace_back(
-        TheCapture, Index, Data, Options, Budget,
-        CounterTally(Full, Own == Full.Engines.end() ? nullptr : &*Own));
+    Recorders.emplace_back(TheCapture, Index, Profile, Options, Budget,
+                           CounterTally(Occupancy, It == Occupancy.Engines.end()
+                                                       ? nullptr
+                                                       : &*It));
     Result.SampleCycles = Budget.SampleCycles;
   }
   decodeDispatch(
-      TheCapture, Data.Options.Waves,
+      TheCapture, Profile.Options.Decode,
       [&](size_t Engine) -> EngineConsumer & { return Recorders[Engine]; });
 
   std::vector<EngineClock> Clocks;
   std::vector<size_t> Indices;
   std::vector<CounterTally *> Counters;
-  for (auto [Index, Own, Found] : enumerate(Recorders, Data.Info.Engines)) {
-    Counters.push_back(&Own.Counters);
-    Clocks.push_back(std::move(Own.Clock));
-    if (Found.Waves.Seen > Own.Result.Waves.size() &&
-        Data.Info.Waves.Seen > Options.Waves)
-      Result.WavesLeftOut += Found.Waves.Seen - Own.Result.Waves.size();
-    if (Own.Result.Waves.empty())
+  for (auto [Index, Recorder, Info] :
+       enumerate(Recorders, Profile.Info.Engines)) {
+    Counters.push_back(&Recorder.Counters);
+    Clocks.push_back(std::move(Recorder.Clock));
+    if (Info.Waves.Seen > Recorder.Result.Waves.size() &&
+        Profile.Info.Waves.Seen > Options.MaxWaves)
+      Result.DroppedWaves += Info.Waves.Seen - Recorder.Result.Waves.size();
+    if (Recorder.Result.Waves.empty())
       continue;
     Indices.push_back(Index);
-    Result.Engines.push_back(std::move(Own.Result));
+    Result.Engines.push_back(std::move(Recorder.Result));
   }
   placeOnAxis(Result,
-              TimeAxis(Data.Info, std::move(Clocks), /*InCycles=*/false),
+              TimeAxis(Profile.Info, std::move(Clocks), /*InCycles=*/false),
               Indices);
   Result.Counters = CounterTally::merge(Counters);
   return Result;

@@ -7,11 +7,11 @@ using namespace llvm;
 using namespace sqtt;
 
 TimelineRecorder::TimelineRecorder(Capture &TheCapture, size_t Engine,
-                                   const DispatchProfile &Data,
+                                   const DispatchProfile &Profile,
                                    const TimelineOptions &Options,
                                    TimelineBudget Budget, CounterTally Counters)
-    : MarkerReader(TheCapture, Engine, Data.Options.Waves),
-      Counters(std::move(Counters)), Data(Data), Options(Options),
+    : MarkerReader(TheCapture, Engine, Profile.Options.Decode),
+      Counters(std::move(Counters)), Profile(Profile), Options(Options),
       Budget(std::move(Budget)) {
   Result.Number = TheCapture.files().Engines[Engine].Number;
 }
@@ -20,93 +20,93 @@ uint32_t TimelineRecorder::rowOf(const Wave &W, Instruction Record) {
   uint32_t Key = Record.code() << 4 | static_cast<uint32_t>(Record.category());
   auto [It, IsNew] = Rows.try_emplace(Key, Result.Rows.size());
   if (IsNew) {
-    Pc Where = W.pcOf(Record);
-    const StaticInstruction *Code =
-        Where.isKnown() ? Data.Model->at(Where) : nullptr;
-    Result.Rows.push_back({Where, Code ? std::string_view(nameOf(Code->Kind))
-                                       : nameOf(Record.category())});
+    Pc PC = W.pcOf(Record);
+    const StaticInstruction *Inst =
+        PC.isKnown() ? Profile.Model->at(PC) : nullptr;
+    Result.Rows.push_back({PC, Inst ? std::string_view(nameOf(Inst->Kind))
+                                    : nameOf(Record.category())});
   }
   return It->second;
 }
 
-// A part of a wave is kept if that wave was asked for, or is the only one.
-size_t TimelineRecorder::stepsFor(const Wave &W, uint64_t Number) {
-  if (Options.InFull && none_of(*Options.InFull, [&](const WaveRange &Own) {
-        return Own.contains(Result.Number, Number);
+// Returns how many of the wave's instructions to keep. A wave that does not fit
+// is kept in part only if it was asked for, or if no other wave was kept.
+size_t TimelineRecorder::takeInstructionBudget(const Wave &W, uint64_t Number) {
+  if (Options.DetailedWaves &&
+      none_of(*Options.DetailedWaves, [&](const WaveRange &Range) {
+        return Range.contains(Result.Number, Number);
       }))
     return 0;
   size_t Count = W.Instructions.size();
-  if (Count > Budget.Steps)
-    Count = HasSteps && !Options.InFull ? 0 : Budget.Steps;
-  HasSteps |= Count != 0;
-  Budget.Steps -= Count;
+  if (Count > Budget.Instructions)
+    Count =
+        HasKeptInstructions && !Options.DetailedWaves ? 0 : Budget.Instructions;
+  HasKeptInstructions |= Count != 0;
+  Budget.Instructions -= Count;
   return Count;
 }
 
 void TimelineRecorder::onNumberedWave(Wave &W, uint64_t Number) {
-  int64_t Life = std::max<int64_t>(W.End - W.Begin, 0);
-  TimelineWave &Own = Result.Waves.emplace_back();
-  Own = {W.Where,    W.Entry,  W.Begin, W.Begin + Life,
-         W.HasStart, W.HasEnd, Number,  W.Instructions.size(),
-         {},         {}};
+  int64_t Lifetime = std::max<int64_t>(W.End - W.Begin, 0);
+  TimelineWave &Recorded = Result.Waves.emplace_back();
+  Recorded = {W.Where,    W.Entry,  W.Begin, W.Begin + Lifetime,
+              W.HasStart, W.HasEnd, Number,  W.Instructions.size(),
+              {},         {}};
   if (W.Instructions.empty())
     return;
-  size_t Steps = stepsFor(W, Number), Samples = 0;
-  if (Steps < W.Instructions.size())
-    Samples = std::max<uint64_t>(Life / Budget.SampleCycles, 1);
-  Own.Steps.reserve(Steps);
-  Own.Samples.reserve(Samples);
+  size_t NumKept = takeInstructionBudget(W, Number), Samples = 0;
+  if (NumKept < W.Instructions.size())
+    Samples = std::max<uint64_t>(Lifetime / Budget.SampleCycles, 1);
+  Recorded.Instructions.reserve(NumKept);
+  Recorded.Samples.reserve(Samples);
   auto NextSample = [&] {
-    return Own.Samples.size() == Samples
+    return Recorded.Samples.size() == Samples
                ? INT64_MAX
-               : int64_t((double(Own.Samples.size()) + 0.5) * double(Life) /
-                         double(Samples));
+               : int64_t((double(Recorded.Samples.size()) + 0.5) *
+                         double(Lifetime) / double(Samples));
   };
   auto Cycles = [](int64_t Count) {
     return uint32_t(std::min<int64_t>(Count, INT32_MAX));
   };
-  int64_t Due = NextSample();
-  forEachSpan(W, [&](Instruction Record, int64_t Before, int64_t Start,
+  int64_t SampleTime = NextSample();
+  forEachSpan(W, [&](Instruction Record, int64_t IdleStart, int64_t Start,
                      int64_t Issued, int64_t End) {
-    if (Own.Steps.size() < Steps)
-      Own.Steps.push_back({rowOf(W, Record), Cycles(Start - Before),
-                           Cycles(Issued - Start), Cycles(End - Issued)});
-    for (; Due < End; Due = NextSample())
-      Own.Samples.push_back({rowOf(W, Record), Due < Start    ? Phase::Idle
-                                               : Due < Issued ? Phase::Stall
-                                                              : Phase::Issue});
+    if (Recorded.Instructions.size() < NumKept)
+      Recorded.Instructions.push_back(
+          {rowOf(W, Record), Cycles(Start - IdleStart), Cycles(Issued - Start),
+           Cycles(End - Issued)});
+    for (; SampleTime < End; SampleTime = NextSample())
+      Recorded.Samples.push_back(
+          {rowOf(W, Record), SampleTime < Start    ? Phase::Idle
+                             : SampleTime < Issued ? Phase::Stall
+                                                   : Phase::Issue});
   });
 }
 
 // Ends need not be paired with starts.
 void TimelineRecorder::onOccupancy(Batch<Occupancy> Records) {
   for (const Occupancy &Record : Records) {
-    if (auto Found = Running.find(slotOf(Record.Where));
-        Found != Running.end()) {
-      TimelineWave &Own = Lives[Found->second];
-      Own.End = std::max(Own.Begin, Record.Time);
-      Own.HasEnd = !Record.IsStart;
-      Running.erase(Found);
+    if (auto Previous = Running.find(slotOf(Record.Where));
+        Previous != Running.end()) {
+      TimelineWave &Recorded = OccupancyWaves[Previous->second];
+      Recorded.End = std::max(Recorded.Begin, Record.Time);
+      Recorded.HasEnd = !Record.IsStart;
+      Running.erase(Previous);
     }
     if (!Record.IsStart || !Budget.Units[Record.Where.Cu] ||
-        Lives.size() >= Budget.Waves)
+        OccupancyWaves.size() >= Budget.Waves || !wantsKernel(Record.Entry))
       continue;
-    auto [It, IsNew] = Included.try_emplace(Record.Entry, false);
-    if (IsNew)
-      It->second = Data.Options.Waves.includes(TheCapture, Record.Entry);
-    if (!It->second)
-      continue;
-    Running[slotOf(Record.Where)] = Lives.size();
-    Lives.push_back({Record.Where,
-                     Record.Entry,
-                     Record.Time,
-                     Record.Time,
-                     /*HasStart=*/true,
-                     /*HasEnd=*/false,
-                     std::nullopt,
-                     0,
-                     {},
-                     {}});
+    Running[slotOf(Record.Where)] = OccupancyWaves.size();
+    OccupancyWaves.push_back({Record.Where,
+                              Record.Entry,
+                              Record.Time,
+                              Record.Time,
+                              /*HasStart=*/true,
+                              /*HasEnd=*/false,
+                              std::nullopt,
+                              0,
+                              {},
+                              {}});
   }
 }
 
@@ -137,22 +137,22 @@ size_t TimelineRecorder::addMark(const DecodedMarker &Marker, int64_t Time) {
   std::optional<uint32_t> Name = It->second;
   if (!Name)
     return Unrecorded;
-  Place Where = Marker.Wave->Where;
-  bool IsElsewhere = Header.TracedCu && Header.TracedCu != Where.Cu;
-  bool IsChosen =
-      Budget.ChosenMarks && Budget.Chosen.contains(Marker.Wave->Offset);
-  bool HasRoom =
-      IsChosen || (MarksShared < Budget.Marks &&
-                   (!IsElsewhere || 2 * MarksElsewhere < Budget.Marks));
-  if (!Budget.Units[Where.Cu] || Marker.Depth >= MaxDepth || !HasRoom) {
-    ++Result.MarksLeftOut;
-    Result.MarksCutFrom = std::min(Result.MarksCutFrom, Time);
+  Place Placement = Marker.Wave->Where;
+  bool IsOnUntracedUnit = Header.TracedCu && Header.TracedCu != Placement.Cu;
+  bool IsDetailed = Budget.DetailedMarks &&
+                    Budget.DetailedWaves.contains(Marker.Wave->Offset);
+  bool HasRoom = IsDetailed ||
+                 (SharedMarks < Budget.Marks &&
+                  (!IsOnUntracedUnit || 2 * UntracedUnitMarks < Budget.Marks));
+  if (!Budget.Units[Placement.Cu] || Marker.Depth >= MaxDepth || !HasRoom) {
+    ++Result.DroppedMarks;
+    Result.FirstDroppedTime = std::min(Result.FirstDroppedTime, Time);
     return Unrecorded;
   }
-  Budget.ChosenMarks -= IsChosen;
-  MarksShared += !IsChosen;
-  MarksElsewhere += IsElsewhere;
-  Result.Marks.push_back({Where, Time, std::nullopt, *Name, Marker.Depth,
+  Budget.DetailedMarks -= IsDetailed;
+  SharedMarks += !IsDetailed;
+  UntracedUnitMarks += IsOnUntracedUnit;
+  Result.Marks.push_back({Placement, Time, std::nullopt, *Name, Marker.Depth,
                           Marker.Payload.Size == 1 && !Marker.IsPartial
                               ? std::optional(Marker.Payload.Data[0])
                               : std::nullopt});
@@ -162,51 +162,52 @@ size_t TimelineRecorder::addMark(const DecodedMarker &Marker, int64_t Time) {
 // Clock correction may put a marker before the last one. It then takes no time.
 void TimelineRecorder::onMarkers(Batch<DecodedMarker> Markers) {
   for (const DecodedMarker &Marker : Markers) {
-    OpenScopes &Own = Scopes[Marker.Wave->Index];
-    int64_t Time = std::max(Own.Done, Marker.Time);
+    OpenScopes &Open = Scopes[Marker.Wave->Index];
+    int64_t Time = std::max(Open.LastTime, Marker.Time);
     if (Marker.Action == MarkerAction::Point) {
       addMark(Marker, Time);
       continue;
     }
-    Own.Done = Time;
+    Open.LastTime = Time;
     if (Marker.Closes) {
-      if (Own.Marks.back() != Unrecorded)
-        Result.Marks[Own.Marks.back()].End = Time;
-      Own.Marks.pop_back();
+      if (Open.Marks.back() != Unrecorded)
+        Result.Marks[Open.Marks.back()].End = Time;
+      Open.Marks.pop_back();
     }
     if (Marker.opens())
-      Own.Marks.push_back(addMark(Marker, Time));
+      Open.Marks.push_back(addMark(Marker, Time));
   }
 }
 
 void TimelineRecorder::onWaveEnd(const MarkerWave &W) {
-  OpenScopes Own = std::exchange(Scopes[W.Index], {});
-  for (size_t Index : Own.Marks)
+  OpenScopes Open = std::exchange(Scopes[W.Index], {});
+  for (size_t Index : Open.Marks)
     if (Index != Unrecorded) {
-      Result.Marks[Index].End =
-          std::max(Own.Done, W.IsCut ? W.LastWord : W.End.value_or(W.LastWord));
+      Result.Marks[Index].End = std::max(
+          Open.LastTime, W.IsCut ? W.LastWord : W.End.value_or(W.LastWord));
       Result.Marks[Index].IsUnclosed = true;
     }
 }
 
-void TimelineRecorder::finish(const EngineInfo &Found, const CodeTable *Code) {
-  MarkerReader::finish(Found, Code);
+void TimelineRecorder::finish(const EngineInfo &Info, const CodeTable *Code) {
+  MarkerReader::finish(Info, Code);
   for (size_t Index : make_second_range(Running))
-    Lives[Index].End = std::max(Lives[Index].Begin, Found.Trace.EndTime);
+    OccupancyWaves[Index].End =
+        std::max(OccupancyWaves[Index].Begin, Info.Trace.EndTime);
   std::set<Slot> Traced;
-  for (const TimelineWave &Own : Result.Waves)
-    Traced.insert(slotOf(Own.Where));
-  for (TimelineWave &Own : Lives)
-    if (!Traced.count(slotOf(Own.Where)))
-      Result.Waves.push_back(std::move(Own));
-  Lives = {};
+  for (const TimelineWave &Recorded : Result.Waves)
+    Traced.insert(slotOf(Recorded.Placement));
+  for (TimelineWave &Recorded : OccupancyWaves)
+    if (!Traced.count(slotOf(Recorded.Placement)))
+      Result.Waves.push_back(std::move(Recorded));
+  OccupancyWaves = {};
   sort(Result.Waves, [](const TimelineWave &A, const TimelineWave &B) {
-    return std::tuple(slotOf(A.Where), A.Begin, A.End, A.Number) <
-           std::tuple(slotOf(B.Where), B.Begin, B.End, B.Number);
+    return std::tuple(slotOf(A.Placement), A.Begin, A.End, A.Number) <
+           std::tuple(slotOf(B.Placement), B.Begin, B.End, B.Number);
   });
   sort(Result.Marks, [](const TimelineMark &A, const TimelineMark &B) {
-    return std::tuple(slotOf(A.Where), A.Begin, A.Depth, A.End, A.Name,
-                      A.Value) < std::tuple(slotOf(B.Where), B.Begin, B.Depth,
-                                            B.End, B.Name, B.Value);
+    return std::tuple(slotOf(A.Placement), A.Begin, A.Depth, A.End, A.Name,
+                      A.Value) < std::tuple(slotOf(B.Placement), B.Begin,
+                                            B.Depth, B.End, B.Name, B.Value);
   });
 }
