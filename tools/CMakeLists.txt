@@ -1,7 +1,6 @@
 sqtt_add_tool(sqtt-opt
   sqtt-opt/Invocation.cpp
   sqtt-opt/LlvmDriver.cpp
-  sqtt-opt/Messages.cpp
   sqtt-opt/sqtt-opt.cpp
   USES SQTTDriver SQTTSupport
   EXPORT

@@ -1,22 +1,25 @@
 //===- Input.cpp - Read a module and settle its target --------------------===//
 
-#include "Driver/Input.h"
 #include "Analysis/CallOrder.h"
 #include "Analysis/Places.h"
-#include "Driver/Messages.h"
+#include "Driver/Compilation.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/Targets.h"
 #include "sqtt/Analysis/MarkerSites.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/AutoUpgrade.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/IRReader/IRReader.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-constexpr StringLiteral DefaultTriple = "amdgcn-amd-amdhsa";
+constexpr StringLiteral AmdgpuTriple = "amdgcn-amd-amdhsa";
 
 static std::unique_ptr<TargetMachine>
 createMachine(const Triple &TT, StringRef Processor, StringRef Features) {
@@ -35,7 +38,7 @@ createMachine(const Triple &TT, StringRef Processor, StringRef Features) {
       tripleArgument(TT), Processor, Features, Settings, std::nullopt));
 }
 
-/// Some front ends write no triple.
+/// Whether \p M has code for AMD GPUs. Some front ends write no triple.
 static bool looksLikeAmdgpu(const Module &M) {
   return any_of(M, [](const Function &F) {
     return (isEntryPoint(F) &&
@@ -45,47 +48,72 @@ static bool looksLikeAmdgpu(const Module &M) {
   });
 }
 
-static Expected<std::unique_ptr<Module>> parse(MemoryBufferRef Buffer,
-                                               StringRef GivenTriple,
-                                               StringRef FallbackTriple,
-                                               LLVMContext &Context) {
-  auto TripleFor = [&](StringRef Own) {
-    if (!GivenTriple.empty())
-      return Triple(Triple::normalize(GivenTriple));
-    return Triple(Own.empty() ? FallbackTriple : Own);
-  };
-  // The parser needs the layout for alignments and address spaces left unsaid.
-  auto LayoutFor = [&](StringRef Own, StringRef Layout) {
-    std::optional<std::string> Computed;
-    if (Layout.empty())
-      if (auto Machine = createMachine(TripleFor(Own), "", ""))
-        Computed = Machine->createDataLayout().getStringRepresentation();
-    return Computed;
-  };
-  SMDiagnostic Problem;
-  std::unique_ptr<Module> M =
-      parseIR(Buffer, Problem, Context, ParserCallbacks(LayoutFor));
-  if (M) {
-    M->setTargetTriple(tripleArgument(TripleFor(tripleOf(*M).str())));
-    return M;
-  }
-  std::string Place = Buffer.getBufferIdentifier().str();
-  if (Problem.getLineNo() > 0)
-    Place += ":" + itostr(Problem.getLineNo()) + ":" +
-             itostr(Problem.getColumnNo() + 1);
-  return createFileError(
-      Place, createStringError("invalid IR: " + Problem.getMessage()));
+static Error invalidIR(const Twine &Location, const Twine &Reason) {
+  return createFileError(Location, createStringError("invalid IR: " + Reason));
 }
 
-static Error checkFlags(const Module &M, const TargetFlags &Flags) {
-  if (findGpu(Flags.Processor) && !llvmHasProcessor(Flags.Processor))
-    return createStringError("-mcpu: " + needsNewerLLVM(Flags.Processor));
-  if (!Flags.Processor.empty() && !llvmHasProcessor(Flags.Processor))
-    return createStringError("-mcpu: processor " + quoted(Flags.Processor) +
-                             " is unknown; give a name such as gfx942");
-  auto Features = split(Flags.Features, ',');
-  bool Is32 = is_contained(Features, "+wavefrontsize32");
-  bool Is64 = is_contained(Features, "+wavefrontsize64");
+/// Unlike parseAssembly, this does not verify a module with debug information,
+/// which must wait until the bridge has seen its intrinsics.
+static Expected<std::unique_ptr<Module>>
+parseText(MemoryBufferRef Input, LLVMContext &Context,
+          DataLayoutCallbackTy ChooseLayout) {
+  StringRef Name = Input.getBufferIdentifier(), Original = Input.getBuffer();
+  Original.consume_front("\xEF\xBB\xBF"); // The byte order mark.
+  std::string Text = VersionBridge::importText(Original, Context);
+  SourceMgr Sources;
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Text, Name), SMLoc());
+  SMDiagnostic Diag;
+  auto M = std::make_unique<Module>(Name, Context);
+  if (LLParser(Text, Sources, Diag, M.get(), /*Index=*/nullptr, Context)
+          .Run(/*UpgradeDebugInfo=*/false, ChooseLayout))
+    return invalidIR(Name + ":" + Twine(Diag.getLineNo()) + ":" +
+                         Twine(Diag.getColumnNo() + 1),
+                     Diag.getMessage());
+  return M;
+}
+
+Error Compilation::parse(MemoryBufferRef Input, StringRef DefaultTriple) {
+  auto ChooseTriple = [&](StringRef ModuleTriple) {
+    if (!Opts.Triple.empty())
+      return Triple(Triple::normalize(Opts.Triple));
+    return Bridge.importTriple(ModuleTriple.empty() ? DefaultTriple
+                                                    : ModuleTriple);
+  };
+  // The parser needs the layout for alignments and address spaces left unsaid.
+  auto ChooseLayout = [&](StringRef ModuleTriple, StringRef ModuleLayout) {
+    std::optional<std::string> Layout;
+    if (ModuleLayout.empty())
+      if (auto Generic = createMachine(ChooseTriple(ModuleTriple), "", ""))
+        Layout = Generic->createDataLayout().getStringRepresentation();
+    return Layout;
+  };
+  InputIsBitcode = identify_magic(Input.getBuffer()) == file_magic::bitcode;
+  if (!InputIsBitcode) {
+    if (Error Err = parseText(Input, Context, ChooseLayout).moveInto(M))
+      return Err;
+  } else if (Error Err =
+                 parseBitcodeFile(Input, Context, ParserCallbacks(ChooseLayout))
+                     .moveInto(M)) {
+    return invalidIR(Input.getBufferIdentifier(), toString(std::move(Err)));
+  }
+  M->setTargetTriple(tripleArgument(ChooseTriple(tripleOf(*M).str())));
+  return Error::success();
+}
+
+static Error checkProcessor(StringRef Processor) {
+  if (Processor.empty() || llvmHasProcessor(Processor))
+    return Error::success();
+  if (findGpu(Processor))
+    return createStringError("-mcpu: " + needsNewerLLVM(Processor));
+  return createStringError("-mcpu: processor " + quoted(Processor) +
+                           " is unknown; give a name such as gfx942");
+}
+
+/// Checks the wave size that \p Features may ask for against the module.
+static Error checkWaveSize(const Module &M, StringRef DefaultProcessor,
+                           StringRef Features) {
+  bool Is32 = is_contained(split(Features, ','), "+wavefrontsize32");
+  bool Is64 = is_contained(split(Features, ','), "+wavefrontsize64");
   if (!Is32 && !Is64)
     return Error::success();
   if (Is32 && Is64)
@@ -101,77 +129,75 @@ static Error checkFlags(const Module &M, const TargetFlags &Flags) {
                                ", which was compiled for the other wave size");
   const Function *Model = findTargetModel(M);
   const Gpu *Processor =
-      findGpu(Model ? namedProcessor(*Model) : Flags.Processor);
-  unsigned Size = Is32 ? 32 : 64;
-  if (Processor && !Processor->hasWaveSize(Size))
-    return createStringError("-mattr: +wavefrontsize" + Twine(Size) +
+      findGpu(Model ? namedProcessor(*Model) : DefaultProcessor);
+  unsigned WaveSize = Is32 ? 32 : 64;
+  if (Processor && !Processor->hasWaveSize(WaveSize))
+    return createStringError("-mattr: +wavefrontsize" + Twine(WaveSize) +
                              " conflicts with " + StringRef(Processor->Name) +
                              ", whose waves have " +
                              Twine(Processor->defaultWaveSize()) + " lanes");
   return Error::success();
 }
 
-static void applyFlags(Module &M, const TargetFlags &Flags) {
+void Compilation::setTargetAttributes(StringRef Processor) {
   bool HasWarned = false;
-  for (Function &F : M) {
+  for (Function &F : *M) {
     if (F.isDeclaration())
       continue;
-    StringRef Own = namedProcessor(F);
-    if (!Flags.Processor.empty() && Own.empty())
-      F.addFnAttr("target-cpu", Flags.Processor);
-    else if (!Flags.Processor.empty() && Own != Flags.Processor &&
+    StringRef NamedProcessor = namedProcessor(F);
+    if (!Processor.empty() && NamedProcessor.empty())
+      F.addFnAttr("target-cpu", Processor);
+    else if (!Processor.empty() && NamedProcessor != Processor &&
              !std::exchange(HasWarned, true))
-      warn(M, "-mcpu=" + Flags.Processor + " conflicts with function " +
-                  quoted(F.getName()) + ", which stays for " + Own);
-    if (Flags.Features.empty())
-      continue;
-    StringRef Old = F.getFnAttribute("target-features").getValueAsString();
-    if (!Old.ends_with(Flags.Features))
-      F.addFnAttr("target-features",
-                  (Old + (Old.empty() ? "" : ",") + Flags.Features).str());
+      warn("-mcpu=" + Processor + " conflicts with function " +
+           quoted(F.getName()) + ", which stays for " + NamedProcessor);
+    StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+    if (!Features.ends_with(Opts.Features))
+      F.addFnAttr(
+          "target-features",
+          (Features + (Features.empty() ? "" : ",") + Opts.Features).str());
   }
 }
 
-Expected<Input> sqtt::readInput(MemoryBufferRef Buffer,
-                                const TargetFlags &Given,
-                                LLVMContext &Context) {
-  TargetFlags Flags = Given;
-  Flags.Processor = StringRef(Given.Processor).lower();
-  Input Result;
-  bool NamesGpu = StringRef(Flags.Processor).starts_with("gfx");
-  if (Error Why = parse(Buffer, Flags.Triple,
-                        NamesGpu ? DefaultTriple : StringLiteral(""), Context)
-                      .moveInto(Result.M))
-    return Why;
-  if (Result.M->getTargetTriple().empty() && looksLikeAmdgpu(*Result.M))
-    if (Error Why =
-            parse(Buffer, DefaultTriple, "", Context).moveInto(Result.M))
-      return Why;
+Error Compilation::readInput(MemoryBufferRef Input) {
+  std::string Processor = StringRef(Opts.Processor).lower();
+  bool NamesGpu = StringRef(Processor).starts_with("gfx");
+  if (Error Err = parse(Input, NamesGpu ? AmdgpuTriple : StringLiteral("")))
+    return Err;
+  if (M->getTargetTriple().empty() && looksLikeAmdgpu(*M))
+    if (Error Err = parse(Input, AmdgpuTriple))
+      return Err;
+  Bridge.importIntrinsics(*M);
 
-  Module &M = *Result.M;
+  // As in LLVM's tools, damaged debug information is dropped with a warning.
   std::string Complaints;
   raw_string_ostream OS(Complaints);
-  if (verifyModule(M, &OS))
-    return createFileError(Buffer.getBufferIdentifier(),
-                           createStringError("invalid IR: " + Complaints));
-  Triple TT = tripleOf(M);
-  if (!Flags.Triple.empty() && TT.getArch() == Triple::UnknownArch)
-    return createStringError("-mtriple: " + quoted(Flags.Triple) +
+  bool HasBrokenDebugInfo = false;
+  if (verifyModule(*M, &OS, &HasBrokenDebugInfo))
+    return invalidIR(Input.getBufferIdentifier(), Complaints);
+  if (HasBrokenDebugInfo ||
+      getDebugMetadataVersionFromModule(*M) != DEBUG_METADATA_VERSION)
+    UpgradeDebugInfo(*M);
+
+  Triple TT = tripleOf(*M);
+  if (!Opts.Triple.empty() && TT.getArch() == Triple::UnknownArch)
+    return createStringError("-mtriple: " + quoted(Opts.Triple) +
                              " names no architecture; AMD GPUs are " +
-                             DefaultTriple);
+                             AmdgpuTriple);
   if (!TT.isAMDGCN()) {
-    Result.Machine = createMachine(TT, "", "");
-    return Result;
+    Machine = createMachine(TT, "", "");
+    return Error::success();
   }
 
-  if (Error Why = checkFlags(M, Flags))
-    return Why;
-  applyFlags(M, Flags);
-  const Function *Model = findTargetModel(M);
-  StringRef Processor = Model ? namedProcessor(*Model) : Flags.Processor;
-  // The passes report an unknown one; LLVM would only ignore it, noisily.
-  if (!llvmHasProcessor(Processor))
-    Processor = "";
-  Result.Machine = createMachine(TT, Processor, Flags.Features);
-  return Result;
+  if (Error Err = checkProcessor(Processor))
+    return Err;
+  if (Error Err = checkWaveSize(*M, Processor, Opts.Features))
+    return Err;
+  setTargetAttributes(Processor);
+  if (const Function *Model = findTargetModel(*M))
+    Processor = namedProcessor(*Model);
+  // The passes report an unknown processor. LLVM would only warn of it.
+  Machine = createMachine(TT, llvmHasProcessor(Processor) ? Processor : "",
+                          Opts.Features);
+  return Error::success();
 }

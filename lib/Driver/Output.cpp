@@ -1,7 +1,7 @@
-//===- Output.cpp - The bytes of a module ---------------------------------===//
+//===- Output.cpp - Write a module as IR or as machine code ---------------===//
 
-#include "Driver/Output.h"
 #include "Analysis/Places.h"
+#include "Driver/Compilation.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/Targets.h"
 #include "sqtt/Analysis/MarkerSites.h"
@@ -10,81 +10,83 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-Expected<OutputKind> sqtt::outputKindFor(StringRef Path) {
-  std::string Extension = sys::path::extension(Path).lower();
-  if (Extension == ".hsaco" || Extension == ".co")
-    return createFileError(
-        Path, createStringError("a code object needs a link: write an object "
-                                "(.o), then run ld.lld -shared on it"));
-  return StringSwitch<OutputKind>(Extension)
-      .Case(".bc", OutputKind::Bitcode)
-      .Case(".s", OutputKind::Assembly)
-      .Case(".o", OutputKind::Object)
-      .Default(OutputKind::Text);
+static Error cannotCompile(const Twine &Reason) {
+  return createStringError("cannot make machine code: " + Reason);
 }
 
-static Error checkForBackEnd(const Input &In) {
-  if (!In.Machine)
-    return createStringError("cannot make machine code: the module names no "
-                             "known target; give -mtriple and -mcpu");
-  if (!tripleOf(*In.M).isAMDGCN())
+Error Compilation::checkForBackEnd() const {
+  if (!Machine)
+    return cannotCompile(
+        "the module names no known target; give -mtriple and -mcpu");
+  if (!Bridge.unknownIntrinsic().empty())
+    return cannotCompile("LLVM " LLVM_VERSION_STRING " has no intrinsic " +
+                         quoted(Bridge.unknownIntrinsic()) +
+                         " with these operands; write IR instead, and compile "
+                         "it with the LLVM that made the input");
+  if (!tripleOf(*M).isAMDGCN())
     return Error::success();
-  StringRef Processor = In.Machine->getTargetCPU();
+  StringRef Processor = Machine->getTargetCPU();
   bool HasPlaceholders = false;
-  for (const Function &F : *In.M) {
-    StringRef Own = F.isDeclaration() ? "" : namedProcessor(F);
-    if (findGpu(Own) && !llvmHasProcessor(Own))
-      return createStringError("cannot make machine code: " +
-                               needsNewerLLVM(Own));
-    if (!Own.empty() && Own != Processor)
-      return createStringError(
-          "cannot make machine code: function " + quoted(F.getName()) +
-          " is for processor " + quoted(Own) +
+  for (const Function &F : *M) {
+    StringRef NamedProcessor = F.isDeclaration() ? "" : namedProcessor(F);
+    if (findGpu(NamedProcessor) && !llvmHasProcessor(NamedProcessor))
+      return cannotCompile(needsNewerLLVM(NamedProcessor));
+    if (!NamedProcessor.empty() && NamedProcessor != Processor)
+      return cannotCompile(
+          "function " + quoted(F.getName()) + " is for processor " +
+          quoted(NamedProcessor) +
           ", which is unknown or is not that of the rest of the module");
     HasPlaceholders |= any_of(instructions(F), [](const Instruction &Inst) {
       return isa<CallBase>(Inst) && isPlaceholder(cast<CallBase>(Inst));
     });
   }
   if (!llvmHasProcessor(Processor))
-    return createStringError("cannot make machine code: no processor is named; "
-                             "give -mcpu (such as -mcpu=gfx942)");
+    return cannotCompile(
+        "no processor is named; give -mcpu (such as -mcpu=gfx942)");
   if (HasPlaceholders)
-    return createStringError(
-        "cannot make machine code: markers are not lowered, and would trace "
-        "nothing; add -sqtt-late");
+    return cannotCompile(
+        "markers are not lowered, and would trace nothing; add -sqtt-late");
   return Error::success();
 }
 
-static Error compile(Input &In, OutputKind Kind, raw_pwrite_stream &OS) {
-  if (Error Why = checkForBackEnd(In))
-    return Why;
-  Triple TT = tripleOf(*In.M);
-  In.M->setDataLayout(In.Machine->createDataLayout());
+Error Compilation::emitMachineCode(raw_pwrite_stream &OS) {
+  if (Error Err = checkForBackEnd())
+    return Err;
+  Triple TT = tripleOf(*M);
+  M->setDataLayout(Machine->createDataLayout());
   legacy::PassManager Passes;
   Passes.add(new TargetLibraryInfoWrapperPass(TT));
   addRuntimeLibraryInfo(Passes, TT);
-  if (In.Machine->addPassesToEmitFile(Passes, OS, nullptr,
-                                      Kind == OutputKind::Object
-                                          ? CodeGenFileType::ObjectFile
-                                          : CodeGenFileType::AssemblyFile))
+  if (Machine->addPassesToEmitFile(Passes, OS, nullptr,
+                                   Opts.Output == OutputKind::Object
+                                       ? CodeGenFileType::ObjectFile
+                                       : CodeGenFileType::AssemblyFile))
     return createStringError("this target cannot write that kind of file");
-  Passes.run(*In.M);
+  Passes.run(*M);
   return Error::success();
 }
 
-Expected<SmallString<0>> sqtt::render(Input &In, OutputKind Kind) {
+Expected<std::string> Compilation::writeOutput() {
+  OutputKind Kind = Opts.Output;
+  if (Kind == OutputKind::SameAsInput)
+    Kind = InputIsBitcode ? OutputKind::Bitcode : OutputKind::Text;
   SmallString<0> Bytes;
   raw_svector_ostream OS(Bytes);
-  if (Kind == OutputKind::Text)
-    In.M->print(OS, nullptr);
-  else if (Kind == OutputKind::Bitcode)
-    WriteBitcodeToFile(*In.M, OS, /*ShouldPreserveUseListOrder=*/true);
-  else if (Error Why = compile(In, Kind, OS))
-    return createFileError(In.M->getModuleIdentifier(), std::move(Why));
-  return Bytes;
+  if (Kind == OutputKind::Text) {
+    Bridge.exportModule(*M);
+    M->print(OS, nullptr);
+    if (Opts.PortableText)
+      return VersionBridge::dropNewAttributes(Bytes);
+  } else if (Kind == OutputKind::Bitcode) {
+    Bridge.exportModule(*M);
+    WriteBitcodeToFile(*M, OS, /*ShouldPreserveUseListOrder=*/true);
+  } else if (Kind != OutputKind::None) {
+    if (Error Err = emitMachineCode(OS))
+      return createFileError(M->getModuleIdentifier(), std::move(Err));
+  }
+  return std::string(Bytes);
 }

@@ -1,11 +1,11 @@
 //===- Pipeline.cpp - Run the passes that were asked for ------------------===//
 
-#include "Driver/Pipeline.h"
 #include "Analysis/Places.h"
-#include "Driver/Messages.h"
+#include "Driver/Compilation.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/OptionTable.h"
 #include "Transforms/PassContext.h"
+#include "sqtt/Transforms/Passes.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -13,42 +13,40 @@
 using namespace llvm;
 using namespace sqtt;
 
-/// Says why instrumenting \p M will do nothing, if so.
-static void explainIdleRun(const Module &M, ArrayRef<std::string> Steps,
-                           const Registration &How) {
-  bool Instruments = any_of(Steps, [](StringRef Step) {
-    return Step.count("sqtt-") > Step.count("print<sqtt-");
-  });
-  Triple TT = tripleOf(M);
+/// Says why the pipeline will plant nothing, if that is so.
+void Compilation::warnIfIdle(Options MarkerOpts, bool HasProfilePass) const {
+  bool Instruments =
+      HasProfilePass || any_of(Opts.Pipeline, [](StringRef Step) {
+        return Step.count("sqtt-") > Step.count("print<sqtt-");
+      });
+  Triple TT = tripleOf(*M);
   if (Instruments && !TT.isAMDGCN())
-    return warn(M, "the module is not for AMDGPU (its triple is " +
-                       quoted(TT.str()) + "), so it passes through unchanged");
+    return warn("the module is not for AMDGPU (its triple is " +
+                quoted(TT.str()) + "), so it passes through unchanged");
 
   bool HasCode =
-      any_of(M, [](const Function &F) { return !F.isDeclaration(); });
-  if (Instruments && HasCode && isFinished(M))
-    return warn(M, "the module is already instrumented, so no "
-                   "marker is added");
+      any_of(*M, [](const Function &F) { return !F.isDeclaration(); });
+  if (Instruments && HasCode && isFinished(*M))
+    return warn("the module is already instrumented, so no marker is added");
 
-  Options Opts = How.Overrides;
-  Opts.fillFrom(How.Defaults);
-  if (errorToBool(readStoredOptions(M, Opts, /*AllowConflicts=*/true)))
+  if (errorToBool(readStoredOptions(*M, MarkerOpts, /*AllowConflicts=*/true)))
     return;
   for (auto [Pass, Option, IsOn] :
        {std::tuple("sqtt-mark-functions", "instrument-functions",
-                   Opts.Functions->Size != 0),
-        std::tuple("sqtt-mark-barriers", "instrument-barriers", *Opts.Barriers),
+                   MarkerOpts.Functions->Size != 0),
+        std::tuple("sqtt-mark-barriers", "instrument-barriers",
+                   *MarkerOpts.Barriers),
         std::tuple("sqtt-chunk-memory", "instrument-memory",
-                   Opts.MemoryChunks->has_value()),
+                   MarkerOpts.MemoryChunks->has_value()),
         std::tuple("sqtt-trace-addresses", "trace-addresses",
-                   Opts.Addresses->any())})
-    if (!IsOn && Steps.size() == 1 && Steps.front() == Pass)
-      warn(M, Twine(Pass) + " plants nothing without -sqtt-marker-" + Option +
-                  " or " + findOption(Option)->Variable);
+                   MarkerOpts.Addresses->any())})
+    if (!IsOn && Opts.Pipeline.size() == 1 && Opts.Pipeline.front() == Pass)
+      warn(Twine(Pass) + " plants nothing without -sqtt-marker-" + Option +
+           " or " + findOption(Option)->Variable);
 }
 
-/// LLVM ends a pass at any comma, even the one in
-/// `<trace-addresses=memory,lds>`.
+/// Replaces the commas in a pass's parameters, as in
+/// `<trace-addresses=memory,lds>`, because LLVM ends a pass at any comma.
 static std::string protectCommas(std::string Step) {
   bool InParameters = false;
   for (char &C : Step) {
@@ -60,19 +58,19 @@ static std::string protectCommas(std::string Step) {
   return Step;
 }
 
-Error sqtt::runPipeline(Input &In, ArrayRef<std::string> Steps,
-                        const Registration &How, bool VerifyEach) {
-  Module &M = *In.M;
+Error Compilation::runPipeline() {
+  Registration How{Opts.Overrides, Opts.Defaults,
+                   /*ExtendDefaultPipelines=*/false};
   LoopAnalysisManager LAM;
   FunctionAnalysisManager FAM;
   CGSCCAnalysisManager CGAM;
   ModuleAnalysisManager MAM;
   PassInstrumentationCallbacks Callbacks;
-  StandardInstrumentations Standard(M.getContext(), /*DebugLogging=*/false,
-                                    VerifyEach);
+  StandardInstrumentations Standard(Context, /*DebugLogging=*/false,
+                                    Opts.VerifyEach);
   Standard.registerCallbacks(Callbacks, &MAM);
 
-  PassBuilder PB(In.Machine.get(), PipelineTuningOptions(), std::nullopt,
+  PassBuilder PB(Machine.get(), PipelineTuningOptions(), std::nullopt,
                  &Callbacks);
   registerPasses(PB, How);
   PB.registerModuleAnalyses(MAM);
@@ -81,18 +79,26 @@ Error sqtt::runPipeline(Input &In, ArrayRef<std::string> Steps,
   PB.registerLoopAnalyses(LAM);
   PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
 
+  Options MarkerOpts = Opts.Overrides;
+  MarkerOpts.fillFrom(Opts.Defaults);
   ModulePassManager MPM;
-  for (const std::string &Step : Steps)
-    if (Error Why = PB.parsePassPipeline(MPM, protectCommas(Step)))
-      return createStringError("-passes: " + toString(std::move(Why)));
-  explainIdleRun(M, Steps, How);
-  MPM.run(M, MAM);
+  StringRef ProfilePass = *MarkerOpts.ProfileGenerate ? "sqtt-profile-generate"
+                                                      : "sqtt-profile-use";
+  if (none_of(Opts.Pipeline,
+              [&](StringRef Step) { return Step.contains(ProfilePass); }))
+    addProfilePasses(MPM, MarkerOpts);
+  bool HasProfilePass = !MPM.isEmpty();
+  for (const std::string &Step : Opts.Pipeline)
+    if (Error Err = PB.parsePassPipeline(MPM, protectCommas(Step)))
+      return createStringError("-passes: " + toString(std::move(Err)));
+  warnIfIdle(MarkerOpts, HasProfilePass);
+  MPM.run(*M, MAM);
 
   std::string Complaints;
   raw_string_ostream OS(Complaints);
-  if (!Steps.empty() && verifyModule(M, &OS))
+  if (!MPM.isEmpty() && verifyModule(*M, &OS))
     return createFileError(
-        M.getModuleIdentifier(),
+        M->getModuleIdentifier(),
         createStringError("internal error: the passes made invalid IR: " +
                           Complaints));
   return Error::success();

@@ -2,7 +2,6 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 Python_add_library(_native MODULE
   Arrow.cpp
-  Compile.cpp
   CrashHandlers.cpp
   InstructionTable.cpp
   Interpreter.cpp

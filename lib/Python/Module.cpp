@@ -8,9 +8,9 @@
 #include "Python/Interpreter.h"
 
 #include "Python/Arrow.h"
-#include "Python/Compile.h"
 #include "Python/CrashHandlers.h"
 #include "Python/Reader.h"
+#include "sqtt/Driver/Driver.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Parallel.h"
@@ -222,22 +222,31 @@ static Object compileOrFail(PyObject *, PyObject *Arguments) {
   PyObject *Source = nullptr, *Processor = nullptr, *Features = nullptr;
   PyObject *Steps = nullptr, *Settings = nullptr;
   unpack(Arguments, "OOOOO", &Source, &Processor, &Features, &Steps, &Settings);
-  Compilation Job{
-      textOf(Source), textOf(Processor), textOf(Features), textsOf(Steps), {}};
+  std::string Input = textOf(Source);
+  DriverOptions Opts;
+  Opts.Processor = textOf(Processor);
+  Opts.Features = textOf(Features);
+  Opts.Pipeline = textsOf(Steps);
+  Opts.PortableText = true;
   forEach(Settings, [&](PyObject *Name) {
-    Job.Settings[textOf(Name)] =
-        textOf(checked(PyObject_GetItem(Settings, Name)).get());
+    Object Value = checked(PyObject_GetItem(Settings, Name));
+    if (llvm::Error Err = Opts.Overrides.set(textOf(Name), textOf(Value.get())))
+      tell("fail", toString(std::move(Err)));
   });
-  Compiled Result;
+  DriverResult Result;
   {
     WithoutGil Unlocked;
     CrashHandlers Handlers;
-    Result = compile(Job);
+    Result = runDriver({Input, "<ir>"}, Opts);
   }
-  for (const std::string &Message : Result.Warnings)
-    tell("warn", Message);
-  if (!Result.Errors.empty())
-    tell("fail", llvm::join(Result.Errors, "\n"));
+  std::vector<std::string> Errors;
+  for (const DriverMessage &Message : Result.Messages)
+    if (Message.Severity == llvm::DS_Error)
+      Errors.push_back(Message.str());
+    else if (Message.Severity == llvm::DS_Warning)
+      tell("warn", Message.str());
+  if (!Errors.empty())
+    tell("fail", llvm::join(Errors, "\n"));
   return toBytes(Result.Output);
 }
 

@@ -51,6 +51,14 @@ constexpr llvm::Intrinsic::ID FakeUse = llvm::Intrinsic::fake_use;
 constexpr llvm::Intrinsic::ID FakeUse = llvm::Intrinsic::not_intrinsic;
 #endif
 
+inline llvm::Intrinsic::ID lookupIntrinsic(llvm::StringRef Name) {
+#if LLVM_VERSION_MAJOR >= 20
+  return llvm::Intrinsic::lookupIntrinsicID(Name);
+#else
+  return llvm::Function::lookupIntrinsicID(Name);
+#endif
+}
+
 #if LLVM_VERSION_MAJOR >= 21
 inline llvm::Triple tripleOf(const llvm::Module &M) {
   return M.getTargetTriple();

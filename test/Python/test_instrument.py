@@ -18,7 +18,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %p) {
 def test_it_gives_what_sqtt_opt_gives(shell):
     Path("k.ll").write_text(KERNEL)
     flags = "-mcpu=gfx1100 -mattr=+wavefrontsize64"
-    flags += " -sqtt-marker-instrument-barriers -sqtt-marker-scope-cu=-1"
+    flags += " -sqtt-marker-instrument-barriers -sqtt-marker-scope-cu=-1 -portable-text"
     for level, steps in [(None, "-sqtt-late"), (3, "-sqtt-early -O3 -sqtt-late")]:
         ours = sqtt.instrument(
             KERNEL,
@@ -51,15 +51,15 @@ def test_profile_counters():
         (KERNEL, {"target": None}, "no processor is named"),
         (KERNEL, {"target": "gfx9999"}, 'processor "gfx9999" is unknown'),
         (KERNEL, {"wave_size": 32}, "conflicts with gfx942"),
-        (KERNEL, {"barriers": True}, "there is no option 'barriers'"),
-        (KERNEL, {"trace_addresses": "all"}, "trace-addresses=all: "),
+        (KERNEL, {"barriers": True}, 'unknown option "barriers"'),
+        (KERNEL, {"trace_addresses": "all"}, 'bad value "all" for trace-addresses: '),
         (KERNEL, {"profile_use": Path("missing")}, 'cannot read the profile "missing"'),
-        # LLVM's parser ends the process at a broken module with debug information.
+        # LLVM's own parser would end the process at a broken module with debug information.
         (
             "define i32 @f() { %a = add i32 %a, 1 ret i32 %a }\n"
             '!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 3}',
             {},
-            "LLVM cannot go on",
+            "invalid IR: Only PHI nodes",
         ),
     ],
 )
@@ -67,6 +67,16 @@ def test_bad_input_is_an_exception(ir, options, message):
     with pytest.raises(sqtt.Error, match=message):
         sqtt.instrument(ir, **{"target": "gfx942"} | options)
     assert "s_ttracedata" in sqtt.instrument(KERNEL, "gfx942")
+
+
+def test_a_fatal_error_of_llvm_is_an_exception(shell):
+    Path("broken.ll").write_text(
+        "define i32 @f() { %a = add i32 %a, 1 ret i32 %a }\n"
+        '!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 3}'
+    )
+    shell("llvm-as -disable-verify broken.ll")
+    with pytest.raises(sqtt.Error, match="LLVM cannot go on"):
+        sqtt.instrument(Path("broken.bc").read_bytes(), "gfx942")
 
 
 def test_a_warning_of_the_passes_is_one_of_python():

@@ -147,9 +147,7 @@ def test_ir_that_our_llvm_cannot_read_is_an_exception(monkeypatch):
 
 
 def test_ir_that_tritons_llvm_cannot_read_is_an_exception(monkeypatch):
-    monkeypatch.setattr(
-        sqtt.triton._dialects, "through_our_llvm", lambda ir, _: ir + "\nnew syntax"
-    )
+    monkeypatch.setattr(sqtt.triton._hook, "instrument", lambda ir, *_, **__: ir + "\nnew syntax")
     sqtt.triton.enable()
     with pytest.raises(sqtt.Error, match="Triton's LLVM cannot compile the instrumented IR"):
         kernels.compile_for("gfx942", kernels.sums)
@@ -157,7 +155,7 @@ def test_ir_that_tritons_llvm_cannot_read_is_an_exception(monkeypatch):
 
 def test_an_unknown_version_and_a_bad_option_are_refused_at_once(monkeypatch):
     for name in ("barriers", "wave_size", "generate"):
-        with pytest.raises(sqtt.Error, match="there is no option"):
+        with pytest.raises(sqtt.Error, match="unknown option"):
             sqtt.triton.enable(**{name: 64})
     with pytest.raises(sqtt.Error, match="cannot read the profile"):
         sqtt.triton.enable(profile_use="missing")

@@ -1,8 +1,6 @@
 //===- Invocation.cpp - One run of sqtt-opt, on either language -----------===//
 
 #include "Invocation.h"
-#include "Driver/Guard.h"
-#include "Messages.h"
 #include "Support/OverwriteGuard.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -12,13 +10,14 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/Signals.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace sqtt;
 
 constexpr StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
-/// The name of the flag \p Argument; "" if it is none.
+/// The name of the flag \p Argument, or an empty string if it is no flag.
 static StringRef flagName(StringRef Argument) {
   return Argument.starts_with("-") ? Argument.ltrim('-').split('=').first : "";
 }
@@ -36,21 +35,24 @@ static bool namesOutput(StringRef Flag) {
 /// Adds the profiles, libraries and plugins that \p Setting names. It has the
 /// form `FLAG=VALUE`, and the value may be a pipeline with parameters.
 static void addNamedInputs(OverwriteGuard &Guard, StringRef Setting) {
-  Regex Key("(^|[-<;{ =])(file|file-name|profile-use|plugin|l|library-paths)=");
-  for (SmallVector<StringRef> Found; Key.match(Setting, &Found);) {
-    Setting = Setting.drop_front(Found[0].end() - Setting.begin());
-    // Any of these may be part of a name, or end it.
+  Regex InputKey(
+      "(^|[-<;{ =])(file|file-name|profile-use|plugin|l|library-paths)=");
+  for (SmallVector<StringRef> Matches; InputKey.match(Setting, &Matches);) {
+    Setting = Setting.drop_front(Matches[0].end() - Setting.begin());
+    // Each of these characters may end the path or be part of it, so all the
+    // paths that could be meant are protected.
     SmallVector<StringRef> Candidates{Setting};
-    for (StringRef Ends : {";>}", ";>} "})
-      Candidates.push_back(Setting.substr(0, Setting.find_first_of(Ends)));
+    for (StringRef Terminators : {";>}", ";>} "})
+      Candidates.push_back(
+          Setting.substr(0, Setting.find_first_of(Terminators)));
     Candidates.pop_back_val().split(Candidates, ',');
     for (StringRef Path : Candidates)
       Guard.addInput(Path);
   }
 }
 
-/// \p Path in one spelling, though the file need not exist.
-static SmallString<256> resolved(StringRef Path) {
+/// \p Path without links and dots. The file itself need not exist.
+static SmallString<256> canonicalPath(StringRef Path) {
   SmallString<256> Real;
   StringRef Folder = sys::path::parent_path(Path);
   if (sys::fs::real_path(Path, Real) &&
@@ -62,22 +64,25 @@ static SmallString<256> resolved(StringRef Path) {
 /// Whether \p Bytes begin as MLIR's bytecode, or with what only its text has: a
 /// comment, an alias, or an operation.
 static bool looksLikeMlir(StringRef Bytes) {
-  constexpr size_t Enough = 256;
+  constexpr size_t PrefixSize = 256;
   Bytes.consume_front(ByteOrderMark);
   return Bytes.starts_with("ML\xEFR") ||
          Regex(
              R"(^(//|#|\{-#|![^=]*= *[^ !d]|module *[{@]|module +attr|(%[^=]*= *)?("|[a-z_0-9]+\.[a-z])))")
-             .match(Bytes.ltrim().take_front(Enough));
+             .match(Bytes.ltrim().take_front(PrefixSize));
 }
 
-StringRef Invocation::findInput() const {
+/// The flags are not parsed yet, so this is the first argument that looks like
+/// a file to read.
+StringRef Invocation::guessInputPath() const {
   for (size_t Index = 1; Index < Arguments.size(); ++Index) {
-    StringRef Own = Arguments[Index], Before = Arguments[Index - 1];
-    bool IsOutput = !Before.contains('=') && namesOutput(flagName(Before));
-    if (!Own.starts_with("-") && !IsOutput && !Own.ends_with(".so") &&
-        (sys::fs::exists(Own) || Own.contains('/') || Own.ends_with(".mlir") ||
-         Own.ends_with(".ll") || Own.ends_with(".bc")))
-      return Own;
+    StringRef Argument = Arguments[Index], Previous = Arguments[Index - 1];
+    bool IsOutput = !Previous.contains('=') && namesOutput(flagName(Previous));
+    if (!Argument.starts_with("-") && !IsOutput && !Argument.ends_with(".so") &&
+        (sys::fs::exists(Argument) || Argument.contains('/') ||
+         Argument.ends_with(".mlir") || Argument.ends_with(".ll") ||
+         Argument.ends_with(".bc")))
+      return Argument;
   }
   return "-";
 }
@@ -87,7 +92,7 @@ Invocation::Invocation(int Argc, char **Argv) : Arguments(Argv, Argv + Argc) {
     if (Argument.consume_front("@"))
       ResponseFiles.push_back(Argument.str());
   // The parser of flags reports a response file that cannot be read.
-  consumeError(cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+  consumeError(cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
                    .expandResponseFiles(Arguments));
   bool NeedsInput = true;
   erase_if(Arguments, [&](StringRef Argument) {
@@ -96,29 +101,29 @@ Invocation::Invocation(int Argc, char **Argv) : Arguments(Argv, Argv + Argc) {
     NeedsInput &= Name != "h" && Name != "version" && !Name.starts_with("help");
     return Name == "mlir";
   });
-  StringRef Path = findInput();
+  StringRef Path = guessInputPath();
   std::string Extension = sys::path::extension(Path).lower();
   IsMlir |= StringRef(Extension).starts_with(".mlir");
   // A mistake in the flags must not wait for someone to type a module.
   NeedsInput &= Path != "-" || !sys::Process::StandardInIsUserInput();
   if (!IsMlir && NeedsInput && Extension != ".ll" && Extension != ".bc" &&
-      !read(Path))
-    IsMlir = looksLikeMlir(Content->getBuffer());
+      !readOnce(Path))
+    IsMlir = looksLikeMlir(Input->getBuffer());
 }
 
-// A pipe can be read only once.
-std::error_code Invocation::read(StringRef Path) {
-  if (Content && Path == PathRead)
+/// Keeps what it has read, because a pipe cannot be read twice.
+std::error_code Invocation::readOnce(StringRef Path) {
+  if (Input && Path == InputPath)
     return {};
   auto File = MemoryBuffer::getFileOrSTDIN(Path);
   if (File)
-    std::tie(PathRead, Content) = std::pair(Path, std::move(*File));
+    std::tie(InputPath, Input) = std::pair(Path, std::move(*File));
   return File.getError();
 }
 
 Error Invocation::checkOutputs(ArrayRef<FileKind> Replaceable) const {
   OverwriteGuard Guard;
-  Guard.addInput(PathRead, "the input");
+  Guard.addInput(InputPath, "the input");
   for (const std::string &Path : ResponseFiles)
     Guard.addInput(Path);
   Guard.addInput(sys::Process::GetEnv("SQTT_PROFILE_USE").value_or(""));
@@ -135,54 +140,59 @@ Error Invocation::checkOutputs(ArrayRef<FileKind> Replaceable) const {
       Outputs.emplace_back(Flag, Value);
   }
   // With `-o *.ll`, the only file becomes the output, and there is no input.
-  if (PathRead == "-" && Content->getBuffer().empty())
+  if (InputPath == "-" && Input->getBuffer().empty())
     Replaceable = {};
   StringMap<StringRef> FlagsByPath;
   for (auto [Flag, Path] : Outputs) {
     // A reproducer is in the same form as the output.
     bool HoldsCode = Flag == "o" || Flag.ends_with("reproducer");
-    if (Error Why = Guard.checkOutput(Path, HoldsCode ? Replaceable
+    if (Error Err = Guard.checkOutput(Path, HoldsCode ? Replaceable
                                                       : ArrayRef<FileKind>()))
-      return Why;
-    StringRef First =
-        FlagsByPath.try_emplace(resolved(Path), Flag).first->second;
-    if (First != Flag)
+      return Err;
+    StringRef FirstFlag =
+        FlagsByPath.try_emplace(canonicalPath(Path), Flag).first->second;
+    if (FirstFlag != Flag)
       return createFileError(Path,
-                             createStringError("both -" + First + " and -" +
+                             createStringError("both -" + FirstFlag + " and -" +
                                                Flag + " would write it"));
   }
   return Error::success();
 }
 
-static void printFailure(Error Why) {
-  handleAllErrors(
-      std::move(Why),
-      [](const FileError &In) {
-        printError(In.getFileName(), In.messageWithoutFileInfo());
-      },
-      [](const ErrorInfoBase &Other) { printError("", Other.message()); });
+MemoryBufferRef Invocation::readInput(StringRef Path) {
+  StringRef Name = Path == "-" ? "<stdin>" : Path;
+  if (std::error_code EC = readOnce(Path))
+    exitOnError(createFileError(
+        Name, createStringError("cannot read: " + EC.message())));
+  StringRef Bytes = Input->getBuffer();
+  Bytes.consume_front(ByteOrderMark);
+  return {Bytes, Name};
 }
 
-[[noreturn]] static void exitWithError(StringRef Name, const Twine &Message) {
-  printError(Name, Message);
+void sqtt::printMessage(const DriverMessage &Message) {
+  std::string Prefix = "sqtt-opt";
+  if (!Message.Location.empty())
+    Prefix += ": " + Message.Location;
+  if (Message.Severity == DS_Error)
+    WithColor::error(errs(), Prefix);
+  else if (Message.Severity == DS_Warning)
+    WithColor::warning(errs(), Prefix);
+  else if (Message.Severity == DS_Remark)
+    WithColor::remark(errs(), Prefix);
+  else
+    WithColor::note(errs(), Prefix);
+  errs() << Message.Text << '\n';
+}
+
+void sqtt::exitWithFailure() {
+  outs().flush();
   sys::RunInterruptHandlers();
   std::_Exit(1);
 }
 
-int Invocation::process(StringRef Path,
-                        function_ref<Expected<bool>(MemoryBufferRef)> Work) {
-  StringRef Name = Path == "-" ? "<stdin>" : Path;
-  if (std::error_code Status = read(Path))
-    exitWithError(Name, "cannot read: " + Status.message());
-  StringRef Bytes = Content->getBuffer();
-  Bytes.consume_front(ByteOrderMark);
-
-  bool Succeeded = false;
-  auto Run = [&] {
-    if (Error Why = Work({Bytes, Name}).moveInto(Succeeded))
-      printFailure(std::move(Why));
-  };
-  if (Error Why = runGuarded(Bytes.size(), Run))
-    exitWithError(Name, toString(std::move(Why)));
-  return Succeeded ? 0 : 1;
+void sqtt::exitOnError(Error Err) {
+  if (!Err)
+    return;
+  printMessage(toMessage(std::move(Err)));
+  exitWithFailure();
 }

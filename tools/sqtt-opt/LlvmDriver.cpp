@@ -1,40 +1,30 @@
 //===- LlvmDriver.cpp - sqtt-opt on LLVM IR -------------------------------===//
 
-#include "Driver/Output.h"
-#include "Driver/Pipeline.h"
 #include "Invocation.h"
-#include "Messages.h"
 #include "Support/AnyCaseParser.h"
 #include "Support/OutputFile.h"
 #include "sqtt/Transforms/CommandLine.h"
-#include "llvm/ADT/SmallString.h"
+#include "sqtt/Transforms/Passes.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/LLVMRemarkStreamer.h"
-#include "llvm/Support/BuryPointer.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
-#include "llvm/Support/SystemUtils.h"
 #include <map>
 
 using namespace llvm;
 using namespace sqtt;
 
 namespace {
-/// Its flags exist only while it does, since MLIR has some of the same names.
-class LlvmDriver {
-public:
-  LlvmDriver();
-  Expected<bool> process(const Invocation &Call, MemoryBufferRef Source);
-  const std::string &inputPath() const { return InputPath; }
+/// The flags for LLVM IR. They are registered only while this object exists,
+/// because MLIR has flags with some of the same names.
+struct LlvmFlags {
+  LlvmFlags();
+  Error fill(DriverOptions &Opts);
+  std::vector<std::string> pipelineInOrder(const Options &MarkerOpts);
+  Expected<OutputKind> outputKind();
 
-private:
-  std::vector<std::string> stepsInOrder(const Registration &How);
-  Expected<OutputKind> chosenOutputKind();
-
-  BumpPtrAllocator Storage;
-  StringSaver Names{Storage};
-  /// Held back, so that a failure leaves an earlier file of remarks alone.
-  std::string Remarks;
-  raw_string_ostream RemarkStream{Remarks};
+  BumpPtrAllocator Allocator;
+  StringSaver FlagNames{Allocator};
 
   cl::OptionCategory FileCategory{"Input and output"};
   cl::OptionCategory MarkerCategory{"Markers and profiles"};
@@ -54,6 +44,9 @@ private:
                  clEnumValN(OutputKind::Bitcode, "bc", "Bitcode"),
                  clEnumValN(OutputKind::Assembly, "asm", "Assembly"),
                  clEnumValN(OutputKind::Object, "obj", "An object file"))};
+  cl::opt<bool> PortableText{
+      "portable-text", cl::cat(FileCategory),
+      cl::desc("Write no attribute that needs LLVM 22.1 to be read")};
   cl::opt<bool> NoOutput{"disable-output", cl::desc("Write nothing"),
                          cl::cat(FileCategory)};
   cl::opt<std::string> Processor{
@@ -84,15 +77,15 @@ private:
 constexpr StringLiteral Overview =
     "Plants AMD thread-trace (SQTT) markers in LLVM IR.\n\n"
     "  sqtt-opt -sqtt-early -O3 -sqtt-late -mcpu=gfx942 in.ll -o out.o\n\n"
-    "A flag wins over a pass parameter, and that over the variable in [ ].\n"
+    "A flag wins over a pass parameter, which wins over the variable in [ ].\n"
     "-pass-remarks-missed=sqtt reports each site that is skipped.\n"
     "If built with MLIR, it also has mlir-opt's flags: see --mlir --help.\n";
 
-/// Passes whose flags are also those of options, and the options' names.
-constexpr std::pair<StringLiteral, StringLiteral> ProfileSteps[] = {
+/// The passes that share their flag with an option, and the option's name.
+constexpr std::pair<StringLiteral, StringLiteral> ProfilePasses[] = {
     {"sqtt-profile-generate", "generate"}, {"sqtt-profile-use", "file"}};
 
-LlvmDriver::LlvmDriver() {
+LlvmFlags::LlvmFlags() {
   static constexpr PassDescription Levels[] = {
       {"default<O0>", "LLVM's pipeline without optimisation"},
       {"default<O1>", "LLVM's optimiser, level 1"},
@@ -102,50 +95,77 @@ LlvmDriver::LlvmDriver() {
       {"default<Oz>", "LLVM's optimiser, for the smallest code"}};
   for (const PassDescription &Pass :
        concat<const PassDescription>(passDescriptions(), ArrayRef(Levels))) {
-    if (is_contained(make_first_range(ProfileSteps), Pass.Name))
+    if (is_contained(make_first_range(ProfilePasses), Pass.Name))
       continue;
     StringRef Flag = Pass.Name.rtrim('>');
     if (Flag.consume_front("print<sqtt-"))
-      Flag = Names.save("sqtt-print-" + Flag);
+      Flag = FlagNames.save("sqtt-print-" + Flag);
     Flag.consume_front("default<");
     PassFlags.getParser().addLiteralOption(Flag, &Pass, Pass.Help);
   }
   cl::HideUnrelatedOptions({&FileCategory, &MarkerCategory, &PassCategory});
 }
 
-std::vector<std::string> LlvmDriver::stepsInOrder(const Registration &How) {
-  std::map<unsigned, std::string> ByPosition;
+std::vector<std::string> LlvmFlags::pipelineInOrder(const Options &MarkerOpts) {
+  std::map<unsigned, std::string> StepsByPosition;
   for (auto [Index, Pass] : enumerate(PassFlags))
-    ByPosition[PassFlags.getPosition(Index)] = Pass->Name;
+    StepsByPosition[PassFlags.getPosition(Index)] = Pass->Name;
   for (auto [Index, Text] : enumerate(Pipelines))
     if (!Text.empty())
-      ByPosition[Pipelines.getPosition(Index)] = Text;
-  // Asked for by a variable, such a pass comes first, unless it has a place.
-  Options Opts = How.Overrides;
-  Opts.fillFrom(How.Defaults);
-  for (auto [Pass, Option] : ProfileSteps) {
+      StepsByPosition[Pipelines.getPosition(Index)] = Text;
+  // A profile pass runs where its flag stands, unless -passes places it.
+  for (auto [Pass, Option] : ProfilePasses) {
     unsigned Position = MarkerFlags.position(Option);
-    bool IsOn = Option == "generate" ? *Opts.ProfileGenerate
-                                     : Position || !Opts.ProfileFile->empty();
-    if (IsOn && none_of(Pipelines, [Name = Pass](StringRef Text) {
+    bool IsOff = Option == "generate" && !*MarkerOpts.ProfileGenerate;
+    if (Position && !IsOff && none_of(Pipelines, [Name = Pass](StringRef Text) {
           return Text.contains(Name);
         }))
-      ByPosition[Position] = Pass;
+      StepsByPosition[Position] = Pass;
   }
-  auto Steps = make_second_range(ByPosition);
+  auto Steps = make_second_range(StepsByPosition);
   return {Steps.begin(), Steps.end()};
 }
 
-Expected<OutputKind> LlvmDriver::chosenOutputKind() {
+Expected<OutputKind> LlvmFlags::outputKind() {
   if (AsText && FileType.getNumOccurrences() && FileType != OutputKind::Text)
     return createStringError("-S conflicts with -filetype");
-  if (AsText || FileType.getNumOccurrences())
+  if (AsText)
+    return OutputKind::Text;
+  if (FileType.getNumOccurrences())
     return FileType.getValue();
-  return outputKindFor(OutputPath);
+  std::string Extension = sys::path::extension(OutputPath).lower();
+  if (Extension == ".hsaco" || Extension == ".co")
+    return createFileError(
+        OutputPath,
+        createStringError("a code object needs a link: write an object (.o), "
+                          "then run ld.lld -shared on it"));
+  return StringSwitch<OutputKind>(Extension)
+      .Case(".bc", OutputKind::Bitcode)
+      .Case(".s", OutputKind::Assembly)
+      .Case(".o", OutputKind::Object)
+      .Default(OutputKind::Text);
 }
 
-/// Machine code can be made again, but IR may be the only copy, so a file that
-/// is named as IR is replaced only by IR in the same form.
+Error LlvmFlags::fill(DriverOptions &Opts) {
+  Opts.Triple = TripleName;
+  Opts.Processor = Processor;
+  Opts.Features = join(Features, ",");
+  Opts.Overrides = MarkerFlags.read();
+  Opts.Defaults = readEnvironment(Opts.Overrides);
+  for (const Options *MarkerOpts : {&Opts.Overrides, &Opts.Defaults})
+    if (!MarkerOpts->Problem.empty())
+      return createStringError(MarkerOpts->Problem);
+  Opts.Pipeline = pipelineInOrder(Opts.Overrides);
+  Opts.VerifyEach = VerifyEach;
+  Opts.PortableText = PortableText;
+  Opts.CollectRemarks = !RemarksPath.empty();
+  Opts.LeakModule = true;
+  return outputKind().moveInto(Opts.Output);
+}
+
+/// The kinds of file that an output of \p Kind may replace. Machine code can be
+/// made again, but IR may be the only copy, so a file that is named as IR is
+/// replaced only by IR in the same form.
 static SmallVector<FileKind> replaceableBy(OutputKind Kind, StringRef Path) {
   SmallVector<FileKind> Kinds{FileKind::Object, FileKind::Assembly};
   if (Kind == OutputKind::Text)
@@ -155,62 +175,27 @@ static SmallVector<FileKind> replaceableBy(OutputKind Kind, StringRef Path) {
   return Kinds;
 }
 
-Expected<bool> LlvmDriver::process(const Invocation &Call,
-                                   MemoryBufferRef Source) {
-  Registration How;
-  How.ExtendDefaultPipelines = false;
-  How.Overrides = MarkerFlags.read();
-  How.Defaults = readEnvironment(How.Overrides);
-  for (const Options *Given : {&How.Overrides, &How.Defaults})
-    if (!Given->Problem.empty())
-      return createStringError(Given->Problem);
-  Expected<OutputKind> Kind = chosenOutputKind();
-  if (!Kind)
-    return Kind.takeError();
-  if (!NoOutput && OutputPath == "-" && outs().is_displayed() &&
-      is_contained({OutputKind::Bitcode, OutputKind::Object}, *Kind))
-    return createStringError("binary output needs -o or a pipe");
-  if (Error Why = Call.checkOutputs(replaceableBy(*Kind, OutputPath)))
-    return Why;
-
-  // Freeing a large module piece by piece takes long, and the process is
-  // ending.
-  LLVMContext &Context = *new LLVMContext;
-  BuryPointer(&Context);
-  Context.setDiagnosticHandler(
-      std::make_unique<MessagePrinter>(Source.getBufferIdentifier()),
-      /*RespectFilters=*/true);
-  auto HasFailed = [&] { return Context.getDiagHandlerPtr()->HasErrors; };
-  if (!RemarksPath.empty())
-    cantFail(setupLLVMOptimizationRemarks(Context, RemarkStream, "", "yaml",
-                                          /*RemarksWithHotness=*/false));
-
-  Expected<Input> In =
-      readInput(Source, {TripleName, Processor, join(Features, ",")}, Context);
-  if (!In)
-    return In.takeError();
-  if (Error Why = runPipeline(*In, stepsInOrder(How), How, VerifyEach))
-    return Why;
-  if (!NoOutput && !HasFailed()) {
-    Expected<SmallString<0>> Bytes = render(*In, *Kind);
-    if (!Bytes)
-      return Bytes.takeError();
-    if (!HasFailed())
-      if (Error Why = writeOutput(OutputPath, *Bytes))
-        return Why;
-  }
-  if (!RemarksPath.empty() && !HasFailed())
-    if (Error Why = writeOutput(RemarksPath, Remarks))
-      return Why;
-  BuryPointer(std::move(In->M));
-  return !HasFailed();
-}
-
-int sqtt::runOnLlvm(Invocation &Call) {
-  LlvmDriver Driver;
-  cl::ParseCommandLineOptions(Call.Arguments.size(), Call.Arguments.data(),
+int sqtt::runOnLlvm(Invocation &Run) {
+  LlvmFlags Flags;
+  cl::ParseCommandLineOptions(Run.Arguments.size(), Run.Arguments.data(),
                               Overview);
-  return Call.process(Driver.inputPath(), [&](MemoryBufferRef Source) {
-    return Driver.process(Call, Source);
-  });
+  MemoryBufferRef Input = Run.readInput(Flags.InputPath);
+  DriverOptions Opts;
+  exitOnError(Flags.fill(Opts));
+  exitOnError(Run.checkOutputs(replaceableBy(Opts.Output, Flags.OutputPath)));
+  if (Flags.NoOutput)
+    Opts.Output = OutputKind::None;
+  if (Flags.OutputPath == "-" && outs().is_displayed() &&
+      is_contained({OutputKind::Bitcode, OutputKind::Object}, Opts.Output))
+    exitOnError(createStringError("binary output needs -o or a pipe"));
+
+  DriverResult Result = runDriver(Input, Opts);
+  for_each(Result.Messages, printMessage);
+  if (Result.hasErrors())
+    exitWithFailure();
+  if (!Flags.NoOutput)
+    exitOnError(writeOutput(Flags.OutputPath, Result.Output));
+  if (Opts.CollectRemarks)
+    exitOnError(writeOutput(Flags.RemarksPath, Result.Remarks));
+  return 0;
 }

@@ -1,5 +1,6 @@
 //===- MlirDriver.cpp - sqtt-opt on MLIR ----------------------------------===//
 
+#include "Driver/CrashGuard.h"
 #include "Invocation.h"
 #include "Support/OutputFile.h"
 #include "mlir/InitAllDialects.h"
@@ -13,20 +14,21 @@
 using namespace llvm;
 using namespace sqtt;
 
-/// MLIR recurses over regions, on threads with ordinary stacks, and in
-/// quadratic time.
+/// Refuses regions that nest very deeply. MLIR recurses over them on threads
+/// with ordinary stacks, and takes quadratic time.
 static Error checkNesting(MemoryBufferRef Source) {
   constexpr int MaxDepth = 1000;
   StringRef Text = Source.getBuffer();
   int Depth = 0;
   bool InString = false;
-  for (size_t At = 0; At < Text.size() && !Text.starts_with("ML\xEFR"); ++At) {
-    char C = Text[At];
+  for (size_t Offset = 0; Offset < Text.size() && !Text.starts_with("ML\xEFR");
+       ++Offset) {
+    char C = Text[Offset];
     InString ^= C == '"';
     if (InString)
-      At += C == '\\';
-    else if (Text.substr(At).starts_with("//"))
-      At = std::min(Text.find('\n', At), Text.size());
+      Offset += C == '\\';
+    else if (Text.substr(Offset).starts_with("//"))
+      Offset = std::min(Text.find('\n', Offset), Text.size());
     else
       Depth += (C == '{') - (C == '}');
     if (Depth > MaxDepth)
@@ -37,7 +39,7 @@ static Error checkNesting(MemoryBufferRef Source) {
   return Error::success();
 }
 
-int sqtt::runOnMlir(Invocation &Call) {
+int sqtt::runOnMlir(Invocation &Run) {
   cl::OptionCategory Category("SQTT marker options");
   OptionFlags Flags(Category);
   mlir::registerAllPasses();
@@ -51,11 +53,14 @@ int sqtt::runOnMlir(Invocation &Call) {
   mlir::registerAllGPUToLLVMIRTranslations(Registry);
   registerDialect(Registry);
 
-  int Argc = Call.Arguments.size();
-  char **Argv = const_cast<char **>(Call.Arguments.data());
+  int Argc = Run.Arguments.size();
+  char **Argv = const_cast<char **>(Run.Arguments.data());
   std::string InputPath, OutputPath;
   std::tie(InputPath, OutputPath) = mlir::registerAndParseCLIOptions(
-      Argc, Argv, "mlir-opt with the sqtt dialect and its passes\n", Registry);
+      Argc, Argv,
+      "mlir-opt with the sqtt dialect and its passes.\n\n"
+      "  sqtt-opt kernel.mlir -convert-sqtt-to-llvm -o marked.mlir\n",
+      Registry);
   auto Config = mlir::MlirOptMainConfig::createFromCLOptions();
   if (Config.shouldShowDialects() || Config.shouldListPasses())
     return mlir::asMainReturnCode(
@@ -63,18 +68,18 @@ int sqtt::runOnMlir(Invocation &Call) {
 
   // MLIR's own main would empty the output file before it knows that it will
   // succeed.
-  return Call.process(InputPath, [&](MemoryBufferRef Source) -> Expected<bool> {
-    if (Error Why = Call.checkOutputs(FileKind::IRText))
-      return Why;
-    if (Error Why = checkNesting(Source))
-      return Why;
-    std::string Result;
-    raw_string_ostream OS(Result);
-    bool Succeeded = succeeded(mlir::MlirOptMain(
+  MemoryBufferRef Source = Run.readInput(InputPath);
+  exitOnError(Run.checkOutputs(FileKind::IRText));
+  exitOnError(checkNesting(Source));
+  initializeTargets();
+  std::string Output;
+  raw_string_ostream OS(Output);
+  bool Succeeded = false;
+  exitOnError(runWithCrashGuard(Source, [&] {
+    Succeeded = succeeded(mlir::MlirOptMain(
         OS, MemoryBuffer::getMemBuffer(Source), Registry, Config));
-    if (Succeeded || OutputPath == "-")
-      if (Error Why = writeOutput(OutputPath, Result))
-        return Why;
-    return Succeeded;
-  });
+  }));
+  if (Succeeded || OutputPath == "-")
+    exitOnError(writeOutput(OutputPath, Output));
+  return Succeeded ? 0 : 1;
 }

@@ -1,10 +1,10 @@
 //===- WithoutMlir.cpp - sqtt-opt in a build that has no MLIR -------------===//
 
 #include "Invocation.h"
-#include "Messages.h"
 
 int sqtt::runOnMlir(Invocation &) {
-  printError("", "this build cannot read MLIR; build with MLIR 22 and "
-                 "-DSQTT_WITH_MLIR=ON");
+  printMessage({llvm::DS_Error, "",
+                "this build cannot read MLIR; build with MLIR 22 and "
+                "-DSQTT_WITH_MLIR=ON"});
   return 1;
 }

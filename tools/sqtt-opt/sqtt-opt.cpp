@@ -13,6 +13,6 @@ int main(int Argc, char **Argv) {
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "sqtt-opt " SQTT_VERSION ", on LLVM " LLVM_VERSION_STRING "\n";
   });
-  Invocation Call(Argc, Argv);
-  return Call.IsMlir ? runOnMlir(Call) : runOnLlvm(Call);
+  Invocation Run(Argc, Argv);
+  return Run.IsMlir ? runOnMlir(Run) : runOnLlvm(Run);
 }

@@ -19,6 +19,11 @@ if(TARGET SQTT::Transforms)
   target_link_libraries(llvm-compiler PRIVATE SQTT::Transforms)
 endif()
 
+if(TARGET SQTT::Driver)
+  add_executable(instrument-bytes instrument-bytes.cpp)
+  target_link_libraries(instrument-bytes PRIVATE SQTT::Driver)
+endif()
+
 if(TARGET SQTT::Conversion)
   add_executable(mlir-compiler mlir-compiler.cpp)
   target_link_libraries(mlir-compiler PRIVATE SQTT::Conversion)

@@ -89,7 +89,7 @@ static Error guardBitcode(const Installation &Installed,
   if (Error Err = writeFile(Unguarded, *Text))
     return Err;
   if (Error Err = runGuardStep({Installed.Optimizer, "-sqtt-guard-back-end",
-                                Unguarded, "-o", Guarded}))
+                                "-portable-text", Unguarded, "-o", Guarded}))
     return Err;
   return Convert("-emit-llvm-bc", Guarded, Bitcode);
 }

@@ -1,4 +1,4 @@
-"""The passes, run in this process."""
+"""Instruments LLVM IR in this process, through the library behind sqtt-opt."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -8,12 +8,15 @@ from . import _native
 from ._errors import Error
 
 Option = bool | int | str | os.PathLike[str] | Sequence[str] | None
+# The options whose keyword differs from their pass parameter by more than hyphens.
 _PARAMETERS = {
     "profile_generate": "generate",
     "profile_sample_bits": "sample-bits",
     "profile_use": "file",
     "profile_divergent": "divergent",
 }
+# These pass parameters are no keywords: they have another name here, or no use.
+_NOT_KEYWORDS = {"cpu", "defer", "early", *_PARAMETERS.values()}
 
 
 def _text_of(value: Option) -> str:
@@ -23,12 +26,12 @@ def _text_of(value: Option) -> str:
 
 
 def settings_of(options: Mapping[str, Option]) -> dict[str, str]:
-    """By their names as pass parameters."""
+    """Return the options as text, under their names as pass parameters."""
     settings = {}
     for name, value in options.items():
         parameter = _PARAMETERS.get(name, name.replace("_", "-"))
-        if name not in _PARAMETERS and parameter in ("defer", *_PARAMETERS.values()):
-            raise Error(f"there is no option '{name}'")
+        if name not in _PARAMETERS and parameter in _NOT_KEYWORDS:
+            raise Error(f'unknown option "{name}"')
         if value is not None and (value or parameter != "file"):
             settings[parameter] = _text_of(value)
     return settings
@@ -51,16 +54,13 @@ def instrument(
     """
     if wave_size not in (None, 32, 64) or optimize not in (None, 0, 1, 2, 3):
         raise ValueError("wave_size is 32 or 64, and optimize is 0, 1, 2 or 3")
-    settings = settings_of(options)
-    steps: list[str] = ["sqtt-profile-generate"] if options.get("profile_generate") else []
-    steps += ["sqtt-profile-use"] if "file" in settings else []
-    steps += [] if optimize is None else ["sqtt-early", f"default<O{optimize}>"]
+    steps = [] if optimize is None else ["sqtt-early", f"default<O{optimize}>"]
     source = ir.encode(errors="surrogateescape") if isinstance(ir, str) else ir
     result = _native.compile(
-        source.removeprefix(b"\xef\xbb\xbf"),
+        source,
         target or "",
         f"+wavefrontsize{wave_size}" if wave_size else "",
         [*steps, "sqtt-late"],
-        settings,
+        settings_of(options),
     )
     return result.decode(errors="surrogateescape") if isinstance(ir, str) else result

@@ -24,18 +24,19 @@ result.close()
 """
 
 
-def compile_apart(ir: str, metadata: dict[str, Any], options: Any) -> str:
-    """As Triton's stage `amdgcn`."""
-    done = subprocess.run(
+def compile_in_child(ir: str, metadata: dict[str, Any], options: Any) -> str:
+    """Do what Triton's stage `amdgcn` does: return the assembly, and add to `metadata`."""
+    child = subprocess.run(
         [sys.executable, "-c", _PROGRAM, *sys.path],
         input=pickle.dumps((ir, options)),
         capture_output=True,
         check=False,
     )
-    said = done.stderr.decode(errors="replace")
-    if done.returncode:
-        raise Error(f"Triton's LLVM cannot compile the instrumented IR: {said.strip()[-2000:]}")
-    sys.stderr.write(said)
-    assembly, added = pickle.loads(done.stdout)
-    metadata.update(added)
+    messages = child.stderr.decode(errors="replace")
+    if child.returncode:
+        reason = messages.strip()[-2000:]
+        raise Error(f"Triton's LLVM cannot compile the instrumented IR: {reason}")
+    sys.stderr.write(messages)
+    assembly, new_metadata = pickle.loads(child.stdout)
+    metadata.update(new_metadata)
     return str(assembly)

@@ -13,7 +13,7 @@ from typing import Any
 from .. import _native
 from .._errors import Error, SqttWarning
 from .._instrument import Option, instrument, settings_of
-from . import _backend, _dialects
+from . import _backend
 
 VERSIONS = [(3, 6), (3, 7), (3, 8), (3, 9)]
 _EMPTY_KERNEL = b"define amdgpu_kernel void @k() { ret void }"
@@ -21,33 +21,32 @@ _EMPTY_KERNEL = b"define amdgpu_kernel void @k() { ret void }"
 
 @dataclass
 class _Hook:
+    """Triton calls this with no arguments for a cache key, and else with its stages to change."""
+
     options: dict[str, Option]
     key: str
-    # Someone else's hook, which goes on working.
-    earlier: Callable[..., Any] | None
+    # The hook that was installed before ours. We call it, so that it goes on working.
+    previous: Callable[..., Any] | None
 
     def __call__(self, *arguments: Any) -> Any:
         if not arguments:
-            key, digest = self.earlier() if self.earlier else ("", "")
+            key, digest = self.previous() if self.previous else ("", "")
             return key + self.key, digest + self.key
-        if self.earlier:
-            self.earlier(*arguments)
-        stages, settings = arguments[1:3]
-        if is_for_amd(settings):
+        if self.previous:
+            self.previous(*arguments)
+        stages, target = arguments[1:3]
+        if is_for_amd(target):
             make_ir = stages["llir"]
-            stages["llir"] = lambda *given: self.instrumented(make_ir(*given), settings)
-            stages["amdgcn"] = lambda ir, metadata: _backend.compile_apart(ir, metadata, settings)
+            stages["llir"] = lambda *args: self.instrument(make_ir(*args), target)
+            stages["amdgcn"] = lambda ir, metadata: _backend.compile_in_child(ir, metadata, target)
         return None
 
-    def instrumented(self, ir: str, settings: Any) -> str:
-        def run(text: str) -> str:
-            given: dict[str, Any] = self.options
-            return instrument(text, settings.arch, wave_size=settings.warp_size, **given)
-
+    def instrument(self, ir: str, target: Any) -> str:
+        options: dict[str, Any] = self.options
         try:
-            return _dialects.through_our_llvm(ir, run)
-        except Error as why:
-            raise Error(f"cannot instrument Triton's IR for {settings.arch}: {why}") from None
+            return instrument(ir, target.arch, wave_size=target.warp_size, **options)
+        except Error as error:
+            raise Error(f"cannot instrument Triton's IR for {target.arch}: {error}") from None
 
 
 _undo = ExitStack()
@@ -58,33 +57,35 @@ def is_enabled() -> bool:
     return _is_enabled
 
 
-def is_for_amd(settings: Any) -> bool:
-    return bool(settings.backend_name == "hip")
+def is_for_amd(target: Any) -> bool:
+    """`target` is the object of options that Triton's back end has made."""
+    return bool(target.backend_name == "hip")
 
 
 def version() -> tuple[int, ...]:
     try:
         text = importlib.import_module("triton").__version__
-    except ImportError as why:
-        raise Error(f"Triton cannot be imported: {why}") from None
-    found = tuple(map(int, re.findall(r"\d+", text)[:2]))
-    if found not in VERSIONS:
-        first, last = (".".join(map(str, own)) for own in (VERSIONS[0], VERSIONS[-1]))
+    except ImportError as error:
+        raise Error(f"Triton cannot be imported: {error}") from None
+    installed = tuple(map(int, re.findall(r"\d+", text)[:2]))
+    if installed not in VERSIONS:
+        first, last = (".".join(map(str, known)) for known in (VERSIONS[0], VERSIONS[-1]))
         raise Error(
             f"sqtt {_native.version} works with Triton {first} to {last}, and this is Triton {text}"
         )
-    return found
+    return installed
 
 
 def _replace(owner: Any, name: str, value: Any) -> None:
+    """Set an attribute until `disable` is called."""
     _undo.callback(setattr, owner, name, getattr(owner, name))
     setattr(owner, name, value)
 
 
 def _extend_key(module: str, function: str, key: str) -> None:
     owner = importlib.import_module(module)
-    plain = getattr(owner, function)
-    _replace(owner, function, lambda *given, **named: plain(*given, **named) + key)
+    original = getattr(owner, function)
+    _replace(owner, function, lambda *args, **kwargs: original(*args, **kwargs) + key)
 
 
 def enable(**options: Option) -> None:
@@ -94,13 +95,12 @@ def enable(**options: Option) -> None:
     those of an earlier call, and enter Triton's cache keys.
     """
     global _is_enabled
-    found = version()
+    installed = version()
     settings = settings_of(options)
     # This raises the errors of the options now, and not in the middle of a launch.
-    steps = ["sqtt-profile-use"] if "file" in settings else []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", SqttWarning)
-        _native.compile(_EMPTY_KERNEL, "gfx1201", "", steps, settings)
+        _native.compile(_EMPTY_KERNEL, "gfx1201", "", ["sqtt-early"], settings)
     digest = hashlib.sha256(repr((_native.version, sorted(settings.items()))).encode())
     if "file" in settings:
         digest.update(Path(settings["file"]).read_bytes())
@@ -111,8 +111,9 @@ def enable(**options: Option) -> None:
     _replace(
         knobs, "add_stages_inspection_hook", _Hook(options, key, knobs.add_stages_inspection_hook)
     )
-    # Later versions ask the hook for a key. These are the caches on disk and in memory.
-    if found == (3, 6):
+    # Triton 3.6 does not ask the hook for a key, so we extend the keys of its caches on disk and
+    # in memory.
+    if installed == (3, 6):
         _extend_key("triton.compiler.compiler", "get_cache_key", key)
         _extend_key("triton.runtime.jit", "compute_cache_key", key)
     _is_enabled = True

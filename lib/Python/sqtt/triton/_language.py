@@ -1,4 +1,7 @@
-"""What a kernel calls. Triton passes `_semantic` as it compiles, and its interpreter does not."""
+"""The markers that a kernel calls.
+
+Triton passes `_semantic` when it compiles a kernel. Its interpreter does not, and gets no markers.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -13,7 +16,7 @@ _odd_numbers = count(1, 2)
 
 
 def _builtin(function: _Callable) -> _Callable:
-    setattr(function, "__triton_builtin__", True)  # noqa: B010 (It is no attribute of the type.)
+    setattr(function, "__triton_builtin__", True)  # noqa: B010 (mypy rejects an assignment.)
     return function
 
 
@@ -25,17 +28,18 @@ def _quoted(name: Any) -> str:
 
 
 @contextmanager
-def _within_if(semantic: Any) -> Iterator[None]:
-    """Only LLVM sees that the condition holds.
+def _always_taken_if(semantic: Any) -> Iterator[None]:
+    """Put what is built inside into an `if` that is always taken, though only LLVM can tell.
 
-    Each has its own, or Triton would move what stands between two of them away, to merge them.
+    Each `if` has a different condition. Triton would otherwise merge two of them, and move the code
+    that stands between them.
     """
     builder = semantic.builder
     even = semantic.shl(semantic.program_id(0), semantic.to_tensor(1))
-    holds = semantic.not_equal(even, semantic.to_tensor(next(_odd_numbers)))
-    choice = builder.create_if_op([], holds.handle, False)
+    condition = semantic.not_equal(even, semantic.to_tensor(next(_odd_numbers)))
+    if_op = builder.create_if_op([], condition.handle, False)
     after = builder.get_insertion_point()
-    builder.set_insertion_point_to_start(choice.get_then_block())
+    builder.set_insertion_point_to_start(if_op.get_then_block())
     yield
     builder.restore_insertion_point(after)
 
@@ -46,7 +50,7 @@ def _plant(semantic: Any, text: str, *values: Any) -> None:
     import triton.language as tl
 
     # Before 3.9, the software pipeliner gives up on assembly with effects unless it is in an `if`.
-    with _within_if(semantic) if _hook.version() < (3, 9) else nullcontext():
+    with _always_taken_if(semantic) if _hook.version() < (3, 9) else nullcontext():
         tl.inline_asm_elementwise(
             f"; sqtt.{text}",
             "=s" + ",v" * len(values),
