@@ -5,6 +5,7 @@
 #include "Capture/Files/JsonFile.h"
 #include "Decoder/UserData.h"
 #include "Support/FileKind.h"
+#include "sqtt/Support/ForkGate.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -131,6 +132,7 @@ TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
     Trace.File.release(Chunk);
     if (Options.OnProgress && !Decode.MaxBytes)
       Options.OnProgress(Chunk.size());
+    yieldToFork();
   }
   return Reader.finish();
 }

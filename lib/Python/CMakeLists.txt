@@ -2,10 +2,10 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 Python_add_library(_native MODULE
   Arrow.cpp
-  CrashHandlers.cpp
   InstructionTable.cpp
   Interpreter.cpp
   Module.cpp
+  NativeWork.cpp
   Reader.cpp
   Rows.cpp
   WaveTables.cpp

@@ -8,7 +8,7 @@
 #include "Python/Interpreter.h"
 
 #include "Python/Arrow.h"
-#include "Python/CrashHandlers.h"
+#include "Python/NativeWork.h"
 #include "Python/Reader.h"
 #include "sqtt/Driver/Driver.h"
 #include "llvm/ADT/Sequence.h"
@@ -133,7 +133,7 @@ static Object choose(PyObject *, PyObject *Arguments) {
   std::string Problem;
   {
     WithoutGil Unlocked;
-    CrashHandlers Handlers;
+    NativeWork Working;
     Problem = toString(Chosen.choose(Choice));
   }
   if (!Problem.empty())
@@ -236,7 +236,7 @@ static Object compileOrFail(PyObject *, PyObject *Arguments) {
   DriverResult Result;
   {
     WithoutGil Unlocked;
-    CrashHandlers Handlers;
+    NativeWork Working;
     Result = runDriver({Input, "<ir>"}, Opts);
   }
   std::vector<std::string> Errors;

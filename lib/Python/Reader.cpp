@@ -1,7 +1,7 @@
 //===- Reader.cpp - Decode on a thread, and hand over batches -------------===//
 
 #include "Python/Reader.h"
-#include "Python/CrashHandlers.h"
+#include "Python/NativeWork.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -34,15 +34,16 @@ Reader::~Reader() {
 }
 
 void Reader::run() {
-  std::optional<CrashHandlers> Handlers(std::in_place);
+  std::optional<NativeWork> Working(std::in_place);
   auto Take = [&](std::shared_ptr<Rows> Batch) {
     // The wait lasts as long as the program leaves its iterator unfinished.
-    Handlers.reset();
+    Working.reset();
     std::unique_lock Guard(Lock);
     Changed.wait(Guard, [&] { return !Ready || *Stop; });
     Ready = std::move(Batch);
     Changed.notify_all();
-    Handlers.emplace();
+    Guard.unlock();
+    Working.emplace();
   };
   auto Finish = [&](const DispatchInfo &Info) {
     std::scoped_lock Guard(Lock);
@@ -58,7 +59,7 @@ void Reader::run() {
   } catch (...) {
     Thrown = std::current_exception();
   }
-  Handlers.reset();
+  Working.reset();
   std::scoped_lock Guard(Lock);
   Failure = Thrown;
   IsDone = true;

@@ -1,7 +1,7 @@
 //===- Rows.cpp - Records that can be had as columns ----------------------===//
 
 #include "Python/Rows.h"
-#include "Python/CrashHandlers.h"
+#include "Python/NativeWork.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -18,10 +18,10 @@ int32_t Labels::numberOf(StringRef Text) {
 }
 
 const Column &Rows::column(size_t Index) {
+  NativeWork Working;
   std::scoped_lock Guard(Lock);
   if (!Made.at(Index)) {
     auto Filled = std::make_unique<Column>();
-    CrashHandlers Handlers;
     fill(Index, *Filled);
     Made[Index] = std::move(Filled);
   }

@@ -3,6 +3,7 @@ sqtt_add_library(Support
   DeviceCode.cpp
   Disassembler.cpp
   FileKind.cpp
+  ForkGate.cpp
   OffloadBundle.cpp
   OutputFile.cpp
   OverwriteGuard.cpp

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import sqtt
+from conftest import ROOT
 
 # No machine decodes this between two signals of the timer below.
 LONG = 1_000_000
@@ -63,6 +64,35 @@ assert os.wait()[1] == 0
 atexit.register(show)
 """
     assert python(program) == "20 s_endpgm\n" * 3
+
+
+def test_a_child_works_whenever_it_was_forked(loop, shell):
+    shell("trace 'run é/1_50_shader_engine_1_3.att'")
+    program = ROOT / "test/Python/Inputs/fork_at_random.py"
+    output = shell(f"timeout 300 '{sys.executable}' '{program}' 'run é' 100")
+    assert output == "100 children work; 3 threads\n"
+
+
+def test_a_fork_does_not_wait_for_the_end_of_decoding(many, python):
+    # The file is mapped for as long as the waves are being decoded.
+    program = """
+import os, pathlib, sqtt, threading
+def is_decoding():
+    return "engine_0_3.att" in pathlib.Path("/proc/self/maps").read_text()
+def forks_while_decoding():
+    thread = threading.Thread(target=len, args=[sqtt.open("many").waves])
+    assert not is_decoding()
+    thread.start()
+    while thread.is_alive() and not is_decoding():
+        pass
+    if not os.fork():
+        os._exit(is_decoding())
+    thread.join()
+    return os.wait()[1]
+print(any(forks_while_decoding() for _ in range(5)))
+"""
+    many(LONG)
+    assert python(program) == "True\n"
 
 
 def test_no_signal_handler_is_changed(loop, python):

@@ -4,16 +4,32 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from . import _native
 from ._table import Table
 from ._view import View, flags_of, run_command, run_view
 
 StrPath = str | os.PathLike[str]
+_Value = TypeVar("_Value")
+
+
+class _cached(Generic[_Value]):
+    """A `cached_property` without a lock.
+
+    Before Python 3.12 all instances share one, which a forked child may never get.
+    """
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self._compute, self.__doc__ = compute, compute.__doc__
+
+    def __get__(self, instance: Any, owner: type | None = None) -> _Value:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value: _Value = vars(instance).setdefault(self._compute.__name__, self._compute(instance))
+        return value
 
 
 def _absolute(path: StrPath) -> str:
@@ -78,7 +94,7 @@ class Capture:
     def __repr__(self) -> str:
         return f"<sqtt.{type(self).__name__} {' '.join(self._paths + flags_of(self._choice))}>"
 
-    @cached_property
+    @_cached
     def dispatches(self) -> list[Dispatch]:
         """Each as a capture of its own."""
         return [
@@ -90,17 +106,17 @@ class Capture:
             for number, agent, process in self._chosen.dispatches()
         ]
 
-    @cached_property
+    @_cached
     def waves(self) -> Table:
         """The waves that were traced in detail."""
         return Table((self._chosen, "waves"))
 
-    @cached_property
+    @_cached
     def instructions(self) -> Table:
         """Every instruction that those waves executed."""
         return Table((self._chosen, "instructions"))
 
-    @cached_property
+    @_cached
     def markers(self) -> Table:
         """Every marker that a wave sent."""
         return Table((self._chosen, "markers"))
@@ -178,7 +194,7 @@ class Capture:
     def _view(self, command: str, flags: dict[str, Any]) -> View:
         return run_view(self._arguments(command, flags))
 
-    @cached_property
+    @_cached
     def _chosen(self) -> _native.Chosen:
         own = self._choice
         texts = {"dispatch": "", "kernel": "", "process": "", "compat": "default"}
@@ -214,7 +230,7 @@ class Dispatch(Capture):
         """What the paths of its files begin with."""
         return str(self._choice["process"])
 
-    @cached_property
+    @_cached
     def kernel(self) -> str | None:
         """The name of the kernel that executed most. This reads the trace."""
         kernels = self.info()["dispatches"][0]["kernels"]

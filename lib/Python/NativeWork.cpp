@@ -1,0 +1,30 @@
+//===- NativeWork.cpp - Work as a guest in Python's process ---------------===//
+
+#include "Python/NativeWork.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include <mutex>
+#include <pthread.h>
+
+using namespace sqtt::python;
+
+static std::mutex Lock;
+static unsigned Workers = 0;
+
+// No work goes on in a forked child.
+[[maybe_unused]] static const int Installed =
+    pthread_atfork(nullptr, nullptr, [] {
+      Workers = 0;
+      llvm::CrashRecoveryContext::Disable();
+    });
+
+NativeWork::NativeWork() {
+  std::scoped_lock Guard(Lock);
+  if (Workers++ == 0)
+    llvm::CrashRecoveryContext::Enable();
+}
+
+NativeWork::~NativeWork() {
+  std::scoped_lock Guard(Lock);
+  if (--Workers == 0)
+    llvm::CrashRecoveryContext::Disable();
+}
