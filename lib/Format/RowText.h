@@ -47,6 +47,11 @@ inline std::string setting(std::string_view Key, uint32_t Value) {
   return std::string(Key) + '=' + std::to_string(Value);
 }
 
+/// The name in the row of a numeric marker, whose id the user chose.
+inline std::string numericName(uint32_t Id) {
+  return "numeric_" + std::to_string(Id);
+}
+
 } // namespace sqtt
 
 #endif // SQTT_LIB_FORMAT_ROWTEXT_H

@@ -1,8 +1,10 @@
 sqtt_add_library(TraceAnalysis
   Advice/Advice.cpp
   Advice/AdviceReport.cpp
+  Advice/AdviceRules.cpp
   Advice/CaptureAdvice.cpp
   Core/CaptureHealth.cpp
+  Core/CodeDiagnostics.cpp
   Core/CodeModel.cpp
   Core/Cost.cpp
   Core/Diagnostics.cpp

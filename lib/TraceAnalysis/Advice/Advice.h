@@ -7,10 +7,25 @@
 
 namespace sqtt {
 
+class Adviser;
+
+/// One kind of advice. AdviceRules.cpp has the table of them.
+struct AdviceRule {
+  /// A name that scripts may rely on.
+  llvm::StringLiteral Kind;
+  /// One sentence that says when the rule applies.
+  llvm::StringLiteral Meaning;
+  /// The command, and the page of the HTML report, that shows the evidence.
+  llvm::StringLiteral Page;
+  void (*Apply)(Adviser &);
+};
+
+llvm::ArrayRef<AdviceRule> adviceRules();
+
 /// One change that may make the kernel faster, with the evidence for it.
 struct Advice {
-  /// The name of the rule that gave it, which scripts may rely on.
-  std::string Kind;
+  /// These are copied from the rule that gave it.
+  std::string Kind, Page;
   std::string Problem, Evidence, Suggestion;
   /// The instruction that shows the problem best, or null if the advice is
   /// about the whole launch.

@@ -43,6 +43,7 @@ static json::Array adviceJson(const DispatchProfile &Data,
   return jsonArray(All, [&](const Advice &Own) {
     return json::Object{
         {"kind", Own.Kind},
+        {"page", Own.Page},
         {"problem", jsonText(Own.Problem)},
         {"evidence", jsonText(Own.Evidence)},
         {"cure", Own.Suggestion},

@@ -10,6 +10,13 @@ namespace sqtt {
 /// Fills in the diagnostics of \p Info, with the warnings first.
 void diagnoseDispatch(Capture &TheCapture, DispatchInfo &Info);
 
+/// Adds the diagnostics about code that is missing, or does not match the
+/// trace. diagnoseDispatch() calls this.
+void diagnoseCode(Capture &TheCapture, DispatchInfo &Info);
+
+/// Returns the offset in an engine's trace at which it reaches cycle \p Time.
+uint64_t byteOffsetAt(Capture &TheCapture, unsigned EngineNumber, int64_t Time);
+
 /// Says what to change when no wave of a dispatch was traced in detail.
 std::string adviseOnTracedUnit(const DispatchInfo &Info);
 

@@ -24,6 +24,11 @@ static CycleChange changeOf(Estimate Before, Estimate After, double MinNoise) {
                    MinNoise)};
 }
 
+/// Rounds cycles for ranking, so that rounding errors do not reorder ties.
+static int64_t rankOf(double Cycles) {
+  return int64_t(1024 * std::abs(Cycles));
+}
+
 /// Calls \p Visit for each matched pair. An element without a match is paired
 /// with null.
 template <typename T, typename Visitor>
@@ -204,13 +209,13 @@ Comparison sqtt::compare(const ProfileSnapshot &Before,
   compareLines(Result, MinNoise);
 
   auto Difference = [](const auto &Pair) {
-    return std::abs(Pair.Cycles.difference());
+    return rankOf(Pair.Cycles.difference());
   };
   rankBy(Result.Causes,
-         [](const auto &Cause) { return std::abs(Cause.second.difference()); });
+         [](const auto &Cause) { return rankOf(Cause.second.difference()); });
   rankBy(Result.Loops, [](const auto &Pair) {
-    return std::max(Pair.Before ? Pair.Before->Cycles : 0,
-                    Pair.After ? Pair.After->Cycles : 0);
+    return rankOf(std::max(Pair.Before ? Pair.Before->Cycles : 0,
+                           Pair.After ? Pair.After->Cycles : 0));
   });
   rankBy(Result.Lines, Difference);
   rankBy(Result.Instructions, Difference);

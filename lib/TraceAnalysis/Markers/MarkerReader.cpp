@@ -1,6 +1,7 @@
 //===- MarkerReader.cpp - The base of analyses of markers -----------------===//
 
 #include "TraceAnalysis/Markers/MarkerReader.h"
+#include "Format/RowText.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -63,7 +64,7 @@ void MarkerTotals::add(const MarkerReader &Reader, unsigned Engine) {
 
 std::string sqtt::markerName(uint32_t Id, const FuncmapMarker *Row) {
   if (!Row)
-    return "numeric_" + std::to_string(Id);
+    return numericName(Id);
   return Row->Kind == MarkerKind::Function ? demangled(Row->Name) : Row->Name;
 }
 

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRANSFORMS_LOWER_EMITFUNCMAP_H
 #define SQTT_LIB_TRANSFORMS_LOWER_EMITFUNCMAP_H
 
-#include <cstdint>
+#include "Format/RowText.h"
 #include <string>
 
 namespace llvm {
@@ -14,11 +14,6 @@ namespace sqtt {
 
 /// The rows of the funcmaps that \p M has, from earlier runs or linked units.
 std::string existingFuncmapText(const llvm::Module &M);
-
-/// The name in the row of a numeric marker, whose id the user chose.
-inline std::string numericName(uint32_t Id) {
-  return "numeric_" + std::to_string(Id);
-}
 
 } // namespace sqtt
 

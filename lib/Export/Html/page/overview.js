@@ -31,20 +31,13 @@ function trustSection({ summary, words, marker_warnings }) {
   );
 }
 
-/** The page that tells more of a piece of advice. @param {string} kind */
-function pageFor(kind) {
-  if (["tail", "grid", "occupancy"].includes(kind)) return "occupancy";
-  if (kind === "other_work" || kind === "scratch") return "loops";
-  return kind === "barrier" ? "barriers" : "waits";
-}
-
 /** Advice puts code between backticks. @param {string} text */
 function withCode(text) {
   return text.split(/`([^`]*)`/).map((part, at) => (at % 2 ? h("code", "", part) : part));
 }
 
 /** @param {Advice} advice */
-function adviceCard({ kind, problem, evidence, cure, most_gain, at }) {
+function adviceCard({ page, problem, evidence, cure, most_gain, at }) {
   return h(
     "li",
     "advice",
@@ -61,7 +54,7 @@ function adviceCard({ kind, problem, evidence, cure, most_gain, at }) {
         codeLink(at),
         lineLink(at?.source),
         at && linkTo("timeline", { pc: pcText(at.pc) }, "In the timeline"),
-        linkTo(pageFor(kind), { pc: at && pcText(at.pc) }, `More under ${pageFor(kind)}`),
+        linkTo(page, { pc: at && pcText(at.pc) }, `More under ${page}`),
       ),
     ),
   );

@@ -69,6 +69,7 @@ interface Summary extends Survey {
 }
 interface Advice {
   kind: string;
+  page: string;
   problem: string;
   evidence: string;
   cure: string;
