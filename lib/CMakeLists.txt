@@ -1,6 +1,7 @@
 # All generated sources, which the linters need.
 add_custom_target(sqtt-generated)
 
+add_subdirectory(Target)
 add_subdirectory(Format)
 add_subdirectory(Decoder)
 add_subdirectory(Encoder)
@@ -10,6 +11,7 @@ if(SQTT_WITH_LLVM)
   add_subdirectory(Transforms)
   add_subdirectory(Driver)
   add_subdirectory(Support)
+  add_subdirectory(ISA)
   add_subdirectory(Capture)
   add_subdirectory(Table)
   add_subdirectory(TraceAnalysis)

@@ -4,8 +4,7 @@ add_custom_target(test-depends DEPENDS
 add_executable(sqtt-matrix-cycles EXCLUDE_FROM_ALL Target/MatrixCycles.cpp)
 set_target_properties(sqtt-matrix-cycles PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-target_include_directories(sqtt-matrix-cycles PRIVATE "${PROJECT_SOURCE_DIR}/lib")
-target_link_libraries(sqtt-matrix-cycles PRIVATE SQTTTraceAnalysis)
+target_link_libraries(sqtt-matrix-cycles PRIVATE SQTTISA)
 add_dependencies(test-depends sqtt-matrix-cycles)
 
 if(TARGET sqtt-run)

@@ -16,6 +16,6 @@ sqtt_add_library(Capture
   Files/JsonFile.cpp
   Files/Rgp.cpp
   SourceFiles.cpp
-  USES SQTTDecoder SQTTSupport
+  USES SQTTDecoder SQTTISA SQTTSupport
   EXPORT LLVM
 )

@@ -34,7 +34,8 @@ Program &Capture::code() { return *Code; }
 /// A library may hold generic code for a whole family of processors. The
 /// process usually has code for the exact processor too, which is preferred.
 static bool isExact(StringRef Processor) {
-  return !Processor.empty() && !Processor.ends_with("generic");
+  const Gpu *Chip = findGpu(Processor);
+  return Chip && !Chip->isGeneric();
 }
 
 void Capture::suggestProcessor(const std::string &Name) {
@@ -54,6 +55,9 @@ void Capture::findCode(TraceFormat KnownFormat) {
   if (!AssumedEntry.isKnown())
     for (const std::string &Name : bindObjects(*this, *Code, KnownFormat))
       suggestProcessor(Name);
+  // Keep a name that has no row, so that nothing takes it for a known one.
+  if (Processor.empty() && !findGpu(Files.Processor))
+    Processor = Files.Processor;
 }
 
 void Capture::assumeEntry() {

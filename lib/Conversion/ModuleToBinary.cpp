@@ -14,7 +14,7 @@
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
 #include "sqtt/Conversion/Passes.h"
-#include "sqtt/Format/Gpu.h"
+#include "sqtt/Target/Gpu.h"
 #include "sqtt/Transforms/Instrument.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/OptimizationLevel.h"

@@ -12,7 +12,7 @@
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "sqtt/Conversion/Passes.h"
 #include "sqtt/Dialect/Passes.h"
-#include "sqtt/Format/Gpu.h"
+#include "sqtt/Target/Gpu.h"
 
 using namespace mlir;
 using namespace sqtt;
@@ -20,7 +20,7 @@ using namespace sqtt;
 llvm::Error sqtt::buildGpuToBinaryPipeline(OpPassManager &PM,
                                            const GpuToBinaryOptions &Opts) {
   // MLIR's lowering knows no generic processor.
-  if (!findGpu(Opts.Chip) || StringRef(Opts.Chip).ends_with("generic"))
+  if (const Gpu *Chip = findGpu(Opts.Chip); !Chip || Chip->isGeneric())
     return llvm::createStringError("chip '" + Opts.Chip +
                                    "' is unknown, generic or has no markers; "
                                    "give one such as chip=gfx942");

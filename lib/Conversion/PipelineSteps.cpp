@@ -5,6 +5,7 @@
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "sqtt/Conversion/Passes.h"
 #include "sqtt/Dialect/Ops.h"
+#include "sqtt/Target/Gpu.h"
 
 using namespace mlir;
 using namespace sqtt;
@@ -43,7 +44,8 @@ struct LowerModules final : PassWrapper<LowerModules, OperationPass<>> {
         }))
       return;
     NamedAttrList Flags;
-    if (!StringRef(Opts.Chip).starts_with("gfx9") &&
+    if (const Gpu *Chip = findGpu(Opts.Chip);
+        Chip && Chip->hasWaveSize(32) &&
         !StringRef(Opts.Features).contains("+wavefrontsize64"))
       Flags.set("no_wave64", Make.getUnitAttr());
     Targets.push_back(ROCDL::ROCDLTargetAttr::get(

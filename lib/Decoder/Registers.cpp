@@ -20,21 +20,14 @@ Pc ComputeRegisters::entry(const Launch &Launcher) const {
   return Out.Objects.resolve(Address & ((uint64_t(1) << 48) - 1));
 }
 
-uint32_t ComputeRegisters::vgprUnit(bool IsWave32) const {
-  if (Format == TraceFormat::Gfx1250)
-    return 16;
-  if (Format != TraceFormat::Gfx9)
-    return IsWave32 ? 8 : 4;
-  const std::string &Name = Out.Options.Processor;
-  return Name.rfind("gfx90", 0) == 0 && Name != "gfx90a" ? 4 : 8;
-}
-
-uint32_t ComputeRegisters::ldsUnit() const {
-  if (Format == TraceFormat::Gfx1250)
-    return 1024;
-  // Older producers, and tinygrad, write MI200 in the header of every GPU.
-  const std::string &Name = Out.Options.Processor;
-  return (Name.empty() ? HasLargeLdsUnit : Name == "gfx950") ? 1280 : 512;
+// A processor's name outranks the header, since older producers and tinygrad
+// write MI200's family for every GPU.
+const Gpu &ComputeRegisters::gpu() const {
+  for (const Gpu *Chip :
+       {findGpu(Out.Options.Processor), findGpuByTraceFamily(HeaderFamily)})
+    if (Chip && Chip->traceFormat() == Format)
+      return *Chip;
+  return assumedGpu(Format);
 }
 
 void ComputeRegisters::dispatch(const RegisterWrite &Initiator) {
@@ -49,17 +42,18 @@ void ComputeRegisters::dispatch(const RegisterWrite &Initiator) {
   Record.Entry = entry({Initiator.Me, Initiator.Pipe});
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     Record.WorkgroupSize[Axis] = bits(Regs[NumThreadX + Axis], 15, 0);
-  bool HasModes = Format != TraceFormat::Gfx9 && Format != TraceFormat::Gfx1250;
-  bool IsWave32 =
-      HasModes ? bits(Initiator.Data, 15, 15) : Format == TraceFormat::Gfx1250;
+  const Gpu &Chip = gpu();
+  bool IsWave32 = Chip.hasWaveSize(32) &&
+                  (!Chip.hasWaveSize(64) || bits(Initiator.Data, 15, 15));
   Record.WaveSize = IsWave32 ? 32 : 64;
-  Record.IsCuMode = HasModes && !bits(Regs[Resources1], 29, 29);
-  Record.Vgprs = vgprUnit(IsWave32) * (bits(Regs[Resources1], 5, 0) + 1);
-  Record.Sgprs = Format == TraceFormat::Gfx9
-                     ? 16 * (bits(Regs[Resources1], 9, 7) + 1)
-                     : 128;
+  Record.IsCuMode =
+      Chip.has(Feature::WgpMode) && !bits(Regs[Resources1], 29, 29);
+  Record.Vgprs = Chip.Unit.vgprEncoding(Record.WaveSize) *
+                 (bits(Regs[Resources1], 5, 0) + 1);
+  Record.Sgprs =
+      Chip.Unit.Sgprs ? 16 * (bits(Regs[Resources1], 9, 7) + 1) : 128;
   Record.UserSgprs = bits(Regs[Resources2], 5, 1);
-  Record.LdsBytes = ldsUnit() * bits(Regs[Resources2], 23, 15);
+  Record.LdsBytes = Chip.Unit.LdsEncoding * bits(Regs[Resources2], 23, 15);
   Record.InvalidatesScalarCache = bits(Initiator.Data, 10, 10);
   Record.InvalidatesVectorCache = bits(Initiator.Data, 11, 11);
   Record.RestoresContext = bits(Initiator.Data, 14, 14);

@@ -45,12 +45,12 @@ public:
   /// Returns the pc at which the waves of a pipe begin.
   Pc entry(const Launch &Launcher) const;
 
-  /// gfx9: the header says MI350.
-  bool HasLargeLdsUnit = false;
+  /// The family of processors that a gfx9 trace's header names.
+  unsigned HeaderFamily = 0;
 
 private:
-  uint32_t vgprUnit(bool IsWave32) const;
-  uint32_t ldsUnit() const;
+  /// The processor in whose units the registers count.
+  const Gpu &gpu() const;
 
   TraceFormat Format;
   Output &Out;

@@ -11,7 +11,7 @@ using namespace sqtt::emulator;
 Code::Code(const KernelLaunch &Of)
     : Of(Of),
       Format(traceFormatOf(Of.Kernel.Chip->Name).value_or(TraceFormat::Gfx9)),
-      Reader(Of.Kernel.Chip->Name,
+      Reader(*Of.Kernel.Chip,
              "+wavefrontsize" + std::to_string(Of.Kernel.waveSize())) {}
 
 Action Code::bind(StringRef Text, uint32_t Word) const {

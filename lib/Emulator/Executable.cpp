@@ -2,7 +2,6 @@
 
 #include "Emulator/Executable.h"
 #include "Format/ProfileDump.h"
-#include "Support/Disassembler.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -197,13 +196,13 @@ Expected<Executable> Executable::read(StringRef Object, StringRef Symbol) {
   Expected<ElfObject> Elf = openCodeObject(Object);
   if (!Elf)
     return Elf.takeError();
-  std::string Processor = processorOfMachine(
-      Elf->getELFFile().getHeader().e_flags & ELF::EF_AMDGPU_MACH);
-  if (!isEmulated(Processor))
-    return notEmulated(Processor.empty() ? "another processor" : Processor);
+  const Gpu *Chip = findGpuByElfMachine(Elf->getELFFile().getHeader().e_flags &
+                                        ELF::EF_AMDGPU_MACH);
+  if (!Chip || !Chip->IsEmulated)
+    return notEmulated(Chip ? Chip->Name : "another processor");
 
   Executable Kernel;
-  Kernel.Chip = findGpu(Processor);
+  Kernel.Chip = Chip;
   Kernel.Name = Symbol;
   for (auto Step : {loadSegments, findRelocations, findProfileBlobs,
                     loadDescriptor, findMetadata})

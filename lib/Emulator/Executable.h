@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_EMULATOR_EXECUTABLE_H
 #define SQTT_LIB_EMULATOR_EXECUTABLE_H
 
-#include "sqtt/Format/Gpu.h"
+#include "sqtt/Target/Gpu.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
 #include "llvm/Support/Error.h"
 #include <map>

@@ -9,7 +9,7 @@
 #define SQTT_LIB_EMULATOR_SCOREBOARD_H
 
 #include "Emulator/Statement.h"
-#include "sqtt/Format/Gpu.h"
+#include "sqtt/Target/Gpu.h"
 #include <array>
 #include <bitset>
 #include <deque>

@@ -134,7 +134,7 @@ void AddressSite::decode(const uint32_t *Payload, const SiteAccess &Access,
                                 ? UINT64_MAX
                                 : UINT32_MAX;
   if (Record.sharedWords()) {
-    unsigned Bits = Gen == Generation::Gfx125 ? 57 : 48;
+    unsigned Bits = hasFeature(Gen, Feature::WideBufferBase) ? 57 : 48;
     Base = ((Shared[0] | uint64_t(Shared[1]) << 32) &
             ((uint64_t(1) << Bits) - 1)) +
            Shared[2];
@@ -142,7 +142,8 @@ void AddressSite::decode(const uint32_t *Payload, const SiteAccess &Access,
   for (uint32_t Lane = 0; Lane < Lanes; ++Lane)
     Out.Of[Lane] = Base + ((Out.Of[Lane] + Access.Offset) & Mask);
   // gfx1250 has the stride in a word that is not sent.
-  if (Record.Layout == AddressLayout::StructBuffer && Gen != Generation::Gfx125)
+  if (Record.Layout == AddressLayout::StructBuffer &&
+      !hasFeature(Gen, Feature::WideBufferBase))
     for (uint32_t Lane = 0; Lane < Lanes; ++Lane)
       Out.Of[Lane] +=
           uint64_t(Words[Lanes + Lane]) * (Shared[1] >> 16 & 0x3FFF);

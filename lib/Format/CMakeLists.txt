@@ -2,8 +2,8 @@ sqtt_add_library(Format
   AddressRecord.cpp
   AddressSite.cpp
   Funcmap.cpp
-  Gpu.cpp
   Marker.cpp
   ProfileDump.cpp
+  USES SQTTTarget
   EXPORT Core
 )

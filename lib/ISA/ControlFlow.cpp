@@ -1,13 +1,13 @@
 //===- ControlFlow.cpp - A function's branches and loops ------------------===//
 
-#include "ISA/ControlFlow.h"
-#include "TraceAnalysis/Core/FunctionReader.h"
+#include "sqtt/ISA/ControlFlow.h"
+#include "sqtt/ISA/FunctionReader.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-ControlFlow::ControlFlow(Program &Code, TraceFormat Format, Pc Begin,
+ControlFlow::ControlFlow(CodeSource &Code, TraceFormat Format, Pc Begin,
                          uint64_t Size) {
   std::map<Pc, CodeInfo> Instructions = readFunction(Code, Format, Begin, Size);
   for (const auto &[Where, Info] : Instructions)

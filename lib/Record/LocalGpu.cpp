@@ -19,7 +19,8 @@ Expected<LocalGpu> sqtt::gpuNamed(StringRef Processor) {
   if (!Format)
     return createStringError("'" + Processor +
                              "' is no GPU whose traces can be read; those are "
-                             "gfx9, gfx10, gfx11, gfx12 and gfx1250");
+                             "the known processors of " +
+                             listTraceFormats());
   return LocalGpu{Name, Format};
 }
 

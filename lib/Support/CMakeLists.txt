@@ -10,6 +10,6 @@ sqtt_add_library(Support
   ShortNames.cpp
   StagedFolder.cpp
   Text.cpp
-  USES SQTT::LLVM
+  USES SQTTTarget SQTT::LLVM
   EXPORT LLVM
 )

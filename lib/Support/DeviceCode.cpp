@@ -1,8 +1,8 @@
 //===- DeviceCode.cpp - The code objects inside a file --------------------===//
 
 #include "Support/DeviceCode.h"
-#include "Support/Disassembler.h"
 #include "Support/OffloadBundle.h"
+#include "sqtt/Target/Gpu.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -142,8 +142,9 @@ Error CodeObjectFinder::searchFile(StringRef Bytes) {
   const auto &Elf = cast<object::ELFObjectFileBase>(**Object);
   if (Elf.getEMachine() != ELF::EM_AMDGPU)
     return searchSections(Elf);
-  return offer(processorOfMachine(Elf.getPlatformFlags() & ELF::EF_AMDGPU_MACH),
-               Bytes);
+  const Gpu *Chip =
+      findGpuByElfMachine(Elf.getPlatformFlags() & ELF::EF_AMDGPU_MACH);
+  return offer(Chip ? StringRef(Chip->Name) : "", Bytes);
 }
 
 Error CodeObjectFinder::searchArchive(StringRef Bytes) {

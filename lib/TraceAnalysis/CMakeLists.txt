@@ -12,7 +12,6 @@ sqtt_add_library(TraceAnalysis
   Core/DispatchReport.cpp
   Core/DispatchSelection.cpp
   Core/Distribution.cpp
-  Core/FunctionReader.cpp
   Core/InfoReport.cpp
   Diff/Alignment.cpp
   Diff/Comparison.cpp
@@ -63,10 +62,5 @@ sqtt_add_library(TraceAnalysis
   Timeline/TimeAxis.cpp
   Timeline/Timeline.cpp
   Timeline/TimelineRecorder.cpp
-  ../ISA/ControlFlow.cpp
-  ../ISA/RegisterUse.cpp
-  ../ISA/WaitCounters.cpp
-  ../Target/Hardware.cpp
-  ../Target/MemoryHardware.cpp
   USES SQTTCapture SQTTTable
 )

@@ -4,7 +4,7 @@
 #include "Analysis/Places.h"
 #include "Format/ProfileDump.h"
 #include "Transforms/OptionTable.h"
-#include "sqtt/Format/Gpu.h"
+#include "sqtt/Target/Gpu.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRANSFORMS_TARGETS_H
 #define SQTT_LIB_TRANSFORMS_TARGETS_H
 
-#include "sqtt/Format/Gpu.h"
+#include "sqtt/Target/Gpu.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -20,7 +20,7 @@ struct Target {
   const Gpu *Processor = nullptr;
   uint32_t WaveSize = 0;
 
-  Generation generation() const { return Processor->Gen; }
+  bool has(Feature Wanted) const { return Processor->has(Wanted); }
 };
 
 /// The processor that \p F names, or nothing.

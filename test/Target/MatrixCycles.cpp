@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Target/Hardware.h"
+#include "sqtt/ISA/ParsedInstruction.h"
 #include <iostream>
 
 int main(int Argc, char **Argv) {
@@ -15,7 +15,8 @@ int main(int Argc, char **Argv) {
     return 1;
   }
   for (std::string Line; std::getline(std::cin, Line);) {
-    auto Cost = sqtt::matrixCost(Argv[1], *Format, Line);
+    auto Cost =
+        sqtt::ParsedInstruction(*Format, Line).matrixCost(Argv[1], *Format);
     std::cout << (Cost ? std::to_string(Cost->Cycles) : "?") << '\n';
   }
 }

@@ -3,6 +3,7 @@
 #ifndef SQTT_DECODER_TRACEFORMAT_H
 #define SQTT_DECODER_TRACEFORMAT_H
 
+#include "sqtt/Target/Gpu.h"
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -10,17 +11,6 @@
 #include <string_view>
 
 namespace sqtt {
-
-/// A group of processors that write the same tokens. gfx11.5 writes the format
-/// of gfx11.
-enum class TraceFormat : uint8_t { Gfx9, Gfx10, Gfx11, Gfx12, Gfx1250 };
-
-/// Returns a name from "gfx9" to "gfx1250".
-std::string_view nameOf(TraceFormat Format);
-/// Returns the major version of the hardware, from 9 to 12.
-unsigned majorVersion(TraceFormat Format);
-/// Returns the format that a processor such as "gfx942" writes.
-std::optional<TraceFormat> traceFormatOf(std::string_view Processor);
 
 /// Bytes that someone else owns.
 struct Bytes {

@@ -5,7 +5,7 @@
 
 #include "sqtt/Format/AddressRecord.h"
 #include "sqtt/Format/Funcmap.h"
-#include "sqtt/Format/Gpu.h"
+#include "sqtt/Target/Gpu.h"
 
 namespace sqtt {
 

@@ -47,13 +47,13 @@ Expected<std::shared_ptr<CodeObject>> CodeObject::open(ObjectFile Source) {
     return Refuse(Problem);
   std::string Processor = Source.Processor;
   if (Processor.empty() && Image->machine()) {
-    Processor = processorOfMachine(Image->machine());
-    if (Processor.empty())
+    const Gpu *Chip = findGpuByElfMachine(Image->machine());
+    if (!Chip)
       return Refuse(formatv(
           "its ELF header names the unknown processor {0:x}; supported are "
-          "gfx9, gfx10, gfx11, gfx12 and gfx1250, and --code-object "
-          "FILE,cpu=NAME reads it as one of those",
-          Image->machine()));
+          "{1}, and --code-object FILE,cpu=NAME reads it as one of those",
+          Image->machine(), listTraceFormats()));
+    Processor = Chip->Name;
   }
   if (!Processor.empty() && !llvmHasProcessor(Processor))
     return Refuse(needsNewerLLVM(Processor));
@@ -99,7 +99,8 @@ std::optional<FunctionRange> CodeObject::functionAt(uint64_t Address) const {
 }
 
 static bool hasTwoWaveSizes(TraceFormat Format) {
-  return Format != TraceFormat::Gfx9 && Format != TraceFormat::Gfx1250;
+  return hasFeature(Format, Feature::Wave32) &&
+         hasFeature(Format, Feature::Wave64);
 }
 
 // Only a kernel states its size. A function has that of the kernels that may
@@ -107,7 +108,7 @@ static bool hasTwoWaveSizes(TraceFormat Format) {
 std::optional<unsigned> CodeObject::waveSizeAt(TraceFormat Format,
                                                uint64_t Address) {
   if (!hasTwoWaveSizes(Format))
-    return Format == TraceFormat::Gfx9 ? 64 : 32;
+    return assumedGpu(Format).defaultWaveSize();
   if (!WaveSizes) {
     WaveSizes = readWaveSizes(contents());
     auto Sizes = to_vector(map_range(
@@ -128,18 +129,14 @@ std::string CodeObject::text(TraceFormat Format, uint64_t Address) {
 
 std::string CodeObject::text(TraceFormat Format, uint64_t Address,
                              unsigned WaveSize) {
-  // By TraceFormat: the processors that know most of their generation's
-  // opcodes.
-  constexpr const char *Usual[] = {"gfx950", "gfx1030", "gfx1151", "gfx1201",
-                                   "gfx1250"};
   std::optional<CodeInfo> Info = classify(Format, Address);
   if (!Info)
     return "";
   bool IsWide = WaveSize == 64 && hasTwoWaveSizes(Format);
   std::optional<Disassembler> &Chosen = IsWide ? Wave64Printer : Printer;
   if (!Chosen)
-    Chosen.emplace(Processor.empty() ? Usual[static_cast<size_t>(Format)]
-                                     : Processor.c_str(),
+    Chosen.emplace(*findGpu(Processor.empty() ? infoOf(Format).RichestProcessor
+                                              : Processor),
                    IsWide ? "-wavefrontsize32,+wavefrontsize64" : "");
   ArrayRef<uint8_t> Code(Image.codeAt(Address).Data,
                          std::max<size_t>(Info->Size, 4));

@@ -88,7 +88,8 @@ Expected<ObjectFile> sqtt::parseObjectSpec(StringRef Spec) {
       break;
     if (Key == "cpu") {
       if (!traceFormatOf(Value))
-        return Refuse("'" + Value + "' is no processor from gfx900 to gfx1251");
+        return Refuse("'" + Value + "' is no known processor of " +
+                      listTraceFormats());
       Object.Processor = Value;
     } else if (Key != "id" && Key != "base") {
       return Refuse("'" + Key + "' is not id, base or cpu");

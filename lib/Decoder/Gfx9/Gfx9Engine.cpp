@@ -153,7 +153,7 @@ void Gfx9Engine::handle(const Token &T) {
   }
   switch (T.kind()) {
   case TokenKind::Header:
-    Registers.HasLargeLdsUnit = T[Field::Family] == 6;
+    Registers.HeaderFamily = T[Field::Family];
     begin(T[Field::Cu], T[Field::Simds]);
     break;
   case TokenKind::Issue:

@@ -1,30 +1,9 @@
 //===- TraceFormat.cpp - Which hardware wrote a trace ---------------------===//
 
 #include "Decoder/Tokens/TokenStream.h"
-#include "sqtt/Format/Gpu.h"
 #include <array>
 
 using namespace sqtt;
-
-std::string_view sqtt::nameOf(TraceFormat Format) {
-  constexpr std::string_view Names[] = {"gfx9", "gfx10", "gfx11", "gfx12",
-                                        "gfx1250"};
-  return Names[static_cast<size_t>(Format)];
-}
-
-unsigned sqtt::majorVersion(TraceFormat Format) {
-  return 9 + static_cast<unsigned>(std::min(Format, TraceFormat::Gfx12));
-}
-
-std::optional<TraceFormat> sqtt::traceFormatOf(std::string_view Processor) {
-  // By Generation.
-  constexpr TraceFormat Formats[] = {TraceFormat::Gfx9,  TraceFormat::Gfx10,
-                                     TraceFormat::Gfx10, TraceFormat::Gfx11,
-                                     TraceFormat::Gfx12, TraceFormat::Gfx1250};
-  if (const Gpu *Found = findGpu(Processor))
-    return Formats[static_cast<size_t>(Found->Gen)];
-  return std::nullopt;
-}
 
 /// Calls \p Visit with each token of \p Trace, until it returns false.
 template <typename Visitor>

@@ -19,6 +19,7 @@ set(plugin_sources
   lib/Analysis
   lib/Format
   lib/Support/LLVMVersions.h
+  lib/Target
   lib/Transforms
   tools/sqtt-plugin
 )

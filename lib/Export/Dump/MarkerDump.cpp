@@ -48,7 +48,7 @@ private:
 
 void MarkerPrinter::onHeader(const TraceHeader &Header) {
   const EngineFile &Source = TheCapture.files().Engines[Engine];
-  Gen = MemoryHardware::of(TheCapture.processor(), Header.Format).Gen;
+  Gen = assumedGpu(Header.Format).Gen;
   Out.begin("engine")
       .number("engine", Source.Number)
       .word("format", nameOf(Header.Format))

@@ -24,10 +24,8 @@ Details MarkerSlices::describeAccess(const ResolvedSite &Site,
                                 ? Site.Instructions.front()
                                 : Site.Accesses.front();
   LaneAddresses Lanes;
-  Site.decode(
-      Marker.Payload.Data, First,
-      MemoryHardware::of(TheCapture.processor(), Tracks.Header.Format).Gen,
-      Lanes);
+  Site.decode(Marker.Payload.Data, First, assumedGpu(Tracks.Header.Format).Gen,
+              Lanes);
   AccessShape Shape = AccessShape::of(Lanes, First.Width);
   Details Own = Out.details();
   Own.name("access", formatv("{0} {1}", spaceName(Site.Record.Layout),

@@ -4,9 +4,9 @@
 #define SQTT_LIB_EXPORT_ROCPROFV3_VIEWERENGINE_H
 
 #include "Export/Rocprofv3/ViewerMarkers.h"
-#include "ISA/WaitCounters.h"
 #include "Support/StagedFolder.h"
 #include "TraceAnalysis/Hotspots/Statistics.h"
+#include "sqtt/ISA/ParsedInstruction.h"
 #include "llvm/Support/JSON.h"
 
 namespace sqtt {

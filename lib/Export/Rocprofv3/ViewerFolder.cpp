@@ -258,7 +258,8 @@ DispatchInfo ViewerExport::run(ViewerJob &Job) {
   ViewerLines Lines;
   for (const StatisticsRow &Row : Sums.Rows)
     if (!Row.IsLabel)
-      Lines[Row.PC] = {Row.LineNumber, CounterEffect::of(Format, Row.Text)};
+      Lines[Row.PC] = {Row.LineNumber,
+                       ParsedInstruction(Format, Row.Text).Counters};
   for (const EngineFile &Engine : TheCapture.files().Engines)
     Engines.emplace_back(Folder, Lines, Engine.Number);
   if (any_of(Sums.Info.Kernels, [&](const KernelInfo &Kernel) {

@@ -1,7 +1,7 @@
 //===- CaptureAdvice.cpp - What to trace next time ------------------------===//
 
 #include "TraceAnalysis/Advice/CaptureAdvice.h"
-#include "TraceAnalysis/Core/FunctionReader.h"
+#include "sqtt/ISA/FunctionReader.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

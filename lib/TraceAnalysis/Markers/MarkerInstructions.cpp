@@ -1,14 +1,15 @@
 //===- MarkerInstructions.cpp - Which code serves only markers ------------===//
 //
-// This is aggressive dead-code elimination, run twice. At first, only what the
-// kernel does to memory and to other waves is needed. Then the instructions
-// that send words are too, and all that this adds is the markers' code.
+// This is aggressive dead-code elimination, run twice. The first run starts
+// from what the kernel does to memory and to other waves, and finds the
+// kernel's own code. The second also starts from the instructions that send
+// trace words. Whatever only the second run needs is the code of markers.
 //
 //===----------------------------------------------------------------------===//
 
 #include "TraceAnalysis/Markers/MarkerInstructions.h"
-#include "ISA/RegisterUse.h"
-#include "TraceAnalysis/Core/FunctionReader.h"
+#include "sqtt/ISA/FunctionReader.h"
+#include "sqtt/ISA/ParsedInstruction.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -17,17 +18,20 @@ constexpr uint32_t None = UINT32_MAX, Several = UINT32_MAX - 1;
 
 namespace {
 
+/// One instruction of the function.
 struct FlowNode {
   uint64_t Address = 0;
   RegisterUse Use;
-  /// Indices of the next step and of a branch's target, or None.
+  /// Indices of the next node and of a branch's target, or None.
   uint32_t Successors[2] = {None, None};
   bool Sends = false, IsNeeded = false;
-  /// It computes nothing, and exists for the sake of a neighbour.
+  /// A filler is a wait or a no-op that only serves the instruction after it. A
+  /// jump is an unconditional branch.
   bool IsFiller = false, IsJump = false;
-  /// The registers whose values needed steps read from here on.
-  RegisterUse::Set Live;
-  /// The needed step that comes first from here: its index, None or Several.
+  /// The registers whose values needed nodes read from here on.
+  RegisterSet Live;
+  /// The index of the first needed node that runs from here on. It is None if
+  /// there is none, and Several if that depends on the path.
   uint32_t NextNeeded = None;
 };
 
@@ -37,13 +41,14 @@ public:
   std::map<uint64_t, InstructionRole> roles();
 
 private:
-  template <typename Update> void settle(Update Changes);
-  void followValues();
-  bool followBranches();
+  template <typename Updater> void iterateToFixpoint(Updater Update);
+  void markLiveValues();
+  bool markDecidingBranches();
   void propagate();
 
-  std::vector<FlowNode> Steps;
-  /// Passes over the steps that are left. Compilers' code takes a few dozen.
+  std::vector<FlowNode> Nodes;
+  /// How many more passes over the nodes are allowed. Code from a compiler
+  /// takes a few dozen.
   unsigned Budget = 2000;
 };
 
@@ -57,146 +62,151 @@ static bool onlyComputes(InstClass Class) {
                       Class);
 }
 
-static FlowNode describe(uint64_t Address, InstClass Class, StringRef Text) {
-  FlowNode Own;
-  Own.Address = Address;
-  Own.Use = RegisterUse::of(Text);
-  Own.Sends = Text.starts_with("s_ttracedata");
-  Own.IsJump = Class == InstClass::Branch;
-  Own.IsFiller = is_contained<std::initializer_list<StringRef>>(
+static FlowNode makeNode(uint64_t Address, const ParsedInstruction &Inst) {
+  FlowNode Node;
+  Node.Address = Address;
+  Node.Use = Inst.Registers;
+  Node.Sends = Inst.sendsTraceData();
+  Node.IsJump = Inst.Class == InstClass::Branch;
+  Node.IsFiller = is_contained<std::initializer_list<StringRef>>(
       {"s_nop", "v_nop", "s_delay_alu", "s_wait_alu", "s_waitcnt_depctr"},
-      Text.split(' ').first);
-  Own.IsNeeded = !Own.Sends && !Own.IsFiller &&
-                 (!onlyComputes(Class) || Own.Use.WritesMore);
-  // A callee or a caller may read any register but SCC, M0 and VCC.
+      Inst.mnemonic());
+  Node.IsNeeded = !Node.Sends && !Node.IsFiller &&
+                  (!onlyComputes(Inst.Class) || Node.Use.WritesUnknown);
+  // A callee, a caller or an instruction that cannot be read may use any
+  // register but SCC, M0 and VCC.
   if (is_contained({InstClass::DirectCall, InstClass::IndirectCall,
                     InstClass::IndirectJump, InstClass::Unknown},
-                   Class) ||
-      Text.starts_with(".long")) {
-    Own.IsNeeded = true;
-    Own.Use.Reads |=
-        RegisterUse::Set().set() >> (RegisterUse::Count - RegisterUse::Scc);
-    Own.Use.Reads.set(RegisterUse::ExecLow).set(RegisterUse::ExecHigh);
+                   Inst.Class) ||
+      Inst.mnemonic() == ".long") {
+    Node.IsNeeded = true;
+    Node.Use.Reads |= numberedRegisters() | registerRange(reg::Exec, 2);
   }
-  return Own;
+  return Node;
 }
 
 Slicer::Slicer(Program &Code, TraceFormat Format, Pc Begin, uint64_t Size) {
   std::vector<std::pair<uint32_t, uint64_t>> Branches;
-  for (const auto &[At, Info] : readFunction(Code, Format, Begin, Size)) {
-    uint32_t Index = Steps.size();
-    Steps.push_back(describe(At.Address, Info.Class, Code.text(At)));
+  for (const auto &[PC, Info] : readFunction(Code, Format, Begin, Size)) {
+    uint32_t Index = Nodes.size();
+    Nodes.push_back(makeNode(PC.Address, {Format, Code.text(PC), Info.Class}));
     if (fallsThrough(Info.Class))
-      Steps.back().Successors[0] = Index + 1;
+      Nodes.back().Successors[0] = Index + 1;
     if (is_contained({InstClass::Branch, InstClass::ConditionalBranch,
                       InstClass::SubvectorLoop},
                      Info.Class))
-      Branches.emplace_back(Index, (At + Info.Size + Info.Operand).Address);
+      Branches.emplace_back(Index, (PC + Info.Size + Info.Operand).Address);
   }
-  if (!Steps.empty())
-    Steps.back().Successors[0] = None;
+  if (!Nodes.empty())
+    Nodes.back().Successors[0] = None;
   for (auto [Index, Target] : Branches) {
-    auto It = partition_point(Steps, [Target = Target](const FlowNode &Own) {
-      return Own.Address < Target;
+    auto It = partition_point(Nodes, [Target = Target](const FlowNode &Node) {
+      return Node.Address < Target;
     });
-    if (It != Steps.end() && It->Address == Target)
-      Steps[Index].Successors[1] = It - Steps.begin();
+    if (It != Nodes.end() && It->Address == Target)
+      Nodes[Index].Successors[1] = It - Nodes.begin();
     else
-      Steps[Index].IsNeeded = true;
+      Nodes[Index].IsNeeded = true;
   }
 }
 
-/// Goes backwards over the steps until \p Changes says that none does.
-template <typename Update> void Slicer::settle(Update Changes) {
-  for (bool Again = true; Again && Budget; --Budget) {
-    Again = false;
-    for (FlowNode &Own : reverse(Steps))
-      Again |= Changes(Own);
+/// Applies \p Update to all nodes, last first, until it reports no change.
+template <typename Updater> void Slicer::iterateToFixpoint(Updater Update) {
+  for (bool Changed = true; Changed && Budget; --Budget) {
+    Changed = false;
+    for (FlowNode &Node : reverse(Nodes))
+      Changed |= Update(Node);
   }
 }
 
-void Slicer::followValues() {
-  settle([&](FlowNode &Own) {
-    RegisterUse::Set Live;
-    for (uint32_t Next : Own.Successors)
+void Slicer::markLiveValues() {
+  iterateToFixpoint([&](FlowNode &Node) {
+    RegisterSet Live;
+    for (uint32_t Next : Node.Successors)
       if (Next != None)
-        Live |= Steps[Next].Live;
-    Own.IsNeeded |= (Live & Own.Use.Writes).any();
-    if (Own.IsNeeded)
-      Live = (Live & ~Own.Use.Writes) | Own.Use.Reads;
-    return std::exchange(Own.Live, Live) != Live;
+        Live |= Nodes[Next].Live;
+    Node.IsNeeded |= (Live & Node.Use.Writes).any();
+    if (Node.IsNeeded)
+      Live = (Live & ~Node.Use.Writes) | Node.Use.Reads;
+    return std::exchange(Node.Live, Live) != Live;
   });
 }
 
-// A branch is needed if it is the last to decide which needed step comes next.
-bool Slicer::followBranches() {
-  for (auto [Index, Own] : enumerate(Steps))
-    Own.NextNeeded = Own.IsNeeded ? Index : None;
-  auto After = [&](const FlowNode &Own, unsigned Way) {
-    uint32_t Next = Own.Successors[Way];
-    return Next == None ? None : Steps[Next].NextNeeded;
+// A branch is needed if it is the last to decide which needed node comes next.
+// Returns whether any more were found.
+bool Slicer::markDecidingBranches() {
+  for (auto [Index, Node] : enumerate(Nodes))
+    Node.NextNeeded = Node.IsNeeded ? Index : None;
+  auto NextNeededVia = [&](const FlowNode &Node, unsigned Edge) {
+    uint32_t Next = Node.Successors[Edge];
+    return Next == None ? None : Nodes[Next].NextNeeded;
   };
-  settle([&](FlowNode &Own) {
-    uint32_t A = After(Own, 0), B = After(Own, 1);
-    uint32_t Joined = A == None ? B : B == None || A == B ? A : Several;
-    return !Own.IsNeeded && std::exchange(Own.NextNeeded, Joined) != Joined;
+  iterateToFixpoint([&](FlowNode &Node) {
+    uint32_t ViaNext = NextNeededVia(Node, 0),
+             ViaTarget = NextNeededVia(Node, 1);
+    uint32_t Joined = ViaNext == None                             ? ViaTarget
+                      : ViaTarget == None || ViaNext == ViaTarget ? ViaNext
+                                                                  : Several;
+    return !Node.IsNeeded && std::exchange(Node.NextNeeded, Joined) != Joined;
   });
-  bool FoundAny = false;
-  for (FlowNode &Own : Steps)
-    if (Own.NextNeeded == Several &&
-        std::min(After(Own, 0), After(Own, 1)) < Several)
-      FoundAny = Own.IsNeeded = true;
-  return FoundAny;
+  bool Changed = false;
+  for (FlowNode &Node : Nodes)
+    if (Node.NextNeeded == Several &&
+        std::min(NextNeededVia(Node, 0), NextNeededVia(Node, 1)) < Several)
+      Changed = Node.IsNeeded = true;
+  return Changed;
 }
 
 void Slicer::propagate() {
   do
-    followValues();
-  while (followBranches() && Budget);
+    markLiveValues();
+  while (markDecidingBranches() && Budget);
 }
 
 std::map<uint64_t, InstructionRole> Slicer::roles() {
   std::map<uint64_t, InstructionRole> Roles;
-  for (const FlowNode &Own : Steps)
-    if (Own.Sends)
-      Roles[Own.Address] = InstructionRole::Send;
+  for (const FlowNode &Node : Nodes)
+    if (Node.Sends)
+      Roles[Node.Address] = InstructionRole::Send;
   if (Roles.empty())
     return Roles;
   propagate();
-  std::vector<bool> IsKernels;
-  for (FlowNode &Own : Steps) {
-    IsKernels.push_back(Own.IsNeeded);
-    Own.IsNeeded |= Own.Sends;
+  std::vector<bool> KernelNeeds;
+  for (FlowNode &Node : Nodes) {
+    KernelNeeds.push_back(Node.IsNeeded);
+    Node.IsNeeded |= Node.Sends;
   }
   propagate();
   if (!Budget)
     return Roles;
 
-  // A wait belongs to the step after it, and a jump to markers on both sides.
-  auto IsAdded = [&](size_t Index) {
-    return Steps[Index].IsNeeded && !IsKernels[Index];
+  // A filler has the role of the instruction after it. A jump belongs to the
+  // markers if their code is on both sides of it.
+  auto OnlyMarkersNeed = [&](size_t Index) {
+    return Nodes[Index].IsNeeded && !KernelNeeds[Index];
   };
-  bool IsMarkers = false;
-  for (size_t Index = Steps.size(); Index--;) {
-    if (Steps[Index].IsJump)
-      IsMarkers &= Index && (IsAdded(Index - 1) || Steps[Index - 1].IsFiller);
-    else if (!Steps[Index].IsFiller)
-      IsMarkers = IsAdded(Index);
-    if (IsMarkers)
-      Roles.try_emplace(Steps[Index].Address, InstructionRole::Marker);
+  bool IsMarkerCode = false;
+  for (size_t Index = Nodes.size(); Index--;) {
+    if (Nodes[Index].IsJump)
+      IsMarkerCode &=
+          Index && (OnlyMarkersNeed(Index - 1) || Nodes[Index - 1].IsFiller);
+    else if (!Nodes[Index].IsFiller)
+      IsMarkerCode = OnlyMarkersNeed(Index);
+    if (IsMarkerCode)
+      Roles.try_emplace(Nodes[Index].Address, InstructionRole::Marker);
   }
   return Roles;
 }
 
-InstructionRole MarkerInstructions::roleOf(Pc Where) {
-  std::optional<FunctionRange> Range = Code.functionAt(Where);
+InstructionRole MarkerInstructions::roleOf(Pc PC) {
+  std::optional<FunctionRange> Range = Code.functionAt(PC);
   if (!Range)
     return InstructionRole::Kernel;
-  Pc Begin{Range->Address, Where.Object};
+  Pc Begin{Range->Address, PC.Object};
   std::scoped_lock Guard(Lock);
   auto [Function, IsNew] = Functions.try_emplace(Begin);
   if (IsNew)
     Function->second = Slicer(Code, Format, Begin, Range->Size).roles();
-  auto It = Function->second.find(Where.Address);
+  auto It = Function->second.find(PC.Address);
   return It == Function->second.end() ? InstructionRole::Kernel : It->second;
 }

@@ -23,13 +23,14 @@ public:
   MarkerInstructions(Program &Code, TraceFormat Format)
       : Code(Code), Format(Format) {}
 
-  InstructionRole roleOf(Pc Where);
+  InstructionRole roleOf(Pc PC);
 
 private:
   Program &Code;
   const TraceFormat Format;
   std::mutex Lock;
-  /// By a function's start, and then by address: all that are not the kernel's.
+  /// The roles other than Kernel, by the start of a function and then by
+  /// address.
   std::map<Pc, std::map<uint64_t, InstructionRole>> Functions;
 };
 

@@ -14,53 +14,54 @@ StringRef sqtt::nameOf(AccessShape::Kinds Kind) {
   return Names[Kind];
 }
 
-/// Finds the strides with which the lanes, in rows of 2^Shift, have their
-/// addresses. A stride that no two active lanes show is 0.
+/// Tries to explain the addresses as rows of 2^Shift lanes, with one stride
+/// within a row and another between rows. A stride that no two active lanes
+/// show is 0.
 static std::optional<AccessShape> fitRows(const LaneAddresses &Lanes,
                                           unsigned Shift) {
   const unsigned Columns = 1U << Shift, First = countr_zero(Lanes.Active);
   // Addresses wrap, so all of this is unsigned until it is divided.
   uint64_t Stride = 0, RowStride = 0;
-  auto Miss = [&](unsigned Lane) {
+  auto Residual = [&](unsigned Lane) {
     return Lanes.Of[Lane] - Lanes.Of[First] -
            Stride * (uint64_t(Lane % Columns) - First % Columns) -
            RowStride * ((Lane >> Shift) - (First >> Shift));
   };
-  unsigned Before = First;
-  for (uint64_t Left = Lanes.Active; (Left &= Left - 1);) {
-    unsigned Lane = countr_zero(Left);
-    if (Lane >> Shift == Before >> Shift) {
-      Stride = int64_t(Lanes.Of[Lane] - Lanes.Of[Before]) / (Lane - Before);
+  unsigned Previous = First;
+  for (uint64_t Rest = Lanes.Active; (Rest &= Rest - 1);) {
+    unsigned Lane = countr_zero(Rest);
+    if (Lane >> Shift == Previous >> Shift) {
+      Stride = int64_t(Lanes.Of[Lane] - Lanes.Of[Previous]) / (Lane - Previous);
       break;
     }
-    Before = Lane;
+    Previous = Lane;
   }
   if (unsigned Last = Log2_64(Lanes.Active); Last >> Shift != First >> Shift)
-    RowStride = int64_t(Miss(Last)) / ((Last >> Shift) - (First >> Shift));
-  for (uint64_t Left = Lanes.Active; Left; Left &= Left - 1)
-    if (Miss(countr_zero(Left)))
+    RowStride = int64_t(Residual(Last)) / ((Last >> Shift) - (First >> Shift));
+  for (uint64_t Rest = Lanes.Active; Rest; Rest &= Rest - 1)
+    if (Residual(countr_zero(Rest)))
       return std::nullopt;
   return AccessShape{AccessShape::Tiled, int64_t(Stride), Columns,
                      int64_t(RowStride)};
 }
 
 AccessShape AccessShape::of(const LaneAddresses &Lanes, unsigned Width) {
-  constexpr unsigned WholeWave = 6;
+  constexpr unsigned WaveShift = 6;
   if (!Lanes.Active)
     return {};
-  if (std::optional<AccessShape> Line = fitRows(Lanes, WholeWave))
+  if (std::optional<AccessShape> Line = fitRows(Lanes, WaveShift))
     return {!Line->Stride           ? Uniform
             : Line->Stride == Width ? Unit
                                     : Strided,
             Line->Stride};
-  for (unsigned Shift = WholeWave - 1; Shift; --Shift)
+  for (unsigned Shift = WaveShift - 1; Shift; --Shift)
     if (std::optional<AccessShape> Tile = fitRows(Lanes, Shift))
       return *Tile;
   return {Scattered};
 }
 
 AccessDemand sqtt::cacheLines(const LaneAddresses &Lanes, unsigned Width,
-                              const MemoryHardware &Gpu) {
+                              const MemoryHardware &Memory) {
   SmallVector<uint64_t, 64> Starts;
   // No address has its top bit, and without it no end can wrap.
   forEachLane(Lanes.Active, [&](unsigned Lane) {
@@ -68,7 +69,7 @@ AccessDemand sqtt::cacheLines(const LaneAddresses &Lanes, unsigned Width,
   });
   if (!is_sorted(Starts))
     sort(Starts);
-  const unsigned Shift = Log2_32(Gpu.LineBytes);
+  const unsigned Shift = Log2_32(Memory.LineBytes);
   uint64_t Bytes = 0, Lines = 0, NextByte = 0, NextLine = 0;
   for (uint64_t Start : Starts) {
     uint64_t End = Start + Width, EndLine = ((End - 1) >> Shift) + 1;
@@ -76,16 +77,17 @@ AccessDemand sqtt::cacheLines(const LaneAddresses &Lanes, unsigned Width,
     Lines +=
         EndLine - std::max(Start >> Shift, std::exchange(NextLine, EndLine));
   }
-  return {Lines, divideCeil(Bytes, Gpu.LineBytes)};
+  return {Lines, divideCeil(Bytes, Memory.LineBytes)};
 }
 
 AccessDemand sqtt::bankTurns(const LaneAddresses &Lanes, unsigned Width,
-                             AccessKind Kind, const MemoryHardware &Gpu) {
-  constexpr unsigned MostGroups = 8, MostBanks = 64;
-  SmallVector<uint64_t, 64> Groups[MostGroups];
+                             AccessKind Kind, const MemoryHardware &Memory) {
+  constexpr unsigned MaxGroups = 8, MaxBanks = 64;
+  SmallVector<uint64_t, 64> Groups[MaxGroups];
   forEachLane(Lanes.Active, [&](unsigned Lane) {
     uint64_t Start = Lanes.Of[Lane] & UINT32_MAX;
-    SmallVector<uint64_t, 64> &Words = Groups[Gpu.groupOf(Lane, Width, Kind)];
+    SmallVector<uint64_t, 64> &Words =
+        Groups[Memory.groupOf(Lane, Width, Kind == AccessKind::Load)];
     for (uint64_t Word = Start / 4; Word <= (Start + Width - 1) / 4; ++Word)
       Words.push_back(Word);
   });
@@ -98,9 +100,9 @@ AccessDemand sqtt::bankTurns(const LaneAddresses &Lanes, unsigned Width,
         sort(Words);
       Words.erase(llvm::unique(Words), Words.end());
     }
-    unsigned InBank[MostBanks] = {}, Turns = 0;
+    unsigned InBank[MaxBanks] = {}, Turns = 0;
     for (uint64_t Word : Words)
-      Turns = std::max(Turns, ++InBank[Word & (Gpu.Banks - 1)]);
+      Turns = std::max(Turns, ++InBank[Word & (Memory.Banks - 1)]);
     Demand.Actual += Turns;
     ++Demand.Ideal;
     Demand.Ways = std::max(Demand.Ways, Turns);

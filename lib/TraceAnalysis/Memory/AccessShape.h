@@ -3,8 +3,9 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_MEMORY_ACCESSSHAPE_H
 #define SQTT_LIB_TRACEANALYSIS_MEMORY_ACCESSSHAPE_H
 
-#include "Target/MemoryHardware.h"
 #include "sqtt/Format/AddressSite.h"
+#include "sqtt/Target/Gpu.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace sqtt {
 
@@ -15,9 +16,9 @@ struct AccessShape {
   static constexpr unsigned KindCount = 6;
 
   Kinds Kind = Empty;
-  /// From one lane to the next.
+  /// The bytes from one lane to the next.
   int64_t Stride = 0;
-  /// Only if tiled: the lanes in a row, and from one row to the next.
+  /// Only if tiled: the lanes in a row, and the bytes from one row to the next.
   unsigned RowLanes = 0;
   int64_t RowStride = 0;
 
@@ -33,15 +34,16 @@ struct AccessDemand {
   unsigned Ways = 0;
 };
 
-/// Ideally, its distinct bytes would lie together and begin a line.
+/// Counts the cache lines that the lanes touch. The ideal is the count if their
+/// distinct bytes lay together and began a line.
 AccessDemand cacheLines(const LaneAddresses &Lanes, unsigned Width,
-                        const MemoryHardware &Gpu);
+                        const MemoryHardware &Memory);
 
 /// A group of lanes takes a turn for each distinct word in its busiest bank,
 /// and ideally one. Atomics take turns for the same word too. \p Width is at
 /// most 16.
 AccessDemand bankTurns(const LaneAddresses &Lanes, unsigned Width,
-                       AccessKind Kind, const MemoryHardware &Gpu);
+                       AccessKind Kind, const MemoryHardware &Memory);
 
 /// Calls \p Visit with the number of each lane in \p Mask, the lowest first.
 template <typename Visitor> void forEachLane(uint64_t Mask, Visitor Visit) {

@@ -253,7 +253,8 @@ static json::Array lanesJson(const AccessRow &Row, const MemoryHardware &Gpu) {
         {"offset", Sample.Lanes.Of[Lane] - (IsGlobal ? Origin : 0)},
         {"group",
          isLds(Row) && Sample.Width
-             ? json::Value(Gpu.groupOf(Lane, Sample.Width, Row.Record.Kind))
+             ? json::Value(Gpu.groupOf(Lane, Sample.Width,
+                                       Row.Record.Kind == AccessKind::Load))
              : nullptr}});
   });
   return Lanes;

@@ -140,7 +140,8 @@ void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
       Row.Id = Site->Id;
     }
     for (const SiteAccess &Access : Site->Instructions) {
-      Site->decode(Marker.Payload.Data, Access, Gpu.Gen, Lanes);
+      Site->decode(Marker.Payload.Data, Access,
+                   assumedGpu(*TheCapture.format()).Gen, Lanes);
       countAccess(*Site, Lanes, Access.Width, Row.Tally);
     }
   }
@@ -222,8 +223,9 @@ static void diagnoseMemoryUse(Capture &TheCapture, MemoryUse &Result,
 MemoryUse sqtt::measureMemoryUse(Capture &TheCapture,
                                  const MemoryOptions &Options) {
   MemoryUse Result;
-  Result.Gpu = &MemoryHardware::of(
-      TheCapture.processor(), TheCapture.format().value_or(TraceFormat::Gfx9));
+  TraceFormat Format = TheCapture.format().value_or(TraceFormat::Gfx9);
+  const Gpu *Chip = findTracedGpu(TheCapture.processor(), Format);
+  Result.Gpu = &(Chip ? *Chip : assumedGpu(Format)).Memory;
   SiteInstructions Code(TheCapture);
   std::deque<AccessCounter> Counters;
   for (size_t Engine = 0; Engine < TheCapture.files().Engines.size(); ++Engine)

@@ -1,54 +1,43 @@
 //===- RecordRuns.cpp - Address records in machine code -------------------===//
 
 #include "TraceAnalysis/Memory/RecordRuns.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-/// The number after \p Key, such as " offset:", or 0.
-static int64_t modifier(StringRef Text, StringRef Key) {
-  int64_t Value = 0;
-  to_integer(Text.split(Key).second.split(' ').first, Value);
-  return Value;
-}
-
-static std::optional<int64_t> lastImmediate(const StaticInstruction &Code) {
-  int64_t Value = 0;
-  for (StringRef Operand : reverse(operandsOf(Code)))
-    if (to_integer(Operand, Value))
-      return Value;
+static std::optional<int64_t> lastInteger(const AsmOperation &Op) {
+  for (const AsmOperand &Operand : reverse(Op.Operands))
+    if (Operand.Kind == AsmOperand::Integer)
+      return Operand.IntegerValue;
   return std::nullopt;
 }
 
-/// The kind of record that would stand for \p Code. Every buffer is a Buffer.
-static std::optional<AddressRecord> recordFor(const StaticInstruction &Code) {
-  StringRef Mnemonic = Code.mnemonic();
-  auto Has = [&](StringRef Part) { return Mnemonic.contains(Part); };
-  if (!isMemory(Code.Kind) || Code.Kind == InstKind::Scratch ||
-      Has("permute") || Has("swizzle") || Has("prefetch") || Has("image_") ||
-      Has("cache") || operandsOf(Code).size() < 2)
+/// The kind of record that would stand for \p Inst. Raw and structured buffers
+/// both count as Buffer.
+static std::optional<AddressRecord> recordFor(const StaticInstruction &Inst) {
+  const AsmOperation &Op = Inst.operation();
+  if (!isMemory(Inst.Kind) || Inst.Kind == InstKind::Scratch ||
+      Op.contains({"permute", "swizzle", "prefetch", "image_", "cache"}) ||
+      Op.Operands.size() < 2)
     return std::nullopt;
-  AddressLayout Layout = Code.Class == InstClass::Lds ? AddressLayout::Lds
-                         : Has("buffer_")             ? AddressLayout::Buffer
+  AddressLayout Layout = Inst.Class == InstClass::Lds ? AddressLayout::Lds
+                         : Op.contains({"buffer_"})   ? AddressLayout::Buffer
                                                       : AddressLayout::Pointer;
-  if (Has("_load") || Has("_read"))
+  if (Op.contains({"_load", "_read"}))
     return AddressRecord{Layout, AccessKind::Load};
-  bool Stores = (Has("_store") || Has("_write")) && !Has("xchg");
+  bool Stores = Op.contains({"_store", "_write"}) && !Op.contains({"xchg"});
   return AddressRecord{Layout, Stores ? AccessKind::Store : AccessKind::Atomic};
 }
 
 /// Whether a result, or a buffer's data, comes before the address.
-static bool hasAddressSecond(const StaticInstruction &Code,
-                             AddressRecord Record, size_t Operands) {
-  StringRef Mnemonic = Code.mnemonic();
+static bool hasAddressSecond(const AsmOperation &Op, AddressRecord Record) {
   if (Record.Layout == AddressLayout::Buffer)
-    return Operands == 4;
+    return Op.Operands.size() == 4;
   if (Record.Kind != AccessKind::Atomic)
-    return Record.Kind == AccessKind::Load && !Mnemonic.contains("_load_lds");
+    return Record.Kind == AccessKind::Load && !Op.contains({"_load_lds"});
   if (Record.Layout == AddressLayout::Lds)
-    return Mnemonic.contains("_rtn");
-  return Operands == (Mnemonic.starts_with("flat_") ? 3 : 4);
+    return Op.contains({"_rtn"});
+  return Op.Operands.size() == (Op.startsWith({"flat_"}) ? 3 : 4);
 }
 
 namespace {
@@ -62,13 +51,14 @@ public:
   std::vector<RecordRun> run();
 
 private:
-  bool isSend(uint32_t Index) const {
-    return Values.at(Index).mnemonic().starts_with("s_ttracedata");
+  const AsmOperation &operationAt(uint32_t Index) const {
+    return Values.at(Index).operation();
   }
-  /// The first instruction soon after \p Index whose mnemonic begins so.
-  std::optional<uint32_t> next(uint32_t Index, StringRef Mnemonic) const;
+  /// The first instruction soon after \p Index whose mnemonic has \p Prefix.
+  std::optional<uint32_t> findNext(uint32_t Index, StringRef Prefix) const;
+  /// The record whose header the instruction \p Index sends, if it sends one.
   std::optional<SentRecord> recordAt(uint32_t Index) const;
-  void findBase(uint32_t Mask, SentRecord &Sent) const;
+  void findBase(uint32_t MaskSend, SentRecord &Sent) const;
   void addAccesses(uint32_t Index, AddressRecord Record,
                    std::vector<MachineAccess> &Accesses) const;
   RecordRun runFrom(uint32_t First);
@@ -76,18 +66,19 @@ private:
   const ControlFlow &Function;
   const RegisterValues &Values;
   const Funcmap &Map;
-  /// By the index of the header's send. A run takes its records out.
+  /// The records, by the index of the instruction that sends the header. Each
+  /// is reset once a run has taken it.
   std::map<uint32_t, std::optional<SentRecord>> Headers;
 };
 
 } // namespace
 
-std::optional<uint32_t> RunFinder::next(uint32_t Index,
-                                        StringRef Mnemonic) const {
+std::optional<uint32_t> RunFinder::findNext(uint32_t Index,
+                                            StringRef Prefix) const {
   constexpr size_t MaxDistance = 96;
   size_t End = std::min(Function.Nodes.size(), Index + MaxDistance);
   while (++Index < End)
-    if (Values.at(Index).mnemonic().starts_with(Mnemonic))
+    if (operationAt(Index).startsWith({Prefix}))
       return Index;
   return std::nullopt;
 }
@@ -95,16 +86,16 @@ std::optional<uint32_t> RunFinder::next(uint32_t Index,
 // A payload may look like a header too, but only a header has the mask of lanes
 // sent after it.
 std::optional<SentRecord> RunFinder::recordAt(uint32_t Index) const {
-  std::optional<uint32_t> Maker =
+  std::optional<uint32_t> WordWriter =
       Values.at(Index).mnemonic() == "s_ttracedata_imm"
           ? Index
-          : Values.before(Index, RegisterUse::M0).Writer;
+          : Values.before(Index, reg::M0).Writer;
   std::optional<int64_t> Word =
-      Maker ? lastImmediate(Values.at(*Maker)) : std::nullopt;
-  std::optional<uint32_t> Mask = next(Index, "s_ttracedata");
-  if (!Word || !Mask || markerAction(*Word) != MarkerAction::Point ||
-      Values.at(*Mask).mnemonic() != "s_ttracedata" ||
-      Values.before(*Mask, RegisterUse::M0).Register < RegisterUse::VccLow)
+      WordWriter ? lastInteger(operationAt(*WordWriter)) : std::nullopt;
+  std::optional<uint32_t> MaskSend = findNext(Index, "s_ttracedata");
+  if (!Word || !MaskSend || markerAction(*Word) != MarkerAction::Point ||
+      Values.at(*MaskSend).mnemonic() != "s_ttracedata" ||
+      !reg::isLaneMask(Values.before(*MaskSend, reg::M0).Register))
     return std::nullopt;
   auto Row = Map.Markers.find(markerId(*Word));
   std::optional<AddressSite> Site =
@@ -115,58 +106,58 @@ std::optional<SentRecord> RunFinder::recordAt(uint32_t Index) const {
   SentRecord Sent{Site->Id, Site->Record, std::nullopt};
   if (Sent.Record.Layout == AddressLayout::StructBuffer)
     Sent.Record.Layout = AddressLayout::Buffer;
-  findBase(*Mask, Sent);
+  findBase(*MaskSend, Sent);
   return Sent;
 }
 
-void RunFinder::findBase(uint32_t Mask, SentRecord &Sent) const {
-  std::optional<uint32_t> Read = next(Mask, "v_readlane");
-  std::optional<uint32_t> Send =
-      Read ? next(*Read, "s_ttracedata") : std::nullopt;
-  if (!Read || !Send || operandsOf(Values.at(*Read)).size() != 3)
+void RunFinder::findBase(uint32_t MaskSend, SentRecord &Sent) const {
+  std::optional<uint32_t> LaneRead = findNext(MaskSend, "v_readlane");
+  std::optional<uint32_t> LaneSend =
+      LaneRead ? findNext(*LaneRead, "s_ttracedata") : std::nullopt;
+  if (!LaneRead || !LaneSend || operationAt(*LaneRead).Operands.size() != 3)
     return;
-  Sent.Base = Values.before(*Read, operandsOf(Values.at(*Read))[1]);
-  if (auto Sum = Values.before(*Send, RegisterUse::M0).Writer;
-      Sum && Values.at(*Sum).mnemonic().starts_with("s_add"))
-    Sent.Addend = SignExtend64<32>(lastImmediate(Values.at(*Sum)).value_or(0));
+  Sent.Base = Values.before(*LaneRead, operationAt(*LaneRead).Operands[1]);
+  if (auto M0Writer = Values.before(*LaneSend, reg::M0).Writer;
+      M0Writer && Values.at(*M0Writer).mnemonic().starts_with("s_add"))
+    Sent.Addend =
+        SignExtend64<32>(lastInteger(operationAt(*M0Writer)).value_or(0));
 }
 
 void RunFinder::addAccesses(uint32_t Index, AddressRecord Record,
                             std::vector<MachineAccess> &Accesses) const {
-  const StaticInstruction &Code = Values.at(Index);
-  SmallVector<StringRef> Operands = operandsOf(Code);
-  StringRef Mnemonic = Code.mnemonic();
+  const StaticInstruction &Inst = Values.at(Index);
+  const AsmOperation &Op = Inst.operation();
   MachineAccess Access{Record,
                        std::nullopt,
                        std::nullopt,
-                       {modifier(Code.Text, " offset:"), Code.Bytes},
-                       Code.Kind == InstKind::ScalarLoad};
+                       {Op.integerModifier("offset").value_or(0), Inst.Bytes},
+                       Inst.Kind == InstKind::ScalarLoad};
   if (Access.IsScalar) {
-    Access.ScalarBase = Values.before(Index, Operands[1]);
-    Access.Part.Offset += lastImmediate(Code).value_or(0);
+    Access.ScalarBase = Values.before(Index, Op.Operands[1]);
+    Access.Extent.Offset += lastInteger(Op).value_or(0);
   } else {
-    Access.VectorBase = Values.before(
-        Index, Operands[hasAddressSecond(Code, Record, Operands.size())]);
+    Access.VectorBase =
+        Values.before(Index, Op.Operands[hasAddressSecond(Op, Record)]);
     if (Record.Layout == AddressLayout::Pointer &&
-        Operands.back().starts_with("s"))
-      Access.ScalarBase = Values.before(Index, Operands.back());
+        Op.Operands.back().Register < reg::Vcc)
+      Access.ScalarBase = Values.before(Index, Op.Operands.back());
   }
   // A load straight to LDS has a record for that side too.
-  if (Code.Kind == InstKind::Load &&
-      (Mnemonic.contains("_lds") || StringRef(Code.Text).contains(" lds")))
+  if (Inst.Kind == InstKind::Load &&
+      (Op.contains({"_lds"}) || Op.modifier("lds")))
     Accesses.push_back({{AddressLayout::Lds, AccessKind::Store},
                         std::nullopt,
                         std::nullopt,
-                        {0, Code.Bytes}});
+                        {0, Inst.Bytes}});
   if (Record.Layout != AddressLayout::Lds ||
-      !(Mnemonic.contains("2addr") || Mnemonic.contains("read2") ||
-        Mnemonic.contains("write2")))
+      !Op.contains({"2addr", "read2", "write2"}))
     return Accesses.push_back(Access);
-  Access.Part.Width /= 2;
-  bool IsFar = Mnemonic.contains("st64") || Mnemonic.contains("stride64");
-  for (StringRef Key : {" offset0:", " offset1:"}) {
-    Access.Part.Offset =
-        modifier(Code.Text, Key) * Access.Part.Width * (IsFar ? 64 : 1);
+  // A paired access has two offsets, which count in elements.
+  Access.Extent.Width /= 2;
+  unsigned Scale =
+      Access.Extent.Width * (Op.contains({"st64", "stride64"}) ? 64 : 1);
+  for (StringRef Name : {"offset0", "offset1"}) {
+    Access.Extent.Offset = Op.integerModifier(Name).value_or(0) * Scale;
     Accesses.push_back(Access);
   }
 }
@@ -201,7 +192,8 @@ RecordRun RunFinder::runFrom(uint32_t First) {
         }
     }
     SmallVector<uint32_t, 2> Next = Function.successors(Index);
-    if (Next.empty() || (HasAccess && (Node.Target || isSend(Index))))
+    if (Next.empty() ||
+        (HasAccess && (Node.Target || Values.at(Index).sendsTraceData())))
       break;
     Index = Next.front();
   }
@@ -210,7 +202,7 @@ RecordRun RunFinder::runFrom(uint32_t First) {
 
 std::vector<RecordRun> RunFinder::run() {
   for (uint32_t Index = 0; Index < Function.Nodes.size(); ++Index)
-    if (isSend(Index))
+    if (Values.at(Index).sendsTraceData())
       if (std::optional<SentRecord> Sent = recordAt(Index))
         Headers[Index] = Sent;
   std::vector<RecordRun> Runs;

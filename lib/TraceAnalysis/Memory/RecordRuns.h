@@ -22,7 +22,7 @@ struct MachineAccess {
   AddressRecord Record;
   /// The registers of its address.
   std::optional<RegisterValue> VectorBase, ScalarBase;
-  SiteAccess Part;
+  SiteAccess Extent;
   bool IsScalar = false;
 };
 
@@ -33,6 +33,7 @@ struct RecordRun {
   std::vector<MachineAccess> Accesses;
 };
 
+/// Finds the address records that \p Function sends, in the order of its code.
 std::vector<RecordRun> findRecordRuns(const ControlFlow &Function,
                                       const RegisterValues &Values,
                                       const Funcmap &Map);

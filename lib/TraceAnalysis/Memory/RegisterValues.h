@@ -7,13 +7,10 @@
 
 namespace sqtt {
 
-/// The operands of \p Code, without the modifiers that follow the last.
-llvm::SmallVector<llvm::StringRef> operandsOf(const StaticInstruction &Code);
-
 /// A register, and the index of the instruction that gave it its value.
 struct RegisterValue {
   unsigned Register = 0;
-  /// Nothing for what the function began with.
+  /// Nothing if the function began with this value.
   std::optional<uint32_t> Writer;
 
   bool operator==(const RegisterValue &Other) const {
@@ -21,27 +18,31 @@ struct RegisterValue {
   }
 };
 
-/// Follows values through one function. It goes by the order of addresses, and
-/// so holds within a stretch that branches only over the code of markers.
+/// Follows values through one function. It takes instructions in the order of
+/// their addresses, which is right within a stretch whose branches only skip
+/// the code of markers.
 class RegisterValues {
 public:
   RegisterValues(CodeModel &Model, const ControlFlow &Function);
 
-  const StaticInstruction &at(uint32_t Index) const { return *Code[Index]; }
-  /// What \p Register holds before the instruction \p Index. A copy stands for
-  /// its source.
+  const StaticInstruction &at(uint32_t Index) const {
+    return *Instructions[Index];
+  }
+  /// What \p Register holds before the instruction \p Index. Copies are
+  /// followed back to their source.
   RegisterValue before(uint32_t Index, unsigned Register) const;
-  /// Nothing if \p Operand is no register.
+  /// The same for the first register of \p Operand, if it names any.
   std::optional<RegisterValue> before(uint32_t Index,
-                                      llvm::StringRef Operand) const;
-  /// Whether \p Value is \p Source, or is made from it in a few steps.
+                                      const AsmOperand &Operand) const;
+  /// Whether \p Value is \p Source, or is computed from it by at most \p Steps
+  /// instructions.
   bool isMadeFrom(RegisterValue Value, RegisterValue Source,
                   unsigned Steps = 3) const;
 
 private:
-  std::vector<const StaticInstruction *> Code;
-  /// By register, in order.
-  std::vector<uint32_t> Writers[RegisterUse::Count];
+  std::vector<const StaticInstruction *> Instructions;
+  /// For each register, the indices of the instructions that write it, rising.
+  std::vector<uint32_t> Writers[reg::Count];
 };
 
 } // namespace sqtt

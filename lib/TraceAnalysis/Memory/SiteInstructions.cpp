@@ -15,19 +15,21 @@ using namespace llvm;
 using namespace sqtt;
 
 using CodeById = std::map<uint32_t, SiteCode>;
-/// Those that share their address registers, and so differ by constants.
+/// Records or accesses that share their address registers, and so differ by
+/// constants.
 using RecordGroup = std::vector<SentRecord>;
 using AccessGroup = std::vector<MachineAccess>;
 
-template <typename Item, typename Predicate>
-static std::vector<std::vector<Item>> grouped(ArrayRef<Item> Items,
-                                              Predicate BelongTogether) {
-  std::vector<std::vector<Item>> Groups;
-  for (const Item &Each : Items) {
-    auto Group = find_if(Groups, [&](const std::vector<Item> &Members) {
-      return BelongTogether(Members.front(), Each);
+/// Splits \p Elements into groups, each of which keeps its order.
+template <typename T, typename Predicate>
+static std::vector<std::vector<T>> grouped(ArrayRef<T> Elements,
+                                           Predicate BelongTogether) {
+  std::vector<std::vector<T>> Groups;
+  for (const T &Element : Elements) {
+    auto Group = find_if(Groups, [&](const std::vector<T> &Members) {
+      return BelongTogether(Members.front(), Element);
     });
-    (Group == Groups.end() ? Groups.emplace_back() : *Group).push_back(Each);
+    (Group == Groups.end() ? Groups.emplace_back() : *Group).push_back(Element);
   }
   return Groups;
 }
@@ -35,49 +37,52 @@ static std::vector<std::vector<Item>> grouped(ArrayRef<Item> Items,
 /// The bytes that \p Accesses touch, in order and counted from the first.
 static std::vector<std::pair<int64_t, uint32_t>>
 footprintOf(ArrayRef<MachineAccess> Accesses) {
-  std::vector<std::pair<int64_t, uint32_t>> Parts;
+  std::vector<std::pair<int64_t, uint32_t>> Ranges;
   for (const MachineAccess &Access : Accesses)
-    Parts.emplace_back(Access.Part.Offset, Access.Part.Width);
-  sort(Parts);
-  for (auto &Part : reverse(Parts))
-    Part.first -= Parts.front().first;
-  return Parts;
+    Ranges.emplace_back(Access.Extent.Offset, Access.Extent.Width);
+  sort(Ranges);
+  for (auto &Range : reverse(Ranges))
+    Range.first -= Ranges.front().first;
+  return Ranges;
 }
 
 /// Gives each instruction to the record at whose address it begins, or whose
 /// earlier instruction it continues. Records within an instruction were merged
 /// into it.
-static void deal(RecordGroup Records, ArrayRef<MachineAccess> Accesses,
-                 CodeById &Found) {
-  constexpr uint32_t Widest = 16;
-  int64_t Lowest = min_element(Records, [](const auto &A, const auto &B) {
-                     return A.Addend < B.Addend;
-                   })->Addend;
-  // By the offset at which a record's latest instruction ends.
-  std::map<int64_t, SentRecord> Ends;
-  auto Parts = footprintOf(Accesses);
-  std::vector<std::tuple<int64_t, int64_t, uint32_t>> Info;
-  for (auto [Offset, Width] : Parts) {
-    int64_t Begin = Lowest + Offset;
-    auto Starts = find_if(
+static void assignByOffset(RecordGroup Records,
+                           ArrayRef<MachineAccess> Accesses,
+                           CodeById &Matches) {
+  constexpr uint32_t MaxLaneBytes = 16;
+  int64_t LowestAddend = min_element(Records, [](const auto &A, const auto &B) {
+                           return A.Addend < B.Addend;
+                         })->Addend;
+  // The records, by the offset at which their latest instruction ends.
+  std::map<int64_t, SentRecord> ByEnd;
+  // The bytes of each instruction, and the id of the record that got it.
+  std::vector<std::tuple<int64_t, int64_t, uint32_t>> Assigned;
+  for (auto [Offset, Width] : footprintOf(Accesses)) {
+    int64_t Begin = LowestAddend + Offset;
+    auto Starting = find_if(
         Records, [&](const SentRecord &Sent) { return Sent.Addend == Begin; });
-    auto Continues = Ends.find(Begin);
-    if (!Width || (Starts == Records.end() && Continues == Ends.end()))
+    auto Continued = ByEnd.find(Begin);
+    if (!Width || (Starting == Records.end() && Continued == ByEnd.end()))
       continue;
-    SentRecord Owner = Starts == Records.end() ? Continues->second : *Starts;
-    if (Starts != Records.end())
-      Records.erase(Starts);
+    SentRecord Owner =
+        Starting == Records.end() ? Continued->second : *Starting;
+    if (Starting != Records.end())
+      Records.erase(Starting);
     // A scalar load may be wider than any access of a lane.
-    for (uint32_t Done = 0; Done < Width; Done += Widest)
-      Found[Owner.Id].Instructions.push_back(
-          {Begin + Done - Owner.Addend, std::min(Width - Done, Widest)});
-    Ends.insert_or_assign(Begin + Width, Owner);
-    Info.emplace_back(Begin, Begin + Width, Owner.Id);
+    for (uint32_t Start = 0; Start < Width; Start += MaxLaneBytes)
+      Matches[Owner.Id].Instructions.push_back(
+          {Begin + Start - Owner.Addend,
+           std::min(Width - Start, MaxLaneBytes)});
+    ByEnd.insert_or_assign(Begin + Width, Owner);
+    Assigned.emplace_back(Begin, Begin + Width, Owner.Id);
   }
   for (const SentRecord &Sent : Records)
-    for (auto [Begin, End, Owner] : Info)
+    for (auto [Begin, End, Owner] : Assigned)
       if (Begin <= Sent.Addend && Sent.Addend < End)
-        Found[Sent.Id].MergedInto = Owner;
+        Matches[Sent.Id].MergedInto = Owner;
 }
 
 static bool isAddressOf(const RegisterValues &Values, const SentRecord &Sent,
@@ -95,13 +100,14 @@ static bool isAddressOf(const RegisterValues &Values, const SentRecord &Sent,
 /// Where no register ties records to instructions, they are paired only if
 /// every pairing would give the same.
 static void matchByShape(ArrayRef<RecordGroup> RecordGroups,
-                         ArrayRef<AccessGroup> AccessGroups, CodeById &Found) {
+                         ArrayRef<AccessGroup> AccessGroups,
+                         CodeById &Matches) {
   std::vector<uint32_t> Ids, Widths;
   for (const RecordGroup &Records : RecordGroups)
     append_range(Ids, map_range(Records, std::mem_fn(&SentRecord::Id)));
   for (const AccessGroup &Accesses : AccessGroups)
     for (const MachineAccess &Access : Accesses)
-      Widths.push_back(Access.Part.Width);
+      Widths.push_back(Access.Extent.Width);
   bool HasOneWidth = !Widths.empty() && Widths.front() && all_equal(Widths);
   bool HasOneShape =
       RecordGroups.size() == AccessGroups.size() &&
@@ -112,15 +118,15 @@ static void matchByShape(ArrayRef<RecordGroup> RecordGroups,
   if (HasOneWidth &&
       (Ids.size() == Widths.size() || (Ids.size() == 1 && !HasOneShape)))
     for (uint32_t Id : Ids)
-      Found[Id] = {{{0, Widths.front()}}, 0};
+      Matches[Id] = {{{0, Widths.front()}}, 0};
   else if (HasOneShape)
     for (auto [Records, Accesses] : zip(RecordGroups, AccessGroups))
-      deal(Records, Accesses, Found);
+      assignByOffset(Records, Accesses, Matches);
 }
 
 /// All of \p Records and \p Accesses are of one kind.
 static void match(const RegisterValues &Values, ArrayRef<SentRecord> Records,
-                  std::vector<MachineAccess> Accesses, CodeById &Found) {
+                  std::vector<MachineAccess> Accesses, CodeById &Matches) {
   auto RecordGroups =
       grouped(Records, [](const SentRecord &A, const SentRecord &B) {
         return A.Base && A.Base == B.Base;
@@ -134,13 +140,13 @@ static void match(const RegisterValues &Values, ArrayRef<SentRecord> Records,
     // Buffers with one register of offsets may differ in their descriptors.
     if (Tied.size() == Group.size() &&
         all_of(Tied, [&](const MachineAccess &Access) {
-          return Access.Part.Width == Tied.front().Part.Width &&
-                 Access.Part.Width && !Access.IsScalar;
+          return Access.Extent.Width == Tied.front().Extent.Width &&
+                 Access.Extent.Width && !Access.IsScalar;
         }))
       for (const SentRecord &Sent : Group)
-        Found[Sent.Id] = {{{0, Tied.front().Part.Width}}, 0};
+        Matches[Sent.Id] = {{{0, Tied.front().Extent.Width}}, 0};
     else
-      deal(Group, Tied, Found);
+      assignByOffset(Group, Tied, Matches);
     erase_if(Accesses, IsTied);
     return !Tied.empty();
   });
@@ -153,7 +159,7 @@ static void match(const RegisterValues &Values, ArrayRef<SentRecord> Records,
                      return A.VectorBase == B.VectorBase &&
                             A.ScalarBase == B.ScalarBase;
                    }),
-               Found);
+               Matches);
 }
 
 static bool isSame(const SiteCode &A, const SiteCode &B) {
@@ -169,21 +175,21 @@ void SiteInstructions::readFunctionAt(Pc Begin, const Funcmap &Map,
     return;
   RegisterValues Values(Model, *First->Function);
   for (const RecordRun &Run : findRecordRuns(*First->Function, Values, Map))
-    for (const RecordGroup &OfKind : grouped<SentRecord>(
+    for (const RecordGroup &SameKind : grouped<SentRecord>(
              Run.Records, [](const SentRecord &A, const SentRecord &B) {
                return A.Record == B.Record;
              })) {
       std::vector<MachineAccess> Accesses = Run.Accesses;
       erase_if(Accesses, [&](const MachineAccess &Access) {
-        return !(Access.Record == OfKind.front().Record);
+        return !(Access.Record == SameKind.front().Record);
       });
-      CodeById Found;
-      match(Values, OfKind, std::move(Accesses), Found);
+      CodeById Matches;
+      match(Values, SameKind, std::move(Accesses), Matches);
       // The back end may copy a block, and all copies must agree.
-      for (const auto &[Id, Code] : Found)
-        if (auto &Known = Sites.ById.try_emplace(Id, Code).first->second;
-            Known && !isSame(*Known, Code))
-          Known.reset();
+      for (const auto &[Id, Code] : Matches)
+        if (auto &Agreed = Sites.ById.try_emplace(Id, Code).first->second;
+            Agreed && !isSame(*Agreed, Code))
+          Agreed.reset();
     }
 }
 
@@ -205,6 +211,6 @@ std::optional<SiteCode> SiteInstructions::find(Pc Entry, uint32_t Id,
         readFunctionAt({Code.baseOf(Entry) + Function.Address, Entry.Object},
                        Map, Sites);
   }
-  auto Found = Sites.ById.find(Id);
-  return Found == Sites.ById.end() ? std::nullopt : Found->second;
+  auto It = Sites.ById.find(Id);
+  return It == Sites.ById.end() ? std::nullopt : It->second;
 }

@@ -19,8 +19,9 @@ struct SiteCode {
   uint32_t MergedInto = 0;
 };
 
-/// AMD's records give no width, so this finds it in the code object. It may be
-/// used from several threads.
+/// AMD's address records do not say how wide an access is, so this finds the
+/// instructions behind each record in the code object. It may be used from
+/// several threads.
 class SiteInstructions {
 public:
   explicit SiteInstructions(Capture &TheCapture) : Model(TheCapture) {}
@@ -33,7 +34,7 @@ private:
   struct ObjectSites {
     std::set<Pc> ReadFunctions;
     bool HasReadCallees = false;
-    /// Nothing for a record that is in doubt.
+    /// A record whose copies disagree has an empty entry.
     std::map<uint32_t, std::optional<SiteCode>> ById;
   };
   void readFunctionAt(Pc Begin, const Funcmap &Map, ObjectSites &Sites);

@@ -33,16 +33,12 @@ static KernelDemand demandOf(const Dispatch &Launch) {
           Launch.IsCuMode};
 }
 
-static unsigned vgprEncoding(const UnitHardware &Unit, unsigned WaveSize) {
-  return Unit.VgprEncoding * Unit.Lanes / WaveSize;
-}
-
 static KernelDemand demandOf(const KernelDescriptor &Descriptor,
                              TraceFormat Format, const UnitHardware &Unit) {
-  bool HasModes = Format != TraceFormat::Gfx9 && Format != TraceFormat::Gfx1250;
+  bool HasModes = hasFeature(Format, Feature::WgpMode);
   KernelDemand Demand;
   Demand.WaveSize = HasModes && !Descriptor.IsWave32 ? 64 : Unit.Lanes;
-  Demand.Vgprs = Descriptor.VgprBlocks * vgprEncoding(Unit, Demand.WaveSize);
+  Demand.Vgprs = Descriptor.VgprBlocks * Unit.vgprEncoding(Demand.WaveSize);
   Demand.Sgprs = Descriptor.Sgprs;
   Demand.LdsBytes = Descriptor.LdsBytes;
   Demand.IsCuMode = HasModes && !Descriptor.IsWgpMode;
@@ -59,7 +55,7 @@ static void refine(KernelNeeds &Needs, const KernelDescriptor &Descriptor,
   KernelDemand &Demand = Needs.Demand;
   Needs.RegistersFromObject = true;
   if (Descriptor.UsedVgprs && roundsTo(*Descriptor.UsedVgprs, Demand.Vgprs,
-                                       vgprEncoding(Unit, Demand.WaveSize))) {
+                                       Unit.vgprEncoding(Demand.WaveSize))) {
     Demand.Vgprs = *Descriptor.UsedVgprs;
     if (Unit.Agprs == AgprFile::Shared)
       Needs.Agprs = Descriptor.UsedAgprs;
@@ -78,12 +74,17 @@ static void refine(KernelNeeds &Needs, const KernelDescriptor &Descriptor,
     Demand.LdsBytes = Descriptor.LdsBytes;
 }
 
+/// The processor to assume if the capture names none: the format's usual one,
+/// unless only one with more LDS could have run \p Launch.
 static StringRef guessProcessor(TraceFormat Format, const Dispatch *Launch) {
-  const UnitHardware &Usual = UnitHardware::of("", Format);
-  bool IsGfx950 = Format == TraceFormat::Gfx9 && Launch &&
-                  (Launch->LdsBytes > Usual.LdsBytes ||
-                   Launch->LdsBytes % Usual.LdsGranule);
-  return IsGfx950 ? "gfx950" : usualProcessor(Format);
+  const Gpu &Usual = assumedGpu(Format);
+  if (Launch && (Launch->LdsBytes > Usual.Unit.LdsBytes ||
+                 Launch->LdsBytes % Usual.Unit.LdsEncoding))
+    for (const Gpu *Chip : allGpus())
+      if (Chip->traceFormat() == Format &&
+          Chip->Unit.LdsBytes > Usual.Unit.LdsBytes)
+        return Chip->Name;
+  return Usual.Name;
 }
 
 std::optional<KernelNeeds>
@@ -106,7 +107,7 @@ sqtt::findKernelNeeds(Capture &TheCapture, TraceFormat Format,
   }
 
   KernelNeeds Needs;
-  Needs.IsProcessorAssumed = traceFormatOf(TheCapture.processor()) != Format;
+  Needs.IsProcessorAssumed = TheCapture.processor().empty();
   Needs.Processor = Needs.IsProcessorAssumed
                         ? guessProcessor(Format, Launch).str()
                         : TheCapture.processor();
@@ -116,7 +117,16 @@ sqtt::findKernelNeeds(Capture &TheCapture, TraceFormat Format,
          "the capture names no processor, so the limit is that of " +
              Needs.Processor,
          "To name another, give --code-object FILE,cpu=NAME."});
-  const UnitHardware &Unit = UnitHardware::of(Needs.Processor, Format);
+  const Gpu *Chip = findGpu(Needs.Processor);
+  if (!Chip) {
+    Diagnostics.push_back(
+        {Diagnostic::Warning, "unknown_processor",
+         "the limit is unknown, since the processor '" + Needs.Processor +
+             "' is not known",
+         "To treat it as a known one, give --code-object FILE,cpu=NAME."});
+    return std::nullopt;
+  }
+  const UnitHardware &Unit = Chip->Unit;
 
   if (Launch)
     Needs.Demand = demandOf(*Launch);

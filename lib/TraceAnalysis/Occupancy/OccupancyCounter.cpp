@@ -1,7 +1,7 @@
 //===- OccupancyCounter.cpp - The waves on one engine, over time ----------===//
 
 #include "TraceAnalysis/Occupancy/OccupancyCounter.h"
-#include "Target/Hardware.h"
+#include "sqtt/Target/Gpu.h"
 #include <cmath>
 
 using namespace llvm;
@@ -57,11 +57,11 @@ OccupancyCounter::OccupancyCounter(Capture &TheCapture,
 
 void OccupancyCounter::onHeader(const TraceHeader &NewHeader) {
   Header = NewHeader;
-  // Of an unnamed processor, assume that it has its format's most slots.
-  StringRef Processor = TheCapture.processor();
-  if (Processor.empty())
-    Processor = Header.Format == TraceFormat::Gfx9 ? "gfx900" : "gfx1010";
-  WaveSlots = UnitHardware::of(Processor, Header.Format).WaveSlots;
+  // Without a known processor, allow the most slots that the format has.
+  const Gpu *Named = findGpu(TheCapture.processor());
+  for (const Gpu *Chip : allGpus())
+    if (Named ? Chip == Named : Chip->traceFormat() == Header.Format)
+      WaveSlots = std::max(WaveSlots, Chip->Unit.WaveSlots);
 }
 
 void OccupancyCounter::onDispatch(const Dispatch &Record) {

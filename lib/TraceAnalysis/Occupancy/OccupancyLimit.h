@@ -3,7 +3,8 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_OCCUPANCY_OCCUPANCYLIMIT_H
 #define SQTT_LIB_TRACEANALYSIS_OCCUPANCY_OCCUPANCYLIMIT_H
 
-#include "Target/Hardware.h"
+#include "sqtt/Target/Gpu.h"
+#include "llvm/ADT/StringRef.h"
 #include <vector>
 
 namespace sqtt {

@@ -221,8 +221,8 @@ static void findLimit(OccupancyProfile &Result, Capture &TheCapture,
   if (!Result.Needs)
     return;
   const KernelNeeds &Needs = *Result.Needs;
-  Result.ResourceLimits = computeOccupancyLimit(
-      Needs.Demand, UnitHardware::of(Needs.Processor, Result.Format));
+  Result.ResourceLimits =
+      computeOccupancyLimit(Needs.Demand, findGpu(Needs.Processor)->Unit);
   if (!Result.ResourceLimits) {
     Result.Diagnostics.push_back(
         {Diagnostic::Warning, "no_occupancy_limit",

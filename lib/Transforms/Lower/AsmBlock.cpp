@@ -67,7 +67,7 @@ static StringRef wholeRegister(StringRef Name) {
 void AsmBlock::waitForScalarWrites() {
   // On gfx12.0 a scalar write to an SGPR that the vector unit has ever read
   // may not be seen by the next reader. M0 and EXEC are exempt.
-  if (For.generation() == Generation::Gfx12 && !Unsettled.empty())
+  if (For.has(Feature::ScalarWriteHazard) && !Unsettled.empty())
     Body += (NewLine + ScalarWait).str();
   Unsettled.clear();
 }
@@ -107,7 +107,7 @@ void AsmBlock::waitForEarlierLanes() {
   // The instruction before the block may have written the lanes. From gfx90a
   // on a dot product needs 3 wait states, and from gfx942 on any other needs 1.
   constexpr unsigned Needed = 3;
-  if (For.generation() == Generation::Gfx9 && Instructions < Needed) {
+  if (For.has(Feature::LaneReadHazard) && Instructions < Needed) {
     add("s_nop", "", {utostr(Needed - Instructions - 1)});
     Instructions = Needed;
   }
@@ -116,7 +116,7 @@ void AsmBlock::waitForEarlierLanes() {
 void AsmBlock::crossLane(StringRef Opcode, const Operand &Result,
                          ArrayRef<Operand> Sources) {
   waitForEarlierLanes();
-  if (For.generation() == Generation::Gfx9 && WasJustWritten)
+  if (For.has(Feature::LaneReadHazard) && WasJustWritten)
     add("s_nop", "", {"0"});
   add(Opcode, Result, Sources);
   noteWrite(Result);
@@ -127,8 +127,8 @@ void AsmBlock::vector(StringRef Opcode, ArrayRef<Operand> Sources) {
   waitForEarlierLanes();
   // In a wave of 64, gfx11 forwards two results wrongly if EXEC changed between
   // them, as it may have before the block.
-  if (!std::exchange(WasWritten, true) &&
-      For.generation() == Generation::Gfx11 && For.WaveSize == 64)
+  if (!std::exchange(WasWritten, true) && For.has(Feature::ForwardingHazard) &&
+      For.WaveSize == 64)
     add("s_waitcnt_depctr", "", {"depctr_va_vdst(0)"});
   add(Opcode, vectorScratch(), Sources);
   WasJustWritten = true;
@@ -165,7 +165,7 @@ void AsmBlock::jump(StringRef Label, StringRef If) {
 }
 
 void AsmBlock::skipUnless(Value *Flag, bool MayBeCopied) {
-  WaitsForFlag = MayBeCopied && For.generation() == Generation::Gfx12;
+  WaitsForFlag = MayBeCopied && For.has(Feature::ScalarWriteHazard);
   SkipFlag = input(Flag, 's');
   WritesScc = true;
 }
@@ -175,7 +175,7 @@ std::string AsmBlock::prologue() const {
   std::string Text;
   raw_string_ostream OS(Text);
   bool WritesSgpr = WritesVcc || !ScratchBits.empty();
-  if (For.generation() == Generation::Gfx101) {
+  if (For.has(Feature::MemoryOperandHazard)) {
     // A vector memory instruction may not have read its scalar operands yet,
     // and neither may a scalar load, if the vector unit is the writer.
     if (WritesSgpr || WritesM0)
@@ -183,8 +183,7 @@ std::string AsmBlock::prologue() const {
     if (HasCrossLane)
       OS << NewLine << "s_mov_b32 null, 0";
   }
-  if (For.generation() == Generation::Gfx11 && For.WaveSize == 64 &&
-      WritesSgpr) {
+  if (For.has(Feature::LaneMaskHazard) && For.WaveSize == 64 && WritesSgpr) {
     // The first write to an SGPR that served as a lane mask needs a wait. Make
     // all of those writes here, so that none falls into a loop.
     for (auto [Index, Bits] : enumerate(ScratchBits))
@@ -225,7 +224,7 @@ Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
     Text += ("\n" + EndLabel + ":").str();
   // On gfx10.1, LDS and vector memory accesses with a branch between them can
   // overtake each other.
-  if (For.generation() == Generation::Gfx101 && IsBesideLds &&
+  if (For.has(Feature::LdsBranchHazard) && IsBesideLds &&
       (Labels || !SkipFlag.empty()))
     Text += (NewLine + "s_waitcnt_vscnt null, 0").str();
 
@@ -252,8 +251,7 @@ Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
   // The matrix unit may still use the register. Clearing it first makes
   // LLVM wait. A 0 would be shared with the high half of a 64-bit value, and
   // LLVM's verifier then takes that whole value for dead.
-  if (WasWritten && (For.generation() == Generation::Gfx9 ||
-                     For.generation() == Generation::Gfx125)) {
+  if (WasWritten && For.has(Feature::MatrixOperandHazard)) {
     Inputs.push_back(Builder.getInt32(61));
     Parameters.push_back(Builder.getInt32Ty());
     Constraints.push_back(utostr(Results.size() - 1));

@@ -75,11 +75,10 @@ void MarkerEmitter::sendCompactRecord() {
   // In IR this would be hoisted out of loops, and take a register for each
   // record. On gfx9 the instruction has no room for a constant below -16.
   Operand Step = itostr(-int64_t(Marker.Stride));
-  Block.vector("v_mad_i32_i24",
-               {For.generation() == Generation::Gfx9 && Marker.Stride > 16
-                    ? InM0(Step)
-                    : Step,
-                Lane, Low});
+  Block.vector(
+      "v_mad_i32_i24",
+      {!For.has(Feature::Vop3Literal) && Marker.Stride > 16 ? InM0(Step) : Step,
+       Lane, Low});
 
   // The words that every pattern begins with.
   SmallVector<Operand, 3> Shared;
@@ -119,7 +118,7 @@ void MarkerEmitter::sendCompactRecord() {
   };
 
   StringRef Subtract =
-      For.generation() == Generation::Gfx9 ? "v_sub_u32" : "v_sub_nc_u32";
+      For.has(Feature::NoCarrySuffix) ? "v_sub_nc_u32" : "v_sub_u32";
 
   findDiffering(Rest, Base);
   Block.jump(Unit, "vccz");

@@ -165,9 +165,9 @@ static void lowerFunction(PassContext &Ctx, Function &F, Target For,
              [](const MarkerSite &Site) { return !Site.Call->arg_empty(); }))
     InDivergentLoops = blocksInDivergentLoops(F, Ctx.FAM);
 
-  MarkerSetting Setting{
-      For, nullptr, For.generation() == Generation::Gfx101 && usesLds(Ctx, F),
-      F.hasOptNone() || makesCalls(F)};
+  MarkerSetting Setting{For, nullptr,
+                        For.has(Feature::LdsBranchHazard) && usesLds(Ctx, F),
+                        F.hasOptNone() || makesCalls(F)};
   MarkerBuilder AtEntry(Tested && !Tested->isEntryBlock() ? Tested->begin()
                                                           : firstMarkerPlace(F),
                         Sites.front().Call->getDebugLoc());

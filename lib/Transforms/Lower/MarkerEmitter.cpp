@@ -123,7 +123,7 @@ void MarkerEmitter::sendRegister(const Operand &Source) {
 }
 
 void MarkerEmitter::readClock(ClockLayout Clock) {
-  if (For.generation() == Generation::Gfx12) {
+  if (For.has(Feature::ClockRegister)) {
     Block.scalar(
         "s_getreg_b32", "m0",
         {hardwareRegister({ShaderCyclesRegister, Clock.Shift, Clock.Bits})});

@@ -2,7 +2,7 @@
 
 #include "EncodingSweep.h"
 #include "sqtt/Decoder/Code.h"
-#include "sqtt/Format/Gpu.h"
+#include "sqtt/Target/Gpu.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmInfo.h"

@@ -1,8 +1,8 @@
 //===- WordsTest.cpp - Marker words, record layouts and the GPU table -----===//
 
 #include "sqtt/Format/AddressRecord.h"
-#include "sqtt/Format/Gpu.h"
 #include "sqtt/Format/Marker.h"
+#include "sqtt/Target/Gpu.h"
 #include <gtest/gtest.h>
 
 using namespace sqtt;

@@ -1,6 +1,6 @@
 //===- HardwareTest.cpp - The table of hardware facts ---------------------===//
 
-#include "Target/Hardware.h"
+#include "sqtt/ISA/ParsedInstruction.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;
@@ -11,8 +11,9 @@ constexpr Cost Unknown = {0, 0};
 
 static Cost costOf(StringRef Processor, StringRef Text,
                    TraceFormat Otherwise = TraceFormat::Gfx9) {
+  TraceFormat Format = traceFormatOf(Processor).value_or(Otherwise);
   std::optional<MatrixCost> Found =
-      matrixCost(Processor, traceFormatOf(Processor).value_or(Otherwise), Text);
+      ParsedInstruction(Format, Text).matrixCost(Processor, Format);
   if (!Found)
     return Unknown;
   EXPECT_NE(Found->Cycles, 0U);
@@ -64,6 +65,7 @@ TEST(MatrixCost, UnknownIsNotZero) {
                          "v_mfma_ld_scale_b32 v0, v1", "v_mfma_f32_16x16x",
                          "v_mfma_f32_16x16x32_f16", "v_wmma_f32_16x16x16_f16"})
     EXPECT_EQ(costOf("gfx942", Text), Unknown) << Text.str();
+  EXPECT_EQ(costOf("gfx999", "v_mfma_f32_16x16x16_f16"), Unknown);
   EXPECT_EQ(costOf("gfx906", "v_mfma_f32_4x4x1f32"), Unknown);
   EXPECT_EQ(costOf("gfx1030", "v_wmma_f32_16x16x16_f16"), Unknown);
 }
@@ -82,17 +84,17 @@ TEST(MatrixCost, GivesThePublishedPeakRates) {
   EXPECT_EQ(Rate("gfx1200", "v_swmmac_i32_16x16x64_iu4"), 16384U);
 }
 
-TEST(Hardware, Counters) {
-  EXPECT_EQ(counterLimit(TraceFormat::Gfx9, "lgkmcnt"), 15U);
-  EXPECT_EQ(counterLimit(TraceFormat::Gfx11, "lgkmcnt"), 63U);
-  EXPECT_EQ(counterLimit(TraceFormat::Gfx12, "kmcnt"), 31U);
-  EXPECT_EQ(counterLimit(TraceFormat::Gfx9, "vscnt"), std::nullopt);
+TEST(Gpus, AnUnnamedProcessorIsTheUsualOneOfItsFormat) {
+  const Gpu *Assumed = findTracedGpu("", TraceFormat::Gfx11);
+  ASSERT_TRUE(Assumed);
+  EXPECT_EQ(Assumed->Name, "gfx1100");
+  EXPECT_FALSE(Assumed->Memory.IsMeasured);
+  EXPECT_TRUE(findTracedGpu("gfx1100", TraceFormat::Gfx11)->Memory.IsMeasured);
 }
 
-TEST(Hardware, Units) {
-  EXPECT_EQ(UnitHardware::of("gfx950", TraceFormat::Gfx9).LdsBytes, 160U << 10);
-  EXPECT_EQ(UnitHardware::of("", TraceFormat::Gfx9).Prefix, "gfx942");
-  EXPECT_EQ(UnitHardware::of("gfx90c", TraceFormat::Gfx9).Vgprs, 256U);
-  EXPECT_EQ(UnitHardware::of("gfx1102", TraceFormat::Gfx11).Vgprs, 1024U);
-  EXPECT_EQ(UnitHardware::of("gfx942", TraceFormat::Gfx11).Vgprs, 1536U);
+TEST(Gpus, AnUnknownProcessorHasNoRow) {
+  for (std::string_view Name : {"gfx1199", "gfx11", "gfx11000", "gfx942"})
+    EXPECT_EQ(findTracedGpu(Name, TraceFormat::Gfx11), nullptr) << Name;
+  EXPECT_EQ(findGpuByElfMachine(0), nullptr);
+  EXPECT_EQ(findGpuByTraceFamily(0), nullptr);
 }

@@ -1,9 +1,9 @@
 //===- ControlFlow.h - A function's branches and loops ----------*- C++ -*-===//
 
-#ifndef SQTT_LIB_ISA_CONTROLFLOW_H
-#define SQTT_LIB_ISA_CONTROLFLOW_H
+#ifndef SQTT_ISA_CONTROLFLOW_H
+#define SQTT_ISA_CONTROLFLOW_H
 
-#include "sqtt/Capture/Program.h"
+#include "sqtt/Decoder/Code.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include <deque>
@@ -48,7 +48,7 @@ public:
   };
 
   /// Reads the \p Size bytes from \p Begin, as readFunction() does.
-  ControlFlow(Program &Code, TraceFormat Format, Pc Begin, uint64_t Size);
+  ControlFlow(CodeSource &Code, TraceFormat Format, Pc Begin, uint64_t Size);
   ControlFlow(const ControlFlow &) = delete;
 
   std::optional<uint32_t> indexOf(Pc Where) const;
@@ -65,4 +65,4 @@ private:
 
 } // namespace sqtt
 
-#endif // SQTT_LIB_ISA_CONTROLFLOW_H
+#endif // SQTT_ISA_CONTROLFLOW_H

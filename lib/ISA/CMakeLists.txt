@@ -1,0 +1,10 @@
+sqtt_add_library(ISA
+  ControlFlow.cpp
+  FunctionReader.cpp
+  Operation.cpp
+  ParsedInstruction.cpp
+  RegisterUse.cpp
+  WaitCounters.cpp
+  USES SQTTDecoder SQTT::LLVM
+  EXPORT LLVM
+)

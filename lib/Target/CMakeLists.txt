@@ -1,0 +1,6 @@
+sqtt_add_library(Target
+  Generation.cpp
+  Gpu.cpp
+  MatrixCost.cpp
+  EXPORT Core
+)
