@@ -13,6 +13,10 @@ using namespace sqtt;
 
 using Writer = function_ref<Error(raw_ostream &)>;
 
+static bool HandlesSignals = true;
+
+void sqtt::leaveSignalsToHost() { HandlesSignals = false; }
+
 static Error cannotWrite(StringRef Path, std::error_code Status) {
   if (!Status)
     return Error::success();
@@ -53,7 +57,8 @@ static Error replaceFile(StringRef Path, Writer Write) {
           sys::fs::exists(Real) ? 0600 : 0666))
     return cannotWrite(Path, Status);
   FileRemover Remover(Temporary);
-  sys::RemoveFileOnSignal(Temporary);
+  if (HandlesSignals)
+    sys::RemoveFileOnSignal(Temporary);
   raw_fd_ostream OS(Descriptor, /*shouldClose=*/true);
   if (Error Err = writeStream(Path, OS, Write))
     return Err;

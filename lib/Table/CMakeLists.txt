@@ -6,5 +6,5 @@ sqtt_add_library(Table
   TextLayout.cpp
   TextTable.cpp
   TextWriter.cpp
-  USES SQTTSupport
+  USES SQTTDecoder SQTTSupport
 )

@@ -41,11 +41,11 @@ static bool isWrittenAsNull(const Field &Schema) {
   return Schema.IsNullable && !Schema.IsOmittedIfNull;
 }
 
-static StringRef unitName(Unit Measure) {
-  constexpr StringRef Names[] = {
+ArrayRef<StringRef> sqtt::unitNames() {
+  static constexpr StringRef Names[] = {
       "",           "count",        "cycles",    "bytes", "address",
       "share of 1", "waves a SIMD", "per cycle", "hertz"};
-  return Names[static_cast<size_t>(Measure)];
+  return Names;
 }
 
 /// As JSON Schema calls it.

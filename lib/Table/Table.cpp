@@ -7,14 +7,13 @@ using namespace llvm;
 using namespace sqtt;
 
 int32_t Dictionary::numberOf(StringRef Text) {
+  if (auto Known = Numbers.find(Text); Known != Numbers.end())
+    return Known->second;
   if (!json::isUTF8(Text))
     return numberOf(json::fixUTF8(Text));
-  auto [Entry, IsNew] = Numbers.try_emplace(Text, Numbers.size());
-  if (IsNew) {
-    Bytes += Text;
-    Offsets.push_back(Bytes.size());
-  }
-  return Entry->second;
+  Bytes += Text;
+  Offsets.push_back(Bytes.size());
+  return Numbers.try_emplace(Text, Numbers.size()).first->second;
 }
 
 static size_t storedBytes(FieldType Type) {
@@ -45,7 +44,9 @@ void Column::appendNull() {
   } else {
     for (Column &Child : Children)
       Child.appendNull();
-    Values.append(storedBytes(Schema->Type), 0);
+    size_t Bytes = storedBytes(Schema->Type);
+    Values.resize(Values.size() + Bytes);
+    std::fill_n(Values.end() - Bytes, Bytes, 0);
     endRecord();
   }
   Valid.reset(Size - 1);
@@ -58,11 +59,14 @@ void Column::appendCopy(Cell Source) {
     return appendText(Source.text());
   if (Schema->Type == FieldType::Double)
     return append(Source.real());
+  appendInteger(Source.integer());
+}
+
+void Column::appendInteger(int64_t Number) {
   size_t Bytes = storedBytes(Schema->Type);
   if (Bytes == 1)
-    return append<uint8_t>(Source.integer());
-  return Bytes == 4 ? append<uint32_t>(Source.integer())
-                    : append(Source.integer());
+    return append<uint8_t>(Number);
+  return Bytes == 4 ? append<uint32_t>(Number) : append(Number);
 }
 
 int64_t Cell::integer() const {

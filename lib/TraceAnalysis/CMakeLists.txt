@@ -57,6 +57,9 @@ sqtt_add_library(TraceAnalysis
   Stalls/SimdTimeline.cpp
   Stalls/WaitReport.cpp
   Stalls/WaitTracker.cpp
+  Table/InstructionTable.cpp
+  Table/TraceTables.cpp
+  Table/WaveTables.cpp
   Timeline/CounterSeries.cpp
   Timeline/EngineClock.cpp
   Timeline/TimeAxis.cpp

@@ -3,6 +3,7 @@
 #ifndef SQTT_TABLE_TABLE_H
 #define SQTT_TABLE_TABLE_H
 
+#include "sqtt/Decoder/Buffer.h"
 #include "sqtt/Table/Schema.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/Sequence.h"
@@ -43,13 +44,16 @@ public:
   template <typename T> const T *values() const {
     return reinterpret_cast<const T *>(Values.data());
   }
+  llvm::StringRef bytes() const { return {Values.data(), Values.size()}; }
 
   /// \p Number must have the type in which the field is stored.
   template <typename T> void append(T Number) {
-    const char *First = reinterpret_cast<const char *>(&Number);
-    Values.append(First, First + sizeof(T));
+    Values.resize(Values.size() + sizeof(T));
+    std::memcpy(Values.end() - sizeof(T), &Number, sizeof(T));
     endRecord();
   }
+  /// Adds a Boolean or an integer, in whatever type the field has.
+  void appendInteger(int64_t Number);
   void appendText(llvm::StringRef Text) { append(Texts.numberOf(Text)); }
   /// The fields of a null record are null too.
   void appendNull();
@@ -66,9 +70,16 @@ public:
   /// Makes room in an empty column for \p Rows values, none of them null, which
   /// the caller writes.
   template <typename T> T *allocate(size_t Rows) {
-    Values.resize_for_overwrite(Rows * sizeof(T));
+    Values.resize(Rows * sizeof(T));
     Size = Rows;
     return reinterpret_cast<T *>(Values.data());
+  }
+  /// Says how many rows there are, after they were written in bulk.
+  void setSize(size_t Rows) { Size = Rows; }
+  /// Marks a value that allocate() made room for as null.
+  void setNull(size_t Row) {
+    Valid.resize(Size, true);
+    Valid.reset(Row);
   }
 
   std::vector<Column> Children;
@@ -77,7 +88,7 @@ public:
 private:
   const Field *Schema;
   size_t Size = 0;
-  llvm::SmallVector<char, 0> Values;
+  Buffer<char> Values;
   llvm::BitVector Valid;
 };
 

@@ -15,6 +15,12 @@ void writeJson(llvm::raw_ostream &OS, Cell Value, unsigned Indent = 2);
 /// cell. Text that a spreadsheet would run as a formula gets a leading quote.
 void writeCsv(llvm::raw_ostream &OS, const Table &Flat);
 
+/// What the writers call the units, in the order of their enumeration.
+llvm::ArrayRef<llvm::StringRef> unitNames();
+inline llvm::StringRef unitName(Unit Measure) {
+  return unitNames()[static_cast<size_t>(Measure)];
+}
+
 /// In the functions below, each of \p Documents is a named record, whose Name
 /// and Meaning say where it comes from.
 
