@@ -14,9 +14,14 @@ constexpr StringLiteral Usage = R"(usage: sqtt-cc COMPILER ARGUMENTS...
 
 Runs a compiler (hipcc, amdclang++ or clang++) so that its device code gets
 thread-trace markers. The first run builds a plugin for that compiler. A command
-without device code runs unchanged. A compiler cache goes second, as in
-`sqtt-cc ccache hipcc -c kernel.hip`.
+without device code runs unchanged.
 
+Examples:
+  sqtt-cc hipcc -c kernel.hip
+  SQTT_INSTRUMENT_BARRIERS=1 sqtt-cc ccache hipcc -O3 app.hip -o app
+  cmake -B build -DCMAKE_HIP_COMPILER_LAUNCHER=sqtt-cc
+
+Options:
   --print-plugin COMPILER  print the path of the plugin, and build it if need be
   --print-include          print the folder that holds sqtt/markers.h
   --version                print the version
@@ -38,7 +43,7 @@ int main(int Argc, char **Argv) {
   Installation Installed = findInstallation(Argv[0]);
   if (isLinkerStandIn(Argv[0]))
     return Check(runGuardedLink(Installed, {Argv, Argv + Argc}));
-  std::vector<std::string> Words(Argv + 1, Argv + Argc);
+  CommandLine Arguments(Argv + 1, Argv + Argc);
   StringRef First = Argc > 1 ? Argv[1] : "";
   if (First == "--help" || First == "-h") {
     outs() << Usage;
@@ -47,12 +52,13 @@ int main(int Argc, char **Argv) {
   } else if (First == "--print-include") {
     outs() << Installed.Sources << "/include\n";
   } else if (First == "--print-plugin" && Argc > 2) {
-    outs() << Check(pluginFor(Installed, ArrayRef(Words).drop_front())) << '\n';
+    outs() << Check(pluginFor(Installed, ArrayRef(Arguments).drop_front()))
+           << '\n';
   } else if (First.empty() || First.starts_with("-")) {
     errs() << "sqtt-cc: error: expected a compiler\n" << Usage;
     return 1;
   } else {
-    return Check(runCompiler(Installed, Words));
+    return Check(runCompiler(Installed, Arguments));
   }
   return 0;
 }

@@ -8,8 +8,10 @@ sqtt_add_library(Launcher
   PluginCache.cpp
   Program.cpp
   Settings.cpp
-  USES SQTT::LLVMSupport
+  # Only the archive of Support is linked, because its target would load libLLVM.
+  USES "$<TARGET_FILE:SQTTSupport>" SQTT::LLVMSupport
 )
+add_dependencies(SQTTLauncher SQTTSupport)
 target_compile_definitions(SQTTLauncher PRIVATE SQTT_VERSION="${PROJECT_VERSION}")
 
 # What the plugin is compiled from. The launcher compiles every .cpp file that it
@@ -28,7 +30,7 @@ set(destination share/sqtt)
 if(SKBUILD)
   set(destination "${SKBUILD_DATA_DIR}/share/sqtt")
 endif()
-# Only links are removed here.
+# The folder holds only links, so this removes no source.
 file(REMOVE_RECURSE "${share}")
 foreach(entry IN LISTS plugin_sources)
   set(source "${PROJECT_SOURCE_DIR}/${entry}")

@@ -38,14 +38,16 @@ std::string Clang::prefix() const {
   return sys::path::parent_path(sys::path::parent_path(Path)).str();
 }
 
-/// All that a wrapper is known to choose its clang by.
-static std::string describeQuestion(StringRef Compiler,
-                                    ArrayRef<std::string> RocmFlags) {
-  std::vector<std::string> Facts;
+/// The cache key of a wrapper's answer. It holds everything that a wrapper is
+/// known to choose its clang by.
+static std::string cacheKeyOfWrapper(StringRef Wrapper,
+                                     ArrayRef<std::string> RocmFlags) {
+  std::vector<std::string> KeyLines;
   auto AddWithTarget = [&](StringRef Entry) {
     // A link such as /opt/rocm may come to name another release.
     StringRef Value = Entry.split('=').second;
-    Facts.push_back(Entry.str() + " " + (Value.empty() ? "" : realPath(Value)));
+    KeyLines.push_back(Entry.str() + " " +
+                       (Value.empty() ? "" : realPath(Value)));
   };
   for (StringRef Entry : environment()) {
     StringRef Name = Entry.split('=').first;
@@ -55,16 +57,17 @@ static std::string describeQuestion(StringRef Compiler,
         Name.ends_with("CC") || Name.ends_with("CXX"))
       AddWithTarget(Entry);
   }
-  sort(Facts);
+  sort(KeyLines);
   for_each(RocmFlags, AddWithTarget);
-  return (Compiler + "\n" + stampOf(Compiler) + "\n" + join(Facts, "\n")).str();
+  return (Wrapper + "\n" + stampOf(Wrapper) + "\n" + join(KeyLines, "\n"))
+      .str();
 }
 
-static std::string toRecord(const Clang &Found) {
-  std::vector<std::string> Lines = {digestOf(Found.identity()), Found.Path,
-                                    Found.Banner,
-                                    Found.CompilesCxxAsHip ? "hip" : "c++"};
-  append_range(Lines, Found.Libraries);
+static std::string toRecord(const Clang &Compiler) {
+  std::vector<std::string> Lines = {digestOf(Compiler.identity()),
+                                    Compiler.Path, Compiler.Banner,
+                                    Compiler.CompilesCxxAsHip ? "hip" : "c++"};
+  append_range(Lines, Compiler.Libraries);
   return join(Lines, "\n");
 }
 
@@ -73,43 +76,44 @@ static std::optional<Clang> fromRecord(StringRef Record) {
   SmallVector<StringRef> Lines(split(Record, '\n'));
   if (Lines.size() < 4)
     return std::nullopt;
-  Clang Found{Lines[1].str(),
-              Lines[2].str(),
-              Lines[3] == "hip",
-              {Lines.begin() + 4, Lines.end()}};
-  if (Lines[0] != digestOf(Found.identity()))
+  Clang Compiler{Lines[1].str(),
+                 Lines[2].str(),
+                 Lines[3] == "hip",
+                 {Lines.begin() + 4, Lines.end()}};
+  if (Lines[0] != digestOf(Compiler.identity()))
     return std::nullopt;
-  return Found;
+  return Compiler;
 }
 
 /// Reads what `clang -###` prints: its version, and then its jobs.
-static Clang readJobs(StringRef Listing) {
-  Clang Found;
+static Clang parseClang(StringRef Listing) {
+  Clang Compiler;
   for (StringRef Line : split(Listing, '\n'))
-    if (Found.Banner.empty() && Line.contains(BeforeVersion))
-      Found.Banner = Line.trim().str();
+    if (Compiler.Banner.empty() && Line.contains(BeforeVersion))
+      Compiler.Banner = Line.trim().str();
   for (const CommandLine &Job : parseJobs(Listing))
     if (Job[1] == "-cc1")
-      Found.Path = realPath(Job.front());
-  Found.CompilesCxxAsHip = Listing.contains("\"-x\" \"hip\"");
-  return Found;
+      Compiler.Path = realPath(Job.front());
+  Compiler.CompilesCxxAsHip = Listing.contains("\"-x\" \"hip\"");
+  return Compiler;
 }
 
-static Error addLibraries(Clang &Found) {
-  // The loader then lists them as `NAME => PATH (ADDRESS)`, as for ldd.
+/// Fills in the shared libraries of LLVM that \p Compiler loads.
+static Error addLibraries(Clang &Compiler) {
+  // With this variable, the loader prints `NAME => PATH (ADDRESS)` for each.
   Expected<ProgramResult> Listing =
-      runProgram({Found.Path, "--version"}, "LD_TRACE_LOADED_OBJECTS=1");
+      runProgram({Compiler.Path, "--version"}, "LD_TRACE_LOADED_OBJECTS=1");
   if (!Listing)
     return Listing.takeError();
   for (StringRef Line : split(Listing->Output, '\n')) {
-    auto [Name, Place] = Line.split(" => ");
+    auto [Name, PathAndAddress] = Line.split(" => ");
     if (Name.contains("libLLVM") || Name.contains("libclang"))
-      Found.Libraries.push_back(Place.rsplit(" (").first.str());
+      Compiler.Libraries.push_back(PathAndAddress.rsplit(" (").first.str());
   }
   return Error::success();
 }
 
-static Expected<ProgramResult> askForJobs(StringRef Compiler,
+static Expected<ProgramResult> askForJobs(StringRef Wrapper,
                                           ArrayRef<std::string> RocmFlags) {
   TemporaryFolder Scratch;
   if (Error Err = Scratch.create())
@@ -119,39 +123,39 @@ static Expected<ProgramResult> askForJobs(StringRef Compiler,
     return Err;
   // Without a processor, hipcc would look for the machine's GPUs.
   return runProgram(
-      concatenate({Compiler.str(), "-###", "-c", Source, "-nogpuinc",
+      concatenate({Wrapper.str(), "-###", "-c", Source, "-nogpuinc",
                    "-nogpulib", "--offload-arch=gfx900"},
                   RocmFlags));
 }
 
-Expected<std::optional<Clang>> sqtt::findClang(StringRef Compiler,
+Expected<std::optional<Clang>> sqtt::findClang(StringRef Wrapper,
                                                ArrayRef<std::string> RocmFlags,
-                                               std::string &Answer) {
+                                               std::string &Output) {
   Expected<std::string> Cache = cacheFolder();
   if (!Cache)
     return Cache.takeError();
   std::string RecordPath =
-      *Cache + "/compilers/" + digestOf(describeQuestion(Compiler, RocmFlags));
+      *Cache + "/compilers/" + digestOf(cacheKeyOfWrapper(Wrapper, RocmFlags));
   std::string Record = expectedToOptional(readFile(RecordPath)).value_or("");
   if (Record == NoClang)
     return std::nullopt;
-  if (std::optional<Clang> Known = fromRecord(Record))
-    return Known;
+  if (std::optional<Clang> Cached = fromRecord(Record))
+    return Cached;
 
-  Expected<ProgramResult> Jobs = askForJobs(Compiler, RocmFlags);
+  Expected<ProgramResult> Jobs = askForJobs(Wrapper, RocmFlags);
   if (!Jobs)
     return Jobs.takeError();
-  Clang Found = readJobs(Jobs->Output);
-  if (Found.Path.empty() || Found.version().empty()) {
-    Answer = Jobs->Output;
+  Clang Compiler = parseClang(Jobs->Output);
+  if (Compiler.Path.empty() || Compiler.version().empty()) {
+    Output = Jobs->Output;
     // A wrapper that merely fails may work once its clang is installed.
-    if (StringRef(Answer).contains("gcc version"))
+    if (StringRef(Output).contains("gcc version"))
       consumeError(writeFile(RecordPath, NoClang));
     return std::nullopt;
   }
-  if (Error Why = addLibraries(Found))
-    return Why;
+  if (Error Err = addLibraries(Compiler))
+    return Err;
   // A cache that cannot be written costs only time here.
-  consumeError(writeFile(RecordPath, toRecord(Found)));
-  return Found;
+  consumeError(writeFile(RecordPath, toRecord(Compiler)));
+  return Compiler;
 }

@@ -29,12 +29,12 @@ struct Clang {
   std::string prefix() const;
 };
 
-/// Asks the program at \p Compiler which clang it runs when given \p RocmFlags,
-/// and remembers the answer in the cache. Returns nothing if it runs none, and
-/// then sets \p Answer to what it printed, if it was asked.
+/// Asks the program at \p Wrapper which clang it runs when given \p RocmFlags,
+/// and remembers the answer in the cache. Returns nothing if it runs none. If
+/// that answer was not in the cache, \p Output is what the program printed.
 llvm::Expected<std::optional<Clang>>
-findClang(llvm::StringRef Compiler, llvm::ArrayRef<std::string> RocmFlags,
-          std::string &Answer);
+findClang(llvm::StringRef Wrapper, llvm::ArrayRef<std::string> RocmFlags,
+          std::string &Output);
 
 } // namespace sqtt
 

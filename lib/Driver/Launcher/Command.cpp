@@ -8,8 +8,8 @@
 using namespace llvm;
 using namespace sqtt;
 
-static bool isOneOf(StringRef Word, std::initializer_list<StringRef> Words) {
-  return is_contained(Words, Word);
+static bool isOneOf(StringRef Text, std::initializer_list<StringRef> Choices) {
+  return is_contained(Choices, Text);
 }
 
 /// Whether the next argument is a value of \p Flag, and so no input or flag.
@@ -25,19 +25,20 @@ static bool takesValue(StringRef Flag) {
 
 /// Rewrites `-x hip` as `-xhip`, and so on, and drops the values of the flags
 /// that do not concern us.
-static std::vector<std::string> joinValues(ArrayRef<std::string> Words) {
+static std::vector<std::string> joinValues(ArrayRef<std::string> Arguments) {
   std::vector<std::string> Joined;
-  for (size_t I = 0; I < Words.size(); ++I) {
-    StringRef Word = Words[I];
-    StringRef Next = I + 1 < Words.size() ? StringRef(Words[I + 1]) : "";
-    if (isOneOf(Word, {"-x", "-D"}))
-      Joined.push_back((Word + Next).str());
-    else if (isOneOf(Word, {"--language", "--sysroot"}))
-      Joined.push_back((Word + "=" + Next).str());
-    else if (Word == "-target")
+  for (size_t I = 0; I < Arguments.size(); ++I) {
+    StringRef Argument = Arguments[I];
+    StringRef Next =
+        I + 1 < Arguments.size() ? StringRef(Arguments[I + 1]) : "";
+    if (isOneOf(Argument, {"-x", "-D"}))
+      Joined.push_back((Argument + Next).str());
+    else if (isOneOf(Argument, {"--language", "--sysroot"}))
+      Joined.push_back((Argument + "=" + Next).str());
+    else if (Argument == "-target")
       Joined.push_back(("--target=" + Next).str());
-    else if (!takesValue(Word)) {
-      Joined.push_back(Word.str());
+    else if (!takesValue(Argument)) {
+      Joined.push_back(Argument.str());
       continue;
     }
     ++I;
@@ -63,7 +64,7 @@ static bool namesGpuTriple(StringRef Text) {
   return Text.contains("amdgcn") || Text.contains("amdgpu");
 }
 
-/// Follows \p Flag if it is `-fNAME`, `-fNAME=KIND` or `-fno-NAME`.
+/// Updates \p Kind if \p Flag is `-fNAME`, `-fNAME=KIND` or `-fno-NAME`.
 static void readLto(StringRef Flag, StringRef Name, Command::Lto &Kind) {
   auto [Key, Value] = Flag.split('=');
   if (Key.consume_front("-fno-") && Key == Name)
@@ -73,45 +74,46 @@ static void readLto(StringRef Flag, StringRef Name, Command::Lto &Kind) {
 }
 
 Expected<Command> sqtt::readCommand(ArrayRef<std::string> Arguments) {
-  Expected<CommandLine> Words = expandResponseFiles(Arguments);
-  if (!Words)
-    return Words.takeError();
+  Expected<CommandLine> Expanded = expandResponseFiles(Arguments);
+  if (!Expanded)
+    return Expanded.takeError();
 
   Command Result;
   Command::Lto Lto = Command::Lto::None, OffloadLto = Command::Lto::None;
   bool HasSource = false, HasOpenMP = false, NamesGpu = false;
   bool NamesTarget = false;
   bool CompilesAllAsHip = false, OnlyInputsFollow = false;
-  std::string GivenLanguage = "none";
-  for (const std::string &Text : joinValues(*Words)) {
-    StringRef Word = Text;
-    auto [Key, Value] = Word.split('=');
-    if (OnlyInputsFollow || Word == "-" || !Word.starts_with("-")) {
-      bool IsGuessed = GivenLanguage == "none";
-      StringRef Language = IsGuessed ? languageOf(Word) : GivenLanguage;
+  std::string ExplicitLanguage = "none";
+  for (const std::string &Text : joinValues(*Expanded)) {
+    StringRef Argument = Text;
+    auto [Key, Value] = Argument.split('=');
+    if (OnlyInputsFollow || Argument == "-" || !Argument.starts_with("-")) {
+      bool IsGuessed = ExplicitLanguage == "none";
+      StringRef Language = IsGuessed ? languageOf(Argument) : ExplicitLanguage;
       Result.HasInput = true;
       Result.HasDeviceSource |= Language.starts_with("hip");
       Result.HasCxxSource |= IsGuessed && Language == "c++";
       HasSource |= !Language.empty() && !Language.starts_with("assembler");
-    } else if (Word == "--") {
+    } else if (Argument == "--") {
       OnlyInputsFollow = true;
-    } else if (Word.consume_front("-x") || Word.consume_front("--language=")) {
-      GivenLanguage = Word.str();
-    } else if (isOneOf(Word, {"-c", "--compile", "-S", "-E", "-M", "-MM",
-                              "-fsyntax-only"})) {
+    } else if (Argument.consume_front("-x") ||
+               Argument.consume_front("--language=")) {
+      ExplicitLanguage = Argument.str();
+    } else if (isOneOf(Argument, {"-c", "--compile", "-S", "-E", "-M", "-MM",
+                                  "-fsyntax-only"})) {
       Result.StopsBeforeLink = true;
-    } else if (isOneOf(Word, {"-fgpu-rdc", "-fno-gpu-rdc"})) {
-      Result.HasRelocatableDeviceCode = Word == "-fgpu-rdc";
-    } else if (isOneOf(Word, {"--hip-link", "--offload-link"})) {
+    } else if (isOneOf(Argument, {"-fgpu-rdc", "-fno-gpu-rdc"})) {
+      Result.HasRelocatableDeviceCode = Argument == "-fgpu-rdc";
+    } else if (isOneOf(Argument, {"--hip-link", "--offload-link"})) {
       Result.LinksOffloadCode = true;
-    } else if (isOneOf(Word,
+    } else if (isOneOf(Argument,
                        {"--offload-new-driver", "--no-offload-new-driver"})) {
-      Result.UsesNewOffloadDriver = Word == "--offload-new-driver";
+      Result.UsesNewOffloadDriver = Argument == "--offload-new-driver";
     } else if (isOneOf(Key, {"-fopenmp", "-fno-openmp"})) {
       HasOpenMP = Key == "-fopenmp";
-    } else if (Word == "-###") {
+    } else if (Argument == "-###") {
       Result.OnlyPrintsJobs = true;
-    } else if (Word == "--hipstdpar") {
+    } else if (Argument == "--hipstdpar") {
       CompilesAllAsHip = true;
     } else if (Key == "--target") {
       Result.TargetsGpu = namesGpuTriple(Value);
@@ -131,12 +133,13 @@ Expected<Command> sqtt::readCommand(ArrayRef<std::string> Arguments) {
                        {"--gcc-toolchain", "--gcc-install-dir", "--sysroot"})) {
       Result.ToolchainFlags.push_back(Text);
     } else {
-      readLto(Word, "lto", Lto);
-      readLto(Word, "offload-lto", OffloadLto);
+      readLto(Argument, "lto", Lto);
+      readLto(Argument, "offload-lto", OffloadLto);
     }
   }
 
-  // They are then for another machine than the one that runs the plugin.
+  // With --target, the toolchain may not be that of the machine which runs the
+  // plugin.
   if (NamesTarget)
     Result.ToolchainFlags.clear();
   Result.DeviceLto = Result.TargetsGpu ? Lto : OffloadLto;

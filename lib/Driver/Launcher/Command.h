@@ -34,6 +34,7 @@ struct Command {
   enum class Lto { None, Full, Thin };
   Lto DeviceLto = Lto::None;
 
+  /// `-DSQTT_ENABLED` is given.
   bool DefinesEnabledMacro = false;
   /// A build of our plugin that the command loads already.
   std::string Plugin;

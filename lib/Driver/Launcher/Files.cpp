@@ -1,6 +1,7 @@
 //===- Files.cpp - The launcher's paths, stamps and digests ---------------===//
 
 #include "Driver/Launcher/Files.h"
+#include "Support/OutputFile.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -19,8 +20,8 @@ Expected<std::string> sqtt::cacheFolder() {
           "there is no home folder for the cache; set SQTT_CACHE_DIR");
     sys::path::append(Folder, "sqtt");
   }
-  if (std::error_code Status = sys::fs::make_absolute(Folder))
-    return createFileError(Folder, Status);
+  if (std::error_code EC = sys::fs::make_absolute(Folder))
+    return createFileError(Folder, EC);
   return Folder.str().str();
 }
 
@@ -33,22 +34,15 @@ Expected<std::string> sqtt::readFile(const Twine &Path) {
 
 Error sqtt::writeFile(const Twine &Path, StringRef Bytes) {
   std::string Name = Path.str();
-  if (std::error_code Status =
+  if (std::error_code EC =
           sys::fs::create_directories(sys::path::parent_path(Name)))
-    return createFileError(Name, Status);
-  return writeToOutput(Name, [&](raw_ostream &OS) {
-    auto &File = static_cast<raw_fd_ostream &>(OS);
-    File << Bytes;
-    File.flush();
-    std::error_code Status = File.error();
-    File.clear_error();
-    return Status ? createFileError(Name, Status) : Error::success();
-  });
+    return createFileError(Name, EC);
+  return writeOutput(Name, Bytes);
 }
 
 std::string sqtt::realPath(const Twine &Path) {
-  SmallString<128> Real;
-  return sys::fs::real_path(Path, Real) ? Path.str() : Real.str().str();
+  SmallString<128> Resolved;
+  return sys::fs::real_path(Path, Resolved) ? Path.str() : Resolved.str().str();
 }
 
 std::string sqtt::stampOf(const Twine &Path) {

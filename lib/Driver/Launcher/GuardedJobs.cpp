@@ -16,7 +16,7 @@ constexpr const char *ReasonVariable = "SQTT_CC_NO_PLUGIN";
 
 constexpr StringLiteral LinkerNames[] = {"lld", "ld.lld"};
 
-static std::string variable(StringRef Name) {
+static std::string readVariable(StringRef Name) {
   return sys::Process::GetEnv(Name).value_or("");
 }
 
@@ -43,7 +43,7 @@ Error sqtt::prepareGuardedJobs(const Installation &Installed,
       return createFileError(Folder, EC);
   }
   // Unlike -B, this also reaches the clang that clang-linker-wrapper starts.
-  if (std::string UserPath = variable("COMPILER_PATH"); !UserPath.empty())
+  if (std::string UserPath = readVariable("COMPILER_PATH"); !UserPath.empty())
     Folder += ":" + UserPath;
   setenv("COMPILER_PATH", Folder.c_str(), /*overwrite=*/true);
   setenv(ClangVariable, Compiler.Path.c_str(), /*overwrite=*/true);
@@ -60,19 +60,20 @@ static Error runGuardStep(const CommandLine &Step) {
   return createStringError(
       "under clang 22, markers can change what a kernel computes unless the "
       "passes run, and they could not run here. There is no plugin because " +
-      variable(ReasonVariable) + ". In its place, " + Step.front() +
+      readVariable(ReasonVariable) + ". In its place, " + Step.front() +
       " failed:\n" + StringRef(Result->Output).trim());
 }
 
 /// Rewrites \p Bitcode with the guard, if it has markers. The IR travels as
 /// text, which other builds of LLVM read best.
 static Error guardBitcode(const Installation &Installed,
-                          const std::string &Bitcode) {
-  auto Convert = [](const char *Action, const std::string &Input,
-                    const std::string &Output) {
-    return runGuardStep({variable(ClangVariable), "-cc1", "-triple",
-                         "amdgcn-amd-amdhsa", "-disable-llvm-passes", Action,
-                         "-x", "ir", Input, "-o", Output});
+                          const std::string &Bitcode,
+                          const std::string &Triple) {
+  auto Convert = [&](const char *Action, const std::string &Input,
+                     const std::string &Output) {
+    return runGuardStep({readVariable(ClangVariable), "-cc1", "-triple", Triple,
+                         "-Werror=override-module", "-disable-llvm-passes",
+                         Action, "-x", "ir", Input, "-o", Output});
   };
   std::string Unguarded = Bitcode + ".ll", Guarded = Bitcode + ".guarded.ll";
   if (Error Err = Convert("-emit-llvm", Bitcode, Unguarded))
@@ -84,8 +85,9 @@ static Error guardBitcode(const Installation &Installed,
     return Error::success();
   // The header's demand for a link by sqtt-cc is met, and becomes a comment.
   constexpr StringLiteral LinkCheck = R"(.error \22sqtt-cc )";
-  for (size_t At = 0; (At = Text->find(LinkCheck, At)) != std::string::npos;)
-    (*Text)[At] = ';';
+  for (size_t Offset = 0;
+       (Offset = Text->find(LinkCheck, Offset)) != std::string::npos;)
+    (*Text)[Offset] = ';';
   if (Error Err = writeFile(Unguarded, *Text))
     return Err;
   if (Error Err = runGuardStep({Installed.Optimizer, "-sqtt-guard-back-end",
@@ -121,7 +123,8 @@ static Expected<int> runGuardedCodeGen(const Installation &Installed,
   Expected<int> Status = runInForeground(Optimize);
   if (!Status || *Status)
     return Status;
-  if (Error Err = guardBitcode(Installed, Bitcode))
+  if (Error Err =
+          guardBitcode(Installed, Bitcode, *findValue(Optimize, "-triple")))
     return Err;
 
   // The job ends with `-x LANGUAGE SOURCE`. The libraries are linked already.
@@ -177,9 +180,10 @@ bool sqtt::isLinkerStandIn(StringRef Argv0) {
 /// The lld called \p Name that clang would have run.
 static std::string findRealLinker(const Installation &Installed,
                                   StringRef Name) {
-  std::string Folders = variable("COMPILER_PATH") + ":" +
-                        sys::path::parent_path(variable(ClangVariable)).str() +
-                        ":" + variable("PATH");
+  std::string Folders =
+      readVariable("COMPILER_PATH") + ":" +
+      sys::path::parent_path(readVariable(ClangVariable)).str() + ":" +
+      readVariable("PATH");
   for (StringRef Folder : split(Folders, ':'))
     if (std::string Path = (Folder + "/" + Name).str();
         sys::fs::can_execute(Path) &&
@@ -226,7 +230,7 @@ Expected<int> sqtt::runGuardedLink(const Installation &Installed,
   // Archives of machine code give lld nothing to optimise.
   if (!mayHoldBitcode(Bitcode))
     return runInForeground(LinkCommand);
-  if (Error Err = guardBitcode(Installed, Bitcode))
+  if (Error Err = guardBitcode(Installed, Bitcode, "amdgcn-amd-amdhsa"))
     return Err;
   erase_if(*Job, mayHoldBitcode);
   return runInForeground(

@@ -1,4 +1,4 @@
-//===- Launcher.cpp - Turn a compiler command into one with markers -------===//
+//===- Launcher.cpp - Run a compiler so that code gets markers ------------===//
 
 #include "Driver/Launcher/Launcher.h"
 #include "Driver/Launcher/Command.h"
@@ -21,98 +21,102 @@ static bool isCompilerCache(StringRef Program) {
                       sys::path::filename(Program));
 }
 
-/// The index of the compiler in \p Words, after any other launchers.
-static size_t findCompiler(ArrayRef<std::string> Words) {
+/// The index of the compiler in \p Argv, after any other launchers.
+static size_t findCompiler(ArrayRef<std::string> Argv) {
   size_t Index = 0;
-  while (Index + 1 < Words.size() &&
-         (isCompilerCache(Words[Index]) ||
-          is_contained({"distcc", "icecc"}, sys::path::filename(Words[Index]))))
+  while (Index + 1 < Argv.size() &&
+         (isCompilerCache(Argv[Index]) ||
+          is_contained({"distcc", "icecc"}, sys::path::filename(Argv[Index]))))
     ++Index;
   return Index;
 }
 
-/// Reads \p Words, which begin with the compiler.
-static Expected<Command> readWithHipccFlags(ArrayRef<std::string> Words) {
-  CommandLine All = Words.drop_front();
-  if (sys::path::filename(Words.front()).starts_with("hipcc"))
+/// Reads \p Argv, which begin with the compiler, and the flags that hipcc adds
+/// from the environment.
+static Expected<Command> readWithHipccFlags(ArrayRef<std::string> Argv) {
+  CommandLine Arguments = Argv.drop_front();
+  if (sys::path::filename(Argv.front()).starts_with("hipcc"))
     for (StringRef Variable :
          {"HIPCC_COMPILE_FLAGS_APPEND", "HIPCC_LINK_FLAGS_APPEND"}) {
       std::string Flags = sys::Process::GetEnv(Variable).value_or("");
-      SmallVector<StringRef> Split;
-      SplitString(Flags, Split);
-      All.insert(All.end(), Split.begin(), Split.end());
+      SmallVector<StringRef> SplitFlags;
+      SplitString(Flags, SplitFlags);
+      Arguments.insert(Arguments.end(), SplitFlags.begin(), SplitFlags.end());
     }
-  return readCommand(All);
+  return readCommand(Arguments);
 }
 
-/// Returns nothing if \p Compiler runs no clang, unless one \p IsNeeded.
+/// The clang that the program \p Compiler runs. If there is none, that is an
+/// error if \p IsNeeded, and otherwise the result is empty.
 static Expected<std::optional<Clang>>
-clangBehind(StringRef Compiler, const Command &Asked, bool IsNeeded) {
+clangBehind(StringRef Compiler, const Command &Request, bool IsNeeded) {
   ErrorOr<std::string> Path = sys::findProgramByName(Compiler);
   if (!Path || !sys::fs::can_execute(*Path)) {
     if (!IsNeeded)
       return std::nullopt;
     return createStringError("cannot run " + Compiler + ": no such program");
   }
-  std::string Answer;
-  Expected<std::optional<Clang>> Found =
-      findClang(*Path, Asked.RocmFlags, Answer);
-  if (!Found || *Found || !IsNeeded)
-    return Found;
+  std::string Output;
+  Expected<std::optional<Clang>> Result =
+      findClang(*Path, Request.RocmFlags, Output);
+  if (!Result || *Result || !IsNeeded)
+    return Result;
   return createStringError(
       *Path + " does not run clang, which markers need" +
-      (Answer.empty() ? "" : ". Asked with -###, it said:\n") +
-      StringRef(Answer).trim());
+      (Output.empty() ? "" : ". Asked with -###, it said:\n") +
+      StringRef(Output).trim());
 }
 
-static bool linksDeviceCode(const Command &Asked, const Clang &Compiler) {
+static bool linksDeviceCode(const Command &Request, const Clang &Compiler) {
   // The new driver, the default from LLVM 23 on, links what the objects hold.
-  bool IsNewDriver =
-      Asked.UsesNewOffloadDriver.value_or(Compiler.version().getMajor() >= 23);
-  return !Asked.StopsBeforeLink &&
-         (Asked.joinsUnitsInLink() ||
-          (Asked.LinksOffloadCode && IsNewDriver && !Asked.HasDeviceSource));
+  bool IsNewDriver = Request.UsesNewOffloadDriver.value_or(
+      Compiler.version().getMajor() >= 23);
+  return !Request.StopsBeforeLink &&
+         (Request.joinsUnitsInLink() ||
+          (Request.LinksOffloadCode && IsNewDriver &&
+           !Request.HasDeviceSource));
 }
 
 static Expected<CommandLine> compileArguments(const Installation &Installed,
-                                              const Command &Asked,
+                                              const Command &Request,
                                               const PluginOrReason &Plugin) {
   // With -isystem, hipcc's own folders would come first, and ROCm may have
   // headers under the names of ours.
-  CommandLine Added = {"-I" + Installed.Sources + "/include",
+  CommandLine Flags = {"-I" + Installed.Sources + "/include",
                        "--system-header-prefix=sqtt/", "-gline-tables-only"};
-  if (!Asked.DefinesEnabledMacro)
-    Added.emplace_back("-DSQTT_ENABLED=1");
+  if (!Request.DefinesEnabledMacro)
+    Flags.emplace_back("-DSQTT_ENABLED=1");
   if (Plugin.Path.empty()) {
-    CommandLine Unmet = settingsThatNeedPasses();
-    if (!Unmet.empty())
-      return createStringError("the plugin is needed for " + join(Unmet, ", ") +
-                               ", but " + Plugin.Reason);
+    CommandLine UnmetSettings = settingsThatNeedPasses();
+    if (!UnmetSettings.empty())
+      return createStringError("the plugin is needed for " +
+                               join(UnmetSettings, ", ") + ", but " +
+                               Plugin.Reason);
     errs() << "sqtt-cc: note: only the markers that the source names are "
               "compiled, without the plugin, because "
            << Plugin.Reason << '\n';
-    return Added;
+    return Flags;
   }
 
   for (const std::string &Flag : loadingArguments(Plugin.Path))
-    if (Asked.Plugin.empty() || !StringRef(Flag).starts_with("-fpass-plugin"))
-      Added.push_back(Flag);
+    if (Request.Plugin.empty() || !StringRef(Flag).starts_with("-fpass-plugin"))
+      Flags.push_back(Flag);
   Expected<CommandLine> Settings = settingsAsArguments();
   if (!Settings)
     return Settings.takeError();
-  append_range(Added, *Settings);
-  if (Asked.joinsUnitsInLink())
-    append_range(Added, pluginArguments("-sqtt-marker-defer=1"));
-  return Added;
+  append_range(Flags, *Settings);
+  if (Request.joinsUnitsInLink())
+    append_range(Flags, pluginArguments("-sqtt-marker-defer=1"));
+  return Flags;
 }
 
-static CommandLine linkArguments(const Command &Asked, const Clang &Compiler,
+static CommandLine linkArguments(const Command &Request, const Clang &Compiler,
                                  const std::string &Plugin) {
   // In LLVM 19 the new driver optimises by itself, before lld runs.
-  if (Compiler.version().getMajor() == 19 && !Asked.TargetsGpu &&
-      Asked.UsesNewOffloadDriver.value_or(Asked.OffloadsOpenMP))
+  if (Compiler.version().getMajor() == 19 && !Request.TargetsGpu &&
+      Request.UsesNewOffloadDriver.value_or(Request.OffloadsOpenMP))
     return {"-Xlinker", "--offload-opt=-load-pass-plugin=" + Plugin};
-  return {Asked.TargetsGpu ? "-Xlinker" : "-Xoffload-linker",
+  return {Request.TargetsGpu ? "-Xlinker" : "-Xoffload-linker",
           "--load-pass-plugin=" + Plugin};
 }
 
@@ -129,75 +133,43 @@ static Error refuseCacheAsParent() {
                            Name + " COMPILER ARGUMENTS");
 }
 
-Expected<int> sqtt::runCompiler(const Installation &Installed,
-                                ArrayRef<std::string> Words) {
-  size_t CompilerIndex = findCompiler(Words);
-  StringRef CompilerName = Words[CompilerIndex];
-  if (sys::path::filename(CompilerName) == "sqtt-cc")
-    return replaceProcess(Words);
-  Expected<Command> Read = readWithHipccFlags(Words.drop_front(CompilerIndex));
-  if (!Read)
-    return Read.takeError();
-  Command &Asked = *Read;
-  bool MayLink = Asked.HasInput && !Asked.StopsBeforeLink &&
-                 (Asked.joinsUnitsInLink() || Asked.LinksOffloadCode);
-  if (!Asked.HasDeviceSource && !Asked.HasCxxSource && !MayLink)
-    return replaceProcess(Words);
-
-  std::optional<Clang> Compiler;
-  if (Error Why = clangBehind(CompilerName, Asked, Asked.HasDeviceSource)
-                      .moveInto(Compiler))
-    return Why;
-  if (!Compiler)
-    return replaceProcess(Words);
-  if (Asked.HasCxxSource && Compiler->CompilesCxxAsHip &&
-      !Asked.NamesOpenMPTargets) {
-    Asked.HasDeviceSource = true;
-    Asked.OffloadsOpenMP = false;
-  }
-  bool Links = linksDeviceCode(Asked, *Compiler);
-  if (!Asked.HasDeviceSource && !Links)
-    return replaceProcess(Words);
-  if (Error Why = refuseCacheAsParent())
-    return Why;
-
-  // Two copies of the plugin would register the same flags, and end clang.
-  PluginOrReason Plugin{Asked.Plugin, ""};
-  if (Plugin.Path.empty())
-    if (Error Why = getPlugin(Installed, *Compiler, {Asked.ToolchainFlags})
-                        .moveInto(Plugin))
-      return Why;
-
-  // Ours come first, so that the user's flags win. Which of them a command uses
-  // depends on its stages, and -Werror must not trip over the others.
-  CommandLine Result = Words.take_front(CompilerIndex + 1);
+/// Runs \p Argv, which compiles or links device code, with our flags added.
+static Expected<int> runWithMarkers(const Installation &Installed,
+                                    ArrayRef<std::string> Argv,
+                                    const Command &Request,
+                                    const Clang &Compiler,
+                                    const PluginOrReason &Plugin) {
+  size_t CompilerIndex = findCompiler(Argv);
+  // Our flags come first, so that the user's win. A command that runs only some
+  // stages leaves some of ours unused, which must not fail under -Werror.
+  CommandLine Result = Argv.take_front(CompilerIndex + 1);
   Result.emplace_back("--start-no-unused-arguments");
-  if (Asked.HasDeviceSource) {
-    Expected<CommandLine> Added = compileArguments(Installed, Asked, Plugin);
-    if (!Added)
-      return Added.takeError();
-    append_range(Result, *Added);
+  if (Request.HasDeviceSource) {
+    Expected<CommandLine> Flags = compileArguments(Installed, Request, Plugin);
+    if (!Flags)
+      return Flags.takeError();
+    append_range(Result, *Flags);
   }
-  bool GuardsJobs = Plugin.Path.empty() && needsGuardedJobs(*Compiler);
-  if (GuardsJobs && Asked.joinsUnitsInLink())
+  bool GuardsJobs = Plugin.Path.empty() && needsGuardedJobs(Compiler);
+  if (GuardsJobs && Request.joinsUnitsInLink())
     Result.emplace_back("-DSQTT_DETAIL_NEEDS_GUARDED_LINK");
-  if (Links && !Plugin.Path.empty())
-    append_range(Result, linkArguments(Asked, *Compiler, Plugin.Path));
+  if (linksDeviceCode(Request, Compiler) && !Plugin.Path.empty())
+    append_range(Result, linkArguments(Request, Compiler, Plugin.Path));
   Result.emplace_back("--end-no-unused-arguments");
-  append_range(Result, Words.drop_front(CompilerIndex + 1));
+  append_range(Result, Argv.drop_front(CompilerIndex + 1));
 
-  if (Asked.DeviceLto == Command::Lto::Thin &&
+  if (Request.DeviceLto == Command::Lto::Thin &&
       (!Plugin.Path.empty() || GuardsJobs)) {
     errs() << "sqtt-cc: note: device code gets full LTO, because ThinLTO "
-              "cannot number the markers of all units together\n";
+              "never sees the markers of all units together\n";
     Result.insert(find(Result, "--"),
-                  Asked.TargetsGpu ? "-flto=full" : "-foffload-lto=full");
+                  Request.TargetsGpu ? "-flto=full" : "-foffload-lto=full");
   }
 
   if (GuardsJobs)
-    if (Error Err = prepareGuardedJobs(Installed, *Compiler, Plugin.Reason))
+    if (Error Err = prepareGuardedJobs(Installed, Compiler, Plugin.Reason))
       return Err;
-  if (GuardsJobs && Asked.HasDeviceSource && !Asked.OnlyPrintsJobs) {
+  if (GuardsJobs && Request.HasDeviceSource && !Request.OnlyPrintsJobs) {
     // A cache before the compiler would keep unguarded code, so it is left out.
     Expected<std::optional<int>> Status = runGuardedCompile(
         Installed, {Result.begin() + CompilerIndex, Result.end()});
@@ -209,20 +181,63 @@ Expected<int> sqtt::runCompiler(const Installation &Installed,
   return replaceProcess(Result);
 }
 
-Expected<std::string> sqtt::pluginFor(const Installation &Installed,
-                                      ArrayRef<std::string> Words) {
-  Words = Words.drop_front(findCompiler(Words));
-  Expected<Command> Asked = readWithHipccFlags(Words);
-  if (!Asked)
-    return Asked.takeError();
+Expected<int> sqtt::runCompiler(const Installation &Installed,
+                                ArrayRef<std::string> Argv) {
+  size_t CompilerIndex = findCompiler(Argv);
+  StringRef CompilerName = Argv[CompilerIndex];
+  if (sys::path::filename(CompilerName) == "sqtt-cc")
+    return replaceProcess(Argv);
+  Expected<Command> Parsed = readWithHipccFlags(Argv.drop_front(CompilerIndex));
+  if (!Parsed)
+    return Parsed.takeError();
+  Command &Request = *Parsed;
+  bool MayLink = Request.HasInput && !Request.StopsBeforeLink &&
+                 (Request.joinsUnitsInLink() || Request.LinksOffloadCode);
+  if (!Request.HasDeviceSource && !Request.HasCxxSource && !MayLink)
+    return replaceProcess(Argv);
+
   std::optional<Clang> Compiler;
-  if (Error Why = clangBehind(Words.front(), *Asked, /*IsNeeded=*/true)
+  if (Error Err = clangBehind(CompilerName, Request, Request.HasDeviceSource)
                       .moveInto(Compiler))
-    return Why;
+    return Err;
+  if (!Compiler)
+    return replaceProcess(Argv);
+  if (Request.HasCxxSource && Compiler->CompilesCxxAsHip &&
+      !Request.NamesOpenMPTargets) {
+    Request.HasDeviceSource = true;
+    Request.OffloadsOpenMP = false;
+  }
+  if (!Request.HasDeviceSource && !linksDeviceCode(Request, *Compiler))
+    return replaceProcess(Argv);
+  if (Error Err = refuseCacheAsParent())
+    return Err;
+  warnOfMisspeltSettings();
+
+  // Two copies of the plugin would register the same flags, and end clang.
+  PluginOrReason Plugin{Request.Plugin, ""};
+  if (Plugin.Path.empty())
+    if (Error Err = getPlugin(Installed, *Compiler, Request.ToolchainFlags,
+                              /*RetryFailure=*/false)
+                        .moveInto(Plugin))
+      return Err;
+  return runWithMarkers(Installed, Argv, Request, *Compiler, Plugin);
+}
+
+Expected<std::string> sqtt::pluginFor(const Installation &Installed,
+                                      ArrayRef<std::string> Argv) {
+  Argv = Argv.drop_front(findCompiler(Argv));
+  Expected<Command> Request = readWithHipccFlags(Argv);
+  if (!Request)
+    return Request.takeError();
+  std::optional<Clang> Compiler;
+  if (Error Err = clangBehind(Argv.front(), *Request, /*IsNeeded=*/true)
+                      .moveInto(Compiler))
+    return Err;
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a clang is needed.
-  const Clang &Found = *Compiler;
+  const Clang &NeededCompiler = *Compiler;
   Expected<PluginOrReason> Plugin =
-      getPlugin(Installed, Found, {Asked->ToolchainFlags, /*Retries=*/true});
+      getPlugin(Installed, NeededCompiler, Request->ToolchainFlags,
+                /*RetryFailure=*/true);
   if (!Plugin)
     return Plugin.takeError();
   if (Plugin->Path.empty())

@@ -14,14 +14,14 @@ using namespace sqtt;
 
 Expected<PassSources> sqtt::readPassSources(StringRef Folder) {
   std::vector<std::string> Files;
-  std::error_code Status;
-  for (sys::fs::recursive_directory_iterator Entry(Folder, Status), End;
-       !Status && Entry != End; Entry.increment(Status))
+  std::error_code EC;
+  for (sys::fs::recursive_directory_iterator Entry(Folder, EC), End;
+       !EC && Entry != End; Entry.increment(EC))
     if (is_contained({".cpp", ".h", ".def"},
                      sys::path::extension(Entry->path())))
       Files.push_back(Entry->path());
-  if (Status)
-    return createFileError(Folder, Status);
+  if (EC)
+    return createFileError(Folder, EC);
   sort(Files);
 
   PassSources Sources{Folder.str(), {}, ""};
@@ -59,8 +59,8 @@ static std::string packageOfHeaders(const Clang &Compiler) {
 
 Expected<std::string> sqtt::findLLVMHeaders(const Clang &Compiler) {
   std::string Folder = Compiler.prefix() + "/include";
-  if (size_t At = Folder.find(RocmCoreWheel); At != std::string::npos)
-    Folder.replace(At, RocmCoreWheel.size(), RocmDevelopmentWheel);
+  if (size_t Offset = Folder.find(RocmCoreWheel); Offset != std::string::npos)
+    Folder.replace(Offset, RocmCoreWheel.size(), RocmDevelopmentWheel);
   std::optional<std::string> Config =
       expectedToOptional(readFile(Folder + "/llvm/Config/llvm-config.h"));
   if (!Config)
@@ -79,7 +79,8 @@ Expected<std::string> sqtt::findLLVMHeaders(const Clang &Compiler) {
   return Folder;
 }
 
-/// What the compiler's own build was given that decides the layout of types.
+/// The flags of the compiler's own build that decide the layout of LLVM's
+/// types.
 static Expected<std::vector<std::string>> abiFlags(const Clang &Compiler) {
   std::vector<std::string> Flags;
   std::string Config = Compiler.prefix() + "/bin/llvm-config";
@@ -95,13 +96,14 @@ static Expected<std::vector<std::string>> abiFlags(const Clang &Compiler) {
   return Flags;
 }
 
-static void showProgress(size_t Done, size_t Total) {
+static void showProgress(size_t NumCompiled, size_t Total) {
   // A log gets a line for each quarter.
   if (errs().is_displayed())
-    errs() << "\rsqtt-cc: compiled " << Done << " of " << Total << " files"
-           << (Done == Total ? "\n" : "");
-  else if (Done * 4 / Total != (Done - 1) * 4 / Total)
-    errs() << "sqtt-cc: compiled " << Done << " of " << Total << " files\n";
+    errs() << "\rsqtt-cc: compiled " << NumCompiled << " of " << Total
+           << " files" << (NumCompiled == Total ? "\n" : "");
+  else if (NumCompiled * 4 / Total != (NumCompiled - 1) * 4 / Total)
+    errs() << "sqtt-cc: compiled " << NumCompiled << " of " << Total
+           << " files\n";
 }
 
 static bool hasSucceeded(Expected<ProgramResult> &Result) {
@@ -109,31 +111,30 @@ static bool hasSucceeded(Expected<ProgramResult> &Result) {
 }
 
 /// Runs \p Commands side by side, until one fails.
-static Expected<ProgramResult>
-runAll(ArrayRef<std::vector<std::string>> Commands) {
+static Expected<ProgramResult> runAll(ArrayRef<CommandLine> Commands) {
   // Each compiler needs some 300 MB, and the user's build is running too.
   constexpr unsigned MaxJobs = 16;
   DefaultThreadPool Pool(hardware_concurrency(
       std::min(MaxJobs, hardware_concurrency().compute_thread_count())));
   std::mutex Mutex;
   Expected<ProgramResult> Outcome = ProgramResult{true, ""};
-  size_t Done = 0;
-  for (const std::vector<std::string> &Words : Commands)
+  size_t NumCompiled = 0;
+  for (const CommandLine &Command : Commands)
     Pool.async([&] {
       std::unique_lock Lock(Mutex);
       if (!hasSucceeded(Outcome))
         return;
       Lock.unlock();
-      Expected<ProgramResult> Result = runProgram(Words);
+      Expected<ProgramResult> Result = runProgram(Command);
       Lock.lock();
       if (!hasSucceeded(Outcome))
         return consumeError(Result.takeError());
       Outcome = std::move(Result);
       if (hasSucceeded(Outcome))
-        showProgress(++Done, Commands.size());
+        showProgress(++NumCompiled, Commands.size());
     });
   Pool.wait();
-  if (Done && Done != Commands.size() && errs().is_displayed())
+  if (NumCompiled && NumCompiled != Commands.size() && errs().is_displayed())
     errs() << '\n';
   return Outcome;
 }
@@ -144,13 +145,13 @@ Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
   if (!AbiFlags)
     return AbiFlags.takeError();
   const std::string &Root = Build.Sources.Folder;
-  std::vector<std::string> Driver =
+  CommandLine Driver =
       concatenate(concatenate({Build.Compiler.Path, "--driver-mode=g++", "-w"},
                               Build.ToolchainFlags),
                   *AbiFlags);
   std::string VersionFlag = "-DSQTT_VERSION=\"" SQTT_VERSION "\"";
   // Code without RTTI suits an LLVM with it or without it.
-  std::vector<std::string> Compile =
+  CommandLine Compile =
       concatenate(Driver, {"-std=c++17", "-O0", "-fPIC", "-fno-rtti",
                            "-fno-exceptions", "-fvisibility-inlines-hidden",
                            VersionFlag, "-I" + Root + "/include",
@@ -163,10 +164,10 @@ Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
   if (!hasSucceeded(Result))
     return Result;
 
-  std::vector<std::vector<std::string>> Commands;
+  std::vector<CommandLine> Commands;
   // A clang that links LLVM statically has only the parts that it uses itself.
   // With lazy binding, a missing function stops only the option that calls it.
-  std::vector<std::string> Link =
+  CommandLine Link =
       concatenate(Driver, {"-shared", "-Wl,-z,lazy", "-o", Plugin.str()});
   for (auto [Index, Unit] : enumerate(Build.Sources.Units)) {
     Link.push_back(Build.Scratch + "/" + utostr(Index) + ".o");
@@ -180,16 +181,16 @@ Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
 }
 
 std::vector<std::string> sqtt::loadingArguments(StringRef Plugin) {
-  // Before LLVM 21, only the first loads it in time for its flags to be known.
+  // Before LLVM 21, -fpass-plugin loads it too late for its flags to be known.
   return {("-fplugin=" + Plugin).str(), ("-fpass-plugin=" + Plugin).str()};
 }
 
 Expected<ProgramResult> sqtt::tryPlugin(const Clang &Compiler, StringRef Plugin,
                                         StringRef Scratch) {
   std::string Source = (Scratch + "/barrier.hip").str();
-  if (Error Why = writeFile(Source, "__attribute__((global)) void wait() { "
+  if (Error Err = writeFile(Source, "__attribute__((global)) void wait() { "
                                     "__builtin_amdgcn_s_barrier(); }\n"))
-    return Why;
+    return Err;
   Expected<ProgramResult> Result = runProgram(concatenate(
       concatenate({Compiler.Path, "-x", "hip", "--offload-arch=gfx942",
                    "--offload-device-only", "--no-gpu-bundle-output",

@@ -28,13 +28,15 @@ struct CacheEntry {
   /// A build that fails with these flags may succeed with others.
   std::string ToolchainFlags;
   std::string Plugin = Folder + "/SQTTPlugin.so";
-  /// The reason on a line, and then the output of the step that failed.
+  /// This file has the reason on one line, and then the output of the step that
+  /// failed.
   std::string Failure =
       Folder + "/failure-" + digestOf(ToolchainFlags).substr(0, 8) + ".log";
   std::string Scratch = Folder + "/scratch";
 };
 } // namespace
 
+/// Whether \p Compiler is the very clang that our plugin was built against.
 static bool suitsInstalledPlugin(const Installation &Installed,
                                  const Clang &Compiler) {
   return Compiler.version() == VersionTuple(LLVM_VERSION_MAJOR,
@@ -45,9 +47,9 @@ static bool suitsInstalledPlugin(const Installation &Installed,
                              sys::path::parent_path(Compiler.Path));
 }
 
-/// What an earlier build left in \p Entry, if it came to an end.
+/// The plugin or the failure that an earlier build left in \p Entry, if any.
 static std::optional<PluginOrReason>
-lookUp(const CacheEntry &Entry, const Clang &Compiler, bool IgnoresFailure) {
+readEntry(const CacheEntry &Entry, const Clang &Compiler, bool IgnoresFailure) {
   if (sys::fs::exists(Entry.Plugin))
     return PluginOrReason{Entry.Plugin, ""};
   std::optional<std::string> Log = expectedToOptional(readFile(Entry.Failure));
@@ -63,19 +65,19 @@ lookUp(const CacheEntry &Entry, const Clang &Compiler, bool IgnoresFailure) {
 
 /// Waits for the lock of \p Entry, and returns the file that holds it. The
 /// system frees it when this process ends, however it does.
-static Expected<int> lock(const CacheEntry &Entry) {
+static Expected<int> lockEntry(const CacheEntry &Entry) {
   int File = -1;
-  std::error_code Status = sys::fs::create_directories(Entry.Folder);
-  if (!Status)
-    Status = sys::fs::openFileForWrite(Entry.Folder + "/lock", File,
-                                       sys::fs::CD_OpenAlways);
-  if (!Status && sys::fs::tryLockFile(File)) {
+  std::error_code EC = sys::fs::create_directories(Entry.Folder);
+  if (!EC)
+    EC = sys::fs::openFileForWrite(Entry.Folder + "/lock", File,
+                                   sys::fs::CD_OpenAlways);
+  if (!EC && sys::fs::tryLockFile(File)) {
     errs() << "sqtt-cc: waiting for another sqtt-cc to build the plugin\n";
-    Status = sys::fs::lockFile(File);
+    EC = sys::fs::lockFile(File);
   }
-  if (Status)
+  if (EC)
     return createStringError("cannot use the cache in " + Entry.Folder + ": " +
-                             Status.message() +
+                             EC.message() +
                              "; set SQTT_CACHE_DIR to another folder");
   return File;
 }
@@ -84,39 +86,40 @@ static Error recordFailure(const CacheEntry &Entry, const Twine &Reason,
                            StringRef Output) {
   StringRef FirstError = Output.trim().split('\n').first;
   for (StringRef Line : split(Output, '\n'))
-    if (size_t At = Line.find("error: "); At != StringRef::npos) {
-      FirstError = Line.drop_front(At + strlen("error: "));
+    if (size_t Offset = Line.find("error: "); Offset != StringRef::npos) {
+      FirstError = Line.drop_front(Offset + strlen("error: "));
       break;
     }
   return writeFile(Entry.Failure,
                    (Reason + " (" + FirstError + ")\n\n" + Output).str());
 }
 
+/// Moves \p Plugin to its name in \p Entry, where other processes trust it.
 static Error publish(const std::string &Plugin, const CacheEntry &Entry) {
   int File = -1;
-  std::error_code Status = sys::fs::openFileForRead(Plugin, File);
-  if (Status)
-    return createFileError(Plugin, Status);
+  std::error_code EC = sys::fs::openFileForRead(Plugin, File);
+  if (EC)
+    return createFileError(Plugin, EC);
   // Otherwise a loss of power could keep the name without the bytes.
   if (fsync(File))
-    Status = errnoAsErrorCode();
+    EC = errnoAsErrorCode();
   close(File);
-  if (!Status)
-    Status = sys::fs::rename(Plugin, Entry.Plugin);
-  return Status ? createFileError(Entry.Plugin, Status) : Error::success();
+  if (!EC)
+    EC = sys::fs::rename(Plugin, Entry.Plugin);
+  return EC ? createFileError(Entry.Plugin, EC) : Error::success();
 }
 
 /// Leaves the plugin or a failure in \p Entry. With \p Prebuilt, that plugin is
 /// copied and nothing is compiled.
-static Error fill(const CacheEntry &Entry, PluginBuild Build,
-                  StringRef Prebuilt) {
+static Error buildEntry(const CacheEntry &Entry, PluginBuild Build,
+                        StringRef Prebuilt) {
   // The compilers of a killed build may still be writing to its folder.
   SmallString<128> Scratch;
-  std::error_code Status = sys::fs::create_directories(Entry.Scratch);
-  if (!Status)
-    Status = sys::fs::createUniqueDirectory(Entry.Scratch + "/build", Scratch);
-  if (Status)
-    return createFileError(Entry.Scratch, Status);
+  std::error_code EC = sys::fs::create_directories(Entry.Scratch);
+  if (!EC)
+    EC = sys::fs::createUniqueDirectory(Entry.Scratch + "/build", Scratch);
+  if (EC)
+    return createFileError(Entry.Scratch, EC);
   Build.Scratch = Scratch.str();
   std::string Plugin = Build.Scratch + "/SQTTPlugin.so";
   const Clang &Compiler = Build.Compiler;
@@ -124,31 +127,32 @@ static Error fill(const CacheEntry &Entry, PluginBuild Build,
   if (Prebuilt.empty()) {
     errs() << "sqtt-cc: building the plugin for " << Compiler.Path << " (LLVM "
            << Compiler.version() << "), once, in " << Entry.Folder << '\n';
-    Expected<ProgramResult> Built = buildPlugin(Build, Plugin);
-    if (!Built)
-      return Built.takeError();
-    if (!Built->HasSucceeded)
+    Expected<ProgramResult> BuildResult = buildPlugin(Build, Plugin);
+    if (!BuildResult)
+      return BuildResult.takeError();
+    if (!BuildResult->HasSucceeded)
       return recordFailure(Entry,
                            "the passes do not build with " + Compiler.Path,
-                           Built->Output);
-  } else if (std::error_code Status = sys::fs::copy_file(Prebuilt, Plugin)) {
-    return createFileError(Plugin, Status);
+                           BuildResult->Output);
+  } else if (std::error_code EC = sys::fs::copy_file(Prebuilt, Plugin)) {
+    return createFileError(Plugin, EC);
   }
 
-  Expected<ProgramResult> Tried = tryPlugin(Compiler, Plugin, Scratch);
-  if (!Tried)
-    return Tried.takeError();
-  if (!Tried->HasSucceeded)
+  Expected<ProgramResult> TrialResult = tryPlugin(Compiler, Plugin, Scratch);
+  if (!TrialResult)
+    return TrialResult.takeError();
+  if (!TrialResult->HasSucceeded)
     return recordFailure(Entry,
                          Compiler.Path + " cannot run the plugin, for which it "
                                          "must export LLVM's symbols",
-                         Tried->Output);
+                         TrialResult->Output);
   return publish(Plugin, Entry);
 }
 
 Expected<PluginOrReason> sqtt::getPlugin(const Installation &Installed,
                                          const Clang &Compiler,
-                                         const PluginRequest &Request) {
+                                         ArrayRef<std::string> ToolchainFlags,
+                                         bool RetryFailure) {
   if (Compiler.version().getMajor() < OldestLLVM)
     return PluginOrReason{"", "the passes need LLVM " + utostr(OldestLLVM) +
                                   " or later, and " + Compiler.Path + " is " +
@@ -164,26 +168,26 @@ Expected<PluginOrReason> sqtt::getPlugin(const Installation &Installed,
   CacheEntry Entry{
       *Cache + "/plugins/llvm-" + Compiler.version().getAsString() + "-" +
           digestOf(Compiler.identity() + Sources->Digest + stampOf(Prebuilt)),
-      join(Request.ToolchainFlags, " ")};
-  if (auto Known = lookUp(Entry, Compiler, Request.Retries))
-    return *Known;
+      join(ToolchainFlags, " ")};
+  if (auto Cached = readEntry(Entry, Compiler, RetryFailure))
+    return *Cached;
 
-  PluginBuild Build{Compiler, *Sources, "", Request.ToolchainFlags, ""};
+  PluginBuild Build{Compiler, *Sources, "", ToolchainFlags, ""};
   if (Prebuilt.empty())
-    if (Error Why = findLLVMHeaders(Compiler).moveInto(Build.LLVMHeaders))
-      return PluginOrReason{"", toString(std::move(Why))};
+    if (Error Err = findLLVMHeaders(Compiler).moveInto(Build.LLVMHeaders))
+      return PluginOrReason{"", toString(std::move(Err))};
 
-  Expected<int> Lock = lock(Entry);
+  Expected<int> Lock = lockEntry(Entry);
   if (!Lock)
     return Lock.takeError();
-  Error Why = lookUp(Entry, Compiler, Request.Retries)
+  Error Err = readEntry(Entry, Compiler, RetryFailure)
                   ? Error::success()
-                  : fill(Entry, Build, Prebuilt);
+                  : buildEntry(Entry, Build, Prebuilt);
   consumeError(errorCodeToError(sys::fs::remove_directories(Entry.Scratch)));
   close(*Lock);
-  if (Why)
-    return Why;
-  if (auto Made = lookUp(Entry, Compiler, /*IgnoresFailure=*/false))
-    return *Made;
+  if (Err)
+    return Err;
+  if (auto Outcome = readEntry(Entry, Compiler, /*IgnoresFailure=*/false))
+    return *Outcome;
   return createStringError(Entry.Folder + " was removed during the build");
 }

@@ -19,25 +19,20 @@ struct Installation {
   std::string LLVMPrograms;
 };
 
-struct PluginRequest {
-  /// Flags by which clang finds a C++ library.
-  llvm::ArrayRef<std::string> ToolchainFlags;
-  /// Whether to build although an earlier build for this clang failed.
-  bool Retries = false;
-};
-
 struct PluginOrReason {
   /// Empty if this clang cannot have a plugin.
   std::string Path;
-  /// Why not, and what the user can do.
+  /// Why there is no plugin, and what the user can do about it.
   std::string Reason;
 };
 
 /// Returns the plugin for \p Compiler from the cache, and builds it if it is
 /// not there. Of the processes that ask at once, one builds and the rest wait.
-llvm::Expected<PluginOrReason> getPlugin(const Installation &Installed,
-                                         const Clang &Compiler,
-                                         const PluginRequest &Request);
+/// By \p ToolchainFlags, clang finds a C++ library. A build that failed before
+/// is repeated only with \p RetryFailure.
+llvm::Expected<PluginOrReason>
+getPlugin(const Installation &Installed, const Clang &Compiler,
+          llvm::ArrayRef<std::string> ToolchainFlags, bool RetryFailure);
 
 } // namespace sqtt
 

@@ -2,6 +2,7 @@
 
 #include "Driver/Launcher/Settings.h"
 #include "Driver/Launcher/Files.h"
+#include "Driver/Launcher/Program.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 
@@ -11,8 +12,8 @@ using namespace sqtt;
 namespace {
 struct Setting {
   StringLiteral Variable;
-  /// The values that ask for no more than the header does, with spaces between
-  /// them. A star stands for all, where the setting only modifies another.
+  /// The values that the header alone can honour, with spaces between them. A
+  /// star stands for any value, for a setting that only modifies another.
   StringLiteral ValuesWithoutPasses;
 
   std::string value() const {
@@ -31,7 +32,7 @@ constexpr StringLiteral AllUnits = "-1 0xffffffff";
 constexpr StringLiteral ProfileVariable = "SQTT_PROFILE_USE";
 
 // The launcher cannot link the passes' own table, which needs all of LLVM. A
-// test holds the two to the same rows.
+// test checks that the two have the same rows.
 constexpr Setting Settings[] = {
     {"SQTT_INSTRUMENT_FUNCTIONS", Off},
     {"SQTT_INSTRUMENT_BARRIERS", Off},
@@ -78,18 +79,38 @@ Expected<std::vector<std::string>> sqtt::settingsAsArguments() {
 }
 
 std::vector<std::string> sqtt::settingsThatNeedPasses() {
-  std::vector<std::string> Found;
+  std::vector<std::string> UnmetSettings;
   for (const Setting &Row : Settings) {
     std::string Value = Row.value();
     if (!Value.empty() && Row.ValuesWithoutPasses != "*" &&
         !is_contained(split(Row.ValuesWithoutPasses, ' '),
                       StringRef(Value).lower()))
-      Found.push_back((Row.Variable + "=" + Value).str());
+      UnmetSettings.push_back((Row.Variable + "=" + Value).str());
   }
-  return Found;
+  return UnmetSettings;
 }
 
 bool sqtt::isSetting(StringRef Variable) {
   return any_of(Settings,
                 [&](const Setting &Row) { return Row.Variable == Variable; });
+}
+
+void sqtt::warnOfMisspeltSettings() {
+  // Other programs of the toolkit, and users' scripts, have SQTT_* names too.
+  constexpr unsigned MaxTypos = 2;
+  for (StringRef Entry : environment()) {
+    StringRef Variable = Entry.split('=').first;
+    if (!Variable.starts_with_insensitive("SQ") || isSetting(Variable))
+      continue;
+    auto Typos = [&](const Setting &Row) {
+      return Row.Variable.edit_distance_insensitive(Variable);
+    };
+    const Setting &Nearest =
+        *min_element(Settings, [&](const Setting &A, const Setting &B) {
+          return Typos(A) < Typos(B);
+        });
+    if (Typos(Nearest) <= MaxTypos)
+      errs() << "sqtt-cc: warning: " << Variable << " is no setting, and is "
+             << "ignored; did you mean " << Nearest.Variable << "?\n";
+  }
 }

@@ -17,6 +17,9 @@ llvm::Expected<std::vector<std::string>> settingsAsArguments();
 /// `VARIABLE=value`.
 std::vector<std::string> settingsThatNeedPasses();
 
+/// Warns of each variable whose name is close to that of a setting.
+void warnOfMisspeltSettings();
+
 /// Whether \p Variable is a setting of the passes.
 bool isSetting(llvm::StringRef Variable);
 
