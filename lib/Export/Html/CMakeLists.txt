@@ -1,8 +1,11 @@
 # The page's modules, each after those whose constants it uses as it loads.
 set(modules
-  dom format data route palette table list
-  overview listing source inspector code loops waits barriers
-  waves tracks painter moments timeline chart occupancy flame memory comparison search main)
+  common/algorithms common/dom common/format common/data common/route common/palette
+  common/table common/list common/listing common/chart
+  tabs/overview tabs/source tabs/inspector tabs/code tabs/loops tabs/waits tabs/barriers
+  tabs/occupancy tabs/flame tabs/memory tabs/comparison
+  timeline/waves timeline/tracks timeline/painter timeline/moments timeline/timeline
+  search main)
 list(TRANSFORM modules REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/page/\\0.js")
 set(style "${CMAKE_CURRENT_SOURCE_DIR}/page/page.css")
 set(embed "${CMAKE_CURRENT_SOURCE_DIR}/EmbedPage.cmake")

@@ -1,18 +1,19 @@
 // The frame round the pages: the tabs, the choice of dispatch, the theme and the keys.
-import { barriersPage } from "./barriers.js";
-import { codePage } from "./code.js";
-import { comparisonPage } from "./comparison.js";
-import { index, shortName, viewsOf } from "./data.js";
-import { chooser, fill, h, showTip } from "./dom.js";
-import { flamePage } from "./flame.js";
-import { loopsPage } from "./loops.js";
-import { memoryPage } from "./memory.js";
-import { occupancyPage } from "./occupancy.js";
-import { overviewPage } from "./overview.js";
-import { currentDispatch, hrefBackTo, hrefTo, lastAddresses, route } from "./route.js";
+
+import { index, shortName, viewsOf } from "./common/data.js";
+import { dropdown, fill, h, showTip } from "./common/dom.js";
+import { currentDispatch, hrefBackTo, hrefTo, lastAddresses, route } from "./common/route.js";
 import { searchBox } from "./search.js";
-import { timelinePage } from "./timeline.js";
-import { waitsPage } from "./waits.js";
+import { barriersPage } from "./tabs/barriers.js";
+import { codePage } from "./tabs/code.js";
+import { comparisonPage } from "./tabs/comparison.js";
+import { flamePage } from "./tabs/flame.js";
+import { loopsPage } from "./tabs/loops.js";
+import { memoryPage } from "./tabs/memory.js";
+import { occupancyPage } from "./tabs/occupancy.js";
+import { overviewPage } from "./tabs/overview.js";
+import { waitsPage } from "./tabs/waits.js";
+import { timelinePage } from "./timeline/timeline.js";
 
 /** @type {{name: string, title: string, make: (views: Views) => Shown | Promise<Shown>}[]} */
 const pages = [
@@ -65,13 +66,13 @@ const caveats = h("span", "caveats");
 const tabBar = h("nav", "");
 const content = h("main", { tabIndex: -1 });
 const finder = searchBox(() => viewsOf(currentDispatch()));
-const dispatchChooser = chooser(
+const dispatchChooser = dropdown(
   "Dispatch",
-  index.dispatches.map(({ dispatch, kernel }, at) => [
-    String(at),
+  index.dispatches.map(({ dispatch, kernel }, i) => [
+    String(i),
     index.comparison === null
       ? `Dispatch ${dispatch}: ${shortName(kernel ?? "no wave")}`
-      : ["Before", "After"][at],
+      : ["Before", "After"][i],
   ]),
   (value) => showDispatch(Number(value)),
 );
@@ -80,16 +81,16 @@ const dispatchChooser = chooser(
 /** Pages stay as they were left: sorted, opened and scrolled. @type {Map<string, Visited>} */
 const visited = new Map();
 /** @type {Visited | null} */
-let onShow = null;
+let shown = null;
 
 function currentTab() {
   return tabs.find(({ name }) => name === route().get("page")) ?? tabs[0];
 }
 
-/** @param {number} of */
-function showDispatch(of) {
+/** @param {number} dispatch */
+function showDispatch(dispatch) {
   const tab = currentTab() === comparisonTab ? pages[0] : currentTab();
-  if (index.dispatches[of]) location.assign(hrefBackTo(tab.name, { of }));
+  if (index.dispatches[dispatch]) location.assign(hrefBackTo(tab.name, { of: dispatch }));
 }
 
 function switchTheme() {
@@ -102,7 +103,7 @@ function switchTheme() {
 }
 
 function announceTheme() {
-  onShow?.page.element.dispatchEvent(new Event("themechange"));
+  shown?.page.element.dispatchEvent(new Event("themechange"));
 }
 
 /** @param {Views} views @param {number} dispatch */
@@ -141,20 +142,20 @@ async function showRoute() {
   const keyNow = () => `${currentTab().name} ${currentDispatch()}`;
   const [key, tab, dispatch] = [keyNow(), currentTab(), currentDispatch()];
   showTip();
-  if (onShow?.key !== key) {
+  if (shown?.key !== key) {
     content.ariaBusy = "true";
     const views = await viewsOf(dispatch);
     const next = visited.get(key) ?? { key, page: await tab.make(views), scrollTop: 0 };
     if (key !== keyNow()) return;
-    if (onShow) onShow.scrollTop = content.scrollTop;
-    onShow = next;
+    if (shown) shown.scrollTop = content.scrollTop;
+    shown = next;
     visited.set(key, next);
     showFrame(views, dispatch);
     fill(content, next.page.element).scrollTop = next.scrollTop;
     if (document.activeElement !== finder.input) content.focus();
   }
   lastAddresses.set(hrefTo(tab.name), location.hash || hrefTo(tab.name));
-  onShow.page.select?.(route());
+  shown.page.select?.(route());
   content.dataset.page = tab.name;
   content.ariaBusy = "false";
 }
@@ -176,7 +177,7 @@ addEventListener("keydown", (event) => {
   const owners = key === "Enter" ? "input, select, a, button" : arrowOwners;
   if (ctrlKey || metaKey || altKey || helpDialog.open) return;
   if (target instanceof Element && target.matches(owners)) return;
-  const action = onShow?.page.keys?.[key] ?? frameKeys[key];
+  const action = shown?.page.keys?.[key] ?? frameKeys[key];
   if (!action) return;
   event.preventDefault();
   action();
@@ -199,7 +200,7 @@ for (const [kind, control] of [
 
 /** @param {unknown} error */
 function showFailure(error) {
-  onShow = null;
+  shown = null;
   fill(
     content,
     h("p", "finding warning", `This page cannot be shown. The file may be damaged. ${error}`),

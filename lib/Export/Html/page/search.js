@@ -1,25 +1,28 @@
 // Finds instructions, addresses, source text, functions and scopes.
-import { linesOf } from "./data.js";
-import { fill, h } from "./dom.js";
-import { amount, lineText, pcText, percent } from "./format.js";
-import { lineKey } from "./listing.js";
-import { hrefTo } from "./route.js";
+import { clamp } from "./common/algorithms.js";
+import { linesOf } from "./common/data.js";
+import { fill, h } from "./common/dom.js";
+import { amount, lineText, pcText, percent } from "./common/format.js";
+import { lineKey } from "./common/listing.js";
+import { hrefTo } from "./common/route.js";
 
 /** @typedef {{place: string, text: string, cycles: number, page: string, params: Params}} Match */
 
-/** All that holds every word of `query`, the heaviest first.
- * @param {Views} views @param {string} query */
+/**
+ * Returns everything that contains every word of `query`, with the most cycles first.
+ * @param {Views} views @param {string} query
+ */
 async function matchesOf(views, query) {
   const words = query.toLowerCase().split(/\s+/);
   /** @type {Match[]} */
-  const found = [];
+  const matches = [];
   /** @param {Match} match */
   const offer = (match) => {
-    const all = `${match.place} ${match.text}`.toLowerCase();
-    if (words.every((word) => all.includes(word))) found.push(match);
+    const haystack = `${match.place} ${match.text}`.toLowerCase();
+    if (words.every((word) => haystack.includes(word))) matches.push(match);
   };
   const marks = [...(views.markers?.scopes ?? []), ...(views.markers?.points ?? [])];
-  for (const name of new Set(marks.filter((own) => own.depth).map((own) => own.name))) {
+  for (const name of new Set(marks.filter((mark) => mark.depth).map((mark) => mark.name))) {
     offer({
       place: "marker",
       text: name,
@@ -29,7 +32,7 @@ async function matchesOf(views, query) {
     });
   }
   for (const { name, pc, cycles, depth } of views.tree.nodes.filter(
-    (own, at, all) => own.name && all[at + 1]?.depth > own.depth,
+    (node, i, nodes) => node.name && nodes[i + 1]?.depth > node.depth,
   )) {
     offer({
       place: depth ? "inlined" : "function",
@@ -40,7 +43,7 @@ async function matchesOf(views, query) {
     });
   }
   for (const { pc, instruction, cycles } of views.annotate.functions.flatMap(
-    (own) => own.instructions,
+    (func) => func.instructions,
   )) {
     offer({
       place: pcText(pc),
@@ -51,40 +54,40 @@ async function matchesOf(views, query) {
     });
   }
   const costs = new Map(
-    views.tree.lines.map((own) => [own.source && lineKey(own.source), own.cycles]),
+    views.tree.lines.map((line) => [line.source && lineKey(line.source), line.cycles]),
   );
   for (const { file, part } of views.sources) {
-    for (const [at, text] of part === null ? [] : (await linesOf(part)).entries()) {
-      const frame = { file, line: at + 1, function: null };
+    for (const [i, text] of part === null ? [] : (await linesOf(part)).entries()) {
+      const frame = { file, line: i + 1, function: null };
       const cycles = costs.get(lineKey(frame)) ?? 0;
       offer({ place: lineText(frame), text, cycles, page: "code", params: frame });
     }
   }
-  return found.sort((a, b) => b.cycles - a.cycles);
+  return matches.sort((a, b) => b.cycles - a.cycles);
 }
 
 /** @param {() => Promise<Views>} currentViews */
 export function searchBox(currentViews) {
-  const mostShown = 40;
+  const maxShown = 40;
   const input = h("input", { type: "search", placeholder: "Search  /", ariaLabel: "Search" });
   const results = h("div", { className: "results", hidden: true });
   let chosen = 0;
   let pending = Promise.resolve();
-  /** @param {number} at */
-  const choose = (at) => {
+  /** @param {number} i */
+  const choose = (i) => {
     const links = results.querySelectorAll("a");
     links[chosen]?.classList.remove("selected");
-    chosen = Math.max(0, Math.min(at, links.length - 1));
+    chosen = clamp(i, 0, links.length - 1);
     links[chosen]?.classList.add("selected");
     links[chosen]?.scrollIntoView({ block: "nearest" });
   };
   const search = async () => {
     const query = input.value.trim();
     const views = await currentViews();
-    const found = query ? await matchesOf(views, query) : [];
+    const matches = query ? await matchesOf(views, query) : [];
     if (query !== input.value.trim()) return;
     const whole = views.summary.total.cycles;
-    const links = found.slice(0, mostShown).map(({ place, text, cycles, page, params }) => {
+    const links = matches.slice(0, maxShown).map(({ place, text, cycles, page, params }) => {
       const share = h("span", "", cycles > 0 && cycles <= whole && percent(cycles, whole));
       return h(
         "a",
@@ -94,7 +97,7 @@ export function searchBox(currentViews) {
         text.trim().slice(0, 200),
       );
     });
-    fill(results, links, h("p", "dim", `${amount(found.length)} found`));
+    fill(results, links, h("p", "dim", `${amount(matches.length)} found`));
     results.hidden = !query || document.activeElement !== input;
     choose(0);
   };

@@ -1,8 +1,8 @@
 // Ties the views' rows to the lines of the disassembly.
-import { once } from "./data.js";
-import { nothing, sheet } from "./dom.js";
+import { memoize } from "./algorithms.js";
+import { emptyNote, sheet } from "./dom.js";
 import { pcText } from "./format.js";
-import { findingList } from "./table.js";
+import { diagnosticList } from "./table.js";
 
 /**
  * An instruction, or a heading for a function or a loop.
@@ -10,7 +10,7 @@ import { findingList } from "./table.js";
  * @property {Listed} [code]
  * @property {string} [heading]
  * @property {Loop} [loop]
- * @property {number} depth The loops around it.
+ * @property {number} depth The number of loops around it.
  * @property {Frame[]} frames The innermost first.
  */
 
@@ -32,11 +32,14 @@ function byPc(rows) {
 export class Listing {
   /** @type {Entry[]} */
   entries = [];
-  /** Indices in `entries`. @type {Map<string, number>} */
+  /** The index in `entries` of each pc. @type {Map<string, number>} */
   atPc = new Map();
-  /** With those that were inlined at the line. @type {Map<string, number[]>} */
+  /**
+   * The entries of each source line, including those that were inlined at it.
+   * @type {Map<string, number[]>}
+   */
   atLine = new Map();
-  /** By the pc of an access. @type {Map<string, Wait[]>} */
+  /** The waits for each access, by the access's pc. @type {Map<string, Wait[]>} */
   waitsOn = new Map();
 
   /** @param {Views} views */
@@ -68,7 +71,10 @@ export class Listing {
     this.entries.push({ code, depth, frames });
   }
 
-  /** The accesses that a wait waited for, or the waits for an access. @param {string} pc */
+  /**
+   * Returns the entries of the accesses that a wait waited for, or of the waits for an access.
+   * @param {string} pc
+   */
   tiedTo(pc) {
     /** @type {Code[]} */
     const tied = this.waits.get(pc)?.waited_for ?? this.waitsOn.get(pc) ?? [];
@@ -76,17 +82,20 @@ export class Listing {
   }
 }
 
-export const listingOf = once((/** @type {Views} */ views) => new Listing(views));
+export const listingOf = memoize((/** @type {Views} */ views) => new Listing(views));
 
-/** What stands in for a page that needs code; null if there is code. @param {Views} views */
-export function withoutCode(views) {
+/**
+ * Returns what to show in place of a tab that needs code, or null if there is code.
+ * @param {Views} views
+ */
+export function missingCodeSheet(views) {
   if (views.annotate.functions.length) return null;
   return sheet(
-    nothing(
+    emptyNote(
       views.summary.total.hits
         ? "This page needs the kernel's code. Copy the whole folder that rocprofv3 wrote, or give --code-object."
         : "No instruction was traced.",
     ),
-    findingList(views.summary.findings),
+    diagnosticList(views.summary.findings),
   );
 }

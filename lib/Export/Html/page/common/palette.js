@@ -12,7 +12,9 @@ const hue = {
   grey: "#8d949e",
 };
 
-/** A name, a colour, and the kinds of instruction or the trace's categories that it stands for. */
+/**
+ * The classes of instructions. `kinds` lists the instruction kinds and trace categories in each.
+ */
 export const classes = [
   { name: "matrix", colour: hue.green, kinds: ["matrix"] },
   { name: "vector", colour: hue.sky, kinds: ["vector", "valu"] },
@@ -30,7 +32,7 @@ export const classes = [
 
 /** @param {string} kind */
 export function classOf(kind) {
-  return classes.find((each) => each.kinds.some((own) => own === kind)) ?? classes[2];
+  return classes.find(({ kinds }) => kinds.some((member) => member === kind)) ?? classes[2];
 }
 
 export const stateColours = {
@@ -62,7 +64,7 @@ export function inkOn(colour) {
   return colour === hue.blue ? "#fff" : "#000";
 }
 
-/** A colour of the style sheet, in the current theme. @param {string} name */
+/** Looks up a colour of the style sheet in the current theme. @param {string} name */
 export function themeColour(name) {
   const probe = document.body.appendChild(document.createElement("i"));
   probe.style.color = `var(--${name})`;

@@ -1,5 +1,6 @@
 // The timeline's data, as TimelineData.cpp writes it, and what a wave did at any cycle.
-import { bytesOf, jsonOf, once } from "./data.js";
+import { clamp, memoize, partitionPoint } from "../common/algorithms.js";
+import { bytesOf, jsonOf } from "../common/data.js";
 
 /**
  * A slot of a SIMD. Its waves and marks are ranges of the columns.
@@ -10,7 +11,7 @@ import { bytesOf, jsonOf, once } from "./data.js";
  * @property {number} slot
  * @property {number} first
  * @property {number} end
- * @property {number[][]} scopes By depth, in order of time.
+ * @property {number[][]} scopes The marks of the scopes at each depth, in order of time.
  * @property {number[]} points
  */
 
@@ -21,32 +22,12 @@ import { bytesOf, jsonOf, once } from "./data.js";
  * @property {number} from
  * @property {number} to
  * @property {number} row Negative if that is not known.
- * @property {number} phase Idle, stall or issue.
- * @property {number} step Negative for a sample.
+ * @property {number} phase 0 is idle, 1 is stall and 2 is issue.
+ * @property {number} step The index of the executed instruction. It is negative for a sample.
  */
 
-/** The first of `first` to `end` that passes; those after it pass too.
- * @param {number} first @param {number} end @param {(at: number) => boolean} passes */
-export function firstThat(first, end, passes) {
-  let [low, high] = [first, end];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
-/** Linear between the points, and beyond them.
- * @param {number[]} from @param {number[]} to @param {number} value */
-export function interpolate(from, to, value) {
-  const at = firstThat(1, from.length - 1, (own) => from[own] > value);
-  const slope = (to[at] - to[at - 1]) / (from[at] - from[at - 1]);
-  return to[at - 1] + (value - from[at - 1]) * slope;
-}
-
 class ColumnReader {
-  #at = 0;
+  #offset = 0;
   #bytes;
 
   /** @param {Uint8Array} bytes */
@@ -57,7 +38,7 @@ class ColumnReader {
   #next() {
     let value = 0;
     for (let scale = 1; ; scale *= 128) {
-      const byte = this.#bytes[this.#at++];
+      const byte = this.#bytes[this.#offset++];
       if (byte >= 128) value += (byte - 128) * scale;
       else return value + (byte < 64 ? byte : byte - 128) * scale;
     }
@@ -67,22 +48,25 @@ class ColumnReader {
   column(Kind, holdsChanges = false) {
     const values = new Kind(this.#next());
     let last = 0;
-    for (let at = 0; at < values.length; at++) {
+    for (let i = 0; i < values.length; i++) {
       last = this.#next() + (holdsChanges ? last : 0);
-      values[at] = last;
+      values[i] = last;
     }
     return values;
   }
 }
 
-/** Where each range begins, and then where the last ends. @param {Int32Array} counts */
+/**
+ * Turns the lengths of ranges into their starts, followed by the end of the last.
+ * @param {Int32Array} counts
+ */
 function startsOf(counts) {
   const starts = new Int32Array(counts.length + 1);
-  for (let at = 0; at < counts.length; at++) starts[at + 1] = starts[at] + counts[at];
+  for (let i = 0; i < counts.length; i++) starts[i + 1] = starts[i] + counts[i];
   return starts;
 }
 
-export class Waves {
+export class TimelineData {
   /** @param {TimelineTables} tables @param {Uint8Array} bytes */
   constructor(tables, bytes) {
     const read = new ColumnReader(bytes);
@@ -143,8 +127,8 @@ export class Waves {
         this.stepEnds[step] = time;
       }
     }
-    this.marks.slot.forEach((own, mark) => {
-      const { scopes, points } = this.slots[own];
+    this.marks.slot.forEach((slotIndex, mark) => {
+      const { scopes, points } = this.slots[slotIndex];
       const depth = this.marks.depth[mark];
       if (this.marks.cycles[mark] < 0) {
         points.push(mark);
@@ -160,12 +144,31 @@ export class Waves {
     return this.waves.begin[wave] + Math.max(this.waves.cycles[wave], 1);
   }
 
-  /** The first that ends after `cycle`, or `slot.end`. @param {Slot} slot @param {number} cycle */
+  /**
+   * Returns the slot's first wave that ends after `cycle`, or else `slot.end`.
+   * @param {Slot} slot @param {number} cycle
+   */
   waveFrom(slot, cycle) {
-    return firstThat(slot.first, slot.end, (wave) => this.endOf(wave) > cycle);
+    return partitionPoint(slot.first, slot.end, (wave) => this.endOf(wave) > cycle);
   }
 
-  /** When a step began to idle, to stall and to issue, and when it ended. @param {number} step */
+  /** A point ends where it begins. @param {number} mark */
+  markEnd(mark) {
+    return this.marks.begin[mark] + Math.max(this.marks.cycles[mark], 0);
+  }
+
+  /**
+   * Returns the position in `marks` of the first that ends at `cycle` or later.
+   * @param {number[]} marks @param {number} cycle
+   */
+  markFrom(marks, cycle, first = 0) {
+    return partitionPoint(first, marks.length, (i) => this.markEnd(marks[i]) >= cycle);
+  }
+
+  /**
+   * Returns when an instruction began to idle, to stall and to issue, and when it ended.
+   * @param {number} step
+   */
   timesOf(step) {
     const end = this.stepEnds[step];
     const issued = end - this.steps.issue[step];
@@ -174,15 +177,23 @@ export class Waves {
   }
 
   /** @param {number} wave @param {number} step @returns {Stretch} */
-  stretchOf(wave, step) {
+  stretchOfStep(wave, step) {
     const times = this.timesOf(step);
     return { wave, from: times[0], to: times[3], row: this.steps.row[step], phase: 2, step };
   }
 
-  /** @param {number} wave @param {number} cycle Within its life. @returns {Stretch} */
+  /**
+   * @param {number} wave
+   * @param {number} cycle It must lie in the wave's lifetime.
+   * @returns {Stretch}
+   */
   stretchAt(wave, cycle) {
     const { begin, firstStep, firstSample } = this.waves;
-    const step = firstThat(firstStep[wave], firstStep[wave + 1], (at) => this.stepEnds[at] > cycle);
+    const step = partitionPoint(
+      firstStep[wave],
+      firstStep[wave + 1],
+      (i) => this.stepEnds[i] > cycle,
+    );
     if (step < firstStep[wave + 1]) {
       const times = this.timesOf(step);
       const phase = cycle < times[1] ? 0 : cycle < times[2] ? 1 : 2;
@@ -199,16 +210,17 @@ export class Waves {
     if (!count)
       return { wave, from: begin[wave], to: this.endOf(wave), row: -1, phase: 0, step: -1 };
     const width = (this.endOf(wave) - begin[wave]) / count;
-    const at = Math.min(Math.floor((cycle - begin[wave]) / width), count - 1);
-    const from = begin[wave] + at * width;
+    const i = Math.min(Math.floor((cycle - begin[wave]) / width), count - 1);
+    const from = begin[wave] + i * width;
     const { row, phase } = this.samples;
-    const sample = firstSample[wave] + at;
+    const sample = firstSample[wave] + i;
     return { wave, from, to: from + width, row: row[sample], phase: phase[sample], step: -1 };
   }
 
   /**
-   * What stands for the cycles of one pixel: its middle, or if no wave runs there, the middle of what
-   * it has of the wave `first`.
+   * Returns the stretch to draw for the cycles of one pixel. That is the one at the pixel's middle.
+   * If no wave runs there, it is the one at the middle of the pixel's overlap with the wave
+   * `first`.
    * @param {Slot} slot @param {number} first @param {number} from @param {number} to
    */
   stretchWithin(slot, first, from, to) {
@@ -216,44 +228,50 @@ export class Waves {
     const wave = this.waveFrom(slot, middle);
     if (wave < slot.end && this.waves.begin[wave] <= middle) return this.stretchAt(wave, middle);
     const [begin, end] = [this.waves.begin[first], this.endOf(first) - 0.01];
-    const [left, right] = [from, to].map((edge) => Math.min(Math.max(edge, begin), end));
+    const [left, right] = [from, to].map((edge) => clamp(edge, begin, end));
     return this.stretchAt(first, (left + right) / 2);
   }
 
-  /** The first mark of that name. @param {string} text @param {string[]} [within] Its scopes. */
-  markAt(text, within) {
+  /**
+   * Returns the first mark with that name, or -1.
+   * @param {string} text
+   * @param {string[]} [within] The scopes around it.
+   */
+  findMark(text, within) {
     const { slot: slotOf, begin, cycles, name, depth } = this.marks;
-    const [last, ...wanted] = [text, ...(within ?? [])].map((own) =>
-      this.tables.names.indexOf(own),
+    const [last, ...wanted] = [text, ...(within ?? [])].map((scopeName) =>
+      this.tables.names.indexOf(scopeName),
     );
     /** @param {number} mark @param {number} level */
     const around = (mark, level) => {
       const row = this.slots[slotOf[mark]].scopes[level] ?? [];
-      const before = row[firstThat(0, row.length, (at) => begin[row[at]] > begin[mark]) - 1];
+      const before = row[partitionPoint(0, row.length, (i) => begin[row[i]] > begin[mark]) - 1];
       return begin[before] + cycles[before] >= begin[mark] ? name[before] : -1;
     };
     return name.findIndex(
-      (own, mark) =>
-        own === last &&
+      (markName, mark) =>
+        markName === last &&
         (!within || depth[mark] === wanted.length) &&
         wanted.every((outer, level) => around(mark, level) === outer),
     );
   }
 
-  /** The longest step that is kept of one of `rows`, or else a sample of it.
-   * @param {Set<number>} rows */
-  longestOf(rows) {
+  /**
+   * Returns the longest recorded execution of any of `rows`, or else a sample of one.
+   * @param {Set<number>} rows
+   */
+  longestStretchOf(rows) {
     const { firstStep, firstSample, begin, cycles } = this.waves;
-    /** @param {Int32Array} starts @param {number} at */
-    const waveOf = (starts, at) => firstThat(0, starts.length, (wave) => starts[wave] > at) - 1;
+    /** @param {Int32Array} starts @param {number} i */
+    const waveOf = (starts, i) => partitionPoint(0, starts.length, (wave) => starts[wave] > i) - 1;
     const { row, idle, stall, issue } = this.steps;
-    let [best, most] = [-1, -1];
+    let [best, longest] = [-1, -1];
     for (let step = 0; step < row.length; step++) {
       const length = idle[step] + stall[step] + issue[step];
-      if (length > most && rows.has(row[step])) [best, most] = [step, length];
+      if (length > longest && rows.has(row[step])) [best, longest] = [step, length];
     }
-    if (best >= 0) return this.stretchOf(waveOf(firstStep, best), best);
-    const sample = this.samples.row.findIndex((own) => rows.has(own));
+    if (best >= 0) return this.stretchOfStep(waveOf(firstStep, best), best);
+    const sample = this.samples.row.findIndex((sampleRow) => rows.has(sampleRow));
     if (sample < 0) return null;
     const wave = waveOf(firstSample, sample);
     const share = (sample - firstSample[wave] + 0.5) / (firstSample[wave + 1] - firstSample[wave]);
@@ -261,7 +279,7 @@ export class Waves {
   }
 }
 
-export const wavesOf = once(async (/** @type {Views} */ { timeline }) => {
+export const loadTimeline = memoize(async (/** @type {Views} */ { timeline }) => {
   const [tables, bytes] = await Promise.all([jsonOf(timeline.tables), bytesOf(timeline.columns)]);
-  return new Waves(tables, bytes);
+  return new TimelineData(tables, bytes);
 });

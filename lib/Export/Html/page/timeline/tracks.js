@@ -1,15 +1,16 @@
 // The rows of the timeline: a unit, and when it is open, each of its slots with their scopes.
-import { firstThat } from "./waves.js";
+import { partitionPoint } from "../common/algorithms.js";
+
+/** @import { Slot, TimelineData } from "./waves.js" */
 
 /**
- * @typedef {import("./waves.js").Slot} Slot
  * @typedef {{name: string, slots: Slot[], rank: number, isOpen: boolean}} Unit
  * @typedef {object} Track
  * @property {Unit} unit
  * @property {number} top
  * @property {number} height
  * @property {Slot} [slot]
- * @property {number} [depth] Of scopes; one past the deepest for points.
+ * @property {number} [depth] The depth of its scopes. Points lie below the deepest.
  */
 
 /** @param {Slot} slot */
@@ -29,8 +30,10 @@ export class Tracks {
   /** @type {Unit[]} */
   #units;
 
-  /** Units of which more is known come first, and the first few are open.
-   * @param {import("./waves.js").Waves} data */
+  /**
+   * The units with most detail come first, and the first few are open.
+   * @param {TimelineData} data
+   */
   constructor(data) {
     const { firstStep, firstSample } = data.waves;
     /** @type {Map<string, Unit>} */
@@ -38,20 +41,20 @@ export class Tracks {
     for (const slot of data.slots) {
       const name = unitText(slot);
       const unit = units.get(name) ?? { name, slots: [], rank: 0, isOpen: false };
-      const known = [
+      const detailLevels = [
         slot.scopes.length + slot.points.length > 0,
         firstSample[slot.end] > firstSample[slot.first],
         firstStep[slot.end] > firstStep[slot.first],
       ];
-      unit.rank = Math.max(unit.rank, known.lastIndexOf(true) + 1);
+      unit.rank = Math.max(unit.rank, detailLevels.lastIndexOf(true) + 1);
       unit.slots.push(slot);
       units.set(name, unit);
     }
     this.#units = [...units.values()].sort((a, b) => b.rank - a.rank);
-    let room = 32;
+    let slotsLeft = 32;
     for (const unit of this.#units) {
-      unit.isOpen = unit === this.#units[0] || (unit.rank > 0 && unit.slots.length <= room);
-      room -= unit.slots.length;
+      unit.isOpen = unit === this.#units[0] || (unit.rank > 0 && unit.slots.length <= slotsLeft);
+      slotsLeft -= unit.slots.length;
     }
     this.#layOut();
   }
@@ -80,14 +83,21 @@ export class Tracks {
     this.#layOut();
   }
 
-  /** The index of the track at `y`; past the last if there is none. @param {number} y */
-  at(y) {
-    return firstThat(0, this.all.length, (at) => this.all[at].top + this.all[at].height > y);
+  /**
+   * Returns the index of the track at `y`, or the number of tracks if there is none.
+   * @param {number} y
+   */
+  indexAt(y) {
+    return partitionPoint(0, this.all.length, (i) => this.all[i].top + this.all[i].height > y);
   }
 
-  /** Opens its unit if need be. @param {Slot} slot @param {number} [depth] */
-  of(slot, depth) {
-    const unit = this.#units.find((own) => own.slots.includes(slot));
+  /**
+   * Returns a slot's track, and opens its unit if necessary.
+   * @param {Slot} slot
+   * @param {number} [depth]
+   */
+  trackOf(slot, depth) {
+    const unit = this.#units.find((candidate) => candidate.slots.includes(slot));
     if (unit && !unit.isOpen) this.toggle(unit);
     return this.all.find((track) => track.slot === slot && track.depth === depth);
   }

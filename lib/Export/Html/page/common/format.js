@@ -1,15 +1,15 @@
-// Numbers and places as text, as the commands print them. What is unknown is a dash.
+// Formats numbers and locations as the commands print them. An unknown value becomes a dash.
 
 const wholeNumbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const fewDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
-/** @param {number | null | undefined} value */
+/** Formats a number with commas, or to three digits below 100. @param {number | null} [value] */
 export function amount(value) {
   if (value === null || value === undefined || !Number.isFinite(value)) return "–";
   return (Math.abs(value) < 100 ? fewDigits : wholeNumbers).format(value);
 }
 
-/** It rounds to 0% or 100% only what is so. @param {number | null} part */
+/** Never rounds to 0% or 100% a share that is not exactly that. @param {number | null} part */
 export function percent(part, whole = 1) {
   if (part === null || !whole) return "–";
   const share = (100 * part) / whole;
@@ -39,13 +39,13 @@ export function lineText(frame) {
   return frame ? baseName(frame.file) + (frame.line ? `:${frame.line}` : "") : "";
 }
 
-/** Such as "lds read". @param {string} name */
-export function spaced(name) {
+/** Turns "lds_read" into "lds read". @param {string} name */
+export function withSpaces(name) {
   return name.replaceAll("_", " ");
 }
 
-/** The least of 1, 2 or 5 times a power of ten that reaches `least`. @param {number} least */
-export function roundStep(least) {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+/** Rounds up to 1, 2 or 5 times a power of ten. @param {number} minimum */
+export function roundStep(minimum) {
+  const power = 10 ** Math.floor(Math.log10(minimum));
+  return power * ([1, 2, 5].find((factor) => factor * power >= minimum) ?? 10);
 }

@@ -9,7 +9,7 @@ import { codeLink, lineLink, linkTo } from "./route.js";
  * @template Row
  * @typedef {object} Column
  * @property {string} name
- * @property {(row: Row) => Child} [cell] By default, its number.
+ * @property {(row: Row) => Child} [cell] The default is the row's number.
  * @property {(row: Row) => number | null | undefined} [number]
  * @property {string} [hint]
  * @property {boolean} [wide] Whether it takes the room that is left, and is cut to fit.
@@ -18,17 +18,17 @@ import { codeLink, lineLink, linkTo } from "./route.js";
 /**
  * @template Row
  * @param {Row[]} rows
- * @param {Column<Row>[]} wanted Those that are empty are left out.
+ * @param {Column<Row>[]} allColumns A column that is empty in every row is left out.
  * @param {{limit?: number, below?: (row: Row) => Child, selected?: Row}} options
  */
-export function table(rows, wanted, { limit = 15, below, selected } = {}) {
+export function table(rows, allColumns, { limit = 15, below, selected } = {}) {
   /** @param {Column<Row>} column */
   const isUsed = ({ cell }) => !cell || rows.some((row) => cell(row));
-  const columns = wanted.flatMap((own) =>
-    isUsed(own) ? own : own.wide ? { ...own, name: "" } : [],
+  const columns = allColumns.flatMap((column) =>
+    isUsed(column) ? column : column.wide ? { ...column, name: "" } : [],
   );
   const body = h("tbody", "");
-  const more = h("button", "more");
+  const moreButton = h("button", "more");
   let order = rows;
   let shown = Math.max(limit, selected ? rows.indexOf(selected) + 1 : 0);
   /** @param {Column<Row>} column */
@@ -37,8 +37,8 @@ export function table(rows, wanted, { limit = 15, below, selected } = {}) {
     fill(
       body,
       order.slice(0, shown).map((row) => {
-        const cells = columns.map((own) =>
-          h("td", kindOf(own), own.cell ? own.cell(row) : amount(own.number?.(row))),
+        const cells = columns.map((column) =>
+          h("td", kindOf(column), column.cell ? column.cell(row) : amount(column.number?.(row))),
         );
         const detail = below?.(row);
         return [
@@ -47,10 +47,10 @@ export function table(rows, wanted, { limit = 15, below, selected } = {}) {
         ];
       }),
     );
-    more.hidden = shown >= rows.length;
-    more.textContent = `Show more: ${amount(shown)} of ${amount(rows.length)} are shown`;
+    moreButton.hidden = shown >= rows.length;
+    moreButton.textContent = `Show more: ${amount(shown)} of ${amount(rows.length)} are shown`;
   };
-  more.onclick = () => {
+  moreButton.onclick = () => {
     shown *= 5;
     draw();
   };
@@ -68,11 +68,11 @@ export function table(rows, wanted, { limit = 15, below, selected } = {}) {
     return fill(head, h("button", { onclick }, column.name));
   });
   draw();
-  return h("div", "table", h("table", "", h("thead", "", h("tr", "", heads)), body), more);
+  return h("div", "table", h("table", "", h("thead", "", h("tr", "", heads)), body), moreButton);
 }
 
 /**
- * A page of tables of code, which the address may select a row of.
+ * Makes a tab of tables of instructions, in which the pc in the address selects a row.
  * @param {(pick: <Row extends Code>(rows: Row[]) => Row | undefined) => Child} draw
  * @returns {Shown}
  */
@@ -134,7 +134,7 @@ export function codeColumns(name) {
 
 /** @param {Cause[]} causes @param {number} whole @param {string} name */
 export function causeTable(causes, whole, name) {
-  const most = Math.max(...causes.map((row) => row.cycles));
+  const maxCycles = Math.max(...causes.map((row) => row.cycles));
   return table(
     causes,
     [
@@ -145,7 +145,11 @@ export function causeTable(causes, whole, name) {
           h(
             "div",
             "long",
-            bar((0.75 * row.cycles) / most, percent(row.cycles, whole), causeColour(row.cause)),
+            bar(
+              (0.75 * row.cycles) / maxCycles,
+              percent(row.cycles, whole),
+              causeColour(row.cause),
+            ),
           ),
       },
       { name: "cycles", number: (row) => row.cycles },
@@ -158,7 +162,7 @@ export function causeTable(causes, whole, name) {
 }
 
 /** @param {Finding[]} findings */
-export function findingList(findings) {
+export function diagnosticList(findings) {
   return findings.map(({ severity, message, advice, engine, time }) =>
     h(
       "p",

@@ -7,27 +7,34 @@ export function route() {
   return new URLSearchParams(location.hash.slice(1));
 }
 
-/** Unless the address names one: the second of a comparison, or that with most instructions. */
+/**
+ * Returns the dispatch that the address names. The default is the second of a comparison, or else
+ * the one with most instructions.
+ */
 export function currentDispatch() {
-  const all = index.dispatches;
-  const named = Number(route().get("of") ?? Number.NaN);
-  if (all[named]) return named;
+  const { dispatches } = index;
+  const requested = Number(route().get("of") ?? Number.NaN);
+  if (dispatches[requested]) return requested;
   if (index.comparison !== null) return 1;
-  return all.indexOf(all.reduce((a, b) => (b.instruction_records > a.instruction_records ? b : a)));
+  return dispatches.indexOf(
+    dispatches.reduce((a, b) => (b.instruction_records > a.instruction_records ? b : a)),
+  );
 }
 
 /** @param {string} page @param {Params} params */
 export function hrefTo(page, params = {}) {
-  const all = { page, of: index.dispatches.length > 1 ? currentDispatch() : null, ...params };
+  const fields = { page, of: index.dispatches.length > 1 ? currentDispatch() : null, ...params };
   const query = new URLSearchParams();
-  for (const [name, value] of Object.entries(all)) {
+  for (const [name, value] of Object.entries(fields)) {
     if (value !== null && value !== undefined) query.set(name, String(value));
   }
   return `#${query.toString().replaceAll("%3A", ":").replaceAll("%2F", "/")}`;
 }
 
-/** The last address of each page of each dispatch, by the address without a selection.
- * @type {Map<string, string>} */
+/**
+ * The last address of each tab of each dispatch. The key is the address without a selection.
+ * @type {Map<string, string>}
+ */
 export const lastAddresses = new Map();
 let pendingAddress = 0;
 
@@ -37,7 +44,7 @@ let pendingAddress = 0;
  * @param {string} page
  * @param {Params} params
  */
-export function remember(page, params) {
+export function rememberSelection(page, params) {
   const before = location.hash;
   const after = hrefTo(page, params);
   lastAddresses.set(hrefTo(page), after);
@@ -47,7 +54,7 @@ export function remember(page, params) {
   }, 60);
 }
 
-/** The address of a page as it was left. @param {string} page @param {Params} params */
+/** Returns the address of a tab as the user left it. @param {string} page @param {Params} params */
 export function hrefBackTo(page, params = {}) {
   return lastAddresses.get(hrefTo(page, params)) ?? hrefTo(page, params);
 }
@@ -57,22 +64,25 @@ export function linkTo(page, params, ...children) {
   return h("a", { href: hrefTo(page, params) }, children);
 }
 
-/** Names a scope in the timeline. @param {string[]} path It begins with the kernel. */
+/**
+ * Returns the parameters that select a scope in the timeline.
+ * @param {string[]} path It begins with the kernel.
+ */
 export function scopeParams(path) {
   return { scope: path.at(-1), within: path.slice(1, -1).join("\n") };
 }
 
-/** @param {{pc: Pc | null, instruction: string | null} | null} code @param {Params} more */
-export function codeLink(code, more = {}) {
+/** @param {{pc: Pc | null, instruction: string | null} | null} code @param {Params} extraParams */
+export function codeLink(code, extraParams = {}) {
   if (!code?.pc) return null;
-  const href = hrefTo("code", { pc: pcText(code.pc), ...more });
+  const href = hrefTo("code", { pc: pcText(code.pc), ...extraParams });
   const text = code.instruction ?? pcText(code.pc);
   return h("a", { href, className: "code", title: text }, text);
 }
 
-/** @param {Frame | null | undefined} frame @param {Params} more */
-export function lineLink(frame, more = {}) {
+/** @param {Frame | null | undefined} frame @param {Params} extraParams */
+export function lineLink(frame, extraParams = {}) {
   if (!frame) return null;
-  const href = hrefTo("code", { file: frame.file, line: frame.line, ...more });
+  const href = hrefTo("code", { file: frame.file, line: frame.line, ...extraParams });
   return h("a", { href, className: "place", title: frame.file }, lineText(frame));
 }

@@ -1,8 +1,10 @@
 // The first page: whether to trust the capture, where the cycles went, and what to try.
-import { figures, h, nothing, section, sheet } from "./dom.js";
-import { amount, counted, pcText, percent } from "./format.js";
-import { codeLink, lineLink, linkTo } from "./route.js";
-import { causeTable, costColumns, findingList, table } from "./table.js";
+import { emptyNote, figures, h, section, sheet } from "../common/dom.js";
+import { amount, counted, pcText, percent } from "../common/format.js";
+import { codeLink, lineLink, linkTo } from "../common/route.js";
+import { causeTable, costColumns, diagnosticList, table } from "../common/table.js";
+
+/** @import { Column } from "../common/table.js" */
 
 /** @param {Views} views */
 function trustSection({ summary, words, marker_warnings }) {
@@ -27,13 +29,13 @@ function trustSection({ summary, words, marker_warnings }) {
       ["Clock", summary.clock_hz !== null && `${(summary.clock_hz / 1e9).toFixed(2)} GHz`],
     ]),
     h("p", "caption", `${words.title}. ${words.sample}`),
-    findingList([...marker_warnings, ...summary.findings]),
+    diagnosticList([...marker_warnings, ...summary.findings]),
   );
 }
 
 /** Advice puts code between backticks. @param {string} text */
 function withCode(text) {
-  return text.split(/`([^`]*)`/).map((part, at) => (at % 2 ? h("code", "", part) : part));
+  return text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? h("code", "", part) : part));
 }
 
 /** @param {Advice} advice */
@@ -63,7 +65,7 @@ function adviceCard({ page, problem, evidence, cure, most_gain, at }) {
 /** @param {Views} views */
 function hottestTable(views) {
   const { instructions, categories } = views.hotspots;
-  /** @type {import("./table.js").Column<Cost & {exposed: number}>[]} */
+  /** @type {Column<Cost & {exposed: number}>[]} */
   const costs = [
     ...costColumns(views),
     { name: "cycles", number: (row) => row.cycles },
@@ -103,7 +105,7 @@ export function overviewPage(views) {
       section(
         "Most worth trying",
         "Gains are upper bounds on the share of the cycles, and do not add up.",
-        advice.length ? h("ol", "", advice.map(adviceCard)) : nothing("Nothing stands out."),
+        advice.length ? h("ol", "", advice.map(adviceCard)) : emptyNote("Nothing stands out."),
       ),
     total.hits > 0 &&
       section("Hotspots", "Shader cycles, summed over the traced waves.", hottestTable(views)),

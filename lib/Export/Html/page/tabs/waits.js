@@ -1,9 +1,9 @@
-// Each wait with the accesses that it waited for, and the stalls that are no waits.
-import { nothing, section } from "./dom.js";
-import { awaitedTable } from "./inspector.js";
-import { withoutCode } from "./listing.js";
-import { codeLink, lineLink } from "./route.js";
-import { codeColumns, costColumns, selectableSheet, shareColumn, table } from "./table.js";
+// Each wait with the accesses that it waited for, and the stalls at other instructions.
+import { emptyNote, section } from "../common/dom.js";
+import { missingCodeSheet } from "../common/listing.js";
+import { codeLink, lineLink } from "../common/route.js";
+import { codeColumns, costColumns, selectableSheet, shareColumn, table } from "../common/table.js";
+import { waitedForTable } from "./inspector.js";
 
 /** @param {Views} views @param {Wait | undefined} selected */
 function waitTable(views, selected) {
@@ -16,7 +16,7 @@ function waitTable(views, selected) {
       { name: "max", number: (row) => row.each?.max },
       ...codeColumns("wait"),
     ],
-    { limit: 6, selected, below: (row) => awaitedTable(row, 3) },
+    { limit: 6, selected, below: (row) => waitedForTable(row, 3) },
   );
 }
 
@@ -25,14 +25,14 @@ export function waitsPage(views) {
   const { waits, issue_stalls, register_stalls } = views.waits;
   const { total, simds } = views.summary;
   return (
-    withoutCode(views) ??
+    missingCodeSheet(views) ??
     selectableSheet((pick) => [
       section(
         "Waits",
         "Shader cycles. Below each wait stand the accesses that it waited for, the likeliest first.",
         waits.length
           ? waitTable(views, pick(waits))
-          : nothing("No traced wave waited for a counter."),
+          : emptyNote("No traced wave waited for a counter."),
       ),
       issue_stalls.length > 0 &&
         section(

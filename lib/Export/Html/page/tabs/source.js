@@ -1,11 +1,11 @@
 // The pane that shows one source file, with the cycles of each line.
-import { linesOf } from "./data.js";
-import { bar, chooser, h } from "./dom.js";
-import { baseName, percent } from "./format.js";
-import { LongList } from "./list.js";
-import { lineKey } from "./listing.js";
+import { linesOf } from "../common/data.js";
+import { bar, dropdown, h } from "../common/dom.js";
+import { baseName, percent } from "../common/format.js";
+import { VirtualList } from "../common/list.js";
+import { lineKey } from "../common/listing.js";
 
-const absences = {
+const absenceReasons = {
   off: "The source was left out by --no-source.",
   missing: "This file was not found. If it has moved, give --source-map OLD=NEW.",
   large: "This file was left out for its size.",
@@ -26,44 +26,44 @@ export class SourcePane {
   #views;
   #costs;
   #list;
-  #chooser;
+  #fileDropdown;
 
   /**
    * @param {Views} views
-   * @param {(file: string, line: number | null) => void} choose
+   * @param {(file: string, line: number | null) => void} onSelect
    */
-  constructor(views, choose) {
+  constructor(views, onSelect) {
     this.#views = views;
     this.#costs = new Map(views.tree.lines.map((row) => [row.source && lineKey(row.source), row]));
-    const most = views.tree.lines.reduce((top, row) => Math.max(top, row.cycles), 1);
-    this.#list = new LongList(
+    const maxCycles = views.tree.lines.reduce((top, row) => Math.max(top, row.cycles), 1);
+    this.#list = new VirtualList(
       "Source",
-      (at) => this.#row(this.#numbers[at], most),
-      (at) => choose(this.file, this.#numbers[at]),
+      (i) => this.#row(this.#numbers[i], maxCycles),
+      (i) => onSelect(this.file, this.#numbers[i]),
     );
-    this.#chooser = chooser(
+    this.#fileDropdown = dropdown(
       "Source file",
       views.sources.map(({ file }) => [file, `${baseName(file)}  (${file})`]),
-      (file) => choose(file, null),
+      (file) => onSelect(file, null),
     );
     const head = h(
       "div",
       "row head",
       h("span", "", "share"),
       h("span", "", "exposed"),
-      this.#chooser,
+      this.#fileDropdown,
     );
     this.element = h("div", "pane source", head, this.#note, this.#list.element);
   }
 
-  /** @param {number} line @param {number} most */
-  #row(line, most) {
+  /** @param {number} line @param {number} maxCycles */
+  #row(line, maxCycles) {
     const cost = this.#costs.get(lineKey({ file: this.file, line }));
     const { total, simds } = this.#views.summary;
     return h(
       "div",
       `row${line === this.#selected ? " selected" : ""}${cost ? "" : " cold"}`,
-      h("span", "", cost && bar(cost.cycles / most, percent(cost.cycles, total.cycles))),
+      h("span", "", cost && bar(cost.cycles / maxCycles, percent(cost.cycles, total.cycles))),
       h("span", "", cost && percent(cost.exposed, simds.cycles)),
       h("span", "dim", line),
       h("span", "text", this.#text[line - 1]?.slice(0, 1000)),
@@ -79,7 +79,7 @@ export class SourcePane {
 
   /** @param {string} file @param {number | null} line */
   async show(file, line) {
-    const source = this.#views.sources.find((each) => each.file === file);
+    const source = this.#views.sources.find((candidate) => candidate.file === file);
     if (!source) return;
     this.file = file;
     this.#selected = line;
@@ -88,11 +88,11 @@ export class SourcePane {
     const ran = this.linesThatRan(file);
     const beyond = ran.filter((number) => number > text.length);
     this.#text = text;
-    this.#numbers = [...text.map((_, at) => at + 1), ...beyond];
-    this.#chooser.value = file;
+    this.#numbers = [...text.map((_, i) => i + 1), ...beyond];
+    this.#fileDropdown.value = file;
     this.#note.hidden = !source.absence && !beyond.length;
     this.#note.textContent = source.absence
-      ? absences[source.absence]
+      ? absenceReasons[source.absence]
       : "This file is shorter than the one that was compiled.";
     this.#list.resize(this.#numbers.length);
     this.#list.reveal(Math.max(0, this.#numbers.indexOf(line ?? ran[0])));

@@ -1,12 +1,12 @@
 // What the code page says of the selected instruction or line.
-import { figures, h } from "./dom.js";
-import { amount, counted, lineText, pcText, percent, spaced } from "./format.js";
-import { lineKey, listingOf } from "./listing.js";
-import { codeLink, lineLink, linkTo } from "./route.js";
-import { codeColumns, costColumns, table } from "./table.js";
+import { figures, h } from "../common/dom.js";
+import { amount, counted, lineText, pcText, percent, withSpaces } from "../common/format.js";
+import { lineKey, listingOf } from "../common/listing.js";
+import { codeLink, lineLink, linkTo } from "../common/route.js";
+import { codeColumns, costColumns, table } from "../common/table.js";
 
 /** @param {Wait} wait @param {number} limit */
-export function awaitedTable(wait, limit) {
+export function waitedForTable(wait, limit) {
   if (!wait.waited_for.length) return null;
   return table(
     wait.waited_for,
@@ -62,8 +62,8 @@ export function inspectInstruction(views, code, frames) {
     ["median wait", (wait ?? barrier) && amount((wait?.each ?? barrier?.wait)?.p50)],
     ["median spread", barrier && amount(barrier.spread?.p50)],
   ]);
-  const chain = frames.map((frame, at) =>
-    h("span", "", at ? "inlined at " : "", lineLink(frame, { pc }), " ", frame.function),
+  const chain = frames.map((frame, depth) =>
+    h("span", "", depth ? "inlined at " : "", lineLink(frame, { pc }), " ", frame.function),
   );
   return [
     h(
@@ -73,24 +73,28 @@ export function inspectInstruction(views, code, frames) {
       h(
         "p",
         "links",
-        h("span", "dim", `${pc}, ${spaced(code.kind)}`),
+        h("span", "dim", `${pc}, ${withSpaces(code.kind)}`),
         code.hits > 0 && linkTo("timeline", { pc }, "In the timeline"),
         code.target && codeLink({ pc: code.target, instruction: "Its target" }),
       ),
       facts,
       h("p", "links frames", chain),
     ),
-    wait && awaitedTable(wait, 20),
+    wait && waitedForTable(wait, 20),
     waits && table(waits, [...costColumns(views), ...codeColumns("waited for by")]),
   ];
 }
 
-/** @param {Views} views @param {Frame} frame @param {Listed[]} codes Those of the line. */
+/**
+ * @param {Views} views
+ * @param {Frame} frame
+ * @param {Listed[]} codes The instructions of the line.
+ */
 export function inspectLine(views, frame, codes) {
   /** @param {{source: Frame | null}} row */
   const isHere = ({ source }) => source && lineKey(source) === lineKey(frame);
-  const all = views.tree.lines.find(isHere);
-  const own = views.hotspots.lines.find(isHere);
+  const inclusive = views.tree.lines.find(isHere);
+  const exclusive = views.hotspots.lines.find(isHere);
   const ranked = codes.toSorted((a, b) => b.cycles - a.cycles);
   return [
     h(
@@ -99,9 +103,12 @@ export function inspectLine(views, frame, codes) {
       h("h3", "", lineText(frame)),
       h("p", "dim", counted(codes.length, "instruction")),
       figures([
-        ["cycles", all && amount(all.cycles)],
-        ["without inlined calls", all && all.cycles !== own?.cycles && amount(own?.cycles ?? 0)],
-        ["exposed", all && amount(all.exposed)],
+        ["cycles", inclusive && amount(inclusive.cycles)],
+        [
+          "without inlined calls",
+          inclusive && inclusive.cycles !== exclusive?.cycles && amount(exclusive?.cycles ?? 0),
+        ],
+        ["exposed", inclusive && amount(inclusive.exposed)],
       ]),
     ),
     codes.length > 0 && table(ranked, [...costColumns(views), ...codeColumns("instruction")]),

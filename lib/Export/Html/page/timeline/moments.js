@@ -1,27 +1,30 @@
-// What the timeline says: of a moment of a wave, of a marker, and of what it holds.
-import { shortName } from "./data.js";
-import { h, styled } from "./dom.js";
-import { amount, counted, pcText, spaced } from "./format.js";
+// The timeline's texts, which describe a moment of a wave, a marker, and what was recorded.
+import { shortName } from "../common/data.js";
+import { h, styled } from "../common/dom.js";
+import { amount, counted, pcText, withSpaces } from "../common/format.js";
+import { classes, stateColours } from "../common/palette.js";
+import { codeLink, lineLink } from "../common/route.js";
 import { stateOf } from "./painter.js";
-import { classes, stateColours } from "./palette.js";
-import { codeLink, lineLink } from "./route.js";
 import { unitText } from "./tracks.js";
+
+/** @import { Listing } from "../common/listing.js" */
+/** @import { Slot, Stretch, TimelineData } from "./waves.js" */
 
 /**
  * What can be selected: a stretch of a wave, or a mark.
  * @typedef {object} Moment
- * @property {import("./waves.js").Slot} slot
+ * @property {Slot} slot
  * @property {number} from
  * @property {number} to
- * @property {import("./waves.js").Stretch} [stretch]
+ * @property {Stretch} [stretch]
  * @property {number} [mark]
- * @property {number} [depth] As that of its track.
+ * @property {number} [depth] The depth of its track.
  */
 
-/** @param {import("./waves.js").Waves} data @param {number} wave */
+/** @param {TimelineData} data @param {number} wave */
 function waveText({ waves, slots, tables }, wave) {
   const slot = slots[waves.slot[wave]];
-  const lacks = [!(waves.flags[wave] & 1) && "start", !(waves.flags[wave] & 2) && "end"].filter(
+  const missing = [!(waves.flags[wave] & 1) && "start", !(waves.flags[wave] & 2) && "end"].filter(
     Boolean,
   );
   return [
@@ -30,13 +33,13 @@ function waveText({ waves, slots, tables }, wave) {
     `: ${counted(waves.cycles[wave], "cycle")} from ${amount(waves.begin[wave])}`,
     waves.instructions[wave] > 0 && `, ${counted(waves.instructions[wave], "instruction")}`,
     `. ${unitText(slot)}, SIMD ${slot.simd}, slot ${slot.slot}.`,
-    lacks.length > 0 && ` The trace lacks its ${lacks.join(" and ")}.`,
+    missing.length > 0 && ` The trace lacks its ${missing.join(" and ")}.`,
   ];
 }
 
 /**
- * @param {import("./waves.js").Waves} data
- * @param {import("./listing.js").Listing} listing
+ * @param {TimelineData} data
+ * @param {Listing} listing
  * @param {Moment} moment
  */
 export function describeMoment(data, listing, { stretch, mark = 0, from, to }) {
@@ -69,7 +72,7 @@ export function describeMoment(data, listing, { stretch, mark = 0, from, to }) {
     h(
       "h3",
       "links",
-      code ? [codeLink(code), lineLink(code.user_source ?? code.source[0])] : spaced(row.kind),
+      code ? [codeLink(code), lineLink(code.user_source ?? code.source[0])] : withSpaces(row.kind),
     ),
     h("p", "", times),
     wave,
@@ -80,7 +83,7 @@ export function describeMoment(data, listing, { stretch, mark = 0, from, to }) {
 export function legend(byState) {
   const entries = byState
     ? Object.entries(stateColours)
-    : classes.map((own) => [own.name, own.colour]);
+    : classes.map((instClass) => [instClass.name, instClass.colour]);
   return [
     entries.map(([name, background]) =>
       h("span", "", styled(h("i", "chip"), { background }), name),
@@ -90,14 +93,14 @@ export function legend(byState) {
 }
 
 /** @param {TimelineTables} tables */
-export function describeHoldings({ axis, axis_notes, engines, sample_cycles, waves_left_out }) {
+export function describeCoverage({ axis, axis_notes, engines, sample_cycles, waves_left_out }) {
   /** @param {"waves_in_full" | "waves_cut" | "waves_sampled" | "marks_left_out"} field */
-  const all = (field) => engines.reduce((sum, engine) => sum + engine[field], 0);
-  const [full, cut, sampled] = [all("waves_in_full"), all("waves_cut"), all("waves_sampled")];
+  const total = (field) => engines.reduce((sum, engine) => sum + engine[field], 0);
+  const [full, cut, sampled] = [total("waves_in_full"), total("waves_cut"), total("waves_sampled")];
   const names = engines.flatMap(({ engine, in_full }) =>
     in_full ? `${in_full} of engine ${engine}` : [],
   );
-  const cuts = engines.flatMap((own) => (own.marks_left_out ? own.marks_cut_from : []));
+  const cuts = engines.flatMap((engine) => (engine.marks_left_out ? engine.marks_cut_from : []));
   const clocks = {
     own: "",
     aligned:
@@ -114,8 +117,8 @@ export function describeHoldings({ axis, axis_notes, engines, sample_cycles, wav
     sampled > 0 &&
       `For ${counted(sampled, "traced wave")} it holds a sample every ${counted(sample_cycles, "cycle")} or so; --full-waves chooses others.`,
     waves_left_out > 0 && `Left out for size: ${counted(waves_left_out, "wave")}.`,
-    all("marks_left_out") > 0 &&
-      `Left out for size or depth: ${counted(all("marks_left_out"), "marker")}, from cycle ${amount(Math.min(...cuts))} on; the waves of --full-waves keep theirs.`,
+    total("marks_left_out") > 0 &&
+      `Left out for size or depth: ${counted(total("marks_left_out"), "marker")}, from cycle ${amount(Math.min(...cuts))} on; the waves of --full-waves keep theirs.`,
     clocks[axis],
     axis !== "own" && "A selection gives its engine's own cycles.",
     ...axis_notes.map(({ message }) => `But ${message}.`),

@@ -1,17 +1,19 @@
 // Flame graphs of the marked scopes, and of functions, lines and opcodes.
-import { shortName } from "./data.js";
-import { fill, h, nothing, section, sheet, styled, withTip } from "./dom.js";
-import { amount, lineText, pcText, percent } from "./format.js";
-import { paleColour } from "./palette.js";
-import { hrefTo, linkTo, scopeParams } from "./route.js";
-import { findingList, shareColumn, table } from "./table.js";
+import { shortName } from "../common/data.js";
+import { emptyNote, fill, h, section, sheet, styled, withTip } from "../common/dom.js";
+import { amount, lineText, pcText, percent } from "../common/format.js";
+import { paleColour } from "../common/palette.js";
+import { hrefTo, linkTo, scopeParams } from "../common/route.js";
+import { diagnosticList, shareColumn, table } from "../common/table.js";
+
+/** @import { Column } from "../common/table.js" */
 
 /**
  * Boxes come in depth-first order.
  * @typedef {{depth: number, name: string, cycles: number, colour: string, link: Child}} Box
  */
 
-/** Where each box begins: after the siblings before it. @param {Box[]} boxes */
+/** Returns where each box begins, which is where its previous sibling ends. @param {Box[]} boxes */
 function leftsOf(boxes) {
   const next = [0];
   return boxes.map(({ depth, cycles }) => {
@@ -25,21 +27,21 @@ function leftsOf(boxes) {
 /**
  * @param {Box[]} boxes
  * @param {number} whole
- * @param {number} focus The box that fills the width, if there is such a one.
+ * @param {number} focus The box that fills the width, or -1 to show all.
  * @param {(focus: number) => string} hrefOf
  */
 function flameGraph(boxes, whole, focus, hrefOf) {
   const lefts = leftsOf(boxes);
   const [from, span] = boxes[focus] ? [lefts[focus], boxes[focus].cycles] : [0, whole];
   let depths = 0;
-  const shown = boxes.map(({ depth, name, cycles, colour }, at) => {
-    const left = Math.max(lefts[at], from);
-    const width = (Math.min(lefts[at] + cycles, from + span) - left) / span;
+  const shown = boxes.map(({ depth, name, cycles, colour }, i) => {
+    const left = Math.max(lefts[i], from);
+    const width = (Math.min(lefts[i] + cycles, from + span) - left) / span;
     if (!(width > 0.001)) return null;
     depths = Math.max(depths, depth + 1);
     const box = h(
       "a",
-      { href: hrefOf(at), className: at === focus ? "selected" : "", ariaLabel: name },
+      { href: hrefOf(i), className: i === focus ? "selected" : "", ariaLabel: name },
       width > 0.02 && shortName(width < 0.1 ? name.replace(/^.*(?=:\d+$)/, "") : name),
     );
     styled(box, {
@@ -72,8 +74,8 @@ function flameGraph(boxes, whole, focus, hrefOf) {
 
 /** @param {NonNullable<Views["markers"]>} markers */
 function scopeTables({ scopes, points, cycles }) {
-  /** @type {import("./table.js").Column<Point>[]} */
-  const named = [
+  /** @type {Column<Point>[]} */
+  const nameColumns = [
     {
       name: "name",
       wide: true,
@@ -104,48 +106,49 @@ function scopeTables({ scopes, points, cycles }) {
           hint: "In the waves whose instructions were traced",
           cell: ({ detail }) => detail && percent(detail.inclusive.stall, detail.inclusive.cycles),
         },
-        ...named,
+        ...nameColumns,
       ],
       { limit: 40 },
     ),
-    points.length > 0 && table(points, [{ name: "points", number: (row) => row.count }, ...named]),
+    points.length > 0 &&
+      table(points, [{ name: "points", number: (row) => row.count }, ...nameColumns]),
   ];
 }
 
 /** @param {Views} views @returns {Shown} */
 export function flamePage({ markers, tree, summary }) {
-  const [ofScopes, ofCode] = [h("div", ""), h("div", "")];
+  const [scopeGraph, codeGraph] = [h("div", ""), h("div", "")];
   const hasScopes = markers !== null && markers.scopes.length > 0;
   /** @type {Box[]} */
-  const scopes = (markers?.scopes ?? []).map(({ depth, name, inclusive, path }, at) => {
+  const scopes = (markers?.scopes ?? []).map(({ depth, name, inclusive, path }, i) => {
     const link = depth > 0 && linkTo("timeline", scopeParams(path), "In the timeline");
-    return { depth, name, cycles: inclusive, colour: paleColour(at), link };
+    return { depth, name, cycles: inclusive, colour: paleColour(i), link };
   });
   /** @type {Box[]} */
-  const code = tree.nodes.map(({ depth, name, source, pc, cycles }, at) => ({
+  const code = tree.nodes.map(({ depth, name, source, pc, cycles }, i) => ({
     depth,
     name: name || lineText(source),
     cycles,
-    colour: paleColour(source ? 1 : tree.nodes[at + 1]?.depth > depth ? 0 : 2),
+    colour: paleColour(source ? 1 : tree.nodes[i + 1]?.depth > depth ? 0 : 2),
     link: pc && linkTo("code", { pc: pcText(pc) }, "Its heaviest instruction"),
   }));
   const sections = [
     section(
       "Functions, lines and opcodes",
       "Shader cycles, summed over the traced waves. Inlined functions stand below the line that calls them.",
-      code.length ? ofCode : nothing("No instruction was traced."),
+      code.length ? codeGraph : emptyNote("No instruction was traced."),
     ),
     section(
       "Marked scopes",
       hasScopes ? "Shader cycles, summed over the waves that sent markers." : "",
       hasScopes
-        ? [ofScopes, scopeTables(markers)]
-        : nothing(
-            markers?.findings.some((own) => own.severity === "warning")
+        ? [scopeGraph, scopeTables(markers)]
+        : emptyNote(
+            markers?.findings.some((diagnostic) => diagnostic.severity === "warning")
               ? "None could be read."
               : "The trace has none. Name a kernel's phases with SQTT_SCOPE, and compile it with the plugin.",
           ),
-      markers && findingList(markers.findings),
+      markers && diagnosticList(markers.findings),
     ),
   ];
   return {
@@ -153,14 +156,12 @@ export function flamePage({ markers, tree, summary }) {
     select(params) {
       const [scope, box] = ["scope", "box"].map((name) => Number(params.get(name) ?? -1));
       fill(
-        ofScopes,
-        flameGraph(scopes, markers?.cycles ?? 0, scope, (at) =>
-          hrefTo("flame", { scope: at, box }),
-        ),
+        scopeGraph,
+        flameGraph(scopes, markers?.cycles ?? 0, scope, (i) => hrefTo("flame", { scope: i, box })),
       );
       fill(
-        ofCode,
-        flameGraph(code, summary.total.cycles, box, (at) => hrefTo("flame", { scope, box: at })),
+        codeGraph,
+        flameGraph(code, summary.total.cycles, box, (i) => hrefTo("flame", { scope, box: i })),
       );
     },
   };

@@ -1,9 +1,9 @@
 // Each loop's iterations, and its use of the matrix pipe.
-import { figures, h, nothing, section, sheet } from "./dom.js";
-import { amount, pcText, percent } from "./format.js";
-import { listingOf, withoutCode } from "./listing.js";
-import { codeLink, lineLink, linkTo } from "./route.js";
-import { causeTable, shareColumn, table } from "./table.js";
+import { emptyNote, figures, h, section, sheet } from "../common/dom.js";
+import { amount, pcText, percent } from "../common/format.js";
+import { listingOf, missingCodeSheet } from "../common/listing.js";
+import { codeLink, lineLink, linkTo } from "../common/route.js";
+import { causeTable, shareColumn, table } from "../common/table.js";
 
 /** @param {Region} region @param {[string, Child][]} first */
 function regionDetail(region, first) {
@@ -78,12 +78,12 @@ export function loopsPage(views) {
   const { total, main_loop } = views.summary;
   const detail = h("div", "");
   return (
-    withoutCode(views) ?? {
+    missingCodeSheet(views) ?? {
       ...sheet(
         section(
           "Loops",
           "Cycles of an iteration: the first of each visit, then the others.",
-          loops.length ? loopTable(loops, total.cycles) : nothing("No traced wave ran a loop."),
+          loops.length ? loopTable(loops, total.cycles) : emptyNote("No traced wave ran a loop."),
         ),
         detail,
         whole_kernel && section("The whole kernel", "", regionDetail(whole_kernel, [])),

@@ -1,9 +1,9 @@
 // Waves and hardware counters over time, and what limits the waves.
-import { chart } from "./chart.js";
-import { figures, h, nothing, section, sheet } from "./dom.js";
-import { amount, spaced } from "./format.js";
-import { linkTo } from "./route.js";
-import { findingList, table } from "./table.js";
+import { chart } from "../common/chart.js";
+import { emptyNote, figures, h, section, sheet } from "../common/dom.js";
+import { amount, withSpaces } from "../common/format.js";
+import { linkTo } from "../common/route.js";
+import { diagnosticList, table } from "../common/table.js";
 
 /** @param {Occupancy} occupancy @param {Occupancy[]} others They share its axes. */
 export function occupancyChart({ timeline, measured, limit }, others = []) {
@@ -11,9 +11,11 @@ export function occupancyChart({ timeline, measured, limit }, others = []) {
   return chart({
     values: timeline.waves_per_simd,
     bucket: timeline.bucket_cycles,
-    cycles: Math.max(measured.cycles, ...others.map((own) => own.measured?.cycles ?? 0)),
+    cycles: Math.max(measured.cycles, ...others.map((other) => other.measured?.cycles ?? 0)),
     reach: Math.max(
-      ...others.map((own) => own.limit?.waves_per_simd ?? own.measured?.peak_waves_per_simd ?? 0),
+      ...others.map(
+        (other) => other.limit?.waves_per_simd ?? other.measured?.peak_waves_per_simd ?? 0,
+      ),
     ),
     unit: "waves a SIMD",
     height: 160,
@@ -24,7 +26,7 @@ export function occupancyChart({ timeline, measured, limit }, others = []) {
 /** @param {Views["counters"]} counters @param {number} cycles */
 function counterCharts(counters, cycles) {
   if (!counters) {
-    return nothing("The trace has none. On gfx9, record with --att-activity 8 to sample them.");
+    return emptyNote("The trace has none. On gfx9, record with --att-activity 8 to sample them.");
   }
   const { bucket_cycles: bucket, series } = counters;
   return series.map(({ name, total, rates }) => [
@@ -36,17 +38,17 @@ function counterCharts(counters, cycles) {
 /** @param {Record<string, Resource>} resources */
 function resourceTable(resources) {
   return table(Object.entries(resources), [
-    { name: "waves a SIMD", number: ([, own]) => own.waves_per_simd },
-    { name: "used", number: ([, own]) => own.used },
-    { name: "allocated", number: ([, own]) => own.allocated },
-    { name: "available", number: ([, own]) => own.available },
-    { name: "for the next step", number: ([, own]) => own.for_next_step },
-    { name: "resource", wide: true, cell: ([name]) => spaced(name) },
+    { name: "waves a SIMD", number: ([, resource]) => resource.waves_per_simd },
+    { name: "used", number: ([, resource]) => resource.used },
+    { name: "allocated", number: ([, resource]) => resource.allocated },
+    { name: "available", number: ([, resource]) => resource.available },
+    { name: "for the next step", number: ([, resource]) => resource.for_next_step },
+    { name: "resource", wide: true, cell: ([name]) => withSpaces(name) },
   ]);
 }
 
 /** @param {NonNullable<Occupancy["durations"]>} durations */
-function livesDetail({ min, p50: median, p90, max, slowest }) {
+function lifetimeDetail({ min, p50: median, p90, max, slowest }) {
   return [
     figures(
       Object.entries({ min, median, p90, max }).map(([name, value]) => [name, amount(value)]),
@@ -71,7 +73,8 @@ function livesDetail({ min, p50: median, p90, max, slowest }) {
 /** @param {Views} views */
 export function occupancyPage({ occupancy, occupancy_findings, counters, words, summary }) {
   const { measured, limit, tail, durations } = occupancy;
-  if (!measured) return sheet(nothing("The trace has no wave."), findingList(summary.findings));
+  if (!measured)
+    return sheet(emptyNote("The trace has no wave."), diagnosticList(summary.findings));
   return sheet(
     section(
       "Waves over time",
@@ -85,7 +88,7 @@ export function occupancyPage({ occupancy, occupancy_findings, counters, words, 
         ["Most to save by even work", tail && amount(tail.most_saved)],
       ]),
       occupancyChart(occupancy),
-      findingList(occupancy_findings),
+      diagnosticList(occupancy_findings),
     ),
     section(
       "Counters",
@@ -93,7 +96,7 @@ export function occupancyPage({ occupancy, occupancy_findings, counters, words, 
       counterCharts(counters, measured.cycles),
     ),
     section("The limit", words.limit, limit && resourceTable(limit.resources)),
-    durations && section("Cycles of a wave", "", livesDetail(durations)),
+    durations && section("Cycles of a wave", "", lifetimeDetail(durations)),
     measured.engines.length > 1 &&
       section(
         "Engines",

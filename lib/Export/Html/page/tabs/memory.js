@@ -1,46 +1,48 @@
 // Traced addresses: each site's demand beside the ideal, and where the lanes of its worst
 // instruction fall.
-import { figures, fill, h, nothing, section, sheet, styled, withTip } from "./dom.js";
-import { amount, baseName, percent } from "./format.js";
-import { paleColour } from "./palette.js";
-import { linkTo } from "./route.js";
-import { findingList, table } from "./table.js";
+import { emptyNote, figures, fill, h, section, sheet, styled, withTip } from "../common/dom.js";
+import { amount, baseName, percent } from "../common/format.js";
+import { paleColour } from "../common/palette.js";
+import { linkTo } from "../common/route.js";
+import { diagnosticList, table } from "../common/table.js";
 
-/** A word of four bytes, and the lanes that touch it. @typedef {{word: number, lanes: Lane[]}} Word */
+/**
+ * A word of four bytes, and the lanes that touch it.
+ * @typedef {{index: number, lanes: Lane[]}} Word
+ */
 
 /** @param {Lane[]} lanes @param {number} width @returns {Word[]} In order of address. */
 function wordsOf(lanes, width) {
   /** @type {Map<number, Word>} */
   const words = new Map();
   for (const lane of lanes) {
-    const first = Math.floor(lane.offset / 4);
-    for (let at = 0; at < Math.ceil(((lane.offset % 4) + width) / 4); at++) {
-      const word = first + at;
-      words.set(word, { word, lanes: [...(words.get(word)?.lanes ?? []), lane] });
+    const end = Math.ceil((lane.offset + width) / 4);
+    for (let index = Math.floor(lane.offset / 4); index < end; index++) {
+      words.set(index, { index, lanes: [...(words.get(index)?.lanes ?? []), lane] });
     }
   }
-  return [...words.values()].sort((a, b) => a.word - b.word);
+  return [...words.values()].sort((a, b) => a.index - b.index);
 }
 
 /**
  * @param {Word[]} words
  * @param {number} columns
- * @param {(word: number) => string} rowOf Words of one row share its label.
+ * @param {(word: number) => string} rowOf Returns the label of a word's row.
  * @param {(column: number) => string} headOf
  */
 function wordGrid(words, columns, rowOf, headOf) {
   /** @type {Map<string, (Word | undefined)[]>} */
   const rows = new Map();
-  for (const own of words) {
-    const label = rowOf(own.word);
+  for (const word of words) {
+    const label = rowOf(word.index);
     const row = rows.get(label) ?? Array.from({ length: columns });
-    row[own.word % columns] = own;
+    row[word.index % columns] = word;
     rows.set(label, row);
   }
-  /** @param {Word | undefined} own */
-  const cell = (own) => {
-    if (!own) return h("i", "");
-    const { lanes } = own;
+  /** @param {Word | undefined} word */
+  const cell = (word) => {
+    if (!word) return h("i", "");
+    const { lanes } = word;
     const element = h("i", "used", lanes[0].lane, lanes.length > 1 && "+");
     return withTip(styled(element, { background: paleColour(lanes[0].lane >> 4) }), () =>
       lanes.map(({ lane, offset }) => `lane ${lane} at ${amount(offset)}`).join("; "),
@@ -79,9 +81,9 @@ function laneDiagram({ lanes, width, bank_turns, cache_lines }, { cache_line_byt
     );
   const groups = [...new Set(lanes.map((lane) => lane.group))].map((group) => {
     const turns = new Array(lds_banks).fill(0);
-    const own = lanes.filter((lane) => lane.group === group);
+    const groupLanes = lanes.filter((lane) => lane.group === group);
     return wordGrid(
-      wordsOf(own, width),
+      wordsOf(groupLanes, width),
       lds_banks,
       (word) => `turn ${++turns[word % lds_banks]}`,
       (bank) => (bank % 4 ? "" : String(bank)),
@@ -100,8 +102,8 @@ function laneDiagram({ lanes, width, bank_turns, cache_lines }, { cache_line_byt
 /** @param {Site} site */
 function placeOf({ location, space, access }) {
   const [, file, line] = /^(.*?):(\d+)/.exec(location ?? "") ?? [];
-  const at = file ? `${baseName(file)}:${line}` : (location ?? "an unknown line");
-  return { file, line, text: `${space.replace("lds", "LDS")} ${access} at ${at}` };
+  const place = file ? `${baseName(file)}:${line}` : (location ?? "an unknown line");
+  return { file, line, text: `${space.replace("lds", "LDS")} ${access} at ${place}` };
 }
 
 /** @param {Views} views @param {Site} site @param {Memory["hardware"]} hardware */
@@ -109,7 +111,10 @@ function siteSection(views, site, hardware) {
   const { sample } = site;
   const { file, line, text } = placeOf(site);
   const source =
-    file && views.sources.find((own) => own.file === file || own.file.endsWith(`/${file}`));
+    file &&
+    views.sources.find(
+      (candidate) => candidate.file === file || candidate.file.endsWith(`/${file}`),
+    );
   const demand = sample?.cache_lines ?? sample?.bank_turns;
   return section(
     `The ${text}, lane by lane`,
@@ -126,7 +131,7 @@ function siteSection(views, site, hardware) {
           ]),
           laneDiagram(sample, hardware),
         ]
-      : nothing("No lane was active."),
+      : emptyNote("No lane was active."),
   );
 }
 
@@ -135,10 +140,10 @@ export function memoryPage(views) {
   const { memory } = views;
   if (!memory?.sites.length) {
     return sheet(
-      nothing(
+      emptyNote(
         "The trace has no addresses. Compile with the plugin and SQTT_TRACE_ADDRESSES=memory,lds.",
       ),
-      memory && findingList(memory.findings),
+      memory && diagnosticList(memory.findings),
     );
   }
   const detail = h("div", "");
@@ -173,7 +178,7 @@ export function memoryPage(views) {
         "Summed over the waves that sent addresses, the most waste first.",
         sites,
       ),
-      findingList(memory.findings),
+      diagnosticList(memory.findings),
       detail,
     ),
     select(params) {

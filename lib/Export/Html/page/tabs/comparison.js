@@ -1,12 +1,19 @@
 // Two captures side by side.
-import { causeText, index, jsonOf, viewsOf } from "./data.js";
-import { bar, h, section, sheet } from "./dom.js";
-import { amount, pcText, percent } from "./format.js";
-import { LongList } from "./list.js";
+import { partitionPoint } from "../common/algorithms.js";
+import { causeText, index, jsonOf, viewsOf } from "../common/data.js";
+import { bar, h, section, sheet } from "../common/dom.js";
+import { amount, pcText, percent } from "../common/format.js";
+import { VirtualList } from "../common/list.js";
+import { codeLink, lineLink, linkTo } from "../common/route.js";
+import { diagnosticList, table } from "../common/table.js";
 import { occupancyChart } from "./occupancy.js";
-import { codeLink, lineLink, linkTo } from "./route.js";
-import { findingList, table } from "./table.js";
-import { firstThat } from "./waves.js";
+
+/** @import { Column } from "../common/table.js" */
+
+/** @param {{cycles: Change}[]} rows */
+function maxCyclesOf(rows) {
+  return rows.reduce((max, { cycles }) => Math.max(max, cycles.before, cycles.after), 0);
+}
 
 /** @param {Change} change */
 function changeText({ before, after, changed }) {
@@ -24,15 +31,15 @@ function changeText({ before, after, changed }) {
 /**
  * @template {{cycles: Change}} Row
  * @param {Row[]} rows
- * @param {import("./table.js").Column<Row>[]} columns
+ * @param {Column<Row>[]} columns
  */
 function changeTable(rows, columns, hasBars = true) {
-  const most = rows.reduce((top, { cycles }) => Math.max(top, cycles.before, cycles.after), 0);
+  const maxCycles = maxCyclesOf(rows);
   const sides = /** @type {const} */ (["before", "after"]).map((name) => ({
     name,
     number: (/** @type {Row} */ row) => row.cycles[name],
     cell: (/** @type {Row} */ row) =>
-      bar(hasBars ? row.cycles[name] / most : 0, amount(row.cycles[name])),
+      bar(hasBars ? row.cycles[name] / maxCycles : 0, amount(row.cycles[name])),
   }));
   return table(
     rows,
@@ -52,13 +59,14 @@ function changeTable(rows, columns, hasBars = true) {
 /**
  * @template T
  * @param {(side: T, params: Params) => Child} cell
- * @returns {import("./table.js").Column<Pair<T>>[]}
+ * @returns {Column<Pair<T>>[]}
  */
 function sideColumns(cell) {
-  return /** @type {const} */ (["before", "after"]).map((name, of) => ({
+  return /** @type {const} */ (["before", "after"]).map((name, dispatch) => ({
     name: `${name}:`,
     wide: true,
-    cell: (row) => (row[name] ? cell(row[name], { of }) : h("span", "tag", of ? "gone" : "new")),
+    cell: (row) =>
+      row[name] ? cell(row[name], { of: dispatch }) : h("span", "tag", dispatch ? "gone" : "new"),
   }));
 }
 
@@ -67,32 +75,43 @@ function codeOrder(a, b) {
   return a && b ? a.pc.code_object - b.pc.code_object || a.pc.address - b.pc.address : 0;
 }
 
-/** The most of `pairs` whose second sides are in order too: those that did not move.
- * @param {Pair<Code>[]} pairs */
+/**
+ * Returns the instructions that did not move. They are the longest subsequence of `pairs` whose
+ * second sides are in order too.
+ * @param {Pair<Code>[]} pairs
+ */
 function unmoved(pairs) {
   /** @typedef {{pair: Pair<Code>, before: Chain | undefined}} Chain */
   /** For each length, the chain that ends earliest. @type {Chain[]} */
   const ends = [];
-  for (const pair of pairs.filter((own) => own.after)) {
-    const at = firstThat(0, ends.length, (own) => codeOrder(ends[own].pair.after, pair.after) > 0);
-    ends[at] = { pair, before: ends[at - 1] };
+  for (const pair of pairs.filter((pair) => pair.after)) {
+    const i = partitionPoint(
+      0,
+      ends.length,
+      (length) => codeOrder(ends[length].pair.after, pair.after) > 0,
+    );
+    ends[i] = { pair, before: ends[i - 1] };
   }
   const kept = new Set();
   for (let link = ends.at(-1); link; link = link.before) kept.add(link.pair);
   return kept;
 }
 
-/** In the order of the first listing, with new code where the second has it.
- * @param {Pair<Code>[]} pairs */
+/**
+ * Sorts `pairs` in the order of the first listing, with new code where the second has it.
+ * @param {Pair<Code>[]} pairs
+ */
 function inCodeOrder(pairs) {
-  const added = pairs.filter((own) => !own.before).sort((a, b) => codeOrder(b.after, a.after));
-  const old = pairs.filter((own) => own.before).sort((a, b) => codeOrder(a.before, b.before));
-  const anchors = unmoved(old);
+  const added = pairs.filter((pair) => !pair.before).sort((a, b) => codeOrder(b.after, a.after));
+  const existing = pairs
+    .filter((pair) => pair.before)
+    .sort((a, b) => codeOrder(a.before, b.before));
+  const anchors = unmoved(existing);
   const merged = [];
-  for (const own of old) {
-    while (anchors.has(own) && codeOrder(added.at(-1)?.after ?? null, own.after) < 0)
+  for (const pair of existing) {
+    while (anchors.has(pair) && codeOrder(added.at(-1)?.after ?? null, pair.after) < 0)
       merged.push(...added.splice(-1));
-    merged.push(own);
+    merged.push(pair);
   }
   return merged.concat(added.reverse());
 }
@@ -100,14 +119,14 @@ function inCodeOrder(pairs) {
 /** @param {Pair<Code>[]} pairs */
 function pairedListing(pairs) {
   const rows = inCodeOrder(pairs);
-  const most = pairs.reduce((top, { cycles }) => Math.max(top, cycles.before, cycles.after), 0);
-  /** @param {Code | null} code @param {number} cycles @param {number} of */
-  const side = (code, cycles, of) => [
-    h("span", "", code && bar(cycles / most, amount(cycles))),
-    h("span", code ? "text" : "text absent", codeLink(code, { of })),
+  const maxCycles = maxCyclesOf(pairs);
+  /** @param {Code | null} code @param {number} cycles @param {number} dispatch */
+  const side = (code, cycles, dispatch) => [
+    h("span", "", code && bar(cycles / maxCycles, amount(cycles))),
+    h("span", code ? "text" : "text absent", codeLink(code, { of: dispatch })),
   ];
-  const list = new LongList("Both listings", (at) => {
-    const { before, after, cycles } = rows[at];
+  const list = new VirtualList("Both listings", (i) => {
+    const { before, after, cycles } = rows[i];
     const change = h("span", "", cycles.changed && changeText(cycles));
     return h("div", "row", side(before, cycles.before, 0), side(after, cycles.after, 1), change);
   });
@@ -163,24 +182,24 @@ function verdictSection({
 /** @param {Comparison} data @param {Views[]} both */
 function sideCards(data, both) {
   const occupancies = both.map(({ occupancy }) => occupancy);
-  const cards = [data.before, data.after].map((side, of) =>
+  const cards = [data.before, data.after].map((side, dispatch) =>
     h(
       "div",
       "",
       h(
         "h3",
         "",
-        linkTo("overview", { of }, of ? "After" : "Before"),
+        linkTo("overview", { of: dispatch }, dispatch ? "After" : "Before"),
         " ",
-        index.dispatches[of].kernel,
+        index.dispatches[dispatch].kernel,
       ),
       h(
         "p",
         "caption",
-        `${both[of].words.title}. ${amount(side.waves_covered)} of ${amount(side.waves.seen)} waves are compared. Waves a SIMD:`,
+        `${both[dispatch].words.title}. ${amount(side.waves_covered)} of ${amount(side.waves.seen)} waves are compared. Waves a SIMD:`,
       ),
-      occupancyChart(occupancies[of], occupancies),
-      findingList(side.findings.filter((own) => own.severity === "warning")),
+      occupancyChart(occupancies[dispatch], occupancies),
+      diagnosticList(side.findings.filter((diagnostic) => diagnostic.severity === "warning")),
     ),
   );
   return h("section", "sides", cards);

@@ -1,10 +1,11 @@
 // Unpacks the parts that the file holds, each when it is first needed.
+import { memoize } from "./algorithms.js";
 
 /** @param {number} part */
 export async function bytesOf(part) {
   const packed = atob(document.getElementById(`part-${part}`)?.textContent ?? "");
   const bytes = new Uint8Array(packed.length);
-  for (let at = 0; at < packed.length; at++) bytes[at] = packed.charCodeAt(at);
+  for (let i = 0; i < packed.length; i++) bytes[i] = packed.charCodeAt(i);
   const reader = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
   return new Uint8Array(await new Response(reader).arrayBuffer());
 }
@@ -14,23 +15,9 @@ export async function textOf(part) {
   return new TextDecoder().decode(await bytesOf(part));
 }
 
-/**
- * `compute`, which then runs once for each key.
- * @template Key, Value
- * @param {(key: Key) => Value} compute
- * @returns {(key: Key) => Value}
- */
-export function once(compute) {
-  const known = new Map();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key);
-  };
-}
+export const jsonOf = memoize(async (/** @type {number} */ part) => JSON.parse(await textOf(part)));
 
-export const jsonOf = once(async (/** @type {number} */ part) => JSON.parse(await textOf(part)));
-
-export const linesOf = once(async (/** @type {number} */ part) =>
+export const linesOf = memoize(async (/** @type {number} */ part) =>
   (await textOf(part)).replace(/\r?\n$/, "").split(/\r?\n/),
 );
 
@@ -39,7 +26,10 @@ export const index = await jsonOf(Number(document.body.dataset.index));
 
 const shortNames = new Map(index.short_names);
 
-/** A function's name for a label, with what tells it from others. @param {string} name */
+/**
+ * Shortens a function's name for a label, keeping what tells it from others.
+ * @param {string} name
+ */
 export function shortName(name) {
   return shortNames.get(name) ?? name;
 }

@@ -1,11 +1,11 @@
 // Source and disassembly side by side. A selection in either marks what belongs to it in the other.
-import { bar, fill, h, styled } from "./dom.js";
-import { amount, counted, lineText, pcText, percent } from "./format.js";
+import { bar, fill, h, styled } from "../common/dom.js";
+import { amount, counted, lineText, pcText, percent } from "../common/format.js";
+import { VirtualList } from "../common/list.js";
+import { lineKey, listingOf, missingCodeSheet } from "../common/listing.js";
+import { classOf } from "../common/palette.js";
+import { hrefTo, linkTo, rememberSelection } from "../common/route.js";
 import { inspectInstruction, inspectLine } from "./inspector.js";
-import { LongList } from "./list.js";
-import { lineKey, listingOf, withoutCode } from "./listing.js";
-import { classOf } from "./palette.js";
-import { hrefTo, linkTo, remember } from "./route.js";
 import { SourcePane } from "./source.js";
 
 /** @param {Loop} loop @param {number} whole */
@@ -43,10 +43,10 @@ class CodePage {
       (row) => this.#listing.atPc.get(pcText(row.pc)) ?? [],
     );
     this.#source = new SourcePane(views, (file, line) => this.#selectLine(file, line));
-    this.#list = new LongList(
+    this.#list = new VirtualList(
       "Disassembly",
-      (at) => this.#row(at),
-      (at) => this.#selectEntry(at),
+      (i) => this.#row(i),
+      (i) => this.#selectEntry(i),
     );
     const heads = ["share", "exposed", "hits", "a hit", "address", "instruction"];
     const assembly = h(
@@ -84,14 +84,14 @@ class CodePage {
     };
   }
 
-  /** @param {number} at */
-  #pcOf(at) {
-    return pcText(this.#listing.entries[at]?.code?.pc ?? null) || null;
+  /** @param {number} i */
+  #pcOf(i) {
+    return pcText(this.#listing.entries[i]?.code?.pc ?? null) || null;
   }
 
-  /** @param {number} at */
-  #row(at) {
-    const { code, heading, loop, depth, frames } = this.#listing.entries[at];
+  /** @param {number} i */
+  #row(i) {
+    const { code, heading, loop, depth, frames } = this.#listing.entries[i];
     const { total, simds } = this.#views.summary;
     const rails = h("span", "rails", "│ ".repeat(loop ? depth - 1 : depth), loop && "┌ ");
     if (loop) {
@@ -99,19 +99,22 @@ class CodePage {
       return h("div", "row loop", h("span", "text", rails, text));
     }
     if (!code) return h("div", { className: "row function", title: heading }, heading);
-    const most = this.#listing.entries[this.#ranked[0]]?.code?.cycles ?? 1;
+    const maxCycles = this.#listing.entries[this.#ranked[0]]?.code?.cycles ?? 1;
     const marks = [
-      at === this.#selected && "selected",
-      this.#sameLine.has(at) && "related",
-      this.#tied.has(at) && "tied",
+      i === this.#selected && "selected",
+      this.#sameLine.has(i) && "related",
+      this.#tied.has(i) && "tied",
       !code.hits && "cold",
     ];
-    /** Small shares would hide the large ones. @param {number} part @param {number} whole */
+    /**
+     * Tiny shares are left blank, so that large ones stand out.
+     * @param {number} part @param {number} whole
+     */
     const share = (part, whole) => part > 0 && 1000 * part >= whole && percent(part, whole);
     return h(
       "div",
       ["row", ...marks].filter(Boolean).join(" "),
-      h("span", "", bar(code.cycles / most, share(code.cycles, total.cycles))),
+      h("span", "", bar(code.cycles / maxCycles, share(code.cycles, total.cycles))),
       h("span", "", share(code.exposed, simds.cycles)),
       h("span", "dim", code.runs > 0 && amount(code.runs)),
       h("span", "", code.runs > 0 && amount(Math.round(code.cycles / code.runs))),
@@ -126,7 +129,7 @@ class CodePage {
       h(
         "span",
         "dim",
-        this.#tied.has(at) &&
+        this.#tied.has(i) &&
           h("b", { className: "bad", title: "Tied to the selection by a wait" }, "◆ "),
         frames[0]?.file === this.#source.file ? frames[0].line : lineText(frames[0]),
       ),
@@ -139,21 +142,21 @@ class CodePage {
     void this.#source.show(frame?.file ?? this.#source.file, frame?.line ?? null);
   }
 
-  /** @param {number} at @param {Frame} [wanted] One of its frames. */
-  #selectEntry(at, wanted) {
-    const { code, frames } = this.#listing.entries[at] ?? {};
+  /** @param {number} i @param {Frame} [chosenFrame] One of its frames. */
+  #selectEntry(i, chosenFrame) {
+    const { code, frames } = this.#listing.entries[i] ?? {};
     if (!code) return;
     const pc = pcText(code.pc);
-    if (at !== this.#selected) this.#previous = this.#selected;
-    this.#selected = at;
+    if (i !== this.#selected) this.#previous = this.#selected;
+    this.#selected = i;
     this.#line = null;
     this.#tied = new Set(this.#listing.tiedTo(pc));
     const file = this.#source.file || (this.#views.sources[0]?.file ?? "");
     this.#source.file = file;
-    this.#showLine(wanted ?? frames.find((frame) => frame.file === file) ?? frames[0]);
+    this.#showLine(chosenFrame ?? frames.find((frame) => frame.file === file) ?? frames[0]);
     fill(this.#inspector, inspectInstruction(this.#views, code, frames));
-    this.#list.reveal(at);
-    remember("code", { pc, file: wanted?.file, line: wanted?.line });
+    this.#list.reveal(i);
+    rememberSelection("code", { pc, file: chosenFrame?.file, line: chosenFrame?.line });
   }
 
   /** @param {string} file @param {number | null} line */
@@ -163,28 +166,31 @@ class CodePage {
     this.#line = frame;
     this.#tied.clear();
     this.#showLine(frame);
-    const codes = [...this.#sameLine].flatMap((at) => this.#listing.entries[at].code ?? []);
+    const codes = [...this.#sameLine].flatMap((i) => this.#listing.entries[i].code ?? []);
     fill(this.#inspector, inspectLine(this.#views, frame, codes));
-    const first = this.#ranked.find((at) => this.#sameLine.has(at)) ?? [...this.#sameLine][0];
+    const first = this.#ranked.find((i) => this.#sameLine.has(i)) ?? [...this.#sameLine][0];
     if (first === undefined) this.#list.draw();
     else this.#list.reveal(first);
-    remember("code", { file, line });
+    rememberSelection("code", { file, line });
   }
 
-  /** To the next instruction, or the next line that ran. @param {1 | -1} step */
+  /** Selects the next instruction, or the next line that ran. @param {1 | -1} step */
   #move(step) {
     if (this.#line) {
       const { file, line } = this.#line;
       const lines = this.#source.linesThatRan(file);
-      const now = line ?? 0;
-      const next = step > 0 ? lines.find((own) => own > now) : lines.findLast((own) => own < now);
+      const current = line ?? 0;
+      const next =
+        step > 0
+          ? lines.find((number) => number > current)
+          : lines.findLast((number) => number < current);
       if (next) this.#selectLine(file, next);
       return;
     }
     const { entries } = this.#listing;
-    let at = this.#selected + step;
-    while (entries[at] && !entries[at].code) at += step;
-    this.#selectEntry(at);
+    let i = this.#selected + step;
+    while (entries[i] && !entries[i].code) i += step;
+    this.#selectEntry(i);
   }
 
   /** @param {1 | -1} step */
@@ -195,10 +201,10 @@ class CodePage {
   /** @param {URLSearchParams} params */
   select(params) {
     this.#list.resize(this.#listing.entries.length);
-    const at = this.#listing.atPc.get(params.get("pc") ?? "");
+    const i = this.#listing.atPc.get(params.get("pc") ?? "");
     const file = params.get("file");
     const line = Number(params.get("line")) || null;
-    if (at !== undefined) this.#selectEntry(at, file ? { file, line, function: null } : undefined);
+    if (i !== undefined) this.#selectEntry(i, file ? { file, line, function: null } : undefined);
     else if (file) this.#selectLine(file, line);
     else this.#selectEntry(this.#ranked[0]);
   }
@@ -206,5 +212,5 @@ class CodePage {
 
 /** @param {Views} views @returns {Shown} */
 export function codePage(views) {
-  return withoutCode(views) ?? new CodePage(views);
+  return missingCodeSheet(views) ?? new CodePage(views);
 }

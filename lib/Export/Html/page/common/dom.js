@@ -1,9 +1,10 @@
 // Makes elements. Strings always become text, never markup.
+import { clamp } from "./algorithms.js";
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string | Partial<HTMLElementTagNameMap[Tag]>} properties Or the class.
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} properties A string is the element's class.
  * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
@@ -51,8 +52,8 @@ export function sheet(...children) {
   return { element: h("div", "sheet", children) };
 }
 
-/** Says why there is nothing to show. @param {...Child} children */
-export function nothing(...children) {
+/** Makes a note that says why there is nothing to show. @param {...Child} children */
+export function emptyNote(...children) {
   return h("p", "nothing", children);
 }
 
@@ -65,39 +66,43 @@ export function figures(pairs) {
   );
 }
 
-/** Text on a bar that fills `share` of its width. @param {number} share @param {Child} text */
+/** Puts text on a bar that fills `share` of its width. @param {number} share @param {Child} text */
 export function bar(share, text, colour = "") {
-  const width = `${100 * Math.min(Math.max(share || 0, 0), 1)}%`;
+  const width = `${100 * clamp(share || 0, 0, 1)}%`;
   return h("span", "bar", styled(h("i", ""), { width, background: colour }), h("span", "", text));
 }
 
 /**
  * @param {string} label
- * @param {[string, string][]} options A value, and its text.
- * @param {(value: string) => void} choose
+ * @param {[string, string][]} options Each option's value and text.
+ * @param {(value: string) => void} onSelect
  */
-export function chooser(label, options, choose) {
+export function dropdown(label, options, onSelect) {
   const element = h(
     "select",
     { ariaLabel: label },
     options.map(([value, text]) => h("option", { value }, text)),
   );
-  element.onchange = () => choose(element.value);
+  element.onchange = () => onSelect(element.value);
   return element;
 }
 
 const tip = h("div", { id: "tip", hidden: true });
 document.body.append(tip);
 
-/** Without `children` the tip goes. @param {MouseEvent} [at] @param {Child} [children] */
-export function showTip(at, children) {
+/**
+ * Shows a tooltip at the pointer, or hides it if there are no `children`.
+ * @param {MouseEvent} [event]
+ * @param {Child} [children]
+ */
+export function showTip(event, children) {
   tip.hidden = !children;
-  if (!at || !children) return;
+  if (!event || !children) return;
   fill(tip, children);
-  const below = at.clientY + 18 + tip.offsetHeight < innerHeight;
+  const below = event.clientY + 18 + tip.offsetHeight < innerHeight;
   styled(tip, {
-    left: `${Math.max(0, Math.min(at.clientX + 12, innerWidth - tip.offsetWidth - 8))}px`,
-    top: `${below ? at.clientY + 18 : at.clientY - 12 - tip.offsetHeight}px`,
+    left: `${clamp(event.clientX + 12, 0, innerWidth - tip.offsetWidth - 8)}px`,
+    top: `${below ? event.clientY + 18 : event.clientY - 12 - tip.offsetHeight}px`,
   });
 }
 

@@ -3,7 +3,7 @@ import { fill, h, styled } from "./dom.js";
 
 const rowHeight = 20;
 
-export class LongList {
+export class VirtualList {
   #rows = h("div", "rows");
   #space = h("div", "space", this.#rows);
   #count = 0;
@@ -11,18 +11,18 @@ export class LongList {
 
   /**
    * @param {string} label
-   * @param {(at: number) => HTMLElement} render
-   * @param {(at: number) => void} [choose]
+   * @param {(i: number) => HTMLElement} render
+   * @param {(i: number) => void} [onSelect]
    */
-  constructor(label, render, choose) {
+  constructor(label, render, onSelect) {
     this.#render = render;
     this.element = h("div", { className: "list", tabIndex: 0, ariaLabel: label }, this.#space);
     this.element.onscroll = () => this.draw();
     new ResizeObserver(() => this.draw()).observe(this.element);
     this.element.onclick = (event) => {
-      const at = Math.floor((event.clientY - this.#space.getBoundingClientRect().top) / rowHeight);
+      const i = Math.floor((event.clientY - this.#space.getBoundingClientRect().top) / rowHeight);
       const isLink = event.target instanceof HTMLAnchorElement;
-      if (at < this.#count && !isLink && getSelection()?.isCollapsed !== false) choose?.(at);
+      if (i < this.#count && !isLink && getSelection()?.isCollapsed !== false) onSelect?.(i);
     };
   }
 
@@ -33,13 +33,13 @@ export class LongList {
     this.draw();
   }
 
-  /** Scrolls only if the row is out of sight. @param {number} at */
-  reveal(at) {
+  /** Scrolls only if the row is out of sight. @param {number} i */
+  reveal(i) {
     const { scrollTop, clientHeight } = this.element;
-    const above = scrollTop - at * rowHeight;
-    const below = (at + 1) * rowHeight - scrollTop - clientHeight;
+    const above = scrollTop - i * rowHeight;
+    const below = (i + 1) * rowHeight - scrollTop - clientHeight;
     if (Math.max(above, below) > 2 * rowHeight) {
-      this.element.scrollTop = at * rowHeight - clientHeight / 2;
+      this.element.scrollTop = i * rowHeight - clientHeight / 2;
     } else if (above > 0 || below > 0) {
       this.element.scrollTop += above > 0 ? -above : below;
     }
@@ -56,7 +56,7 @@ export class LongList {
     styled(this.#rows, { top: `${first * rowHeight}px` });
     fill(
       this.#rows,
-      Array.from({ length }, (_, at) => this.#render(first + at)),
+      Array.from({ length }, (_, i) => this.#render(first + i)),
     );
   }
 }

@@ -1,16 +1,16 @@
-// Who holds up each barrier.
-import { h, nothing, section, sheet } from "./dom.js";
-import { amount, counted, pcText } from "./format.js";
-import { withoutCode } from "./listing.js";
-import { linkTo } from "./route.js";
-import { codeColumns, costColumns, selectableSheet, table } from "./table.js";
+// The tab that shows which wave holds up each barrier.
+import { emptyNote, h, section, sheet } from "../common/dom.js";
+import { amount, counted, pcText } from "../common/format.js";
+import { missingCodeSheet } from "../common/listing.js";
+import { linkTo } from "../common/route.js";
+import { codeColumns, costColumns, selectableSheet, table } from "../common/table.js";
 
 /** @param {Barrier} barrier */
 function lateWaveDetail({ late_waves, late_wave_not_traced, late_wave_longest_at, meetings }) {
   const late = late_waves
     .toSorted((a, b) => b.meetings - a.meetings)
     .slice(0, 4)
-    .map((own) => `wave ${own.wave_on_simd} on SIMD ${own.simd} in ${amount(own.meetings)}`);
+    .map((wave) => `wave ${wave.wave_on_simd} on SIMD ${wave.simd} in ${amount(wave.meetings)}`);
   if (late_wave_not_traced)
     late.push(`a wave that was not traced in ${amount(late_wave_not_traced)}`);
   return [
@@ -33,7 +33,7 @@ function lateWaveDetail({ late_waves, late_wave_not_traced, late_wave_longest_at
 export function barriersPage(views) {
   const { barriers, sees_part_of_groups } = views.barriers;
   if (!barriers.length)
-    return withoutCode(views) ?? sheet(nothing("No traced wave came to a barrier."));
+    return missingCodeSheet(views) ?? sheet(emptyNote("No traced wave came to a barrier."));
   return selectableSheet((pick) =>
     section(
       "Barriers",

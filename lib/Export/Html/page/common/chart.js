@@ -13,16 +13,16 @@ import { amount, roundStep } from "./format.js";
  * @param {number} [series.reach] The scale goes at least this high.
  */
 export function chart({ values, bucket, cycles, unit, height, limit, reach }) {
-  const most = Math.max(limit ?? 0, reach ?? 0, ...values) || 1;
-  const rise = roundStep(most / (height > 100 ? 4 : 2));
-  const top = Math.ceil(most / rise) * rise;
+  const maxValue = Math.max(limit ?? 0, reach ?? 0, ...values) || 1;
+  const gridStep = roundStep(maxValue / (height > 100 ? 4 : 2));
+  const top = Math.ceil(maxValue / gridStep) * gridStep;
   /** @param {number} part @param {number} whole */
   const share = (part, whole) => `${(100 * Math.min(part, whole)) / whole}%`;
   /** @param {number} step @param {number} last */
   const ticks = (step, last) =>
-    Array.from({ length: Math.floor(last / step + 1e-9) + 1 }, (_, at) => at * step);
-  const corners = values.flatMap((value, at) =>
-    [at, at + 1].map((edge) => `${share(edge * bucket, cycles)} ${share(top - value, top)}`),
+    Array.from({ length: Math.floor(last / step + 1e-9) + 1 }, (_, i) => i * step);
+  const corners = values.flatMap((value, i) =>
+    [i, i + 1].map((edge) => `${share(edge * bucket, cycles)} ${share(top - value, top)}`),
   );
   const plot = h(
     "div",
@@ -31,7 +31,7 @@ export function chart({ values, bucket, cycles, unit, height, limit, reach }) {
       role: "img",
       ariaLabel: `${unit} over time, at most ${amount(Math.max(...values))}`,
     },
-    ticks(rise, top).map((value) =>
+    ticks(gridStep, top).map((value) =>
       styled(h("div", "level", h("span", "", amount(value))), { bottom: share(value, top) }),
     ),
     styled(h("div", "area"), {
@@ -45,9 +45,9 @@ export function chart({ values, bucket, cycles, unit, height, limit, reach }) {
   );
   plot.onmousemove = (event) => {
     const { left, width } = plot.getBoundingClientRect();
-    const at = Math.floor((((event.clientX - left) / width) * cycles) / bucket);
-    const span = `from cycle ${amount(at * bucket)} to ${amount(Math.min((at + 1) * bucket, cycles))}`;
-    showTip(event, at in values && `${amount(values[at])} ${unit}, ${span}`);
+    const i = Math.floor((((event.clientX - left) / width) * cycles) / bucket);
+    const span = `from cycle ${amount(i * bucket)} to ${amount(Math.min((i + 1) * bucket, cycles))}`;
+    showTip(event, i in values && `${amount(values[i])} ${unit}, ${span}`);
   };
   plot.onmouseleave = () => showTip();
   return styled(plot, { height: `${height}px` });
