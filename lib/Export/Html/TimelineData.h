@@ -9,7 +9,7 @@
 namespace sqtt {
 
 /// What is few stands in JSON, and what is many in columns, which compress
-/// well. page/waves.js reads both.
+/// well. page/timeline/waves.js reads both.
 struct TimelineData {
   llvm::json::Object Tables;
   /// For each column its length and then its values, all as signed LEB128.

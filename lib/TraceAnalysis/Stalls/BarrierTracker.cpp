@@ -32,7 +32,7 @@ void BarrierTally::merge(const BarrierTally &Other) {
 }
 
 void BarrierTracker::add(const WaveEvents &Wave, const InstInfo *Rows) {
-  WaveArrivals Arrivals{Wave.Placement, Wave.LaunchInfo, Wave.Begin, {}};
+  WaveArrivals NewWave{Wave.Placement, Wave.LaunchInfo, Wave.Begin, {}};
   // After a gap in the trace, the wave's barriers cannot be matched with those
   // of other waves.
   size_t End = std::min(Wave.Events.size(),
@@ -64,12 +64,12 @@ void BarrierTracker::add(const WaveEvents &Wave, const InstInfo *Rows) {
     Next.Barrier = Info.Inst;
     Next.Release = PreviousEnd;
     Next.InSlice = Event.InSlice;
-    Arrivals.Arrivals.push_back(std::exchange(Next, {}));
+    NewWave.Arrivals.push_back(std::exchange(Next, {}));
     HasArrived = false;
   }
-  if (!Arrivals.Arrivals.empty()) {
-    int64_t FirstRelease = Arrivals.Arrivals.front().Release;
-    Ungrouped.emplace(FirstRelease, std::move(Arrivals));
+  if (!NewWave.Arrivals.empty()) {
+    int64_t FirstRelease = NewWave.Arrivals.front().Release;
+    Ungrouped.emplace(FirstRelease, std::move(NewWave));
   }
 }
 

@@ -27,11 +27,11 @@ struct Exposure {
   uint64_t MatrixGap = 0;
 
   uint64_t cycles() const { return Busy + Waiting; }
-  Exposure &operator+=(const Exposure &More) {
-    Busy += More.Busy;
-    Waiting += More.Waiting;
-    Uncovered += More.Uncovered;
-    MatrixGap += More.MatrixGap;
+  Exposure &operator+=(const Exposure &Other) {
+    Busy += Other.Busy;
+    Waiting += Other.Waiting;
+    Uncovered += Other.Uncovered;
+    MatrixGap += Other.MatrixGap;
     return *this;
   }
 };

@@ -36,14 +36,15 @@ void WaitTracker::chargeWait(const WaveEvents &Wave, size_t Index,
     (State->Tally = &Tallies[Wait.Where])->Inst = &Wait;
 
   SmallVector<std::pair<WaitSource *, int64_t>, 4> Candidates;
-  for (auto [Which, Allowed] : Wait.Counters.Waits) {
-    auto SourceOf = [&, Which = Which](Access Pending) -> WaitSource & {
+  for (auto [CounterKind, Allowed] : Wait.Counters.Waits) {
+    auto SourceOf = [&, CounterKind =
+                            CounterKind](Access Pending) -> WaitSource & {
       WaitSource *&Source = State->Sources[Pending.Row];
       if (!Source) {
         const StaticInstruction &Inst = *Rows[Pending.Row].Inst;
         Source = &State->Tally->Sources[Inst.Where];
         Source->Inst = &Inst;
-        Source->IsNeeded = Model.isNeededAfter(Wait, Inst, Which);
+        Source->IsNeeded = Model.isNeededAfter(Wait, Inst, CounterKind);
       }
       return *Source;
     };
@@ -57,7 +58,7 @@ void WaitTracker::chargeWait(const WaveEvents &Wave, size_t Index,
       else
         It->second = std::max(It->second, Issue);
     };
-    auto &[InOrder, OutOfOrder] = Counters[static_cast<size_t>(Which)];
+    auto &[InOrder, OutOfOrder] = Counters[static_cast<size_t>(CounterKind)];
     for (; InOrder.size() > Allowed; ++InOrder.First) {
       if (!Event.InSlice)
         continue;
@@ -172,8 +173,8 @@ void WaitTracker::add(const WaveEvents &Wave, ArrayRef<InstInfo> Rows) {
         continue;
       }
       const CounterEffect &Effect = Info.Inst->Counters;
-      for (WaitCounter Which : Effect.Raises) {
-        Counter &Queues = Counters[static_cast<size_t>(Which)];
+      for (WaitCounter CounterKind : Effect.Raises) {
+        Counter &Queues = Counters[static_cast<size_t>(CounterKind)];
         (Effect.IsUnordered ? Queues.OutOfOrder : Queues.InOrder)
             .push({Event.Issue, Event.Row});
       }
