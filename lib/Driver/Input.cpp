@@ -6,6 +6,7 @@
 #include "Support/LLVMVersions.h"
 #include "Transforms/Targets.h"
 #include "sqtt/Analysis/MarkerSites.h"
+#include "sqtt/Transforms/Instrument.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -13,7 +14,6 @@
 #include "llvm/IR/AutoUpgrade.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
@@ -21,21 +21,15 @@ using namespace sqtt;
 
 constexpr StringLiteral AmdgpuTriple = "amdgcn-amd-amdhsa";
 
-static std::unique_ptr<TargetMachine>
-createMachine(const Triple &TT, StringRef Processor, StringRef Features) {
-  std::string Ignored;
-  const llvm::Target *Backend =
-      TargetRegistry::lookupTarget(tripleArgument(TT), Ignored);
-  if (!Backend)
-    return nullptr;
+/// The settings with which machine code is what llc would write.
+static TargetOptions llcOptions() {
   TargetOptions Settings;
   Settings.MCOptions.AsmVerbose = true;
   Settings.MCOptions.PreserveAsmComments = true;
   Settings.MCOptions.MCUseDwarfDirectory =
       MCTargetOptions::DefaultDwarfDirectory;
   Settings.UseInitArray = true;
-  return std::unique_ptr<TargetMachine>(Backend->createTargetMachine(
-      tripleArgument(TT), Processor, Features, Settings, std::nullopt));
+  return Settings;
 }
 
 /// Whether \p M has code for AMD GPUs. Some front ends write no triple.
@@ -83,7 +77,8 @@ Error Compilation::parse(MemoryBufferRef Input, StringRef DefaultTriple) {
   auto ChooseLayout = [&](StringRef ModuleTriple, StringRef ModuleLayout) {
     std::optional<std::string> Layout;
     if (ModuleLayout.empty())
-      if (auto Generic = createMachine(ChooseTriple(ModuleTriple), "", ""))
+      if (auto Generic =
+              createTargetMachine(ChooseTriple(ModuleTriple), "", ""))
         Layout = Generic->createDataLayout().getStringRepresentation();
     return Layout;
   };
@@ -185,7 +180,7 @@ Error Compilation::readInput(MemoryBufferRef Input) {
                              " names no architecture; AMD GPUs are " +
                              AmdgpuTriple);
   if (!TT.isAMDGCN()) {
-    Machine = createMachine(TT, "", "");
+    Machine = createTargetMachine(TT, "", "", llcOptions());
     return Error::success();
   }
 
@@ -197,7 +192,8 @@ Error Compilation::readInput(MemoryBufferRef Input) {
   if (const Function *Model = findTargetModel(*M))
     Processor = namedProcessor(*Model);
   // The passes report an unknown processor. LLVM would only warn of it.
-  Machine = createMachine(TT, llvmHasProcessor(Processor) ? Processor : "",
-                          Opts.Features);
+  Machine =
+      createTargetMachine(TT, llvmHasProcessor(Processor) ? Processor : "",
+                          Opts.Features, llcOptions());
   return Error::success();
 }

@@ -5,9 +5,9 @@
 #include "Support/LLVMVersions.h"
 #include "Transforms/OptionTable.h"
 #include "Transforms/PassContext.h"
+#include "sqtt/Transforms/Instrument.h"
 #include "sqtt/Transforms/Passes.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 
 using namespace llvm;
@@ -59,25 +59,12 @@ static std::string protectCommas(std::string Step) {
 }
 
 Error Compilation::runPipeline() {
-  Registration How{Opts.Overrides, Opts.Defaults,
-                   /*ExtendDefaultPipelines=*/false};
-  LoopAnalysisManager LAM;
-  FunctionAnalysisManager FAM;
-  CGSCCAnalysisManager CGAM;
-  ModuleAnalysisManager MAM;
   PassInstrumentationCallbacks Callbacks;
   StandardInstrumentations Standard(Context, /*DebugLogging=*/false,
                                     Opts.VerifyEach);
-  Standard.registerCallbacks(Callbacks, &MAM);
-
-  PassBuilder PB(Machine.get(), PipelineTuningOptions(), std::nullopt,
-                 &Callbacks);
-  registerPasses(PB, How);
-  PB.registerModuleAnalyses(MAM);
-  PB.registerCGSCCAnalyses(CGAM);
-  PB.registerFunctionAnalyses(FAM);
-  PB.registerLoopAnalyses(LAM);
-  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  PassSetup Setup(Machine.get(), &Callbacks);
+  Standard.registerCallbacks(Callbacks, &Setup.MAM);
+  registerPassNames(Setup.Builder, {Opts.Overrides, Opts.Defaults});
 
   Options MarkerOpts = Opts.Overrides;
   MarkerOpts.fillFrom(Opts.Defaults);
@@ -89,10 +76,10 @@ Error Compilation::runPipeline() {
     addProfilePasses(MPM, MarkerOpts);
   bool HasProfilePass = !MPM.isEmpty();
   for (const std::string &Step : Opts.Pipeline)
-    if (Error Err = PB.parsePassPipeline(MPM, protectCommas(Step)))
+    if (Error Err = Setup.Builder.parsePassPipeline(MPM, protectCommas(Step)))
       return createStringError("-passes: " + toString(std::move(Err)));
   warnIfIdle(MarkerOpts, HasProfilePass);
-  MPM.run(*M, MAM);
+  MPM.run(*M, Setup.MAM);
 
   std::string Complaints;
   raw_string_ostream OS(Complaints);

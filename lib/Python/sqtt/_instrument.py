@@ -54,7 +54,7 @@ def instrument(
     """
     if wave_size not in (None, 32, 64) or optimize not in (None, 0, 1, 2, 3):
         raise ValueError("wave_size is 32 or 64, and optimize is 0, 1, 2 or 3")
-    steps = [] if optimize is None else ["sqtt-early", f"default<O{optimize}>"]
+    steps: list[str] = [] if optimize is None else ["sqtt-early", f"default<O{optimize}>"]
     source = ir.encode(errors="surrogateescape") if isinstance(ir, str) else ir
     result = _native.compile(
         source,
