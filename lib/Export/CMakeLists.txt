@@ -1,15 +1,15 @@
 sqtt_add_library(Export
   FoldedStacks.cpp
   Dump/FuncmapListing.cpp
-  Dump/MarkerDump.cpp
-  Dump/RecordDump.cpp
+  Dump/Markers.cpp
   Dump/RecordWriter.cpp
-  Dump/TokenDump.cpp
-  Perfetto/PerfettoEngine.cpp
-  Perfetto/PerfettoMarkers.cpp
-  Perfetto/PerfettoTrace.cpp
-  Perfetto/PerfettoTracks.cpp
-  Perfetto/PerfettoWriter.cpp
+  Dump/Records.cpp
+  Dump/Tokens.cpp
+  Perfetto/EngineEvents.cpp
+  Perfetto/EngineTracks.cpp
+  Perfetto/MarkerSlices.cpp
+  Perfetto/Trace.cpp
+  Perfetto/Writer.cpp
   Rocprofv3/StatisticsCsv.cpp
   Rocprofv3/ViewerEngine.cpp
   Rocprofv3/ViewerFolder.cpp

@@ -18,10 +18,10 @@ static std::string frameName(StringRef Name) {
   return Safe;
 }
 
-void FoldedStacks::add(const ScopeProfile &Data) {
-  // By depth, the path of the latest row.
+void FoldedStacks::add(const ScopeProfile &Profile) {
+  // The path of the latest row at each depth.
   std::vector<std::string> Paths;
-  for (const ScopeRow &Row : Data.Rows) {
+  for (const ScopeRow &Row : Profile.Rows) {
     if (Row.isPoint())
       continue;
     Paths.resize(Row.Depth);
@@ -29,8 +29,9 @@ void FoldedStacks::add(const ScopeProfile &Data) {
                     frameName(Row.Name));
     if (Row.Node.SelfCycles)
       Cycles[Paths.back()] += Row.Node.SelfCycles;
-    // There are no comments either, but a frame may have no cycles.
-    if (!Row.Depth && Data.Info.IsEmulated)
+    // The format has no comments either, so the caveat is a frame without
+    // cycles.
+    if (!Row.Depth && Profile.Info.IsEmulated)
       Cycles.try_emplace(Paths.back() + ";(times are made up)", 0);
   }
 }

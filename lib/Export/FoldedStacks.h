@@ -7,10 +7,11 @@
 
 namespace sqtt {
 
-/// A line for each path, `kernel;outer;inner CYCLES`, with its self cycles.
+/// Writes a line `kernel;outer;inner CYCLES` for each path of scopes, with the
+/// cycles that were spent in its last scope alone.
 class FoldedStacks {
 public:
-  void add(const ScopeProfile &Data);
+  void add(const ScopeProfile &Profile);
   void print(llvm::raw_ostream &OS) const;
 
 private:

@@ -13,17 +13,18 @@ class CaptureFolder {
 public:
   enum class IfTaken : uint8_t { Fail, AddNumber };
 
-  /// Chooses \p Name, or else `NAME-2` and so on. It creates nothing if this
-  /// \p IsDryRun.
+  /// Claims the folder \p Name. If that is taken, it fails or tries `NAME-2`
+  /// and so on. With \p IsDryRun it creates nothing.
   static llvm::Expected<CaptureFolder>
   claim(llvm::StringRef Name, IfTaken Taken, bool IsDryRun = false);
 
-  /// As the user would name it.
+  /// Returns the path as the user would write it.
   const std::string &name() const { return Name; }
-  /// For rocprofv3, since an application may change its working folder.
+  /// rocprofv3 needs this path, since an application may change its working
+  /// folder.
   const std::string &absolutePath() const { return Absolute; }
   bool holdsTraces() const;
-  /// Removes it, if claim() made it and it is still empty.
+  /// Removes the folder, if claim() made it and it is still empty.
   void release() const;
 
 private:

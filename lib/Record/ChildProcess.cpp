@@ -14,8 +14,8 @@ using namespace sqtt;
 static std::atomic<pid_t> Child;
 static std::atomic<int> StopRequest;
 
-// A terminal sends its keys' signals to the child as well.
-static void passOn(int Signal, siginfo_t *Info, void *) {
+// The signals of a terminal's keys reach the child by themselves.
+static void relaySignal(int Signal, siginfo_t *Info, void *) {
   StopRequest = Signal;
   if (pid_t Running = Child;
       Running && (Info->si_code != SI_KERNEL || Signal == SIGHUP))
@@ -23,28 +23,28 @@ static void passOn(int Signal, siginfo_t *Info, void *) {
 }
 
 namespace {
-/// While one of these lives, signals are handled as a child needs.
+/// Passes signals on to the child for as long as it exists.
 class SignalRelay {
 public:
   SignalRelay() {
     struct sigaction Relay = {}, Default = {};
-    Relay.sa_sigaction = passOn;
+    Relay.sa_sigaction = relaySignal;
     Relay.sa_flags = SA_SIGINFO;
-    for (auto &[Signal, Before] : Saved) {
-      sigaction(Signal, nullptr, &Before);
+    for (auto &[Signal, OldAction] : Saved) {
+      sigaction(Signal, nullptr, &OldAction);
       // This program ignores SIGXFSZ for its own files, and with SIGCHLD
-      // ignored no status would come. What else is ignored, as under nohup,
-      // stays so for the child.
+      // ignored no status would come. Any other signal that is ignored, as
+      // under nohup, stays ignored for the child.
       if (Signal == SIGXFSZ || Signal == SIGCHLD)
         sigaction(Signal, &Default, nullptr);
-      else if (Before.sa_handler != SIG_IGN)
+      else if (OldAction.sa_handler != SIG_IGN)
         sigaction(Signal, &Relay, nullptr);
     }
   }
   SignalRelay(const SignalRelay &) = delete;
   ~SignalRelay() {
-    for (const auto &[Signal, Before] : Saved)
-      sigaction(Signal, &Before, nullptr);
+    for (const auto &[Signal, OldAction] : Saved)
+      sigaction(Signal, &OldAction, nullptr);
   }
 
 private:
@@ -64,10 +64,10 @@ Expected<ChildResult> sqtt::runToEnd(ArrayRef<std::string> Command) {
   if (!Started.Pid)
     return createFileError(Command.front(), createStringError(Problem));
   // A request may have come before there was a child to pass it to.
-  int Early = StopRequest;
+  int EarlySignal = StopRequest;
   Child = Started.Pid;
-  if (Early)
-    kill(Started.Pid, Early);
+  if (EarlySignal)
+    kill(Started.Pid, EarlySignal);
   // sys::Wait does not say which signal ended a process.
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Started.Pid, &Status, 0);

@@ -34,23 +34,25 @@ static std::vector<Properties> readGpuNodes() {
     // A container may not read the nodes of GPUs that it was not given.
     auto File = MemoryBuffer::getFileAsStream(Nodes + "/" + Twine(Node) +
                                               "/properties");
-    Properties Read;
+    Properties NodeProperties;
     for (StringRef Line : split(File ? (*File)->getBuffer() : "", '\n'))
-      to_integer(Line.split(' ').second.trim(), Read[Line.split(' ').first],
-                 10);
-    if (Read.lookup("simd_count") && Read.lookup("gfx_target_version"))
-      Gpus.push_back(std::move(Read));
+      to_integer(Line.split(' ').second.trim(),
+                 NodeProperties[Line.split(' ').first], 10);
+    if (NodeProperties.lookup("simd_count") &&
+        NodeProperties.lookup("gfx_target_version"))
+      Gpus.push_back(std::move(NodeProperties));
   }
   return Gpus;
 }
 
-/// A list that names a GPU otherwise than by its index is not applied.
+/// Applies the list of GPUs in an environment variable. A list that names a GPU
+/// by anything but its index is ignored.
 static void keepVisible(std::vector<Properties> &Gpus, StringRef Variable) {
   std::string List = sys::Process::GetEnv(Variable).value_or("");
   std::vector<Properties> Visible;
-  for (StringRef Item : split(List, ',')) {
+  for (StringRef Entry : split(List, ',')) {
     size_t Index = 0;
-    if (!to_integer(Item.trim(), Index, 10) || Index >= Gpus.size())
+    if (!to_integer(Entry.trim(), Index, 10) || Index >= Gpus.size())
       return;
     Visible.push_back(Gpus[Index]);
   }

@@ -9,18 +9,18 @@
 namespace sqtt {
 
 struct LocalGpu {
-  /// Empty if no GPU is known.
+  /// The name is empty if no GPU is known.
   std::string Processor;
   std::optional<TraceFormat> Format;
-  /// Its shader engines; 0 if that is not known.
+  /// The number of shader engines, or 0 if it is not known.
   unsigned Engines = 0;
 };
 
-/// Of the GPUs that the driver lists and the environment leaves visible, the
-/// one with most SIMDs. It is an error if that has no thread trace.
+/// Returns the GPU with most SIMDs, of those that the driver lists and the
+/// environment leaves visible. It is an error if its traces cannot be read.
 llvm::Expected<LocalGpu> findLocalGpu();
 
-/// The GPU that a user calls \p Processor, such as `gfx942:xnack-`.
+/// Returns the GPU that a user calls \p Processor, such as `gfx942:xnack-`.
 llvm::Expected<LocalGpu> gpuNamed(llvm::StringRef Processor);
 
 } // namespace sqtt

@@ -8,21 +8,22 @@ using namespace llvm;
 using namespace sqtt;
 
 static bool anyEngine(ArrayRef<DispatchInfo> Dispatches,
-                      function_ref<bool(const EngineInfo &)> Holds) {
+                      function_ref<bool(const EngineInfo &)> Predicate) {
   return any_of(Dispatches, [&](const DispatchInfo &Info) {
-    return any_of(Info.Engines, Holds);
+    return any_of(Info.Engines, Predicate);
   });
 }
 
-/// The flags of \p After that \p Before lacks, or gives another value.
+/// Returns the flags of \p After that \p Before lacks, or gives another value.
 static std::string changedFlags(const TraceSettings &Before,
                                 const TraceSettings &After) {
   std::vector<std::string> Old = Before.flags(), New = After.flags(), Changed;
   for (StringRef Flag : {"--att-target-cu", "--att-simd-select",
                          "--att-shader-engine-mask", "--att-buffer-size"}) {
-    auto Was = find(Old, Flag), Is = find(New, Flag);
-    if (Is != New.end() && (Was == Old.end() || Was[1] != Is[1]))
-      Changed.push_back(Flag.str() + "=" + Is[1]);
+    auto OldFlag = find(Old, Flag), NewFlag = find(New, Flag);
+    if (NewFlag != New.end() &&
+        (OldFlag == Old.end() || OldFlag[1] != NewFlag[1]))
+      Changed.push_back(Flag.str() + "=" + NewFlag[1]);
   }
   return join(Changed, " ");
 }
@@ -70,7 +71,8 @@ std::optional<Retry> sqtt::planRetry(const TraceSettings &Settings,
     Next.SimdSelect = 1U << countr_zero(Simds);
   }
   if (Next.EngineMask != Settings.EngineMask) {
-    // Only the mask and the buffer follow from this; the unit stays.
+    // Only the mask and the buffer size are taken from the completed settings.
+    // The traced unit stays as it was.
     TraceSettings Completed = Next;
     consumeError(Completed.complete());
     Next.EngineMask = Completed.EngineMask;

@@ -17,7 +17,7 @@ struct Retry {
 };
 
 /// Follows the advice of `sqtt info` on the \p Dispatches that a run with
-/// \p Settings gave. Returns nothing if there is no fault that a flag cures.
+/// \p Settings gave. Returns nothing if they have no fault that a flag can fix.
 std::optional<Retry> planRetry(const TraceSettings &Settings,
                                llvm::ArrayRef<DispatchInfo> Dispatches);
 

@@ -21,27 +21,27 @@ Rocprofv3::command(const TraceSettings &Settings, StringRef Folder,
       // Without this, rocprofv3 describes the GPUs only in a database.
       "--output-format", "csv"};
   append_range(Words, Settings.flags());
-  append_range(Words, MoreFlags);
+  append_range(Words, ExtraFlags);
   Words.emplace_back("--");
   append_range(Words, Application);
   return Words;
 }
 
-Expected<std::string> sqtt::findRocprofv3(StringRef Given) {
-  if (!Given.empty()) {
-    ErrorOr<std::string> Found = sys::findProgramByName(Given);
-    if (Found && fs::can_execute(*Found))
-      return *Found;
-    return createFileError(Given,
+Expected<std::string> sqtt::findRocprofv3(StringRef UserChoice) {
+  if (!UserChoice.empty()) {
+    ErrorOr<std::string> Path = sys::findProgramByName(UserChoice);
+    if (Path && fs::can_execute(*Path))
+      return *Path;
+    return createFileError(UserChoice,
                            createStringError("there is no such program"));
   }
   std::string Rocm =
       sys::Process::GetEnv("ROCM_PATH").value_or("/opt/rocm") + "/bin";
-  for (ErrorOr<std::string> Found :
+  for (ErrorOr<std::string> Path :
        {sys::findProgramByName("rocprofv3"),
         sys::findProgramByName("rocprofv3", {Rocm})})
-    if (Found)
-      return *Found;
+    if (Path)
+      return *Path;
   return createStringError(
       "rocprofv3 is neither on the PATH nor in " + Rocm +
       ". Install the package rocprofiler-sdk of ROCm 7.0 or later, or name the "
@@ -80,7 +80,8 @@ Error sqtt::checkRocprofv3(StringRef Program) {
 
 Expected<std::string> sqtt::findDecoderFolder(StringRef Executable) {
   constexpr StringLiteral Decoder = "librocprof-trace-decoder.so";
-  // The wheel's comes last, since an install may have AMD's decoder there.
+  // The wheel's folder comes last, since an install may have AMD's decoder
+  // there.
   for (StringRef Relative :
        {SQTT_LIBRARIES_FROM_PROGRAMS "/rocprof", "../lib/rocprof", "../lib"}) {
     SmallString<256> Folder = sys::path::parent_path(Executable);

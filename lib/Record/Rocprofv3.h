@@ -11,21 +11,23 @@ struct Rocprofv3 {
   std::string Program;
   /// The folder of this project's decoder.
   std::string DecoderFolder;
-  /// Further words of the user's, which come after those of the settings.
-  std::vector<std::string> MoreFlags;
+  /// The user's own arguments, which come after those of the settings.
+  std::vector<std::string> ExtraFlags;
 
   std::vector<std::string>
   command(const TraceSettings &Settings, llvm::StringRef Folder,
           llvm::ArrayRef<std::string> Application) const;
 };
 
-/// \p Given, or else the one on the PATH, under ROCM_PATH or in /opt/rocm.
-llvm::Expected<std::string> findRocprofv3(llvm::StringRef Given);
+/// Returns the program \p UserChoice, or if that is empty, the rocprofv3 on the
+/// PATH, under ROCM_PATH or in /opt/rocm.
+llvm::Expected<std::string> findRocprofv3(llvm::StringRef UserChoice);
 
 /// Fails unless \p Program can take a thread trace with this project's decoder.
 llvm::Error checkRocprofv3(llvm::StringRef Program);
 
-/// That of the build tree, the install or the wheel that holds \p Executable.
+/// Returns the folder of the drop-in decoder, in the build tree, the install or
+/// the wheel that holds \p Executable.
 llvm::Expected<std::string> findDecoderFolder(llvm::StringRef Executable);
 
 } // namespace sqtt

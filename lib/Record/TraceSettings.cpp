@@ -56,11 +56,12 @@ uint64_t TraceSettings::largestBuffer() const {
 /// rocprofv3 lists every number of a range, so a huge one would fill memory.
 static Error checkIteration(StringRef List) {
   constexpr uint64_t LongestRange = 100000;
-  for (StringRef Item : split(List, ',')) {
-    auto [From, To] = Item.split('-');
+  for (StringRef Range : split(List, ',')) {
+    auto [FirstText, LastText] = Range.split('-');
     uint64_t First = 0, Last = 0;
-    if (!to_integer(From.trim(), First, 10) ||
-        !to_integer((Item.contains('-') ? To : From).trim(), Last, 10) ||
+    if (!to_integer(FirstText.trim(), First, 10) ||
+        !to_integer((Range.contains('-') ? LastText : FirstText).trim(), Last,
+                    10) ||
         !First || Last < First || Last - First >= LongestRange)
       return createStringError(
           "--iteration counts a kernel's launches from 1, as in 3 or 2-4,9, "
@@ -104,10 +105,10 @@ Error TraceSettings::complete() {
   erase_if(Iteration,
            [](char Byte) { return StringRef("[] ").contains(Byte); });
   if (!Iteration.empty())
-    if (Error Why = checkIteration(Iteration))
-      return Why;
-  if (Error Why = checkUnit(*this))
-    return Why;
+    if (Error Err = checkIteration(Iteration))
+      return Err;
+  if (Error Err = checkUnit(*this))
+    return Err;
 
   // On RDNA, rocprofv3 would trace SIMD 3 of WGP 1, which a small grid does not
   // reach and a small GPU does not have.
@@ -120,7 +121,7 @@ Error TraceSettings::complete() {
     EngineMask &= maskTrailingOnes<uint32_t>(Gpu.Engines);
   uint64_t Smallest = std::max(MiB, tracedEngines() * MiB / 4);
   uint64_t Largest = Gpu.Format ? largestBuffer() : LargestBuffer;
-  // The limit is called 2 GB, so that is taken to mean it.
+  // rocprofv3 calls its limit 2 GB, so that size is taken to mean the limit.
   if (BufferSize == 2048 * MiB)
     BufferSize = LargestBuffer;
   if (BufferSize && (BufferSize < Smallest || BufferSize > Largest))

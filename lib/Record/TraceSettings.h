@@ -7,24 +7,26 @@
 
 namespace sqtt {
 
-/// Each is the flag of `sqtt record` that has its name; errors speak of those.
-/// What is not set is left to rocprofv3, unless complete() chooses it.
+/// Each member holds the flag of `sqtt record` that has its name, and errors
+/// speak of those flags. A setting that is not given is left to rocprofv3,
+/// unless complete() chooses it.
 struct TraceSettings {
   LocalGpu Gpu;
   std::string Kernel, ExcludeKernel, Iteration;
   std::optional<unsigned> TargetCu, SimdSelect, Activity;
   uint32_t EngineMask = 1;
-  /// In bytes, for all the engines together.
+  /// The size in bytes, for all the engines together.
   std::optional<uint64_t> BufferSize;
   bool SerializeAll = false;
 
   /// Chooses what suits the GPU, and refuses what rocprofv3 would abort on or
   /// misread.
   llvm::Error complete();
-  /// The engines that share the buffer, as far as is known.
+  /// Returns the number of engines that share the buffer, as far as it is
+  /// known.
   unsigned tracedEngines() const;
   uint64_t largestBuffer() const;
-  /// The words for rocprofv3.
+  /// Returns the arguments for rocprofv3.
   std::vector<std::string> flags() const;
 };
 

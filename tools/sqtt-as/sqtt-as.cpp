@@ -27,8 +27,8 @@ static Error assemble() {
     return createStringError("a trace is not text; name a file with -o");
   OverwriteGuard Guard;
   Guard.addInput(InputPath, "the input");
-  if (Error Why = Guard.checkOutput(OutputPath, FileKind::Trace))
-    return Why;
+  if (Error Err = Guard.checkOutput(OutputPath, FileKind::Trace))
+    return Err;
   auto Text = MemoryBuffer::getFileOrSTDIN(InputPath);
   if (!Text)
     return createFileError(Name, Text.getError());
@@ -47,9 +47,19 @@ int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(
       Argc, Argv,
       "Turns a thread trace written as text into bytes.\n"
-      "`sqtt dump --tokens` turns it back.\n");
-  if (Error Why = assemble()) {
-    WithColor::error(errs(), "sqtt-as") << toString(std::move(Why)) << '\n';
+      "`sqtt dump --tokens` turns it back.\n\n"
+      "EXAMPLE: write a trace of one wave that runs two instructions.\n\n"
+      "  cat > wave.txt <<END\n"
+      "  .format gfx942\n"
+      "  header cu=1\n"
+      "  wave_start cu=1 count=64\n"
+      "  .run salu_32 message\n"
+      "  wave_end cu=1\n"
+      "  END\n"
+      "  sqtt-as wave.txt -o wave.att\n"
+      "  sqtt dump --tokens wave.att\n");
+  if (Error Err = assemble()) {
+    WithColor::error(errs(), "sqtt-as") << toString(std::move(Err)) << '\n';
     return 1;
   }
   return 0;

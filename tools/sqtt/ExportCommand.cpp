@@ -3,7 +3,7 @@
 #include "Capture/Files/FileNames.h"
 #include "Commands.h"
 #include "Export/FoldedStacks.h"
-#include "Export/Perfetto/PerfettoTrace.h"
+#include "Export/Perfetto/Trace.h"
 #include "Export/Rocprofv3/StatisticsCsv.h"
 #include "Export/Rocprofv3/ViewerFolder.h"
 #include "Selection.h"

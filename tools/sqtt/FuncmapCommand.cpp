@@ -4,6 +4,7 @@
 #include "Commands.h"
 #include "Export/Dump/FuncmapListing.h"
 #include "Support/Text.h"
+#include "sqtt/Table/Writers.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
@@ -19,9 +20,9 @@ static cl::opt<std::string>
               cl::desc("List only the code for this one, such as gfx942"),
               cl::sub(commands().Funcmap), cl::cat(commands().Options));
 static cl::opt<unsigned>
-    Unit("unit", cl::value_desc("number"),
-         cl::desc("List only this translation unit, counted from 1"),
-         cl::sub(commands().Funcmap), cl::cat(commands().Options));
+    UnitNumber("unit", cl::value_desc("number"),
+               cl::desc("List only this translation unit, counted from 1"),
+               cl::sub(commands().Funcmap), cl::cat(commands().Options));
 
 /// The funcmaps of those code objects that have one.
 static Expected<std::vector<UnitFuncmap>> readFuncmaps() {
@@ -38,8 +39,8 @@ static Expected<std::vector<UnitFuncmap>> readFuncmaps() {
       Funcmaps.push_back({Code.Place, std::move(**Parsed)});
     return Error::success();
   };
-  if (Error Why =
-          forEachCodeObject((*File)->getBuffer(), {Processor, Unit}, Read))
+  if (Error Why = forEachCodeObject((*File)->getBuffer(),
+                                    {Processor, UnitNumber}, Read))
     return Why;
   if (Funcmaps.empty())
     return createStringError("there is no " + StringRef(FuncmapSection) +
@@ -55,10 +56,12 @@ int sqtt::runFuncmap() {
         << '\n';
     return 1;
   }
-  if (commands().AsJson)
-    printFuncmapsJson(outs(), *Funcmaps);
-  else
+  if (commands().AsJson) {
+    writeJson(outs(), tabulateFuncmaps(*Funcmaps)[0]);
+    outs() << '\n';
+  } else {
     printFuncmapsText(outs(), *Funcmaps);
+  }
   outs().flush();
 
   bool Clashes = false;

@@ -28,7 +28,7 @@ static cl::opt<std::string> Processor("processor", cl::init("gfx942"),
 static cl::opt<uint64_t> WordCount("words", cl::init(35'000'000),
                                    cl::desc("Shader-data records, at least"),
                                    cl::cat(Flags));
-static cl::opt<unsigned> Between(
+static cl::opt<unsigned> InstructionsPerWord(
     "instructions", cl::init(0),
     cl::desc("Instructions that a wave traced in detail runs for each word"),
     cl::cat(Flags));
@@ -39,7 +39,7 @@ static cl::opt<unsigned> Repeat("repeat", cl::init(5),
 static cl::opt<std::string> OutputPath("o", cl::value_desc("file"),
                                        cl::desc("Also write the trace here"),
                                        cl::cat(Flags));
-static ExitOnError Check("sqtt-bench-markers: error: ");
+static ExitOnError ExitOnErr("sqtt-bench-markers: error: ");
 
 constexpr uint32_t Scopes = 6, PointId = Scopes + 1, DataId = Scopes + 2;
 
@@ -56,21 +56,21 @@ public:
   uint64_t Words = 0, Markers = 0;
 
 private:
-  struct Runner {
-    Place Where;
-    unsigned Left = 0, Depth = 0;
+  struct WaveProgress {
+    Place Slot;
+    unsigned MarkersLeft = 0, Depth = 0;
     bool OwesValue = false;
   };
-  void write(std::string_view Name, Place Where, uint32_t Data = 0);
-  uint32_t nextWord(Runner &Own);
+  void write(std::string_view Name, Place Position, uint32_t Data = 0);
+  uint32_t nextWord(WaveProgress &W);
 
   const ClockLayout Clock;
   uint8_t Scalar = 0;
   // NOLINTNEXTLINE(bugprone-random-generator-seed): a run must repeat.
-  std::mt19937 Dice{1};
+  std::mt19937 Random{1};
 };
 
-struct OneFuncmap final : FuncmapSource {
+struct SingleFuncmap final : FuncmapSource {
   const Funcmap *funcmapAt(Pc) override { return &Map; }
   Funcmap Map;
 };
@@ -94,64 +94,64 @@ Workload::Workload(TraceFormat Format, ClockLayout Clock)
   Out.setKernel(0x11000);
 }
 
-void Workload::write(std::string_view Name, Place Where, uint32_t Data) {
+void Workload::write(std::string_view Name, Place Position, uint32_t Data) {
   Out.write(Name, {{Field::Delta, 1},
-                   {Field::Cu, Where.Cu},
-                   {Field::Wgp, Where.Cu},
-                   {Field::Simd, Where.Simd},
-                   {Field::Slot, Where.Slot},
+                   {Field::Cu, Position.Cu},
+                   {Field::Wgp, Position.Cu},
+                   {Field::Simd, Position.Simd},
+                   {Field::Slot, Position.Slot},
                    {Field::Count, 64},
                    {Field::Data, Data}});
 }
 
-uint32_t Workload::nextWord(Runner &Own) {
-  constexpr unsigned Deepest = 4;
+uint32_t Workload::nextWord(WaveProgress &W) {
+  constexpr unsigned MaxDepth = 4;
   ++Words;
-  if (std::exchange(Own.OwesValue, false))
-    return Dice() % 100;
+  if (std::exchange(W.OwesValue, false))
+    return Random() % 100;
   ++Markers;
-  Own.Left -= Own.Left != 0;
-  unsigned Choice = Dice() % 10, Id = 1 + Dice() % Scopes;
+  W.MarkersLeft -= W.MarkersLeft != 0;
+  unsigned Choice = Random() % 10, Id = 1 + Random() % Scopes;
   uint32_t Word = markerWord(Id, MarkerAction::Enter);
   if (Choice < 2) {
-    Own.OwesValue = Choice;
+    W.OwesValue = Choice;
     Word = markerWord(Choice ? DataId : PointId, MarkerAction::Point);
-  } else if (Own.Depth && (Choice < 6 || Own.Depth == Deepest || !Own.Left)) {
-    --Own.Depth;
+  } else if (W.Depth && (Choice < 6 || W.Depth == MaxDepth || !W.MarkersLeft)) {
+    --W.Depth;
     Word = BareExitWord;
   } else {
-    ++Own.Depth;
+    ++W.Depth;
   }
-  return Clock.pack(Word, Words - Dice() % 64);
+  return Clock.pack(Word, Words - Random() % 64);
 }
 
 void Workload::round() {
   constexpr unsigned Waves = 64, MarkersInWave = 1000;
-  std::vector<Runner> Running;
+  std::vector<WaveProgress> Running;
   for (uint8_t Index = 0; Index < Waves; ++Index) {
-    Place Where{uint8_t(Index / 32), uint8_t(Index % 4),
-                uint8_t(Index / 4 % 8)};
-    Running.push_back({Where, MarkersInWave});
-    write("wave_start", Where);
+    Place Position{uint8_t(Index / 32), uint8_t(Index % 4),
+                   uint8_t(Index / 4 % 8)};
+    Running.push_back({Position, MarkersInWave});
+    write("wave_start", Position);
   }
   bool IsGfx9 = Out.format() == TraceFormat::Gfx9;
   while (!Running.empty()) {
-    Runner &Own = Running[Dice() % Running.size()];
-    if (Own.Where.Cu == 0 && (IsGfx9 || Own.Where.Simd == 0))
-      for (unsigned Count = 0; Count < Between; ++Count)
-        Out.instruction(Own.Where, Scalar);
-    write("shader_data", Own.Where, nextWord(Own));
-    if (!Own.Left && !Own.Depth && !Own.OwesValue) {
-      write("wave_end", Own.Where);
-      Own = Running.back();
+    WaveProgress &W = Running[Random() % Running.size()];
+    if (W.Slot.Cu == 0 && (IsGfx9 || W.Slot.Simd == 0))
+      for (unsigned Count = 0; Count < InstructionsPerWord; ++Count)
+        Out.instruction(W.Slot, Scalar);
+    write("shader_data", W.Slot, nextWord(W));
+    if (!W.MarkersLeft && !W.Depth && !W.OwesValue) {
+      write("wave_end", W.Slot);
+      W = Running.back();
       Running.pop_back();
     }
   }
 }
 
-/// The process's memory now, in MB.
+/// Returns the process's resident memory, in MB.
 static double residentMegabytes() {
-  auto File = Check(
+  auto File = ExitOnErr(
       errorOrToExpected(MemoryBuffer::getFileAsStream("/proc/self/statm")));
   uint64_t Pages = 0;
   to_integer(File->getBuffer().split(' ').second.split(' ').first, Pages);
@@ -159,7 +159,8 @@ static double residentMegabytes() {
 }
 
 /// Prints the median of the seconds that \p Run returns.
-static void report(StringRef What, uint64_t Words, function_ref<double()> Run) {
+static void report(StringRef Label, uint64_t Words,
+                   function_ref<double()> Run) {
   std::vector<double> Times(Repeat);
   for (double &Time : Times)
     Time = std::max(Run(), 1e-6);
@@ -167,13 +168,14 @@ static void report(StringRef What, uint64_t Words, function_ref<double()> Run) {
   double Median = Times[Times.size() / 2];
   outs() << formatv("  {0,-19} {1,8:f1} ms  {2,6:f1} million records a "
                     "second\n",
-                    What, 1e3 * Median, 1e-6 * double(Words) / Median);
+                    Label, 1e3 * Median, 1e-6 * double(Words) / Median);
 }
 
-static void measure(const Workload &Made, OneFuncmap &Source) {
-  Bytes Trace(Made.Out.bytes().data(), Made.Out.bytes().size());
+static void measure(const Workload &Written, SingleFuncmap &Source) {
+  Bytes Trace(Written.Out.bytes().data(), Written.Out.bytes().size());
   outs() << formatv("{0}: {1:N} records, {2:N} markers, {3:N} bytes\n",
-                    Processor.getValue(), Made.Words, Made.Markers, Trace.Size);
+                    Processor.getValue(), Written.Words, Written.Markers,
+                    Trace.Size);
   struct Gauge final : MarkerConsumer {
     void onWaveEnd(const MarkerWave &W) override {
       if (W.Number % 64 == 0)
@@ -183,12 +185,12 @@ static void measure(const Workload &Made, OneFuncmap &Source) {
   } Memory;
   decodeMarkers(Trace, Source, Memory);
 
-  report("tokens and markers", Made.Words, [&] {
+  report("tokens and markers", Written.Words, [&] {
     Counter Seen;
     std::clock_t Start = std::clock();
     MarkerSummary Summary = decodeMarkers(Trace, Source, Seen).second;
-    if (Seen.Count != Made.Markers || !Summary.Faults.empty())
-      Check(createStringError("the markers were not decoded as written"));
+    if (Seen.Count != Written.Markers || !Summary.Faults.empty())
+      ExitOnErr(createStringError("the markers were not decoded as written"));
     return double(std::clock() - Start) / CLOCKS_PER_SEC;
   });
   outs() << formatv("  {0:f1} MB of memory besides the trace\n",
@@ -201,9 +203,9 @@ int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv, "Times the marker layer.\n");
   std::optional<TraceFormat> Format = traceFormatOf(Processor);
   if (!Format || Repeat == 0)
-    Check(createStringError(Format ? "--repeat must be at least 1"
-                                   : "--processor names no known GPU"));
-  OneFuncmap Source;
+    ExitOnErr(createStringError(Format ? "--repeat must be at least 1"
+                                       : "--processor names no known GPU"));
+  SingleFuncmap Source;
   for (uint32_t Id = 1; Id <= Scopes; ++Id)
     Source.Map.Markers[Id] = {MarkerKind::Scope, "scope", "", 0};
   Source.Map.Markers[PointId] = {MarkerKind::Point, "point", "", 0};
@@ -211,12 +213,12 @@ int main(int Argc, char **Argv) {
   if (Packed)
     Source.Map.Clock = {12, 4};
 
-  Workload Made(Format.value_or(TraceFormat::Gfx9), Source.Map.Clock);
+  Workload Written(Format.value_or(TraceFormat::Gfx9), Source.Map.Clock);
   do
-    Made.round();
-  while (Made.Words < WordCount);
-  Made.Out.pad();
+    Written.round();
+  while (Written.Words < WordCount);
+  Written.Out.pad();
   if (!OutputPath.empty())
-    Check(writeOutput(OutputPath, toStringRef(Made.Out.bytes())));
-  measure(Made, Source);
+    ExitOnErr(writeOutput(OutputPath, toStringRef(Written.Out.bytes())));
+  measure(Written, Source);
 }

@@ -36,18 +36,18 @@ static cl::opt<bool> Commands(
     "commands",
     cl::desc("Also time the summary, hotspots and info, start to finish"),
     cl::cat(Options));
-static ExitOnError Check("sqtt-bench: error: ");
+static ExitOnError ExitOnErr("sqtt-bench: error: ");
 
 using ParseData = decltype(&amd::rocprof_trace_decoder_parse_data);
 
 static ParseData load(const std::string &Path) {
   SmallString<256> Absolute(Path);
-  Check(errorCodeToError(sys::fs::make_absolute(Absolute)));
+  ExitOnErr(errorCodeToError(sys::fs::make_absolute(Absolute)));
   void *Library = dlopen(Absolute.c_str(), RTLD_NOW | RTLD_LOCAL);
   void *Function =
       Library ? dlsym(Library, "rocprof_trace_decoder_parse_data") : nullptr;
   if (!Function)
-    Check(createStringError(Twine(dlerror())));
+    ExitOnErr(createStringError(Twine(dlerror())));
   return reinterpret_cast<ParseData>(Function);
 }
 
@@ -75,17 +75,17 @@ public:
 
   /// Decodes every engine, one after another, and returns the processor time.
   double run(ParseData Parse);
-  /// What one run adds to the peak memory of a process, in MB.
+  /// Returns what one run adds to the peak memory of a process, in MB.
   double growth(ParseData Parse);
 
   uint64_t Records = 0;
 
 private:
   static amd::Status onIsa(char *Text, uint64_t *Size, uint64_t *Length,
-                           amd::Pc Where, void *User);
+                           amd::Pc AmdPc, void *User);
 
   Capture &TheCapture;
-  Bytes Next;
+  Bytes NextTrace;
   DenseMap<std::pair<uint64_t, uint64_t>, std::pair<std::string, unsigned>>
       Lines;
 };
@@ -93,14 +93,14 @@ private:
 } // namespace
 
 amd::Status Caller::onIsa(char *Text, uint64_t *Size, uint64_t *Length,
-                          amd::Pc Where, void *User) {
+                          amd::Pc AmdPc, void *User) {
   Caller &Self = *static_cast<Caller *>(User);
-  auto [It, IsNew] = Self.Lines.try_emplace({Where.Address, Where.Object});
+  auto [It, IsNew] = Self.Lines.try_emplace({AmdPc.Address, AmdPc.Object});
   auto &[Line, Bytes] = It->second;
-  if (Pc Own{Where.Address, Where.Object}; IsNew)
+  if (Pc Inst{AmdPc.Address, AmdPc.Object}; IsNew)
     if (auto Info = Self.TheCapture.code().describe(
-            Self.TheCapture.format().value_or(TraceFormat::Gfx9), Own))
-      It->second = {Self.TheCapture.code().text(Own), Info->Size};
+            Self.TheCapture.format().value_or(TraceFormat::Gfx9), Inst))
+      It->second = {Self.TheCapture.code().text(Inst), Info->Size};
   if (Line.empty())
     return amd::InvalidArgument;
   if (std::exchange(*Length, Line.size()) < Line.size())
@@ -112,7 +112,7 @@ amd::Status Caller::onIsa(char *Text, uint64_t *Size, uint64_t *Length,
 
 double Caller::run(ParseData Parse) {
   auto OnData = [](uint8_t **Data, uint64_t *Size, void *User) {
-    Bytes Trace = std::exchange(static_cast<Caller *>(User)->Next, {});
+    Bytes Trace = std::exchange(static_cast<Caller *>(User)->NextTrace, {});
     *Data = const_cast<uint8_t *>(Trace.Data);
     return *Size = Trace.Size;
   };
@@ -126,18 +126,18 @@ double Caller::run(ParseData Parse) {
   Records = 0;
   rusage Before = usage();
   for (auto [Index, Engine] : enumerate(TheCapture.files().Engines)) {
-    Next = TheCapture.bytes(Index);
+    NextTrace = TheCapture.bytes(Index);
     if (Parse(OnData, OnRecords, onIsa, this) != amd::Success)
-      Check(createFileError(Engine.File.name(),
-                            createStringError("a library refused it")));
+      ExitOnErr(createFileError(Engine.File.name(),
+                                createStringError("a library refused it")));
   }
   rusage After = usage();
   return seconds(After.ru_utime) + seconds(After.ru_stime) -
          seconds(Before.ru_utime) - seconds(Before.ru_stime);
 }
 
-// In a child, whose peak no earlier run has raised. The trace's pages do not
-// count.
+// This is measured in a child, whose peak no earlier run has raised. The
+// trace's own pages are not counted.
 double Caller::growth(ParseData Parse) {
   auto PeakOf = [&](bool Decodes) {
     pid_t Child = fork();
@@ -145,8 +145,9 @@ double Caller::growth(ParseData Parse) {
       volatile uint8_t Sum = 0;
       for (size_t Engine = 0; Engine < TheCapture.files().Engines.size();
            ++Engine)
-        for (size_t At = 0; At < TheCapture.bytes(Engine).Size; At += 4096)
-          Sum = Sum + TheCapture.bytes(Engine).Data[At];
+        for (size_t Offset = 0; Offset < TheCapture.bytes(Engine).Size;
+             Offset += 4096)
+          Sum = Sum + TheCapture.bytes(Engine).Data[Offset];
       _exit(Decodes && run(Parse) < 0);
     }
     rusage Used{};
@@ -156,33 +157,34 @@ double Caller::growth(ParseData Parse) {
   return std::max(PeakOf(true) - PeakOf(false), 0.0);
 }
 
-/// The command's wall time and the peer's processor time take turns too.
+/// Times a command of `sqtt`. Its wall time and the peer's processor time are
+/// measured in turn too.
 static void timeCommand(StringRef Command, StringRef Path, Caller &User,
                         ParseData Peer) {
   std::vector<double> Times, Ratios;
 
   for (unsigned I = 0; I < Repeat; ++I) {
-    double Theirs = User.run(Peer);
+    double PeerSeconds = User.run(Peer);
     auto Start = std::chrono::steady_clock::now();
     if (sys::ExecuteAndWait(SQTT_TOOL, {SQTT_TOOL, Command, Path}, std::nullopt,
                             {"", "", std::nullopt}))
-      Check(createFileError(Path,
-                            createStringError("sqtt " + Command + " failed")));
+      ExitOnErr(createFileError(
+          Path, createStringError("sqtt " + Command + " failed")));
     Times.push_back(
         std::chrono::duration<double>(std::chrono::steady_clock::now() - Start)
             .count());
-    Ratios.push_back(Theirs / Times.back());
+    Ratios.push_back(PeerSeconds / Times.back());
   }
   outs() << formatv("  {0,-9} {1,10:f2} ms  speed-up {2:f2}\n", Command,
                     1e3 * median(Times), median(Ratios));
 }
 
-static void measure(const std::string &Path, ParseData Peer, ParseData Ours) {
-  std::vector<DispatchFiles> Found = Check(findDispatches(Path, {}));
-  if (Found.size() != 1)
-    Check(
+static void measure(const std::string &Path, ParseData Peer, ParseData DropIn) {
+  std::vector<DispatchFiles> Dispatches = ExitOnErr(findDispatches(Path, {}));
+  if (Dispatches.size() != 1)
+    ExitOnErr(
         createFileError(Path, createStringError("it must hold one dispatch")));
-  Capture TheCapture(Found[0], {});
+  Capture TheCapture(Dispatches[0], {});
   Caller User(TheCapture);
   struct {
     StringRef Name;
@@ -190,28 +192,28 @@ static void measure(const std::string &Path, ParseData Peer, ParseData Ours) {
     double Growth = 0;
     uint64_t Records = 0;
     std::vector<double> Times;
-  } Libraries[] = {{"peer", Peer, 0, 0, {}}, {"drop-in", Ours, 0, 0, {}}};
-  for (auto &Own : Libraries)
-    Own.Growth = User.growth(Own.Parse);
+  } Libraries[] = {{"peer", Peer, 0, 0, {}}, {"drop-in", DropIn, 0, 0, {}}};
+  for (auto &Library : Libraries)
+    Library.Growth = User.growth(Library.Parse);
   std::vector<double> Ratios;
   // The first round fills the cache of text, and is not counted.
   for (unsigned I = 0; I <= Repeat; ++I) {
-    for (auto &Own : Libraries) {
-      Own.Times.resize(std::max(I, 1U));
-      Own.Times.back() = std::max(User.run(Own.Parse), 1e-6);
-      Own.Records = User.Records;
+    for (auto &Library : Libraries) {
+      Library.Times.resize(std::max(I, 1U));
+      Library.Times.back() = std::max(User.run(Library.Parse), 1e-6);
+      Library.Records = User.Records;
     }
     if (I)
       Ratios.push_back(Libraries[0].Times.back() / Libraries[1].Times.back());
   }
   outs() << formatv("{0}: {1:N} bytes\n", Path, TheCapture.traceBytes());
-  for (auto &Own : Libraries)
+  for (auto &Library : Libraries)
     outs() << formatv("  {0,-9} {1,10:f2} ms  {2,7:f1} MB/s  {3,12:N} records  "
                       "{4,7:f1} MB more memory\n",
-                      Own.Name, 1e3 * median(Own.Times),
+                      Library.Name, 1e3 * median(Library.Times),
                       1e-6 * double(TheCapture.traceBytes()) /
-                          median(Own.Times),
-                      Own.Records, Own.Growth);
+                          median(Library.Times),
+                      Library.Records, Library.Growth);
   outs() << formatv("  speed-up {0:f2}, from {1:f2} to {2:f2}\n",
                     median(Ratios), *min_element(Ratios), *max_element(Ratios));
   if (Commands)
@@ -226,8 +228,8 @@ int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv,
                               "Times the decoder beside another library.\n");
   if (Repeat == 0)
-    Check(createStringError("--repeat must be at least 1"));
-  ParseData Peer = load(PeerPath), Ours = load(SQTT_DROP_IN);
+    ExitOnErr(createStringError("--repeat must be at least 1"));
+  ParseData Peer = load(PeerPath), DropIn = load(SQTT_DROP_IN);
   for (const std::string &Path : Paths)
-    measure(Path, Peer, Ours);
+    measure(Path, Peer, DropIn);
 }

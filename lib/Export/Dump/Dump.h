@@ -7,22 +7,22 @@
 
 namespace sqtt {
 
-/// Writes the tokens of every engine. The text of one engine assembles to the
-/// very bytes of its trace. It is an error if an engine has no trace.
+/// Writes the tokens of every engine. The text of one engine assembles to
+/// exactly the bytes of its trace. It is an error if an engine has no trace.
 llvm::Error dumpTokens(llvm::raw_ostream &OS, Capture &TheCapture, bool AsJson);
 
 struct DumpOptions {
   DecodeOptions Waves;
   bool ShowWaves = false, ShowInstructions = false, ShowStates = false;
-  /// All the records that are not part of a wave, and the anomalies.
+  /// Shows the anomalies, and all the records that are not part of a wave.
   bool ShowOthers = false;
-  /// Only the wave with this number in each engine.
+  /// Shows only the wave with this number in each engine.
   std::optional<uint64_t> Wave;
   bool AsJson = false;
 };
 
-/// Returns what was covered, and the number of waves shown. Only those whose
-/// instructions are shown are stitched.
+/// Writes the selected records, and returns what was decoded and the number of
+/// waves shown. A wave is stitched only if its instructions are shown.
 std::pair<DispatchInfo, uint64_t>
 dumpRecords(llvm::raw_ostream &OS, Capture &TheCapture, DumpOptions Options);
 

@@ -1,10 +1,11 @@
-//===- FuncmapListing.h - A funcmap as text and as JSON ---------*- C++ -*-===//
+//===- FuncmapListing.h - A funcmap as text and as a table ------*- C++ -*-===//
 
 #ifndef SQTT_LIB_EXPORT_DUMP_FUNCMAPLISTING_H
 #define SQTT_LIB_EXPORT_DUMP_FUNCMAPLISTING_H
 
 #include "Support/DeviceCode.h"
 #include "sqtt/Format/Funcmap.h"
+#include "sqtt/Table/Table.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace sqtt {
@@ -15,11 +16,16 @@ struct UnitFuncmap {
   ParsedFuncmap Parsed;
 };
 
-/// A single funcmap is printed without its place.
+/// Lists the funcmaps, each under its processor and unit if there are several.
 void printFuncmapsText(llvm::raw_ostream &OS,
                        llvm::ArrayRef<UnitFuncmap> Units);
-void printFuncmapsJson(llvm::raw_ostream &OS,
-                       llvm::ArrayRef<UnitFuncmap> Units);
+
+/// Returns the result of `sqtt funcmap`, as a table of one row.
+Table tabulateFuncmaps(llvm::ArrayRef<UnitFuncmap> Units);
+
+/// Returns the two schemas that tabulateFuncmaps() gives its result: that for a
+/// single funcmap, and that for several.
+std::vector<Field> funcmapSchemas();
 
 } // namespace sqtt
 

@@ -36,7 +36,7 @@ RecordWriter &RecordWriter::number(StringRef Name, int64_t Value) {
   return *this;
 }
 
-RecordWriter &RecordWriter::rare(StringRef Name, int64_t Value) {
+RecordWriter &RecordWriter::nonZero(StringRef Name, int64_t Value) {
   return Json || Value ? number(Name, Value) : *this;
 }
 
@@ -49,11 +49,11 @@ RecordWriter &RecordWriter::hex(StringRef Name, uint64_t Value) {
 }
 
 RecordWriter &RecordWriter::word(StringRef Name, StringRef Value) {
-  return either(Name, Value, Value);
+  return field(Name, Value, Value);
 }
 
-RecordWriter &RecordWriter::either(StringRef Name, StringRef Text,
-                                   const json::Value &Value) {
+RecordWriter &RecordWriter::field(StringRef Name, StringRef Text,
+                                  const json::Value &Value) {
   if (Json)
     Json->attribute(Name, Value);
   else if (!Text.empty())
@@ -76,12 +76,12 @@ void RecordWriter::end() {
     OS << '\n';
 }
 
-void RecordWriter::finish(const json::Object &More) {
+void RecordWriter::finish(const json::Object &Trailer) {
   if (!Json)
     return;
   Json->arrayEnd();
   Json->attributeEnd();
-  for (const json::Object::value_type *Entry : json::sortedElements(More))
+  for (const json::Object::value_type *Entry : json::sortedElements(Trailer))
     Json->attribute(Entry->first, Entry->second);
   Json->objectEnd();
   OS << '\n';

@@ -16,19 +16,21 @@ public:
   /// \p Indent sets the line off as part of the record before it.
   RecordWriter &begin(llvm::StringRef Kind, bool Indent = false);
   RecordWriter &number(llvm::StringRef Name, int64_t Value);
-  /// Text leaves a field out that is 0.
-  RecordWriter &rare(llvm::StringRef Name, int64_t Value);
+  /// Writes a number that text leaves out if it is 0.
+  RecordWriter &nonZero(llvm::StringRef Name, int64_t Value);
   RecordWriter &hex(llvm::StringRef Name, uint64_t Value);
   RecordWriter &word(llvm::StringRef Name, llvm::StringRef Value);
-  /// A field that has one form for each.
-  RecordWriter &either(llvm::StringRef Name, llvm::StringRef Text,
-                       const llvm::json::Value &Value);
-  /// The rest of the line, after a `#`; nothing if it is empty.
+  /// Writes a field that has one form for text, which is left out if it is
+  /// empty, and another for JSON.
+  RecordWriter &field(llvm::StringRef Name, llvm::StringRef Text,
+                      const llvm::json::Value &Value);
+  /// Writes a field that text shows after a `#` at the end of the line, unless
+  /// it is empty.
   RecordWriter &comment(llvm::StringRef Name, llvm::StringRef Text);
   void end();
 
-  /// Ends the document. JSON gets the fields of \p More too.
-  void finish(const llvm::json::Object &More);
+  /// Ends the document. JSON gets the fields of \p Trailer too.
+  void finish(const llvm::json::Object &Trailer);
   bool isJson() const { return Json.has_value(); }
 
 private:

@@ -15,10 +15,10 @@ static void printCell(raw_ostream &OS, StringRef Text) {
   OS << '"';
 }
 
-void sqtt::printStatisticsCsv(raw_ostream &OS, const Statistics &Data) {
+void sqtt::printStatisticsCsv(raw_ostream &OS, const Statistics &Stats) {
   OS << R"("CodeObj","Vaddr","Instruction","Hitcount","Latency","Stall","Idle","Source")"
      << '\n';
-  for (const StatisticsRow &Row : Data.Rows) {
+  for (const StatisticsRow &Row : Stats.Rows) {
     OS << Row.PC.Object << ',' << Row.PC.Address << ',';
     printCell(OS, Row.Text);
     OS << ',' << Row.Hits << ',' << Row.Latency << ',' << Row.Stall << ','

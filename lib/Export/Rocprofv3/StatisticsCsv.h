@@ -7,7 +7,7 @@
 
 namespace sqtt {
 
-void printStatisticsCsv(llvm::raw_ostream &OS, const Statistics &Data);
+void printStatisticsCsv(llvm::raw_ostream &OS, const Statistics &Stats);
 
 } // namespace sqtt
 

@@ -6,57 +6,64 @@
 using namespace llvm;
 using namespace sqtt;
 
-void ViewerEngine::printWaits(raw_ostream &OS, const Wave &W) const {
+void sqtt::writeJsonObject(StagedFolder &Folder, const Twine &Name,
+                           function_ref<void(json::OStream &)> Fill) {
+  Folder.write(Name, [&](raw_ostream &OS) {
+    json::OStream JSON(OS);
+    JSON.object([&] { Fill(JSON); });
+  });
+}
+
+/// Writes, for each wait, its line and the lines of the instructions that it
+/// waited for.
+void ViewerEngine::printWaits(json::OStream &JSON, const Wave &W) const {
   WaitLists Queues;
-  const char *Before = "";
-  OS << '[';
   for (const Instruction &Record : W.Instructions) {
-    const ViewerLine &Line = *ByCode[Record.code()];
+    const ViewerLine &Line = *LineByCode[Record.code()];
     // What was in flight before a gap is not known after it.
     if (!Record.code() && Record.category() != Category::Context)
       Queues.clear();
-    Queues.execute(
-        Line.Effect, Line.Number, [&](const std::vector<uint32_t> &Retired) {
-          OS << std::exchange(Before, ",") << '[' << Line.Number << ',';
-          printRows(OS, Retired,
-                    [](uint32_t Other) { return cells(Other, 0); });
-          OS << ']';
-        });
+    Queues.execute(Line.Effect, Line.Number,
+                   [&](const std::vector<uint32_t> &Retired) {
+                     JSON.array([&] {
+                       JSON.value(Line.Number);
+                       JSON.array([&] {
+                         for (uint32_t RetiredLine : Retired)
+                           printRow(JSON, RetiredLine, 0);
+                       });
+                     });
+                   });
   }
-  OS << ']';
 }
 
-void ViewerEngine::printWave(raw_ostream &OS, const Wave &W,
+void ViewerEngine::printWave(json::OStream &JSON, const Wave &W,
                              size_t Serial) const {
-  auto Field = [&](StringRef Name, int64_t Value) {
-    OS << '"' << Name << "\":" << Value << ',';
-  };
-  OS << R"({"name":"SE)" << Number << "\",";
-  Field("duration", W.End - W.Begin);
-  Field("num_insts", W.Instructions.size());
-  Field("num_stitched", W.Instructions.size());
-  OS << R"("wave":{)";
-  Field("id", Serial);
-  Field("begin", W.Begin);
-  Field("end", W.End);
-  Field("cu", W.Where.Cu);
-  Field("simd", W.Where.Simd);
-  Field("slot", W.Where.Slot);
-  Field("me_id", W.By.Me);
-  Field("pipe_id", W.By.Pipe);
-  Field("workgroup_id", W.By.Workgroup);
-  Field("cluster_id", W.By.Cluster);
-  OS << R"("instructions":)";
-  printRows(OS, W.Instructions, [&](const Instruction &Record) {
-    return cells(W.timeOf(Record), Record.category(), Record.stall(),
-                 Record.duration(), ByCode[Record.code()]->Number);
+  JSON.attribute("name", "SE" + std::to_string(Number));
+  JSON.attribute("duration", W.End - W.Begin);
+  JSON.attribute("num_insts", W.Instructions.size());
+  JSON.attribute("num_stitched", W.Instructions.size());
+  JSON.attributeObject("wave", [&] {
+    JSON.attribute("id", Serial);
+    JSON.attribute("begin", W.Begin);
+    JSON.attribute("end", W.End);
+    JSON.attribute("cu", W.Where.Cu);
+    JSON.attribute("simd", W.Where.Simd);
+    JSON.attribute("slot", W.Where.Slot);
+    JSON.attribute("me_id", W.By.Me);
+    JSON.attribute("pipe_id", W.By.Pipe);
+    JSON.attribute("workgroup_id", W.By.Workgroup);
+    JSON.attribute("cluster_id", W.By.Cluster);
+    JSON.attributeArray("instructions", [&] {
+      for (const Instruction &Record : W.Instructions)
+        printRow(JSON, W.timeOf(Record), Record.category(), Record.stall(),
+                 Record.duration(), LineByCode[Record.code()]->Number);
+    });
+    JSON.attributeArray("timeline", [&] {
+      for (StateSpan Span : W.Timeline)
+        printRow(JSON, Span.State, Span.Cycles);
+    });
+    JSON.attributeArray("waitcnt", [&] { printWaits(JSON, W); });
   });
-  OS << R"(,"timeline":)";
-  printRows(OS, W.Timeline,
-            [](StateSpan Span) { return cells(Span.State, Span.Cycles); });
-  OS << R"(,"waitcnt":)";
-  printWaits(OS, W);
-  OS << "}}";
 }
 
 static json::Object &objectAt(json::Object &Parent, unsigned Key) {
@@ -68,9 +75,9 @@ void ViewerEngine::onWave(Wave &W) {
   if (W.Instructions.empty() && W.Timeline.size() < 3)
     return;
   static const ViewerLine NoLine;
-  while (ByCode.size() < W.Code->size()) {
-    auto Line = Lines.find(W.Code->pc(ByCode.size()));
-    ByCode.push_back(Line == Lines.end() ? &NoLine : &Line->second);
+  while (LineByCode.size() < W.Code->size()) {
+    auto Line = Lines.find(W.Code->pc(LineByCode.size()));
+    LineByCode.push_back(Line == Lines.end() ? &NoLine : &Line->second);
   }
   json::Object &InSlot =
       objectAt(objectAt(WaveFiles, W.Where.Simd), W.Where.Slot);
@@ -79,7 +86,8 @@ void ViewerEngine::onWave(Wave &W) {
       formatv("se{0}_sm{1}_sl{2}_wv{3}.json", Number, unsigned(W.Where.Simd),
               unsigned(W.Where.Slot), Serial);
   InSlot[std::to_string(Serial)] = json::Array{Name, W.Begin, W.End};
-  Folder.write(Name, [&](raw_ostream &OS) { printWave(OS, W, Serial); });
+  writeJsonObject(Folder, Name,
+                  [&](json::OStream &JSON) { printWave(JSON, W, Serial); });
 
   int64_t Time = W.Begin;
   for (StateSpan Span : W.Timeline) {
@@ -95,15 +103,18 @@ void ViewerEngine::writeWords(Batch<ShaderData> Records) {
       formatv("shaderdata_{0}_{1}.json", Number, ShaderDataFiles.size());
   int64_t Begin = Records.begin()->Time, End = Records.end()[-1].Time;
   ShaderDataFiles.push_back(json::Array{Name, Begin, End});
-  Folder.write(Name, [&](raw_ostream &OS) {
-    OS << R"({"type":"shaderdata","begin_time":)" << Begin << R"(,"end_time":)"
-       << End << R"(,"records_count":)" << Records.Size
-       << R"(,"records_schema":["time","value","cu","simd","wave_id","flags"],"records":)";
-    printRows(OS, Records, [](const ShaderData &R) {
-      return cells(R.Time, R.Value, R.Where.Cu, R.Where.Simd, R.Where.Slot,
-                   R.IsImmediate | R.FromTrapHandler << 1);
+  writeJsonObject(Folder, Name, [&](json::OStream &JSON) {
+    JSON.attribute("type", "shaderdata");
+    JSON.attribute("begin_time", Begin);
+    JSON.attribute("end_time", End);
+    JSON.attribute("records_count", Records.Size);
+    JSON.attribute("records_schema", json::Array{"time", "value", "cu", "simd",
+                                                 "wave_id", "flags"});
+    JSON.attributeArray("records", [&] {
+      for (const ShaderData &R : Records)
+        printRow(JSON, R.Time, R.Value, R.Where.Cu, R.Where.Simd, R.Where.Slot,
+                 R.IsImmediate | R.FromTrapHandler << 1);
     });
-    OS << '}';
   });
 }
 
@@ -113,15 +124,18 @@ void ViewerEngine::onOtherSimd(Batch<OtherSimdInstruction> Records) {
   const OtherSimdInstruction &Last = Records.end()[-1];
   int64_t Begin = Records.begin()->Time, End = Last.Time + Last.Cycles;
   OtherSimdFiles.push_back(json::Array{Name, Begin, End});
-  Folder.write(Name, [&](raw_ostream &OS) {
-    OS << R"({"type":"OTHER_SIMD_INSTRUCTIONS","begin_time":)" << Begin
-       << R"(,"end_time":)" << End << R"(,"wgp":)" << unsigned(Last.Cu)
-       << R"(,"instructions_count":)" << Records.Size
-       << R"(,"instructions_schema":["time","duration","category"],"instructions":)";
-    printRows(OS, Records, [](const OtherSimdInstruction &R) {
-      return cells(R.Time, R.Cycles, R.Kind);
+  writeJsonObject(Folder, Name, [&](json::OStream &JSON) {
+    JSON.attribute("type", "OTHER_SIMD_INSTRUCTIONS");
+    JSON.attribute("begin_time", Begin);
+    JSON.attribute("end_time", End);
+    JSON.attribute("wgp", Last.Cu);
+    JSON.attribute("instructions_count", Records.Size);
+    JSON.attribute("instructions_schema",
+                   json::Array{"time", "duration", "category"});
+    JSON.attributeArray("instructions", [&] {
+      for (const OtherSimdInstruction &R : Records)
+        printRow(JSON, R.Time, R.Cycles, R.Kind);
     });
-    OS << '}';
   });
 }
 
@@ -130,15 +144,15 @@ void ViewerEngine::finish(const EngineInfo &Result, const CodeTable *Code) {
     Markers->finish(Result, Code);
   if (Samples.empty())
     return;
-  Folder.write("se" + Twine(Number) + "_perfcounter.json",
-               [&](raw_ostream &OS) {
-                 OS << R"({"data":)";
-                 printRows(OS, Samples, [&](const CounterSample &R) {
-                   CounterBanks = std::max(CounterBanks, R.Bank + 1U);
-                   return cells(R.Time, R.Values[0], R.Values[1], R.Values[2],
-                                R.Values[3], R.Cu, R.Bank);
-                 });
-                 OS << '}';
-               });
+  std::string Name = formatv("se{0}_perfcounter.json", Number);
+  writeJsonObject(Folder, Name, [&](json::OStream &JSON) {
+    JSON.attributeArray("data", [&] {
+      for (const CounterSample &R : Samples) {
+        CounterBanks = std::max(CounterBanks, R.Bank + 1U);
+        printRow(JSON, R.Time, R.Values[0], R.Values[1], R.Values[2],
+                 R.Values[3], R.Cu, R.Bank);
+      }
+    });
+  });
   Samples = {};
 }

@@ -19,14 +19,15 @@ struct ViewerLine {
 };
 using ViewerLines = std::map<Pc, ViewerLine>;
 
-/// Writes the files that belong to one engine alone, and keeps its part of
-/// those that all share.
+/// Writes the files that belong to one engine alone, and keeps that engine's
+/// records for the files that all engines share.
 class ViewerEngine final : public EngineConsumer {
 public:
   ViewerEngine(StagedFolder &Folder, const ViewerLines &Lines, unsigned Number)
       : Number(Number), Folder(Folder), Lines(Lines) {}
 
-  /// Has the shader data rewritten as plain markers.
+  /// Makes the engine write its shader data as plain markers; see
+  /// ViewerMarkers.
   void decodeMarkers(Capture &TheCapture, size_t Engine,
                      const DecodeOptions &Options) {
     Markers.emplace(TheCapture, Engine, Options,
@@ -35,7 +36,7 @@ public:
 
   const unsigned Number;
   std::optional<ViewerMarkers> Markers;
-  /// Its entries in `filenames.json`.
+  /// The engine's entries in `filenames.json`.
   llvm::json::Object WaveFiles;
   llvm::json::Array ShaderDataFiles, OtherSimdFiles;
   std::vector<Occupancy> Occupancies;
@@ -43,8 +44,9 @@ public:
   std::vector<Dispatch> Dispatches;
   std::vector<Event> Events;
   unsigned CounterBanks = 0;
-  /// By WaveState: twice each time at which a wave left it, and one more than
-  /// twice each time at which one entered it.
+  /// For each WaveState, the times at which a wave left or entered it. Each is
+  /// doubled, and has its lowest bit set for an entry, so that sorting puts
+  /// exits first.
   std::vector<int64_t> StateChanges[5];
 
 private:
@@ -73,29 +75,26 @@ private:
   void finish(const EngineInfo &, const CodeTable *) override;
 
   void writeWords(Batch<ShaderData> Records);
-  void printWave(llvm::raw_ostream &OS, const Wave &W, size_t Serial) const;
-  void printWaits(llvm::raw_ostream &OS, const Wave &W) const;
+  void printWave(llvm::json::OStream &JSON, const Wave &W, size_t Serial) const;
+  void printWaits(llvm::json::OStream &JSON, const Wave &W) const;
 
   StagedFolder &Folder;
   const ViewerLines &Lines;
-  /// By Instruction::code().
-  std::vector<const ViewerLine *> ByCode;
+  /// The line of each instruction, by Instruction::code().
+  std::vector<const ViewerLine *> LineByCode;
   std::vector<CounterSample> Samples;
 };
 
-/// Writes `[[a,b,...],...]`. A gigabyte of numbers is too much for json::Value.
-template <typename Range, typename Cells>
-void printRows(llvm::raw_ostream &OS, const Range &Items, Cells CellsOf) {
-  const char *Before = "[[";
-  for (const auto &Item : Items) {
-    OS << std::exchange(Before, "],[");
-    llvm::interleave(CellsOf(Item), OS, ",");
-  }
-  OS << (Before[0] == '[' ? "[]" : "]]");
-}
+/// Writes a JSON object with the attributes that \p Fill gives it.
+void writeJsonObject(StagedFolder &Folder, const llvm::Twine &Name,
+                     llvm::function_ref<void(llvm::json::OStream &)> Fill);
 
-template <typename... T> std::array<int64_t, sizeof...(T)> cells(T... Values) {
-  return {static_cast<int64_t>(Values)...};
+/// Writes one array of integers.
+template <typename... Numbers>
+void printRow(llvm::json::OStream &JSON, Numbers... Cells) {
+  JSON.arrayBegin();
+  (JSON.value(static_cast<int64_t>(Cells)), ...);
+  JSON.arrayEnd();
 }
 
 } // namespace sqtt

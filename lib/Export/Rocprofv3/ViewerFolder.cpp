@@ -34,7 +34,7 @@ private:
   void writeCode(ArrayRef<StatisticsRow> Rows, json::Object Document);
   json::Object describeMarkers(DispatchInfo &Info);
   void writeOccupancy();
-  void printEvents(json::OStream &Out, const ViewerEngine &Engine);
+  void printEvents(json::OStream &JSON, const ViewerEngine &Engine);
   void writeRealtime(const DispatchInfo &Info);
   void writeStates();
   void writeFileNames(const DispatchInfo &Info);
@@ -44,7 +44,7 @@ private:
   Capture &TheCapture;
   StagedFolder &Folder;
   std::deque<ViewerEngine> Engines;
-  /// Their names, by entry pc. The first is the unknown one.
+  /// The kernels' names, by their entry pcs. The first is the unknown kernel.
   MapVector<Pc, std::string, std::map<Pc, unsigned>> Kernels;
 };
 
@@ -69,7 +69,7 @@ void ViewerExport::writeCode(ArrayRef<StatisticsRow> Rows,
   write("code.json", std::move(Document));
 }
 
-/// The tables for `code.json`, if markers were decoded.
+/// Returns the funcmap's tables for `code.json`, if markers were decoded.
 json::Object ViewerExport::describeMarkers(DispatchInfo &Info) {
   MarkerTotals Totals;
   NumericIds Numeric;
@@ -92,23 +92,25 @@ size_t ViewerExport::kernelNumber(Pc Entry) {
   return It - Kernels.begin();
 }
 
-void ViewerExport::printEvents(json::OStream &Out, const ViewerEngine &Engine) {
-  auto Next = Engine.Events.begin();
+void ViewerExport::printEvents(json::OStream &JSON,
+                               const ViewerEngine &Engine) {
+  auto NextEvent = Engine.Events.begin();
   auto PrintEventsUpTo = [&](uint64_t Offset) {
-    for (; Next != Engine.Events.end() && Next->Offset < Offset; ++Next)
-      Out.value(json::Object{{"kind", "event"},
-                             {"time", Next->Time},
-                             {"type", int(Next->Kind)},
-                             {"me_id", Next->Me},
-                             {"pipe_id", Next->Pipe},
-                             {"flags", Next->flags()},
-                             {"payload", Next->Object.Id},
-                             {"byte_offset", Next->Offset}});
+    for (; NextEvent != Engine.Events.end() && NextEvent->Offset < Offset;
+         ++NextEvent)
+      JSON.value(json::Object{{"kind", "event"},
+                              {"time", NextEvent->Time},
+                              {"type", int(NextEvent->Kind)},
+                              {"me_id", NextEvent->Me},
+                              {"pipe_id", NextEvent->Pipe},
+                              {"flags", NextEvent->flags()},
+                              {"payload", NextEvent->Object.Id},
+                              {"byte_offset", NextEvent->Offset}});
   };
   for (const Dispatch &R : Engine.Dispatches) {
     PrintEventsUpTo(R.Offset);
     size_t Kernel = kernelNumber(R.Entry);
-    Out.value(json::Object{
+    JSON.value(json::Object{
         {"kind", "dispatch"},
         {"time", R.Time},
         {"me_id", R.Me},
@@ -133,37 +135,31 @@ void ViewerExport::printEvents(json::OStream &Out, const ViewerEngine &Engine) {
 
 void ViewerExport::writeOccupancy() {
   kernelNumber({});
-  Folder.write("occupancy.json", [&](raw_ostream &OS) {
-    json::OStream Out(OS);
-    Out.objectBegin();
+  writeJsonObject(Folder, "occupancy.json", [&](json::OStream &JSON) {
     for (const ViewerEngine &Engine : Engines) {
       if (Engine.Occupancies.empty())
         continue;
-      Out.attributeBegin(std::to_string(Engine.Number));
-      printRows(
-          Out.rawValueBegin(), Engine.Occupancies, [&](const Occupancy &R) {
-            return cells(R.Time, R.Where.Cu, R.Where.Simd, R.Where.Slot,
-                         R.IsStart, kernelNumber(R.Entry), R.By.Me, R.By.Pipe,
-                         R.By.HasWorkgroup, R.By.Workgroup, R.By.Cluster);
-          });
-      Out.rawValueEnd();
-      Out.attributeEnd();
+      JSON.attributeArray(std::to_string(Engine.Number), [&] {
+        for (const Occupancy &R : Engine.Occupancies)
+          printRow(JSON, R.Time, R.Where.Cu, R.Where.Simd, R.Where.Slot,
+                   R.IsStart, kernelNumber(R.Entry), R.By.Me, R.By.Pipe,
+                   R.By.HasWorkgroup, R.By.Workgroup, R.By.Cluster);
+      });
     }
-    Out.attributeObject("events", [&] {
+    JSON.attributeObject("events", [&] {
       for (const ViewerEngine &Engine : Engines)
-        Out.attributeArray(std::to_string(Engine.Number),
-                           [&] { printEvents(Out, Engine); });
+        JSON.attributeArray(std::to_string(Engine.Number),
+                            [&] { printEvents(JSON, Engine); });
     });
-    Out.attributeObject("dispatches", [&] {
+    JSON.attributeObject("dispatches", [&] {
       for (auto [Number, Kernel] : enumerate(Kernels))
-        Out.attribute(std::to_string(Number), jsonText(Kernel.second));
+        JSON.attribute(std::to_string(Number), jsonText(Kernel.second));
     });
-    Out.attribute("occupancy_fields",
-                  json::Array{"time", "cu", "simd", "wave_id", "start",
-                              "kernel_id", "me_id", "pipe_id", "is_ext",
-                              "workgroup_id", "cluster_id"});
-    Out.attribute("version", ViewerVersion);
-    Out.objectEnd();
+    JSON.attribute("occupancy_fields",
+                   json::Array{"time", "cu", "simd", "wave_id", "start",
+                               "kernel_id", "me_id", "pipe_id", "is_ext",
+                               "workgroup_id", "cluster_id"});
+    JSON.attribute("version", ViewerVersion);
   });
 }
 
@@ -175,22 +171,21 @@ void ViewerExport::writeRealtime(const DispatchInfo &Info) {
   uint64_t Hertz = 0;
   for (const EngineInfo &Engine : Info.Engines)
     Hertz = std::max(Hertz, Engine.Trace.ReferenceHz);
-  Folder.write("realtime.json", [&](raw_ostream &OS) {
-    OS << '{';
-    for (const ViewerEngine &Engine : Engines) {
-      if (Engine.ClockPairs.empty())
-        continue;
-      OS << "\"SE" << Engine.Number << "\":";
-      printRows(OS, Engine.ClockPairs,
-                [](const ClockPair &R) { return cells(R.Time, R.Reference); });
-      OS << ',';
-    }
-    OS << R"("metadata":{"descriptor":"[gfx_clock, realtime_clock]","frequency":)"
-       << Hertz << "}}";
+  writeJsonObject(Folder, "realtime.json", [&](json::OStream &JSON) {
+    for (const ViewerEngine &Engine : Engines)
+      if (!Engine.ClockPairs.empty())
+        JSON.attributeArray("SE" + std::to_string(Engine.Number), [&] {
+          for (const ClockPair &Pair : Engine.ClockPairs)
+            printRow(JSON, Pair.Time, Pair.Reference);
+        });
+    JSON.attribute("metadata",
+                   json::Object{{"descriptor", "[gfx_clock, realtime_clock]"},
+                                {"frequency", Hertz}});
   });
 }
 
-// From each time on, how many waves of all engines are in a state.
+// Writes, for each state, how many waves of all engines are in it from each
+// time on.
 void ViewerExport::writeStates() {
   for (size_t State = 0;
        State < std::extent_v<decltype(ViewerEngine::StateChanges)>; ++State) {
@@ -208,10 +203,14 @@ void ViewerExport::writeStates() {
     if (Times.empty())
       continue;
     std::string Name = formatv("wstates{0}.json", State);
-    Folder.write(Name, [&](raw_ostream &OS) {
-      interleave(Counts, OS << R"({"name":")" << Name << R"(","state":[)", ",");
-      interleave(Times, OS << R"(],"time":[)", ",");
-      OS << "]}";
+    writeJsonObject(Folder, Name, [&](json::OStream &JSON) {
+      JSON.attribute("name", Name);
+      for (auto Series :
+           {std::pair("state", &Counts), std::pair("time", &Times)})
+        JSON.attributeArray(Series.first, [&] {
+          for (int64_t Value : *Series.second)
+            JSON.value(Value);
+        });
     });
   }
 }
@@ -253,16 +252,16 @@ void ViewerExport::writeFileNames(const DispatchInfo &Info) {
 
 DispatchInfo ViewerExport::run(ViewerJob &Job) {
   DecodeOptions Options = Job.Waves;
-  Statistics Sums = gatherStatistics(TheCapture, Options);
+  Statistics Stats = gatherStatistics(TheCapture, Options);
   TraceFormat Format = TheCapture.format().value_or(TraceFormat::Gfx9);
   ViewerLines Lines;
-  for (const StatisticsRow &Row : Sums.Rows)
+  for (const StatisticsRow &Row : Stats.Rows)
     if (!Row.IsLabel)
       Lines[Row.PC] = {Row.LineNumber,
                        ParsedInstruction(Format, Row.Text).Counters};
   for (const EngineFile &Engine : TheCapture.files().Engines)
     Engines.emplace_back(Folder, Lines, Engine.Number);
-  if (any_of(Sums.Info.Kernels, [&](const KernelInfo &Kernel) {
+  if (any_of(Stats.Info.Kernels, [&](const KernelInfo &Kernel) {
         const Funcmap *Map = TheCapture.code().funcmapAt(Kernel.Entry);
         return Map && !Map->empty();
       }))
@@ -272,11 +271,11 @@ DispatchInfo ViewerExport::run(ViewerJob &Job) {
   DispatchInfo Info = decodeDispatch(
       TheCapture, Options,
       [&](size_t Engine) -> EngineConsumer & { return Engines[Engine]; });
-  writeCode(Sums.Rows, describeMarkers(Info));
+  writeCode(Stats.Rows, describeMarkers(Info));
   SourceFiles Sources(TheCapture, Job.Sources);
-  writeSnapshots(Folder, Sums.Rows, Sources, Job.Embedded);
-  for (const std::string &Place : Sources.placesTried())
-    Job.Guard.addInput(Place, "the kernel's source");
+  writeSnapshots(Folder, Stats.Rows, Sources, Job.Embedded);
+  for (const std::string &SourcePath : Sources.placesTried())
+    Job.Guard.addInput(SourcePath, "the kernel's source");
   diagnoseDamagedDebugInfo(TheCapture, Info);
   writeOccupancy();
   writeRealtime(Info);
@@ -288,10 +287,10 @@ DispatchInfo ViewerExport::run(ViewerJob &Job) {
 Expected<DispatchInfo>
 sqtt::exportViewerFolder(Capture &TheCapture, ViewerJob &Job, StringRef Path) {
   StagedFolder Folder(Path, "export");
-  if (Error Why = Folder.open())
-    return Why;
+  if (Error Err = Folder.open())
+    return Err;
   DispatchInfo Info = ViewerExport(TheCapture, Folder).run(Job);
-  if (Error Why = Folder.commit(Job.Guard))
-    return Why;
+  if (Error Err = Folder.commit(Job.Guard))
+    return Err;
   return Info;
 }

@@ -13,13 +13,13 @@ namespace sqtt {
 struct ViewerJob {
   DecodeOptions Waves;
   SourceOptions Sources;
-  /// Each export adds the source that it reads to these two.
+  /// Each export adds the source files that it reads to these two.
   OverwriteGuard Guard;
   EmbeddedSources Embedded = {};
 };
 
 /// Writes rocprofv3's `ui_output` files into \p Path, whole or not at all. It
-/// replaces an earlier export of its own, and no other file.
+/// replaces the files of an earlier export, and no others.
 llvm::Expected<DispatchInfo>
 exportViewerFolder(Capture &TheCapture, ViewerJob &Job, llvm::StringRef Path);
 

@@ -20,8 +20,8 @@ void ViewerMarkers::flush() {
 // Sorting by time must not change the order of a slot's enters and exits.
 void ViewerMarkers::add(const MarkerWave &W, int64_t Time, uint32_t Id,
                         MarkerAction Action) {
-  int64_t &Latest =
-      Changed[unsigned(W.Where.Cu) << 16 | W.Where.Simd << 8 | W.Where.Slot];
+  int64_t &Latest = LastStackChange[unsigned(W.Where.Cu) << 16 |
+                                    W.Where.Simd << 8 | W.Where.Slot];
   Time = std::max({Time, W.Begin, Latest});
   if (Action != MarkerAction::Point)
     Latest = Time;
@@ -31,7 +31,7 @@ void ViewerMarkers::add(const MarkerWave &W, int64_t Time, uint32_t Id,
 }
 
 void ViewerMarkers::onMarkers(Batch<DecodedMarker> Markers) {
-  constexpr size_t MostNumeric = 1 << 16;
+  constexpr size_t MaxNumericIds = 1 << 16;
   for (const DecodedMarker &Marker : Markers) {
     const MarkerWave &W = *Marker.Wave;
     if (Marker.Action == MarkerAction::Exit) {
@@ -41,14 +41,14 @@ void ViewerMarkers::onMarkers(Batch<DecodedMarker> Markers) {
     }
     add(W, Marker.Time, Marker.Id,
         Marker.opens() && !Marker.Closes ? MarkerAction::Enter : Marker.Action);
-    if (!Marker.Row && Numeric.size() < MostNumeric)
+    if (!Marker.Row && Numeric.size() < MaxNumericIds)
       Numeric[{W.Entry.Object, Marker.Id}] |= Marker.opens();
   }
 }
 
 void ViewerMarkers::onWaveEnd(const MarkerWave &W) {
   int64_t End = W.IsCut ? W.LastWord : W.End.value_or(W.LastWord);
-  for (uint64_t Left = W.OpenScopes; Left; --Left)
+  for (uint64_t Depth = W.OpenScopes; Depth; --Depth)
     add(W, End, 0, MarkerAction::Exit);
 }
 
@@ -57,8 +57,8 @@ void ViewerMarkers::finish(const EngineInfo &Result, const CodeTable *Code) {
   flush();
 }
 
-// A kernel that preloads its arguments begins past its symbol, so this goes by
-// range.
+// A kernel that preloads its arguments begins past its symbol, so this looks
+// for the function that contains the entry.
 std::string sqtt::viewerKernelName(Program &Code, Pc Entry) {
   std::string Symbol = Code.functionAt(Entry).value_or(FunctionRange()).Name;
   if (Symbol.empty())
@@ -67,22 +67,23 @@ std::string sqtt::viewerKernelName(Program &Code, Pc Entry) {
 }
 
 namespace {
-struct Tables {
+struct FuncmapTables {
   json::Array Names, Layouts, Payloads;
 
   void addKernels(Program &Code, uint64_t Object, const Funcmap &Map,
-                  ArrayRef<KernelInfo> Ran);
+                  ArrayRef<KernelInfo> Kernels);
   void add(uint64_t Object, const Funcmap &Map, const CodeImage &Image);
 };
 } // namespace
 
 // The viewer finds the object of a wave that was not traced in detail by the
 // row that has its kernel's name, as `occupancy.json` spells it. It keeps one
-// row for each id, so further kernels get ids that no word can hold.
-void Tables::addKernels(Program &Code, uint64_t Object, const Funcmap &Map,
-                        ArrayRef<KernelInfo> Ran) {
+// row for each id, so all kernels but the first get ids that no word can hold.
+void FuncmapTables::addKernels(Program &Code, uint64_t Object,
+                               const Funcmap &Map,
+                               ArrayRef<KernelInfo> Kernels) {
   std::set<std::string> Listed;
-  for (const KernelInfo &Kernel : Ran) {
+  for (const KernelInfo &Kernel : Kernels) {
     std::string Name = viewerKernelName(Code, Kernel.Entry);
     if (Kernel.Entry.Object != Object || !Listed.insert(Name).second)
       continue;
@@ -97,11 +98,12 @@ void Tables::addKernels(Program &Code, uint64_t Object, const Funcmap &Map,
   }
 }
 
-void Tables::add(uint64_t Object, const Funcmap &Map, const CodeImage &Image) {
+void FuncmapTables::add(uint64_t Object, const Funcmap &Map,
+                        const CodeImage &Image) {
   constexpr StringRef Letters[] = {"F", "U", "P"};
   StringMap<uint64_t> Symbols;
-  for (const CodeImage::Function &Own : Image.functions())
-    Symbols[Own.Name] = Own.Address;
+  for (const CodeImage::Function &Function : Image.functions())
+    Symbols[Function.Name] = Function.Address;
   for (const auto &[Id, Row] : Map.Markers) {
     Names.push_back(json::Array{
         Object, Id, Letters[static_cast<size_t>(Row.Kind)], jsonText(Row.Name),
@@ -127,17 +129,17 @@ json::Object sqtt::funcmapTables(Capture &TheCapture, DispatchInfo &Info,
         {Diagnostic::Warning, "markers_without_object_id",
          "the viewer finds markers' names by the id of their code object, and "
          "the trace gives none"});
-  Tables All;
+  FuncmapTables Tables;
   for (auto [Object, Entry] : Entries) {
     const Funcmap &Map = *TheCapture.code().funcmapAt(Entry);
-    All.addKernels(TheCapture.code(), Object, Map, Info.Kernels);
-    All.add(Object, Map, TheCapture.code().objectOf(Entry)->image());
+    Tables.addKernels(TheCapture.code(), Object, Map, Info.Kernels);
+    Tables.add(Object, Map, TheCapture.code().objectOf(Entry)->image());
   }
   for (auto [Key, IsScope] : Numeric)
     if (auto [Object, Id] = Key; Object)
-      All.Names.push_back(json::Array{Object, Id, IsScope ? "U" : "P",
-                                      markerName(Id, nullptr), nullptr, 0});
-  return json::Object{{"sqtt_funcmap", std::move(All.Names)},
-                      {"sqtt_funcmap_layout", std::move(All.Layouts)},
-                      {"sqtt_funcmap_payloads", std::move(All.Payloads)}};
+      Tables.Names.push_back(json::Array{Object, Id, IsScope ? "U" : "P",
+                                         markerName(Id, nullptr), nullptr, 0});
+  return json::Object{{"sqtt_funcmap", std::move(Tables.Names)},
+                      {"sqtt_funcmap_layout", std::move(Tables.Layouts)},
+                      {"sqtt_funcmap_payloads", std::move(Tables.Payloads)}};
 }

@@ -14,13 +14,13 @@
 
 namespace sqtt {
 
-/// Code objects, each with an id that was sent but is not in its funcmap, and
-/// whether that opened a scope.
+/// The ids that were sent but are not in a funcmap, by code object and id, and
+/// whether each opened a scope.
 using NumericIds = std::map<std::pair<uint64_t, uint32_t>, bool>;
 
 class ViewerMarkers final : public MarkerReader {
 public:
-  /// Gets the words in batches, each in order of time.
+  /// Receives the words in batches, each of which is in order of time.
   using Writer = std::function<void(Batch<ShaderData>)>;
 
   ViewerMarkers(Capture &TheCapture, size_t Engine,
@@ -39,15 +39,17 @@ private:
 
   Writer Write;
   std::vector<ShaderData> Words;
-  /// By unit, SIMD and slot: when its stack last changed.
-  llvm::DenseMap<unsigned, int64_t> Changed;
+  /// When the stack of each unit, SIMD and slot last changed.
+  llvm::DenseMap<unsigned, int64_t> LastStackChange;
 };
 
-/// `sqtt_funcmap` and its siblings, for the kernels of \p Covered.
+/// Returns `sqtt_funcmap` and the tables beside it in `code.json`, for the
+/// kernels of \p Info.
 llvm::json::Object funcmapTables(Capture &TheCapture, DispatchInfo &Info,
                                  const NumericIds &Numeric);
 
-/// What all of the viewer's files call the kernel that begins at \p Entry.
+/// Returns the name that all of the viewer's files give the kernel that begins
+/// at \p Entry.
 std::string viewerKernelName(Program &Code, Pc Entry);
 
 } // namespace sqtt

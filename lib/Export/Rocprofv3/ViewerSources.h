@@ -9,8 +9,8 @@
 
 namespace sqtt {
 
-/// Copies those of the files that \p Rows name which \p Sources gives, lists
-/// them in `snapshots.json`, and adds them to \p Embedded.
+/// Copies the source files that \p Rows name, as far as \p Sources has their
+/// text. Lists them in `snapshots.json`, and adds them to \p Embedded.
 void writeSnapshots(StagedFolder &Folder, llvm::ArrayRef<StatisticsRow> Rows,
                     SourceFiles &Sources, EmbeddedSources &Embedded);
 

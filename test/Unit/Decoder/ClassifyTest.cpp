@@ -275,10 +275,10 @@ static bool crashesLlvm(TraceFormat Format, const InstructionWords &Words) {
 }
 
 static std::vector<std::string> processors() {
-  SmallVector<StringRef> Known;
-  AMDGPU::fillValidArchListAMDGCN(Known);
+  SmallVector<StringRef> Names;
+  AMDGPU::fillValidArchListAMDGCN(Names);
   std::vector<std::string> Traced;
-  for (StringRef Name : Known)
+  for (StringRef Name : Names)
     if (findGpu(Name))
       Traced.push_back(Name.str());
   return Traced;

@@ -27,15 +27,16 @@ using Decoding = EachFormat;
 SQTT_TEST_EACH_FORMAT(Decoding);
 
 TEST_P(Decoding, StitchesEveryWaveOfASoundTrace) {
-  forTraces({Weather::Calm}, 8, [](GeneratedTrace &Trace) {
+  forTraces({Condition::Clean}, 8, [](GeneratedTrace &Trace) {
     constexpr size_t QueueLength = 256;
-    Collector All;
-    TraceSummary Summary = decodeTrace(Trace.bytes(), All, Trace.options());
-    for (const auto &[Kind, Found] : Summary.Found.all())
+    Collector Collected;
+    TraceSummary Summary =
+        decodeTrace(Trace.bytes(), Collected, Trace.options());
+    for (const auto &[Kind, Occurred] : Summary.Found.all())
       EXPECT_EQ(harmOf(Kind), Harm::None) << nameOf(Kind);
-    EXPECT_EQ(All.Waves.size(), Trace.Waves);
+    EXPECT_EQ(Collected.Waves.size(), Trace.Waves);
     size_t Longest = 0;
-    for (const Wave &W : All.Waves) {
+    for (const Wave &W : Collected.Waves) {
       EXPECT_EQ(W.Stitch.Exact, W.Instructions.size());
       Longest = std::max(Longest, W.Instructions.size());
     }
@@ -44,14 +45,14 @@ TEST_P(Decoding, StitchesEveryWaveOfASoundTrace) {
 }
 
 // The comparisons below would pass on traces that hold nothing.
-TEST_P(Decoding, FindsRecordsOfEveryKindInRoughTraces) {
+TEST_P(Decoding, FindsRecordsOfEveryKindInDisturbedTraces) {
   std::set<std::string_view> Missing = {
       "instruction", "state",     "anchor",       "gap",         "recovered",
       "failure",     "occupancy", "shader data",  "clock pair",  "dispatch",
       "event",       "mismatch",  "packets_lost", "stray_token", "missing_end"};
   if (GetParam() != TraceFormat::Gfx10)
     Missing.insert(GetParam() == TraceFormat::Gfx9 ? "counters" : "other SIMD");
-  forTraces({Weather::Rough}, 4, [&](GeneratedTrace &Trace) {
+  forTraces({Condition::Disturbed}, 4, [&](GeneratedTrace &Trace) {
     Recorder Records = record(Trace.bytes(), Trace.options());
     for (auto It = Missing.begin(); It != Missing.end();)
       It = Records.count(*It) ? Missing.erase(It) : std::next(It);
@@ -64,11 +65,11 @@ TEST_P(Decoding, DoesNotDependOnWhereChunksAreCut) {
     for (TimingRules Rules : BothRules) {
       DecoderOptions Options = Trace.options(Rules);
       Recorder Whole = record(Trace.bytes(), Options);
-      for (size_t Most : {1, 20, 300, 9000})
-        EXPECT_EQ(record(Trace.bytes(), Options, chunksUpTo(Most))
+      for (size_t MaxSize : {1, 20, 300, 9000})
+        EXPECT_EQ(record(Trace.bytes(), Options, chunksUpTo(MaxSize))
                       .differenceFrom(Whole),
                   "")
-            << "chunks of up to " << Most << ", rules " << int(Rules);
+            << "chunks of up to " << MaxSize << ", rules " << int(Rules);
     }
   });
 }
@@ -131,13 +132,13 @@ static std::set<PlaceKey> placesOfContextSwitches(Bytes Trace) {
 }
 
 TEST_P(Decoding, KeepsAtMostOneWaveInAPlaceDespiteDamage) {
-  forTraces({Weather::Damaged}, 40, [](GeneratedTrace &Trace) {
-    Collector All;
-    decodeTrace(Trace.bytes(), All);
-    ASSERT_FALSE(All.Changes.empty());
+  forTraces({Condition::Damaged}, 40, [](GeneratedTrace &Trace) {
+    Collector Collected;
+    decodeTrace(Trace.bytes(), Collected);
+    ASSERT_FALSE(Collected.Changes.empty());
     std::set<PlaceKey> Switched = placesOfContextSwitches(Trace.bytes());
     std::map<PlaceKey, bool> IsTaken;
-    for (const Occupancy &Change : All.Changes) {
+    for (const Occupancy &Change : Collected.Changes) {
       PlaceKey Key(Change.Where.Cu, Change.Where.Simd, Change.Where.Slot);
       if (Switched.count(Key))
         continue;

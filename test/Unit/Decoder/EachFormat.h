@@ -13,26 +13,27 @@ class EachFormat : public testing::TestWithParam<TraceFormat> {
 protected:
   /// Calls \p Check with \p Count traces of each kind, until one fails.
   template <typename Checker>
-  static void forTraces(std::initializer_list<Weather> Kinds, unsigned Count,
+  static void forTraces(std::initializer_list<Condition> Kinds, unsigned Count,
                         Checker Check) {
-    for (Weather Kind : Kinds)
+    for (Condition Kind : Kinds)
       for (unsigned Seed = 0; Seed < Count && !HasFailure(); ++Seed) {
         SCOPED_TRACE(testing::Message()
-                     << "weather " << int(Kind) << ", seed " << Seed);
+                     << "condition " << int(Kind) << ", seed " << Seed);
         GeneratedTrace Trace = generateTrace(GetParam(), Kind, Seed);
         Check(Trace);
       }
   }
   template <typename Checker>
   static void forTraces(unsigned Count, Checker Check) {
-    forTraces({Weather::Calm, Weather::Rough, Weather::Damaged}, Count, Check);
+    forTraces({Condition::Clean, Condition::Disturbed, Condition::Damaged},
+              Count, Check);
   }
 
-  ChunkSizes chunksUpTo(size_t Most) {
-    return [this, Most] { return 1 + Dice.below(Most); };
+  ChunkSizes chunksUpTo(size_t MaxSize) {
+    return [this, MaxSize] { return 1 + Rng.below(MaxSize); };
   }
 
-  Random Dice{1};
+  Random Rng{1};
 };
 
 } // namespace sqtt::test

@@ -30,10 +30,10 @@ constexpr uint32_t Constant = 0x12345678, Negative = 0xFFFFF000;
 constexpr uint32_t QuadPermute = 0xFF00E400, RowShare = 0xFF015100;
 
 static Choice oneOf(unsigned Low, const std::vector<uint32_t> &Values) {
-  Choice All(Values.size());
+  Choice Alternatives(Values.size());
   for (size_t I = 0; I < Values.size(); ++I)
-    All[I][Low / 32] = Values[I] << Low % 32;
-  return All;
+    Alternatives[I][Low / 32] = Values[I] << Low % 32;
+  return Alternatives;
 }
 
 static Choice every(unsigned High, unsigned Low) {
@@ -44,34 +44,34 @@ static Choice every(unsigned High, unsigned Low) {
 }
 
 static std::vector<Encoding> scalarEncodings() {
-  Choice Two = {{0},
-                {0x0804},
-                {0x0800 | Literal, Constant},
-                {Literal << 8 | 4, Negative},
-                {Literal << 8 | 4, 4},
-                {Literal << 8 | 8, Constant},
-                {Literal << 8 | Literal, Constant},
-                {0x0800 | Literal64, Constant, 1},
-                {Literal64 << 8 | 4, Negative, 0xFFFFFFFF},
-                {Literal64 << 8 | 4, Constant, 0}};
-  Choice One = {{0},
-                {6},
-                {0x6A},
-                {0x7C},
-                {0x7D},
-                {0xC1},
-                {Literal, Constant},
-                {Literal64, Constant, 1}};
+  Choice TwoSources = {{0},
+                       {0x0804},
+                       {0x0800 | Literal, Constant},
+                       {Literal << 8 | 4, Negative},
+                       {Literal << 8 | 4, 4},
+                       {Literal << 8 | 8, Constant},
+                       {Literal << 8 | Literal, Constant},
+                       {0x0800 | Literal64, Constant, 1},
+                       {Literal64 << 8 | 4, Negative, 0xFFFFFFFF},
+                       {Literal64 << 8 | 4, Constant, 0}};
+  Choice OneSource = {{0},
+                      {6},
+                      {0x6A},
+                      {0x7C},
+                      {0x7D},
+                      {0xC1},
+                      {Literal, Constant},
+                      {Literal64, Constant, 1}};
   Choice Destination = oneOf(16, {0, 4, 0x6A});
   Choice Immediate = oneOf(0, {0, 5, 0x7FFF, 0x8000, 0xFFE7});
   std::vector<uint32_t> BelowSopk(0x60), BelowSop1(0x1D);
   for (std::vector<uint32_t> *Opcodes : {&BelowSopk, &BelowSop1})
     for (size_t I = 0; I < Opcodes->size(); ++I)
       (*Opcodes)[I] = I;
-  return {{0x80000000, {oneOf(23, BelowSopk), Destination, Two}},
+  return {{0x80000000, {oneOf(23, BelowSopk), Destination, TwoSources}},
           {0xB0000000, {oneOf(23, BelowSop1), Destination, Immediate}},
-          {0xBE800000, {every(15, 8), Destination, One}},
-          {0xBF000000, {every(22, 16), Two}},
+          {0xBE800000, {every(15, 8), Destination, OneSource}},
+          {0xBF000000, {every(22, 16), TwoSources}},
           {0xBF800000, {every(22, 16), Immediate}}};
 }
 
@@ -81,23 +81,25 @@ static uint32_t sources(uint32_t First, uint32_t Second, uint32_t Third) {
 
 static Choice longOperands(TraceFormat Format) {
   constexpr uint32_t Exec = 0x7E;
-  Choice All = {{0, 0},
-                {0, sources(Vgpr, 0, 0)},
-                {0, sources(0, Vgpr, 0)},
-                {0, sources(Vgpr, Vgpr, 0)},
-                {0, sources(Vgpr, Vgpr, Vgpr)},
-                {Exec, sources(Vgpr, Vgpr, 0)}};
+  Choice Operands = {{0, 0},
+                     {0, sources(Vgpr, 0, 0)},
+                     {0, sources(0, Vgpr, 0)},
+                     {0, sources(Vgpr, Vgpr, 0)},
+                     {0, sources(Vgpr, Vgpr, Vgpr)},
+                     {Exec, sources(Vgpr, Vgpr, 0)}};
   if (Format >= TraceFormat::Gfx10)
-    All.insert(All.end(), {{0, sources(Literal, 0, 0), Constant},
-                           {0, sources(Vgpr, Literal, 0), Constant},
-                           {0, sources(Vgpr, Vgpr, Literal), Constant},
-                           {Exec, sources(Literal, Vgpr, 0), Constant}});
+    Operands.insert(Operands.end(),
+                    {{0, sources(Literal, 0, 0), Constant},
+                     {0, sources(Vgpr, Literal, 0), Constant},
+                     {0, sources(Vgpr, Vgpr, Literal), Constant},
+                     {Exec, sources(Literal, Vgpr, 0), Constant}});
   if (Format >= TraceFormat::Gfx11)
     for (uint32_t Dpp : {Dpp16, Dpp8, Dpp8Inactive})
-      All.insert(All.end(), {{0, sources(Dpp, 0, 0), RowShare},
-                             {0, sources(Dpp, Vgpr, Vgpr), RowShare},
-                             {Exec, sources(Dpp, Vgpr, 0), RowShare}});
-  return All;
+      Operands.insert(Operands.end(),
+                      {{0, sources(Dpp, 0, 0), RowShare},
+                       {0, sources(Dpp, Vgpr, Vgpr), RowShare},
+                       {Exec, sources(Dpp, Vgpr, 0), RowShare}});
+  return Operands;
 }
 
 static std::vector<Encoding> vectorEncodings(TraceFormat Format) {
@@ -116,7 +118,7 @@ static std::vector<Encoding> vectorEncodings(TraceFormat Format) {
   Choice HighHalves = {{0}, {1 << 14}, {1 << 14, 3U << 27}};
   Choice Long = longOperands(Format);
   bool IsGfx9 = Format == TraceFormat::Gfx9;
-  std::vector<Encoding> All = {
+  std::vector<Encoding> Encodings = {
       {0x00000000, {every(30, 25), Short}},
       {0x7C000000, {every(24, 17), Short}},
       {0x7E000000, {every(16, 9), Short}},
@@ -128,40 +130,40 @@ static std::vector<Encoding> vectorEncodings(TraceFormat Format) {
   Choice Scales = {{0, sources(Vgpr, Vgpr, 0)}, {0, sources(Vgpr, Vgpr, Vgpr)}};
   Choice Factors = oneOf(96, {sources(Vgpr, Vgpr, Vgpr)});
   if (IsGfx9)
-    All.push_back({0xD3AC0000,
-                   {Scales, oneOf(64, {0xD3800000}), every(86, 80),
-                    every(75, 75), Factors}});
+    Encodings.push_back({0xD3AC0000,
+                         {Scales, oneOf(64, {0xD3800000}), every(86, 80),
+                          every(75, 75), Factors}});
   if (Format == TraceFormat::Gfx1250) {
     // Only opcode 0x33 names its formats where the others select high halves.
     Choice Second = every(87, 80);
     for (InstructionWords &Words : Second)
       if (Words[2] >> 16 != 0x33)
         Words = {0, 0, Words[2] | 1 << 14, 3U << 27};
-    All.push_back({0xCC000000,
-                   {oneOf(16, {0x35, 0x3A}), Scales, oneOf(64, {0xCC000000}),
-                    Second, Factors}});
+    Encodings.push_back({0xCC000000,
+                         {oneOf(16, {0x35, 0x3A}), Scales,
+                          oneOf(64, {0xCC000000}), Second, Factors}});
   }
-  return All;
+  return Encodings;
 }
 
 /// Those of the vector ALU that are the same at both wave sizes, and exports.
 static std::vector<Encoding> otherVectorEncodings(TraceFormat Format) {
   if (Format == TraceFormat::Gfx9)
     return {{0xD4000000, {every(17, 16)}}, {0xC4000000, {every(12, 10)}}};
-  std::vector<Encoding> All = {{0xF8000000, {every(13, 10)}}};
+  std::vector<Encoding> Encodings = {{0xF8000000, {every(13, 10)}}};
   if (Format == TraceFormat::Gfx10) {
-    All.push_back({0xC8000000, {every(17, 16)}});
-    return All;
+    Encodings.push_back({0xC8000000, {every(17, 16)}});
+    return Encodings;
   }
   Choice Pair = {{Vgpr, Vgpr, Constant},
                  {Literal, Vgpr, Constant},
                  {Vgpr, Literal, Constant}};
-  All.push_back({0xC8000000, {every(25, 17), Pair}});
-  All.push_back(
+  Encodings.push_back({0xC8000000, {every(25, 17), Pair}});
+  Encodings.push_back(
       {0xCD000000, {every(22, 16), {{0, sources(Vgpr, Vgpr, Vgpr)}}}});
-  All.push_back({0xCE000000, {every(21, 20)}});
-  All.push_back({0xCF000000, {every(23, 12), {{Vgpr, Vgpr}}}});
-  return All;
+  Encodings.push_back({0xCE000000, {every(21, 20)}});
+  Encodings.push_back({0xCF000000, {every(23, 12), {{Vgpr, Vgpr}}}});
+  return Encodings;
 }
 
 static std::vector<Encoding> memoryEncodings(TraceFormat Format) {

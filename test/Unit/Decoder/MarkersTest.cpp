@@ -54,11 +54,12 @@ struct Listener : FuncmapSource, MarkerConsumer {
 /// Drives one slot.
 struct Markers : testing::Test {
   void begin(MarkerOptions Options = {}, Pc Entry = Kernel) {
-    Reader = std::make_unique<MarkerDecoder>(Heard, Heard, std::move(Options));
+    Reader =
+        std::make_unique<MarkerDecoder>(Consumer, Consumer, std::move(Options));
     change(WaveChange::Start, Entry);
   }
-  void change(WaveChange::Kind What, Pc Entry = Kernel) {
-    Reader->onChange({What, {}, ++Now, 0, Entry});
+  void change(WaveChange::Kind Kind, Pc Entry = Kernel) {
+    Reader->onChange({Kind, {}, ++Now, 0, Entry});
   }
   void send(ShaderData Word) { Reader->onWords({&Word, 1}); }
   void send(std::initializer_list<uint32_t> Values) {
@@ -70,7 +71,7 @@ struct Markers : testing::Test {
     return Reader->finish();
   }
 
-  Listener Heard;
+  Listener Consumer;
   std::unique_ptr<MarkerDecoder> Reader;
   int64_t Now = 0;
 };
@@ -82,7 +83,7 @@ TEST_F(Markers, ExitsNameWhatTheyClose) {
   send({enter(Outer), enter(Inner), markerWord(99, MarkerAction::Transition),
         point(Tick), Exit, Exit});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Heard.Waves[0], "+outer +inner ~99 .tick -99 -outer end");
+  EXPECT_EQ(Consumer.Waves[0], "+outer +inner ~99 .tick -99 -outer end");
   EXPECT_EQ(Summary.Markers, 6U);
   EXPECT_TRUE(Summary.Faults.empty());
 }
@@ -93,7 +94,7 @@ TEST_F(Markers, PayloadsAreNotHeaders) {
   send(ShaderData{++Now, 77, {}, false, /*FromTrapHandler=*/true});
   send({0, point(Pair), 9});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Heard.Waves[0], ".pair:1:0 .pair:9? end");
+  EXPECT_EQ(Consumer.Waves[0], ".pair:1:0 .pair:9? end");
   EXPECT_EQ(Summary.IgnoredWords, 4U);
   EXPECT_EQ(Summary.count(MarkerFault::CutPayload), 1U);
 }
@@ -106,8 +107,8 @@ TEST_F(Markers, ASlotsNextWaveStartsAfresh) {
   change(WaveChange::Start);
   send({Exit});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Heard.Waves[0], "+outer .tick end");
-  EXPECT_EQ(Heard.Waves[1], "-0 end");
+  EXPECT_EQ(Consumer.Waves[0], "+outer .tick end");
+  EXPECT_EQ(Consumer.Waves[1], "-0 end");
   EXPECT_EQ(Summary.count(MarkerFault::UnclosedScope), 1U);
   EXPECT_EQ(Summary.count(MarkerFault::UnmatchedExit), 1U);
 }
@@ -120,8 +121,8 @@ TEST_F(Markers, LossSilencesOnlyTheWavesInFlight) {
   change(WaveChange::Start);
   send({point(Tick)});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Heard.Waves[0], "+outer .pair:5? cut");
-  EXPECT_EQ(Heard.Waves[1], ".tick end");
+  EXPECT_EQ(Consumer.Waves[0], "+outer .pair:5? cut");
+  EXPECT_EQ(Consumer.Waves[1], ".tick end");
   EXPECT_EQ(Summary.lostWords(), 2U);
   EXPECT_EQ(Summary.count(MarkerFault::CutScope), 1U);
 }
@@ -136,8 +137,8 @@ TEST_F(Markers, ARestoredWaveGoesOnWhereItStopped) {
   change(WaveChange::Restore);
   send({6, Exit});
   EXPECT_TRUE(finish().Faults.empty());
-  EXPECT_EQ(Heard.Waves[0], "+outer .pair:5:6 -outer end");
-  EXPECT_EQ(Heard.Waves[1], ".tick end");
+  EXPECT_EQ(Consumer.Waves[0], "+outer .pair:5:6 -outer end");
+  EXPECT_EQ(Consumer.Waves[1], ".tick end");
 }
 
 TEST_F(Markers, WordsWaitForTheirCodeObjectUpToALimit) {
@@ -159,33 +160,33 @@ TEST_F(Markers, StayInStepBeyondTheLimits) {
   begin(Options);
   send({enter(Outer), enter(Inner), point(Pair), 5, 6, Exit, Exit});
   MarkerSummary Summary = finish();
-  EXPECT_EQ(Heard.Waves[0], "+outer +inner .pair:5? -0 -outer end");
+  EXPECT_EQ(Consumer.Waves[0], "+outer +inner .pair:5? -0 -outer end");
   EXPECT_EQ(Summary.count(MarkerFault::TooDeep), 1U);
   EXPECT_EQ(Summary.count(MarkerFault::LongPayload), 1U);
 }
 
 // The lags are 0, 100 and -10, of which a step of 16 explains 15.
 TEST_F(Markers, TheirClockTakesOffTheLag) {
-  Heard.Map.Clock = {12, 4};
+  Consumer.Map.Clock = {12, 4};
   for (uint32_t Origin : {0, 0xFE00}) {
     auto Pass = [&](MarkerOptions Options) {
-      Heard.Times.clear();
+      Consumer.Times.clear();
       begin(std::move(Options));
       for (auto [Time, Clock] :
            {std::pair(1000, 160), {1500, 560}, {2030, 1200}})
         send(ShaderData{
-            Time, Heard.Map.Clock.pack(point(Tick), Origin + Clock), {}});
+            Time, Consumer.Map.Clock.pack(point(Tick), Origin + Clock), {}});
       return finish();
     };
     ClockLags Lags = Pass({nullptr, /*OnlyMeasure=*/true}).Lags;
     EXPECT_EQ(Pass({[&] { return Lags; }}).Corrected, 1U);
-    EXPECT_EQ(Heard.Times, (std::vector<int64_t>{1000, 1405, 2030}));
+    EXPECT_EQ(Consumer.Times, (std::vector<int64_t>{1000, 1405, 2030}));
   }
 }
 
 /// Interleaves waves that send random markers, and gives what each has sent.
 static std::map<uint64_t, std::string> writeWaves(TraceWriter &Out,
-                                                  std::mt19937 &Dice) {
+                                                  std::mt19937 &Rng) {
   constexpr unsigned Count = 12;
   auto Write = [&](std::string_view Name, unsigned Wave, uint32_t Data = 0) {
     Out.write(Name, {{Field::Cu, Wave / 8},
@@ -199,15 +200,16 @@ static std::map<uint64_t, std::string> writeWaves(TraceWriter &Out,
   Out.load({1, 0x10000, 0x4000}, /*BeforeTrace=*/true);
   Out.setKernel(0x11000);
   std::map<uint64_t, std::string> Sent;
-  unsigned Depth[Count] = {}, Owed[Count] = {};
+  unsigned Depth[Count] = {}, MissingWords[Count] = {};
   for (unsigned Wave = 0; Wave < Count; ++Wave)
     Write("wave_start", Wave);
-  auto Step = [&](unsigned Wave) {
-    uint32_t Word = Dice() % 16;
-    if (Owed[Wave]) {
-      Sent[Wave] += ':' + std::to_string(Word) + (--Owed[Wave] ? "" : " ");
+  auto SendWord = [&](unsigned Wave) {
+    uint32_t Word = Rng() % 16;
+    if (MissingWords[Wave]) {
+      Sent[Wave] +=
+          ':' + std::to_string(Word) + (--MissingWords[Wave] ? "" : " ");
     } else if (Word < 4) {
-      Owed[Wave] = 2;
+      MissingWords[Wave] = 2;
       Word = point(Pair);
       Sent[Wave] += ".pair";
     } else if (Word < 10 && Depth[Wave]) {
@@ -219,11 +221,11 @@ static std::map<uint64_t, std::string> writeWaves(TraceWriter &Out,
     }
     Write("shader_data", Wave, Word);
   };
-  for (unsigned Left = 3000; Left; --Left)
-    Step(Dice() % Count);
+  for (unsigned Remaining = 3000; Remaining; --Remaining)
+    SendWord(Rng() % Count);
   for (unsigned Wave = 0; Wave < Count; ++Wave) {
-    while (Owed[Wave])
-      Step(Wave);
+    while (MissingWords[Wave])
+      SendWord(Wave);
     Write("wave_end", Wave);
     Sent[Wave] += "end";
   }
@@ -233,25 +235,26 @@ static std::map<uint64_t, std::string> writeWaves(TraceWriter &Out,
 
 TEST(MarkerTrace, InterleavingAndChunksChangeNothing) {
   // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
-  std::mt19937 Dice(1);
+  std::mt19937 Rng(1);
   for (TraceFormat Format : {TraceFormat::Gfx9, TraceFormat::Gfx10,
                              TraceFormat::Gfx11, TraceFormat::Gfx12}) {
     SCOPED_TRACE(nameOf(Format));
     TraceWriter Out(Format);
-    std::map<uint64_t, std::string> Sent = writeWaves(Out, Dice);
+    std::map<uint64_t, std::string> Sent = writeWaves(Out, Rng);
     Bytes Trace(Out.bytes().data(), Out.bytes().size());
     Listener Whole, Split;
     decodeMarkers(Trace, Whole, Whole);
     EXPECT_EQ(Whole.Waves, Sent);
 
     MarkerDecoder Reader(Split, Split);
-    TraceConsumer Nobody;
+    TraceConsumer Discard;
     DecoderOptions Options;
     Options.Words = &Reader;
-    Decoder Tokens(Nobody, Options);
-    for (size_t At = 0, Size = 0; At < Trace.Size; At += Size) {
-      Size = std::min<size_t>(1 + Dice() % 40, Trace.Size - At);
-      Tokens.feed({Trace.Data + At, Size});
+    Decoder Tokens(Discard, Options);
+    for (size_t Position = 0, Size = 0; Position < Trace.Size;
+         Position += Size) {
+      Size = std::min<size_t>(1 + Rng() % 40, Trace.Size - Position);
+      Tokens.feed({Trace.Data + Position, Size});
     }
     Tokens.finish();
     Reader.finish();

@@ -22,8 +22,8 @@ public:
           W.pcOf(I));
     for (StateSpan Span : W.Timeline)
       add("state", Span.State, Span.Cycles);
-    for (const Anchor &Known : W.Anchors)
-      add("anchor", Known.Index, Known.Where);
+    for (const Anchor &PcAnchor : W.Anchors)
+      add("anchor", PcAnchor.Index, PcAnchor.Where);
     for (size_t Index : W.Gaps)
       add("gap", Index);
     add("stitch", W.Stitch.Exact, W.Stitch.Recovered, W.Stitch.Unknown);
@@ -67,9 +67,9 @@ public:
     add("summary", R.Header.has_value(), std::hash<std::string>()(R.Problem),
         R.Bytes, R.EndTime, R.ClockBase.has_value(), R.ClockBase.value_or(0),
         R.ReferenceHz, R.CounterInterval);
-    for (const auto &[Kind, Found] : R.Found.all())
-      add(nameOf(Kind), Found.Count, Found.Offset, Found.Time,
-          Found.OffsetIsOfWave);
+    for (const auto &[Kind, Occurred] : R.Found.all())
+      add(nameOf(Kind), Occurred.Count, Occurred.Offset, Occurred.Time,
+          Occurred.OffsetIsOfWave);
   }
 
   /// The number of records called \p Kind. Anomalies go by their own names.
@@ -135,20 +135,21 @@ inline size_t wholeTrace() { return SIZE_MAX; }
 /// Each chunk is a copy that lives only while it is fed, so a sanitizer sees a
 /// read outside it.
 template <typename Reader>
-void feedInChunks(Reader &To, Bytes Trace, const ChunkSizes &Next) {
-  for (size_t At = 0; At < Trace.Size;) {
-    size_t Size = std::min(Next(), Trace.Size - At);
-    std::vector<uint8_t> Chunk(Trace.Data + At, Trace.Data + At + Size);
-    To.feed({Chunk.data(), Size});
-    At += Size;
+void feedInChunks(Reader &Target, Bytes Trace, const ChunkSizes &NextSize) {
+  for (size_t Position = 0; Position < Trace.Size;) {
+    size_t Size = std::min(NextSize(), Trace.Size - Position);
+    std::vector<uint8_t> Chunk(Trace.Data + Position,
+                               Trace.Data + Position + Size);
+    Target.feed({Chunk.data(), Size});
+    Position += Size;
   }
 }
 
 inline Recorder record(Bytes Trace, const DecoderOptions &Options,
-                       const ChunkSizes &Next = wholeTrace) {
+                       const ChunkSizes &NextSize = wholeTrace) {
   Recorder Records;
   Decoder Engine(Records, Options);
-  feedInChunks(Engine, Trace, Next);
+  feedInChunks(Engine, Trace, NextSize);
   Records.onSummary(Engine.finish());
   return Records;
 }

@@ -7,14 +7,14 @@ using namespace sqtt;
 using namespace sqtt::test;
 
 namespace {
-struct Reading {
+struct TokenList {
   std::vector<Token> Tokens;
   uint64_t CoveredBits = 0;
 };
 } // namespace
 
-static Reading readTokens(Bytes Trace, const ChunkSizes &Next = wholeTrace) {
-  Reading Result;
+static TokenList readTokens(Bytes Trace, const ChunkSizes &Next = wholeTrace) {
+  TokenList Result;
   TokenReader Reader([&](const Token &T) {
     Result.Tokens.push_back(T);
     return true;
@@ -50,10 +50,10 @@ SQTT_TEST_EACH_FORMAT(Tokens);
 
 TEST_P(Tokens, DoNotDependOnWhereChunksAreCut) {
   forTraces(3, [&](const GeneratedTrace &Trace) {
-    Reading Whole = readTokens(Trace.bytes());
+    TokenList Whole = readTokens(Trace.bytes());
     ASSERT_GT(Whole.Tokens.size(), 1000U);
-    for (size_t Most : {1, 20, 9000}) {
-      Reading Cut = readTokens(Trace.bytes(), chunksUpTo(Most));
+    for (size_t MaxSize : {1, 20, 9000}) {
+      TokenList Cut = readTokens(Trace.bytes(), chunksUpTo(MaxSize));
       EXPECT_EQ(Cut.CoveredBits, Whole.CoveredBits);
       ASSERT_EQ(Cut.Tokens.size(), Whole.Tokens.size());
       for (size_t I = 0; I < Cut.Tokens.size(); ++I)
@@ -70,10 +70,10 @@ TEST_P(Tokens, AssembleFromTheirTextToTheSameBytes) {
 
 // Random bits reach every token, and the bits that lie in no field.
 TEST_P(Tokens, OfRandomBitsAssembleFromTheirTextToo) {
-  forTraces({Weather::Calm}, 3, [&](GeneratedTrace &Trace) {
+  forTraces({Condition::Clean}, 3, [&](GeneratedTrace &Trace) {
     Trace.Data.resize(16 * IdentityBytes);
     std::generate(Trace.Data.begin() + IdentityBytes, Trace.Data.end(),
-                  [&] { return Dice.bits(); });
+                  [&] { return Rng.bits(); });
     expectRoundTrip(GetParam(), Trace.Data);
   });
 }

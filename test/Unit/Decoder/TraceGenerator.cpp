@@ -1,6 +1,7 @@
 //===- TraceGenerator.cpp - Random programs, and their traces -------------===//
 
 #include "TraceGenerator.h"
+#include "Decoder/Tokens/TokenSet.h"
 #include "sqtt/Encoder/TraceWriter.h"
 
 using namespace sqtt;
@@ -13,7 +14,7 @@ namespace {
 
 /// An opcode of an instruction token, on gfx9 and later.
 struct Opcode {
-  uint8_t OnGfx9, Later;
+  uint8_t OnGfx9, OnRdna;
 };
 constexpr Opcode Salu{1, 0}, Valu{5, 10}, Smem{0, 1}, Global{14, 35},
     Lds{6, 41}, Jump{12, 3}, Next{13, 4}, PcWrite{7, 5}, Message{15, 9},
@@ -27,17 +28,17 @@ struct RunningWave {
 };
 
 /// What a wave does in its turn. Without an opcode it is an immediate.
-struct Step {
-  RunningWave *Who = nullptr;
+struct IssuedInst {
+  RunningWave *Issuer = nullptr;
   InstClass Class = InstClass::Unknown;
   std::optional<Opcode> Op;
 };
 
 class Generator {
 public:
-  Generator(TraceFormat Format, bool IsRough, uint64_t Seed)
-      : Format(Format), IsGfx9(Format == TraceFormat::Gfx9), IsRough(IsRough),
-        Dice(Seed), Writer(Format) {}
+  Generator(TraceFormat Format, bool IsDisturbed, uint64_t Seed)
+      : Format(Format), IsGfx9(Format == TraceFormat::Gfx9),
+        IsDisturbed(IsDisturbed), Rng(Seed), Writer(Format) {}
 
   GeneratedTrace run();
 
@@ -52,12 +53,12 @@ private:
   void dispatch();
   void resetTime();
   void start(RunningWave &W);
-  Step advance(RunningWave &W);
+  IssuedInst advance(RunningWave &W);
   void turn(bool MayStart);
-  void issueOnGfx9(uint8_t Simd, const std::vector<Step> &Steps);
-  void issueLater(const std::vector<Step> &Steps);
+  void issueOnGfx9(uint8_t Simd, const std::vector<IssuedInst> &Issues);
+  void issueOnRdna(const std::vector<IssuedInst> &Issues);
   void flushTypes();
-  void complete(const Step &Done);
+  void complete(const IssuedInst &Issued);
   void issueAlone(RunningWave &W, Opcode Op);
   void newPc(const RunningWave &W);
   void background();
@@ -66,13 +67,13 @@ private:
   void switchContext();
 
   const TraceFormat Format;
-  const bool IsGfx9, IsRough;
-  Random Dice;
+  const bool IsGfx9, IsDisturbed;
+  Random Rng;
   TraceWriter Writer;
   GeneratedTrace Result;
   std::vector<RunningWave> Waves;
   /// gfx9: the issues whose instruction tokens are still to come.
-  std::vector<Step> Untyped;
+  std::vector<IssuedInst> Unclassified;
   /// gfx9: the hardware's counter.
   uint64_t Counter = 1 << 20;
   uint64_t Reference = 1000;
@@ -81,14 +82,10 @@ private:
 
 } // namespace
 
-static Field slotField(unsigned Slot) {
-  return static_cast<Field>(static_cast<unsigned>(Field::Slot0) + Slot);
-}
-
 void Generator::put(std::string_view Name, Fields Values) {
   Writer.write(Name, Values);
-  for (auto [Which, Value] : Values)
-    Counter += Which == Field::Delta ? 4 * Value : 0;
+  for (auto [FieldId, Value] : Values)
+    Counter += FieldId == Field::Delta ? 4 * Value : 0;
 }
 
 void Generator::putFor(const RunningWave &W, std::string_view Name,
@@ -96,12 +93,12 @@ void Generator::putFor(const RunningWave &W, std::string_view Name,
   std::optional<Token> T = Writer.make(Name);
   if (!T)
     return;
-  T->set(Field::Delta, Dice.below(IsGfx9 ? 2 : 4));
+  T->set(Field::Delta, Rng.below(IsGfx9 ? 2 : 4));
   T->set(IsGfx9 ? Field::Cu : Field::Wgp, Cu);
   T->set(Field::Simd, W.Simd);
   T->set(Field::Slot, W.Slot);
-  for (auto [Which, Value] : Values)
-    T->set(Which, Value);
+  for (auto [FieldId, Value] : Values)
+    T->set(FieldId, Value);
   Counter += 4 * (*T)[Field::Delta];
   Writer.write(*T);
 }
@@ -120,7 +117,7 @@ void Generator::writeProgram() {
   };
   auto AddPlain = [&](int32_t Count) {
     while (Count--)
-      Add(Plain[Dice.below(Plain.size())]);
+      Add(Plain[Rng.below(Plain.size())]);
   };
   AddPlain(30);
   Add(InstClass::Message);
@@ -143,17 +140,17 @@ void Generator::resetTime() {
   constexpr uint64_t TimeReset = 1;
   put("misc", {{Field::Kind, TimeReset}});
   Counter += 8;
-  put("timestamp", {{Field::Value, Counter + Dice.below(4)}});
+  put("timestamp", {{Field::Value, Counter + Rng.below(4)}});
 }
 
 void Generator::begin() {
-  bool HasWideMasks = Format == TraceFormat::Gfx10 && Dice.oneIn(2);
+  bool HasWideMasks = Format == TraceFormat::Gfx10 && Rng.oneIn(2);
   // gfx9 bytes that come straight from the hardware have no header.
-  if (!IsGfx9 || !Dice.oneIn(4))
+  if (!IsGfx9 || !Rng.oneIn(4))
     put("header", {{Field::Cu, TracedCu},
                    {Field::Wgp, TracedCu},
                    {Field::Slots20, HasWideMasks},
-                   {Field::Dp, Dice.below(4)},
+                   {Field::Dp, Rng.below(4)},
                    {Field::NoBarrierWait, 1}});
   if (IsGfx9)
     resetTime();
@@ -168,7 +165,7 @@ void Generator::begin() {
   uint8_t Simds = IsGfx9 ? 4 : 1;
   for (uint8_t Simd = 0; Simd < Simds; ++Simd)
     for (uint8_t Slot : {uint8_t(0), uint8_t(1), uint8_t(5), LastSlot})
-      if (Simd == 0 || Dice.oneIn(3))
+      if (Simd == 0 || Rng.oneIn(3))
         Waves.push_back({Simd, Slot});
 }
 
@@ -181,22 +178,22 @@ void Generator::dispatch() {
 }
 
 void Generator::start(RunningWave &W) {
-  W = {W.Simd, W.Slot, true, 0, 0, static_cast<unsigned>(Dice.below(16))};
-  bool IsExtended = !IsGfx9 && Dice.oneIn(2);
+  W = {W.Simd, W.Slot, true, 0, 0, static_cast<unsigned>(Rng.below(16))};
+  bool IsExtended = !IsGfx9 && Rng.oneIn(2);
   putFor(W, IsExtended ? "wave_start_ext" : "wave_start",
-         {{Field::Count, 32}, {Field::Workgroup, Dice.below(8)}});
+         {{Field::Count, 32}, {Field::Workgroup, Rng.below(8)}});
   // A token whose first bit is set would be taken for more of the start.
   if (IsExtended)
     put("time", {{Field::Delta, 1}});
 }
 
-Step Generator::advance(RunningWave &W) {
+IssuedInst Generator::advance(RunningWave &W) {
   const std::vector<CodeInfo> &Code = Result.Code.Code;
   while (Code[W.Index].Class == InstClass::Silent ||
          Code[W.Index].Class == InstClass::BarrierWait)
     ++W.Index;
   const CodeInfo &Info = Code[W.Index++];
-  auto Issue = [&](Opcode Op) { return Step{&W, Info.Class, Op}; };
+  auto Issue = [&](Opcode Op) { return IssuedInst{&W, Info.Class, Op}; };
   switch (Info.Class) {
   case InstClass::Scalar:
     return Issue(Salu);
@@ -216,7 +213,7 @@ Step Generator::advance(RunningWave &W) {
   case InstClass::ConditionalBranch: {
     bool SkipsCall = Code[W.Index].Class == InstClass::IndirectCall;
     bool IsTaken =
-        Info.Operand < 0 ? W.LoopsLeft-- > 0 : !Dice.oneIn(SkipsCall ? 12 : 2);
+        Info.Operand < 0 ? W.LoopsLeft-- > 0 : !Rng.oneIn(SkipsCall ? 12 : 2);
     W.Index += IsTaken ? Info.Operand / 4 : 0;
     return Issue(IsTaken ? Jump : Next);
   }
@@ -237,59 +234,61 @@ Step Generator::advance(RunningWave &W) {
 
 void Generator::flushTypes() {
   // Now and then the tokens come before their turn.
-  if (!Untyped.empty() && !(IsRough && Dice.oneIn(50)))
+  if (!Unclassified.empty() && !(IsDisturbed && Rng.oneIn(50)))
     put("misc", {{Field::Delta, 2}});
-  for (const Step &Issued : std::exchange(Untyped, {}))
-    putFor(*Issued.Who, "inst",
-           {{Field::Delta, Dice.oneIn(16)},
+  for (const IssuedInst &Issued : std::exchange(Unclassified, {}))
+    putFor(*Issued.Issuer, "inst",
+           {{Field::Delta, Rng.oneIn(16)},
             {Field::Op, Issued.Op.value_or(Salu).OnGfx9}});
 }
 
-void Generator::issueOnGfx9(uint8_t Simd, const std::vector<Step> &Steps) {
+void Generator::issueOnGfx9(uint8_t Simd,
+                            const std::vector<IssuedInst> &Issues) {
   constexpr uint64_t Stall = 1, Inst = 2, Immed = 3;
   Token T = Writer.make("issue").value_or(Token());
   T.set(Field::Delta, 1);
   T.set(Field::Simd, Simd);
   for (const RunningWave &W : Waves)
-    if (W.IsRunning && W.Simd == Simd && Dice.oneIn(6))
-      T.set(slotField(W.Slot), Stall);
-  for (const Step &Own : Steps) {
-    T.set(slotField(Own.Who->Slot), Own.Op ? Inst : Immed);
-    if (Own.Op)
-      Untyped.push_back(Own);
+    if (W.IsRunning && W.Simd == Simd && Rng.oneIn(6))
+      T.set(issueField(W.Slot), Stall);
+  for (const IssuedInst &Issued : Issues) {
+    T.set(issueField(Issued.Issuer->Slot), Issued.Op ? Inst : Immed);
+    if (Issued.Op)
+      Unclassified.push_back(Issued);
   }
   Writer.write(T);
   Counter += 4;
-  if (Untyped.size() > 2 || !Dice.oneIn(4))
+  if (Unclassified.size() > 2 || !Rng.oneIn(4))
     flushTypes();
 }
 
-void Generator::issueLater(const std::vector<Step> &Steps) {
+void Generator::issueOnRdna(const std::vector<IssuedInst> &Issues) {
   uint64_t Ready = 0, Immediates = 0;
   for (const RunningWave &W : Waves)
-    Ready |= uint64_t(W.IsRunning && Dice.oneIn(10)) << W.Slot;
+    Ready |= uint64_t(W.IsRunning && Rng.oneIn(10)) << W.Slot;
   if (Ready)
-    put("wave_ready", {{Field::Delta, Dice.below(3)}, {Field::Mask, Ready}});
-  for (const auto &[Who, Class, Op] : Steps) {
-    bool IsVector = Op && Op->Later == Valu.Later;
+    put("wave_ready", {{Field::Delta, Rng.below(3)}, {Field::Mask, Ready}});
+  for (const auto &[Issuer, Class, Op] : Issues) {
+    bool IsVector = Op && Op->OnRdna == Valu.OnRdna;
     if (Class == InstClass::End)
       continue;
-    if (!Op && Dice.oneIn(2)) {
-      Immediates |= uint64_t(1) << Who->Slot;
+    if (!Op && Rng.oneIn(2)) {
+      Immediates |= uint64_t(1) << Issuer->Slot;
     } else if (!Op) {
-      putFor(*Who, "immed");
-    } else if (IsVector && (Format != TraceFormat::Gfx1250
-                                ? !Dice.oneIn(4)
-                                : std::exchange(LatestVector, Who) == Who)) {
-      putFor(*Who, "valu",
-             {{Field::TwoPass, Dice.oneIn(8)}, {Field::Code, Dice.below(4)}});
+      putFor(*Issuer, "immed");
+    } else if (IsVector &&
+               (Format != TraceFormat::Gfx1250
+                    ? !Rng.oneIn(4)
+                    : std::exchange(LatestVector, Issuer) == Issuer)) {
+      putFor(*Issuer, "valu",
+             {{Field::TwoPass, Rng.oneIn(8)}, {Field::Code, Rng.below(4)}});
     } else {
-      putFor(*Who, "inst",
-             {{Field::TwoPass, Dice.oneIn(8)}, {Field::Op, Op->Later}});
+      putFor(*Issuer, "inst",
+             {{Field::TwoPass, Rng.oneIn(8)}, {Field::Op, Op->OnRdna}});
     }
-    if (Dice.oneIn(3))
-      put(Dice.oneIn(2) ? "alu_exec" : "mem_exec",
-          {{Field::Delta, Dice.below(4)}, {Field::Valu, 1}});
+    if (Rng.oneIn(3))
+      put(Rng.oneIn(2) ? "alu_exec" : "mem_exec",
+          {{Field::Delta, Rng.below(4)}, {Field::Valu, 1}});
   }
   if (Immediates)
     put("immed_mask", {{Field::Delta, 1}, {Field::Mask, Immediates}});
@@ -302,18 +301,18 @@ void Generator::newPc(const RunningWave &W) {
 }
 
 /// The tokens that follow an instruction's own.
-void Generator::complete(const Step &Done) {
-  RunningWave &W = *Done.Who;
-  if (Done.Class == InstClass::Message) {
-    putFor(W, IsGfx9 || Dice.oneIn(2) ? "shader_data" : "shader_data_imm",
-           {{Field::Data, Dice.bits()}});
-  } else if (Done.Class == InstClass::IndirectCall ||
-             Done.Class == InstClass::IndirectJump) {
-    if (!(IsRough && Dice.oneIn(8)))
+void Generator::complete(const IssuedInst &Issued) {
+  RunningWave &W = *Issued.Issuer;
+  if (Issued.Class == InstClass::Message) {
+    putFor(W, IsGfx9 || Rng.oneIn(2) ? "shader_data" : "shader_data_imm",
+           {{Field::Data, Rng.bits()}});
+  } else if (Issued.Class == InstClass::IndirectCall ||
+             Issued.Class == InstClass::IndirectJump) {
+    if (!(IsDisturbed && Rng.oneIn(8)))
       newPc(W);
-  } else if (Done.Class == InstClass::End) {
+  } else if (Issued.Class == InstClass::End) {
     flushTypes();
-    if (!(IsRough && Dice.oneIn(8)))
+    if (!(IsDisturbed && Rng.oneIn(8)))
       putFor(W, "wave_end");
     W.IsRunning = false;
     ++Result.Waves;
@@ -321,27 +320,27 @@ void Generator::complete(const Step &Done) {
 }
 
 void Generator::turn(bool MayStart) {
-  uint8_t Simd = Waves[Dice.below(Waves.size())].Simd;
-  std::vector<Step> Steps;
+  uint8_t Simd = Waves[Rng.below(Waves.size())].Simd;
+  std::vector<IssuedInst> Issues;
   for (RunningWave &W : Waves) {
     if (W.Simd != Simd)
       continue;
-    if (W.IsRunning && Dice.oneIn(2))
-      Steps.push_back(advance(W));
-    else if (!W.IsRunning && MayStart && Dice.oneIn(8))
+    if (W.IsRunning && Rng.oneIn(2))
+      Issues.push_back(advance(W));
+    else if (!W.IsRunning && MayStart && Rng.oneIn(8))
       start(W);
   }
   if (IsGfx9)
-    issueOnGfx9(Simd, Steps);
+    issueOnGfx9(Simd, Issues);
   else
-    issueLater(Steps);
-  for (const Step &Done : Steps)
-    complete(Done);
+    issueOnRdna(Issues);
+  for (const IssuedInst &Issued : Issues)
+    complete(Issued);
 }
 
 void Generator::clockPair() {
   constexpr uint64_t ClockRegister = 0xC343, ClockReading = 5;
-  Reference += 1 + Dice.below(1000);
+  Reference += 1 + Rng.below(1000);
   if (!IsGfx9)
     return put(
         "timestamp",
@@ -354,17 +353,17 @@ void Generator::clockPair() {
 
 /// Tokens that leave the traced waves alone.
 void Generator::background() {
-  constexpr uint64_t OtherSimdLds = 80, PartialFlush = 7, Nowhere = 0x7F;
-  RunningWave Other{uint8_t(Dice.below(4)), uint8_t(Dice.below(10))};
-  switch (Dice.below(8)) {
+  constexpr uint64_t OtherSimdLds = 80, PartialFlush = 7, EventReport = 0x7F;
+  RunningWave Other{uint8_t(Rng.below(4)), uint8_t(Rng.below(10))};
+  switch (Rng.below(8)) {
   case 0:
     putFor(Other, "wave_start", {{Field::Count, 64}}, TracedCu + 1);
     putFor(Other, "wave_end", {}, TracedCu + 1);
     return;
   case 1:
-    return IsGfx9 ? resetTime() : Writer.wait(Dice.below(100000));
+    return IsGfx9 ? resetTime() : Writer.wait(Rng.below(100000));
   case 2:
-    return put(IsGfx9 ? "misc" : "time", {{Field::Delta, Dice.below(16)}});
+    return put(IsGfx9 ? "misc" : "time", {{Field::Delta, Rng.below(16)}});
   case 3:
     return clockPair();
   case 4:
@@ -372,7 +371,7 @@ void Generator::background() {
   case 5:
     if (IsGfx9)
       return put("reg_cs",
-                 {{Field::Address, Nowhere}, {Field::Data, PartialFlush}});
+                 {{Field::Address, EventReport}, {Field::Data, PartialFlush}});
     return put("event", {{Field::Id, PartialFlush}});
   case 6:
     Writer.load({9, LoadAddress + 0x10000, 0x1000}, false);
@@ -380,7 +379,7 @@ void Generator::background() {
     return Writer.writeBits(0, 64);
   default:
     if (IsGfx9)
-      return putFor(Other, "perf", {{Field::Counter0, Dice.bits()}});
+      return putFor(Other, "perf", {{Field::Counter0, Rng.bits()}});
     for (int I = 0; I < 40 && Format >= TraceFormat::Gfx11; ++I)
       putFor(Other, "inst", {{Field::Op, OtherSimdLds}});
   }
@@ -388,7 +387,7 @@ void Generator::background() {
 
 void Generator::issueAlone(RunningWave &W, Opcode Op) {
   if (!IsGfx9)
-    return issueLater({{&W, InstClass::Unknown, Op}});
+    return issueOnRdna({{&W, InstClass::Unknown, Op}});
   issueOnGfx9(W.Simd, {{&W, InstClass::Unknown, Op}});
   flushTypes();
 }
@@ -410,8 +409,8 @@ void Generator::switchContext() {
 
 void Generator::disturb() {
   constexpr uint64_t PacketLost = 2;
-  RunningWave &W = Waves[Dice.below(Waves.size())];
-  switch (Dice.below(8)) {
+  RunningWave &W = Waves[Rng.below(Waves.size())];
+  switch (Rng.below(8)) {
   case 0:
     return switchContext();
   case 1:
@@ -419,8 +418,8 @@ void Generator::disturb() {
       issueAlone(W, Op);
     return newPc(W);
   case 2:
-    Untyped.clear();
-    W.Index = Dice.below(20);
+    Unclassified.clear();
+    W.Index = Rng.below(20);
     if (Format <= TraceFormat::Gfx10)
       return put("misc", {{Field::Kind, PacketLost}, {Field::Lost, 1}});
     return put("timestamp", {{Field::Lost, 1}, {Field::Value, 100}});
@@ -429,7 +428,7 @@ void Generator::disturb() {
     return putFor({0, 3}, "inst", {{Field::Op, 1}});
   default:
     // Any opcode at all: replays, exports, and those that mean nothing.
-    return issueAlone(W, {uint8_t(Dice.below(32)), uint8_t(Dice.below(190))});
+    return issueAlone(W, {uint8_t(Rng.below(32)), uint8_t(Rng.below(190))});
   }
 }
 
@@ -440,12 +439,12 @@ GeneratedTrace Generator::run() {
   auto IsRunning = [](const RunningWave &W) { return W.IsRunning; };
   while (Writer.bytes().size() < Length) {
     turn(true);
-    if (Dice.oneIn(25))
+    if (Rng.oneIn(25))
       background();
-    if (IsRough && Dice.oneIn(100))
+    if (IsDisturbed && Rng.oneIn(100))
       disturb();
   }
-  while (!IsRough && std::any_of(Waves.begin(), Waves.end(), IsRunning))
+  while (!IsDisturbed && std::any_of(Waves.begin(), Waves.end(), IsRunning))
     turn(false);
   Writer.pad();
   Result.Data = Writer.bytes();
@@ -453,30 +452,30 @@ GeneratedTrace Generator::run() {
 }
 
 // The first bytes are spared, so that it is still taken for a trace.
-static void damage(std::vector<uint8_t> &Data, Random &Dice) {
+static void damage(std::vector<uint8_t> &Data, Random &Rng) {
   constexpr size_t Spared = 1024, Longest = 300;
   auto Somewhere = [&] {
-    return Data.begin() + Spared + Dice.below(Data.size() - Spared - Longest);
+    return Data.begin() + Spared + Rng.below(Data.size() - Spared - Longest);
   };
-  for (uint64_t Left = 1 + Dice.below(30); Left; --Left) {
-    auto At = Somewhere(), End = At + Dice.below(Longest);
-    switch (Dice.below(6)) {
+  for (uint64_t Remaining = 1 + Rng.below(30); Remaining; --Remaining) {
+    auto Position = Somewhere(), End = Position + Rng.below(Longest);
+    switch (Rng.below(6)) {
     case 0:
-      Data.erase(At, End);
+      Data.erase(Position, End);
       break;
     case 1: {
-      std::vector<uint8_t> Piece(At, End);
-      Data.insert(Somewhere(), Piece.begin(), Piece.end());
+      std::vector<uint8_t> Copy(Position, End);
+      Data.insert(Somewhere(), Copy.begin(), Copy.end());
       break;
     }
     case 2:
-      std::generate(At, End, [&] { return Dice.bits(); });
+      std::generate(Position, End, [&] { return Rng.bits(); });
       break;
     default:
-      *At ^= 1 << Dice.below(8);
+      *Position ^= 1 << Rng.below(8);
     }
   }
-  Data.resize(Data.size() - Dice.below(Longest));
+  Data.resize(Data.size() - Rng.below(Longest));
 }
 
 DecoderOptions GeneratedTrace::options(TimingRules Rules) {
@@ -487,10 +486,11 @@ DecoderOptions GeneratedTrace::options(TimingRules Rules) {
   return Options;
 }
 
-GeneratedTrace test::generateTrace(TraceFormat Format, Weather Kind,
+GeneratedTrace test::generateTrace(TraceFormat Format, Condition Kind,
                                    uint64_t Seed) {
-  GeneratedTrace Trace = Generator(Format, Kind != Weather::Calm, Seed).run();
-  if (Random Dice(Seed); Kind == Weather::Damaged)
-    damage(Trace.Data, Dice);
+  GeneratedTrace Trace =
+      Generator(Format, Kind != Condition::Clean, Seed).run();
+  if (Random Rng(Seed); Kind == Condition::Damaged)
+    damage(Trace.Data, Rng);
   return Trace;
 }

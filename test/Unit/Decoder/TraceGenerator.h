@@ -34,20 +34,20 @@ struct Program final : CodeSource {
   /// The index of the function's first instruction.
   size_t Function = 0;
 
-  std::optional<CodeInfo> describe(TraceFormat, Pc Where) override {
-    uint64_t Index = (Where.Address - Entry) / 4;
-    if (Where.Object != ObjectId || Index >= Code.size())
+  std::optional<CodeInfo> describe(TraceFormat, Pc Inst) override {
+    uint64_t Index = (Inst.Address - Entry) / 4;
+    if (Inst.Object != ObjectId || Index >= Code.size())
       return std::nullopt;
     return Code[Index];
   }
 };
 
-enum class Weather : uint8_t {
+enum class Condition : uint8_t {
   /// Every wave runs from its start to its end, undisturbed.
-  Calm,
+  Clean,
   /// There are traps, context switches, losses and tokens out of place too.
-  Rough,
-  /// The bytes of a rough trace are then flipped, cut and spliced.
+  Disturbed,
+  /// The bytes of a disturbed trace are then flipped, cut and spliced.
   Damaged,
 };
 
@@ -62,7 +62,7 @@ struct GeneratedTrace {
   DecoderOptions options(TimingRules Rules = TimingRules::Default);
 };
 
-GeneratedTrace generateTrace(TraceFormat Format, Weather Kind, uint64_t Seed);
+GeneratedTrace generateTrace(TraceFormat Format, Condition Kind, uint64_t Seed);
 
 } // namespace sqtt::test
 

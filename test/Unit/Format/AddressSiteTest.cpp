@@ -83,11 +83,12 @@ TEST(AddressSite, AddsABuffersBaseOffsetsAndIndex) {
             0x10000200001204U);
 }
 
-// Lanes are walked one by one here, and computed from their numbers there.
+// This test steps from lane to lane, while the decoder computes each address
+// from the lane's number.
 TEST(AddressSite, GivesTheSameAddressesInBothFormats) {
   // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
-  std::mt19937 Dice(1);
-  auto Next = [&] { return uint32_t(Dice()); };
+  std::mt19937 Rng(1);
+  auto Next = [&] { return uint32_t(Rng()); };
   for (unsigned Round = 0; Round < 600; ++Round) {
     auto Pattern = static_cast<LanePattern>(Round % 6);
     uint32_t Lanes = 32 << Next() % 2, High = Next(), Low = Next();
@@ -115,15 +116,15 @@ TEST(AddressSite, GivesTheSameAddressesInBothFormats) {
 
     AddressSite Site = siteOf(AddressLayout::Pointer, Pattern, Lanes);
     Site.Stride = Stride;
-    LaneAddresses Found = decode(Site, Compact);
-    LaneAddresses Plain =
+    LaneAddresses FromCompact = decode(Site, Compact);
+    LaneAddresses FromAmd =
         decode(siteOf(AddressLayout::Pointer, std::nullopt, Lanes), Amd);
-    ASSERT_EQ(Found.Active, Amd[0] | uint64_t(Amd[1]) << 32);
-    ASSERT_EQ(Plain.Active, Found.Active);
+    ASSERT_EQ(FromCompact.Active, Amd[0] | uint64_t(Amd[1]) << 32);
+    ASSERT_EQ(FromAmd.Active, FromCompact.Active);
     for (size_t Lane = 0; Lane < Lanes; ++Lane) {
       uint64_t Sent = Amd[2 * Lane + 2] | uint64_t(Amd[2 * Lane + 3]) << 32;
-      ASSERT_EQ(Found.Of[Lane], Sent) << "round " << Round;
-      ASSERT_EQ(Plain.Of[Lane], Sent) << "round " << Round;
+      ASSERT_EQ(FromCompact.Of[Lane], Sent) << "round " << Round;
+      ASSERT_EQ(FromAmd.Of[Lane], Sent) << "round " << Round;
     }
   }
 }

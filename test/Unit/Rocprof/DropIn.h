@@ -69,8 +69,8 @@ public:
   ~DropIn() { dlclose(Library); }
 
   static bool isLoaded() {
-    void *Found = dlopen(SQTT_DROP_IN, RTLD_LAZY | RTLD_NOLOAD);
-    return Found && dlclose(Found) == 0;
+    void *Library = dlopen(SQTT_DROP_IN, RTLD_LAZY | RTLD_NOLOAD);
+    return Library && dlclose(Library) == 0;
   }
 
   Status parseData(DataCallback OnData, RecordCallback OnRecords,
@@ -85,39 +85,41 @@ public:
   }
   Status version(void *Out) const { return call("get_version", Out); }
   Status create(Handle *Out) const { return call("create_handle", Out); }
-  Status destroy(Handle Own) const { return call("destroy_handle", Own); }
-  Status load(Handle Own, uint64_t Id, uint64_t Address, uint64_t LoadSize,
+  Status destroy(Handle Decoder) const {
+    return call("destroy_handle", Decoder);
+  }
+  Status load(Handle Decoder, uint64_t Id, uint64_t Address, uint64_t LoadSize,
               const void *Elf, uint64_t Size) const {
-    return call("codeobj_load", Own, Id, Address, LoadSize, Elf, Size);
+    return call("codeobj_load", Decoder, Id, Address, LoadSize, Elf, Size);
   }
-  Status unload(Handle Own, uint64_t Id) const {
-    return call("codeobj_unload", Own, Id);
+  Status unload(Handle Decoder, uint64_t Id) const {
+    return call("codeobj_unload", Decoder, Id);
   }
-  Status setIsa(Handle Own, IsaCallback OnIsa, void *User) const {
-    return call("set_isa_callback", Own, OnIsa, User);
+  Status setIsa(Handle Decoder, IsaCallback OnIsa, void *User) const {
+    return call("set_isa_callback", Decoder, OnIsa, User);
   }
-  Status setData(Handle Own, DataCallback OnData, void *User) const {
-    return call("set_se_data_callback", Own, OnData, User);
+  Status setData(Handle Decoder, DataCallback OnData, void *User) const {
+    return call("set_se_data_callback", Decoder, OnData, User);
   }
-  Status setFilter(Handle Own, const void *Filter) const {
-    return call("set_record_filter", Own, Filter);
+  Status setFilter(Handle Decoder, const void *Filter) const {
+    return call("set_record_filter", Decoder, Filter);
   }
-  Status parse(Handle Own, const void *Data, uint64_t Size,
+  Status parse(Handle Decoder, const void *Data, uint64_t Size,
                RecordCallback OnRecords, void *User) const {
-    return call("parse", Own, Data, Size, OnRecords, User);
+    return call("parse", Decoder, Data, Size, OnRecords, User);
   }
 
   template <typename Function> Function *find(const std::string &Name) const {
-    void *Found = dlsym(Library, ("rocprof_trace_decoder_" + Name).c_str());
-    if (!Found)
+    void *Symbol = dlsym(Library, ("rocprof_trace_decoder_" + Name).c_str());
+    if (!Symbol)
       throw std::runtime_error(dlerror());
-    return reinterpret_cast<Function *>(Found);
+    return reinterpret_cast<Function *>(Symbol);
   }
 
 private:
   template <typename Result = Status, typename... Arguments>
-  Result call(const std::string &Name, Arguments... Given) const {
-    return find<Result(Arguments...)>(Name)(Given...);
+  Result call(const std::string &Name, Arguments... Args) const {
+    return find<Result(Arguments...)>(Name)(Args...);
   }
 
   void *Library = dlopen(SQTT_DROP_IN, RTLD_LAZY | RTLD_LOCAL);
@@ -143,10 +145,10 @@ struct Records {
   }
   /// One field of every record.
   template <typename T> std::vector<int64_t> column(size_t Offset) const {
-    std::vector<int64_t> All(size());
-    for (size_t Index = 0; Index < All.size(); ++Index)
-      All[Index] = get<T>(Offset, Index);
-    return All;
+    std::vector<int64_t> Values(size());
+    for (size_t Index = 0; Index < Values.size(); ++Index)
+      Values[Index] = get<T>(Offset, Index);
+    return Values;
   }
 };
 
@@ -157,7 +159,7 @@ struct Delivery : Records {
   RecordType Type;
   uint64_t Count;
   uintptr_t Pointer;
-  /// Of a wave.
+  /// Copies of the arrays that a wave points to.
   Records Timeline, Instructions;
 
   Delivery(RecordType Type, const void *First, uint64_t Count)
@@ -213,11 +215,11 @@ struct Caller {
   std::vector<std::vector<uint8_t>> Buffers;
   size_t DataCalls = 0;
   std::vector<Delivery> Deliveries;
-  /// Of each call of the ISA callback.
-  Numbers Asked, Rooms;
+  /// The address and the size of the buffer in each call of the ISA callback.
+  Numbers AskedAddresses, Capacities;
   /// Goes between each mnemonic and its operands.
   std::string Padding;
-  /// Is asked at each delivery.
+  /// Gives the status that the record callback returns.
   std::function<Status(RecordType)> Answer = [](RecordType) { return Success; };
 
   explicit Caller(const std::vector<std::string> &Traces = {Prologue +
@@ -241,20 +243,21 @@ struct Caller {
     return Self.Answer(Type);
   }
   static Status onIsa(char *Text, uint64_t *Size, uint64_t *Length,
-                      CodeAddress Where, void *User) {
+                      CodeAddress Inst, void *User) {
     auto &Self = *static_cast<Caller *>(User);
-    Self.Asked.push_back(Where.Address);
-    Self.Rooms.push_back(*Length);
+    Self.AskedAddresses.push_back(Inst.Address);
+    Self.Capacities.push_back(*Length);
     for (const KernelLine &Line : Kernel) {
-      if (Where.Object != ObjectId || Where.Address != Line.Address)
+      if (Inst.Object != ObjectId || Inst.Address != Line.Address)
         continue;
-      std::string Own(Line.Text);
-      Own.insert(std::min(Own.find(' '), Own.size()), Self.Padding);
-      uint64_t Room = std::exchange(*Length, Own.size());
-      if (Room < Own.size())
+      std::string Padded(Line.Text);
+      Padded.insert(std::min(Padded.find(' '), Padded.size()), Self.Padding);
+      uint64_t Capacity = std::exchange(*Length, Padded.size());
+      if (Capacity < Padded.size())
         return OutOfResources;
       // There is no NUL, and what follows the text must not be read.
-      std::fill(std::copy(Own.begin(), Own.end(), Text), Text + Room, '9');
+      std::fill(std::copy(Padded.begin(), Padded.end(), Text), Text + Capacity,
+                '9');
       *Size = 4;
       return Success;
     }
@@ -264,33 +267,33 @@ struct Caller {
   Status parseData(const DropIn &Library) {
     return Library.parseData(onData, onRecords, onIsa, this);
   }
-  Status parse(const DropIn &Library, Handle Own) {
-    return Library.parse(Own, Buffers[0].data(), Buffers[0].size(), onRecords,
-                         this);
+  Status parse(const DropIn &Library, Handle Decoder) {
+    return Library.parse(Decoder, Buffers[0].data(), Buffers[0].size(),
+                         onRecords, this);
   }
 
   std::vector<Delivery> all(RecordType Type) const {
-    std::vector<Delivery> Found;
+    std::vector<Delivery> Result;
     std::copy_if(Deliveries.begin(), Deliveries.end(),
-                 std::back_inserter(Found),
+                 std::back_inserter(Result),
                  [&](const Delivery &D) { return D.Type == Type; });
-    return Found;
+    return Result;
   }
   Delivery only(RecordType Type) const {
-    std::vector<Delivery> Found = all(Type);
-    EXPECT_EQ(Found.size(), 1U) << "calls with records of type " << Type;
-    return Found.at(0);
+    std::vector<Delivery> Result = all(Type);
+    EXPECT_EQ(Result.size(), 1U) << "calls with records of type " << Type;
+    return Result.at(0);
   }
   Numbers pcs() const {
     return only(WaveRecord).Instructions.column<uint64_t>(16);
   }
-  /// In order of their numbers.
+  /// Returns the notices that were sent, sorted by their numbers.
   Numbers notices() const {
-    Numbers Found;
+    Numbers Result;
     for (const Delivery &D : all(InfoRecord))
-      Found.push_back(D.Count == 1 ? D.get<int32_t>(0) : -1);
-    std::sort(Found.begin(), Found.end());
-    return Found;
+      Result.push_back(D.Count == 1 ? D.get<int32_t>(0) : -1);
+    std::sort(Result.begin(), Result.end());
+    return Result;
   }
 };
 

@@ -8,18 +8,18 @@ namespace {
 class DropInCalls : public testing::Test {
 protected:
   DropIn Library;
-  Handle Own;
+  Handle Decoder;
   Caller User;
 
-  void SetUp() override { ASSERT_EQ(Library.create(&Own), Success); }
+  void SetUp() override { ASSERT_EQ(Library.create(&Decoder), Success); }
   void TearDown() override {
     unsetenv("SQTT_DECODER_COMPAT");
-    EXPECT_EQ(Library.destroy(Own), Success);
+    EXPECT_EQ(Library.destroy(Decoder), Success);
   }
 
   Numbers parsePcs(const std::string &Trace = Prologue + OneWave) {
     Caller Fresh({Trace});
-    EXPECT_EQ(Fresh.parse(Library, Own), Success);
+    EXPECT_EQ(Fresh.parse(Library, Decoder), Success);
     return Fresh.pcs();
   }
   const Numbers NoPcs = Numbers(KernelPcs.size(), 0);
@@ -62,10 +62,11 @@ TEST_F(DropInCalls, GiveTheVersionOfTheInterface) {
 TEST_F(DropInCalls, RefuseNullPointers) {
   EXPECT_EQ(Library.version(nullptr), InvalidArgument);
   EXPECT_EQ(Library.create(nullptr), InvalidArgument);
-  EXPECT_EQ(Library.load(Own, 1, 0, 0, nullptr, 64), InvalidArgument);
-  EXPECT_EQ(Library.parse(Own, nullptr, 64, Caller::onRecords, &User),
+  EXPECT_EQ(Library.load(Decoder, 1, 0, 0, nullptr, 64), InvalidArgument);
+  EXPECT_EQ(Library.parse(Decoder, nullptr, 64, Caller::onRecords, &User),
             InvalidArgument);
-  EXPECT_EQ(Library.parse(Own, "12345678", 8, nullptr, &User), InvalidArgument);
+  EXPECT_EQ(Library.parse(Decoder, "12345678", 8, nullptr, &User),
+            InvalidArgument);
   EXPECT_EQ(Library.parseData(nullptr, Caller::onRecords, Caller::onIsa, &User),
             InvalidArgument);
   EXPECT_EQ(Library.parseData(Caller::onData, nullptr, Caller::onIsa, &User),
@@ -73,11 +74,11 @@ TEST_F(DropInCalls, RefuseNullPointers) {
 }
 
 TEST_F(DropInCalls, RefuseAHandleThatIsNotAlive) {
-  Handle Gone;
-  ASSERT_EQ(Library.create(&Gone), Success);
-  EXPECT_NE(Gone.Id, Own.Id);
-  ASSERT_EQ(Library.destroy(Gone), Success);
-  for (Handle Bad : {Handle(), Gone, Handle{UINT64_MAX}}) {
+  Handle Destroyed;
+  ASSERT_EQ(Library.create(&Destroyed), Success);
+  EXPECT_NE(Destroyed.Id, Decoder.Id);
+  ASSERT_EQ(Library.destroy(Destroyed), Success);
+  for (Handle Bad : {Handle(), Destroyed, Handle{UINT64_MAX}}) {
     EXPECT_EQ(Library.destroy(Bad), InvalidArgument);
     EXPECT_EQ(TinyElf().load(Library, Bad), InvalidArgument);
     EXPECT_EQ(Library.unload(Bad, ObjectId), InvalidArgument);
@@ -102,7 +103,7 @@ TEST_F(DropInCalls, RefuseBytesThatAreNoTrace) {
     User.Buffers = {Bad};
     User.DataCalls = 0;
     EXPECT_EQ(User.parseData(Library), InvalidShaderData);
-    EXPECT_EQ(User.parse(Library, Own), InvalidShaderData);
+    EXPECT_EQ(User.parse(Library, Decoder), InvalidShaderData);
   }
   EXPECT_TRUE(User.Deliveries.empty());
 }
@@ -120,30 +121,30 @@ TEST_F(DropInCalls, LeaveTheBufferAsItWas) {
 TEST_F(DropInCalls, AskForEachAddressOnce) {
   Caller Twice({Prologue + OneWave + OneWave});
   EXPECT_EQ(Twice.parseData(Library), Success);
-  std::sort(Twice.Asked.begin(), Twice.Asked.end());
-  EXPECT_EQ(Twice.Asked, (Numbers{0x100, 0x104, 0x108, 0x10C}));
+  std::sort(Twice.AskedAddresses.begin(), Twice.AskedAddresses.end());
+  EXPECT_EQ(Twice.AskedAddresses, (Numbers{0x100, 0x104, 0x108, 0x10C}));
 }
 
 TEST_F(DropInCalls, AskAgainWithTheRoomThatTheTextNeeds) {
   User.Padding.assign(5000, ' ');
   EXPECT_EQ(User.parseData(Library), Success);
-  ASSERT_GE(User.Asked.size(), 2U);
-  EXPECT_EQ(User.Asked[1], User.Asked[0]);
-  EXPECT_GE(User.Rooms[0], 64);
-  EXPECT_GE(User.Rooms[1], 5000 + int64_t(Kernel[0].Text.size()));
+  ASSERT_GE(User.AskedAddresses.size(), 2U);
+  EXPECT_EQ(User.AskedAddresses[1], User.AskedAddresses[0]);
+  EXPECT_GE(User.Capacities[0], 64);
+  EXPECT_GE(User.Capacities[1], 5000 + int64_t(Kernel[0].Text.size()));
   EXPECT_EQ(User.pcs(), KernelPcs);
 }
 
 TEST_F(DropInCalls, GiveUpOnATextThatNeverFits) {
-  auto Greedy = [](char *, uint64_t *, uint64_t *Length, CodeAddress Where,
+  auto Greedy = [](char *, uint64_t *, uint64_t *Length, CodeAddress Inst,
                    void *User) {
-    static_cast<Caller *>(User)->Asked.push_back(Where.Address);
+    static_cast<Caller *>(User)->AskedAddresses.push_back(Inst.Address);
     ++*Length;
     return OutOfResources;
   };
   EXPECT_EQ(Library.parseData(Caller::onData, Caller::onRecords, Greedy, &User),
             Success);
-  EXPECT_EQ(User.Asked, Numbers(2, 0x100));
+  EXPECT_EQ(User.AskedAddresses, Numbers(2, 0x100));
   EXPECT_EQ(User.pcs(), NoPcs);
 }
 
@@ -166,14 +167,14 @@ TEST_F(DropInCalls, EndAtTheFirstFailureOfTheRecordCallback) {
 }
 
 TEST_F(DropInCalls, TurnTheExceptionOfACallbackIntoAStatus) {
-  for (RecordType At :
+  for (RecordType ThrowingType :
        {GfxipRecord, EventRecord, WaveRecord, OccupancyRecord}) {
     Caller Thrower;
-    Thrower.Answer = [At](RecordType Type) {
-      return Type == At ? throw std::runtime_error("no") : Success;
+    Thrower.Answer = [ThrowingType](RecordType Type) {
+      return Type == ThrowingType ? throw std::runtime_error("no") : Success;
     };
     EXPECT_EQ(Thrower.parseData(Library), Error);
-    EXPECT_EQ(Thrower.parse(Library, Own), Error);
+    EXPECT_EQ(Thrower.parse(Library, Decoder), Error);
   }
   auto NoData = [](uint8_t **, uint64_t *, void *) -> uint64_t {
     throw std::runtime_error("no");
@@ -189,7 +190,7 @@ TEST_F(DropInCalls, TurnTheExceptionOfACallbackIntoAStatus) {
 
 TEST_F(DropInCalls, CopyALoadedObject) {
   TinyElf Elf;
-  ASSERT_EQ(Elf.load(Library, Own), Success);
+  ASSERT_EQ(Elf.load(Library, Decoder), Success);
   std::fill(std::begin(Elf.Code), std::end(Elf.Code), 0xFFFFFFFF);
   EXPECT_EQ(parsePcs(), KernelPcs);
 }
@@ -198,22 +199,23 @@ TEST_F(DropInCalls, RefuseAFileThatIsNoCodeObject) {
   TinyElf Sound, Foreign, Cut;
   Foreign.Header.e_machine = EM_X86_64;
   Cut.Text.sh_size += 4;
-  EXPECT_EQ(Foreign.load(Library, Own), Error);
-  EXPECT_EQ(Cut.load(Library, Own), Error);
+  EXPECT_EQ(Foreign.load(Library, Decoder), Error);
+  EXPECT_EQ(Cut.load(Library, Decoder), Error);
   for (uint64_t Size = 0; Size < sizeof Sound; ++Size)
-    EXPECT_EQ(Library.load(Own, ObjectId, 0, 0, &Sound, Size), Error) << Size;
-  EXPECT_EQ(Library.unload(Own, ObjectId), Error);
+    EXPECT_EQ(Library.load(Decoder, ObjectId, 0, 0, &Sound, Size), Error)
+        << Size;
+  EXPECT_EQ(Library.unload(Decoder, ObjectId), Error);
 }
 
 TEST_F(DropInCalls, ForgetAnUnloadedObject) {
-  ASSERT_EQ(TinyElf().load(Library, Own), Success);
-  EXPECT_EQ(Library.unload(Own, ObjectId), Success);
-  EXPECT_EQ(Library.unload(Own, ObjectId), Error);
+  ASSERT_EQ(TinyElf().load(Library, Decoder), Success);
+  EXPECT_EQ(Library.unload(Decoder, ObjectId), Success);
+  EXPECT_EQ(Library.unload(Decoder, ObjectId), Error);
   EXPECT_EQ(parsePcs(), NoPcs);
 }
 
 TEST_F(DropInCalls, FindAnObjectByAddressOnlyIfTheTraceNamesNone) {
-  ASSERT_EQ(TinyElf().load(Library, Own, ObjectId + 1), Success);
+  ASSERT_EQ(TinyElf().load(Library, Decoder, ObjectId + 1), Success);
   EXPECT_EQ(parsePcs(), NoPcs);
   Numbers Absolute = KernelPcs;
   for (int64_t &Pc : Absolute)
@@ -232,21 +234,21 @@ TEST_F(DropInCalls, KeepTheObjectsOfHandlesApart) {
 }
 
 TEST_F(DropInCalls, PreferTheIsaCallbackWhileOneIsSet) {
-  ASSERT_EQ(TinyElf().load(Library, Own), Success);
-  ASSERT_EQ(Library.setIsa(Own, Caller::onIsa, &User), Success);
+  ASSERT_EQ(TinyElf().load(Library, Decoder), Success);
+  ASSERT_EQ(Library.setIsa(Decoder, Caller::onIsa, &User), Success);
   EXPECT_EQ(parsePcs(), KernelPcs);
-  EXPECT_EQ(User.Asked.size(), 4U);
-  ASSERT_EQ(Library.setIsa(Own, nullptr, nullptr), Success);
+  EXPECT_EQ(User.AskedAddresses.size(), 4U);
+  ASSERT_EQ(Library.setIsa(Decoder, nullptr, nullptr), Success);
   EXPECT_EQ(parsePcs(), KernelPcs);
-  EXPECT_EQ(User.Asked.size(), 4U);
+  EXPECT_EQ(User.AskedAddresses.size(), 4U);
 }
 
 TEST_F(DropInCalls, PreferTheDataCallbackWhileOneIsSet) {
   Caller Lender({".format gfx12\nheader\n.pad"});
-  ASSERT_EQ(Library.setData(Own, Caller::onData, &Lender), Success);
-  EXPECT_EQ(User.parse(Library, Own), Success);
-  ASSERT_EQ(Library.setData(Own, nullptr, nullptr), Success);
-  EXPECT_EQ(User.parse(Library, Own), Success);
+  ASSERT_EQ(Library.setData(Decoder, Caller::onData, &Lender), Success);
+  EXPECT_EQ(User.parse(Library, Decoder), Success);
+  ASSERT_EQ(Library.setData(Decoder, nullptr, nullptr), Success);
+  EXPECT_EQ(User.parse(Library, Decoder), Success);
   std::vector<Delivery> Versions = User.all(GfxipRecord);
   ASSERT_EQ(Versions.size(), 2U);
   EXPECT_EQ(Versions[0].Pointer, 12U);
@@ -254,11 +256,11 @@ TEST_F(DropInCalls, PreferTheDataCallbackWhileOneIsSet) {
 }
 
 TEST_F(DropInCalls, MayBeMadeFromACallback) {
-  ASSERT_EQ(TinyElf().load(Library, Own), Success);
+  ASSERT_EQ(TinyElf().load(Library, Decoder), Success);
   User.Answer = [&](RecordType Type) {
-    return Type == GfxipRecord ? Library.unload(Own, ObjectId) : Success;
+    return Type == GfxipRecord ? Library.unload(Decoder, ObjectId) : Success;
   };
-  EXPECT_EQ(User.parse(Library, Own), Success);
+  EXPECT_EQ(User.parse(Library, Decoder), Success);
   EXPECT_EQ(User.pcs(), KernelPcs);
 }
 
@@ -286,7 +288,7 @@ TEST_F(DropInCalls, ReadLittleOfCodeThatPlainlyDoesNotFit) {
     return Success;
   };
   size_t Calls = 0;
-  ASSERT_EQ(Library.setIsa(Own, EndlessNops, &Calls), Success);
+  ASSERT_EQ(Library.setIsa(Decoder, EndlessNops, &Calls), Success);
   parsePcs(Prologue + R"(
     wave_start delta=2 wgp=1 simd=2 count=32
     .repeat 40
@@ -308,7 +310,7 @@ TEST_F(DropInCalls, SaturateAStallAtTheirOwn24Bits) {
     .wait 20000000
     .run immed
     wave_end wgp=1 simd=2)"});
-  ASSERT_EQ(Waiting.parse(Library, Own), Success);
+  ASSERT_EQ(Waiting.parse(Library, Decoder), Success);
   EXPECT_EQ(Waiting.only(WaveRecord).Instructions.column<uint32_t>(0),
             (Numbers{2, 10000000U << 8 | 9, 0xFFFFFF00 | 9}));
 }

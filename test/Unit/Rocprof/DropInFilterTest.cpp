@@ -43,8 +43,9 @@ protected:
   /// Each request takes \p Size bytes, as a later caller's may.
   Status ask(const std::vector<Request> &Requests, uint64_t Size = 16) {
     std::vector<uint64_t> Words;
-    for (Request Each : Requests) {
-      Words.insert(Words.end(), {Size, Each.Type | uint64_t(Each.Flags) << 32});
+    for (Request Entry : Requests) {
+      Words.insert(Words.end(),
+                   {Size, Entry.Type | uint64_t(Entry.Flags) << 32});
       Words.resize(Words.size() + (Size > 16 ? (Size - 16) / 8 : 0));
     }
     uint64_t Filter[] = {24, reinterpret_cast<uintptr_t>(Words.data()),
@@ -55,8 +56,8 @@ protected:
     Caller User({Trace});
     EXPECT_EQ(User.parse(Library, Decoder), Success);
     std::set<int> Types;
-    for (const Delivery &Each : User.Deliveries)
-      Types.insert(Each.Type);
+    for (const Delivery &Entry : User.Deliveries)
+      Types.insert(Entry.Type);
     return Types;
   }
   void loadMarked() {
@@ -104,7 +105,7 @@ TEST_F(DropInFilter, AsksForNoCodeWithoutWaves) {
   ASSERT_EQ(Library.setIsa(Decoder, Caller::onIsa, &User), Success);
   ASSERT_EQ(ask({{OccupancyRecord, /*Flags=*/1}}), Success);
   ASSERT_EQ(User.parse(Library, Decoder), Success);
-  EXPECT_EQ(User.Asked, Numbers());
+  EXPECT_EQ(User.AskedAddresses, Numbers());
   EXPECT_EQ(User.all(OccupancyRecord).size(), 2U) << "one call for each";
 }
 

@@ -8,17 +8,17 @@
 
 using namespace sqtt::test;
 
-static bool stitches(const DropIn &Library, Handle Own) {
+static bool stitches(const DropIn &Library, Handle Decoder) {
   Caller User;
-  return User.parse(Library, Own) == Success && User.pcs() == KernelPcs;
+  return User.parse(Library, Decoder) == Success && User.pcs() == KernelPcs;
 }
 
 /// Goes through the whole life of a handle.
 static bool works(const DropIn &Library) {
-  Handle Own;
-  return Library.create(&Own) == Success &&
-         TinyElf().load(Library, Own) == Success && stitches(Library, Own) &&
-         Library.destroy(Own) == Success;
+  Handle Decoder;
+  return Library.create(&Decoder) == Success &&
+         TinyElf().load(Library, Decoder) == Success &&
+         stitches(Library, Decoder) && Library.destroy(Decoder) == Success;
 }
 
 /// Whether \p Body returns true in a forked child.
@@ -36,9 +36,9 @@ template <typename Check> static bool holdsInChild(Check Body) {
 TEST(DropInProcess, ParsesOnOneHandleFromSeveralThreads) {
   constexpr int Threads = 8, Rounds = 25;
   DropIn Library;
-  Handle Own;
-  ASSERT_EQ(Library.create(&Own), Success);
-  ASSERT_EQ(TinyElf().load(Library, Own), Success);
+  Handle Decoder;
+  ASSERT_EQ(Library.create(&Decoder), Success);
+  ASSERT_EQ(TinyElf().load(Library, Decoder), Success);
   // The first parses wait for each other, which they could not under a lock.
   std::atomic<int> Inside = 0, Good = 0;
   auto Work = [&](uint64_t Id) {
@@ -48,10 +48,11 @@ TEST(DropInProcess, ParsesOnOneHandleFromSeveralThreads) {
         std::this_thread::yield();
       return Success;
     };
-    EXPECT_EQ(First.parse(Library, Own), Success);
+    EXPECT_EQ(First.parse(Library, Decoder), Success);
     for (int Round = 0; Round < Rounds; ++Round)
-      Good += TinyElf().load(Library, Own, Id) == Success &&
-              stitches(Library, Own) && Library.unload(Own, Id) == Success;
+      Good += TinyElf().load(Library, Decoder, Id) == Success &&
+              stitches(Library, Decoder) &&
+              Library.unload(Decoder, Id) == Success;
   };
   std::thread Workers[Threads];
   for (int I = 0; I < Threads; ++I)
@@ -59,28 +60,28 @@ TEST(DropInProcess, ParsesOnOneHandleFromSeveralThreads) {
   for (std::thread &Worker : Workers)
     Worker.join();
   EXPECT_EQ(Good, Threads * Rounds);
-  EXPECT_EQ(Library.destroy(Own), Success);
+  EXPECT_EQ(Library.destroy(Decoder), Success);
 }
 
 TEST(DropInProcess, DecodesInAChildForkedWhileAThreadUsesTheHandle) {
   DropIn Library;
-  Handle Own;
-  ASSERT_EQ(Library.create(&Own), Success);
-  ASSERT_EQ(TinyElf().load(Library, Own), Success);
+  Handle Decoder;
+  ASSERT_EQ(Library.create(&Decoder), Success);
+  ASSERT_EQ(TinyElf().load(Library, Decoder), Success);
   // The thread must not be within the loader, whose lock a fork copies too.
   auto SetIsa =
       Library.find<Status(Handle, IsaCallback, void *)>("set_isa_callback");
   std::atomic<bool> IsDone = false;
   std::thread Busy([&] {
     while (!IsDone)
-      SetIsa(Own, nullptr, nullptr);
+      SetIsa(Decoder, nullptr, nullptr);
   });
   for (int Round = 0; Round < 20 && !HasFailure(); ++Round)
-    EXPECT_TRUE(
-        holdsInChild([&] { return stitches(Library, Own) && works(Library); }));
+    EXPECT_TRUE(holdsInChild(
+        [&] { return stitches(Library, Decoder) && works(Library); }));
   IsDone = true;
   Busy.join();
-  EXPECT_EQ(Library.destroy(Own), Success);
+  EXPECT_EQ(Library.destroy(Decoder), Success);
 }
 
 // The handler is registered before the library is opened, so it runs after any
@@ -88,15 +89,15 @@ TEST(DropInProcess, DecodesInAChildForkedWhileAThreadUsesTheHandle) {
 TEST(DropInProcess, DecodesFromAnExitHandler) {
   constexpr int Decoded = 42;
   static const DropIn *Library;
-  static Handle Own;
+  static Handle Decoder;
   auto Exit = [] {
     std::atexit([] {
-      _exit(stitches(*Library, Own) && works(*Library) ? Decoded : 1);
+      _exit(stitches(*Library, Decoder) && works(*Library) ? Decoded : 1);
     });
     Library = new DropIn;
-    Library->create(&Own);
-    TinyElf().load(*Library, Own);
-    std::exit(!stitches(*Library, Own));
+    Library->create(&Decoder);
+    TinyElf().load(*Library, Decoder);
+    std::exit(!stitches(*Library, Decoder));
   };
   EXPECT_EXIT(Exit(), testing::ExitedWithCode(Decoded), "");
 }

@@ -5,9 +5,9 @@
 using namespace sqtt::test;
 
 static Caller decode(const std::vector<std::string> &Traces) {
-  Caller Own(Traces);
-  EXPECT_EQ(Own.parseData(DropIn()), Success);
-  return Own;
+  Caller User(Traces);
+  EXPECT_EQ(User.parseData(DropIn()), Success);
+  return User;
 }
 
 static Caller decode(const std::string &Trace) {
@@ -20,12 +20,12 @@ TEST(DropInRecords, BeginWithTheVersionInThePointer) {
                                  {"gfx11", 11},
                                  {"gfx12", 12},
                                  {"gfx1250", 12}}) {
-    Caller Own = decode(".format " + std::string(Format) +
-                        "\nheader\nwave_start count=1\nwave_end\n.pad");
-    ASSERT_GT(Own.Deliveries.size(), 1U) << Format;
-    EXPECT_EQ(Own.Deliveries[0].Type, GfxipRecord);
-    EXPECT_EQ(Own.only(GfxipRecord).Pointer, Version);
-    EXPECT_EQ(Own.only(GfxipRecord).Count, 0U);
+    Caller User = decode(".format " + std::string(Format) +
+                         "\nheader\nwave_start count=1\nwave_end\n.pad");
+    ASSERT_GT(User.Deliveries.size(), 1U) << Format;
+    EXPECT_EQ(User.Deliveries[0].Type, GfxipRecord);
+    EXPECT_EQ(User.only(GfxipRecord).Pointer, Version);
+    EXPECT_EQ(User.only(GfxipRecord).Count, 0U);
   }
 }
 
@@ -40,7 +40,7 @@ TEST(DropInRecords, HoldOneWaveInACall) {
 }
 
 TEST(DropInRecords, LayOutAWave) {
-  Caller Own = decode(Prologue + R"(
+  Caller User = decode(Prologue + R"(
     .kernel 0x10100 pipe=2
     wave_start delta=2 wgp=1 simd=2 slot=3 count=32 pipe=2
     inst delta=3 slot=3 op=salu
@@ -48,7 +48,7 @@ TEST(DropInRecords, LayOutAWave) {
     valu delta=3 slot=3
     inst delta=1 slot=3 op=next
     wave_end delta=5 wgp=1 simd=2 slot=3)");
-  Delivery Wave = Own.only(WaveRecord);
+  Delivery Wave = User.only(WaveRecord);
   EXPECT_EQ(Wave.Data.substr(0, 5), std::string("\1\2\3\0\2", 5));
   int64_t Begin = Wave.get<int64_t>(16);
   EXPECT_EQ(Begin, 2);
@@ -57,19 +57,20 @@ TEST(DropInRecords, LayOutAWave) {
   EXPECT_EQ(Wave.Timeline.column<int32_t>(0), (Numbers{1, 2, 4, 2}));
   EXPECT_EQ(Wave.Timeline.column<int32_t>(4), (Numbers{3, 2, 4, 6}));
 
-  const Records &Ran = Wave.Instructions;
-  EXPECT_EQ(Ran.column<uint32_t>(0), (Numbers{2, 4 << 8 | 6, 8, 11}));
-  EXPECT_EQ(Ran.column<int32_t>(4), (Numbers{1, 5, 1, 4}));
-  EXPECT_EQ(Ran.column<int64_t>(8), (Numbers{5, 7, 12, 13}));
-  EXPECT_EQ(Ran.column<uint64_t>(16), (Numbers{0x100, 0x104, 0x108, 0x10C}));
-  EXPECT_EQ(Ran.column<uint64_t>(24), Numbers(4, ObjectId));
-  EXPECT_EQ(Own.notices(), Numbers());
+  const Records &Executed = Wave.Instructions;
+  EXPECT_EQ(Executed.column<uint32_t>(0), (Numbers{2, 4 << 8 | 6, 8, 11}));
+  EXPECT_EQ(Executed.column<int32_t>(4), (Numbers{1, 5, 1, 4}));
+  EXPECT_EQ(Executed.column<int64_t>(8), (Numbers{5, 7, 12, 13}));
+  EXPECT_EQ(Executed.column<uint64_t>(16),
+            (Numbers{0x100, 0x104, 0x108, 0x10C}));
+  EXPECT_EQ(Executed.column<uint64_t>(24), Numbers(4, ObjectId));
+  EXPECT_EQ(User.notices(), Numbers());
 }
 
 // A long wave is converted where it lies, and a short one is copied.
 TEST(DropInRecords, LayOutALongWaveLikeAShortOne) {
   constexpr int64_t Loops = 20000;
-  Caller Own = decode(Prologue + R"(
+  Caller User = decode(Prologue + R"(
     wave_start wgp=1 simd=2 count=32
     .run salu
     .repeat 20000
@@ -82,8 +83,8 @@ TEST(DropInRecords, LayOutALongWaveLikeAShortOne) {
     Pcs.insert(Pcs.end(), {0x104, 0x108});
     Times.insert(Times.end(), {2 * Loop + 2, 2 * Loop + 3});
   }
-  EXPECT_EQ(Own.pcs(), Pcs);
-  EXPECT_EQ(Own.only(WaveRecord).Instructions.column<int64_t>(8), Times);
+  EXPECT_EQ(User.pcs(), Pcs);
+  EXPECT_EQ(User.only(WaveRecord).Instructions.column<int64_t>(8), Times);
 }
 
 TEST(DropInRecords, LayOutOccupancy) {
@@ -169,25 +170,25 @@ TEST(DropInRecords, LayOutShaderData) {
 }
 
 TEST(DropInRecords, LayOutTheReferenceClock) {
-  Caller Own = decode(Prologue + R"(
+  Caller User = decode(Prologue + R"(
     .userdata 0x186A0006 # 100,000 kHz
     .repeat 2
       .wait 50
       timestamp realtime=1 value=7000
     .end)");
-  EXPECT_EQ(Own.only(FrequencyRecord).column<uint64_t>(0), Numbers{100000000});
-  EXPECT_EQ(Own.only(RealtimeRecord).column<int64_t>(0), (Numbers{50, 100}));
-  EXPECT_EQ(Own.only(RealtimeRecord).column<uint64_t>(8), Numbers(2, 7000));
+  EXPECT_EQ(User.only(FrequencyRecord).column<uint64_t>(0), Numbers{100000000});
+  EXPECT_EQ(User.only(RealtimeRecord).column<int64_t>(0), (Numbers{50, 100}));
+  EXPECT_EQ(User.only(RealtimeRecord).column<uint64_t>(8), Numbers(2, 7000));
 }
 
 TEST(DropInRecords, LayOutTheOtherSimdsInstructions) {
-  Delivery Ran =
+  Delivery Executed =
       decode(Prologue + "inst delta=4 op=82 *2").only(OtherSimdRecord);
-  EXPECT_EQ(Ran.column<uint64_t>(0), Numbers(2, 24));
-  EXPECT_EQ(Ran.column<int64_t>(8), (Numbers{4, 8}));
-  EXPECT_EQ(Ran.column<uint16_t>(16), Numbers(2, 3));
-  EXPECT_EQ(Ran.column<uint8_t>(18), Numbers(2, 1));
-  EXPECT_EQ(Ran.column<uint8_t>(19), Numbers(2, 5));
+  EXPECT_EQ(Executed.column<uint64_t>(0), Numbers(2, 24));
+  EXPECT_EQ(Executed.column<int64_t>(8), (Numbers{4, 8}));
+  EXPECT_EQ(Executed.column<uint16_t>(16), Numbers(2, 3));
+  EXPECT_EQ(Executed.column<uint8_t>(18), Numbers(2, 1));
+  EXPECT_EQ(Executed.column<uint8_t>(19), Numbers(2, 5));
 }
 
 // There are more than go in one batch of any other type.
@@ -221,14 +222,14 @@ TEST(DropInRecords, GiveEachNoticeOnce) {
 }
 
 TEST(DropInRecords, OfOneBufferOweNothingToTheOneBefore) {
-  Caller Own = decode({Prologue + OneWave,
-                       ".format gfx11\nheader wgp=1 simd=2" + OneWave,
-                       ".format gfx12\nheader\n.pad"});
-  EXPECT_EQ(Own.DataCalls, 4U);
-  std::vector<Delivery> Versions = Own.all(GfxipRecord);
+  Caller User = decode({Prologue + OneWave,
+                        ".format gfx11\nheader wgp=1 simd=2" + OneWave,
+                        ".format gfx12\nheader\n.pad"});
+  EXPECT_EQ(User.DataCalls, 4U);
+  std::vector<Delivery> Versions = User.all(GfxipRecord);
   ASSERT_EQ(Versions.size(), 3U);
   EXPECT_EQ(Versions[2].Pointer, 12U);
-  std::vector<Delivery> Waves = Own.all(WaveRecord);
+  std::vector<Delivery> Waves = User.all(WaveRecord);
   ASSERT_EQ(Waves.size(), 2U);
   EXPECT_EQ(Waves[0].get<int64_t>(16), Waves[1].get<int64_t>(16));
   EXPECT_EQ(Waves[0].Instructions.column<uint64_t>(16), KernelPcs);

@@ -32,8 +32,9 @@ struct TinyElf {
       Code[I] = Kernel[I].Bits;
   }
 
-  Status load(const DropIn &Library, Handle Own, uint64_t Id = ObjectId) const {
-    return Library.load(Own, Id, LoadAddress, LoadSize, this, sizeof *this);
+  Status load(const DropIn &Library, Handle Decoder,
+              uint64_t Id = ObjectId) const {
+    return Library.load(Decoder, Id, LoadAddress, LoadSize, this, sizeof *this);
   }
 };
 

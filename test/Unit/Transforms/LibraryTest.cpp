@@ -52,8 +52,8 @@ static std::string funcmapOf(Module &M) {
 /// The funcmap that the late passes give Kernel, or the error.
 static std::string instrument(LLVMContext &Context, const Options &Opts) {
   std::unique_ptr<Module> M = parse(Kernel, Context);
-  if (Error Why = instrumentModule(*M, Opts))
-    return toString(std::move(Why));
+  if (Error Err = instrumentModule(*M, Opts))
+    return toString(std::move(Err));
   return funcmapOf(*M);
 }
 

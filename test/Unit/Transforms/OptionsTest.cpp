@@ -48,12 +48,13 @@ TEST(Options, RejectWhatWouldSilentlyDoNothing) {
 }
 
 TEST(Options, FillOnlyWhatWasNotGiven) {
-  Options Given, Fallback;
-  Given.Barriers = false;
+  Options Explicit, Fallback;
+  Explicit.Barriers = false;
   Fallback.Barriers = true;
   Fallback.ClockBits = 8;
-  Given.fillFrom(Fallback);
-  EXPECT_EQ(Given.toParameters(), "instrument-barriers=0;shader-clock-bits=8");
+  Explicit.fillFrom(Fallback);
+  EXPECT_EQ(Explicit.toParameters(),
+            "instrument-barriers=0;shader-clock-bits=8");
 }
 
 TEST(Options, CheckValuesThatAProgramAssigned) {

@@ -1,6 +1,6 @@
-//===- PerfettoWriter.cpp - Perfetto's protobuf packets -------------------===//
+//===- Writer.cpp - Perfetto's protobuf packets ---------------------------===//
 
-#include "Export/Perfetto/PerfettoWriter.h"
+#include "Export/Perfetto/Writer.h"
 #include "Support/Text.h"
 #include "llvm/Support/LEB128.h"
 
@@ -40,10 +40,10 @@ constexpr unsigned EntryId = 1, EntryText = 2;
 
 void Message::varint(uint64_t Value) {
   constexpr size_t Longest = 10;
-  size_t Size = Data.size();
-  Data.resize_for_overwrite(Size + Longest);
-  Data.truncate(Size +
-                encodeULEB128(Value, reinterpret_cast<uint8_t *>(&Data[Size])));
+  size_t Size = Encoded.size();
+  Encoded.resize_for_overwrite(Size + Longest);
+  Encoded.truncate(
+      Size + encodeULEB128(Value, reinterpret_cast<uint8_t *>(&Encoded[Size])));
 }
 
 Message &Message::number(unsigned Field, uint64_t Value) {
@@ -56,51 +56,51 @@ Message &Message::bytes(unsigned Field, StringRef Value) {
   constexpr unsigned HasLength = 2;
   varint(Field << 3 | HasLength);
   varint(Value.size());
-  Data += Value;
+  Encoded += Value;
   return *this;
 }
 
-Details &Details::name(StringRef Category, StringRef Name) {
+EventFields &EventFields::name(StringRef Category, StringRef Name) {
   Fields.number(track_event::CategoryId, Out->intern(Out->Categories, Category))
       .number(track_event::NameId, Out->intern(Out->Names, Name));
   return *this;
 }
 
-Details &Details::rareName(StringRef Category, StringRef Name) {
+EventFields &EventFields::uniqueName(StringRef Category, StringRef Name) {
   Fields.number(track_event::CategoryId, Out->intern(Out->Categories, Category))
       .bytes(track_event::Name, printable(Name));
   return *this;
 }
 
-Details &Details::annotate(StringRef Key, Message &Value) {
+EventFields &EventFields::annotate(StringRef Key, Message &Value) {
   Fields.message(track_event::Annotation,
                  Value.number(annotation::KeyId, Out->intern(Out->Keys, Key)));
   return *this;
 }
 
-Details &Details::number(StringRef Key, int64_t Value) {
+EventFields &EventFields::number(StringRef Key, int64_t Value) {
   return annotate(Key, Message().number(annotation::Int, Value));
 }
 
-Details &Details::address(StringRef Key, uint64_t Value) {
+EventFields &EventFields::address(StringRef Key, uint64_t Value) {
   return annotate(Key, Message().number(annotation::Pointer, Value));
 }
 
-Details &Details::words(StringRef Key, ArrayRef<uint32_t> Values) {
+EventFields &EventFields::words(StringRef Key, ArrayRef<uint32_t> Values) {
   Message List;
   for (uint32_t Value : Values)
     List.message(annotation::Element, Message().number(annotation::Int, Value));
   return annotate(Key, List);
 }
 
-Details &Details::text(StringRef Key, StringRef Value) {
+EventFields &EventFields::text(StringRef Key, StringRef Value) {
   if (Value.empty())
     return *this;
   return annotate(Key, Message().number(annotation::TextId,
                                         Out->intern(Out->Texts, Value)));
 }
 
-Details &Details::flag(StringRef Key, bool Value) {
+EventFields &EventFields::flag(StringRef Key, bool Value) {
   return Value ? annotate(Key, Message().number(annotation::Bool, 1)) : *this;
 }
 
@@ -114,30 +114,30 @@ Writer::Writer(raw_ostream &OS)
 
 void Writer::write(Message &Packet) {
   Packet.number(packet::Sequence, 1);
-  OS << Message().message(trace::Packet, Packet).Data;
+  OS << Message().message(trace::Packet, Packet).Encoded;
 }
 
-uint64_t Writer::intern(TextTable &In, StringRef Text) {
-  auto [It, IsNew] = In.Ids.try_emplace(Text, In.Ids.size() + 1);
+uint64_t Writer::intern(TextTable &Table, StringRef Text) {
+  auto [It, IsNew] = Table.Ids.try_emplace(Text, Table.Ids.size() + 1);
   if (IsNew) {
     Message Entry;
     Entry.number(interned::EntryId, It->second)
         .bytes(interned::EntryText, printable(Text));
     write(Message().message(packet::Interned,
-                            Message().message(In.Field, Entry)));
+                            Message().message(Table.Field, Entry)));
   }
   return It->second;
 }
 
 Track &Writer::track(Track &Parent, unsigned Rank, const Twine &Name,
                      StringRef Unit) {
-  std::unique_ptr<Track> &Own = Parent.Children[Rank];
-  if (Own)
-    return *Own;
-  Own = std::make_unique<Track>();
-  Own->Id = ++Tracks;
+  std::unique_ptr<Track> &Child = Parent.Children[Rank];
+  if (Child)
+    return *Child;
+  Child = std::make_unique<Track>();
+  Child->Id = ++Tracks;
   Message Fields;
-  Fields.number(descriptor::Id, Own->Id)
+  Fields.number(descriptor::Id, Child->Id)
       .bytes(descriptor::Name, printable(Name.str()));
   if (Parent.Id)
     Fields.number(descriptor::Parent, Parent.Id).number(descriptor::Rank, Rank);
@@ -148,32 +148,32 @@ Track &Writer::track(Track &Parent, unsigned Rank, const Twine &Name,
     Fields.message(descriptor::Counter,
                    Message().bytes(counter::UnitName, Unit));
   write(Message().message(packet::Descriptor, Fields));
-  return *Own;
+  return *Child;
 }
 
-void Writer::event(Track &On, uint64_t Time, unsigned Type,
+void Writer::event(Track &Target, uint64_t Time, unsigned Type,
                    const Message &Fields) {
-  On.Latest = std::max(On.Latest, Time);
+  Target.Latest = std::max(Target.Latest, Time);
   Message Event = Fields, Packet;
-  Event.number(track_event::Type, Type).number(track_event::TrackId, On.Id);
-  write(Packet.number(packet::Timestamp, On.Latest)
+  Event.number(track_event::Type, Type).number(track_event::TrackId, Target.Id);
+  write(Packet.number(packet::Timestamp, Target.Latest)
             .number(packet::Flags, packet::NeedsState)
             .message(packet::Event, Event));
 }
 
-void Writer::begin(Track &On, uint64_t Time, const Details &Of) {
-  event(On, Time, track_event::Begin, Of.Fields);
+void Writer::begin(Track &Target, uint64_t Time, const EventFields &Event) {
+  event(Target, Time, track_event::Begin, Event.Fields);
 }
 
-void Writer::end(Track &On, uint64_t Time, const Details &Of) {
-  event(On, Time, track_event::End, Of.Fields);
+void Writer::end(Track &Target, uint64_t Time, const EventFields &Event) {
+  event(Target, Time, track_event::End, Event.Fields);
 }
 
-void Writer::instant(Track &On, uint64_t Time, const Details &Of) {
-  event(On, Time, track_event::Instant, Of.Fields);
+void Writer::instant(Track &Target, uint64_t Time, const EventFields &Event) {
+  event(Target, Time, track_event::Instant, Event.Fields);
 }
 
-void Writer::count(Track &On, uint64_t Time, uint64_t Value) {
-  event(On, Time, track_event::Count,
+void Writer::count(Track &Target, uint64_t Time, uint64_t Value) {
+  event(Target, Time, track_event::Count,
         Message().number(track_event::Value, Value));
 }

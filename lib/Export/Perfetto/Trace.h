@@ -1,9 +1,9 @@
-//===- PerfettoTrace.h - Dispatches as a Perfetto timeline ------*- C++ -*-===//
+//===- Trace.h - Dispatches as a Perfetto timeline --------------*- C++ -*-===//
 
-#ifndef SQTT_LIB_EXPORT_PERFETTO_PERFETTOTRACE_H
-#define SQTT_LIB_EXPORT_PERFETTO_PERFETTOTRACE_H
+#ifndef SQTT_LIB_EXPORT_PERFETTO_TRACE_H
+#define SQTT_LIB_EXPORT_PERFETTO_TRACE_H
 
-#include "Export/Perfetto/PerfettoWriter.h"
+#include "Export/Perfetto/Writer.h"
 #include "TraceAnalysis/Core/DispatchInfo.h"
 #include "TraceAnalysis/Core/Slice.h"
 
@@ -11,7 +11,8 @@ namespace sqtt {
 
 struct PerfettoOptions {
   DecodeOptions Waves;
-  /// The instructions to write, if any. Its scope is not used.
+  /// Selects the instructions to write, if any are wanted. Its scope is not
+  /// used.
   std::optional<Slice> Instructions;
   /// Whether a nanosecond is to stand for a cycle, even if real time is known.
   bool InCycles = false;
@@ -19,25 +20,26 @@ struct PerfettoOptions {
 
 class PerfettoTrace {
 public:
-  /// \p Dispatches says how many will be added.
+  /// \p Dispatches is the number of dispatches that will be added.
   PerfettoTrace(llvm::raw_ostream &OS, PerfettoOptions Options,
                 size_t Dispatches);
 
-  /// Reads the traces twice: for their clocks, and then one engine at a time.
+  /// Writes one dispatch. Its traces are read twice: first for their clocks,
+  /// and then for their events, one engine at a time.
   DispatchInfo add(Capture &TheCapture);
 
-  /// Those written so far.
+  /// Returns the number of instructions written so far.
   uint64_t instructions() const { return Instructions; }
 
 private:
   perfetto::Writer Out;
   PerfettoOptions Options;
-  const bool HasSeveral;
+  const bool HasSeveralDispatches;
   perfetto::Track Top;
-  unsigned Added = 0;
+  unsigned DispatchesAdded = 0;
   uint64_t Instructions = 0;
 };
 
 } // namespace sqtt
 
-#endif // SQTT_LIB_EXPORT_PERFETTO_PERFETTOTRACE_H
+#endif // SQTT_LIB_EXPORT_PERFETTO_TRACE_H

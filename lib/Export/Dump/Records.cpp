@@ -1,4 +1,4 @@
-//===- RecordDump.cpp - The waves and other records of a capture ----------===//
+//===- Records.cpp - The waves and other records of a capture -------------===//
 
 #include "Export/Dump/Dump.h"
 #include "Export/Dump/RecordWriter.h"
@@ -9,7 +9,7 @@ using namespace sqtt;
 
 namespace {
 
-/// Serves the engines in turn.
+/// Prints the records of each engine in turn.
 class RecordPrinter final : public EngineConsumer {
 public:
   RecordPrinter(RecordWriter &Out, Program &Code, const DumpOptions &Options)
@@ -35,20 +35,20 @@ private:
   void finish(const EngineInfo &Result, const CodeTable *) override;
 
   void printInstructions(const Wave &W);
-  RecordWriter &place(Place Where) {
-    return Out.number("cu", Where.Cu)
-        .number("simd", Where.Simd)
-        .number("slot", Where.Slot);
+  RecordWriter &place(Place Position) {
+    return Out.number("cu", Position.Cu)
+        .number("simd", Position.Simd)
+        .number("slot", Position.Slot);
   }
-  RecordWriter &launch(const Launch &By) {
-    return Out.rare("me", By.Me)
-        .rare("pipe", By.Pipe)
-        .rare("workgroup", By.Workgroup)
-        .rare("cluster", By.Cluster);
+  RecordWriter &launch(const Launch &Launcher) {
+    return Out.nonZero("me", Launcher.Me)
+        .nonZero("pipe", Launcher.Pipe)
+        .nonZero("workgroup", Launcher.Workgroup)
+        .nonZero("cluster", Launcher.Cluster);
   }
-  RecordWriter &pc(StringRef Name, Pc Where) {
-    return Out.isJson() ? Out.either(Name, "", toJson(Where))
-                        : Out.word(Name, toString(Where));
+  RecordWriter &pc(StringRef Name, Pc Inst) {
+    return Out.isJson() ? Out.field(Name, "", toJson(Inst))
+                        : Out.word(Name, toString(Inst));
   }
   template <typename T> Batch<T> ifShown(Batch<T> Records) const {
     return Options.ShowOthers ? Records : Batch<T>();
@@ -58,7 +58,7 @@ private:
   Program &Code;
   const DumpOptions &Options;
   TraceFormat Format = TraceFormat::Gfx9;
-  /// By Instruction::code(), once it was needed.
+  /// The text of each instruction that was printed, by Instruction::code().
   std::vector<std::string> Texts;
 };
 
@@ -91,9 +91,9 @@ void RecordPrinter::printInstructions(const Wave &W) {
         .number("stall", Record.stall())
         .number("duration", Record.duration());
     pc("pc", W.pcOf(Record));
-    if (Confidence Sure = W.confidenceOf(Index);
-        Sure == Confidence::Recovered || Out.isJson())
-      Out.word("confidence", Confidences[static_cast<size_t>(Sure)]);
+    if (Confidence Level = W.confidenceOf(Index);
+        Level == Confidence::Recovered || Out.isJson())
+      Out.word("confidence", Confidences[static_cast<size_t>(Level)]);
     Out.comment("instruction", Text).end();
   }
 }
@@ -103,12 +103,13 @@ void RecordPrinter::onNumberedWave(Wave &W, uint64_t Number) {
   Out.begin("wave").number("wave", Number);
   place(W.Where).number("begin", W.Begin).number("end", W.End);
   pc("entry", W.Entry).number("instructions", W.Instructions.size());
-  launch(W.By).rare("threads", W.Threads).rare("contexts", W.Contexts);
-  Out.rare("no_start", !W.HasStart)
-      .rare("no_end", !W.HasEnd)
-      .rare("gaps", W.Gaps.size());
+  launch(W.By).nonZero("threads", W.Threads).nonZero("contexts", W.Contexts);
+  Out.nonZero("no_start", !W.HasStart)
+      .nonZero("no_end", !W.HasEnd)
+      .nonZero("gaps", W.Gaps.size());
   if (W.Code)
-    Out.rare("recovered", W.Stitch.Recovered).rare("unknown", W.Stitch.Unknown);
+    Out.nonZero("recovered", W.Stitch.Recovered)
+        .nonZero("unknown", W.Stitch.Unknown);
   Out.end();
   if (const std::optional<StitchFailure> &Failure = W.Stitch.Failure) {
     Out.begin("failure", true)
@@ -141,8 +142,8 @@ void RecordPrinter::onOccupancy(Batch<Occupancy> Records) {
 void RecordPrinter::onShaderData(Batch<ShaderData> Records) {
   for (const ShaderData &R : ifShown(Records)) {
     Out.begin("shader_data").number("time", R.Time);
-    place(R.Where).hex("value", R.Value).rare("immediate", R.IsImmediate);
-    Out.rare("from_trap_handler", R.FromTrapHandler).end();
+    place(R.Where).hex("value", R.Value).nonZero("immediate", R.IsImmediate);
+    Out.nonZero("from_trap_handler", R.FromTrapHandler).end();
   }
 }
 
@@ -177,7 +178,7 @@ void RecordPrinter::onDispatch(const Dispatch &R) {
   if (!Options.ShowOthers)
     return;
   Out.begin("dispatch").number("time", R.Time).number("offset", R.Offset);
-  pc("entry", R.Entry).rare("me", R.Me).rare("pipe", R.Pipe);
+  pc("entry", R.Entry).nonZero("me", R.Me).nonZero("pipe", R.Pipe);
   Out.number("x", R.WorkgroupSize[0])
       .number("y", R.WorkgroupSize[1])
       .number("z", R.WorkgroupSize[2]);
@@ -194,7 +195,7 @@ void RecordPrinter::onEvent(const Event &R) {
       .number("time", R.Time)
       .number("offset", R.Offset)
       .word("kind", nameOf(R.Kind));
-  Out.rare("me", R.Me).rare("pipe", R.Pipe).rare("flags", R.flags());
+  Out.nonZero("me", R.Me).nonZero("pipe", R.Pipe).nonZero("flags", R.flags());
   if (R.Kind == EventKind::CodeObjectLoad ||
       R.Kind == EventKind::CodeObjectUnload)
     Out.number("id", R.Object.Id)
@@ -207,19 +208,19 @@ void RecordPrinter::finish(const EngineInfo &Result, const CodeTable *) {
   if (!Options.ShowOthers || !Result.Trace.Header)
     return;
   const TraceSummary &Trace = Result.Trace;
-  for (const auto &[Kind, Where] : Trace.Found.all()) {
+  for (const auto &[Kind, First] : Trace.Found.all()) {
     Out.begin("anomaly")
         .word("kind", nameOf(Kind))
-        .number("count", Where.Count);
-    Out.number("time", Where.Time).number("offset", Where.Offset).end();
+        .number("count", First.Count);
+    Out.number("time", First.Time).number("offset", First.Offset).end();
   }
   Out.begin("summary")
       .number("bytes", Trace.Bytes)
       .number("end_time", Trace.EndTime);
   if (Trace.ClockBase)
     Out.number("clock_base", *Trace.ClockBase);
-  Out.rare("reference_hz", Trace.ReferenceHz)
-      .rare("counter_interval", Trace.CounterInterval)
+  Out.nonZero("reference_hz", Trace.ReferenceHz)
+      .nonZero("counter_interval", Trace.CounterInterval)
       .end();
 }
 

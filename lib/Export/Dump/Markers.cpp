@@ -1,4 +1,4 @@
-//===- MarkerDump.cpp - Every marker of a capture -------------------------===//
+//===- Markers.cpp - Every marker of a capture ----------------------------===//
 
 #include "Export/Dump/Dump.h"
 #include "Export/Dump/RecordWriter.h"
@@ -67,7 +67,7 @@ void MarkerPrinter::onWaveBegin(const MarkerWave &W) {
       .number("cu", W.Where.Cu)
       .number("simd", W.Where.Simd)
       .number("slot", W.Where.Slot)
-      .either("entry", toString(W.Entry), toJson(W.Entry))
+      .field("entry", toString(W.Entry), toJson(W.Entry))
       .comment("kernel", kernelName(TheCapture, W.Entry))
       .end();
 }
@@ -81,12 +81,12 @@ void MarkerPrinter::printAccess(const ResolvedSite &Site,
       .number("site", Site.Id)
       .word("space", spaceName(Site.Record.Layout))
       .word("access", nameOf(Site.Record.Kind))
-      .rare("offset", Access.Offset)
-      .either("width", Access.Width ? utostr(Access.Width) : "",
-              Access.Width ? json::Value(Access.Width) : nullptr)
+      .nonZero("offset", Access.Offset)
+      .field("width", Access.Width ? utostr(Access.Width) : "",
+             Access.Width ? json::Value(Access.Width) : nullptr)
       .hex("active", Lanes.Active);
   if (Out.isJson()) {
-    Out.either("addresses", "", addressesJson(Lanes, Site.Lanes)).end();
+    Out.field("addresses", "", addressesJson(Lanes, Site.Lanes)).end();
     return;
   }
   std::string Text;
@@ -104,16 +104,17 @@ void MarkerPrinter::printMarker(const DecodedMarker &Marker) {
       .number("time", Marker.Time)
       .number("depth", Marker.Depth)
       .number("id", Marker.Id)
-      .rare("lag", Marker.Lag)
-      .rare("unmatched",
-            (static_cast<unsigned>(Marker.Action) & 1) && !Marker.Closes)
-      .rare("partial", Marker.IsPartial);
-  // As text, an address record's words give way to what they mean.
+      .nonZero("lag", Marker.Lag)
+      .nonZero("unmatched",
+               (static_cast<unsigned>(Marker.Action) & 1) && !Marker.Closes)
+      .nonZero("partial", Marker.IsPartial);
+  // Text shows the accesses that an address record stands for, instead of its
+  // words.
   ArrayRef<uint32_t> Words(Marker.Payload.Data, Marker.Payload.Size);
   if (Out.isJson())
-    Out.either("payload", "", json::Array(Words))
-        .either("location", "",
-                textOrNull(Marker.Row ? Marker.Row->Location : ""));
+    Out.field("payload", "", json::Array(Words))
+        .field("location", "",
+               textOrNull(Marker.Row ? Marker.Row->Location : ""));
   else if (!Site)
     Out.word("payload",
              formatv("{0:$[,]}", make_range(Words.begin(), Words.end())).str());
@@ -133,10 +134,10 @@ void MarkerPrinter::onWaveEnd(const MarkerWave &W) {
   if (isShown(W))
     Out.begin("wave_end")
         .number("wave", W.Number)
-        .either("time", W.End ? itostr(*W.End) : "?", valueOrNull(W.End))
+        .field("time", W.End ? itostr(*W.End) : "?", valueOrNull(W.End))
         .number("words", W.Words)
-        .rare("open_scopes", W.OpenScopes)
-        .rare("cut", W.IsCut)
+        .nonZero("open_scopes", W.OpenScopes)
+        .nonZero("cut", W.IsCut)
         .end();
 }
 

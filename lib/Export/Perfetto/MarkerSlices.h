@@ -1,9 +1,9 @@
-//===- PerfettoMarkers.h - Scopes as slices, points as instants -*- C++ -*-===//
+//===- MarkerSlices.h - Scopes as slices, points as instants ----*- C++ -*-===//
 
-#ifndef SQTT_LIB_EXPORT_PERFETTO_PERFETTOMARKERS_H
-#define SQTT_LIB_EXPORT_PERFETTO_PERFETTOMARKERS_H
+#ifndef SQTT_LIB_EXPORT_PERFETTO_MARKERSLICES_H
+#define SQTT_LIB_EXPORT_PERFETTO_MARKERSLICES_H
 
-#include "Export/Perfetto/PerfettoTracks.h"
+#include "Export/Perfetto/EngineTracks.h"
 #include "TraceAnalysis/Markers/MarkerReader.h"
 #include "TraceAnalysis/Memory/AddressSites.h"
 #include "TraceAnalysis/Memory/SiteInstructions.h"
@@ -20,12 +20,12 @@ public:
       : MarkerReader(TheCapture, Engine, Options), Tracks(Tracks),
         Out(Tracks.Out), Code(TheCapture) {}
 
-  /// The scopes that were left out for their depth.
+  /// The number of scopes that were left out for being too deep.
   uint64_t TooDeep = 0;
 
 private:
   struct WaveScopes {
-    Track *On = nullptr;
+    Track *MarkerTrack = nullptr;
     uint64_t Depth = 0;
   };
 
@@ -33,18 +33,19 @@ private:
   void onMarkers(Batch<DecodedMarker> Markers) override;
   void onWaveEnd(const MarkerWave &W) override;
 
-  Details describe(const DecodedMarker &Marker);
-  Details describeAccess(const ResolvedSite &Site, const DecodedMarker &Marker);
+  EventFields describe(const DecodedMarker &Marker);
+  EventFields describeAccess(const ResolvedSite &Site,
+                             const DecodedMarker &Marker);
 
   EngineTracks &Tracks;
   Writer &Out;
-  /// By MarkerWave::Index.
+  /// The waves in flight, by MarkerWave::Index.
   std::vector<WaveScopes> Waves;
-  std::map<std::pair<const FuncmapMarker *, bool>, Details> Named;
+  std::map<std::pair<const FuncmapMarker *, bool>, EventFields> FieldsByRow;
   SiteInstructions Code;
   AddressSites Sites{&Code};
 };
 
 } // namespace sqtt::perfetto
 
-#endif // SQTT_LIB_EXPORT_PERFETTO_PERFETTOMARKERS_H
+#endif // SQTT_LIB_EXPORT_PERFETTO_MARKERSLICES_H

@@ -1,9 +1,9 @@
-//===- PerfettoTracks.h - The tracks of one engine --------------*- C++ -*-===//
+//===- EngineTracks.h - The tracks of one engine ----------------*- C++ -*-===//
 
-#ifndef SQTT_LIB_EXPORT_PERFETTO_PERFETTOTRACKS_H
-#define SQTT_LIB_EXPORT_PERFETTO_PERFETTOTRACKS_H
+#ifndef SQTT_LIB_EXPORT_PERFETTO_ENGINETRACKS_H
+#define SQTT_LIB_EXPORT_PERFETTO_ENGINETRACKS_H
 
-#include "Export/Perfetto/PerfettoWriter.h"
+#include "Export/Perfetto/Writer.h"
 #include "TraceAnalysis/Timeline/TimeAxis.h"
 
 namespace sqtt::perfetto {
@@ -24,20 +24,21 @@ public:
   Track &occupancy();
   Track &occupancy(uint8_t Cu);
   Track &counter(uint8_t Cu, unsigned Index);
-  Track &waves(Place Where);
+  Track &waves(Place Slot);
   /// A saved wave lives on while another has its slot, and damage makes waves
-  /// overlap too. So a slot may have several of these; the first that is free
-  /// at \p Cycle is returned.
-  Track &markers(Place Where, int64_t Cycle);
-  Track &instructions(Place Where, int64_t Cycle);
+  /// overlap too. So a slot may have several tracks of markers and of
+  /// instructions. These return the first that is free at \p Cycle.
+  Track &markers(Place Slot, int64_t Cycle);
+  Track &instructions(Place Slot, int64_t Cycle);
 
   Writer &Out;
   TraceHeader Header;
 
 private:
   Track &unit(uint8_t Cu);
-  Track &simd(Place Where);
-  Track &lane(Place Where, unsigned First, llvm::StringRef Name, int64_t Cycle);
+  Track &simd(Place Slot);
+  Track &freeTrack(Place Slot, unsigned FirstRank, llvm::StringRef Name,
+                   int64_t Cycle);
 
   Track &Root;
   const TimeAxis &Times;
@@ -47,4 +48,4 @@ private:
 
 } // namespace sqtt::perfetto
 
-#endif // SQTT_LIB_EXPORT_PERFETTO_PERFETTOTRACKS_H
+#endif // SQTT_LIB_EXPORT_PERFETTO_ENGINETRACKS_H

@@ -1,7 +1,7 @@
-//===- PerfettoTrace.cpp - Dispatches as a Perfetto timeline --------------===//
+//===- Trace.cpp - Dispatches as a Perfetto timeline ----------------------===//
 
-#include "Export/Perfetto/PerfettoTrace.h"
-#include "Export/Perfetto/PerfettoEngine.h"
+#include "Export/Perfetto/Trace.h"
+#include "Export/Perfetto/EngineEvents.h"
 #include "Support/Text.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
 #include "TraceAnalysis/Core/DispatchReport.h"
@@ -40,7 +40,8 @@ readClocks(Capture &TheCapture, const PerfettoOptions &Options) {
   return {std::move(Info), std::move(Times)};
 }
 
-/// The caveats come before the kernel, since a long name is shown cut.
+/// The caveats come before the kernel's name, because Perfetto cuts a long
+/// title.
 static std::string trackTitle(const DispatchInfo &Info, const TimeAxis &Times) {
   constexpr size_t LongestKernel = 60;
   std::vector<std::string> Caveats = Times.Caveats;
@@ -66,95 +67,100 @@ static bool hasMarkedCode(Capture &TheCapture, const DispatchInfo &Info) {
   });
 }
 
-static void diagnoseMemoryUse(Capture &TheCapture, const Totals &Sum,
-                              const TimeAxis &Times, DispatchInfo &Info) {
+static void addDiagnostics(Capture &TheCapture, const DispatchTotals &Totals,
+                           const TimeAxis &Times, DispatchInfo &Info) {
   constexpr uint64_t ManyRecords = 5'000'000;
-  // A timeline is of use without markers, so plain code is no finding.
-  if (Sum.Markers.Markers || !Sum.Markers.Faults.empty() ||
+  // A timeline is useful without markers, so code without any is not reported.
+  if (Totals.Markers.Markers || !Totals.Markers.Faults.empty() ||
       hasMarkedCode(TheCapture, Info))
-    diagnoseMarkers(TheCapture, Sum.Markers, Info, /*UsesDetail=*/true);
-  if (Sum.TooDeep)
+    diagnoseMarkers(TheCapture, Totals.Markers, Info, /*UsesDetail=*/true);
+  if (Totals.TooDeep)
     Info.Diagnostics.push_back(
         {Diagnostic::Warning, "deep_scopes",
          formatv("scopes more than {0} deep are left out: {1:N}",
-                 MarkerSlices::MaxDepth, Sum.TooDeep)});
+                 MarkerSlices::MaxDepth, Totals.TooDeep)});
   if (uint64_t Records =
-          Info.Waves.Seen + Sum.Markers.Markers + Sum.Instructions;
+          Info.Waves.Seen + Totals.Markers.Markers + Totals.Instructions;
       Records > ManyRecords)
     Info.Diagnostics.push_back(
         {Diagnostic::Warning, "large_timeline",
          grouped(Records) + " waves, markers and instructions may be more than "
                             "a browser can open",
-         Sum.Instructions
+         Totals.Instructions
              ? "Choose fewer with --engine, --simd, --wave, --from and --to."
              : "Choose fewer with --engine or --kernel."});
   append_range(Info.Diagnostics, Times.Notes);
   putWarningsFirst(Info.Diagnostics);
 }
 
-/// The dispatch's own slice, and one as long for each finding: an instant would
-/// not show its text. So they have a length even if no wave ran.
+/// Writes a slice for the dispatch, and one of the same length for each
+/// diagnostic, because an instant would not show its text. The slices have a
+/// length even if no wave ran.
 static void writeOverview(Writer &Out, Track &Root, const DispatchInfo &Info,
-                          const Totals &Sum) {
-  uint64_t Begin = std::min(Sum.Begin, Sum.End),
-           End = std::max(Sum.End, Begin + 1);
-  Details Own = Out.details();
-  Own.name("dispatch",
-           Info.Kernels.empty() ? "no waves" : Info.Kernels.front().name())
+                          const DispatchTotals &Totals) {
+  uint64_t Begin = std::min(Totals.Begin, Totals.End),
+           End = std::max(Totals.End, Begin + 1);
+  EventFields Fields = Out.details();
+  Fields
+      .name("dispatch",
+            Info.Kernels.empty() ? "no waves" : Info.Kernels.front().name())
       .text("target", Info.Target)
       .text("process", sys::path::filename(Info.Process))
       .number("waves", int64_t(Info.Waves.Seen));
   if (Info.Agent)
-    Own.number("agent", int64_t(*Info.Agent));
-  Out.begin(Root, Begin, Own);
+    Fields.number("agent", int64_t(*Info.Agent));
+  Out.begin(Root, Begin, Fields);
   Out.end(Root, End, Out.details());
-  for (auto [Index, Found] : enumerate(Info.Diagnostics)) {
-    StringRef Level =
-        Found.Severity == Diagnostic::Warning ? "warning" : "note";
-    Track &On = Out.track(Out.track(Root, 0, "Notes"), Index, Found.Kind);
-    Out.begin(On, Begin,
+  for (auto [Index, Diag] : enumerate(Info.Diagnostics)) {
+    StringRef Level = Diag.Severity == Diagnostic::Warning ? "warning" : "note";
+    Track &NoteTrack = Out.track(Out.track(Root, 0, "Notes"), Index, Diag.Kind);
+    Out.begin(NoteTrack, Begin,
               Out.details()
-                  .rareName(Level, Found.Message)
-                  .text("advice", Found.Advice));
-    Out.end(On, End, Out.details());
+                  .uniqueName(Level, Diag.Message)
+                  .text("advice", Diag.Advice));
+    Out.end(NoteTrack, End, Out.details());
   }
 }
 
 PerfettoTrace::PerfettoTrace(raw_ostream &OS, PerfettoOptions Options,
                              size_t Dispatches)
-    : Out(OS), Options(std::move(Options)), HasSeveral(Dispatches > 1) {}
+    : Out(OS), Options(std::move(Options)),
+      HasSeveralDispatches(Dispatches > 1) {}
 
 DispatchInfo PerfettoTrace::add(Capture &TheCapture) {
-  std::pair<DispatchInfo, TimeAxis> First = readClocks(TheCapture, Options);
-  const TimeAxis &Times = First.second;
+  std::pair<DispatchInfo, TimeAxis> ClockPass = readClocks(TheCapture, Options);
+  const TimeAxis &Times = ClockPass.second;
   // Only tracks that have a parent can be put in order.
-  Track &Parent =
-      HasSeveral ? Out.track(Top, 0, "Dispatches (each begins at 0)") : Top;
-  Track &Root = Out.track(Parent, Added++, trackTitle(First.first, Times));
+  Track &Parent = HasSeveralDispatches
+                      ? Out.track(Top, 0, "Dispatches (each begins at 0)")
+                      : Top;
+  Track &Root =
+      Out.track(Parent, DispatchesAdded++, trackTitle(ClockPass.first, Times));
 
   const std::vector<std::string> CounterNames = TheCapture.counterNames();
-  Totals Sum;
+  DispatchTotals Totals;
   std::optional<EngineEvents> Current;
-  DecodeOptions InTurn = Options.Waves;
-  InTurn.IsSequential = true;
+  DecodeOptions Sequential = Options.Waves;
+  Sequential.IsSequential = true;
   DispatchInfo Info = decodeDispatch(
-      TheCapture, InTurn, [&](size_t Engine) -> EngineConsumer & {
+      TheCapture, Sequential, [&](size_t Engine) -> EngineConsumer & {
         // An engine's tracks are not needed once it is written.
         Current.reset();
         Root.Children.clear();
         unsigned Number = TheCapture.files().Engines[Engine].Number;
-        Track &Own = Out.track(
+        Track &EngineTrack = Out.track(
             Root, 1 + Engine,
             "Engine " + Twine(Number) +
                 (Times.UnalignedEngines.count(Number) ? " (not aligned)" : ""));
         return Current.emplace(
             TheCapture, Engine, Options,
-            EngineTracks(Out, Own, Times, Engine, CounterNames), Sum);
+            EngineTracks(Out, EngineTrack, Times, Engine, CounterNames),
+            Totals);
       });
   Current.reset();
-  diagnoseMemoryUse(TheCapture, Sum, Times, Info);
-  writeOverview(Out, Root, Info, Sum);
+  addDiagnostics(TheCapture, Totals, Times, Info);
+  writeOverview(Out, Root, Info, Totals);
   Parent.Children.clear();
-  Instructions += Sum.Instructions;
+  Instructions += Totals.Instructions;
   return Info;
 }

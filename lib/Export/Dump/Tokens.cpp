@@ -1,4 +1,4 @@
-//===- TokenDump.cpp - The tokens of a capture ----------------------------===//
+//===- Tokens.cpp - The tokens of a capture -------------------------------===//
 
 #include "Export/Dump/Dump.h"
 #include "Export/Dump/RecordWriter.h"
@@ -27,36 +27,36 @@ private:
   RecordWriter &Records;
   TraceFormat Format;
   /// The first of a run of equal tokens that take no time, and their number.
-  Token First;
-  uint64_t Count = 0;
+  Token RunToken;
+  uint64_t RunLength = 0;
 };
 
 } // namespace
 
 void TokenPrinter::printJson() {
   Records.begin("token")
-      .word("name", First.Layout->Name)
-      .number("time", First.Time)
-      .number("bit_offset", First.BitOffset)
-      .number("repeat", Count);
-  for (const Field *Which = First.Layout->Fields; *Which != Field::None;
-       ++Which)
-    Records.hex(nameOf(*Which), First[*Which]);
+      .word("name", RunToken.Layout->Name)
+      .number("time", RunToken.Time)
+      .number("bit_offset", RunToken.BitOffset)
+      .number("repeat", RunLength);
+  for (const Field *FieldId = RunToken.Layout->Fields; *FieldId != Field::None;
+       ++FieldId)
+    Records.hex(nameOf(*FieldId), RunToken[*FieldId]);
   Records.end();
 }
 
 void TokenPrinter::flushRun() {
   constexpr unsigned CommentColumn = 56;
-  if (Count && Records.isJson()) {
+  if (RunLength && Records.isJson()) {
     printJson();
-  } else if (Count) {
-    std::string Line = formatToken(Format, First);
-    if (Count > 1)
-      Line.append(" *").append(std::to_string(Count));
-    OS << left_justify(Line, CommentColumn) << " # t=" << First.Time << " @"
-       << First.offset() << (First.BitOffset % 8 ? ".5" : "") << '\n';
+  } else if (RunLength) {
+    std::string Line = formatToken(Format, RunToken);
+    if (RunLength > 1)
+      Line.append(" *").append(std::to_string(RunLength));
+    OS << left_justify(Line, CommentColumn) << " # t=" << RunToken.Time << " @"
+       << RunToken.offset() << (RunToken.BitOffset % 8 ? ".5" : "") << '\n';
   }
-  Count = 0;
+  RunLength = 0;
 }
 
 void TokenPrinter::printTail(Bytes Trace, uint64_t Position) {
@@ -72,17 +72,17 @@ void TokenPrinter::printTail(Bytes Trace, uint64_t Position) {
 
 void TokenPrinter::print(Bytes Trace) {
   TokenReader Reader([&](const Token &T) {
-    if (Count && (T.Layout != First.Layout || T.Low != First.Low ||
-                  T.High != First.High || T.Time != First.Time))
+    if (RunLength && (T.Layout != RunToken.Layout || T.Low != RunToken.Low ||
+                      T.High != RunToken.High || T.Time != RunToken.Time))
       flushRun();
-    if (Count++ == 0)
-      First = T;
+    if (RunLength++ == 0)
+      RunToken = T;
     return true;
   });
   Reader.feed(Trace);
-  uint64_t Info = Reader.finish();
+  uint64_t CoveredBits = Reader.finish();
   flushRun();
-  printTail(Trace, Info);
+  printTail(Trace, CoveredBits);
 }
 
 Error sqtt::dumpTokens(raw_ostream &OS, Capture &TheCapture, bool AsJson) {
