@@ -7,6 +7,11 @@ set_target_properties(sqtt-matrix-cycles PROPERTIES
 target_link_libraries(sqtt-matrix-cycles PRIVATE SQTTISA)
 add_dependencies(test-depends sqtt-matrix-cycles)
 
+sqtt_add_tool(sqtt-pass-reference "${PROJECT_SOURCE_DIR}/utils/reference/sqtt-pass-reference.cpp"
+  USES SQTTTransforms)
+set_target_properties(sqtt-pass-reference PROPERTIES EXCLUDE_FROM_ALL ON)
+add_dependencies(test-depends sqtt-pass-reference)
+
 if(TARGET sqtt-run)
   add_dependencies(test-depends sqtt-run)
   set(has_emulator ON)

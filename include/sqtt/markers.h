@@ -10,10 +10,9 @@
 |*   sqtt_marker_point_id(7);
 |*
 |* With a literal name of up to 128 bytes, these need nothing but clang 17 or
-|* later. Any other name, and sqtt::ScopedMarker, need the SQTT passes and fail
-to
-|* link without them. Switched off, and in host code, a call makes no code and,
-|* like assert, does not evaluate its arguments.
+|* later. Any other name, and sqtt::ScopedMarker, need the SQTT passes, and
+|* fail to link without them. Switched off, and in host code, a call makes no
+|* code and, like assert, does not evaluate its arguments.
 |*
 \*===----------------------------------------------------------------------===*/
 

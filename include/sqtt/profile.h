@@ -1,6 +1,6 @@
 //===- profile.h - Write the profile counters of a HIP program --*- C++ -*-===//
 //
-// It needs only HIP's runtime. docs/profiling.md shows its use.
+// It needs only HIP's runtime. docs/tasks/profile.md shows its use.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,15 +34,16 @@ using PlaceReader = hipError_t (*)(BlobPlace &);
 
 /// One for each unit that includes this header.
 inline std::vector<PlaceReader> &placeReaders() {
-  static std::vector<PlaceReader> All;
-  return All;
+  static std::vector<PlaceReader> Readers;
+  return Readers;
 }
 
 inline std::string describe(const char *Call, hipError_t Status) {
   return std::string(Call) + " failed: " + hipGetErrorString(Status);
 }
 
-/// \p Blobs has their sizes, by their addresses.
+/// Copies the counters from the device to \p Path. \p Blobs maps the address of
+/// each unit's counters to their size.
 inline std::string writeBlobs(const std::string &Path,
                               const std::map<const void *, size_t> &Blobs) {
   if (Blobs.empty())

@@ -14,11 +14,11 @@ using namespace sqtt;
 AnalysisKey BarrierAnalysis::Key;
 
 namespace {
-enum class BarrierPart : uint8_t { None, Whole, Signal, Wait };
+enum class BarrierKind : uint8_t { None, Whole, Signal, Wait };
 } // namespace
 
 /// Composable Kernel, among others, writes its barriers as inline assembly.
-static BarrierPart partOfAssembly(StringRef Text) {
+static BarrierKind classifyAssembly(StringRef Text) {
   bool Signals = false, Waits = false;
   for (StringRef Line : split(Text, '\n')) {
     StringRef Mnemonic = getToken(Line, " \t\r;/").first;
@@ -30,43 +30,43 @@ static BarrierPart partOfAssembly(StringRef Text) {
     Waits |= Mnemonic == "s_barrier" || Mnemonic == "s_barrier_wait";
   }
   if (Signals)
-    return Waits ? BarrierPart::Whole : BarrierPart::Signal;
-  return Waits ? BarrierPart::Wait : BarrierPart::None;
+    return Waits ? BarrierKind::Whole : BarrierKind::Signal;
+  return Waits ? BarrierKind::Wait : BarrierKind::None;
 }
 
-static BarrierPart partOf(const Instruction &Inst) {
+static BarrierKind classifyBarrier(const Instruction &Inst) {
   if (const auto *Call = dyn_cast<CallInst>(&Inst); Call && Call->isInlineAsm())
-    return partOfAssembly(
+    return classifyAssembly(
         cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
   const auto *Call = dyn_cast<IntrinsicInst>(&Inst);
   StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
   if (!Name.consume_front("llvm.amdgcn.s."))
-    return BarrierPart::None;
-  return StringSwitch<BarrierPart>(Name)
-      .Case("barrier", BarrierPart::Whole)
-      .Case("cluster.barrier", BarrierPart::Whole)
-      .StartsWith("barrier.signal", BarrierPart::Signal)
-      .Case("barrier.wait", BarrierPart::Wait)
-      .Default(BarrierPart::None);
+    return BarrierKind::None;
+  return StringSwitch<BarrierKind>(Name)
+      .Case("barrier", BarrierKind::Whole)
+      .Case("cluster.barrier", BarrierKind::Whole)
+      .StartsWith("barrier.signal", BarrierKind::Signal)
+      .Case("barrier.wait", BarrierKind::Wait)
+      .Default(BarrierKind::None);
 }
 
 BarrierAnalysis::Result BarrierAnalysis::run(Function &F,
                                              FunctionAnalysisManager &) {
   Result Sites;
-  BarrierPart Previous = BarrierPart::None;
+  BarrierKind Previous = BarrierKind::None;
   for (Instruction &Inst : instructions(F)) {
     if (isHint(Inst))
       continue;
-    BarrierPart Part = partOf(Inst);
-    if (Part == BarrierPart::Whole)
+    BarrierKind Kind = classifyBarrier(Inst);
+    if (Kind == BarrierKind::Whole)
       Sites.push_back({&Inst, point_name::Barrier, false});
-    else if (Part == BarrierPart::Signal)
+    else if (Kind == BarrierKind::Signal)
       Sites.push_back({&Inst, point_name::BarrierSignal, true});
-    else if (Part == BarrierPart::Wait && Previous == BarrierPart::Signal)
+    else if (Kind == BarrierKind::Wait && Previous == BarrierKind::Signal)
       Sites.back() = {&Inst, point_name::Barrier, false};
-    else if (Part == BarrierPart::Wait)
+    else if (Kind == BarrierKind::Wait)
       Sites.push_back({&Inst, point_name::BarrierWait, false});
-    Previous = Part;
+    Previous = Kind;
   }
   return Sites;
 }

@@ -4,6 +4,7 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -28,9 +29,16 @@ template <> struct llvm::GraphTraits<CallNode *> {
   // NOLINTEND(readability-identifier-naming)
 };
 
-Function *sqtt::directCallee(const CallBase &Call) {
-  return dyn_cast<Function>(
-      Call.getCalledOperand()->stripPointerCastsAndAliases());
+Function *sqtt::directCallee(const Instruction &Inst) {
+  const auto *Call = dyn_cast<CallBase>(&Inst);
+  return Call ? dyn_cast<Function>(
+                    Call->getCalledOperand()->stripPointerCastsAndAliases())
+              : nullptr;
+}
+
+bool sqtt::isRealCall(const Instruction &Inst) {
+  const auto *Call = dyn_cast<CallBase>(&Inst);
+  return Call && !Call->isInlineAsm() && !isa<IntrinsicInst>(Call);
 }
 
 std::vector<OrderedFunction> sqtt::calleesFirst(Module &M) {
@@ -46,14 +54,13 @@ std::vector<OrderedFunction> sqtt::calleesFirst(Module &M) {
   }
   for (CallNode *Node : Root.Callees)
     for (Instruction &Inst : instructions(*Node->F))
-      if (auto *Call = dyn_cast<CallBase>(&Inst))
-        if (CallNode *Callee = NodeOf.lookup(directCallee(*Call)))
-          Node->Callees.push_back(Callee);
+      if (CallNode *Callee = NodeOf.lookup(directCallee(Inst)))
+        Node->Callees.push_back(Callee);
 
   std::vector<OrderedFunction> Order;
-  for (auto Group = scc_begin(&Root); !Group.isAtEnd(); ++Group) {
-    bool IsRecursive = Group.hasCycle();
-    for (CallNode *Node : *Group)
+  for (auto Component = scc_begin(&Root); !Component.isAtEnd(); ++Component) {
+    bool IsRecursive = Component.hasCycle();
+    for (CallNode *Node : *Component)
       if (Node != &Root)
         Order.push_back({Node->F, IsRecursive});
   }

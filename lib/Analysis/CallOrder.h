@@ -6,8 +6,8 @@
 #include <vector>
 
 namespace llvm {
-class CallBase;
 class Function;
+class Instruction;
 class Module;
 } // namespace llvm
 
@@ -23,13 +23,18 @@ struct OrderedFunction {
 /// recursion allows.
 std::vector<OrderedFunction> calleesFirst(llvm::Module &M);
 
-/// The function that \p Call calls, also through an alias, or null.
-llvm::Function *directCallee(const llvm::CallBase &Call);
+/// The function that \p Inst calls, also through an alias. It is null for an
+/// indirect call, and for an instruction that is not a call.
+llvm::Function *directCallee(const llvm::Instruction &Inst);
 
-/// Whether the runtime starts \p F, rather than other code.
+/// Whether \p Inst is a call that is neither assembly nor an intrinsic.
+bool isRealCall(const llvm::Instruction &Inst);
+
+/// Whether \p F is launched by the runtime, and not called by other code.
 bool isKernel(const llvm::Function &F);
 
-/// Whether \p F is a kernel, a shader, or else does not return to a caller.
+/// Whether \p F is a kernel, a shader or a chain function, none of which
+/// returns to a caller.
 bool isEntryPoint(const llvm::Function &F);
 
 } // namespace sqtt

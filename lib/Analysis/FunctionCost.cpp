@@ -1,7 +1,6 @@
 //===- FunctionCost.cpp - The size of a function --------------------------===//
 
 #include "sqtt/Analysis/FunctionCost.h"
-#include "Analysis/InstructionCost.h"
 #include "sqtt/Analysis/MarkerSites.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"

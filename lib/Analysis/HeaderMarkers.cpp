@@ -13,7 +13,8 @@ using namespace sqtt;
 
 constexpr StringLiteral BoundaryHelper = "sqtt_marker_detail_boundary";
 constexpr StringLiteral ZeroHelper = "sqtt_marker_detail_zero";
-/// A name is so many operands of 8 bytes, and then its length.
+/// The header passes a name in this many operands of 8 bytes, and then its
+/// length.
 constexpr unsigned NameOperands = 16;
 
 /// The word by which the header's assembly says what it is, or nothing.
@@ -57,20 +58,20 @@ static Expected<std::string> readName(const CallBase &Call) {
 
 Expected<Placeholder> sqtt::readHeaderMarker(const CallBase &Call) {
   Placeholder Marker(operationOf(Call).value_or(Placeholder::Exit));
-  unsigned Needed = (Marker.needsId() ? NameOperands + 1 : 0) +
-                    (hasOperand(Marker.Op) ? 1 : 0);
-  if (Call.arg_size() != Needed ||
+  unsigned OperandCount = (Marker.needsId() ? NameOperands + 1 : 0) +
+                          (hasOperand(Marker.Op) ? 1 : 0);
+  if (Call.arg_size() != OperandCount ||
       (hasOperand(Marker.Op) &&
-       !Call.getArgOperand(Needed - 1)->getType()->isIntegerTy(32)))
+       !Call.getArgOperand(OperandCount - 1)->getType()->isIntegerTy(32)))
     return createStringError("its operands are not those of this release");
   if (Marker.needsId())
-    if (Error Why = readName(Call).moveInto(Marker.Names.emplace_back()))
-      return Why;
+    if (Error Err = readName(Call).moveInto(Marker.Names.emplace_back()))
+      return Err;
   return Marker;
 }
 
-/// The names may be mangled.
-static bool calls(const Value &Inst, StringRef Helper) {
+/// Whether \p Inst calls \p Helper, whose name may be mangled.
+static bool callsHelper(const Value &Inst, StringRef Helper) {
   const auto *Call = dyn_cast<CallInst>(&Inst);
   return Call && Call->getCalledFunction() &&
          Call->getCalledFunction()->getName().contains(Helper);
@@ -81,20 +82,22 @@ bool sqtt::isScaffoldingHelper(const Function &F) {
                                  F.getName().contains(ZeroHelper));
 }
 
-// Each of the two is a call of a helper, or its body once that is inlined.
-static bool isZero(const Value &Inst) {
-  return calls(Inst, ZeroHelper) ||
+// The opaque zero and the boundary are each a call of a helper, or that
+// helper's body once it is inlined.
+static bool isOpaqueZero(const Value &Inst) {
+  return callsHelper(Inst, ZeroHelper) ||
          (isa<CallInst>(Inst) && keywordOf(cast<CallInst>(Inst)) == "zero");
 }
 static bool isBoundary(Instruction &Inst) {
-  return calls(Inst, BoundaryHelper) ||
+  return callsHelper(Inst, BoundaryHelper) ||
          match(&Inst, m_Intrinsic<Intrinsic::amdgcn_sched_barrier>(m_Zero()));
 }
 
-/// The marker's boundary on one side, where \p Neighbours leads away from it.
-template <typename Range> static Instruction *boundaryIn(Range Neighbours) {
+/// Finds the marker's boundary on one side. \p Neighbours lists the
+/// instructions on that side, the nearest first.
+template <typename Range> static Instruction *findBoundary(Range Neighbours) {
   for (Instruction &Inst : Neighbours)
-    if (isa<CallBase>(Inst) && !isHint(Inst) && !isZero(Inst) &&
+    if (isa<CallBase>(Inst) && !isHint(Inst) && !isOpaqueZero(Inst) &&
         Inst.mayHaveSideEffects())
       return isBoundary(Inst) ? &Inst : nullptr;
   return nullptr;
@@ -114,7 +117,7 @@ HeaderMarkerParts sqtt::takeHeaderMarkerApart(CallBase &Call,
       Mixed && Mixed->getOpcode() == Instruction::Xor && Mixed->hasOneUse()) {
     for (unsigned Side : {0, 1}) {
       Value *Zero = Mixed->getOperand(Side);
-      if (isZero(*Zero) && Zero->hasOneUse()) {
+      if (isOpaqueZero(*Zero) && Zero->hasOneUse()) {
         Parts.Operand = Mixed->getOperand(1 - Side);
         Parts.Scaffolding = {Mixed, cast<Instruction>(Zero)};
       }
@@ -122,9 +125,9 @@ HeaderMarkerParts sqtt::takeHeaderMarkerApart(CallBase &Call,
   }
   BasicBlock &Block = *Call.getParent();
   for (Instruction *Boundary :
-       {boundaryIn(
+       {findBoundary(
             make_range(std::next(Call.getReverseIterator()), Block.rend())),
-        boundaryIn(make_range(std::next(Call.getIterator()), Block.end()))})
+        findBoundary(make_range(std::next(Call.getIterator()), Block.end()))})
     if (Boundary)
       Parts.Scaffolding.push_back(Boundary);
   return Parts;

@@ -1,5 +1,4 @@
-//===- HeaderMarkers.h - Markers as the device header writes them -*- C++
-//-*-===//
+//===- HeaderMarkers.h - The device header's markers ------------*- C++ -*-===//
 //
 // <sqtt/markers.h> writes most markers as finished inline assembly, so that
 // they work without the passes. With the passes, they are read back and lowered
@@ -28,12 +27,12 @@ llvm::Expected<Placeholder> readHeaderMarker(const llvm::CallBase &Call);
 struct HeaderMarkerParts {
   /// The payload or the numeric word, if the marker has one.
   llvm::Value *Operand = nullptr;
-  /// The code round the marker that the lowering has its own version of, with
-  /// each use before its definition.
+  /// The header's code round the marker, which is deleted because the lowering
+  /// emits its own. Each use is listed before its definition.
   llvm::SmallVector<llvm::Instruction *, 4> Scaffolding;
 };
 
-/// \p Call must be a valid marker of the header, which does \p Op.
+/// \p Call must be a valid marker of the header, and \p Op its operation.
 HeaderMarkerParts takeHeaderMarkerApart(llvm::CallBase &Call,
                                         Placeholder::Operation Op);
 

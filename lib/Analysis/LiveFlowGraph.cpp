@@ -27,18 +27,18 @@ blocksReaching(Function &F, const BasicBlock *End) {
   return Reaching;
 }
 
-BasicBlock *LiveFlowGraph::findOtherEnd(Function &F) {
+BasicBlock *LiveFlowGraph::findNonReturningEnd(Function &F) {
   auto Returning = blocksReaching(F, nullptr);
-  SmallPtrSet<const BasicBlock *, 16> Earlier;
+  SmallPtrSet<const BasicBlock *, 16> Visited;
   BasicBlock *Last = nullptr;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-    Earlier.insert(Block);
+    Visited.insert(Block);
     auto *Call =
         dyn_cast_or_null<CallBase>(Block->getTerminator()->getPrevNode());
     bool EndsWave = Call && Call->getIntrinsicID() == Intrinsic::amdgcn_endpgm;
     bool ClosesLoop =
         any_of(llvm::successors(Block),
-               [&](const BasicBlock *Next) { return Earlier.contains(Next); });
+               [&](const BasicBlock *Next) { return Visited.contains(Next); });
     if ((EndsWave || ClosesLoop) && !Returning.contains(Block))
       Last = Block;
   }
@@ -66,12 +66,12 @@ LiveFlowGraph::LiveFlowGraph(Function &F, BasicBlock *End) {
       Nodes[Successor].Predecessors.push_back(Node);
     Nodes[Node].Successors = Next.takeVector();
   }
-  findJoins();
+  findPostDominators();
 }
 
 /// The iterative algorithm of Cooper, Harvey and Kennedy, on the reversed
 /// graph.
-void LiveFlowGraph::findJoins() {
+void LiveFlowGraph::findPostDominators() {
   // Any order serves in which each node comes after one of its successors.
   constexpr unsigned None = ~0U;
   std::vector<unsigned> Order = {exit()};
@@ -84,22 +84,25 @@ void LiveFlowGraph::findJoins() {
         Order.push_back(Predecessor);
       }
 
-  auto Meet = [&](unsigned A, unsigned B) {
+  auto Intersect = [&](unsigned A, unsigned B) {
     while (A != B) {
       unsigned &Farther = Rank[A] > Rank[B] ? A : B;
-      Farther = join(Farther);
+      Farther = postDominator(Farther);
     }
     return A;
   };
-  Nodes[exit()].Join = exit();
+  Nodes[exit()].PostDominator = exit();
   for (bool Changed = true; Changed;) {
     Changed = false;
     for (unsigned Node : drop_begin(Order)) {
-      unsigned Join = None;
+      unsigned PostDominator = None;
       for (unsigned Successor : successors(Node))
-        if (join(Successor) != None)
-          Join = Join == None ? Successor : Meet(Join, Successor);
-      Changed |= std::exchange(Nodes[Node].Join, Join) != Join;
+        if (postDominator(Successor) != None)
+          PostDominator = PostDominator == None
+                              ? Successor
+                              : Intersect(PostDominator, Successor);
+      Changed |= std::exchange(Nodes[Node].PostDominator, PostDominator) !=
+                 PostDominator;
     }
   }
 }

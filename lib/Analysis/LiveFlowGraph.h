@@ -24,12 +24,13 @@ namespace sqtt {
 /// post-order, and then one node without a block that all returns lead to.
 class LiveFlowGraph {
 public:
-  /// With \p End, that block stands for the returns, and they are left out.
+  /// If \p End is given, the graph has the paths to that block, and not those
+  /// to the returns.
   explicit LiveFlowGraph(llvm::Function &F, llvm::BasicBlock *End = nullptr);
 
   /// The last block that cannot return because it ends the wave without a fault
   /// or closes an endless loop, or null.
-  static llvm::BasicBlock *findOtherEnd(llvm::Function &F);
+  static llvm::BasicBlock *findNonReturningEnd(llvm::Function &F);
 
   /// The node after all returns, which is also the number of blocks.
   unsigned exit() const { return Nodes.size() - 1; }
@@ -40,17 +41,20 @@ public:
   llvm::ArrayRef<unsigned> predecessors(unsigned Node) const {
     return Nodes[Node].Predecessors;
   }
-  /// The nearest node that every path from \p Node goes through.
-  unsigned join(unsigned Node) const { return Nodes[Node].Join; }
+  /// The immediate post-dominator of \p Node: the nearest node that every path
+  /// from it goes through.
+  unsigned postDominator(unsigned Node) const {
+    return Nodes[Node].PostDominator;
+  }
 
 private:
   struct FlowNode {
     llvm::BasicBlock *Block = nullptr;
     llvm::SmallVector<unsigned, 2> Successors, Predecessors;
-    unsigned Join = ~0U;
+    unsigned PostDominator = ~0U;
   };
 
-  void findJoins();
+  void findPostDominators();
 
   std::vector<FlowNode> Nodes;
 };

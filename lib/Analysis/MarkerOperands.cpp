@@ -10,37 +10,38 @@
 using namespace llvm;
 using namespace sqtt;
 
-static std::optional<NameLiteral> literalAt(OriginFinder::Place Where) {
-  auto *Global = dyn_cast<GlobalVariable>(Where.Object);
-  if (!Global || !Where.Offset || *Where.Offset < 0)
+static std::optional<NameLiteral>
+literalAt(OriginFinder::PointerTarget Location) {
+  auto *Global = dyn_cast<GlobalVariable>(Location.Object);
+  if (!Global || !Location.Offset || *Location.Offset < 0)
     return std::nullopt;
   LLVMContext &Context = Global->getContext();
   Constant *Pointer = Global;
-  if (*Where.Offset)
+  if (*Location.Offset)
     Pointer = ConstantExpr::getGetElementPtr(
         Type::getInt8Ty(Context), Global,
-        ConstantInt::get(Type::getInt64Ty(Context), *Where.Offset));
+        ConstantInt::get(Type::getInt64Ty(Context), *Location.Offset));
 
   // An array of its own is one name, with any NUL inside it. In a table of
   // names, or a zero initializer, the first NUL ends the name.
-  bool IsOwnArray = Global->hasInitializer() &&
-                    isa<ConstantDataArray>(Global->getInitializer());
+  bool IsWholeArray = Global->hasInitializer() &&
+                      isa<ConstantDataArray>(Global->getInitializer());
   StringRef Text;
-  if (!getConstantStringInfo(Pointer, Text, /*TrimAtNul=*/!IsOwnArray))
+  if (!getConstantStringInfo(Pointer, Text, /*TrimAtNul=*/!IsWholeArray))
     return std::nullopt;
   return NameLiteral{Text.rtrim('\0').str(), Pointer};
 }
 
 PossibleNames sqtt::findPossibleNames(OriginFinder &Finder, Value *Name,
                                       bool ThroughCalls) {
-  Origins Found = Finder.find(Name, ThroughCalls);
+  Origins Origin = Finder.find(Name, ThroughCalls);
   PossibleNames Names;
-  Names.IsOpen = Found.IsOpen || Found.Sources.empty();
-  for (Value *Source : Found.Sources) {
-    if (std::optional<NameLiteral> Literal = literalAt(Finder.placeOf(Source)))
+  Names.IsIncomplete = Origin.IsIncomplete || Origin.Sources.empty();
+  for (Value *Source : Origin.Sources) {
+    if (std::optional<NameLiteral> Literal = literalAt(Finder.targetOf(Source)))
       Names.Literals.push_back(std::move(*Literal));
     else
-      Names.IsOpen = true;
+      Names.IsIncomplete = true;
   }
   auto KeyOf = [](const NameLiteral &Literal) {
     return std::pair(StringRef(Literal.Text),
@@ -60,19 +61,19 @@ public:
 
   SmallVector<Constant *, 2> evaluate(Value *V) {
     SmallVector<Constant *, 2> Results;
-    if (++Steps > MaxSteps) {
-      IsOpen = true;
+    if (++Evaluations > MaxEvaluations) {
+      IsIncomplete = true;
       return Results;
     }
     auto Add = [&](Value *Result) {
       if (isa_and_nonnull<ConstantInt>(Result) && Results.size() < MaxWords)
         Results.push_back(cast<Constant>(Result));
       else
-        IsOpen = true;
+        IsIncomplete = true;
     };
-    Origins Found = Finder.find(V, /*ThroughCalls=*/true);
-    IsOpen |= Found.IsOpen || Found.Sources.empty();
-    for (Value *Source : Found.Sources) {
+    Origins Origin = Finder.find(V, /*ThroughCalls=*/true);
+    IsIncomplete |= Origin.IsIncomplete || Origin.Sources.empty();
+    for (Value *Source : Origin.Sources) {
       if (auto *Op = dyn_cast<BinaryOperator>(Source)) {
         SmallVector<Constant *, 2> Rights = evaluate(Op->getOperand(1));
         for (Constant *Left : evaluate(Op->getOperand(0)))
@@ -89,15 +90,15 @@ public:
     return Results;
   }
 
-  bool isOpen() const { return IsOpen; }
+  bool isIncomplete() const { return IsIncomplete; }
 
 private:
-  static constexpr unsigned MaxSteps = 32;
+  static constexpr unsigned MaxEvaluations = 32;
   static constexpr unsigned MaxWords = 256;
 
   OriginFinder &Finder;
-  unsigned Steps = 0;
-  bool IsOpen = false;
+  unsigned Evaluations = 0;
+  bool IsIncomplete = false;
 };
 } // namespace
 
@@ -109,6 +110,6 @@ PossibleWords sqtt::findPossibleWords(OriginFinder &Finder, Value *Word) {
         cast<ConstantInt>(Value)->getValue().zextOrTrunc(32).getZExtValue());
   sort(Result.Words);
   Result.Words.erase(llvm::unique(Result.Words), Result.Words.end());
-  Result.IsOpen = Evaluator.isOpen();
+  Result.IsIncomplete = Evaluator.isIncomplete();
   return Result;
 }

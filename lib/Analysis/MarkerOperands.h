@@ -21,12 +21,12 @@ struct NameLiteral {
 struct PossibleNames {
   /// Sorted by text, so that the order owes nothing to use lists.
   llvm::SmallVector<NameLiteral, 1> Literals;
-  /// Whether the name may also be something else.
-  bool IsOpen = false;
+  /// Whether the name may also be something that is not in Literals.
+  bool IsIncomplete = false;
 
   /// Whether the name is certainly the text of Literals.front().
   bool isUnique() const {
-    return !IsOpen && !Literals.empty() &&
+    return !IsIncomplete && !Literals.empty() &&
            Literals.front().Text == Literals.back().Text;
   }
 };
@@ -37,8 +37,8 @@ PossibleNames findPossibleNames(OriginFinder &Finder, llvm::Value *Name,
 struct PossibleWords {
   /// Sorted and distinct.
   llvm::SmallVector<uint32_t, 1> Words;
-  /// Whether the word may also be something else.
-  bool IsOpen = false;
+  /// Whether the word may also be something that is not in Words.
+  bool IsIncomplete = false;
 };
 
 /// The constants that the word of a numeric marker may be.

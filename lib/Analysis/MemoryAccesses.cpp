@@ -17,8 +17,9 @@ using Space = MemoryAccess::Space;
 
 AnalysisKey MemoryAccessAnalysis::Key;
 
-/// The address of a blob passes through empty assembly. Tags would not do,
-/// since LLVM drops them when it merges two atomics.
+/// Whether \p Pointer leads to a profile counter. The address of the counters
+/// passes through empty assembly. Tags would not do, since LLVM drops them when
+/// it merges two atomics.
 static bool isProfileCell(const Value *Pointer) {
   SmallVector<const Value *> Bases;
   getUnderlyingObjects(Pointer, Bases, /*LI=*/nullptr, /*MaxLookup=*/16);
@@ -38,7 +39,7 @@ struct PointerIntrinsic {
 };
 struct OpaqueIntrinsic {
   StringLiteral Prefix;
-  Space Where;
+  Space AddressSpace;
   StringLiteral Obstacle;
 };
 } // namespace
@@ -108,9 +109,11 @@ static Type *movedType(const Instruction &Inst) {
   if (Type *Result = Inst.getType(); !Result->isVoidTy())
     return Result->isStructTy() ? Result->getStructElementType(0) : Result;
   const auto *Call = dyn_cast<CallBase>(&Inst);
-  unsigned Data = Call && Call->getArgOperand(0)->getType()->isPointerTy();
-  return Call && Data == Call->arg_size() ? nullptr
-                                          : Inst.getOperand(Data)->getType();
+  unsigned ValueIndex =
+      Call && Call->getArgOperand(0)->getType()->isPointerTy();
+  return Call && ValueIndex == Call->arg_size()
+             ? nullptr
+             : Inst.getOperand(ValueIndex)->getType();
 }
 
 static uint32_t widthOf(const MemoryAccess &Access) {
@@ -142,8 +145,8 @@ namespace {
 /// Appends the accesses of one instruction to a list.
 class AccessFinder {
 public:
-  AccessFinder(Instruction &Inst, std::vector<MemoryAccess> &Found)
-      : Inst(Inst), Found(Found) {}
+  AccessFinder(Instruction &Inst, std::vector<MemoryAccess> &Accesses)
+      : Inst(Inst), Accesses(Accesses) {}
 
   void run() {
     if (auto *Load = dyn_cast<LoadInst>(&Inst))
@@ -162,18 +165,20 @@ public:
   }
 
 private:
-  MemoryAccess &add(Space Where, AddressLayout Layout, AccessKind Kind,
+  MemoryAccess &add(Space AddressSpace, AddressLayout Layout, AccessKind Kind,
                     Value *Address) {
-    MemoryAccess &Access = Found.emplace_back();
+    MemoryAccess &Access = Accesses.emplace_back();
     Access.Inst = &Inst;
-    Access.Where = Where;
+    Access.Where = AddressSpace;
     Access.Record = {Layout, Kind};
     Access.Address = Address;
     return Access;
   }
 
-  MemoryAccess &addOpaque(Space Where, AccessKind Kind, StringRef Obstacle) {
-    MemoryAccess &Access = add(Where, AddressLayout::Pointer, Kind, nullptr);
+  MemoryAccess &addOpaque(Space AddressSpace, AccessKind Kind,
+                          StringRef Obstacle) {
+    MemoryAccess &Access =
+        add(AddressSpace, AddressLayout::Pointer, Kind, nullptr);
     Access.Obstacle = Obstacle;
     return Access;
   }
@@ -219,7 +224,7 @@ private:
   /// The LDS side of a load that bypasses the registers: lanes write one after
   /// another from a common base, in slots of 4 or 16 bytes.
   void addDirectToLds(IntrinsicInst &Call, int64_t Offset) {
-    Found.back().Offset = Offset;
+    Accesses.back().Offset = Offset;
     MemoryAccess &Store = addPointer(Call.getArgOperand(1), AccessKind::Store);
     Store.Offset = Offset;
     Store.LaneStride = constantOperand(Call, 2) <= 4 ? 4 : 16;
@@ -229,19 +234,20 @@ private:
     AccessKind Kind = kindInName(Name);
     bool IsStruct = Name.starts_with("struct.");
     bool ToLds = Name.contains(".lds");
-    unsigned Next = Name.contains(".cmpswap") ? 2 : Kind != AccessKind::Load;
+    unsigned OperandNo =
+        Name.contains(".cmpswap") ? 2 : Kind != AccessKind::Load;
     MemoryAccess &Access =
         add(Space::Device,
             IsStruct ? AddressLayout::StructBuffer : AddressLayout::Buffer,
             Kind, nullptr);
-    Access.Descriptor = Call.getArgOperand(Next);
-    Next += ToLds ? 3 : 1;
+    Access.Descriptor = Call.getArgOperand(OperandNo);
+    OperandNo += ToLds ? 3 : 1;
     if (IsStruct)
-      Access.Index = Call.getArgOperand(Next++);
-    Access.Address = Call.getArgOperand(Next++);
-    Access.ScalarOffset = Call.getArgOperand(Next++);
+      Access.Index = Call.getArgOperand(OperandNo++);
+    Access.Address = Call.getArgOperand(OperandNo++);
+    Access.ScalarOffset = Call.getArgOperand(OperandNo++);
     if (ToLds)
-      addDirectToLds(Call, constantOperand(Call, Next));
+      addDirectToLds(Call, constantOperand(Call, OperandNo));
   }
 
   /// gfx1250's copies: a global pointer, an LDS pointer and an offset for both.
@@ -292,8 +298,8 @@ private:
     for (const OpaqueIntrinsic &Row : OpaqueIntrinsics)
       if (Name.starts_with(Row.Prefix)) {
         // Image queries such as `getresinfo` read only the descriptor.
-        if (Row.Where != Space::Device || Call.mayReadOrWriteMemory())
-          addOpaque(Row.Where, kindInName(Name), Row.Obstacle);
+        if (Row.AddressSpace != Space::Device || Call.mayReadOrWriteMemory())
+          addOpaque(Row.AddressSpace, kindInName(Name), Row.Obstacle);
         return;
       }
   }
@@ -311,17 +317,17 @@ private:
   }
 
   Instruction &Inst;
-  std::vector<MemoryAccess> &Found;
+  std::vector<MemoryAccess> &Accesses;
 };
 } // namespace
 
 MemoryAccessAnalysis::Result
 MemoryAccessAnalysis::run(Function &F, FunctionAnalysisManager &) {
-  Result Found;
+  Result Accesses;
   for (Instruction &Inst : instructions(F))
-    AccessFinder(Inst, Found).run();
-  for (MemoryAccess &Access : Found)
+    AccessFinder(Inst, Accesses).run();
+  for (MemoryAccess &Access : Accesses)
     if (Access.Obstacle.empty())
       Access.Width = widthOf(Access);
-  return Found;
+  return Accesses;
 }

@@ -1,7 +1,7 @@
 //===- Placeholder.cpp - A marker that is not lowered yet -----------------===//
 
 #include "sqtt/Analysis/Placeholder.h"
-#include "Analysis/PlaceholderForm.h"
+#include "Analysis/MarkerAssembly.h"
 #include "Analysis/Places.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -185,10 +185,10 @@ Expected<Placeholder> Placeholder::parse(StringRef Text) {
     return createStringError("it must be one line");
   StringRef Keyword =
       Text.take_until([](char C) { return isSpace(C) || C == '('; });
-  const StringLiteral *Found = find(OperationNames, Keyword);
-  if (Found == std::end(OperationNames))
+  const StringLiteral *OperationName = find(OperationNames, Keyword);
+  if (OperationName == std::end(OperationNames))
     return createStringError("unknown operation " + quoted(Keyword));
-  Placeholder Marker(static_cast<Operation>(Found - OperationNames));
+  Placeholder Marker(static_cast<Operation>(OperationName - OperationNames));
 
   Text = Text.drop_front(Keyword.size());
   if (Text.consume_front("(")) {
@@ -202,8 +202,8 @@ Expected<Placeholder> Placeholder::parse(StringRef Text) {
   }
   if (Marker.Op == Address)
     Marker.From = Builtin;
-  if (Error Problem = parseNames(Text.ltrim(), Marker))
-    return Problem;
+  if (Error Err = parseNames(Text.ltrim(), Marker))
+    return Err;
   return Marker;
 }
 
@@ -284,18 +284,23 @@ bool sqtt::isCanonicalPlaceholder(const CallBase &Call) {
          Call.getMemoryEffects() == MemoryEffects::inaccessibleMemOnly();
 }
 
+CallInst *sqtt::createAssembly(IRBuilderBase &Builder, Type *Result,
+                               StringRef Text, StringRef Constraints,
+                               ArrayRef<Value *> Operands,
+                               bool HasSideEffects) {
+  auto Types = to_vector(map_range(Operands, std::mem_fn(&Value::getType)));
+  return Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Result, Types, /*isVarArg=*/false), Text,
+                     Constraints, HasSideEffects),
+      Operands);
+}
+
 CallInst *sqtt::createPlaceholder(IRBuilderBase &Builder,
                                   const Placeholder &Marker,
                                   ArrayRef<Value *> Operands) {
-  SmallVector<Type *, 6> Types;
-  for (Value *Operand : Operands)
-    Types.push_back(Operand->getType());
-  InlineAsm *Asm = InlineAsm::get(
-      FunctionType::get(Builder.getVoidTy(), Types, /*isVarArg=*/false),
-      Prefix.str() + Marker.str(),
-      join(SmallVector<StringRef, 6>(Operands.size(), "v"), ","),
-      /*hasSideEffects=*/true);
-  CallInst *Call = Builder.CreateCall(Asm, Operands);
+  CallInst *Call = createAssembly(
+      Builder, Builder.getVoidTy(), Prefix.str() + Marker.str(),
+      join(SmallVector<StringRef, 6>(Operands.size(), "v"), ","), Operands);
   setMarkerAttributes(*Call);
   return Call;
 }

@@ -44,7 +44,7 @@ StringRef ScopeProblem::message() const {
 
 namespace {
 /// What a stretch of code does to the depth of the stack.
-struct Effect {
+struct DepthChange {
   int Net = 0;
   int Lowest = 0;
   /// The instruction that reaches Lowest, and the last that changes the depth.
@@ -64,15 +64,15 @@ struct Effect {
   }
 };
 
-using BlockEffects = DenseMap<const BasicBlock *, Effect>;
+using BlockChanges = DenseMap<const BasicBlock *, DepthChange>;
 
 class BalanceChecker {
 public:
-  BalanceChecker(Function &F, const BlockEffects &Blocks,
+  BalanceChecker(Function &F, const BlockChanges &Blocks,
                  FunctionAnalysisManager &FAM, BasicBlock *End = nullptr)
       : F(F), FAM(FAM), Graph(F, End) {
     for (unsigned Node = 0; Node <= Graph.exit(); ++Node)
-      Effects.push_back(Blocks.lookup(Graph.block(Node)));
+      Changes.push_back(Blocks.lookup(Graph.block(Node)));
   }
 
   ScopeBalance run() {
@@ -115,14 +115,14 @@ private:
                             .first->second;
       }
       // Look past inner loops for the block that always follows this one.
-      const Cycle *Own = Cycles.getCycle(Block);
-      for (unsigned Next = Graph.join(Node); Next != Graph.exit();
-           Next = Graph.join(Next)) {
+      const Cycle *Enclosing = Cycles.getCycle(Block);
+      for (unsigned Next = Graph.postDominator(Node); Next != Graph.exit();
+           Next = Graph.postDominator(Next)) {
         BasicBlock *Later = Graph.block(Next);
         if (!Dominators.dominates(Block, Later) ||
-            (Own && !Own->contains(Later)))
+            (Enclosing && !Enclosing->contains(Later)))
           break;
-        if (Cycles.getCycle(Later) == Own) {
+        if (Cycles.getCycle(Later) == Enclosing) {
           Class[Next] = Class[Node];
           break;
         }
@@ -135,16 +135,16 @@ private:
     std::vector<unsigned> Class = findClasses();
     std::vector<int> Sums(Graph.exit());
     for (unsigned Node = 0; Node < Graph.exit(); ++Node)
-      Sums[Class[Node]] += Effects[Node].Net;
+      Sums[Class[Node]] += Changes[Node].Net;
     for (unsigned Node = 0; Node < Graph.exit(); ++Node)
-      Remaining.push_back(Sums[Class[Node]] ? Effects[Node].Net : 0);
+      Uncancelled.push_back(Sums[Class[Node]] ? Changes[Node].Net : 0);
   }
 
   /// The last marker before \p End, in the order of nodes, that did not cancel.
   const Instruction *blame(unsigned End) const {
     for (unsigned Node = End; Node-- > 0;)
-      if (Remaining[Node])
-        return Effects[Node].LastAt;
+      if (Uncancelled[Node])
+        return Changes[Node].LastAt;
     return &F.front().front();
   }
 
@@ -153,7 +153,7 @@ private:
     std::vector<bool> Reached(Graph.exit() + 1);
     for (unsigned Node = 0; Node < Graph.exit(); ++Node)
       for (unsigned Next : Graph.successors(Node)) {
-        int Depth = Depths[Node] + Remaining[Node];
+        int Depth = Depths[Node] + Uncancelled[Node];
         if (Reached[Next] && Depths[Next] != Depth)
           return ScopeProblem{ScopeProblem::Kind::PathsDisagree,
                               blame(Node + 1)};
@@ -170,22 +170,22 @@ private:
     std::vector<int> Deepest(Graph.exit() + 1, INT_MIN);
     Deepest[0] = 0;
     for (unsigned Node = 0; Node < Graph.exit(); ++Node) {
-      if (Deepest[Node] + Effects[Node].Lowest < Lowest) {
-        Lowest = Deepest[Node] + Effects[Node].Lowest;
-        LowestAt = Effects[Node].LowestAt;
+      if (Deepest[Node] + Changes[Node].Lowest < Lowest) {
+        Lowest = Deepest[Node] + Changes[Node].Lowest;
+        LowestAt = Changes[Node].LowestAt;
       }
       for (unsigned Next : Graph.successors(Node))
         Deepest[Next] =
-            std::max(Deepest[Next], Deepest[Node] + Effects[Node].Net);
+            std::max(Deepest[Next], Deepest[Node] + Changes[Node].Net);
     }
     return LowestAt;
   }
 
   std::optional<ScopeProblem> checkDivergentBranches() const {
     for (unsigned Node = 0; Node < Graph.exit(); ++Node) {
-      unsigned Join = Graph.join(Node);
+      unsigned Join = Graph.postDominator(Node);
       if (Graph.successors(Node).size() > 1 &&
-          Depths[Join] != Depths[Node] + Remaining[Node] &&
+          Depths[Join] != Depths[Node] + Uncancelled[Node] &&
           FAM.getResult<UniformityInfoAnalysis>(F).hasDivergentTerminator(
               *Graph.block(Node)))
         return ScopeProblem{ScopeProblem::Kind::Divergent,
@@ -197,10 +197,10 @@ private:
   Function &F;
   FunctionAnalysisManager &FAM;
   LiveFlowGraph Graph;
-  /// By node: its effect, the part that did not cancel, and the depth that the
-  /// remaining parts give at its start.
-  std::vector<Effect> Effects;
-  std::vector<int> Remaining;
+  /// For each node: its change of depth, the part of that which its class does
+  /// not cancel, and the sum of those parts on the way to its start.
+  std::vector<DepthChange> Changes;
+  std::vector<int> Uncancelled;
   std::vector<int> Depths;
 };
 } // namespace
@@ -227,10 +227,10 @@ static std::optional<MarkerAction> actionOf(const MarkerSite &Site) {
 ScopeBalance sqtt::analyzeScopeBalance(Function &F,
                                        const ScopeBalances &Callees,
                                        FunctionAnalysisManager &FAM) {
-  BlockEffects Blocks;
+  BlockChanges Blocks;
   ArrayRef<MarkerSite> Sites = FAM.getResult<MarkerSiteAnalysis>(F).Sites;
   for (Instruction &Inst : instructions(F)) {
-    ScopeBalance Step;
+    ScopeBalance Change;
     if (!Sites.empty() && Sites.front().Call == &Inst) {
       const MarkerSite &Site = Sites.front();
       Sites = Sites.drop_front();
@@ -241,13 +241,13 @@ ScopeBalance sqtt::analyzeScopeBalance(Function &F,
           is_contained({MarkerAction::Exit, MarkerAction::Transition}, *Action);
       bool Opens = is_contained({MarkerAction::Enter, MarkerAction::Transition},
                                 *Action);
-      Step.Lowest = -static_cast<int>(Closes);
-      Step.Net = Step.Lowest + Opens;
-    } else if (auto *Call = dyn_cast<CallBase>(&Inst)) {
-      Step = Callees.lookup(directCallee(*Call));
+      Change.Lowest = -static_cast<int>(Closes);
+      Change.Net = Change.Lowest + Opens;
+    } else if (Function *Callee = directCallee(Inst)) {
+      Change = Callees.lookup(Callee);
     }
-    if (Step.Net || Step.Lowest)
-      Blocks[Inst.getParent()].append(Inst, Step.Net, Step.Lowest);
+    if (Change.Net || Change.Lowest)
+      Blocks[Inst.getParent()].append(Inst, Change.Net, Change.Lowest);
   }
   if (Blocks.empty())
     return {};
@@ -255,7 +255,7 @@ ScopeBalance sqtt::analyzeScopeBalance(Function &F,
   if (Balance.Problem)
     return Balance;
   // Code that never returns may leave scopes open, but must be sound otherwise.
-  if (BasicBlock *End = LiveFlowGraph::findOtherEnd(F))
+  if (BasicBlock *End = LiveFlowGraph::findNonReturningEnd(F))
     if (auto Problem = BalanceChecker(F, Blocks, FAM, End).run().Problem)
       if (Problem->What != ScopeProblem::Kind::NeverClosed)
         Balance.Problem = Problem;
@@ -265,9 +265,9 @@ ScopeBalance sqtt::analyzeScopeBalance(Function &F,
 ScopeBalances ScopeBalanceAnalysis::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   ScopeBalances Result;
-  for (OrderedFunction Next : calleesFirst(M)) {
-    ScopeBalance Balance = analyzeScopeBalance(*Next.F, Result, FAM);
-    Result[Next.F] = Balance;
+  for (auto [F, IsRecursive] : calleesFirst(M)) {
+    ScopeBalance Balance = analyzeScopeBalance(*F, Result, FAM);
+    Result[F] = Balance;
   }
   return Result;
 }

@@ -18,34 +18,35 @@ constexpr unsigned MaxVisitedValues = 1024;
 constexpr unsigned MaxScannedInstructions = 256;
 constexpr unsigned MaxPointerDepth = 32;
 
-OriginFinder::Place OriginFinder::placeOf(Value *Pointer) {
+OriginFinder::PointerTarget OriginFinder::targetOf(Value *Pointer) {
   // The entry made here also ends a cycle of slots that hold each other.
-  auto [Known, IsNew] = Places.try_emplace(Pointer, Place{Pointer, 0});
-  Place Result = Known->second;
+  auto [It, IsNew] = Targets.try_emplace(Pointer, PointerTarget{Pointer, 0});
+  PointerTarget Result = It->second;
   if (!IsNew || Depth >= MaxPointerDepth)
     return Result;
 
   ++Depth;
   if (auto *Cast = dyn_cast<AddrSpaceCastOperator>(Pointer)) {
-    Result = placeOf(Cast->getPointerOperand());
-  } else if (auto *Step = dyn_cast<GEPOperator>(Pointer)) {
-    Result = placeOf(Step->getPointerOperand());
-    APInt Offset(Layout.getIndexTypeSizeInBits(Step->getType()), 0);
-    if (Result.Offset && Step->accumulateConstantOffset(Layout, Offset) &&
+    Result = targetOf(Cast->getPointerOperand());
+  } else if (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
+    Result = targetOf(GEP->getPointerOperand());
+    APInt Offset(Layout.getIndexTypeSizeInBits(GEP->getType()), 0);
+    if (Result.Offset && GEP->accumulateConstantOffset(Layout, Offset) &&
         Offset.isSignedIntN(32))
       *Result.Offset += Offset.getSExtValue();
     else
       Result.Offset.reset();
   } else if (auto *Load = dyn_cast<LoadInst>(Pointer)) {
-    // Look through a slot only to an object that is the same all the time.
+    // Follow a pointer through a stack slot only if it leads to an object whose
+    // address is the same throughout the function.
     std::optional<Values> Loaded = loadedValues(*Load);
     if (Loaded && Loaded->size() == 1)
-      if (Place Inner = placeOf(Loaded->front());
+      if (PointerTarget Inner = targetOf(Loaded->front());
           isa<AllocaInst, Argument, GlobalVariable>(Inner.Object))
         Result = Inner;
   }
   --Depth;
-  return Places[Pointer] = Result;
+  return Targets[Pointer] = Result;
 }
 
 static std::optional<SmallVector<Instruction *, 2>>
@@ -83,7 +84,7 @@ static bool areApart(const DataLayout &Layout, std::optional<int64_t> OffsetA,
 }
 
 std::optional<OriginFinder::Values>
-OriginFinder::tableValues(LoadInst &Load, Place From) const {
+OriginFinder::tableValues(LoadInst &Load, PointerTarget From) const {
   auto *Table = dyn_cast<GlobalVariable>(From.Object);
   if (!Table || !Table->isConstant() || !Table->hasDefinitiveInitializer())
     return std::nullopt;
@@ -94,39 +95,39 @@ OriginFinder::tableValues(LoadInst &Load, Place From) const {
     return Entry ? std::optional(Values{Entry}) : std::nullopt;
   }
   Values Entries;
-  SmallVector<Constant *, 8> Parts = {Table->getInitializer()};
-  for (size_t Next = 0; Next < Parts.size(); ++Next) {
-    if (Parts[Next]->getType() == Load.getType())
-      Entries.push_back(Parts[Next]);
-    else if (Parts[Next]->getType()->isAggregateType())
-      for (unsigned I = 0; Constant *Part = Parts[Next]->getAggregateElement(I);
-           ++I) {
-        if (Parts.size() > MaxVisitedValues)
+  SmallVector<Constant *, 8> Elements = {Table->getInitializer()};
+  for (size_t Next = 0; Next < Elements.size(); ++Next) {
+    if (Elements[Next]->getType() == Load.getType())
+      Entries.push_back(Elements[Next]);
+    else if (Elements[Next]->getType()->isAggregateType())
+      for (unsigned I = 0;
+           Constant *Element = Elements[Next]->getAggregateElement(I); ++I) {
+        if (Elements.size() > MaxVisitedValues)
           return std::nullopt;
-        Parts.push_back(Part);
+        Elements.push_back(Element);
       }
   }
   return Entries.empty() ? std::nullopt : std::optional(Entries);
 }
 
-std::optional<OriginFinder::Values> OriginFinder::slotValues(LoadInst &Load,
-                                                             Place From) {
+std::optional<OriginFinder::Values>
+OriginFinder::slotValues(LoadInst &Load, PointerTarget From) {
   auto *Slot = dyn_cast<AllocaInst>(From.Object);
   if (!Slot)
     return std::nullopt;
-  auto [Known, IsNew] = Slots.try_emplace(Slot);
+  auto [It, IsNew] = Slots.try_emplace(Slot);
   if (IsNew)
-    Known->second = findWriters(*Slot);
-  Writers All = Known->second;
-  if (!All)
+    It->second = findWriters(*Slot);
+  Writers SlotWriters = It->second;
+  if (!SlotWriters)
     return std::nullopt;
 
   SmallSetVector<Value *, 2> Stored;
-  for (Instruction *Writer : *All) {
+  for (Instruction *Writer : *SlotWriters) {
     if (auto *Store = dyn_cast<StoreInst>(Writer)) {
       Value *Written = Store->getValueOperand();
       if (areApart(Layout, From.Offset, Load.getType(),
-                   placeOf(Store->getPointerOperand()).Offset,
+                   targetOf(Store->getPointerOperand()).Offset,
                    Written->getType()))
         continue;
       if (Written->getType() != Load.getType())
@@ -136,9 +137,9 @@ std::optional<OriginFinder::Values> OriginFinder::slotValues(LoadInst &Load,
     }
     // A local array is initialised by a copy of a constant one.
     auto *Copy = dyn_cast<MemTransferInst>(Writer);
-    if (!Copy || placeOf(Copy->getRawDest()).Offset != 0)
+    if (!Copy || targetOf(Copy->getRawDest()).Offset != 0)
       return std::nullopt;
-    Place Source = placeOf(Copy->getRawSource());
+    PointerTarget Source = targetOf(Copy->getRawSource());
     if (Source.Offset != 0)
       return std::nullopt;
     std::optional<Values> Copied =
@@ -157,11 +158,11 @@ static Instruction *previousOnEveryPath(Instruction &Inst) {
   return Before ? Before->getTerminator() : nullptr;
 }
 
-Value *OriginFinder::nearestStoredValue(LoadInst &Load, Place From) {
+Value *OriginFinder::nearestStoredValue(LoadInst &Load, PointerTarget From) {
   if (!From.Offset)
     return nullptr;
   Instruction *Inst = &Load;
-  for (unsigned Step = 0; Step < MaxScannedInstructions; ++Step) {
+  for (unsigned Scanned = 0; Scanned < MaxScannedInstructions; ++Scanned) {
     Inst = previousOnEveryPath(*Inst);
     if (!Inst)
       break;
@@ -171,7 +172,7 @@ Value *OriginFinder::nearestStoredValue(LoadInst &Load, Place From) {
     if (!Store)
       break;
     Value *Written = Store->getValueOperand();
-    Place To = placeOf(Store->getPointerOperand());
+    PointerTarget To = targetOf(Store->getPointerOperand());
     if (To.Object == From.Object) {
       if (To.Offset == From.Offset && Written->getType() == Load.getType())
         return Written;
@@ -190,7 +191,7 @@ Value *OriginFinder::nearestStoredValue(LoadInst &Load, Place From) {
 std::optional<OriginFinder::Values> OriginFinder::loadedValues(LoadInst &Load) {
   if (!Load.isSimple())
     return std::nullopt;
-  Place From = placeOf(Load.getPointerOperand());
+  PointerTarget From = targetOf(Load.getPointerOperand());
   if (std::optional<Values> Entries = tableValues(Load, From))
     return Entries;
   std::optional<Values> Stored = slotValues(Load, From);
@@ -201,24 +202,25 @@ std::optional<OriginFinder::Values> OriginFinder::loadedValues(LoadInst &Load) {
 }
 
 const Origins &OriginFinder::passedValues(Argument &Arg) {
-  auto [Known, IsNew] = Arguments.try_emplace(&Arg);
-  Origins &Passed = Known->second;
+  auto [It, IsNew] = Arguments.try_emplace(&Arg);
+  Origins &Passed = It->second;
   if (!IsNew)
     return Passed;
   Function &F = *Arg.getParent();
-  Passed.IsOpen = !F.hasLocalLinkage() || Arg.hasPassPointeeByValueCopyAttr();
+  Passed.IsIncomplete =
+      !F.hasLocalLinkage() || Arg.hasPassPointeeByValueCopyAttr();
   SmallSetVector<Value *, 2> Distinct;
   for (Use &U : F.uses()) {
     auto *Call = dyn_cast<CallBase>(U.getUser());
     if (!Call || !Call->isCallee(&U) || Call->getCalledFunction() != &F) {
-      Passed.IsOpen = true;
+      Passed.IsIncomplete = true;
       continue;
     }
-    // Many calls come down to few values.
+    // Many calls pass the same few values, so resolve each in its caller.
     Origins InCaller =
         find(Call->getArgOperand(Arg.getArgNo()), /*ThroughCalls=*/false);
     Distinct.insert(InCaller.Sources.begin(), InCaller.Sources.end());
-    Passed.IsOpen |= InCaller.IsOpen;
+    Passed.IsIncomplete |= InCaller.IsIncomplete;
   }
   Passed.Sources = Distinct.takeVector();
   return Passed;
@@ -230,7 +232,7 @@ Origins OriginFinder::find(Value *Start, bool ThroughCalls) {
   auto Visit = [&](auto &&Range) {
     for (Value *V : Range) {
       if (Seen.size() >= MaxVisitedValues) {
-        Result.IsOpen = true;
+        Result.IsIncomplete = true;
         return;
       }
       Seen.insert(V->stripPointerCasts());
@@ -251,7 +253,7 @@ Origins OriginFinder::find(Value *Start, bool ThroughCalls) {
       Visit(cast<Instruction>(V)->operands());
     } else if (auto *Arg = dyn_cast<Argument>(V); Arg && ThroughCalls) {
       const Origins &Passed = passedValues(*Arg);
-      Result.IsOpen |= Passed.IsOpen;
+      Result.IsIncomplete |= Passed.IsIncomplete;
       Visit(Passed.Sources);
     } else if (!isa<UndefValue>(V)) {
       Result.Sources.push_back(V);

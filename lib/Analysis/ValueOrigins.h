@@ -26,8 +26,8 @@ namespace sqtt {
 struct Origins {
   /// The value equals one of these, pointer casts apart.
   llvm::SmallVector<llvm::Value *, 2> Sources;
-  /// Or else something that cannot be seen from here.
-  bool IsOpen = false;
+  /// Whether it may also equal something that could not be followed.
+  bool IsIncomplete = false;
 };
 
 /// Remembers what it finds, so it must not outlive the deletion of any
@@ -39,12 +39,13 @@ public:
   /// With \p ThroughCalls, an argument stands for what its callers pass.
   Origins find(llvm::Value *Start, bool ThroughCalls);
 
-  /// A pointer as an object and an offset into it, if that is constant.
-  struct Place {
+  /// What a pointer points to: an object, and the offset into it if that is a
+  /// constant.
+  struct PointerTarget {
     llvm::Value *Object = nullptr;
     std::optional<int64_t> Offset;
   };
-  Place placeOf(llvm::Value *Pointer);
+  PointerTarget targetOf(llvm::Value *Pointer);
 
 private:
   using Values = llvm::SmallVector<llvm::Value *, 2>;
@@ -52,13 +53,14 @@ private:
   using Writers = std::optional<llvm::SmallVector<llvm::Instruction *, 2>>;
 
   std::optional<Values> loadedValues(llvm::LoadInst &Load);
-  std::optional<Values> slotValues(llvm::LoadInst &Load, Place From);
-  std::optional<Values> tableValues(llvm::LoadInst &Load, Place From) const;
-  llvm::Value *nearestStoredValue(llvm::LoadInst &Load, Place From);
+  std::optional<Values> slotValues(llvm::LoadInst &Load, PointerTarget From);
+  std::optional<Values> tableValues(llvm::LoadInst &Load,
+                                    PointerTarget From) const;
+  llvm::Value *nearestStoredValue(llvm::LoadInst &Load, PointerTarget From);
   const Origins &passedValues(llvm::Argument &Arg);
 
   const llvm::DataLayout &Layout;
-  llvm::DenseMap<llvm::Value *, Place> Places;
+  llvm::DenseMap<llvm::Value *, PointerTarget> Targets;
   llvm::DenseMap<llvm::AllocaInst *, Writers> Slots;
   llvm::DenseMap<llvm::Argument *, Origins> Arguments;
   unsigned Depth = 0;

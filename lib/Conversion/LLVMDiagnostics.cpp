@@ -22,14 +22,14 @@ static Location placeOf(const llvm::DiagnosticInfoWithLocationBase &Info,
 }
 
 bool DiagnosticBridge::handleDiagnostics(const llvm::DiagnosticInfo &Info) {
-  Location Where = Module->getLoc();
+  Location Loc = Module->getLoc();
   std::string Message;
   if (const auto *Problem = dyn_cast<llvm::DiagnosticInfoUnsupported>(&Info)) {
-    Where = placeOf(*Problem, Module);
+    Loc = placeOf(*Problem, Module);
     Message = Problem->getMessage().str();
   } else if (const auto *Remark =
                  dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&Info)) {
-    Where = placeOf(*Remark, Module);
+    Loc = placeOf(*Remark, Module);
     Message = Remark->getMsg();
   } else {
     llvm::raw_string_ostream OS(Message);
@@ -37,10 +37,10 @@ bool DiagnosticBridge::handleDiagnostics(const llvm::DiagnosticInfo &Info) {
     Info.print(Printer);
   }
   if (Info.getSeverity() == llvm::DS_Error)
-    emitError(Where, Message);
+    emitError(Loc, Message);
   else if (Info.getSeverity() == llvm::DS_Warning)
-    emitWarning(Where, Message);
+    emitWarning(Loc, Message);
   else
-    emitRemark(Where, Message);
+    emitRemark(Loc, Message);
   return true;
 }

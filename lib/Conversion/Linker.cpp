@@ -26,15 +26,15 @@ Expected<SmallVector<char, 0>> sqtt::linkCodeObject(StringRef Object,
   scope_exit Remove([&] {
     consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
   });
-  std::string In = (Folder + "/kernel.o").str(),
-              Out = (Folder + "/kernel.hsaco").str(),
-              Log = (Folder + "/log").str();
-  if (std::error_code Status = sys::writeFileWithEncoding(In, Object))
-    return createFileError(In, Status);
-  bool HasFailed =
-      sys::ExecuteAndWait(*Linker, {"ld.lld", "-shared", In, "-o", Out},
-                          std::nullopt, {{}, {}, Log});
-  auto Result = MemoryBuffer::getFile(HasFailed ? Log : Out);
+  std::string ObjectPath = (Folder + "/kernel.o").str(),
+              LinkedPath = (Folder + "/kernel.hsaco").str(),
+              LogPath = (Folder + "/log").str();
+  if (std::error_code Status = sys::writeFileWithEncoding(ObjectPath, Object))
+    return createFileError(ObjectPath, Status);
+  bool HasFailed = sys::ExecuteAndWait(
+      *Linker, {"ld.lld", "-shared", ObjectPath, "-o", LinkedPath},
+      std::nullopt, {{}, {}, LogPath});
+  auto Result = MemoryBuffer::getFile(HasFailed ? LogPath : LinkedPath);
   if (HasFailed || !Result)
     return createStringError(
         "'" + *Linker + "' failed: " +

@@ -52,9 +52,9 @@ private:
     const OptimizationLevel Levels[] = {
         OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
         OptimizationLevel::O3};
-    if (llvm::Error Why =
+    if (llvm::Error Err =
             optimizeAndInstrument(M, *Machine, Levels[Level], Markers))
-      return emitError(getOperation().getLoc(), toString(std::move(Why)));
+      return emitError(getOperation().getLoc(), toString(std::move(Err)));
     return success();
   }
 
@@ -98,8 +98,8 @@ class ModuleToBinary final
     : public sqtt::impl::ModuleToBinaryPassBase<ModuleToBinary> {
 public:
   explicit ModuleToBinary(ModuleToBinaryPassOptions Opts = {},
-                          MarkerSettings Given = {})
-      : Base(std::move(Opts)), Given(std::move(Given)) {}
+                          MarkerSettings MarkerConfig = {})
+      : Base(std::move(Opts)), MarkerConfig(std::move(MarkerConfig)) {}
 
   void getDependentDialects(DialectRegistry &Registry) const override {
     registerBuiltinDialectTranslation(Registry);
@@ -116,23 +116,23 @@ public:
 private:
   LogicalResult serializeAll();
 
-  MarkerSettings Given;
+  MarkerSettings MarkerConfig;
 };
 
 } // namespace
 
 // LLVM would compile for no processor in particular, or drop the kernels.
-static LogicalResult check(ROCDL::ROCDLTargetAttr Target, Location Where) {
+static LogicalResult checkTarget(ROCDL::ROCDLTargetAttr Target, Location Loc) {
   const Gpu *Chip = findGpu(Target.getChip());
   if (!Chip)
-    return emitError(Where)
-           << "chip '" << Target.getChip() << "' is unknown or has no markers";
+    return emitError(Loc) << "chip '" << Target.getChip()
+                          << "' is unknown or has no markers";
   if (Target.getO() < 0 || Target.getO() > 3)
-    return emitError(Where, "the level O must be 0 to 3");
+    return emitError(Loc, "the level O must be 0 to 3");
   for (unsigned Size : {32, 64})
     if (!Chip->hasWaveSize(Size) &&
         Target.getFeatures().contains("+wavefrontsize" + std::to_string(Size)))
-      return emitError(Where)
+      return emitError(Loc)
              << Target.getChip() << " has no waves of " << Size << " lanes";
   return success();
 }
@@ -147,19 +147,19 @@ static LogicalResult serialize(gpu::GPUModuleOp Module,
   if (llvm::none_of(Targets, llvm::IsaPred<ROCDL::ROCDLTargetAttr>))
     return success();
   SmallVector<Attribute> Objects;
-  for (Attribute Any : Targets) {
-    auto Target = dyn_cast<ROCDL::ROCDLTargetAttr>(Any);
+  for (Attribute Attr : Targets) {
+    auto Target = dyn_cast<ROCDL::ROCDLTargetAttr>(Attr);
     if (!Target)
       return emitError(Module.getLoc())
-             << "markers cannot be compiled for " << Any
+             << "markers cannot be compiled for " << Attr
              << "; give it a module of its own";
-    if (failed(check(Target, Module.getLoc())))
+    if (failed(checkTarget(Target, Module.getLoc())))
       return failure();
     std::optional<SmallVector<char, 0>> Bytes =
         Serializer(Module, Target, Settings, Markers).run();
     if (!Bytes)
       return failure();
-    Objects.push_back(cast<gpu::TargetAttrInterface>(Any).createObject(
+    Objects.push_back(cast<gpu::TargetAttrInterface>(Attr).createObject(
         Module, *Bytes, Settings));
   }
   OpBuilder Builder(Module);
@@ -185,15 +185,14 @@ LogicalResult ModuleToBinary::serializeAll() {
   if (!Kind)
     return Fail() << "format '" << Format.getValue()
                   << "' is not fatbin, bin, isa or llvm";
-  llvm::Expected<sqtt::Options> Written =
-      sqtt::Options::fromParameters(Markers);
-  if (!Written)
-    return Fail() << toString(Written.takeError());
-  sqtt::Options Combined = Given.Overrides;
-  Combined.fillFrom(*Written);
-  Combined.fillFrom(Given.Defaults);
-  if (llvm::Error Why = Combined.validate())
-    return Fail() << toString(std::move(Why));
+  llvm::Expected<sqtt::Options> Parsed = sqtt::Options::fromParameters(Markers);
+  if (!Parsed)
+    return Fail() << toString(Parsed.takeError());
+  sqtt::Options Combined = MarkerConfig.Overrides;
+  Combined.fillFrom(*Parsed);
+  Combined.fillFrom(MarkerConfig.Defaults);
+  if (llvm::Error Err = Combined.validate())
+    return Fail() << toString(std::move(Err));
 
   SmallVector<Attribute> Files;
   for (const std::string &Path : Libraries)

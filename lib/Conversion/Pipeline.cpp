@@ -89,20 +89,23 @@ struct PipelineFlags : PassPipelineOptions<PipelineFlags> {
 };
 } // namespace
 
-void sqtt::registerMlirPasses(const std::function<MarkerSettings()> &Read) {
+void sqtt::registerMlirPasses(
+    const std::function<MarkerSettings()> &ReadSettings) {
   registerDialectPasses();
   registerPass([] { return createConvertSQTTToLLVMPass(); });
-  registerPass([Read] { return createModuleToBinaryPass({}, Read()); });
+  registerPass(
+      [ReadSettings] { return createModuleToBinaryPass({}, ReadSettings()); });
   registerPassPipeline(
       "sqtt-gpu-to-binary",
       "Lower each gpu.module, and compile it with its markers",
-      [Read](OpPassManager &PM, StringRef Text,
-             function_ref<LogicalResult(const Twine &)> Fail) {
+      [ReadSettings](OpPassManager &PM, StringRef Text,
+                     function_ref<LogicalResult(const Twine &)> Fail) {
         PipelineFlags Flags;
         if (failed(Flags.parseFromString(Text)))
           return failure();
-        if (llvm::Error Why = buildGpuToBinaryPipeline(PM, Flags.read(Read())))
-          return Fail("sqtt-gpu-to-binary: " + toString(std::move(Why)));
+        if (llvm::Error Err =
+                buildGpuToBinaryPipeline(PM, Flags.read(ReadSettings())))
+          return Fail("sqtt-gpu-to-binary: " + toString(std::move(Err)));
         return success();
       },
       [](function_ref<void(const mlir::detail::PassOptions &)> Show) {

@@ -10,11 +10,11 @@
 using namespace mlir;
 using namespace sqtt;
 
-/// \p Where if it has a line.
-static Location withLine(Location Where, StringAttr File) {
-  if (Where->findInstanceOf<FileLineColLoc>())
-    return Where;
-  if (auto Range = Where->findInstanceOf<FileLineColRange>())
+/// Returns \p Loc if it has a line, and otherwise a location that has one.
+static Location withLine(Location Loc, StringAttr File) {
+  if (Loc->findInstanceOf<FileLineColLoc>())
+    return Loc;
+  if (auto Range = Loc->findInstanceOf<FileLineColRange>())
     return FileLineColLoc::get(Range.getFilename(), Range.getStartLine(),
                                Range.getStartColumn());
   return FileLineColLoc::get(File, 0, 0);
@@ -35,24 +35,24 @@ struct LowerModules final : PassWrapper<LowerModules, OperationPass<>> {
   }
 
   void attachTarget(gpu::GPUModuleOp Module) {
-    Builder Make(Module);
+    Builder Attrs(Module);
     SmallVector<Attribute> Targets(
-        Module.getTargets().value_or(Make.getArrayAttr({})).getValue());
-    if (llvm::any_of(Targets, [&](Attribute Any) {
-          auto Own = dyn_cast<ROCDL::ROCDLTargetAttr>(Any);
-          return Own && Own.getChip() == Opts.Chip;
+        Module.getTargets().value_or(Attrs.getArrayAttr({})).getValue());
+    if (llvm::any_of(Targets, [&](Attribute Attr) {
+          auto Rocdl = dyn_cast<ROCDL::ROCDLTargetAttr>(Attr);
+          return Rocdl && Rocdl.getChip() == Opts.Chip;
         }))
       return;
     NamedAttrList Flags;
     if (const Gpu *Chip = findGpu(Opts.Chip);
         Chip && Chip->hasWaveSize(32) &&
         !StringRef(Opts.Features).contains("+wavefrontsize64"))
-      Flags.set("no_wave64", Make.getUnitAttr());
+      Flags.set("no_wave64", Attrs.getUnitAttr());
     Targets.push_back(ROCDL::ROCDLTargetAttr::get(
         &getContext(), Opts.OptLevel, "amdgcn-amd-amdhsa", Opts.Chip,
         Opts.Features, "600",
         Flags.empty() ? nullptr : Flags.getDictionary(&getContext())));
-    Module.setTargetsAttr(Make.getArrayAttr(Targets));
+    Module.setTargetsAttr(Attrs.getArrayAttr(Targets));
   }
 
   void runOnOperation() override {
@@ -96,9 +96,9 @@ struct CompleteLocations final
                                 Complete(Site.getCaller()));
       });
       Function->walk([&](Operation *Op) {
-        Location Where =
+        Location Loc =
             cast<LocationAttr>(Replacer.replace(LocationAttr(Op->getLoc())));
-        Op->setLoc(isa<CallOpInterface>(Op) ? withLine(Where, File) : Where);
+        Op->setLoc(isa<CallOpInterface>(Op) ? withLine(Loc, File) : Loc);
       });
     });
   }

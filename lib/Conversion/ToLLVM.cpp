@@ -27,21 +27,21 @@ static LogicalResult checkIsGpuCode(Operation *Marker) {
                              "an amdgcn llvm.target_triple");
 }
 
-static Value toWord(OpBuilder &Builder, Location Where, Value Payload) {
-  Type Word = Builder.getI32Type(), Own = Payload.getType();
-  if (Own == Word)
+static Value toWord(OpBuilder &Builder, Location Loc, Value Payload) {
+  Type Word = Builder.getI32Type(), PayloadType = Payload.getType();
+  if (PayloadType == Word)
     return Payload;
-  if (Own.isF32())
-    return LLVM::BitcastOp::create(Builder, Where, Word, Payload);
-  if (Own.getIntOrFloatBitWidth() < 32)
-    return LLVM::ZExtOp::create(Builder, Where, Word, Payload);
-  return LLVM::TruncOp::create(Builder, Where, Word, Payload);
+  if (PayloadType.isF32())
+    return LLVM::BitcastOp::create(Builder, Loc, Word, Payload);
+  if (PayloadType.getIntOrFloatBitWidth() < 32)
+    return LLVM::ZExtOp::create(Builder, Loc, Word, Payload);
+  return LLVM::TruncOp::create(Builder, Loc, Word, Payload);
 }
 
-static void createAssembly(OpBuilder &Builder, Location Where, StringRef Text,
+static void createAssembly(OpBuilder &Builder, Location Loc, StringRef Text,
                            ValueRange Words = {}) {
   auto Assembly = LLVM::InlineAsmOp::create(
-      Builder, Where, TypeRange(), Words, Text, Words.empty() ? "" : "v",
+      Builder, Loc, TypeRange(), Words, Text, Words.empty() ? "" : "v",
       /*has_side_effects=*/true, /*is_align_stack=*/false,
       LLVM::TailCallKind::None, nullptr, nullptr);
   // Conversions merge blocks that are alike, and inline assembly has no other
@@ -59,8 +59,8 @@ static void guardLink(OpBuilder &Builder, Operation *Marker, Operation *Root) {
       (Root && !Root->isAncestor(Module)))
     return createAssembly(Builder, Marker->getLoc(), UnloweredMarkersGuard);
   SmallVector<Attribute> Lines;
-  if (auto Earlier = Module->getAttrOfType<ArrayAttr>(ModuleAssemblyAttribute))
-    llvm::append_range(Lines, Earlier);
+  if (auto Existing = Module->getAttrOfType<ArrayAttr>(ModuleAssemblyAttribute))
+    llvm::append_range(Lines, Existing);
   StringAttr Guard = Builder.getStringAttr(UnloweredMarkersGuard);
   if (llvm::is_contained(Lines, Guard))
     return;
@@ -70,7 +70,7 @@ static void guardLink(OpBuilder &Builder, Operation *Marker, Operation *Root) {
 
 namespace {
 
-template <typename MarkerOp, Placeholder::Operation Does>
+template <typename MarkerOp, Placeholder::Operation Kind>
 struct LowerMarker final : OpConversionPattern<MarkerOp> {
   LowerMarker(const TypeConverter &Types, MLIRContext *Context, Operation *Root)
       : OpConversionPattern<MarkerOp>(Types, Context), Root(Root) {}
@@ -80,13 +80,13 @@ struct LowerMarker final : OpConversionPattern<MarkerOp> {
                   ConversionPatternRewriter &Rewriter) const override {
     if (failed(checkIsGpuCode(Marker)))
       return failure();
-    Placeholder Content(Does);
-    if constexpr (Does != Placeholder::Exit)
+    Placeholder Content(Kind);
+    if constexpr (Kind != Placeholder::Exit)
       Content.Names = {Marker.getName().str()};
     SmallVector<Value, 1> Words;
     for (Value Payload : Converted.getOperands())
       Words.push_back(toWord(Rewriter, Marker.getLoc(), Payload));
-    if (Does != Placeholder::Exit)
+    if (Kind != Placeholder::Exit)
       guardLink(Rewriter, Marker, Root);
     createAssembly(Rewriter, Marker.getLoc(), "; sqtt." + Content.str(), Words);
     Rewriter.eraseOp(Marker);
@@ -104,15 +104,16 @@ struct LowerScope final : OpConversionPattern<ScopeOp> {
                   ConversionPatternRewriter &Rewriter) const override {
     if (failed(checkIsGpuCode(Scope)))
       return failure();
-    // Each splits the block, and would move all those after it.
+    // Dissolving a scope of several blocks splits its parent block and moves
+    // all that follows, so take the later ones first.
     SmallVector<ScopeOp> Scopes = {Scope};
     for (Operation *Next = Scope->getNextNode();
          Next && !Scope.getBody().hasOneBlock(); Next = Next->getNextNode())
       if (auto Later = dyn_cast<ScopeOp>(Next);
           Later && !Later.getBody().empty() && !Later.getBody().hasOneBlock())
         Scopes.push_back(Later);
-    for (ScopeOp Own : reverse(Scopes))
-      dissolveScope(Rewriter, Own, /*KeepsMarkers=*/true);
+    for (ScopeOp Dissolved : reverse(Scopes))
+      dissolveScope(Rewriter, Dissolved, /*KeepsMarkers=*/true);
     return success();
   }
 };
@@ -166,18 +167,18 @@ struct ConvertSQTTToLLVM final
     dissolveScopes(Root, /*KeepsMarkers=*/true);
 
     // Each gpu.module may have a layout, and so a width of index, of its own.
-    llvm::MapVector<unsigned, SmallVector<Operation *>> ByWidth;
+    llvm::MapVector<unsigned, SmallVector<Operation *>> MarkersByWidth;
     const auto &Layouts = getAnalysis<DataLayoutAnalysis>();
     Root->walk([&](Operation *Op) {
       if (isa<EnterOp, ExitOp, PointOp, DataOp>(Op))
-        ByWidth[IndexBitwidth
-                    ? IndexBitwidth
-                    : Layouts.getAbove(Op)
-                          .getTypeSizeInBits(IndexType::get(&getContext()))
-                          .getFixedValue()]
+        MarkersByWidth[IndexBitwidth ? IndexBitwidth
+                                     : Layouts.getAbove(Op)
+                                           .getTypeSizeInBits(
+                                               IndexType::get(&getContext()))
+                                           .getFixedValue()]
             .push_back(Op);
     });
-    for (auto &[Width, Markers] : ByWidth) {
+    for (auto &[Width, Markers] : MarkersByWidth) {
       LowerToLLVMOptions Settings(&getContext());
       Settings.overrideIndexBitwidth(Width);
       LLVMTypeConverter Types(&getContext(), Settings);

@@ -18,8 +18,8 @@ bool sqtt::isKernel(Operation *Function) {
   if (Function->hasAttr("gpu.kernel") || Function->hasAttr("rocdl.kernel"))
     return true;
   std::string Convention;
-  if (Attribute Own = Function->getAttr("CConv"))
-    llvm::raw_string_ostream(Convention) << Own;
+  if (Attribute CallingConv = Function->getAttr("CConv"))
+    llvm::raw_string_ostream(Convention) << CallingConv;
   return StringRef(Convention).contains("amdgpu_kernel");
 }
 

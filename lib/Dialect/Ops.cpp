@@ -82,8 +82,8 @@ void ScopeOp::print(OpAsmPrinter &Printer) {
 }
 
 LogicalResult ScopeOp::verifyRegions() {
-  for (Block &Own : getBody()) {
-    Operation &Last = Own.back();
+  for (Block &BodyBlock : getBody()) {
+    Operation &Last = BodyBlock.back();
     if (Last.hasTrait<OpTrait::ReturnLike>() && !isa<YieldOp>(Last))
       return Last.emitOpError("would leave a sqtt.scope without its exit; end "
                               "the scope with sqtt.yield");

@@ -28,10 +28,10 @@ void sqtt::registerDialectPasses() { generated::registerPasses(); }
 
 /// A pass nested in a module sees only a part, where finding nothing is no
 /// surprise.
-static void warnOfNothing(Operation *Root, const Twine &What) {
+static void warnNothingFound(Operation *Root, const Twine &Description) {
   if (!Root->getParentOp())
     emitWarning(Root->getLoc())
-        << "found no " << What << " in GPU code to mark";
+        << "found no " << Description << " in GPU code to mark";
 }
 
 /// Regions that are not control flow, such as those of `vector.mask` and
@@ -70,8 +70,9 @@ static void sendInductionVariables(LoopLikeOpInterface Loop, Block &Body,
     std::string Name =
         (LoopName + " index").str() +
         (Variables.size() > 1 ? " " + std::to_string(Index) : "");
-    if (llvm::any_of(Builder.getBlock()->getOps<DataOp>(),
-                     [&](DataOp Old) { return Old.getName() == Name; }))
+    if (llvm::any_of(
+            Builder.getBlock()->getOps<DataOp>(),
+            [&](DataOp Existing) { return Existing.getName() == Name; }))
       continue;
     Value Word = Variable;
     if (Word.getType().isInteger() &&
@@ -96,7 +97,7 @@ struct ScopeLoops final : sqtt::impl::ScopeLoopsPassBase<ScopeLoops> {
   /// Returns the height of the tallest nest in \p Op.
   int gather(Operation *Op, int Depth, SmallVectorImpl<Site> &Sites) {
     auto Loop = dyn_cast<LoopLikeOpInterface>(Op);
-    size_t Own = Sites.size();
+    size_t SiteIndex = Sites.size();
     if (Loop && !isGpuCode(Op))
       Loop = nullptr;
     if (Loop)
@@ -106,7 +107,7 @@ struct ScopeLoops final : sqtt::impl::ScopeLoopsPassBase<ScopeLoops> {
       for (Operation &Child : Inner.getOps())
         Height = std::min(Height, gather(&Child, Depth, Sites));
     if (Loop)
-      Sites[Own].Height = --Height;
+      Sites[SiteIndex].Height = --Height;
     return Height;
   }
 
@@ -119,16 +120,16 @@ struct ScopeLoops final : sqtt::impl::ScopeLoopsPassBase<ScopeLoops> {
     }
     SmallVector<Site> Sites;
     gather(getOperation(), 0, Sites);
-    llvm::erase_if(Sites, [&](const Site &Own) {
-      return !Depths.empty() && !llvm::is_contained(Depths, Own.Depth) &&
-             !llvm::is_contained(Depths, Own.Height);
+    llvm::erase_if(Sites, [&](const Site &Candidate) {
+      return !Depths.empty() && !llvm::is_contained(Depths, Candidate.Depth) &&
+             !llvm::is_contained(Depths, Candidate.Height);
     });
     if (Sites.empty())
-      warnOfNothing(getOperation(),
-                    Depths.empty() ? "loop" : "loop of that depth");
+      warnNothingFound(getOperation(),
+                       Depths.empty() ? "loop" : "loop of that depth");
     ScopePlanter Planter(&getContext());
-    for (const Site &Own : Sites)
-      mark(Planter, Own.Loop);
+    for (const Site &Chosen : Sites)
+      mark(Planter, Chosen.Loop);
   }
 
   void mark(ScopePlanter &Planter, LoopLikeOpInterface Loop) {
@@ -154,21 +155,22 @@ struct ScopeFunctions final
 
   void runOnOperation() override {
     SmallVector<FunctionOpInterface> Functions;
-    getOperation()->walk([&](FunctionOpInterface Own) {
-      if (!Own.isExternal() && isGpuCode(Own) && (Kernels || !isKernel(Own)) &&
-          (Names.empty() || llvm::is_contained(Names, Own.getName())))
-        Functions.push_back(Own);
+    getOperation()->walk([&](FunctionOpInterface Function) {
+      if (!Function.isExternal() && isGpuCode(Function) &&
+          (Kernels || !isKernel(Function)) &&
+          (Names.empty() || llvm::is_contained(Names, Function.getName())))
+        Functions.push_back(Function);
     });
     if (Names.empty() && Functions.empty())
-      warnOfNothing(getOperation(), "function");
+      warnNothingFound(getOperation(), "function");
     for (const std::string &Name : Names)
-      if (llvm::none_of(Functions, [&](FunctionOpInterface Own) {
-            return Own.getName() == Name;
+      if (llvm::none_of(Functions, [&](FunctionOpInterface Function) {
+            return Function.getName() == Name;
           }))
-        warnOfNothing(getOperation(), "function '" + Name + "'");
+        warnNothingFound(getOperation(), "function '" + Name + "'");
     ScopePlanter Planter(&getContext());
-    for (FunctionOpInterface Own : Functions)
-      Planter.wrapFunction(Own, Own.getName());
+    for (FunctionOpInterface Function : Functions)
+      Planter.wrapFunction(Function, Function.getName());
   }
 };
 
@@ -193,7 +195,7 @@ struct ScopeOps final : sqtt::impl::ScopeOpsPassBase<ScopeOps> {
       if (llvm::none_of(Sites, [&](Operation *Op) {
             return Op->getName().getStringRef() == Name;
           }))
-        warnOfNothing(Root, "'" + Name + "'");
+        warnNothingFound(Root, "'" + Name + "'");
     ScopePlanter Planter(&getContext());
     for (Operation *Op : Sites) {
       if (!canBeMarked(Op))
@@ -229,12 +231,13 @@ struct StripMarkers final : sqtt::impl::StripMarkersPassBase<StripMarkers> {
     if (!Lines)
       return;
     Builder Attributes(Module);
-    auto Others = llvm::to_vector(Lines);
-    llvm::erase(Others, Attributes.getStringAttr(UnloweredMarkersGuard));
-    if (Others.empty())
+    auto KeptLines = llvm::to_vector(Lines);
+    llvm::erase(KeptLines, Attributes.getStringAttr(UnloweredMarkersGuard));
+    if (KeptLines.empty())
       Module->removeAttr(ModuleAssemblyAttribute);
     else
-      Module->setAttr(ModuleAssemblyAttribute, Attributes.getArrayAttr(Others));
+      Module->setAttr(ModuleAssemblyAttribute,
+                      Attributes.getArrayAttr(KeptLines));
   }
 };
 

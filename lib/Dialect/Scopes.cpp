@@ -21,8 +21,8 @@ static ValueRange spliceBlocks(RewriterBase &Rewriter, ScopeOp Scope) {
       After, Scope.getResultTypes(),
       SmallVector<Location>(Scope.getNumResults(), Scope.getLoc()));
   Rewriter.mergeBlocks(After, Join);
-  for (Block &Own : Scope.getBody())
-    if (auto Yield = dyn_cast<YieldOp>(Own.back())) {
+  for (Block &BodyBlock : Scope.getBody())
+    if (auto Yield = dyn_cast<YieldOp>(BodyBlock.back())) {
       Rewriter.setInsertionPoint(Yield);
       Rewriter.replaceOpWithNewOp<cf::BranchOp>(Yield, Join, Yield.getValues());
     }
@@ -32,18 +32,19 @@ static ValueRange spliceBlocks(RewriterBase &Rewriter, ScopeOp Scope) {
   return Join->getArguments();
 }
 
-/// For a parent that takes only one block.
+/// Puts the blocks of \p Scope in an `scf.execute_region`, for a parent that
+/// takes only one block, and returns its results.
 static ValueRange moveToExecuteRegion(RewriterBase &Rewriter, ScopeOp Scope) {
-  auto Holder = scf::ExecuteRegionOp::create(Rewriter, Scope.getLoc(),
-                                             Scope.getResultTypes());
-  for (Block &Own : Scope.getBody())
-    if (auto Yield = dyn_cast<YieldOp>(Own.back())) {
+  auto Execute = scf::ExecuteRegionOp::create(Rewriter, Scope.getLoc(),
+                                              Scope.getResultTypes());
+  for (Block &BodyBlock : Scope.getBody())
+    if (auto Yield = dyn_cast<YieldOp>(BodyBlock.back())) {
       Rewriter.setInsertionPoint(Yield);
       Rewriter.replaceOpWithNewOp<scf::YieldOp>(Yield, Yield.getValues());
     }
-  Rewriter.inlineRegionBefore(Scope.getBody(), Holder.getRegion(),
-                              Holder.getRegion().end());
-  return Holder.getResults();
+  Rewriter.inlineRegionBefore(Scope.getBody(), Execute.getRegion(),
+                              Execute.getRegion().end());
+  return Execute.getResults();
 }
 
 void sqtt::dissolveScope(RewriterBase &Rewriter, ScopeOp Scope,
@@ -94,10 +95,10 @@ std::string ScopePlanter::nameOf(Operation *Op) {
   // first.
   std::string Name;
   StringRef Kind = Op->getName().getStringRef();
-  Op->getLoc()->walk([&](Location Part) {
-    if (auto Named = dyn_cast<NameLoc>(Part))
+  Op->getLoc()->walk([&](Location Nested) {
+    if (auto Named = dyn_cast<NameLoc>(Nested))
       Name = Named.getName().str();
-    else if (auto Place = dyn_cast<FileLineColRange>(Part))
+    else if (auto Place = dyn_cast<FileLineColRange>(Nested))
       Name =
           llvm::formatv("{0} {1}:{2}:{3}", Kind,
                         llvm::sys::path::filename(Place.getFilename().strref()),
@@ -110,7 +111,7 @@ std::string ScopePlanter::nameOf(Operation *Op) {
   auto Symbol =
       Function->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
   return llvm::formatv("{0} {1}#{2}", Kind, Symbol ? Symbol.strref() : "",
-                       ++Unplaced[{Function, Op->getName()}]);
+                       ++UnnamedCounts[{Function, Op->getName()}]);
 }
 
 // Values that pass through a region are no affine symbols, and bufferisation
@@ -118,15 +119,16 @@ std::string ScopePlanter::nameOf(Operation *Op) {
 bool ScopePlanter::mustStayFlat(Operation *Op) {
   auto [It, IsNew] = IsFlat.try_emplace(functionOf(Op), false);
   if (IsNew)
-    It->second =
-        It->first
-            ->walk([](Operation *Inner) {
-              bool Needs = Inner->getName().getDialectNamespace() == "affine" ||
+    It->second = It->first
+                     ->walk([](Operation *Inner) {
+                       bool NeedsFlat =
+                           Inner->getName().getDialectNamespace() == "affine" ||
                            llvm::any_of(Inner->getOperandTypes(),
                                         llvm::IsaPred<TensorType>);
-              return Needs ? WalkResult::interrupt() : WalkResult::advance();
-            })
-            .wasInterrupted();
+                       return NeedsFlat ? WalkResult::interrupt()
+                                        : WalkResult::advance();
+                     })
+                     .wasInterrupted();
   return It->second;
 }
 
@@ -135,18 +137,18 @@ bool ScopePlanter::opensScope(Operation *First, StringRef Name) {
          First->getAttrOfType<StringAttr>("name") == Name;
 }
 
-void ScopePlanter::wrapRange(Block &In, Block::iterator Begin,
-                             Block::iterator End, Location Where,
+void ScopePlanter::wrapRange(Block &Parent, Block::iterator Begin,
+                             Block::iterator End, Location Loc,
                              StringRef Name) {
-  if (mustStayFlat(In.getParentOp())) {
-    Builder.setInsertionPoint(&In, Begin);
-    EnterOp::create(Builder, Where, Name);
-    Builder.setInsertionPoint(&In, End);
-    ExitOp::create(Builder, Where);
+  if (mustStayFlat(Parent.getParentOp())) {
+    Builder.setInsertionPoint(&Parent, Begin);
+    EnterOp::create(Builder, Loc, Name);
+    Builder.setInsertionPoint(&Parent, End);
+    ExitOp::create(Builder, Loc);
     return;
   }
   auto *Body = new Block;
-  Body->getOperations().splice(Body->end(), In.getOperations(), Begin, End);
+  Body->getOperations().splice(Body->end(), Parent.getOperations(), Begin, End);
   auto IsOutside = [&](OpOperand &Use) {
     return !Body->findAncestorOpInBlock(*Use.getOwner());
   };
@@ -156,14 +158,14 @@ void ScopePlanter::wrapRange(Block &In, Block::iterator Begin,
       if (llvm::any_of(Result.getUses(), IsOutside))
         Escaping.push_back(Result);
 
-  Builder.setInsertionPoint(&In, End);
+  Builder.setInsertionPoint(&Parent, End);
   auto Scope =
-      ScopeOp::create(Builder, Where, ValueRange(Escaping).getTypes(), Name);
+      ScopeOp::create(Builder, Loc, ValueRange(Escaping).getTypes(), Name);
   for (auto [Inside, Outside] : zip(Escaping, Scope.getResults()))
     Inside.replaceUsesWithIf(Outside, IsOutside);
   Scope.getBody().push_back(Body);
   Builder.setInsertionPointToEnd(Body);
-  YieldOp::create(Builder, Where, Escaping);
+  YieldOp::create(Builder, Loc, Escaping);
 }
 
 void ScopePlanter::wrapOperation(Operation *Op, StringRef Name) {
@@ -188,30 +190,30 @@ void ScopePlanter::wrapFunction(Operation *Function, StringRef Name) {
     return;
   // gpu.return does not have the trait of a return.
   SmallVector<Operation *> Returns;
-  for (Block &Own : Body)
-    if (Operation &Last = Own.back();
+  for (Block &BodyBlock : Body)
+    if (Operation &Last = BodyBlock.back();
         Last.hasTrait<OpTrait::ReturnLike>() ||
         Last.getName().getStringRef() == "gpu.return")
       Returns.push_back(&Last);
-  Location Where = Function->getLoc();
-  Block &Old = Body.front();
+  Location Loc = Function->getLoc();
+  Block &OldEntry = Body.front();
   if (Returns.empty()) {
-    Builder.setInsertionPointToStart(&Old);
-    EnterOp::create(Builder, Where, Name);
+    Builder.setInsertionPointToStart(&OldEntry);
+    EnterOp::create(Builder, Loc, Name);
     return;
   }
 
   bool StaysFlat = mustStayFlat(Function);
-  Block *Entry = Builder.createBlock(&Old);
-  for (BlockArgument Argument : Old.getArguments())
+  Block *Entry = Builder.createBlock(&OldEntry);
+  for (BlockArgument Argument : OldEntry.getArguments())
     Argument.replaceAllUsesWith(
         Entry->addArgument(Argument.getType(), Argument.getLoc()));
-  Old.eraseArguments(0, Old.getNumArguments());
+  OldEntry.eraseArguments(0, OldEntry.getNumArguments());
   auto Scope =
-      ScopeOp::create(Builder, Where, Returns.back()->getOperandTypes(), Name);
+      ScopeOp::create(Builder, Loc, Returns.back()->getOperandTypes(), Name);
   Builder.clone(*Returns.back())->setOperands(Scope.getResults());
   Scope.getBody().getBlocks().splice(Scope.getBody().end(), Body.getBlocks(),
-                                     Old.getIterator(), Body.end());
+                                     OldEntry.getIterator(), Body.end());
   for (Operation *Return : Returns) {
     Builder.setInsertionPoint(Return);
     Builder.replaceOpWithNewOp<YieldOp>(Return, Return->getOperands());

@@ -8,7 +8,7 @@
 
 namespace sqtt {
 
-/// The inline assembly that a marker becomes has this.
+/// The attribute on the inline assembly that a marker is lowered to.
 constexpr llvm::StringLiteral LoweredMarkerAttribute = "sqtt.nomerge";
 /// The LLVM dialect's attribute for the assembly of a whole module.
 constexpr llvm::StringLiteral ModuleAssemblyAttribute = "llvm.module_asm";
@@ -29,9 +29,9 @@ public:
   /// The name that the location of \p Op gives, or else its kind and place.
   std::string nameOf(mlir::Operation *Op);
 
-  /// Each of these does nothing if that very scope is there already.
+  /// Each of these does nothing if a scope of that name is there already.
   void wrapOperation(mlir::Operation *Op, llvm::StringRef Name);
-  /// All of \p Body but its terminator.
+  /// Wraps all of \p Body but its terminator.
   void wrapBlock(mlir::Block &Body, llvm::StringRef Name);
   void wrapFunction(mlir::Operation *Function, llvm::StringRef Name);
 
@@ -39,15 +39,15 @@ public:
   static bool opensScope(mlir::Operation *First, llvm::StringRef Name);
 
 private:
-  void wrapRange(mlir::Block &In, mlir::Block::iterator Begin,
-                 mlir::Block::iterator End, mlir::Location Where,
+  void wrapRange(mlir::Block &Parent, mlir::Block::iterator Begin,
+                 mlir::Block::iterator End, mlir::Location Loc,
                  llvm::StringRef Name);
   bool mustStayFlat(mlir::Operation *Op);
 
   mlir::IRRewriter Builder;
   llvm::DenseMap<mlir::Operation *, bool> IsFlat;
   llvm::DenseMap<std::pair<mlir::Operation *, mlir::OperationName>, unsigned>
-      Unplaced;
+      UnnamedCounts;
 };
 
 } // namespace sqtt

@@ -1,6 +1,7 @@
 //===- AddressRecord.cpp - Layouts of address payloads --------------------===//
 
 #include "sqtt/Format/AddressRecord.h"
+#include "Format/RowText.h"
 #include <iterator>
 
 using namespace sqtt;
@@ -14,7 +15,6 @@ struct LayoutRow {
 };
 } // namespace
 
-constexpr std::string_view Prefix = "addr_trace_";
 constexpr uint32_t ExecWords = 2;
 
 /// Indexed by AddressLayout.
@@ -33,14 +33,14 @@ static const LayoutRow &rowOf(AddressLayout Layout) {
 }
 
 std::string AddressRecord::name() const {
-  return std::string(Prefix).append(
-      rowOf(Layout).Names[static_cast<size_t>(Kind)]);
+  return std::string(AddressRecordPrefix)
+      .append(rowOf(Layout).Names[static_cast<size_t>(Kind)]);
 }
 
 std::optional<AddressRecord> AddressRecord::fromName(std::string_view Name) {
-  if (Name.substr(0, Prefix.size()) != Prefix)
+  if (Name.substr(0, AddressRecordPrefix.size()) != AddressRecordPrefix)
     return std::nullopt;
-  Name.remove_prefix(Prefix.size());
+  Name.remove_prefix(AddressRecordPrefix.size());
   for (size_t L = 0; L < std::size(Layouts); ++L)
     for (size_t K = 0; K < std::size(Layouts[L].Names); ++K)
       if (Layouts[L].Names[K] == Name)

@@ -6,7 +6,7 @@
 using namespace sqtt;
 using std::string_view;
 
-constexpr string_view Prefix = "addr_trace_", Compact = "compact_";
+constexpr string_view Compact = "compact_";
 /// Indexed by LanePattern.
 constexpr string_view PatternNames[] = {"unit",  "uniform",   "strided",
                                         "tiled", "scattered", "wide"};
@@ -17,11 +17,11 @@ string_view sqtt::toString(LanePattern Pattern) {
 
 std::string sqtt::formatAccesses(const std::vector<SiteAccess> &Accesses) {
   std::string Text;
-  for (const SiteAccess &Own : Accesses)
+  for (const SiteAccess &Access : Accesses)
     Text.append(Text.empty() ? "" : "+")
-        .append(std::to_string(Own.Offset))
+        .append(std::to_string(Access.Offset))
         .append(":")
-        .append(std::to_string(Own.Width));
+        .append(std::to_string(Access.Width));
   return Text;
 }
 
@@ -40,17 +40,17 @@ std::optional<std::vector<SiteAccess>> sqtt::parseAccesses(string_view Text) {
 uint32_t AddressSite::payloadWords() const {
   if (!Pattern)
     return Record.payloadWords(Lanes);
-  const uint32_t Own[] = {1, 1, 2, 4, Lanes, 2 * Lanes};
+  const uint32_t PatternWords[] = {1, 1, 2, 4, Lanes, 2 * Lanes};
   bool HasHighWord =
       Record.Layout == AddressLayout::Pointer && Pattern != LanePattern::Wide;
   return Lanes / 32 + Record.sharedWords() + HasHighWord +
-         Own[static_cast<size_t>(*Pattern)];
+         PatternWords[static_cast<size_t>(*Pattern)];
 }
 
 FuncmapMarker AddressSite::row() const {
   FuncmapMarker Row{MarkerKind::Point, Record.name(), "", payloadWords()};
   if (Pattern) {
-    Row.Name.insert(Prefix.size(), Compact);
+    Row.Name.insert(AddressRecordPrefix.size(), Compact);
     Row.Details = "pattern=" + std::string(toString(*Pattern)) + ';' +
                   setting("site", Id) + ';' + setting("lanes", Lanes) + ';';
     if (Pattern == LanePattern::Unit)
@@ -64,10 +64,11 @@ FuncmapMarker AddressSite::row() const {
 std::optional<AddressSite> AddressSite::fromRow(uint32_t Id,
                                                 const FuncmapMarker &Row) {
   std::string Name = Row.Name;
-  bool IsCompact = Name.size() > Prefix.size() &&
-                   Name.compare(Prefix.size(), Compact.size(), Compact) == 0;
+  bool IsCompact =
+      Name.size() > AddressRecordPrefix.size() &&
+      Name.compare(AddressRecordPrefix.size(), Compact.size(), Compact) == 0;
   if (IsCompact)
-    Name.erase(Prefix.size(), Compact.size());
+    Name.erase(AddressRecordPrefix.size(), Compact.size());
   std::optional<AddressRecord> Record = AddressRecord::fromName(Name);
   auto Accesses =
       parseAccesses(findSetting(Row.Details, "accesses").value_or("0:0"));
@@ -82,11 +83,11 @@ std::optional<AddressSite> AddressSite::fromRow(uint32_t Id,
       0,       Id,           std::move(*Accesses)};
   if (IsCompact) {
     const string_view *End = PatternNames + patternCount(Record->Layout);
-    const string_view *Found = std::find(
+    const string_view *PatternName = std::find(
         PatternNames, End, findSetting(Row.Details, "pattern").value_or(""));
-    if (Found == End || Record->Layout == AddressLayout::StructBuffer)
+    if (PatternName == End || Record->Layout == AddressLayout::StructBuffer)
       return std::nullopt;
-    Site.Pattern = static_cast<LanePattern>(Found - PatternNames);
+    Site.Pattern = static_cast<LanePattern>(PatternName - PatternNames);
     Site.Id = Number("site");
     Site.Lanes = Number("lanes");
     Site.Stride = Number("stride");

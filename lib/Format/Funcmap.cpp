@@ -119,18 +119,18 @@ public:
   }
 
 private:
-  void bad(std::string Message) {
+  void skipRow(std::string Message) {
     Result.Problems.push_back(
         {FuncmapProblem::Kind::BadRow, Row, std::move(Message)});
   }
-  void clash(std::string Message) {
+  void reportClash(std::string Message) {
     Result.Problems.push_back(
         {FuncmapProblem::Kind::Clash, Row, std::move(Message)});
   }
 
-  void idClash(uint32_t Id, const std::string &How) {
+  void reportIdClash(uint32_t Id, const std::string &Reason) {
     if (Clashing.insert(Id).second)
-      clash("id " + std::to_string(Id) + " clashes: " + How);
+      reportClash("id " + std::to_string(Id) + " clashes: " + Reason);
   }
 
   /// Reads the rows of one linked unit.
@@ -150,14 +150,14 @@ private:
         continue;
       uint32_t Earlier = UnitPayloads.try_emplace(Id, Words).first->second;
       if (Earlier != Words)
-        idClash(Id, "it has both " + std::to_string(Earlier) + " and " +
-                        std::to_string(Words) + " payload words");
+        reportIdClash(Id, "it has both " + std::to_string(Earlier) + " and " +
+                              std::to_string(Words) + " payload words");
     }
   }
 
   void parseRow(string_view Line) {
     if (Line.size() < 2 || Line[1] != ':')
-      return bad("a row must start with a letter and a colon");
+      return skipRow("a row must start with a letter and a colon");
     string_view Body = Line.substr(2);
     if (size_t Kind = RowLetters.find(Line[0]); Kind != string_view::npos)
       return parseMarker(static_cast<MarkerKind>(Kind), Body);
@@ -171,58 +171,59 @@ private:
     case 'M':
       return parseClock(Body);
     default:
-      return bad("unknown kind of row");
+      return skipRow("unknown kind of row");
     }
   }
 
   void parseMarker(MarkerKind Kind, string_view Body) {
     std::optional<uint32_t> Id = parseNumber(takeUntil(Body, ":"));
     if (!Id)
-      return bad("the id is not a 32-bit decimal number");
+      return skipRow("the id is not a 32-bit decimal number");
     string_view Name = takeUntil(Body, "@");
     if (Name.empty())
-      return bad("the name is empty");
+      return skipRow("the name is empty");
     FuncmapMarker Marker{Kind, unescape(Name), unescape(Body), 0};
     TablePayloads.try_emplace(*Id, 0);
     auto [It, IsNew] = Result.Map.Markers.try_emplace(*Id, Marker);
     if (IsNew || It->second == Marker)
       return;
-    idClash(*Id,
-            "it is both " + describe(It->second) + " and " + describe(Marker));
+    reportIdClash(*Id, "it is both " + describe(It->second) + " and " +
+                           describe(Marker));
     It->second = std::move(Marker);
   }
 
   void parseKernel(string_view Body) {
     string_view Name = takeUntil(Body, "@");
     if (Name.empty())
-      return bad("the name is empty");
+      return skipRow("the name is empty");
     Result.Map.Kernels.push_back({unescape(Name), unescape(Body)});
   }
 
   void parsePayload(string_view Body) {
     std::optional<uint32_t> Id = parseNumber(takeUntil(Body, ":"));
     if (!Id)
-      return bad("the id is not a 32-bit decimal number");
+      return skipRow("the id is not a 32-bit decimal number");
     std::optional<string_view> Text = findSetting(Body, PayloadKey);
     if (!Text)
       return;
     std::optional<uint32_t> Words = parseNumber(*Text);
     if (!Words)
-      return bad("the payload count is not a 32-bit decimal number");
+      return skipRow("the payload count is not a 32-bit decimal number");
     Payloads[*Id] = TablePayloads[*Id] = *Words;
-    std::string &Own = Details[*Id] = "";
+    std::string &RowDetails = Details[*Id] = "";
     while (!Body.empty())
-      if (string_view Item = takeUntil(Body, ";");
-          Item.find('=') != string_view::npos && !findSetting(Item, PayloadKey))
-        Own.append(Own.empty() ? "" : ";")
-            .append(Item.substr(0, Item.find_last_not_of("\r \t") + 1));
+      if (string_view Setting = takeUntil(Body, ";");
+          Setting.find('=') != string_view::npos &&
+          !findSetting(Setting, PayloadKey))
+        RowDetails.append(RowDetails.empty() ? "" : ";")
+            .append(Setting.substr(0, Setting.find_last_not_of("\r \t") + 1));
   }
 
   void parseWaveSize(string_view Body) {
     if (std::optional<uint32_t> Size = parseNumber(Body))
       Result.Map.WaveSize = *Size;
     else
-      bad("the wave size is not a 32-bit decimal number");
+      skipRow("the wave size is not a 32-bit decimal number");
   }
 
   void parseClock(string_view Body) {
@@ -234,10 +235,10 @@ private:
     std::optional<uint32_t> Shift = parseNumber(ShiftText.value_or("0"));
     if (!Bits || !Shift || (*Bits && !ShiftText) ||
         !ClockLayout{*Bits, *Shift}.isValid())
-      return bad("the clock layout is not valid");
+      return skipRow("the clock layout is not valid");
     ClockLayout Clock{*Bits, *Shift};
     if (Result.Map.Clock.isPacked() && Result.Map.Clock != Clock)
-      clash("the clock layout clashes with an earlier one");
+      reportClash("the clock layout clashes with an earlier one");
     Result.Map.Clock = Clock;
   }
 

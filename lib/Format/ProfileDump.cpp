@@ -20,11 +20,11 @@ struct Writer {
   std::string Bytes;
 };
 
-/// Past its end it gives zeros, and is no longer sound.
+/// Reads little-endian fields. Past the end it gives zeros, and clears IsValid.
 struct Reader {
   std::string_view take(uint64_t Count) {
-    IsSound &= Count <= Rest.size();
-    std::string_view Taken = Rest.substr(0, IsSound ? Count : 0);
+    IsValid &= Count <= Rest.size();
+    std::string_view Taken = Rest.substr(0, IsValid ? Count : 0);
     Rest.remove_prefix(Taken.size());
     return Taken;
   }
@@ -35,18 +35,19 @@ struct Reader {
       Value |= uint64_t(Byte) << 8 * Index++;
     return Value;
   }
-  uint32_t atMost(uint64_t Most) {
+  uint32_t atMost(uint64_t Max) {
     uint64_t Value = number();
-    IsSound &= Value <= Most;
-    return IsSound ? Value : 0;
+    IsValid &= Value <= Max;
+    return IsValid ? Value : 0;
   }
-  /// Of items that take at least \p Bytes each, so that a false one allocates
+  /// Reads the length of a list whose entries take at least \p Bytes each. It
+  /// is checked against the bytes that are left, so a false one allocates
   /// nothing.
   uint32_t count(unsigned Bytes) { return atMost(Rest.size() / Bytes); }
   std::string text() { return std::string(take(number())); }
 
   std::string_view Rest;
-  bool IsSound = true;
+  bool IsValid = true;
 };
 
 } // namespace
@@ -56,14 +57,14 @@ std::string_view sqtt::plainProfileName(std::string_view Name) {
   return Name.substr(0, Name.find(".intern."));
 }
 
-static void writeFunction(Writer &Out, const ProfiledFunction &Own) {
-  Out.text(Own.Name);
-  Out.number(Own.Hash, 8);
-  for (uint32_t Count :
-       {Own.Counters, Own.Branches, Own.ValueSites[0], Own.ValueSites[1]})
+static void writeFunction(Writer &Out, const ProfiledFunction &Function) {
+  Out.text(Function.Name);
+  Out.number(Function.Hash, 8);
+  for (uint32_t Count : {Function.Counters, Function.Branches,
+                         Function.ValueSites[0], Function.ValueSites[1]})
     Out.number(Count);
-  Out.number(Own.Blocks.size());
-  for (const ProfiledBlock &Block : Own.Blocks) {
+  Out.number(Function.Blocks.size());
+  for (const ProfiledBlock &Block : Function.Blocks) {
     for (uint32_t Field : {Block.Begin.File, Block.Begin.Line, Block.End.File,
                            Block.End.Line, Block.Counter, Block.Branch})
       Out.number(Field);
@@ -81,8 +82,8 @@ std::string sqtt::writeProfileBlob(const ProfileBlob &Blob) {
   for (const std::string &File : Blob.Files)
     Body.text(File);
   Body.number(Blob.Functions.size());
-  for (const ProfiledFunction &Own : Blob.Functions)
-    writeFunction(Body, Own);
+  for (const ProfiledFunction &Function : Blob.Functions)
+    writeFunction(Body, Function);
   Body.number(0, -Body.Bytes.size() % 8);
 
   Writer Head{std::string(ProfileMagic)};
@@ -94,46 +95,46 @@ std::string sqtt::writeProfileBlob(const ProfileBlob &Blob) {
 }
 
 static ProfiledFunction readFunction(Reader &In, size_t Files) {
-  constexpr unsigned LeastBlockBytes = 28;
-  ProfiledFunction Own;
-  Own.Name = In.text();
-  Own.Hash = In.number(8);
-  Own.Counters = In.number();
-  Own.Branches = In.number();
-  for (uint32_t &Count : Own.ValueSites)
+  constexpr unsigned MinBlockBytes = 28;
+  ProfiledFunction Function;
+  Function.Name = In.text();
+  Function.Hash = In.number(8);
+  Function.Counters = In.number();
+  Function.Branches = In.number();
+  for (uint32_t &Count : Function.ValueSites)
     Count = In.atMost(ProfileBlob::MaxValueSites);
-  In.IsSound &= Own.Counters && !Own.Name.empty();
-  Own.Blocks.resize(In.count(LeastBlockBytes));
-  for (ProfiledBlock &Block : Own.Blocks) {
+  In.IsValid &= Function.Counters && !Function.Name.empty();
+  Function.Blocks.resize(In.count(MinBlockBytes));
+  for (ProfiledBlock &Block : Function.Blocks) {
     for (ProfiledBlock::Place *Place : {&Block.Begin, &Block.End}) {
       Place->File = In.atMost(Files);
       Place->Line = In.number();
     }
-    Block.Counter = In.atMost(Own.Counters);
-    Block.Branch = In.atMost(Own.Branches);
+    Block.Counter = In.atMost(Function.Counters);
+    Block.Branch = In.atMost(Function.Branches);
     Block.Successors.resize(In.count(4));
     for (ProfiledBlock::Edge &Edge : Block.Successors) {
-      uint32_t Word = In.atMost(4 * Own.Blocks.size() - 1);
+      uint32_t Word = In.atMost(4 * Function.Blocks.size() - 1);
       Edge = {Word / 4, (Word & 1) != 0, (Word & 2) != 0};
     }
   }
-  return Own;
+  return Function;
 }
 
 /// Returns the problem, if there is one.
 static std::string readTable(Reader In, ProfileBlob &Blob) {
-  constexpr unsigned LeastFunctionBytes = 32;
+  constexpr unsigned MinFunctionBytes = 32;
   Blob.Files.resize(In.count(4));
   for (std::string &File : Blob.Files)
     File = In.text();
-  Blob.Functions.resize(In.count(LeastFunctionBytes));
+  Blob.Functions.resize(In.count(MinFunctionBytes));
   uint64_t Cells = 0, ValueSites = 0;
-  for (ProfiledFunction &Own : Blob.Functions) {
-    Own = readFunction(In, Blob.Files.size());
-    Cells += Own.cells();
-    ValueSites += Own.ValueSites[0] + Own.ValueSites[1];
+  for (ProfiledFunction &Function : Blob.Functions) {
+    Function = readFunction(In, Blob.Files.size());
+    Cells += Function.cells();
+    ValueSites += Function.ValueSites[0] + Function.ValueSites[1];
   }
-  if (!In.IsSound || In.Rest.size() >= 8 ||
+  if (!In.IsValid || In.Rest.size() >= 8 ||
       ValueSites > ProfileBlob::MaxValueSites)
     return "its table of functions is damaged";
   if (Cells != Blob.Cells.size())
@@ -143,23 +144,24 @@ static std::string readTable(Reader In, ProfileBlob &Blob) {
 }
 
 static std::string readBlob(Reader &In, ProfileBlob &Blob) {
-  size_t Left = In.Rest.size();
-  if (In.Rest.substr(0, ProfileMagic.size()) != ProfileMagic.substr(0, Left))
+  size_t BytesLeft = In.Rest.size();
+  if (In.Rest.substr(0, ProfileMagic.size()) !=
+      ProfileMagic.substr(0, BytesLeft))
     return "not a dump of profile counters: it does not begin with SQTTPROF";
   In.take(ProfileMagic.size());
   uint64_t Version = In.number();
   Blob.SampleBits = In.number();
   uint64_t Size = In.number(8), Cells = In.number(8);
-  if (!In.IsSound)
+  if (!In.IsValid)
     return "it is cut short, within its header";
   if (Version != ProfileBlob::Version)
     return "it has version " + std::to_string(Version) +
            " of the format, and this program reads version " +
            std::to_string(ProfileBlob::Version);
-  if (Size > Left)
+  if (Size > BytesLeft)
     return "it is cut short, or its size is false: its header says " +
            std::to_string(Size) + " bytes, and there are " +
-           std::to_string(Left);
+           std::to_string(BytesLeft);
   if (Size < ProfileBlob::HeaderBytes || Size % 8 ||
       Cells > (Size - ProfileBlob::HeaderBytes) / 8)
     return "its size is false: " + std::to_string(Size) +

@@ -1,7 +1,7 @@
 //===- ProfileDump.h - Counters, as they lie on the device ------*- C++ -*-===//
 //
 // An instrumented module has one blob, which describes itself. A dump is blobs
-// laid end to end. docs/profile-format.md gives the bytes.
+// laid end to end. docs/reference/profile-format.md gives the layout.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,13 +23,15 @@ constexpr std::string_view ProfileMagic = "SQTTPROF";
 /// In an indexed profile, what the name of a record of branches begins with.
 constexpr std::string_view BranchRecordPrefix = "sqtt.branch:";
 
-/// Without what depends on the command line: the path before the name of a
-/// local function, and the hash after that of a local kernel under `-fgpu-rdc`.
+/// Returns \p Name without what depends on the command line: the path before
+/// the name of a local function, and the hash after that of a local kernel
+/// under `-fgpu-rdc`.
 std::string_view plainProfileName(std::string_view Name);
 
-/// Lanes, in waves that were not full and in those that were.
+/// The cells of a counter count lanes: those of waves that were not full, and
+/// those of waves that were.
 enum CounterCell : uint8_t { PartialLanes, FullLanes, CounterCells };
-/// Waves, by the way that their active lanes went.
+/// The cells of a branch count waves, by the way that their active lanes went.
 enum BranchCell : uint8_t { AllTrue, AllFalse, Split, BranchCells };
 
 struct ProfiledBlock {
@@ -53,16 +55,16 @@ struct ProfiledBlock {
 };
 
 struct ProfiledFunction {
-  /// As LLVM's profiles have them.
+  /// The name and the hash by which LLVM's profiles know the function.
   std::string Name;
   uint64_t Hash = 0;
   uint32_t Counters = 0, Branches = 0;
   /// The indirect calls and the memory intrinsics whose values LLVM expects.
   std::array<uint32_t, 2> ValueSites = {};
-  /// The entry comes first. There may be none.
+  /// The entry block comes first. The list may be empty.
   std::vector<ProfiledBlock> Blocks;
 
-  /// Those of its counters come first.
+  /// How many cells it has. Those of its counters come before its branches'.
   uint64_t cells() const {
     return uint64_t(CounterCells) * Counters + uint64_t(BranchCells) * Branches;
   }
@@ -74,7 +76,7 @@ struct ProfileBlob {
 
   /// One work-group in two to the power of this was counted.
   uint32_t SampleBits = 0;
-  /// Of each function in turn.
+  /// The cells of each function in turn.
   std::vector<uint64_t> Cells;
   std::vector<std::string> Files;
   std::vector<ProfiledFunction> Functions;

@@ -12,6 +12,9 @@
 
 namespace sqtt {
 
+/// The name of every address record begins with this.
+constexpr std::string_view AddressRecordPrefix = "addr_trace_";
+
 /// Removes from \p Text all up to and including the first of \p Separators, and
 /// returns what stood before it.
 inline std::string_view takeUntil(std::string_view &Text,
@@ -34,13 +37,14 @@ std::optional<Number> parseNumber(std::string_view Text) {
 /// The last value of \p Key in a `key=value;...` list.
 inline std::optional<std::string_view> findSetting(std::string_view List,
                                                    std::string_view Key) {
-  std::optional<std::string_view> Found;
+  std::optional<std::string_view> Value;
   while (!List.empty()) {
-    std::string_view Item = takeUntil(List, ";");
-    if (Item.find('=') != std::string_view::npos && takeUntil(Item, "=") == Key)
-      Found = Item;
+    std::string_view Setting = takeUntil(List, ";");
+    if (Setting.find('=') != std::string_view::npos &&
+        takeUntil(Setting, "=") == Key)
+      Value = Setting;
   }
-  return Found;
+  return Value;
 }
 
 inline std::string setting(std::string_view Key, uint32_t Value) {

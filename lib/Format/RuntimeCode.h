@@ -26,10 +26,11 @@ inline bool isRuntimeCode(std::string_view File, std::string_view Function) {
                                           "rocwmma/internal/flow_control.hpp"};
   constexpr std::string_view Barriers[] = {"block_sync_lds",
                                            "synchronize_workgroup"};
-  auto HasAny = [](std::string_view Text, const auto &Parts) {
-    return std::any_of(std::begin(Parts), std::end(Parts), [&](auto Part) {
-      return Text.find(Part) != std::string_view::npos;
-    });
+  auto HasAny = [](std::string_view Text, const auto &Patterns) {
+    return std::any_of(std::begin(Patterns), std::end(Patterns),
+                       [&](auto Pattern) {
+                         return Text.find(Pattern) != std::string_view::npos;
+                       });
   };
   return HasAny(File, Headers) || HasAny(Function, Barriers);
 }

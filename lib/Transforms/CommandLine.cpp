@@ -10,10 +10,10 @@ using namespace sqtt;
 
 static void apply(Options &Opts, const OptionInfo &Row, const Twine &Source,
                   StringRef Text) {
-  if (Error Why = Row.Parse(Opts, Text))
+  if (Error Err = Row.Parse(Opts, Text))
     Opts.Problem +=
         ((Opts.Problem.empty() ? "" : "; ") + Twine("bad value ") +
-         quoted(Text) + " for " + Source + ": " + toString(std::move(Why)))
+         quoted(Text) + " for " + Source + ": " + toString(std::move(Err)))
             .str();
 }
 
@@ -21,13 +21,15 @@ OptionFlags::OptionFlags(cl::OptionCategory &Category) {
   for (const OptionInfo &Row : optionTable()) {
     if (Row.Variable.empty())
       continue;
-    Flag &New = Flags.emplace_back();
-    New.Row = &Row;
-    New.Name = Row.flag();
-    New.Help = (Row.Help + " [" + Row.Variable + "]").str();
+    Flag &Added = Flags.emplace_back();
+    Added.Row = &Row;
+    Added.Name = Row.flag();
+    Added.Help = (Row.Help + " Default: " + Row.defaultText() + " [" +
+                  Row.Variable + "]")
+                     .str();
     bool IsSwitch = Row.Values.empty();
-    New.Value = std::make_unique<cl::opt<std::string>>(
-        StringRef(New.Name), cl::desc(New.Help), cl::cat(Category),
+    Added.Value = std::make_unique<cl::opt<std::string>>(
+        StringRef(Added.Name), cl::desc(Added.Help), cl::cat(Category),
         cl::value_desc(IsSwitch ? StringLiteral("0|1") : Row.Values),
         // Without a value, this one runs its pass on the variable's file.
         IsSwitch || Row.Name == "file" ? cl::ValueOptional : cl::ValueRequired);
@@ -36,21 +38,22 @@ OptionFlags::OptionFlags(cl::OptionCategory &Category) {
 
 Options OptionFlags::read() const {
   Options Result;
-  for (const Flag &Given : Flags) {
-    if (!Given.Value->getNumOccurrences())
+  for (const Flag &Registered : Flags) {
+    if (!Registered.Value->getNumOccurrences())
       continue;
-    StringRef Text = *Given.Value;
-    bool IsBareSwitch = Text.empty() && Given.Row->Values.empty();
-    if (!Text.empty() || Given.Row->Name != "file")
-      apply(Result, *Given.Row, "-" + Given.Name, IsBareSwitch ? "1" : Text);
+    StringRef Text = *Registered.Value;
+    bool IsBareSwitch = Text.empty() && Registered.Row->Values.empty();
+    if (!Text.empty() || Registered.Row->Name != "file")
+      apply(Result, *Registered.Row, "-" + Registered.Name,
+            IsBareSwitch ? "1" : Text);
   }
   return Result;
 }
 
 unsigned OptionFlags::position(StringRef Name) const {
-  for (const Flag &Given : Flags)
-    if (Given.Row->Name == Name)
-      return Given.Value->getPosition();
+  for (const Flag &Registered : Flags)
+    if (Registered.Row->Name == Name)
+      return Registered.Value->getPosition();
   return 0;
 }
 

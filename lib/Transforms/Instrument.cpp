@@ -33,7 +33,7 @@ namespace {
 
 /// Keeps errors, at which LLVM would end the process, and passes on the rest.
 struct ErrorKeeper final : DiagnosticHandler {
-  std::unique_ptr<DiagnosticHandler> Next;
+  std::unique_ptr<DiagnosticHandler> HostHandler;
   Error Errors = Error::success();
 
   bool handleDiagnostics(const DiagnosticInfo &Info) override {
@@ -41,27 +41,27 @@ struct ErrorKeeper final : DiagnosticHandler {
       Errors = joinErrors(std::move(Errors), toError(Info));
       return true;
     }
-    return Next->handleDiagnostics(Info);
+    return HostHandler->handleDiagnostics(Info);
   }
   bool isAnalysisRemarkEnabled(StringRef Pass) const override {
-    return Next->isAnalysisRemarkEnabled(Pass);
+    return HostHandler->isAnalysisRemarkEnabled(Pass);
   }
   bool isMissedOptRemarkEnabled(StringRef Pass) const override {
-    return Next->isMissedOptRemarkEnabled(Pass);
+    return HostHandler->isMissedOptRemarkEnabled(Pass);
   }
   bool isPassedOptRemarkEnabled(StringRef Pass) const override {
-    return Next->isPassedOptRemarkEnabled(Pass);
+    return HostHandler->isPassedOptRemarkEnabled(Pass);
   }
   bool isAnyRemarkEnabled() const override {
-    return Next->isAnyRemarkEnabled();
+    return HostHandler->isAnyRemarkEnabled();
   }
 };
 
 } // namespace
 
 static Error
-run(Module &M, TargetMachine *Machine,
-    function_ref<void(PassBuilder &, ModulePassManager &)> AddPasses) {
+runPasses(Module &M, TargetMachine *Machine,
+          function_ref<void(PassBuilder &, ModulePassManager &)> AddPasses) {
   if (M.getTargetTriple().empty())
     return createFileError(
         M.getModuleIdentifier(),
@@ -77,14 +77,15 @@ run(Module &M, TargetMachine *Machine,
   LLVMContext &Context = M.getContext();
   auto Handler = std::make_unique<ErrorKeeper>();
   ErrorKeeper &Keeper = *Handler;
-  Keeper.Next = Context.getDiagnosticHandler();
+  Keeper.HostHandler = Context.getDiagnosticHandler();
   Context.setDiagnosticHandler(std::move(Handler), /*RespectFilters=*/true);
   MPM.run(M, Setup.MAM);
   Error Errors = std::move(Keeper.Errors);
-  std::unique_ptr<DiagnosticHandler> Former = std::move(Keeper.Next);
+  std::unique_ptr<DiagnosticHandler> HostHandler =
+      std::move(Keeper.HostHandler);
   // LLVM cannot say whether the handler respected the filters of remarks.
   // Without them it would get every remark.
-  Context.setDiagnosticHandler(std::move(Former), /*RespectFilters=*/true);
+  Context.setDiagnosticHandler(std::move(HostHandler), /*RespectFilters=*/true);
   return Errors;
 }
 
@@ -109,11 +110,11 @@ static std::unique_ptr<TargetMachine> createMachine(const Module &M,
 }
 
 Error sqtt::instrumentModule(Module &M, const Options &Opts) {
-  return run(M, createMachine(M, Opts).get(),
-             [&](PassBuilder &, ModulePassManager &MPM) {
-               addProfilePasses(MPM, Opts);
-               addLatePasses(MPM, Opts);
-             });
+  return runPasses(M, createMachine(M, Opts).get(),
+                   [&](PassBuilder &, ModulePassManager &MPM) {
+                     addProfilePasses(MPM, Opts);
+                     addLatePasses(MPM, Opts);
+                   });
 }
 
 Error sqtt::optimizeAndInstrument(Module &M, TargetMachine &Machine,
@@ -129,7 +130,7 @@ Error sqtt::optimizeAndInstrument(Module &M, TargetMachine &Machine,
     MachineOpts.Processor = Machine.getTargetCPU().str();
   if (MachineOpts.Features.empty())
     MachineOpts.Features = Machine.getTargetFeatureString();
-  return run(M, &Machine, [&](PassBuilder &PB, ModulePassManager &MPM) {
+  return runPasses(M, &Machine, [&](PassBuilder &PB, ModulePassManager &MPM) {
     addProfilePasses(MPM, MachineOpts);
     addEarlyPasses(MPM, MachineOpts);
     MPM.addPass(Level == OptimizationLevel::O0

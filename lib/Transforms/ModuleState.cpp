@@ -14,7 +14,7 @@ AnalysisKey ModuleStateCache::Key;
 constexpr StringLiteral OptionsName = "sqtt.options";
 constexpr StringLiteral LedgerName = "sqtt.ledger";
 constexpr StringLiteral ClockName = "sqtt.clock";
-/// Covers the layout of all three.
+/// The version of the layout of all three. It is stored with the options.
 constexpr uint32_t Version = 1;
 
 namespace {
@@ -25,16 +25,16 @@ public:
 
   StringRef text() {
     auto *String = dyn_cast_or_null<MDString>(next());
-    IsSound &= String != nullptr;
+    IsValid &= String != nullptr;
     return String ? String->getString() : "";
   }
   uint64_t number(uint64_t Max = UINT32_MAX) {
     auto *Value = mdconst::dyn_extract_or_null<ConstantInt>(next());
-    IsSound &= Value && Value->getValue().ule(Max);
-    return IsSound && Value ? Value->getZExtValue() : 0;
+    IsValid &= Value && Value->getValue().ule(Max);
+    return IsValid && Value ? Value->getZExtValue() : 0;
   }
   bool atEnd() const { return Rest.empty(); }
-  bool isSound() const { return IsSound; }
+  bool isValid() const { return IsValid; }
 
 private:
   Metadata *next() {
@@ -44,7 +44,7 @@ private:
   }
 
   ArrayRef<MDOperand> Rest;
-  bool IsSound = true;
+  bool IsValid = true;
 };
 } // namespace
 
@@ -56,28 +56,28 @@ static SmallSetVector<const MDNode *, 2> distinctTuples(const Module &M,
   return Tuples;
 }
 
-static Error malformed(StringRef Name, const Twine &Why) {
-  return createStringError("malformed tuple in !" + Name + ": " + Why);
+static Error malformed(StringRef Name, const Twine &Reason) {
+  return createStringError("malformed tuple in !" + Name + ": " + Reason);
 }
 
 static Expected<Options> readOptionTuple(const MDNode &Tuple) {
   TupleReader Reader(Tuple);
-  uint64_t Found = Reader.number();
-  if (!Reader.isSound())
+  uint64_t StoredVersion = Reader.number();
+  if (!Reader.isValid())
     return malformed(OptionsName, "it must start with a version");
-  if (Found != Version)
+  if (StoredVersion != Version)
     return createStringError("!" + OptionsName + " has the unknown version " +
-                             Twine(Found) + "; this release reads version " +
-                             Twine(Version));
+                             Twine(StoredVersion) +
+                             "; this release reads version " + Twine(Version));
   Options Stored;
   while (!Reader.atEnd()) {
     StringRef Name = Reader.text();
     StringRef Value = Reader.text();
-    if (!Reader.isSound())
+    if (!Reader.isValid())
       return malformed(OptionsName,
                        "names and values must be pairs of strings");
-    if (Error Why = Stored.set(Name, Value))
-      return malformed(OptionsName, toString(std::move(Why)));
+    if (Error Err = Stored.set(Name, Value))
+      return malformed(OptionsName, toString(std::move(Err)));
   }
   return Stored;
 }
@@ -114,7 +114,7 @@ static Expected<LedgerEntry> readLedgerTuple(const MDNode &Tuple) {
   Entry.Id = Reader.number(MaxMarkerId);
   if (!Reader.atEnd())
     Entry.Marker.Details = Reader.text();
-  if (Reader.isSound() && Reader.atEnd() && !Entry.Marker.Name.empty())
+  if (Reader.isValid() && Reader.atEnd() && !Entry.Marker.Name.empty())
     for (MarkerKind Kind :
          {MarkerKind::Function, MarkerKind::Scope, MarkerKind::Point})
       if (toString(Kind) == KindName) {
@@ -129,14 +129,14 @@ static Expected<LedgerEntry> readLedgerTuple(const MDNode &Tuple) {
 Expected<ModuleState> sqtt::readModuleState(const Module &M) {
   ModuleState State;
   for (const MDNode *Tuple : distinctTuples(M, LedgerName))
-    if (Error Why =
+    if (Error Err =
             readLedgerTuple(*Tuple).moveInto(State.Ledger.emplace_back()))
-      return Why;
+      return Err;
   for (const MDNode *Tuple : distinctTuples(M, ClockName)) {
     TupleReader Reader(*Tuple);
     State.Clock.Bits = Reader.number(32);
     State.Clock.Shift = Reader.number(32);
-    if (!Reader.isSound() || !Reader.atEnd() || !State.Clock.isValid())
+    if (!Reader.isValid() || !Reader.atEnd() || !State.Clock.isValid())
       return malformed(ClockName, "expected a count of bits and a shift");
   }
   return State;

@@ -15,9 +15,10 @@
 
 namespace sqtt {
 
+/// A marker as the funcmap will list it. The ledger has one for each marker.
 struct LedgerEntry {
   FuncmapMarker Marker;
-  /// Of a marked function, when it was marked. Otherwise 0.
+  /// The size that a function had when it was marked, or 0 for other markers.
   uint64_t Size = 0;
   /// 0 until ids are assigned.
   uint32_t Id = 0;

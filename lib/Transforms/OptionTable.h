@@ -7,7 +7,8 @@
 
 namespace sqtt {
 
-/// One option as text: a row of the table that every edge reads.
+/// One row of the table of options. Flags, pass parameters, environment
+/// variables, the stored state and the manual's reference all come from it.
 struct OptionInfo {
   /// The pass parameter.
   llvm::StringLiteral Name;
@@ -15,6 +16,7 @@ struct OptionInfo {
   llvm::StringLiteral Variable;
   /// The values that it takes; empty for a switch.
   llvm::StringLiteral Values;
+  /// One whole sentence.
   llvm::StringLiteral Help;
   /// Whether a module remembers it for later passes.
   bool IsStored;
@@ -27,6 +29,8 @@ struct OptionInfo {
 
   /// Such as `sqtt-marker-scope-cu` or `sqtt-profile-use`.
   std::string flag() const;
+  /// The default value, as a reader of the manual would call it.
+  std::string defaultText() const;
 };
 
 llvm::ArrayRef<OptionInfo> optionTable();

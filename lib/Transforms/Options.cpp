@@ -19,8 +19,8 @@ static bool meansOff(StringRef Text) {
   return isOneOf(Text, {"0", "n", "no", "false", "off", "none"});
 }
 
-static Error expected(const Twine &What) {
-  return createStringError("expected " + What);
+static Error expected(const Twine &Description) {
+  return createStringError("expected " + Description);
 }
 
 // Each of these converts one type of value from and to text.
@@ -115,19 +115,6 @@ struct SpacesText {
   }
 };
 
-struct FormatText {
-  static Expected<AddressFormat> parse(StringRef Text) {
-    if (isOneOf(Text, {"amd"}))
-      return AddressFormat::Amd;
-    if (isOneOf(Text, {"compact"}))
-      return AddressFormat::Compact;
-    return expected("amd or compact");
-  }
-  static std::string print(AddressFormat Value) {
-    return Value == AddressFormat::Amd ? "amd" : "compact";
-  }
-};
-
 struct BoundaryText {
   static Expected<Boundary> parse(StringRef Text) {
     if (isOneOf(Text, {"none", "off", "0"}))
@@ -145,18 +132,21 @@ struct BoundaryText {
   }
 };
 
-struct WeightsText {
-  static constexpr StringLiteral Names[] = {"waves", "drop", "lanes"};
-  static Expected<DivergentWeights> parse(StringRef Text) {
+/// An enum, whose values are called \p Names in their order.
+template <typename Enum, const auto &Names> struct EnumText {
+  static Expected<Enum> parse(StringRef Text) {
     for (auto [Index, Name] : enumerate(Names))
       if (Text.equals_insensitive(Name))
-        return static_cast<DivergentWeights>(Index);
-    return expected("waves, drop or lanes");
+        return static_cast<Enum>(Index);
+    return expected(join(drop_end(Names), ", ") + " or " +
+                    ArrayRef(Names).back());
   }
-  static std::string print(DivergentWeights Value) {
+  static std::string print(Enum Value) {
     return Names[static_cast<size_t>(Value)].str();
   }
 };
+constexpr StringLiteral FormatNames[] = {"amd", "compact"};
+constexpr StringLiteral WeightNames[] = {"waves", "drop", "lanes"};
 
 template <HardwareId Id> struct MaskText {
   static Expected<uint32_t> parse(StringRef Text) {
@@ -196,68 +186,83 @@ static constexpr OptionInfo row(StringLiteral Name, StringLiteral Variable,
 constexpr OptionInfo Table[] = {
     row<&Options::Functions, ThresholdText>(
         "instrument-functions", "SQTT_INSTRUMENT_FUNCTIONS", "N|cost:N",
-        "Put a scope round each function larger than N"),
+        "Puts a scope round each function whose size, in instructions or by "
+        "weighted cost, is above N."),
     row<&Options::Barriers, SwitchText>("instrument-barriers",
                                         "SQTT_INSTRUMENT_BARRIERS", "",
-                                        "Put a point at each barrier"),
+                                        "Puts a point at each barrier."),
     row<&Options::MemoryChunks, ChunksText>(
         "instrument-memory", "SQTT_INSTRUMENT_MEMORY", "N:M",
-        "Put a point after up to N accesses at most M instructions apart"),
+        "Puts a point after each group of up to N memory accesses that are at "
+        "most M instructions apart."),
     row<&Options::Addresses, SpacesText>(
         "trace-addresses", "SQTT_TRACE_ADDRESSES", "memory,lds",
-        "Record every lane's address before each access"),
-    row<&Options::Records, FormatText>(
+        "Records every lane's address before each access to device memory, to "
+        "LDS, or to both."),
+    row<&Options::Records, EnumText<AddressFormat, FormatNames>>(
         "address-format", "SQTT_ADDRESS_FORMAT", "amd|compact",
-        "How addresses are recorded (default amd)"),
+        "Chooses between the address records that AMD's tools read and our "
+        "shorter ones."),
     row<&Options::Ordering, BoundaryText>(
         "mem-barrier", "SQTT_MEM_BARRIER", "none|asm|fence",
-        "What keeps accesses from crossing a marker (default fence)"),
+        "Chooses what keeps the compiler from moving memory accesses across a "
+        "marker."),
     row<&Options::SchedulingBarriers, SwitchText>(
         "sched-barriers", "SQTT_SCHED_BARRIERS", "",
-        "Keep arithmetic from crossing a marker (default on)"),
+        "Keeps the scheduler from moving arithmetic across a marker."),
     row<&Options::WaveMask, MaskText<HardwareId::WaveSlot>>(
         "scope-wave", "SQTT_SCOPE_WAVE", "mask",
-        "Wave slots that send markers (default all)"),
+        "Lets only the waves in these wave slots send markers."),
     row<&Options::SimdMask, MaskText<HardwareId::Simd>>(
         "scope-simd", "SQTT_SCOPE_SIMD", "mask",
-        "SIMDs that send markers (default all)"),
+        "Lets only the waves on these SIMDs send markers."),
     row<&Options::ComputeUnitMask, MaskText<HardwareId::ComputeUnit>>(
         "scope-cu", "SQTT_SCOPE_CU", "mask",
-        "CUs or WGPs that send markers (default all)"),
+        "Lets only the waves on these CUs (from gfx10 on, WGPs) send markers."),
     row<&Options::WorkgroupMask, MaskText<HardwareId::WorkgroupSlot>>(
         "scope-wg", "SQTT_SCOPE_WG", "mask",
-        "Work-group slots that send markers (default all)"),
+        "Lets only the waves in these work-group slots of a CU, which are not "
+        "block indices, send markers."),
     row<&Options::CleanCopy, SwitchText>(
         "scope-clone", "SQTT_SCOPE_CLONE", "",
-        "Run a copy without markers outside scope-cu and scope-wg"),
+        "Makes the waves outside scope-cu and scope-wg run a copy of the "
+        "kernel that has no markers."),
     row<&Options::ClockBits, NumberText<ClockLayout::MaxBits>>(
         "shader-clock-bits", "SQTT_SHADER_CLOCK_BITS", "N",
-        "On gfx12, put N bits of the shader clock in each header"),
+        "Puts N bits of the shader clock, at most 29, in each marker's first "
+        "word from gfx12 on."),
     row<&Options::ClockShift, NumberText<31>>(
         "shader-clock-shift", "SQTT_SHADER_CLOCK_SHIFT", "N",
-        "The lowest of those clock bits (default 4)"),
+        "Leaves out the N lowest bits of the shader clock that markers carry."),
     row<&Options::Defer, SwitchText>(
         "defer", "SQTT_DEFER", "",
-        "In the plugin, leave the late passes to the link", /*IsStored=*/false),
+        "Makes the plugin leave the late passes to the link.",
+        /*IsStored=*/false),
     row<&Options::ProfileGenerate, SwitchText>(
-        "generate", "SQTT_PROFILE_GENERATE", "", "Plant profile counters",
+        "generate", "SQTT_PROFILE_GENERATE", "", "Plants profile counters.",
         /*IsStored=*/false),
     row<&Options::SampleBits, NumberText<ProfileBlob::MaxSampleBits>>(
         "sample-bits", "SQTT_PROFILE_SAMPLE_BITS", "N",
-        "Count one work-group in 2^N (default 0: all)", /*IsStored=*/false),
+        "Lets only one work-group in 2^N add to the profile counters, where N "
+        "is at most 16.",
+        /*IsStored=*/false),
     row<&Options::ProfileFile, NameText>(
         "file", "SQTT_PROFILE_USE", "file",
-        "Use this profile, of counters or samples", /*IsStored=*/false),
-    row<&Options::Divergent, WeightsText>(
+        "Weighs the branches by this profile, of counters or of samples.",
+        /*IsStored=*/false),
+    row<&Options::Divergent, EnumText<DivergentWeights, WeightNames>>(
         "divergent", "SQTT_PROFILE_DIVERGENT", "waves|drop|lanes",
-        "The weights of branches that split waves (default waves)",
+        "Chooses how a profile weighs a branch on which the lanes of a wave "
+        "disagree.",
         /*IsStored=*/false),
     row<&Options::Processor, ProcessorText>(
-        "cpu", "", "name", "The processor of functions that name none",
+        "cpu", "", "name",
+        "Gives the processor of the functions that name none.",
         /*IsStored=*/false),
-    row<&Options::Early, SwitchText>("early", "", "",
-                                     "LLVM's optimiser is still to run",
-                                     /*IsStored=*/false),
+    row<&Options::Early, SwitchText>(
+        "early", "", "",
+        "Says that LLVM's optimiser is still to run, as sqtt-early does.",
+        /*IsStored=*/false),
 };
 
 ArrayRef<OptionInfo> sqtt::optionTable() { return Table; }
@@ -268,19 +273,28 @@ std::string OptionInfo::flag() const {
   return join(split(Variable.lower(), '_'), "-");
 }
 
+std::string OptionInfo::defaultText() const {
+  std::string Text = Print(Options());
+  if (Values.empty())
+    return meansOff(Text) ? "off" : "on";
+  if (Values == "mask")
+    return "all";
+  return Text.empty() ? "none" : Text;
+}
+
 const OptionInfo *sqtt::findOption(StringRef Name) {
-  const OptionInfo *Found =
+  const OptionInfo *Match =
       find_if(Table, [&](const OptionInfo &Row) { return Row.Name == Name; });
-  return Found == std::end(Table) ? nullptr : Found;
+  return Match == std::end(Table) ? nullptr : Match;
 }
 
 Error Options::set(StringRef Name, StringRef Text) {
   const OptionInfo *Row = findOption(Name);
   if (!Row)
     return createStringError("unknown option " + quoted(Name));
-  if (Error Why = Row->Parse(*this, Text))
+  if (Error Err = Row->Parse(*this, Text))
     return createStringError("bad value " + quoted(Text) + " for " + Name +
-                             ": " + toString(std::move(Why)));
+                             ": " + toString(std::move(Err)));
   return Error::success();
 }
 
@@ -301,8 +315,8 @@ Error Options::validate() const {
   Options Scratch;
   for (const OptionInfo &Row : Table)
     if (Row.IsGiven(*this))
-      if (Error Why = Scratch.set(Row.Name, Row.Print(*this)))
-        return Why;
+      if (Error Err = Scratch.set(Row.Name, Row.Print(*this)))
+        return Err;
   if (*MemoryChunks && Addresses->any())
     return createStringError(
         "instrument-memory (SQTT_INSTRUMENT_MEMORY) conflicts with "
@@ -327,8 +341,8 @@ Expected<Options> Options::fromParameters(StringRef Parameters) {
     auto [Name, Text] = Item.split('=');
     const OptionInfo *Row = findOption(Name);
     bool IsBareSwitch = Row && Row->Values.empty() && Name == Item;
-    if (Error Why = Result.set(Name, IsBareSwitch ? "1" : Text))
-      return Why;
+    if (Error Err = Result.set(Name, IsBareSwitch ? "1" : Text))
+      return Err;
   }
   return Result;
 }

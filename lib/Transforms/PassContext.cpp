@@ -9,6 +9,7 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -53,11 +54,11 @@ void Reporter::error(Subject About, const Twine &Message) {
 
 MarkerBuilder::MarkerBuilder(BasicBlock::iterator Before, const DebugLoc &Cause)
     : IRBuilder(Before->getContext(), ConstantFolder(),
-                IRBuilderCallbackInserter([](Instruction *New) {
-                  const auto *Call = dyn_cast<CallBase>(New);
+                IRBuilderCallbackInserter([](Instruction *Inst) {
+                  const auto *Call = dyn_cast<CallBase>(Inst);
                   if (!Call || !isPlaceholder(*Call))
-                    New->setMetadata(SupportCodeTag,
-                                     MDNode::get(New->getContext(), {}));
+                    Inst->setMetadata(SupportCodeTag,
+                                      MDNode::get(Inst->getContext(), {}));
                 })) {
   SetInsertPoint(Before->getParent(), Before);
   SetCurrentDebugLocation(Cause);
@@ -72,8 +73,7 @@ void sqtt::endWithoutClobber(IRBuilderBase &Builder) {
 void sqtt::ensureAnalyses(Module &M, ModuleAnalysisManager &MAM) {
   MAM.registerPass([] { return ModuleStateCache(); });
   registerAnalyses(MAM);
-  registerAnalyses(
-      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  registerAnalyses(functionAnalyses(M, MAM));
 }
 
 bool sqtt::isOpenToPasses(const Module &M) {
@@ -94,6 +94,18 @@ void sqtt::eraseMarker(CallBase &Call) {
   Call.eraseFromParent();
 }
 
+void sqtt::eraseGlobals(Module &M, ArrayRef<GlobalValue *> Globals) {
+  if (Globals.empty())
+    return;
+  SmallPtrSet<const Constant *, 8> Doomed(Globals.begin(), Globals.end());
+  removeFromUsedLists(M, [&](Constant *Used) { return Doomed.contains(Used); });
+  for (GlobalValue *Global : Globals) {
+    Global->removeDeadConstantUsers();
+    if (Global->use_empty())
+      Global->eraseFromParent();
+  }
+}
+
 BasicBlock::iterator sqtt::firstMarkerPlace(Function &F) {
   // Nothing convergent may stand before the token of the function's entry.
   for (Instruction &Inst : F.getEntryBlock())
@@ -103,18 +115,18 @@ BasicBlock::iterator sqtt::firstMarkerPlace(Function &F) {
   return F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
 }
 
-PassContext::PassContext(Module &M, ModuleAnalysisManager &MAM, Options Given,
-                         Reporter &Report)
-    : M(M), MAM(MAM),
-      FAM(MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager()),
-      Opts(std::move(Given)), Report(Report), TargetModel(findTargetModel(M)) {}
+PassContext::PassContext(Module &M, ModuleAnalysisManager &MAM,
+                         Options GivenOpts, Reporter &Report)
+    : M(M), MAM(MAM), FAM(functionAnalyses(M, MAM)), Opts(std::move(GivenOpts)),
+      Report(Report), TargetModel(findTargetModel(M)) {}
 
 bool PassContext::run(Module &M, ModuleAnalysisManager &MAM,
-                      const Options &Given, Reporter &Report, Transform Body) {
+                      const Options &GivenOpts, Reporter &Report,
+                      Transform Body) {
   if (!isOpenToPasses(M))
     return false;
   ensureAnalyses(M, MAM);
-  PassContext Ctx(M, MAM, Given, Report);
+  PassContext Ctx(M, MAM, GivenOpts, Report);
   if (Ctx.start()) {
     Body(Ctx);
     Ctx.finish();
@@ -123,9 +135,9 @@ bool PassContext::run(Module &M, ModuleAnalysisManager &MAM,
 }
 
 bool PassContext::start() {
-  auto Succeeds = [&](Error Why) {
-    if (Why)
-      error({}, toString(std::move(Why)));
+  auto Succeeds = [&](Error Err) {
+    if (Err)
+      error({}, toString(std::move(Err)));
     return !hasFailed();
   };
 
@@ -140,9 +152,9 @@ bool PassContext::start() {
     return false;
   Cached.reset();
   for (Function *F : functions())
-    for (const MalformedMarker &Bad :
+    for (const MalformedMarker &Malformed :
          FAM.getResult<MarkerSiteAnalysis>(*F).Malformed)
-      error(*Bad.Call, Bad.Message);
+      error(*Malformed.Call, Malformed.Message);
   return !hasFailed();
 }
 
@@ -174,7 +186,7 @@ void PassContext::refreshLedger() {
       if (!Site.Marker.needsId() || !Site.Marker.Ids.empty())
         continue;
       for (unsigned Index = 0; Index < Site.Marker.Names.size(); ++Index) {
-        FuncmapMarker Row = rowOf(Site, Index);
+        FuncmapMarker Row = funcmapRow(Site, Index);
         std::string Key = KeyOf(Row);
         if (Listed.insert(Key).second)
           State.Ledger.push_back({std::move(Row), Sizes.lookup(Key), 0});
@@ -182,7 +194,8 @@ void PassContext::refreshLedger() {
     }
 }
 
-FuncmapMarker PassContext::rowOf(const MarkerSite &Site, unsigned Index) const {
+FuncmapMarker PassContext::funcmapRow(const MarkerSite &Site,
+                                      unsigned Index) const {
   const Placeholder &Marker = Site.Marker;
   FuncmapMarker Row{MarkerKind::Point, Marker.Names[Marker.Stride ? 0 : Index],
                     Marker.Location, 0};
@@ -193,7 +206,8 @@ FuncmapMarker PassContext::rowOf(const MarkerSite &Site, unsigned Index) const {
     Row.PayloadWords = 1;
   if (Marker.Op != Placeholder::Address)
     return Row;
-  // The count stays 0 until the processor is known; sqtt-assign-ids insists.
+  // The payload count stays 0 while the processor is not known. sqtt-assign-ids
+  // reports that as an error.
   if (std::optional<Target> For = expectedToOptional(
           findTarget(*Site.Call->getFunction(), Opts, TargetModel))) {
     AddressSite Meaning{Marker.record(), std::nullopt, For->WaveSize,
@@ -216,16 +230,16 @@ std::vector<Function *> PassContext::functions() const {
   return Defined;
 }
 
-std::vector<Function *> PassContext::claimFunctions(StringRef Done,
-                                                    StringRef Job) {
+std::vector<Function *> PassContext::claimFunctions(StringRef DoneAttribute,
+                                                    StringRef JobName) {
   std::vector<Function *> Claimed;
   for (Function *F : functions()) {
-    if (F->hasFnAttribute(Done) || F->hasFnAttribute(attr::Clean) ||
+    if (F->hasFnAttribute(DoneAttribute) || F->hasFnAttribute(attr::Clean) ||
         F->hasFnAttribute(attr::Instrumented))
       continue;
-    F->addFnAttr(Done);
+    F->addFnAttr(DoneAttribute);
     if (F->hasFnAttribute(Attribute::Naked))
-      skipped(*F, Job + " in " + quoted(F->getName()), "it is naked");
+      skipped(*F, JobName + " in " + quoted(F->getName()), "it is naked");
     else
       Claimed.push_back(F);
   }
@@ -264,10 +278,10 @@ void PassContext::erase(Function &F) {
 }
 
 std::optional<Target> PassContext::target(const Function &F) {
-  Expected<Target> Found = findTarget(F, Opts, TargetModel);
-  if (Found)
-    return *Found;
-  error(F, toString(Found.takeError()));
+  Expected<Target> Result = findTarget(F, Opts, TargetModel);
+  if (Result)
+    return *Result;
+  error(F, toString(Result.takeError()));
   return std::nullopt;
 }
 

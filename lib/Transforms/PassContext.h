@@ -1,8 +1,8 @@
 //===- PassContext.h - What every transform is given ------------*- C++ -*-===//
 //
 // A transform is a function of a PassContext. The context reads the module's
-// state before it and writes that back after it, keeps analyses current, and
-// carries its diagnostics.
+// stored state before the transform runs and writes it back afterwards. It also
+// keeps the analyses current, and reports diagnostics.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,14 +20,15 @@ namespace sqtt {
 
 /// Function attributes by which passes tell each other what is done.
 namespace attr {
-/// Its markers are lowered: plant no more.
+/// The function's markers are lowered, so no more may be planted.
 constexpr llvm::StringLiteral Instrumented = "sqtt-instrumented";
-/// It has a scope. The value is the text of its enter, which a clone keeps.
+/// The function has a scope. The value is the text of its enter, which a clone
+/// keeps.
 constexpr llvm::StringLiteral Scope = "sqtt-scope";
-/// It is a wrapper, and was inlined wherever this module called it.
+/// The function is a wrapper, and was inlined wherever this module called it.
 constexpr llvm::StringLiteral Wrapper = "sqtt-wrapper";
-/// It is a copy that gets no markers. A kernel's early copy has that one's name
-/// as the value.
+/// The function is a copy that gets no markers. On the early copy of a kernel,
+/// the value is the kernel's name.
 constexpr llvm::StringLiteral Clean = "sqtt-clean";
 constexpr llvm::StringLiteral Barriers = "sqtt-barriers-marked";
 constexpr llvm::StringLiteral Chunks = "sqtt-memory-chunked";
@@ -61,8 +62,8 @@ private:
   const char *PassName;
 };
 
-/// Builds a marker's supporting code with the source location of its cause, and
-/// tags it.
+/// Builds a marker's supporting code with the source location of the
+/// instruction that caused the marker, and tags that code with SupportCodeTag.
 class MarkerBuilder : public llvm::IRBuilder<llvm::ConstantFolder,
                                              llvm::IRBuilderCallbackInserter> {
 public:
@@ -84,7 +85,7 @@ public:
   /// Runs \p Body, unless \p M is for another target or a pass has already
   /// failed on it. Returns whether \p M may have changed.
   static bool run(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,
-                  const Options &Given, Reporter &Report, Transform Body);
+                  const Options &GivenOpts, Reporter &Report, Transform Body);
 
   llvm::Module &M;
   llvm::ModuleAnalysisManager &MAM;
@@ -95,10 +96,11 @@ public:
 
   /// The functions that \p M defines now.
   std::vector<llvm::Function *> functions() const;
-  /// Those on which the job that \p Done names is still to do, and marks them
-  /// as done. Functions that can hold no marker are reported and left out.
-  std::vector<llvm::Function *> claimFunctions(llvm::StringRef Done,
-                                               llvm::StringRef Job);
+  /// Returns the functions that lack \p DoneAttribute and gives it to them, so
+  /// that a second run adds nothing. Those that can hold no marker are left
+  /// out, with a remark that names \p JobName.
+  std::vector<llvm::Function *> claimFunctions(llvm::StringRef DoneAttribute,
+                                               llvm::StringRef JobName);
 
   /// Valid until \p F is reported as changed.
   llvm::ArrayRef<MarkerSite> sites(llvm::Function &F) const;
@@ -106,10 +108,12 @@ public:
   /// same operands.
   static void rewrite(const MarkerSite &Site, const Placeholder &Marker);
 
-  /// Has the state written back, as any change to a function does.
+  /// Says that State must be written back to the module.
   void stateChanged() { IsStateStale = true; }
+  /// Drops the analyses of \p F. Call it after any change to the function.
   void changed(llvm::Function &F);
-  /// As changed, for a function that was given new markers.
+  /// Call this instead if \p F was given new markers, so that it and its
+  /// callers are also declared to have their effects.
   void planted(llvm::Function &F);
   /// Deletes \p F, which must have no use.
   void erase(llvm::Function &F);
@@ -117,10 +121,11 @@ public:
   /// Reports an error if \p F has no target that markers support.
   std::optional<Target> target(const llvm::Function &F);
   /// The funcmap row for name or pattern \p Index of \p Site.
-  FuncmapMarker rowOf(const MarkerSite &Site, unsigned Index) const;
+  FuncmapMarker funcmapRow(const MarkerSite &Site, unsigned Index) const;
 
-  void skipped(Subject About, const llvm::Twine &What, const llvm::Twine &Why) {
-    Report.remark(About, "skipped " + What + ": " + Why);
+  void skipped(Subject About, const llvm::Twine &Site,
+               const llvm::Twine &Reason) {
+    Report.remark(About, "skipped " + Site + ": " + Reason);
   }
   void remark(Subject About, const llvm::Twine &Message) {
     Report.remark(About, Message);
@@ -128,13 +133,13 @@ public:
   void warn(Subject About, const llvm::Twine &Message) {
     Report.warn(About, Message);
   }
-  /// Marks the module as failed, too.
+  /// Reports an error, and marks the module as failed.
   void error(Subject About, const llvm::Twine &Message);
   bool hasFailed() const;
 
 private:
-  PassContext(llvm::Module &M, llvm::ModuleAnalysisManager &MAM, Options Given,
-              Reporter &Report);
+  PassContext(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,
+              Options GivenOpts, Reporter &Report);
   bool start();
   void finish();
   void refreshLedger();
@@ -144,6 +149,12 @@ private:
   llvm::SetVector<llvm::Function *> Planted;
   bool IsStateStale = false;
 };
+
+inline llvm::FunctionAnalysisManager &
+functionAnalyses(llvm::Module &M, llvm::ModuleAnalysisManager &MAM) {
+  return MAM.getResult<llvm::FunctionAnalysisManagerModuleProxy>(M)
+      .getManager();
+}
 
 /// Registers all of our analyses, so that a transform or a printer works under
 /// any pass manager.
@@ -160,12 +171,16 @@ bool isFinished(const llvm::Module &M);
 /// Deletes a marker. A result that its front end asked for becomes 0.
 void eraseMarker(llvm::CallBase &Call);
 
+/// Takes \p Globals out of `llvm.used` and `llvm.compiler.used`, and then
+/// deletes, in order, each that has no use left.
+void eraseGlobals(llvm::Module &M, llvm::ArrayRef<llvm::GlobalValue *> Globals);
+
 /// The first place in \p F where a marker may stand.
 llvm::BasicBlock::iterator firstMarkerPlace(llvm::Function &F);
 
 #define SQTT_PASS(Class, Body, Name, Help) void Body(PassContext &Ctx);
 /// These return whether they changed the module.
-#define SQTT_PROFILE_PASS(Class, Body, Name, Help)                             \
+#define SQTT_STATELESS_PASS(Class, Body, Name, Help)                           \
   bool Body(llvm::Module &M, llvm::ModuleAnalysisManager &MAM,                 \
             const Options &Opts, Reporter &Report);
 #include "sqtt/Transforms/Passes.def"

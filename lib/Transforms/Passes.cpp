@@ -26,9 +26,9 @@ static PreservedAnalyses runPass(Module &M, ModuleAnalysisManager &MAM,
   if (!isOpenToPasses(M))
     return PreservedAnalyses::all();
   Reporter Report(M.getContext(), Name);
-  if (Error Why = Opts.validate()) {
+  if (Error Err = Opts.validate()) {
     markAsFailed(M);
-    Report.error({}, toString(std::move(Why)));
+    Report.error({}, toString(std::move(Err)));
     return PreservedAnalyses::all();
   }
   ensureAnalyses(M, MAM);

@@ -14,12 +14,11 @@ using namespace llvm;
 using namespace sqtt;
 
 constexpr PassDescription Descriptions[] = {
-    {"sqtt-early", "Plant the markers that must precede inlining"},
-    {"sqtt-late", "Plant the rest, lower all, and write the funcmap"},
+    {"sqtt-early", "Runs the passes that must come before LLVM's inliner."},
+    {"sqtt-late",
+     "Plants all other markers, lowers them, and writes the funcmap."},
 #define SQTT_PASS(Class, Body, Name, Help) {Name, Help},
 #include "sqtt/Transforms/Passes.def"
-    {"print<sqtt-plan>", "List each marker, and each site skipped and why"},
-    {"print<sqtt-metadata>", "List the module's metadata"},
 #define SQTT_PRINTER(Body, Name, Help) {Name, Help},
 #include "Transforms/Print/Printers.def"
 };
@@ -55,21 +54,15 @@ private:
 };
 } // namespace
 
-static void printModuleMetadata(raw_ostream &OS, Module &M,
-                                ModuleAnalysisManager &, const Options &) {
-  printMetadata(OS, M);
-}
-
 static PrinterPass::Printer findPrinter(StringRef Name) {
   return StringSwitch<PrinterPass::Printer>(Name)
-      .Case("print<sqtt-plan>", printPlan)
-      .Case("print<sqtt-metadata>", printModuleMetadata)
 #define SQTT_PRINTER(Body, Name, Help) .Case(Name, Body)
 #include "Transforms/Print/Printers.def"
       .Default(nullptr);
 }
 
-static Options combine(const Registration &Config, StringRef Parameters = "") {
+static Options combineOptions(const Registration &Config,
+                              StringRef Parameters = "") {
   Options Opts = Config.Overrides;
   if (Expected<Options> Parsed = Options::fromParameters(Parameters))
     Opts.fillFrom(*Parsed);
@@ -82,7 +75,7 @@ static Options combine(const Registration &Config, StringRef Parameters = "") {
 static bool parsePass(StringRef Text, ModulePassManager &MPM,
                       const Registration &Config) {
   if (PrinterPass::Printer Print = findPrinter(Text)) {
-    MPM.addPass(PrinterPass(Text, Print, combine(Config)));
+    MPM.addPass(PrinterPass(Text, Print, combineOptions(Config)));
     return true;
   }
   auto [Base, Parameters] = Text.split('<');
@@ -95,7 +88,7 @@ static bool parsePass(StringRef Text, ModulePassManager &MPM,
       Base == "sqtt-serialize-metadata" && is_contained(ParameterList, "print");
   if (AlsoPrints)
     erase(ParameterList, "print");
-  Options Opts = combine(Config, join(ParameterList, ";"));
+  Options Opts = combineOptions(Config, join(ParameterList, ";"));
 
   if (Base == "sqtt-early")
     addEarlyPasses(MPM, Opts);
@@ -163,19 +156,19 @@ void sqtt::registerPasses(PassBuilder &PB, const Registration &Config) {
       [](ModuleAnalysisManager &MAM) { registerAnalyses(MAM); });
   registerPassNames(PB, Config);
 
-  // This changes only placeholders, so it serves a pipeline that names
-  // `sqtt-early` itself too.
+  // This changes only placeholders, so every pipeline gets it. The user may
+  // have run `sqtt-early` by name.
   PB.registerVectorizerStartEPCallback(
       [](FunctionPassManager &FPM, OptimizationLevel) {
         FPM.addPass(RelaxFunctionLoopsPass());
       });
-  // A profile may come from anywhere, so this is in every pipeline too.
+  // The host may have read a profile itself, so every pipeline gets this too.
   PB.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel, auto...) {
         MPM.addPass(ProfileGuardPass());
       });
   if (Config.ExtendDefaultPipelines)
-    return extendDefaultPipelines(PB, combine(Config));
+    return extendDefaultPipelines(PB, combineOptions(Config));
   // Counters and profiles need this, and `sqtt-late` may not follow.
   PB.registerOptimizerLastEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel, auto...) {

@@ -13,9 +13,9 @@ static sqtt::OptionFlags Flags(Category);
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "SQTT", SQTT_VERSION, [](PassBuilder &PB) {
-            sqtt::Registration How;
-            How.Overrides = Flags.read();
-            How.Defaults = sqtt::readEnvironment(How.Overrides);
-            sqtt::registerPasses(PB, How);
+            sqtt::Registration Config;
+            Config.Overrides = Flags.read();
+            Config.Defaults = sqtt::readEnvironment(Config.Overrides);
+            sqtt::registerPasses(PB, Config);
           }};
 }

@@ -17,6 +17,8 @@ target_link_libraries(count-waves PRIVATE SQTT::Decoder)
 if(TARGET SQTT::Transforms)
   add_executable(llvm-compiler llvm-compiler.cpp)
   target_link_libraries(llvm-compiler PRIVATE SQTT::Transforms)
+  add_executable(one-pass one-pass.cpp)
+  target_link_libraries(one-pass PRIVATE SQTT::Transforms)
 endif()
 
 if(TARGET SQTT::Driver)

@@ -8,8 +8,8 @@
 #include <llvm/Support/SourceMgr.h>
 #include <sqtt/Analysis/Barriers.h>
 #include <sqtt/Analysis/Placeholder.h>
+#include <sqtt/Analysis/Registration.h>
 #include <sqtt/Transforms/Instrument.h>
-#include <sqtt/Transforms/Passes.h>
 
 using namespace llvm;
 using sqtt::Placeholder;
@@ -45,8 +45,7 @@ int main(int Argc, char **Argv) {
 
   FunctionAnalysisManager FAM;
   PassBuilder PB;
-  sqtt::registerPasses(PB);
-  PB.registerFunctionAnalyses(FAM);
+  PB.registerFunctionAnalyses(FAM); sqtt::registerAnalyses(FAM);
   FunctionPassManager FPM;
   FPM.addPass(TimeBarriers());
   for (Function &F : *M)

@@ -10,6 +10,10 @@
 #include "llvm/IR/PassManager.h"
 #include <cstdint>
 
+namespace llvm {
+class Instruction;
+} // namespace llvm
+
 namespace sqtt {
 
 enum class CostModel : uint8_t {
@@ -19,7 +23,8 @@ enum class CostModel : uint8_t {
   Weighted,
 };
 
-/// Markers count nothing, nor do loops or callees add anything.
+/// The size of a function's own body. Markers count nothing, a loop counts
+/// once, and a call counts as one instruction.
 struct FunctionCost {
   uint64_t Instructions = 0;
   uint64_t Weighted = 0;
@@ -28,6 +33,9 @@ struct FunctionCost {
     return Model == CostModel::Weighted ? Weighted : Instructions;
   }
 };
+
+/// Returns what \p Inst adds to the cost of its function.
+FunctionCost costOf(const llvm::Instruction &Inst);
 
 class FunctionCostAnalysis
     : public llvm::AnalysisInfoMixin<FunctionCostAnalysis> {

@@ -20,7 +20,8 @@ class Value;
 
 namespace sqtt {
 
-/// One side of one instruction. A copy is two accesses, its load first.
+/// One read or write that an instruction makes. A copy makes two, and its load
+/// is listed first.
 struct MemoryAccess {
   enum class Space : uint8_t {
     /// Global, flat, constant, buffer and image memory.
@@ -36,8 +37,8 @@ struct MemoryAccess {
   llvm::Instruction *Inst = nullptr;
   Space Where = Space::Other;
   AddressRecord Record;
-  /// Why there can be no address record. If it is not empty, only Record.Kind
-  /// is valid of the members below and of Record.
+  /// Why no address record can describe the access, or empty if one can. With
+  /// an obstacle, only Inst, Where and Record.Kind are valid.
   llvm::StringRef Obstacle;
 
   /// A pointer, a vector of pointers for a gather or scatter, a buffer
@@ -54,7 +55,8 @@ struct MemoryAccess {
   int64_t Offset = 0;
   /// Bytes that it adds for each lane, when it loads straight into LDS.
   unsigned LaneStride = 0;
-  /// Bytes that a lane accesses at each address; 0 if only the run tells.
+  /// Bytes that a lane accesses at each address; 0 if that is not known until
+  /// run time.
   uint32_t Width = 0;
 };
 

@@ -88,20 +88,21 @@ struct Placeholder {
   bool closesScope() const { return Op == Exit || Op == Transition; }
   /// Whether its word holds an id that the passes assign.
   bool needsId() const { return Op != Exit && Op != Word; }
-  /// One for each name, or for each pattern of a compact record.
+  /// A marker has an id for each name, or for each pattern of a compact record.
   unsigned idCount() const {
     return Stride ? AddressSite::patternCount(record().Layout) : Names.size();
   }
-  /// What its header does. Meaningless for a Word.
+  /// What the marker's first word does to the stack of scopes. It has no
+  /// meaning for a Word.
   MarkerAction action() const;
-  /// The layout that an Address is named for.
+  /// The layout of an Address, which its name gives.
   AddressRecord record() const;
 
   /// The text after `; sqtt.`, such as `enter(id=3) load`. It is one line of
   /// ASCII that means nothing to an assembler or to operand substitution.
   std::string str() const;
   static llvm::Expected<Placeholder> parse(llvm::StringRef Text);
-  /// Words for people, such as `enter function "work" (id 3)`.
+  /// A description for people to read, such as `enter function "work" (id 3)`.
   std::string describe() const;
 };
 

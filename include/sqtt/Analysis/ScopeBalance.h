@@ -40,7 +40,8 @@ struct ScopeProblem {
 /// What a call of one function does to its wave's stack of scopes. Calls that
 /// cannot be followed are taken to leave it as it was.
 struct ScopeBalance {
-  /// Scopes that it leaves open, or if negative its caller's that it closes.
+  /// How many scopes it leaves open. A negative number counts the scopes of its
+  /// caller that it closes.
   int Net = 0;
   /// The least depth that it reaches, counted from its start.
   int Lowest = 0;
@@ -54,7 +55,7 @@ struct ScopeBalance {
   }
 };
 
-/// A function that is missing opens and closes nothing.
+/// A function that has no entry here opens and closes no scope.
 using ScopeBalances = llvm::DenseMap<const llvm::Function *, ScopeBalance>;
 
 /// Analyses one function, given the results for those that it calls.

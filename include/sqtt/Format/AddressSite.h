@@ -18,8 +18,8 @@ enum class LanePattern : uint8_t {
   Uniform,
   /// Lane 0's address and the stride.
   Strided,
-  /// Those two, what is added again for each row of lanes, and the log2 of a
-  /// row's length.
+  /// Lane 0's address, the stride, what is added for each row of lanes, and the
+  /// log2 of a row's length.
   Tiled,
   /// The low word of each lane's address.
   Scattered,
@@ -39,24 +39,24 @@ struct SiteAccess {
 
 struct LaneAddresses {
   uint64_t Active = 0;
-  /// Only those of active lanes mean anything.
+  /// The address of each lane. Only those of active lanes mean anything.
   uint64_t Of[64] = {};
 };
 
 /// The meaning of one id's payload, in AMD's format or the compact one.
 struct AddressSite {
   AddressRecord Record;
-  /// Nothing for AMD's format.
+  /// A record in AMD's format has no pattern.
   std::optional<LanePattern> Pattern;
   uint32_t Lanes = 0;
-  /// Of LanePattern::Unit.
+  /// The stride of LanePattern::Unit, in bytes.
   uint32_t Stride = 0;
   /// The id of the site's first pattern; in AMD's format, its only id.
   uint32_t Id = 0;
-  /// At least one.
+  /// There is always at least one.
   std::vector<SiteAccess> Accesses = {SiteAccess()};
 
-  /// Nothing unless \p Row is a sound row of an address record.
+  /// Returns nothing unless \p Row is a valid row of an address record.
   static std::optional<AddressSite> fromRow(uint32_t Id,
                                             const FuncmapMarker &Row);
   /// The row, without its location.

@@ -1,7 +1,8 @@
 //===- Marker.h - The marker word -------------------------------*- C++ -*-===//
 //
 // The 32-bit word that a wave writes into the thread trace, with and without a
-// slice of the shader clock. docs/marker-format.md describes the format.
+// slice of the shader clock. docs/reference/marker-format.md describes the
+// format.
 //
 //===----------------------------------------------------------------------===//
 

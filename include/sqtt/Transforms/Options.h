@@ -1,7 +1,7 @@
 //===- Options.h - What to instrument, and how ------------------*- C++ -*-===//
 //
-// One struct configures every pass. Flags, pass parameters and environment
-// variables fill it at the edge; the passes read nothing else.
+// One struct configures every pass. The program or plugin fills it from flags,
+// pass parameters and environment variables, and the passes read nothing else.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,8 +18,8 @@
 
 namespace sqtt {
 
-/// A value that knows whether it was given or is only a default. Assigning
-/// gives it.
+/// The value of an option, and whether it was given or is only the default. Any
+/// assignment counts as giving it.
 template <typename T> class Setting {
 public:
   Setting() = default;
@@ -91,8 +91,8 @@ struct Options {
   Setting<uint32_t> SimdMask{0xF};
   Setting<uint32_t> ComputeUnitMask{~0U};
   Setting<uint32_t> WorkgroupMask{~0U};
-  /// Test those two masks once, as a kernel starts, and have the waves that
-  /// fail run a copy of the code without markers.
+  /// Test ComputeUnitMask and WorkgroupMask once, as a kernel starts, and have
+  /// the waves that fail run a copy of the code without markers.
   Setting<bool> CleanCopy;
 
   Setting<uint32_t> ClockBits{0};

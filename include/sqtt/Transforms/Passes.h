@@ -1,5 +1,6 @@
 //===- Passes.h - The transforms and their pipelines ------------*- C++ -*-===//
-//Every pass is a module pass that leaves other targets' modules alone, and
+//
+// Every pass is a module pass that leaves other targets' modules alone, and
 // reports through LLVMContext::diagnose. Each can be added to any pass manager
 // by itself: it registers those of our analyses that it needs.
 //

@@ -8,9 +8,8 @@
 |* are compiled, split and linked.
 |*
 |* The SQTT passes know each block by its first line, and replace it with a
-|* placeholder (lib/Analysis/HeaderMarkers.cpp). The first lines, the order of
-the
-|* operands and the names of two functions here are a contract with that file.
+|* placeholder (lib/Analysis/HeaderMarkers.cpp). That file relies on the first
+|* lines, the order of the operands, and the names of two functions here.
 |*
 \*===----------------------------------------------------------------------===*/
 
@@ -29,7 +28,7 @@ the
 #define SQTT_DETAIL_CHECK_LINK ""
 #endif
 
-/* LLVM adds no waits inside assembly. docs/architecture.md explains these. */
+/* LLVM adds no waits inside assembly. docs/design/compiler.md explains these. */
 #ifdef __GFX9__
 #define SQTT_DETAIL_TRACE_M0 SQTT_DETAIL_CHECK_LINK "\n\ts_nop 0\n\ts_ttracedata"
 #else

@@ -10,8 +10,8 @@ using namespace llvm;
 using namespace sqtt;
 
 /// In unoptimised code every value passes through a stack slot, so all branches
-/// look divergent and no two conditions look alike. A tidied copy tells whether
-/// the problem is real.
+/// look divergent and no two conditions look alike. A copy whose stack slots
+/// are promoted tells whether the problem is real.
 static bool isFalseAlarm(PassContext &Ctx, Function &F,
                          const ScopeBalances &Balances) {
   if (none_of(F.getEntryBlock(), IsaPred<AllocaInst>))

@@ -7,6 +7,7 @@
 
 namespace sqtt {
 
+/// Whether a copy of \p F would behave as \p F does.
 bool canCopy(const llvm::Function &F);
 
 class CleanCopier {
@@ -15,9 +16,9 @@ public:
   CleanCopier(PassContext &Ctx, std::function<bool(llvm::Function &)> NeedsCopy)
       : Ctx(Ctx), NeedsCopy(std::move(NeedsCopy)) {}
 
-  /// A local function like \p F, which is clean once finish() has run.
+  /// Returns a local copy of \p F. It has no markers once finish() has run.
   llvm::Function &copyOf(llvm::Function &F);
-  /// Has finish() clean \p Copy itself.
+  /// Makes finish() remove the markers of \p Copy, which exists already.
   void adopt(llvm::Function &Copy) { Unfinished.push_back(&Copy); }
   void finish();
 

@@ -1,13 +1,18 @@
-//===- CleanCopies.cpp - A filter that others do not pay for --------------===//
+//===- CleanCopies.cpp - Run unmarked code in waves that are filtered -----===//
+//
+// A kernel tests the masks of CUs and work-groups as it starts, and the waves
+// that fail run a copy without markers. The other two masks stay at each
+// marker: with them, waves of one work-group would meet at different barriers.
 //
 // In a kernel with any divergent branch, the back end lays out the clean copy,
 // a test, and the marked code, one after the other.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Transforms/Instrument/CleanCopies.h"
 #include "Analysis/CallOrder.h"
+#include "Analysis/MarkerAssembly.h"
 #include "Analysis/Places.h"
+#include "Transforms/Instrument/BeforeLowering.h"
 #include "Transforms/Instrument/CleanCopier.h"
 #include "Transforms/Instrument/ScalarLoads.h"
 #include "Transforms/Lower/MarkerCode.h"
@@ -24,7 +29,7 @@ using namespace sqtt;
 
 using FunctionSet = SetVector<Function *>;
 
-/// The function that \p U calls its value from, or null if it is another use.
+/// The calling function if \p U is the callee of a call, and otherwise null.
 static Function *callerOf(const Use &U) {
   auto *Call = dyn_cast<CallBase>(U.getUser());
   return Call && Call->isCallee(&U) ? Call->getFunction() : nullptr;
@@ -59,16 +64,15 @@ static FunctionSet findMarked(PassContext &Ctx) {
 
 /// Where all lanes arrive at the end together, the wave can end at once, and
 /// saves the test and a jump.
-static void endAtOnce(Function &Copy) {
+static void endWaveAtReturn(Function &Copy) {
   auto Exits = to_vector(
       make_filter_range(make_pointer_range(Copy),
                         [](BasicBlock *Block) { return succ_empty(Block); }));
   if (Exits.size() != 1 || !isa<ReturnInst>(Exits.front()->getTerminator()))
     return;
   IRBuilder<> Builder(Exits.front()->getTerminator());
-  CallInst *End = Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Builder.getVoidTy(), false), "s_endpgm",
-                     "~{memory}", /*hasSideEffects=*/true));
+  CallInst *End =
+      createAssembly(Builder, Builder.getVoidTy(), "s_endpgm", "~{memory}");
   End->setConvergent();
   End->setCannotMerge();
 }
@@ -106,32 +110,32 @@ static Value *testGroupMasks(IRBuilderBase &Builder, Target For,
 /// What the optimiser found out about \p Kernel stays true only if it holds for
 /// \p Copy too.
 static void keepCommonAttributes(Function &Kernel, const Function &Copy) {
-  AttributeList Own = Kernel.getAttributes();
-  for (unsigned Index : Own.indexes()) {
-    AttributeSet Others = Copy.getAttributes().getAttributes(Index);
-    for (Attribute Each : Own.getAttributes(Index)) {
-      if (is_contained(Others, Each))
+  AttributeList KernelAttrs = Kernel.getAttributes();
+  for (unsigned Index : KernelAttrs.indexes()) {
+    AttributeSet CopyAttrs = Copy.getAttributes().getAttributes(Index);
+    for (Attribute Attr : KernelAttrs.getAttributes(Index)) {
+      if (is_contained(CopyAttrs, Attr))
         continue;
-      if (!Each.isStringAttribute() &&
-          Each.getKindAsEnum() != Attribute::Convergent)
-        Kernel.removeAttributeAtIndex(Index, Each.getKindAsEnum());
-      else if (Each.isStringAttribute() &&
-               Each.getKindAsString().starts_with("amdgpu-"))
-        Kernel.removeAttributeAtIndex(Index, Each.getKindAsString());
+      if (!Attr.isStringAttribute() &&
+          Attr.getKindAsEnum() != Attribute::Convergent)
+        Kernel.removeAttributeAtIndex(Index, Attr.getKindAsEnum());
+      else if (Attr.isStringAttribute() &&
+               Attr.getKindAsString().starts_with("amdgpu-"))
+        Kernel.removeAttributeAtIndex(Index, Attr.getKindAsString());
     }
   }
 }
 
 /// Makes \p Kernel begin with the choice between its own code, whose first
 /// block is returned, and that of \p Copy.
-static BasicBlock *join(PassContext &Ctx, Function &Kernel, Function &Copy,
-                        Target For) {
+static BasicBlock *joinWithCopy(PassContext &Ctx, Function &Kernel,
+                                Function &Copy, Target For) {
   keepScalarLoads(Ctx, Kernel);
   keepCommonAttributes(Kernel, Copy);
-  endAtOnce(Copy);
-  // The kernel's own arguments say this already.
-  for (Argument &Each : Copy.args())
-    Each.removeAttr(Attribute::NoAlias);
+  endWaveAtReturn(Copy);
+  // The kernel's own arguments are `noalias` already.
+  for (Argument &Arg : Copy.args())
+    Arg.removeAttr(Attribute::NoAlias);
 
   LLVMContext &Context = Kernel.getContext();
   BasicBlock &Entry = Kernel.getEntryBlock();
@@ -151,7 +155,7 @@ static BasicBlock *join(PassContext &Ctx, Function &Kernel, Function &Copy,
     Builder.SetCurrentDebugLocation(
         DILocation::get(Context, Scope->getLine(), 0, Scope));
   BasicBlock *Clean = BasicBlock::Create(Context, "clean", &Kernel);
-  // Most waves are outside, and should not need a long jump.
+  // Most waves fail the test, and should not need a long jump.
   Builder.CreateCondBr(testGroupMasks(Builder, For, Ctx.Opts), Body, Clean,
                        MDBuilder(Context).createBranchWeights(1, 3));
   Entry.back().eraseFromParent();
@@ -196,7 +200,7 @@ static void eraseUnusedCopies(PassContext &Ctx, FunctionSet &Marked) {
 
 /// A function needs no test of its own if all that can call it have passed.
 static void addTestedCallees(const FunctionSet &Marked, TestedBlocks &Tested) {
-  SmallVector<Function *> Open;
+  SmallVector<Function *> Untested;
   for (Function *F : Marked) {
     if (isKernel(*F))
       continue;
@@ -204,27 +208,27 @@ static void addTestedCallees(const FunctionSet &Marked, TestedBlocks &Tested) {
     if (!F->hasLocalLinkage() || any_of(F->uses(), [&](const Use &U) {
           return !Marked.contains(callerOf(U));
         }))
-      Open.push_back(F);
+      Untested.push_back(F);
   }
-  while (!Open.empty())
-    if (Function *F = Open.pop_back_val();
+  while (!Untested.empty())
+    if (Function *F = Untested.pop_back_val();
         F && !isKernel(*F) && Tested.erase(F))
       for (Instruction &Inst : instructions(*F))
         if (auto *Call = dyn_cast<CallBase>(&Inst))
-          Open.push_back(dyn_cast<Function>(Call->getCalledOperand()));
+          Untested.push_back(dyn_cast<Function>(Call->getCalledOperand()));
 }
 
 /// The copies of `sqtt-copy-kernels` that can still be joined with their
 /// kernels. A link gives each kernel a layout of LDS before this runs.
 static DenseMap<Function *, Function *> findEarlyCopies(PassContext &Ctx) {
-  DenseMap<Function *, Function *> Early;
+  DenseMap<Function *, Function *> CopyOfKernel;
   for (Function *Copy : Ctx.functions())
     if (Function *Kernel = Ctx.M.getFunction(
             Copy->getFnAttribute(attr::Clean).getValueAsString());
         Kernel && Kernel->getFunctionType() == Copy->getFunctionType() &&
         !Copy->hasFnAttribute("amdgpu-lds-size"))
-      Early[Kernel] = Copy;
-  return Early;
+      CopyOfKernel[Kernel] = Copy;
+  return CopyOfKernel;
 }
 
 TestedBlocks sqtt::joinCleanCopies(PassContext &Ctx) {
@@ -253,7 +257,7 @@ TestedBlocks sqtt::joinCleanCopies(PassContext &Ctx) {
   TestedBlocks Tested;
   for (Function *Kernel : Kernels)
     if (std::optional<Target> For = Ctx.target(*Kernel))
-      Tested[Kernel] = join(Ctx, *Kernel, *Copies[Kernel], *For);
+      Tested[Kernel] = joinWithCopy(Ctx, *Kernel, *Copies[Kernel], *For);
   eraseUnusedCopies(Ctx, Marked);
   addTestedCallees(Marked, Tested);
   return Tested;

@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Transforms/Instrument/Defer.h"
 #include "Format/LinkGuard.h"
 #include "Support/LLVMVersions.h"
+#include "Transforms/Instrument/BeforeLowering.h"
 #include "Transforms/PassContext.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -39,8 +39,8 @@ void sqtt::defer(PassContext &Ctx) {
 static void removeGuardOfDialect(Module &M) {
   std::string Lines = std::string(UnloweredMarkersGuard) + '\n';
   editModuleAssembly(M, [&](std::string &Text) {
-    for (size_t At; (At = Text.find(Lines)) != std::string::npos;)
-      Text.erase(At, Lines.size());
+    for (size_t Position; (Position = Text.find(Lines)) != std::string::npos;)
+      Text.erase(Position, Lines.size());
   });
   InlineAsm *Guard = InlineAsm::get(
       FunctionType::get(Type::getVoidTy(M.getContext()), /*isVarArg=*/false),
@@ -55,15 +55,10 @@ void sqtt::removeLinkGuard(Module &M) {
   GlobalVariable *Missing = M.getNamedGlobal(MissingSymbol);
   if (!Missing)
     return;
-  SmallSetVector<Constant *, 4> Guards;
+  SmallSetVector<GlobalValue *, 4> Guards;
   for (User *U : Missing->users())
     if (auto *Guard = dyn_cast<GlobalVariable>(U))
       Guards.insert(Guard);
-  removeFromUsedLists(M, [&](Constant *Used) { return Guards.contains(Used); });
   Guards.insert(Missing);
-  for (Constant *Dead : Guards) {
-    Dead->removeDeadConstantUsers();
-    if (Dead->use_empty())
-      cast<GlobalVariable>(Dead)->eraseFromParent();
-  }
+  eraseGlobals(M, Guards.getArrayRef());
 }

@@ -26,7 +26,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-/// What ties the enters and exits of one function together, wherever they have
+/// A key that all enters and exits of one function share, wherever they have
 /// been inlined to.
 static std::string scopeKey(StringRef Name, StringRef Location,
                             uint32_t Unit = 0) {
@@ -149,15 +149,15 @@ static bool canInline(PassContext &Ctx, CallBase &Call) {
 static void inlineFoldingCalls(PassContext &Ctx, const Folding &Folds,
                                const ScopedFunctions &Scoped) {
   // Code that is still to be folded can grow exponentially.
-  constexpr unsigned MostInlinedAtCall = 256;
+  constexpr unsigned MaxInlinedAtCall = 256;
   DenseSet<const Function *> ReachScopes;
-  auto Matters = [&](CallBase *Call) {
+  auto LeadsToScope = [&](CallBase *Call) {
     return ReachScopes.contains(directCallee(*Call));
   };
   for (auto [F, IsRecursive] : calleesFirst(Ctx.M)) {
     SmallVector<CallBase *> Calls;
     for (Instruction &Inst : instructions(*F))
-      if (auto *Call = dyn_cast<CallBase>(&Inst); Call && Matters(Call))
+      if (auto *Call = dyn_cast<CallBase>(&Inst); Call && LeadsToScope(Call))
         Calls.push_back(Call);
     if (!IsRecursive && (!Calls.empty() || Scoped.contains(F)))
       ReachScopes.insert(F);
@@ -165,13 +165,14 @@ static void inlineFoldingCalls(PassContext &Ctx, const Folding &Folds,
              [&](CallBase *Call) { return !Folds.Calls.contains(Call); });
     for (CallBase *Call : reverse(Calls)) {
       SmallVector<CallBase *> Pending = {Call};
-      for (unsigned Left = MostInlinedAtCall; Left && !Pending.empty();
-           --Left) {
-        CallBase &Next = *Pending.pop_back_val();
+      for (unsigned Budget = MaxInlinedAtCall; Budget && !Pending.empty();
+           --Budget) {
+        CallBase &Inlined = *Pending.pop_back_val();
         InlineFunctionInfo Info;
-        if (canInline(Ctx, Next) &&
-            InlineFunction(Next, Info, /*MergeAttributes=*/true).isSuccess())
-          copy_if(Info.InlinedCallSites, std::back_inserter(Pending), Matters);
+        if (canInline(Ctx, Inlined) &&
+            InlineFunction(Inlined, Info, /*MergeAttributes=*/true).isSuccess())
+          copy_if(Info.InlinedCallSites, std::back_inserter(Pending),
+                  LeadsToScope);
       }
     }
     if (!Calls.empty())
@@ -179,8 +180,8 @@ static void inlineFoldingCalls(PassContext &Ctx, const Folding &Folds,
   }
 }
 
-/// Keeps scopes from the code that inlining will fold away.
-static void spareFoldingCode(PassContext &Ctx, ScopedFunctions &Scoped) {
+/// Takes out of \p Scoped the functions that inlining will fold away.
+static void excludeFoldingCode(PassContext &Ctx, ScopedFunctions &Scoped) {
   DenseSet<const Function *> Candidates;
   for (Function *F : make_first_range(Scoped))
     Candidates.insert(F);
@@ -210,9 +211,9 @@ void sqtt::markFunctions(PassContext &Ctx) {
   // could then overflow. Nothing is lost by waiting: it will not be inlined.
   DenseSet<const Function *> Postponed;
   if (*Ctx.Opts.Early)
-    for (OrderedFunction Next : calleesFirst(Ctx.M))
-      if (Next.IsRecursive)
-        Postponed.insert(Next.F);
+    for (auto [F, IsRecursive] : calleesFirst(Ctx.M))
+      if (IsRecursive)
+        Postponed.insert(F);
 
   ScopedFunctions Scoped;
   for (Function *F : Ctx.functions()) {
@@ -221,17 +222,18 @@ void sqtt::markFunctions(PassContext &Ctx) {
         F->hasFnAttribute(attr::Instrumented) || Postponed.contains(F))
       continue;
     uint64_t Size = sizeOf(Ctx, *F);
-    std::string Why = obstacleTo(*F, Balances.lookup(F)).str();
-    if (Why.empty() && Size <= Threshold)
-      Why = ("its size, " + Twine(Size) + ", is not above " + Twine(Threshold))
-                .str();
-    if (Why.empty())
+    std::string Reason = obstacleTo(*F, Balances.lookup(F)).str();
+    if (Reason.empty() && Size <= Threshold)
+      Reason =
+          ("its size, " + Twine(Size) + ", is not above " + Twine(Threshold))
+              .str();
+    if (Reason.empty())
       Scoped[F] = Size;
     else if (!*Ctx.Opts.Early)
-      Ctx.skipped(*F, "function " + quoted(F->getName()), Why);
+      Ctx.skipped(*F, "function " + quoted(F->getName()), Reason);
   }
   if (*Ctx.Opts.Early)
-    spareFoldingCode(Ctx, Scoped);
+    excludeFoldingCode(Ctx, Scoped);
   for (auto [F, Size] : Scoped)
     plantScope(Ctx, *F, Size);
 }
@@ -243,8 +245,8 @@ static void keepTailCall(PassContext &Ctx, Function &F) {
   for (const MarkerSite &Site : Ctx.sites(F)) {
     auto *Return = dyn_cast<ReturnInst>(Site.Call->getNextNode());
     auto *Tail = dyn_cast_or_null<CallInst>(Site.Call->getPrevNode());
-    if (!Return || !Tail || !Tail->isTailCall() || Tail->isInlineAsm() ||
-        isa<IntrinsicInst>(Tail) || Site.Marker.Op != Placeholder::Exit ||
+    if (!Return || !Tail || !Tail->isTailCall() || !isRealCall(*Tail) ||
+        Site.Marker.Op != Placeholder::Exit ||
         Site.Marker.From != Placeholder::Function ||
         scopeKey(Site.Marker) != Key ||
         (Return->getReturnValue() && Return->getReturnValue() != Tail))
@@ -271,8 +273,8 @@ void sqtt::pruneFunctions(PassContext &Ctx) {
       Size = std::min(sizeOf(Ctx, *F), IsFirst ? UINT64_MAX : Size);
     }
   auto IsPruned = [&](StringRef Key) {
-    auto Known = Sizes.find(Key);
-    return Known != Sizes.end() && Known->second <= Threshold;
+    auto It = Sizes.find(Key);
+    return It != Sizes.end() && It->second <= Threshold;
   };
 
   StringSet<> Reported;

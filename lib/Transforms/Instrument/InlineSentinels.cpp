@@ -22,13 +22,13 @@ using namespace sqtt;
 /// this stays out of line, and picks its name at run time.
 constexpr unsigned MaxWrapperInstructions = 4096;
 
-static bool passesGivenName(PassContext &Ctx, Function &F) {
+static bool forwardsName(PassContext &Ctx, Function &F) {
   OriginFinder Finder(F.getDataLayout());
   return any_of(Ctx.sites(F), [&](const MarkerSite &Site) {
     return Site.Marker.Named == Placeholder::Pending &&
            any_of(Finder.find(Site.Call->getArgOperand(0), false).Sources,
                   [&](Value *Source) {
-                    return isa<Argument>(Finder.placeOf(Source).Object);
+                    return isa<Argument>(Finder.targetOf(Source).Object);
                   });
   });
 }
@@ -50,9 +50,8 @@ static void inlineWrappersInto(PassContext &Ctx, Function &Caller,
                                const SetVector<Function *> &Wrappers) {
   SmallVector<CallBase *> Calls;
   for (Instruction &Inst : instructions(Caller))
-    if (auto *Call = dyn_cast<CallBase>(&Inst))
-      if (Wrappers.contains(directCallee(*Call)))
-        Calls.push_back(Call);
+    if (Wrappers.contains(directCallee(Inst)))
+      Calls.push_back(cast<CallBase>(&Inst));
   if (Calls.empty())
     return;
 
@@ -92,15 +91,16 @@ static void eraseIfUnused(PassContext &Ctx, Function &Wrapper) {
 
 void sqtt::inlineSentinels(PassContext &Ctx) {
   // Callees come first, so a function is judged after its own wrappers have
-  // been inlined into it, and one walk finds chains of any length.
+  // been inlined into it, and one pass over the module finds chains of any
+  // length.
   SetVector<Function *> Wrappers;
-  for (OrderedFunction Next : calleesFirst(Ctx.M)) {
-    Function &F = *Next.F;
+  for (OrderedFunction Ordered : calleesFirst(Ctx.M)) {
+    Function &F = *Ordered.F;
     if (!Wrappers.empty())
       inlineWrappersInto(Ctx, F, Wrappers);
-    if (isEntryPoint(F) || !passesGivenName(Ctx, F))
+    if (isEntryPoint(F) || !forwardsName(Ctx, F))
       continue;
-    if (StringRef Obstacle = obstacleTo(Next); !Obstacle.empty())
+    if (StringRef Obstacle = obstacleTo(Ordered); !Obstacle.empty())
       Ctx.skipped(F, "inlining the wrapper " + quoted(F.getName()), Obstacle);
     else
       Wrappers.insert(&F);

@@ -10,11 +10,12 @@
 using namespace llvm;
 using namespace sqtt;
 
-template <typename FunctionOrCall> static void widenMemory(FunctionOrCall &It) {
-  if (It.getAttributes().hasFnAttr(Attribute::Memory))
-    It.setMemoryEffects(It.getAttributes().getMemoryEffects() |
-                        MemoryEffects::inaccessibleMemOnly());
-  It.removeFnAttr(Attribute::Speculatable);
+template <typename FunctionOrCall>
+static void widenMemory(FunctionOrCall &Holder) {
+  if (Holder.getAttributes().hasFnAttr(Attribute::Memory))
+    Holder.setMemoryEffects(Holder.getAttributes().getMemoryEffects() |
+                            MemoryEffects::inaccessibleMemOnly());
+  Holder.removeFnAttr(Attribute::Speculatable);
 }
 
 /// The convergence token that \p Inst defines or uses, or null.
@@ -48,17 +49,17 @@ static void addConvergenceTokens(Function &F) {
     Value *Token = nullptr;
     for (Instruction &Inst : make_early_inc_range(Block)) {
       auto *Call = dyn_cast<CallBase>(&Inst);
-      if (Value *Own = tokenOf(Inst)) {
-        Token = Own;
+      if (Value *InstToken = tokenOf(Inst)) {
+        Token = InstToken;
       } else if (Call && Call->isConvergent()) {
         if (!Token)
           Token = leadingToken(Block, Inst);
-        CallBase *New = CallBase::addOperandBundle(
+        CallBase *WithToken = CallBase::addOperandBundle(
             Call, LLVMContext::OB_convergencectrl,
             OperandBundleDef("convergencectrl", Token), Call->getIterator());
-        New->copyMetadata(*Call);
-        New->takeName(Call);
-        Call->replaceAllUsesWith(New);
+        WithToken->copyMetadata(*Call);
+        WithToken->takeName(Call);
+        Call->replaceAllUsesWith(WithToken);
         Call->eraseFromParent();
       }
     }

@@ -12,10 +12,10 @@ class Function;
 
 namespace sqtt {
 
-/// Makes \p Marked, which were given markers, and all that call them say that
-/// they are convergent and have side effects. Otherwise a later pass could
-/// merge, move or delete a call, and its markers with it. Returns the functions
-/// that it visited.
+/// Declares that the functions \p Marked, which were given markers, and all
+/// their callers are convergent and have side effects. Otherwise a later pass
+/// could merge, move or delete a call, and its markers with it. Returns the
+/// functions that it visited.
 std::vector<llvm::Function *>
 declareMarkerEffects(llvm::ArrayRef<llvm::Function *> Marked);
 

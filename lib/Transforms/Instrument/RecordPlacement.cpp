@@ -15,20 +15,23 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace sqtt;
 
-/// Each base of a run is live from its start, so their number is limited.
+/// A run is a group of records that stand together. Each of its base addresses
+/// takes a register from its start, so their number is limited.
 constexpr unsigned MaxBasesInRun = 8;
 /// How far back address arithmetic is followed, and how much of it is moved.
-constexpr unsigned MaxSteps = 8;
+constexpr unsigned MaxDepth = 8;
 
 namespace {
-/// Two accesses of one shape differ by the difference of their constants.
+/// Identifies the variable part of an address. Two addresses of one shape
+/// differ only by a constant.
 using Shape = SmallVector<uintptr_t, 8>;
 
 struct SplitAddress {
   Shape Variable;
-  /// Arithmetic on addresses wraps.
+  /// It is unsigned, because arithmetic on addresses wraps.
   uint64_t Constant = 0;
-  /// The address without the constant steps at its end, and their sum.
+  /// The address without the constant offsets that are added last, and the sum
+  /// of those offsets.
   Value *Base = nullptr;
   uint64_t FromBase = 0;
 };
@@ -46,10 +49,10 @@ static uint64_t splitIndex(Value *Index, unsigned Width, Shape &Variable) {
     match(Index, m_SExt(m_Value(Index)));
   unsigned Bits = Index->getType()->getScalarSizeInBits();
   uint64_t Constant = 0;
-  for (unsigned Step = 0; Step < MaxSteps && Bits <= 64; ++Step) {
-    Value *Rest = nullptr;
+  for (unsigned Depth = 0; Depth < MaxDepth && Bits <= 64; ++Depth) {
+    Value *Summand = nullptr;
     const APInt *Term = nullptr;
-    if (!match(Index, m_AddLike(m_Value(Rest), m_APInt(Term))))
+    if (!match(Index, m_AddLike(m_Value(Summand), m_APInt(Term))))
       break;
     // An extension distributes only over a sum that does not wrap.
     if (auto *Sum = dyn_cast<OverflowingBinaryOperator>(Index))
@@ -57,7 +60,7 @@ static uint64_t splitIndex(Value *Index, unsigned Width, Shape &Variable) {
           !(IsUnsigned ? Sum->hasNoUnsignedWrap() : Sum->hasNoSignedWrap()))
         break;
     Constant += IsUnsigned ? Term->getZExtValue() : Term->getSExtValue();
-    Index = Rest;
+    Index = Summand;
   }
   Variable.append({keyOf(Index), IsUnsigned});
   return Constant;
@@ -66,11 +69,11 @@ static uint64_t splitIndex(Value *Index, unsigned Width, Shape &Variable) {
 static void splitPointer(Value *Pointer, const DataLayout &Layout,
                          SplitAddress &Split) {
   unsigned Width = Layout.getIndexTypeSizeInBits(Pointer->getType());
-  for (unsigned Step = 0; Step < MaxSteps; ++Step) {
-    auto *Element = dyn_cast<GEPOperator>(Pointer);
+  for (unsigned Depth = 0; Depth < MaxDepth; ++Depth) {
+    auto *GEP = dyn_cast<GEPOperator>(Pointer);
     ScaledIndices Indices;
     APInt Offset(Width, 0);
-    if (!Element || !Element->collectOffset(Layout, Width, Indices, Offset))
+    if (!GEP || !GEP->collectOffset(Layout, Width, Indices, Offset))
       break;
     Split.Constant += Offset.getSExtValue();
     for (const auto &[Index, Scale] : Indices) {
@@ -79,10 +82,10 @@ static void splitPointer(Value *Pointer, const DataLayout &Layout,
       Split.Variable.push_back(Scale.getSExtValue());
     }
     if (Indices.empty() && Split.Base == Pointer) {
-      Split.Base = Element->getPointerOperand();
+      Split.Base = GEP->getPointerOperand();
       Split.FromBase = Split.Constant;
     }
-    Pointer = Element->getPointerOperand();
+    Pointer = GEP->getPointerOperand();
   }
   Split.Variable.push_back(keyOf(Pointer));
 }
@@ -128,14 +131,14 @@ public:
   StretchPlacer(ArrayRef<const MemoryAccess *> Accesses,
                 MapVector<Instruction *, Instruction *> &Moves)
       : Accesses(Accesses), Moves(Moves) {
-    std::map<Shape, size_t> Numbers;
+    std::map<Shape, size_t> ShapeNumbers;
     for (auto [Index, Access] : enumerate(Accesses)) {
       Splits.push_back(splitAddress(*Access));
       size_t Number =
-          Numbers.try_emplace(Splits.back().Variable, Numbers.size())
+          ShapeNumbers.try_emplace(Splits.back().Variable, ShapeNumbers.size())
               .first->second;
       ShapeOf.push_back(Number);
-      LastOfShape.resize(Numbers.size());
+      LastOfShape.resize(ShapeNumbers.size());
       LastOfShape[Number] = Index;
     }
   }
@@ -160,21 +163,21 @@ public:
   }
 
 private:
-  /// Whether \p V is known at the start of the run once \p Needed is moved.
-  bool reach(Value *V, SmallSetVector<Instruction *, 8> &Needed,
-             unsigned Depth) const {
+  /// Whether \p V is known at the start of the run once \p ToMove is moved.
+  bool canReach(Value *V, SmallSetVector<Instruction *, 8> &ToMove,
+                unsigned Depth) const {
     auto *Inst = dyn_cast_or_null<Instruction>(V);
     if (!Inst || Inst->getParent() != RunStart->getParent() ||
-        Inst->comesBefore(RunStart) || Needed.contains(Inst) ||
+        Inst->comesBefore(RunStart) || ToMove.contains(Inst) ||
         Moves.count(Inst))
       return true;
-    if (Depth >= MaxSteps || Needed.size() >= MaxSteps || isa<CallBase>(Inst) ||
+    if (Depth >= MaxDepth || ToMove.size() >= MaxDepth || isa<CallBase>(Inst) ||
         Inst->mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(Inst) ||
         !all_of(Inst->operands(), [&](Value *Operand) {
-          return reach(Operand, Needed, Depth + 1);
+          return canReach(Operand, ToMove, Depth + 1);
         }))
       return false;
-    Needed.insert(Inst);
+    ToMove.insert(Inst);
     return true;
   }
 
@@ -184,12 +187,12 @@ private:
     if (Leaders.size() >= MaxBasesInRun)
       return false;
     const MemoryAccess &Access = *Accesses[Index];
-    SmallSetVector<Instruction *, 8> Needed;
+    SmallSetVector<Instruction *, 8> ToMove;
     for (Value *Operand : {Splits[Index].Base, Access.Descriptor,
                            Access.ScalarOffset, Access.Index, Access.Mask})
-      if (!reach(Operand, Needed, 0))
+      if (!canReach(Operand, ToMove, 0))
         return false;
-    for (Instruction *Inst : Needed)
+    for (Instruction *Inst : ToMove)
       Moves.insert({Inst, RunStart});
     return true;
   }
@@ -208,8 +211,8 @@ private:
 std::vector<PlacedRecord>
 sqtt::placeRecords(ArrayRef<const MemoryAccess *> Accesses, bool KeepsCopies) {
   std::vector<PlacedRecord> Records;
-  // Nothing moves until all is placed: each move would make the next question
-  // about order walk the whole block.
+  // Nothing moves until all is placed: each move would make the next call of
+  // comesBefore number the whole block again.
   MapVector<Instruction *, Instruction *> Moves;
   while (!Accesses.empty()) {
     size_t Length = 1;
@@ -229,8 +232,8 @@ sqtt::placeRecords(ArrayRef<const MemoryAccess *> Accesses, bool KeepsCopies) {
       });
       Copies[Inst] = Copy;
       for (Use &Operand : Copy->operands())
-        if (Value *Stayed = Copies.lookup(Operand))
-          Operand = Stayed;
+        if (Value *OperandCopy = Copies.lookup(Operand))
+          Operand = OperandCopy;
     }
     Inst->moveBefore(*Before->getParent(), Before->getIterator());
   }
@@ -267,8 +270,9 @@ void sqtt::pinLoads(ArrayRef<const MemoryAccess *> Accesses) {
          !Load.getDataLayout().isNonIntegralPointerType(Element));
     // Unoptimised IR also has loads that the back end finds needless, or
     // narrows.
-    bool MayGo = !Anchored.contains(&Load) || Load.getFunction()->hasOptNone();
-    if (MayGo && FitsRegisters && FakeUse != Intrinsic::not_intrinsic) {
+    bool MayMove =
+        !Anchored.contains(&Load) || Load.getFunction()->hasOptNone();
+    if (MayMove && FitsRegisters && FakeUse != Intrinsic::not_intrinsic) {
       MarkerBuilder Builder(std::next(Load.getIterator()), Load.getDebugLoc());
       Builder.CreateIntrinsic(Builder.getVoidTy(), FakeUse, {&Load});
     }

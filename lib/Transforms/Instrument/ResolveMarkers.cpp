@@ -6,11 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Transforms/Instrument/ResolveMarkers.h"
 #include "Analysis/HeaderMarkers.h"
+#include "Analysis/MarkerAssembly.h"
 #include "Analysis/MarkerOperands.h"
-#include "Analysis/PlaceholderForm.h"
 #include "Analysis/Places.h"
+#include "Transforms/Instrument/BeforeLowering.h"
 #include "Transforms/PassContext.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -78,11 +78,12 @@ public:
         findPossibleNames(Finder, Name, false).Literals.front().Text);
   }
 
-  /// Compares \p Name with each literal. If the name is open, the index after
-  /// the last stands for any other.
+  /// Compares \p Name with each literal. If the list of literals is incomplete,
+  /// the index after the last stands for any other name.
   Value *compare(Value *Name) {
     MarkerBuilder Builder(Marker);
-    Value *Index = Builder.getInt32(Names.size() - (Possible.IsOpen ? 0 : 1));
+    Value *Index =
+        Builder.getInt32(Names.size() - (Possible.IsIncomplete ? 0 : 1));
     for (const NameLiteral &Literal : Possible.Literals)
       Index = Builder.CreateSelect(
           Builder.CreateICmpEQ(Name,
@@ -93,8 +94,8 @@ public:
   }
 
 private:
-  MarkerBuilder builderAt(Instruction &Place) const {
-    return {Place.getIterator(), Marker.getDebugLoc()};
+  MarkerBuilder builderAt(Instruction &Inst) const {
+    return {Inst.getIterator(), Marker.getDebugLoc()};
   }
   Constant *indexOf(StringRef Text) const {
     return ConstantInt::get(Type::getInt32Ty(Marker.getContext()),
@@ -112,8 +113,8 @@ private:
 /// all of them, because the OriginFinder remembers instructions.
 class Resolver {
 public:
-  Resolver(PassContext &Ctx, bool MustSettle)
-      : Ctx(Ctx), MustSettle(MustSettle), Finder(Ctx.M.getDataLayout()) {}
+  Resolver(PassContext &Ctx, bool IsLastChance)
+      : Ctx(Ctx), IsLastChance(IsLastChance), Finder(Ctx.M.getDataLayout()) {}
 
   void run() {
     SmallVector<Function *> Changed;
@@ -162,10 +163,10 @@ private:
   bool resolveName(CallBase &Call, Placeholder &Marker,
                    SmallVectorImpl<Value *> &Operands) {
     Value *Name = Operands.front();
-    PossibleNames Possible = findPossibleNames(Finder, Name, MustSettle);
+    PossibleNames Possible = findPossibleNames(Finder, Name, IsLastChance);
     for (const NameLiteral &Literal : Possible.Literals)
       Strings.insert(
-          cast<GlobalVariable>(Finder.placeOf(Literal.Pointer).Object));
+          cast<GlobalVariable>(Finder.targetOf(Literal.Pointer).Object));
     if (Marker.Op == Placeholder::Exit) {
       Marker.Named = Placeholder::Fixed;
       Operands.clear();
@@ -173,11 +174,11 @@ private:
     }
 
     ChoiceBuilder Choice(Finder, Possible, Call);
-    if (Possible.isUnique() || (MustSettle && Possible.Literals.empty()))
+    if (Possible.isUnique() || (IsLastChance && Possible.Literals.empty()))
       Operands.front() = ConstantInt::get(Call.getContext(), APInt(32, 0));
-    else if (!Possible.IsOpen && Choice.canMirror(Name))
+    else if (!Possible.IsIncomplete && Choice.canMirror(Name))
       Operands.front() = Choice.mirror(Name);
-    else if (MustSettle)
+    else if (IsLastChance)
       Operands.front() = Choice.compare(Name);
     else
       return false;
@@ -189,7 +190,7 @@ private:
                  "the marker's name is empty; it is shown as " + EmptyName);
       Marker.Names.push_back(Text.empty() ? EmptyName.str() : Text);
     }
-    if (Possible.IsOpen) {
+    if (Possible.IsIncomplete) {
       Marker.Names.push_back(UnknownName.str());
       reportUnknownName(Call);
     }
@@ -229,7 +230,7 @@ private:
   bool resolveWord(CallBase &Call, Value *&Word) {
     Value *Written = Word;
     PossibleWords Possible = findPossibleWords(Finder, Word);
-    if (Possible.IsOpen || Possible.Words.size() != 1)
+    if (Possible.IsIncomplete || Possible.Words.size() != 1)
       return false;
     uint32_t Known = Possible.Words.front();
     if (Call.getIntrinsicID() == Intrinsic::amdgcn_s_ttracedata_imm)
@@ -270,7 +271,7 @@ private:
       F.removeDeadConstantUsers();
       if (F.use_empty()) {
         Ctx.erase(F);
-      } else if (MustSettle) {
+      } else if (IsLastChance) {
         auto *User = dyn_cast<Instruction>(F.user_back());
         Ctx.error(User ? Subject(*User) : Subject(),
                   "the address of " + quoted(F.getName()) +
@@ -280,8 +281,8 @@ private:
   }
 
   PassContext &Ctx;
-  /// Whether this is the last chance to find a name.
-  bool MustSettle;
+  /// Whether every marker must get a name now, since no later pass will try.
+  bool IsLastChance;
   OriginFinder Finder;
   SmallVector<CallBase *> Replaced;
   SetVector<Instruction *> Scaffolding;
@@ -290,9 +291,9 @@ private:
 } // namespace
 
 void sqtt::resolveMarkers(PassContext &Ctx) {
-  Resolver(Ctx, /*MustSettle=*/false).run();
+  Resolver(Ctx, /*IsLastChance=*/false).run();
 }
 
 void sqtt::settleMarkerNames(PassContext &Ctx) {
-  Resolver(Ctx, /*MustSettle=*/true).run();
+  Resolver(Ctx, /*IsLastChance=*/true).run();
 }

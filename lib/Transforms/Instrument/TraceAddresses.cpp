@@ -27,7 +27,7 @@ static bool isScattered(PassContext &Ctx, const MemoryAccess &Access) {
   if (!Access.Record.sharedWords())
     return false;
   Function &F = *Access.Inst->getFunction();
-  // Without a target machine, the analysis takes all for uniform.
+  // Without a target machine, the analysis takes every value for uniform.
   if (!Ctx.FAM.getResult<TargetIRAnalysis>(F).hasBranchDivergence())
     return true;
   auto &Uniformity = Ctx.FAM.getResult<UniformityInfoAnalysis>(F);
@@ -36,11 +36,12 @@ static bool isScattered(PassContext &Ctx, const MemoryAccess &Access) {
       return (Operand == Access.Descriptor || Operand == Access.ScalarOffset) &&
              isDivergentAtUse(Uniformity, Operand);
     });
-  // Lanes can leave a loop with different turns' values of a uniform one.
+  // A value that is uniform inside a loop differs between lanes that left the
+  // loop in different iterations.
   const Value *Resource = getUnderlyingObject(Access.Address);
-  const auto *Made = dyn_cast<Instruction>(Resource);
+  const auto *Definition = dyn_cast<Instruction>(Resource);
   return isDivergentAtDef(Uniformity, Resource) ||
-         (Made && !Made->getParent()->isEntryBlock());
+         (Definition && !Definition->getParent()->isEntryBlock());
 }
 
 /// Bits 32 * \p Index and up of a descriptor or a fat pointer.
@@ -86,12 +87,14 @@ static SmallVector<Value *, 6> recordOperands(IRBuilderBase &Builder,
 static uint32_t unitStride(std::vector<SiteAccess> Accesses) {
   sort(Accesses,
        [](SiteAccess A, SiteAccess B) { return A.Offset < B.Offset; });
-  uint64_t Covered = 0;
-  for (SiteAccess Own : Accesses)
-    if (uint64_t Start = uint64_t(Own.Offset) - Accesses.front().Offset;
-        Start <= Covered)
-      Covered = std::max(Covered, Start + Own.Width);
-  return Covered && Covered <= Placeholder::MaxStride ? Covered : 4;
+  uint64_t ContiguousBytes = 0;
+  for (SiteAccess Access : Accesses)
+    if (uint64_t Start = uint64_t(Access.Offset) - Accesses.front().Offset;
+        Start <= ContiguousBytes)
+      ContiguousBytes = std::max(ContiguousBytes, Start + Access.Width);
+  return ContiguousBytes && ContiguousBytes <= Placeholder::MaxStride
+             ? ContiguousBytes
+             : 4;
 }
 
 using PlannedRecord = std::pair<const PlacedRecord *, Placeholder>;
@@ -99,11 +102,11 @@ using PlannedRecord = std::pair<const PlacedRecord *, Placeholder>;
 /// A record for each access, or in the compact format one for all those of a
 /// source line that have one base.
 static std::vector<PlannedRecord>
-planRecords(ArrayRef<PlacedRecord> Places, const std::vector<bool> &Scattered,
-            AddressFormat Format) {
+planRecords(ArrayRef<PlacedRecord> Placements,
+            const std::vector<bool> &Scattered, AddressFormat Format) {
   std::vector<PlannedRecord> Records;
   std::map<std::pair<std::array<const Value *, 4>, std::string>, size_t> Shared;
-  for (auto [Index, Placed] : enumerate(Places)) {
+  for (auto [Index, Placed] : enumerate(Placements)) {
     const MemoryAccess &Access = *Placed.Access;
     AddressLayout Layout = Access.Record.Layout;
     Placeholder Marker(Placeholder::Address, Placeholder::Builtin,
@@ -120,17 +123,17 @@ planRecords(ArrayRef<PlacedRecord> Places, const std::vector<bool> &Scattered,
       Records.emplace_back(&Placed, std::move(Marker));
       continue;
     }
-    auto [Found, IsNew] = Shared.try_emplace(
+    auto [It, IsNew] = Shared.try_emplace(
         {{Placed.Before, Placed.Base, Access.Descriptor, Access.ScalarOffset},
          Marker.Names.front() + ' ' + std::to_string(Access.LaneStride) + ' ' +
              inlineChain(*Access.Inst)},
         Records.size());
     if (IsNew)
       Records.emplace_back(&Placed, std::move(Marker));
-    Records[Found->second].second.Accesses.push_back({Addend, Access.Width});
+    Records[It->second].second.Accesses.push_back({Addend, Access.Width});
   }
-  for (const auto &Own : Shared) {
-    auto &[Placed, Marker] = Records[Own.second];
+  for (const auto &Entry : Shared) {
+    auto &[Placed, Marker] = Records[Entry.second];
     Marker.Stride = Placed->Access->LaneStride ? Placed->Access->LaneStride
                                                : unitStride(Marker.Accesses);
   }
@@ -180,10 +183,10 @@ void sqtt::traceAddresses(PassContext &Ctx) {
       Traced.push_back(&Access);
       Scattered.push_back(isScattered(Ctx, Access));
     }
-    std::vector<PlacedRecord> Places =
+    std::vector<PlacedRecord> Placements =
         placeRecords(Traced, /*KeepsCopies=*/*Ctx.Opts.CleanCopy);
     for (auto &[Placed, Marker] :
-         planRecords(Places, Scattered, *Ctx.Opts.Records))
+         planRecords(Placements, Scattered, *Ctx.Opts.Records))
       plantRecords(*Placed, Marker);
     pinLoads(Traced);
     if (!Traced.empty())

@@ -2,7 +2,6 @@
 
 #include "Transforms/Instrument/TrialOptimization.h"
 #include "Analysis/CallOrder.h"
-#include "Analysis/InstructionCost.h"
 #include "Support/LLVMVersions.h"
 #include "Transforms/PassContext.h"
 #include "sqtt/Transforms/Instrument.h"
@@ -35,11 +34,11 @@ struct InlinedCopy {
   uint64_t Size = 0;
   /// Unrolling a loop round it repeats the copy, and its probe.
   uint64_t Repeats = 0;
-  bool IsWork = false;
+  bool CannotFold = false;
 };
 
-/// By the inlined call's location, whose line is the call's number, and by the
-/// callee's number.
+/// The key is the inlined call's location, whose line is the call's number, and
+/// the callee's number.
 using InlinedCopies =
     DenseMap<std::pair<const DILocation *, unsigned>, InlinedCopy>;
 
@@ -51,17 +50,16 @@ Numbering::Numbering(const Module &M) {
       continue;
     Functions.push_back(&F);
     for (const Instruction &Inst : instructions(F))
-      if (const auto *Call = dyn_cast<CallBase>(&Inst))
-        if (Function *Callee = directCallee(*Call);
-            Callee && !Callee->isDeclaration())
-          Calls.push_back(Call);
+      if (Function *Callee = directCallee(Inst);
+          Callee && !Callee->isDeclaration())
+        Calls.push_back(cast<CallBase>(&Inst));
   }
 }
 
 /// Replaces the debug information of \p Copy by the numbers of \p Original, and
 /// starts each candidate with a probe, which optimisations ignore.
-static void label(Module &Copy, const Numbering &Original,
-                  const DenseSet<const Function *> &Candidates) {
+static void labelCopy(Module &Copy, const Numbering &Original,
+                      const DenseSet<const Function *> &Candidates) {
   StripDebugInfo(Copy);
   LLVMContext &Context = Copy.getContext();
   Numbering Copied(Copy);
@@ -81,15 +79,15 @@ static void label(Module &Copy, const Numbering &Original,
                                Builder.getInt64(1), Builder.getInt32(0),
                                Builder.getInt64(UINT64_MAX)});
     }
-    DISubprogram *Program =
+    DISubprogram *Subprogram =
         Debug.createFunction(File, "", "", File, NextFunction++, Type, 0,
                              DINode::FlagZero, DISubprogram::SPFlagDefinition);
-    F.setSubprogram(Program);
+    F.setSubprogram(Subprogram);
     for (Instruction &Inst : instructions(F)) {
       bool IsNumbered =
           NextCall < Copied.Calls.size() && Copied.Calls[NextCall] == &Inst;
       Inst.setDebugLoc(
-          DILocation::get(Context, IsNumbered ? NextCall++ : 0, 0, Program));
+          DILocation::get(Context, IsNumbered ? NextCall++ : 0, 0, Subprogram));
     }
   }
   Debug.finalize();
@@ -116,48 +114,44 @@ static unsigned functionNumber(const DILocation &Loc) {
   return Loc.getScope()->getSubprogram()->getLine();
 }
 
-static bool isRealCall(const Instruction &Inst) {
-  const auto *Call = dyn_cast<CallBase>(&Inst);
-  return Call && !Call->isInlineAsm() && !isa<IntrinsicInst>(Call);
-}
-
-static void measure(const Function &Host, CostModel Model,
+static void measure(const Function &Caller, CostModel Model,
                     InlinedCopies &Copies) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(Host, BackEdges);
+  FindFunctionBackedges(Caller, BackEdges);
   DenseSet<const Instruction *> Latches;
   for (const BasicBlock *Latch : make_first_range(BackEdges))
     Latches.insert(Latch->getTerminator());
 
-  for (const Instruction &Inst : instructions(Host)) {
+  for (const Instruction &Inst : instructions(Caller)) {
     const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Inst);
     uint64_t Size = Intrinsic && Intrinsic->isAssumeLikeIntrinsic()
                         ? 0
                         : costOf(Inst).under(Model);
-    // The real build will not optimise such a host, as the trial did.
-    bool IsWork =
-        Host.hasOptNone() || Latches.contains(&Inst) || isRealCall(Inst);
+    // The real build will not optimise an `optnone` caller, as the trial did.
+    bool CannotFold =
+        Caller.hasOptNone() || Latches.contains(&Inst) || isRealCall(Inst);
     bool IsProbe = isa<PseudoProbeInst>(Inst);
     for (const DILocation *Loc = Inst.getDebugLoc(); Loc && Loc->getInlinedAt();
          Loc = Loc->getInlinedAt()) {
       InlinedCopy &Copy = Copies[{Loc->getInlinedAt(), functionNumber(*Loc)}];
       Copy.Size += Size;
       Copy.Repeats += std::exchange(IsProbe, false);
-      Copy.IsWork |= IsWork;
+      Copy.CannotFold |= CannotFold;
     }
   }
 }
 
-static Folding judge(const Module &Simplified, const Numbering &Original,
-                     const DenseSet<const Function *> &Candidates,
-                     const Options &Opts) {
-  // What does not fold somewhere. If it is not known at which call, then none
-  // of the function's calls counts as folding.
-  DenseSet<const Function *> Lasting, LastingAnywhere;
-  DenseSet<const CallBase *> LastingCalls, InlinedCalls;
-  auto Lasts = [&](unsigned CallNumber, unsigned CalleeNumber) {
-    LastingCalls.insert(Original.Calls[CallNumber]);
-    (CallNumber ? Lasting : LastingAnywhere)
+static Folding classifyCalls(const Module &Simplified,
+                             const Numbering &Original,
+                             const DenseSet<const Function *> &Candidates,
+                             const Options &Opts) {
+  // The functions that do not fold at some call. If it is not known at which
+  // call, then none of the function's calls counts as folding.
+  DenseSet<const Function *> Unfolded, UnfoldedAtUnknownCall;
+  DenseSet<const CallBase *> UnfoldedCalls, InlinedCalls;
+  auto NoteUnfolded = [&](unsigned CallNumber, unsigned CalleeNumber) {
+    UnfoldedCalls.insert(Original.Calls[CallNumber]);
+    (CallNumber ? Unfolded : UnfoldedAtUnknownCall)
         .insert(Original.Functions[CalleeNumber]);
   };
   InlinedCopies Copies;
@@ -167,26 +161,26 @@ static Folding judge(const Module &Simplified, const Numbering &Original,
   for (const auto &[Key, Copy] : Copies) {
     InlinedCalls.insert(Original.Calls[Key.first->getLine()]);
     // The function's size counts its return, which the copy lacks.
-    if (Copy.IsWork ||
+    if (Copy.CannotFold ||
         Copy.Size >= Opts.Functions->Size * std::max<uint64_t>(Copy.Repeats, 1))
-      Lasts(Key.first->getLine(), Key.second);
+      NoteUnfolded(Key.first->getLine(), Key.second);
   }
-  Numbering Left(Simplified);
-  for (const CallBase *Call : drop_begin(Left.Calls))
+  Numbering Surviving(Simplified);
+  for (const CallBase *Call : drop_begin(Surviving.Calls))
     if (const DISubprogram *Callee = directCallee(*Call)->getSubprogram())
-      Lasts(Call->getDebugLoc() ? Call->getDebugLoc().getLine() : 0,
-            Callee->getLine());
+      NoteUnfolded(Call->getDebugLoc() ? Call->getDebugLoc().getLine() : 0,
+                   Callee->getLine());
 
   Folding Result;
   for (const CallBase *Call : drop_begin(Original.Calls)) {
     const Function *Callee = directCallee(*Call);
-    if (LastingAnywhere.contains(Callee) || LastingCalls.contains(Call))
+    if (UnfoldedAtUnknownCall.contains(Callee) || UnfoldedCalls.contains(Call))
       continue;
     // Only a candidate has a probe, so only its absence proves anything.
     bool IsCandidate = Candidates.contains(Callee);
     if (IsCandidate || InlinedCalls.contains(Call))
       Result.Calls.insert(Call);
-    if (IsCandidate && !Lasting.contains(Callee))
+    if (IsCandidate && !Unfolded.contains(Callee))
       Result.Functions.insert(Callee);
   }
   return Result;
@@ -211,7 +205,7 @@ sqtt::findFolding(const Module &M, const DenseSet<const Function *> &Candidates,
   if (!Copy)
     return Copy.takeError();
   Context.setDiscardValueNames(true);
-  label(**Copy, Original, Candidates);
+  labelCopy(**Copy, Original, Candidates);
   simplify(**Copy, Opts);
-  return judge(**Copy, Original, Candidates, Opts);
+  return classifyCalls(**Copy, Original, Candidates, Opts);
 }

@@ -16,15 +16,15 @@ void MarkerEmitter::sendHeaderAndLanes(StringRef Mask) {
 }
 
 void MarkerEmitter::sendEachLane(ArrayRef<Operand> Words, uint64_t Addend) {
-  // Two lanes a turn pay for moving the lane's number to M0.
+  // Each turn of the loop sends two lanes, which halves the loop's overhead.
   constexpr unsigned LanesInTurn = 2;
   const Operand Lane = temporary(Words.size());
   Block.scalar("s_mov_b32", Lane, {"0"});
   std::string Loop = Block.newLabel();
-  Block.place(Loop);
-  for (unsigned Step = 0; Step < LanesInTurn; ++Step) {
-    if (Step)
-      Block.scalar("s_add_u32", "m0", {Lane, number(Step)});
+  Block.placeLabel(Loop);
+  for (unsigned LaneInTurn = 0; LaneInTurn < LanesInTurn; ++LaneInTurn) {
+    if (LaneInTurn)
+      Block.scalar("s_add_u32", "m0", {Lane, number(LaneInTurn)});
     else
       Block.scalar("s_mov_b32", "m0", {Lane});
     for (auto [Index, Word] : enumerate(Words))
@@ -51,47 +51,49 @@ Value *MarkerEmitter::halfOf(Value *Pointer, unsigned Half) {
 
 void MarkerEmitter::sendAddresses(ArrayRef<Value *> Values) {
   if (Marker.record().Layout == AddressLayout::Pointer) {
-    Value *Whole = Values.front();
-    Operand Low = lanesOf(halfOf(Whole, 0), Whole);
-    Operand High = lanesOf(halfOf(Whole, 1), Whole);
+    Value *Pointer = Values.front();
+    Operand Low = laneOperand(halfOf(Pointer, 0), Pointer);
+    Operand High = laneOperand(halfOf(Pointer, 1), Pointer);
     return sendEachLane({Low, High}, Marker.Addend);
   }
   // A struct buffer's indices follow all its offsets, and have no addend.
   for (auto [Index, Value] : enumerate(Values))
-    sendEachLane({lanesOf(toWord(Value))}, Index ? 0 : Marker.Addend);
+    sendEachLane({laneOperand(toWord(Value))}, Index ? 0 : Marker.Addend);
 }
 
-void MarkerEmitter::compareWithM0(StringRef How, const Operand &Lanes) {
-  Block.crossLane(("v_cmp_" + How + "_u32_e32").str(), Block.vcc(),
+void MarkerEmitter::compareWithM0(StringRef Predicate, const Operand &Lanes) {
+  Block.crossLane(("v_cmp_" + Predicate + "_u32_e32").str(), Block.vcc(),
                   {"m0", Lanes});
 }
 
 void MarkerEmitter::sendScatteredRecords(ArrayRef<Value *> Shared,
                                          ArrayRef<Value *> PerLane) {
-  std::string Wide = "_b" + utostr(For.WaveSize);
-  Operand Left = Block.scratch(For.WaveSize);
-  Operand Alike = Block.scratch(For.WaveSize);
-  Block.scalar("s_mov" + Wide, Left,
+  std::string MaskSuffix = "_b" + utostr(For.WaveSize);
+  Operand RemainingLanes = Block.scratch(For.WaveSize);
+  Operand MatchingLanes = Block.scratch(For.WaveSize);
+  Block.scalar("s_mov" + MaskSuffix, RemainingLanes,
                {Marker.IsMasked ? Block.vcc() : Block.exec()});
   std::string Loop = Block.newLabel();
-  Block.place(Loop);
-  Block.scalar("s_ff1_i32" + Wide, "m0", {Left});
+  Block.placeLabel(Loop);
+  Block.scalar("s_ff1_i32" + MaskSuffix, "m0", {RemainingLanes});
   SmallVector<Operand, 3> Words;
   for (auto [Index, Value] : enumerate(Shared)) {
-    Words.push_back(lanesOf(Value));
+    Words.push_back(laneOperand(Value));
     Block.crossLane("v_readlane_b32", temporary(Index), {Words.back(), "m0"});
   }
   for (auto [Index, Word] : enumerate(Words)) {
     Block.scalar("s_mov_b32", "m0", {temporary(Index)});
     compareWithM0("eq", Word);
-    Block.scalar("s_and" + Wide, Index + 1 < Words.size() ? Alike : Block.vcc(),
-                 {Index ? Alike : Left, Block.vcc()});
+    Block.scalar("s_and" + MaskSuffix,
+                 Index + 1 < Words.size() ? MatchingLanes : Block.vcc(),
+                 {Index ? MatchingLanes : RemainingLanes, Block.vcc()});
   }
   sendHeaderAndLanes("vcc");
   for (unsigned Index = 0; Index < Words.size(); ++Index)
     sendRegister(temporary(Index));
   sendAddresses(PerLane);
-  Block.scalar("s_andn2" + Wide, Left, {Left, Block.vcc()});
+  Block.scalar("s_andn2" + MaskSuffix, RemainingLanes,
+               {RemainingLanes, Block.vcc()});
   Block.jump(Loop, "scc1");
 }
 
@@ -99,7 +101,7 @@ void MarkerEmitter::sendAddressRecord() {
   ArrayRef<Value *> Values = Operands;
   if (Marker.IsMasked) {
     Block.scalar("s_mov_b32", "m0", {"0"});
-    compareWithM0("ne", lanesOf(Values.back()));
+    compareWithM0("ne", laneOperand(Values.back()));
     Values = Values.drop_back();
   }
   ArrayRef<Value *> Shared = Values.take_front(Marker.record().sharedWords());

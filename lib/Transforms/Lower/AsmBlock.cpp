@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Transforms/Lower/AsmBlock.h"
-#include "Analysis/PlaceholderForm.h"
+#include "Analysis/MarkerAssembly.h"
 #include "sqtt/Analysis/Placeholder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"

@@ -62,15 +62,15 @@ public:
   void comment(const llvm::Twine &Text);
 
   std::string newLabel();
-  void place(llvm::StringRef Label);
-  /// \p If is the end of `s_cbranch_`'s name, or empty for always.
-  void jump(llvm::StringRef Label, llvm::StringRef If = "");
+  void placeLabel(llvm::StringRef Label);
+  /// \p Condition is the end of `s_cbranch_`'s name, or empty for always.
+  void jump(llvm::StringRef Label, llvm::StringRef Condition = "");
   /// Makes waves in which bit 0 of \p Flag is clear jump over the whole block.
   /// The flag must come from a block of this class, which has waited for it. A
   /// copy of it needs a wait of its own.
   void skipUnless(llvm::Value *Flag, bool MayBeCopied);
   /// Says that the function uses LDS, which matters to branches on gfx10.1.
-  void setBesideLds(bool UsesLds) { IsBesideLds = UsesLds; }
+  void setFunctionUsesLds(bool UsesLds) { FunctionUsesLds = UsesLds; }
 
   /// Makes the call. With \p WantsResult, returns the value left in the first
   /// scratch register.
@@ -92,14 +92,15 @@ private:
   std::string InputConstraints;
   llvm::SmallVector<unsigned, 4> ScratchBits;
   /// SGPRs whose last write may not be visible yet, on gfx12.
-  llvm::StringSet<> Unsettled;
+  llvm::StringSet<> PendingWrites;
   Operand SkipFlag;
 
   unsigned Instructions = 0, Labels = 0;
   bool WritesM0 = false, WritesScc = false, WritesVcc = false;
-  bool WaitsForFlag = false, HasCrossLane = false, IsBesideLds = false;
-  /// Of the vector scratch register: by any instruction, and by the last.
-  bool WasWritten = false, WasJustWritten = false;
+  bool WaitsForFlag = false, HasCrossLane = false, FunctionUsesLds = false;
+  /// Whether any instruction wrote the vector scratch register, and whether the
+  /// latest one did.
+  bool WritesVector = false, LastWroteVector = false;
 };
 
 AsmBlock::Operand number(uint32_t Value);

@@ -9,7 +9,7 @@
 #include "Analysis/CallOrder.h"
 #include "Analysis/MarkerOperands.h"
 #include "Analysis/Places.h"
-#include "Transforms/Instrument/ResolveMarkers.h"
+#include "Transforms/Instrument/BeforeLowering.h"
 #include "Transforms/Lower/EmitFuncmap.h"
 #include "Transforms/PassContext.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -22,10 +22,11 @@
 using namespace llvm;
 using namespace sqtt;
 
-/// A numeric id that is computed, but certainly at most this, reserves all that
-/// it may be.
+/// If a numeric marker's id is computed, but is certainly at most this, then
+/// every value that it may have is reserved.
 constexpr uint32_t MaxReservedRange = 4096;
-/// A guess, like the one that LLVM makes for a loop.
+/// How often a recursive function is taken to run for each call from outside.
+/// It is a guess, like the one that LLVM makes for a loop.
 constexpr double RecursionFactor = 16;
 
 namespace {
@@ -34,32 +35,31 @@ class Frequencies {
 public:
   explicit Frequencies(PassContext &Ctx) : FAM(Ctx.FAM) {
     std::vector<OrderedFunction> Order = calleesFirst(Ctx.M);
-    for (OrderedFunction Next : reverse(Order)) {
-      double &Own = Calls.try_emplace(Next.F, 1.0).first->second;
-      if (Next.IsRecursive)
-        Own *= RecursionFactor;
-      Settled.insert(Next.F);
-      for (Instruction &Inst : instructions(*Next.F))
-        if (auto *Call = dyn_cast<CallBase>(&Inst))
-          if (Function *Callee = directCallee(*Call);
-              Callee && !Callee->isDeclaration() && !Settled.contains(Callee)) {
-            double Frequency = of(Inst);
-            Calls[Callee] += Frequency;
-          }
+    for (auto [F, IsRecursive] : reverse(Order)) {
+      double &CallCount = Calls.try_emplace(F, 1.0).first->second;
+      if (IsRecursive)
+        CallCount *= RecursionFactor;
+      Settled.insert(F);
+      for (Instruction &Inst : instructions(*F))
+        if (Function *Callee = directCallee(Inst);
+            Callee && !Callee->isDeclaration() && !Settled.contains(Callee)) {
+          double Frequency = estimate(Inst);
+          Calls[Callee] += Frequency;
+        }
     }
   }
 
-  double of(Instruction &Inst) const {
+  double estimate(Instruction &Inst) const {
     Function &F = *Inst.getFunction();
-    double OfFunction = std::min(Calls.lookup(&F), 1e100);
+    double CallCount = std::min(Calls.lookup(&F), 1e100);
     if (Inst.getParent()->isEntryBlock())
-      return OfFunction;
+      return CallCount;
     auto &Blocks = FAM.getResult<BlockFrequencyAnalysis>(F);
     double Relative =
         static_cast<double>(
             Blocks.getBlockFreq(Inst.getParent()).getFrequency()) /
         static_cast<double>(Blocks.getEntryFreq().getFrequency());
-    return OfFunction * Relative;
+    return CallCount * Relative;
   }
 
 private:
@@ -90,7 +90,8 @@ private:
   struct Candidate {
     LedgerEntry Entry;
     double Frequency = 0;
-    /// How far back the candidate for its compact record's first pattern is.
+    /// For a compact record, the number of its pattern. The candidates of one
+    /// record are consecutive.
     std::optional<unsigned> Pattern;
   };
 
@@ -104,7 +105,7 @@ private:
     for (const auto &[Id, Marker] : Finished.Map.Markers) {
       Taken.insert(Id);
       if (Marker.Name != numericName(Id))
-        GivenOut.insert(Id);
+        AssignedByPasses.insert(Id);
     }
 
     // Numbers that no machine code holds yet are given out again.
@@ -136,23 +137,24 @@ private:
         if (!Frequency)
           Frequency.emplace(Ctx);
         for (unsigned Index = 0; Index < Marker.idCount(); ++Index) {
-          size_t Which = candidateFor(Site, Index);
+          size_t CandidateIndex = candidateFor(Site, Index);
           if (Marker.Stride)
-            Candidates[Which].Pattern = Index;
-          // The other patterns take long whatever their id.
+            Candidates[CandidateIndex].Pattern = Index;
+          // Only the first pattern is short enough to gain from a small id.
           if (!Marker.Stride || !Index)
-            Candidates[Which].Frequency += Frequency->of(*Site.Call);
-          CandidateOfName.push_back(Which);
+            Candidates[CandidateIndex].Frequency +=
+                Frequency->estimate(*Site.Call);
+          CandidateOfName.push_back(CandidateIndex);
         }
       }
   }
 
   size_t candidateFor(const MarkerSite &Site, unsigned Index) {
     const Placeholder &Marker = Site.Marker;
-    FuncmapMarker Row = Ctx.rowOf(Site, Index);
+    FuncmapMarker Row = Ctx.funcmapRow(Site, Index);
     // Each address record has an id of its own; other markers share by name.
     if (Marker.Op != Placeholder::Address) {
-      auto [Known, IsNew] = Shared.try_emplace(
+      auto [It, IsNew] = CandidateOfKey.try_emplace(
           formatv("{0} {1} {2} {3} {4} {5}{6}",
                   Marker.From == Placeholder::User, Marker.Unit,
                   toString(Row.Kind), Row.PayloadWords, Row.Name.size(),
@@ -160,7 +162,7 @@ private:
               .str(),
           Candidates.size());
       if (!IsNew)
-        return Known->second;
+        return It->second;
     }
     if (Marker.From == Placeholder::User && Row.Kind == MarkerKind::Point &&
         isReservedPointName(Row.Name))
@@ -184,7 +186,7 @@ private:
       Reserved.insert(markerId(Ctx.Opts.clock().word(Word)));
       if (!Id || markerAction(Word) == MarkerAction::Exit)
         continue;
-      if (GivenOut.contains(Id))
+      if (AssignedByPasses.contains(Id))
         Ctx.error(Call, "numeric id " + Twine(Id) +
                             " is the id of another marker, in a unit that was "
                             "numbered alone; compile all units with sqtt-cc, "
@@ -196,7 +198,7 @@ private:
       else
         NumericKinds.try_emplace(Id, MarkerKind::Point);
     }
-    if (!Possible.IsOpen)
+    if (!Possible.IsIncomplete)
       return;
     uint64_t Largest = UINT32_MAX;
     if (Operand->getType()->isIntegerTy())
@@ -219,17 +221,17 @@ private:
              std::pair(-Candidates[B].Frequency, B);
     });
     uint32_t Next = FirstFree;
-    for (size_t Which : Order) {
+    for (size_t CandidateIndex : Order) {
       while (Taken.contains(Next) || Reserved.contains(Next))
         ++Next;
-      Candidates[Which].Entry.Id = Next++;
+      Candidates[CandidateIndex].Entry.Id = Next++;
     }
-    for (size_t Which : Order) {
-      auto &[Entry, Frequency, Pattern] = Candidates[Which];
+    for (size_t CandidateIndex : Order) {
+      auto &[Entry, Frequency, Pattern] = Candidates[CandidateIndex];
       if (std::optional<AddressSite> Site =
               AddressSite::fromRow(Entry.Id, Entry.Marker);
           Site && Pattern) {
-        Site->Id = Candidates[Which - *Pattern].Entry.Id;
+        Site->Id = Candidates[CandidateIndex - *Pattern].Entry.Id;
         Entry.Marker.Details = Site->row().Details;
       }
       Ctx.State.Ledger.push_back(Entry);
@@ -256,15 +258,16 @@ private:
 
   PassContext &Ctx;
   std::vector<Candidate> Candidates;
-  StringMap<size_t> Shared;
-  /// For each name of each site, in the order of the module.
+  StringMap<size_t> CandidateOfKey;
+  /// An index into Candidates for each name of each site, in the module's
+  /// order.
   std::vector<size_t> CandidateOfName;
   StringMap<uint64_t> Sizes;
 
   /// Ids of finished code, and ids that numeric markers may be read as.
   DenseSet<uint64_t> Taken, Reserved;
   /// Those of Taken that the passes chose, and not the user.
-  DenseSet<uint64_t> GivenOut;
+  DenseSet<uint64_t> AssignedByPasses;
   uint32_t FirstFree = 1;
   std::map<uint32_t, MarkerKind> NumericKinds;
   SmallVector<const CallBase *> UnboundedWords;

@@ -20,23 +20,24 @@ static const ConstantDataArray *funcmapIn(const GlobalVariable &Global) {
   if (Global.getSection() != StringRef(FuncmapSection) ||
       !Global.hasInitializer())
     return nullptr;
-  const auto *Data = dyn_cast<ConstantDataArray>(Global.getInitializer());
-  return Data && Data->isString() ? Data : nullptr;
+  const auto *Bytes = dyn_cast<ConstantDataArray>(Global.getInitializer());
+  return Bytes && Bytes->isString() ? Bytes : nullptr;
 }
 
 std::string sqtt::existingFuncmapText(const Module &M) {
   std::string Text;
   for (const GlobalVariable &Global : M.globals())
-    if (const ConstantDataArray *Data = funcmapIn(Global))
-      Text += Data->getAsString().rtrim('\0').str() + '\0';
+    if (const ConstantDataArray *Bytes = funcmapIn(Global))
+      Text += Bytes->getAsString().rtrim('\0').str() + '\0';
   return Text;
 }
 
 /// A unit cannot tell whether a link will follow, and ids that it gave out
 /// alone may mean something else in another unit. So each unit with ids defines
-/// one symbol, whose name is the message of a link that fails. Numeric ids are
-/// the user's, and units may share them: theirs is in a group of which a link
-/// keeps one. The header has a definition of its own.
+/// one symbol, whose name is the message of a link that fails. Units may share
+/// numeric ids, which the user chose, so a unit with only those puts the symbol
+/// in a comdat. <sqtt/markers.h> defines the same symbol for its numeric
+/// markers.
 static void claimIds(Module &M, const Funcmap &Map) {
   if (Map.Markers.empty())
     return;
@@ -54,26 +55,20 @@ static void claimIds(Module &M, const Funcmap &Map) {
 
 /// AMD's tools read only the first section of the name, so there is one global.
 static void replaceFuncmaps(Module &M, StringRef Text) {
-  SmallSetVector<Constant *, 4> Old;
+  SmallVector<GlobalValue *> Replaced;
   for (GlobalAlias &Export : M.aliases())
     if (auto *Table = dyn_cast<GlobalVariable>(Export.getAliasee());
         Table && funcmapIn(*Table))
-      Old.insert(&Export);
+      Replaced.push_back(&Export);
   for (GlobalVariable &Global : M.globals())
     if (funcmapIn(Global) || Global.getName() == IdsSymbol)
-      Old.insert(&Global);
-  Constant *Data = ConstantDataArray::getString(M.getContext(), Text);
-  auto *Funcmap = new GlobalVariable(M, Data->getType(), /*isConstant=*/true,
-                                     GlobalValue::InternalLinkage, Data);
+      Replaced.push_back(&Global);
+  Constant *Bytes = ConstantDataArray::getString(M.getContext(), Text);
+  auto *Funcmap = new GlobalVariable(M, Bytes->getType(), /*isConstant=*/true,
+                                     GlobalValue::InternalLinkage, Bytes);
   Funcmap->setSection(FuncmapSection);
   Funcmap->setAlignment(Align(1));
-  if (!Old.empty())
-    removeFromUsedLists(M, [&](Constant *Used) { return Old.contains(Used); });
-  for (Constant *Global : Old) {
-    Global->removeDeadConstantUsers();
-    if (Global->use_empty())
-      cast<GlobalValue>(Global)->eraseFromParent();
-  }
+  eraseGlobals(M, Replaced);
   Funcmap->setName(".sqtt_func_id_map");
   // An exported symbol keeps the section under `--gc-sections`. LLVM sets no
   // flag for that on this target.
@@ -82,7 +77,6 @@ static void replaceFuncmaps(Module &M, StringRef Text) {
       "__sqtt_funcmap_" + utohexstr(xxh3_64bits(Text)), Funcmap);
   Export->setVisibility(GlobalValue::ProtectedVisibility);
   appendToUsed(M, {Funcmap, Export});
-  claimIds(M, parseFuncmap(Text).Map);
 }
 
 /// The wave size of the address records in \p Map, or 0 if it has none.
@@ -117,6 +111,9 @@ void sqtt::emitFuncmap(PassContext &Ctx) {
   New.WaveSize = recordWaveSize(Ctx, New);
   if (Ctx.State.Clock != Old.Clock)
     New.Clock = Ctx.State.Clock;
-  if (!New.empty())
-    replaceFuncmaps(Ctx.M, Text + writeFuncmap(New));
+  if (New.empty())
+    return;
+  replaceFuncmaps(Ctx.M, Text + writeFuncmap(New));
+  New.Markers.merge(Old.Markers);
+  claimIds(Ctx.M, New);
 }

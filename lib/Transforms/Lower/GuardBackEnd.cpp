@@ -55,8 +55,10 @@ static bool mayBeHoisted(const Value &Incoming, const BasicBlock &From,
 static bool endsPlainIf(const BasicBlock &Join) {
   if (!Join.hasNPredecessors(2))
     return false;
-  auto ForkOf = [&](const BasicBlock *Way) {
-    return Way->getSingleSuccessor() ? Way->getSinglePredecessor() : Way;
+  auto ForkOf = [&](const BasicBlock *Predecessor) {
+    return Predecessor->getSingleSuccessor()
+               ? Predecessor->getSinglePredecessor()
+               : Predecessor;
   };
   const BasicBlock *Fork = ForkOf(*pred_begin(&Join));
   return Fork && Fork == ForkOf(*std::next(pred_begin(&Join))) &&
@@ -70,9 +72,10 @@ static bool mayBeElseArm(const BasicBlock &Block, const LoopInfo &Loops) {
   if (!Block.getSingleSuccessor() || Block.isEntryBlock())
     return false;
   const BasicBlock *Before = Block.getSinglePredecessor();
-  const Loop *Left = Before ? Loops.getLoopFor(Before) : nullptr;
-  return !Left || Left->contains(&Block) || Left->getExitingBlock() != Before ||
-         !Left->isLoopLatch(Before);
+  const Loop *ExitedLoop = Before ? Loops.getLoopFor(Before) : nullptr;
+  return !ExitedLoop || ExitedLoop->contains(&Block) ||
+         ExitedLoop->getExitingBlock() != Before ||
+         !ExitedLoop->isLoopLatch(Before);
 }
 
 static bool anchorIncomingValues(Function &F, FunctionAnalysisManager &FAM) {
@@ -132,9 +135,9 @@ static void widenToInteger(PHINode &Condition) {
       Builder.CreatePHI(Builder.getInt32Ty(), Condition.getNumIncomingValues());
   for (auto [Incoming, From] :
        zip(Condition.incoming_values(), Condition.blocks())) {
-    int Earlier = Integer->getBasicBlockIndex(From);
-    Integer->addIncoming(Earlier >= 0
-                             ? Integer->getIncomingValue(Earlier)
+    int KnownIndex = Integer->getBasicBlockIndex(From);
+    Integer->addIncoming(KnownIndex >= 0
+                             ? Integer->getIncomingValue(KnownIndex)
                              : MarkerBuilder(*From->getTerminator())
                                    .CreateZExt(Incoming, Integer->getType()),
                          From);
@@ -180,21 +183,20 @@ static bool wasInstrumented(const Function &F,
 
 bool sqtt::guardBackEnd(Module &M, ModuleAnalysisManager &MAM, const Options &,
                         Reporter &) {
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  auto &FAM = functionAnalyses(M, MAM);
   DenseSet<const Function *> Instrumented;
   std::vector<OrderedFunction> Order = calleesFirst(M);
-  for (OrderedFunction Next : Order)
-    if (wasInstrumented(*Next.F, Instrumented))
-      Instrumented.insert(Next.F);
-  // Instrumentation can change what these call too, and a clean copy must not
-  // be worse than the marked code.
-  for (OrderedFunction Next : reverse(Order))
-    if (Instrumented.contains(Next.F))
-      for (Instruction &Inst : instructions(*Next.F))
-        if (auto *Call = dyn_cast<CallBase>(&Inst))
-          if (Function *Callee = directCallee(*Call);
-              Callee && !Callee->isDeclaration())
-            Instrumented.insert(Callee);
+  for (OrderedFunction Ordered : Order)
+    if (wasInstrumented(*Ordered.F, Instrumented))
+      Instrumented.insert(Ordered.F);
+  // Instrumentation can also change the callees of those functions, and a clean
+  // copy must not be worse than the marked code.
+  for (OrderedFunction Ordered : reverse(Order))
+    if (Instrumented.contains(Ordered.F))
+      for (Instruction &Inst : instructions(*Ordered.F))
+        if (Function *Callee = directCallee(Inst);
+            Callee && !Callee->isDeclaration())
+          Instrumented.insert(Callee);
   bool IsUnoptimised =
       any_of(Instrumented, [](const Function *F) { return F->hasOptNone(); });
 
@@ -202,7 +204,8 @@ bool sqtt::guardBackEnd(Module &M, ModuleAnalysisManager &MAM, const Options &,
   for (Function &F : M) {
     if (!Instrumented.contains(&F))
       continue;
-    // The back end inlines the latter itself, and they cannot be `optnone`.
+    // An `alwaysinline` function cannot be `optnone`, but the back end inlines
+    // it into one that is.
     if (F.hasOptNone() ||
         (IsUnoptimised && F.hasFnAttribute(Attribute::AlwaysInline)))
       Changed |= joinLoopExits(F, FAM);

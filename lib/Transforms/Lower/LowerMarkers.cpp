@@ -6,10 +6,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/CallOrder.h"
-#include "Analysis/PlaceholderForm.h"
+#include "Analysis/MarkerAssembly.h"
 #include "Support/LLVMVersions.h"
-#include "Transforms/Instrument/CleanCopies.h"
-#include "Transforms/Instrument/Defer.h"
+#include "Transforms/Instrument/BeforeLowering.h"
 #include "Transforms/Lower/MarkerCode.h"
 #include "Transforms/Lower/PrivateOperands.h"
 #include "Transforms/PassContext.h"
@@ -34,16 +33,15 @@ static void emitOrdering(IRBuilderBase &Builder, Boundary Kind) {
   // The clobber holds in the back end. The attributes keep LLVM from taking it
   // for a write, after which no load could be a scalar one.
   if (Kind == Boundary::Assembly)
-    setMarkerAttributes(*Builder.CreateCall(
-        InlineAsm::get(FunctionType::get(Builder.getVoidTy(), false), "",
-                       "~{memory}", /*hasSideEffects=*/true)));
+    setMarkerAttributes(
+        *createAssembly(Builder, Builder.getVoidTy(), "", "~{memory}"));
 }
 
-static bool getsSchedulingBarriers(const IRBuilderBase &At,
+static bool getsSchedulingBarriers(const IRBuilderBase &Builder,
                                    const Options &Opts) {
   return *Opts.SchedulingBarriers &&
          !(SchedulerHangsOnVariables &&
-           any_of(At.GetInsertBlock()->getModule()->debug_compile_units(),
+           any_of(Builder.GetInsertBlock()->getModule()->debug_compile_units(),
                   [](const DICompileUnit *Unit) {
                     return Unit->getEmissionKind() == DICompileUnit::FullDebug;
                   }));
@@ -51,10 +49,10 @@ static bool getsSchedulingBarriers(const IRBuilderBase &At,
 
 static void emitSchedulingBarrier(IRBuilderBase &Builder, const Options &Opts,
                                   Instruction *Neighbour) {
-  bool HasOne =
+  bool HasBarrier =
       Neighbour &&
       match(Neighbour, m_Intrinsic<Intrinsic::amdgcn_sched_barrier>(m_Zero()));
-  if (getsSchedulingBarriers(Builder, Opts) && !HasOne)
+  if (getsSchedulingBarriers(Builder, Opts) && !HasBarrier)
     cast<CallInst>(Builder.CreateIntrinsic(Builder.getVoidTy(),
                                            Intrinsic::amdgcn_sched_barrier,
                                            Builder.getInt32(0)))
@@ -77,13 +75,6 @@ static bool usesLds(PassContext &Ctx, Function &F) {
                 [](const MemoryAccess &Access) {
                   return Access.Where == MemoryAccess::Space::Lds;
                 });
-}
-
-static bool makesCalls(const Function &F) {
-  return any_of(instructions(F), [](const Instruction &Inst) {
-    const auto *Call = dyn_cast<CallBase>(&Inst);
-    return Call && !Call->isInlineAsm() && !isa<IntrinsicInst>(Call);
-  });
 }
 
 static bool checkClock(PassContext &Ctx, const MarkerSite &Site, Target For) {
@@ -124,10 +115,10 @@ static void lowerRun(PassContext &Ctx, ArrayRef<MarkerSite> Run,
   emitSchedulingBarrier(Opening, Ctx.Opts, Run.front().Call->getPrevNode());
   emitOrdering(Opening, *Ctx.Opts.Ordering);
   for (ArrayRef<MarkerSite> Rest = Run; !Rest.empty();) {
-    ArrayRef<MarkerSite> Shared = Rest.take_front(countSharingBlock(Rest));
-    MarkerBuilder Builder(*Shared.back().Call);
-    emitMarkers(Builder, Shared, Setting);
-    Rest = Rest.drop_front(Shared.size());
+    ArrayRef<MarkerSite> InOneBlock = Rest.take_front(countSharingBlock(Rest));
+    MarkerBuilder Builder(*InOneBlock.back().Call);
+    emitMarkers(Builder, InOneBlock, Setting);
+    Rest = Rest.drop_front(InOneBlock.size());
   }
   emitOrdering(Closing, *Ctx.Opts.Ordering);
   emitSchedulingBarrier(Closing, Ctx.Opts, Run.back().Call->getNextNode());
@@ -150,7 +141,8 @@ static bool checkMasks(PassContext &Ctx, const Function &F, Target For) {
   return !Ctx.hasFailed();
 }
 
-/// From \p Tested on, if it is not null, the masks of work-groups have passed.
+/// If \p Tested is not null, only waves that passed the masks of CUs and
+/// work-groups reach it, so markers need not test those again.
 static void lowerFunction(PassContext &Ctx, Function &F, Target For,
                           BasicBlock *Tested) {
   ArrayRef<MarkerSite> Sites = Ctx.sites(F);
@@ -208,9 +200,9 @@ void sqtt::lowerMarkers(PassContext &Ctx) {
       return;
     if (std::optional<Target> For = Ctx.target(*F))
       lowerFunction(Ctx, *F, *For, Tested.lookup(F));
-    for (StringRef Note : {attr::Scope, attr::Wrapper, attr::Barriers,
+    for (StringRef Attr : {attr::Scope, attr::Wrapper, attr::Barriers,
                            attr::Chunks, attr::Addresses, attr::Clean})
-      F->removeFnAttr(Note);
+      F->removeFnAttr(Attr);
     F->addFnAttr(attr::Instrumented);
   }
 }

@@ -56,13 +56,13 @@ Value *sqtt::laneNumber(IRBuilderBase &Builder, unsigned WaveSize) {
 
 size_t sqtt::countSharingBlock(ArrayRef<MarkerSite> Neighbours) {
   // Each marker may have a name and a value, and the block has the filter.
-  constexpr size_t MostInputs = AsmBlock::MaxInputs - 1, MostMarkers = 64;
+  constexpr size_t MaxInputs = AsmBlock::MaxInputs - 1, MaxMarkers = 64;
   const CallBase &First = *Neighbours.front().Call;
   size_t Count = 0, Inputs = 0;
-  for (const MarkerSite &Site : Neighbours.take_front(MostMarkers)) {
+  for (const MarkerSite &Site : Neighbours.take_front(MaxMarkers)) {
     Inputs += Site.Call->arg_size();
     // A block has one source location, and no marker may lose its own.
-    if (Site.Marker.Op == Placeholder::Address || Inputs > MostInputs ||
+    if (Site.Marker.Op == Placeholder::Address || Inputs > MaxInputs ||
         Site.Call->getDebugLoc() != First.getDebugLoc())
       break;
     ++Count;
@@ -81,7 +81,7 @@ void sqtt::emitMarkers(IRBuilderBase &Builder, ArrayRef<MarkerSite> Sites,
     Block.skipUnless(Setting.Filter,
                      Setting.MayCopyFilter ||
                          Sites.front().Marker.Op == Placeholder::Address);
-  Block.setBesideLds(Setting.UsesLds);
+  Block.setFunctionUsesLds(Setting.UsesLds);
   Block.finish(Builder);
 }
 

@@ -12,9 +12,9 @@ namespace sqtt {
 /// What the markers of one function have in common.
 struct MarkerSetting {
   Target For;
-  /// From emitScopeFilter; null if every wave sends markers.
+  /// The result of emitScopeFilter, or null if every wave sends markers.
   llvm::Value *Filter = nullptr;
-  /// Matters only on gfx10.1.
+  /// Whether the function uses LDS. It matters only on gfx10.1.
   bool UsesLds = false;
   /// Whether the register allocator is likely to move the filter's flag.
   bool MayCopyFilter = false;
@@ -30,7 +30,8 @@ struct ScopeMask {
   bool passesAll() const { return (Bits & fullMask(Id)) == fullMask(Id); }
 };
 std::array<ScopeMask, 4> scopeMasks(const Options &Opts);
-/// So many of those, at the end, give one answer for a whole work-group.
+/// The last two of those masks give the same answer for all waves of a
+/// work-group.
 constexpr size_t GroupMasks = 2;
 
 /// Tests the wave's hardware ids against \p Masks. Returns a word
@@ -38,7 +39,8 @@ constexpr size_t GroupMasks = 2;
 llvm::Value *emitScopeFilter(llvm::IRBuilderBase &Builder, Target For,
                              llvm::ArrayRef<ScopeMask> Masks);
 
-/// The default suits both wave sizes.
+/// Builds each lane's number within its wave. The code for 64 lanes is also
+/// right for 32.
 llvm::Value *laneNumber(llvm::IRBuilderBase &Builder, unsigned WaveSize = 64);
 
 /// How many of \p Neighbours, from the first, can be one block of assembly.

@@ -1,7 +1,7 @@
 //===- MarkerEmitter.cpp - The code of one marker -------------------------===//
 
 #include "Transforms/Lower/MarkerEmitter.h"
-#include "Analysis/PlaceholderForm.h"
+#include "Analysis/MarkerAssembly.h"
 #include "Transforms/Lower/PrivateOperands.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -20,10 +20,9 @@ constexpr uint32_t ShaderCyclesRegister = 29;
 
 /// Whether \p Inst may become no instruction, so that its result is a register,
 /// or a part of one, that holds an operand.
-static bool mayBeMereCopy(const Instruction &Inst) {
-  if (const auto *Step = dyn_cast<GetElementPtrInst>(&Inst))
-    return isa<Constant>(Step->getPointerOperand()) ||
-           Step->hasAllZeroIndices();
+static bool mayBeFreeCopy(const Instruction &Inst) {
+  if (const auto *GEP = dyn_cast<GetElementPtrInst>(&Inst))
+    return isa<Constant>(GEP->getPointerOperand()) || GEP->hasAllZeroIndices();
   if (isa<BinaryOperator>(Inst))
     return Inst.getType()->isIntOrIntVectorTy() &&
            (!Inst.getType()->isIntegerTy(32) ||
@@ -49,7 +48,7 @@ static bool mayComeFromSlowUnit(Value *V) {
       // The back end turns stack slots into registers.
       if (isa<AllocaInst>(getUnderlyingObject(Load->getPointerOperand())))
         return true;
-    } else if (mayBeMereCopy(*Inst)) {
+    } else if (mayBeFreeCopy(*Inst)) {
       if (Seen.size() + Inst->getNumOperands() > MaxVisited)
         return true;
       Seen.insert(Inst->op_begin(), Inst->op_end());
@@ -95,16 +94,13 @@ Value *MarkerEmitter::toWord(Value *V) {
   return Builder.CreateZExtOrTrunc(toInteger(V), Builder.getInt32Ty());
 }
 
-Operand MarkerEmitter::lanesOf(Value *V, Value *Whole) {
+Operand MarkerEmitter::laneOperand(Value *V, Value *Whole) {
   if (NeedsPrivateOperands) {
     // LLVM finds the wait for this instruction too.
     V = unshared(V);
   } else if (mayComeFromSlowUnit(Whole ? Whole : V)) {
-    Type *Word = Builder.getInt32Ty();
-    CallInst *Copy = Builder.CreateCall(
-        InlineAsm::get(FunctionType::get(Word, {Word, Word}, false), "",
-                       "=&v,0,v", /*hasSideEffects=*/true),
-        {V, V});
+    CallInst *Copy =
+        createAssembly(Builder, Builder.getInt32Ty(), "", "=&v,0,v", {V, V});
     setMarkerAttributes(*Copy);
     V = Copy;
   }
@@ -145,8 +141,8 @@ void MarkerEmitter::readClock(ClockLayout Clock) {
 
 void MarkerEmitter::send(Value *Word, ClockLayout Clock) {
   Operand Source;
-  if (auto *Known = dyn_cast<ConstantInt>(Word)) {
-    uint32_t Value = Known->getZExtValue();
+  if (auto *Literal = dyn_cast<ConstantInt>(Word)) {
+    uint32_t Value = Literal->getZExtValue();
     if (Value <= MaxImmediateWord && For.Processor->hasImmediateMarker() &&
         !Clock.isPacked())
       return Block.traceImmediate(Value);
@@ -155,7 +151,7 @@ void MarkerEmitter::send(Value *Word, ClockLayout Clock) {
     // Even a uniform value may be in a VGPR, and LLVM would hand that to an
     // "s" operand as it is.
     Source = temporary(0);
-    Block.crossLane("v_readfirstlane_b32", Source, {lanesOf(Word)});
+    Block.crossLane("v_readfirstlane_b32", Source, {laneOperand(Word)});
   }
   if (!Clock.isPacked())
     return sendRegister(Source);

@@ -30,8 +30,9 @@ private:
   llvm::Value *toInteger(llvm::Value *V);
   llvm::Value *toWord(llvm::Value *V);
   /// \p V as an operand of a lane read. If it may need a wait, it first goes
-  /// through a move, for which LLVM finds the wait.
-  Operand lanesOf(llvm::Value *V, llvm::Value *Whole = nullptr);
+  /// through a move, for which LLVM finds the wait. \p Whole is the value that
+  /// \p V is a part of, if any.
+  Operand laneOperand(llvm::Value *V, llvm::Value *Whole = nullptr);
   /// Scratch registers for values that are sent at once.
   Operand temporary(unsigned Index);
   void sendRegister(const Operand &Source);
@@ -50,21 +51,21 @@ private:
   llvm::Value *halfOf(llvm::Value *Pointer, unsigned Half);
   void sendAddresses(llvm::ArrayRef<llvm::Value *> Values);
   /// Leaves in VCC the active lanes in which \p Lanes compares with M0.
-  void compareWithM0(llvm::StringRef How, const Operand &Lanes);
+  void compareWithM0(llvm::StringRef Predicate, const Operand &Lanes);
   /// Sends one record for each distinct value of the words that lanes share, as
   /// the hardware makes one access for each.
   void sendScatteredRecords(llvm::ArrayRef<llvm::Value *> Shared,
                             llvm::ArrayRef<llvm::Value *> PerLane);
   void sendAddressRecord();
 
-  // Compact ones, in CompactCode.cpp.
+  // Compact address records, in CompactCode.cpp.
   /// Leaves the first active lane's value in \p First, and in VCC the lanes
   /// that have another.
   void findDiffering(const Operand &Lanes, const Operand &First);
   void guessStride(const Operand &Lanes, const Operand &Stride,
                    const Operand &Lane, const Operand &Distance);
-  void guessRows(const Operand &Rest, const Operand &Base, const Operand &Jump,
-                 const Operand &Shift);
+  void guessRows(const Operand &Remainder, const Operand &Base,
+                 const Operand &RowOffset, const Operand &RowShift);
   void sendCompactRecord();
 
   llvm::IRBuilderBase &Builder;

@@ -1,7 +1,8 @@
-//===- PrivateOperands.cpp - Operands that the kernel cannot share --------===//
+//===- PrivateOperands.cpp - Operands that only markers use ---------------===//
 
 #include "Transforms/Lower/PrivateOperands.h"
 #include "Analysis/CallOrder.h"
+#include "Analysis/MarkerAssembly.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
@@ -26,7 +27,8 @@ static bool lanesMayLeaveApart(const Cycle &Loop, Function &F,
   if (!Loop.isReducible())
     return true;
 
-  // A uniform exit still parts the lanes, unless all pass it in each iteration.
+  // Lanes can also leave apart through a uniform exit, unless all of them pass
+  // it in each iteration.
   auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
   auto IsAlwaysPassed = [&](const BasicBlock *Block) {
     return all_of(predecessors(Loop.getHeader()), [&](const BasicBlock *Latch) {
@@ -58,15 +60,11 @@ BlockSet sqtt::blocksInDivergentLoops(Function &F,
   return Blocks;
 }
 
-Value *sqtt::hide(IRBuilderBase &Builder, Value *Given, char Register,
-                  bool MayMove) {
-  Type *GivenType = Given->getType();
-  CallInst *Call = Builder.CreateCall(
-      InlineAsm::get(
-          FunctionType::get(GivenType, {GivenType}, /*isVarArg=*/false), "",
-          (Twine('=') + Twine(Register) + ",0").str(),
-          /*hasSideEffects=*/!MayMove),
-      Given);
+Value *sqtt::makeOpaque(IRBuilderBase &Builder, Value *V, char Register,
+                        bool MayMove) {
+  CallInst *Call = createAssembly(Builder, V->getType(), "",
+                                  (Twine('=') + Twine(Register) + ",0").str(),
+                                  V, /*HasSideEffects=*/!MayMove);
   Call->setMemoryEffects(MayMove ? MemoryEffects::none()
                                  : MemoryEffects::inaccessibleMemOnly());
   Call->setDoesNotThrow();
@@ -75,7 +73,7 @@ Value *sqtt::hide(IRBuilderBase &Builder, Value *Given, char Register,
 }
 
 Value *sqtt::opaqueZero(IRBuilderBase &Builder) {
-  return hide(Builder, Builder.getInt32(0), 's');
+  return makeOpaque(Builder, Builder.getInt32(0), 's');
 }
 
 Value *sqtt::privateCopy(IRBuilderBase &Builder, Value *Shared, Value *Zero) {

@@ -1,5 +1,4 @@
-//===- PrivateOperands.h - Operands that the kernel cannot share -*- C++
-//-*-===//
+//===- PrivateOperands.h - Operands that only markers use -------*- C++ -*-===//
 //
 // A value that is uniform inside a loop lives in an SGPR. If lanes leave the
 // loop at different times and use the value afterwards, the back end copies it
@@ -35,10 +34,10 @@ using BlockSet = llvm::DenseSet<const llvm::BasicBlock *>;
 BlockSet blocksInDivergentLoops(llvm::Function &F,
                                 llvm::FunctionAnalysisManager &FAM);
 
-/// Passes \p Given through empty assembly, so that LLVM knows nothing of it.
+/// Passes \p V through empty assembly, so that LLVM knows nothing of it.
 /// \p Register is `s` or `v`.
-llvm::Value *hide(llvm::IRBuilderBase &Builder, llvm::Value *Given,
-                  char Register, bool MayMove = false);
+llvm::Value *makeOpaque(llvm::IRBuilderBase &Builder, llvm::Value *V,
+                        char Register, bool MayMove = false);
 
 /// An i32 0 in an SGPR. LLVM does not know its value, and neither moves it nor
 /// merges it with another.

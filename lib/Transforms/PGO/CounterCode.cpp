@@ -18,7 +18,7 @@ namespace {
 class CounterEmitter {
 public:
   CounterEmitter(Function &F, GlobalVariable &Global, unsigned SampleBits);
-  /// The sites of one stretch of a block, which share their choice of a lane.
+  /// Emits sites that the same lanes reach, so that one lane adds for them all.
   void emit(ArrayRef<CounterSite> Sites);
 
 private:
@@ -38,7 +38,7 @@ private:
   /// Which cell of \p Site a wave adds to, in bytes from its first.
   static Value *chooseCell(MarkerBuilder &B, const CounterSite &Site,
                            Value *Mask, Value *Active);
-  void add(MarkerBuilder &B, const CounterSite &Site, Value *Choice,
+  void add(MarkerBuilder &B, const CounterSite &Site, Value *CellOffset,
            Value *Amount, Value *Zero = nullptr) const;
   void addInEachLane(MarkerBuilder &B, const CounterSite &Site,
                      Value *Active) const;
@@ -52,8 +52,9 @@ private:
 
 } // namespace
 
-/// 0 in a work-group that counts, and else at least 64. It needs no size of the
-/// grid, and always takes group 0. A select would be done in a vector register.
+/// Builds a value that is 0 in a work-group that is sampled, and at least 64 in
+/// any other. It needs no size of the grid, and always takes group 0. A select
+/// would be done in a vector register.
 static Value *leadingRank(MarkerBuilder &B, unsigned Bits) {
   if (!Bits)
     return B.getInt32(0);
@@ -94,14 +95,14 @@ CounterEmitter::CounterEmitter(Function &F, GlobalVariable &Global,
 
   MarkerBuilder B(firstMarkerPlace(F), DebugLoc());
   // The back end would compute each cell's address anew, from the pc.
-  Blob = hide(B, &Global, 's', /*MayMove=*/true);
+  Blob = makeOpaque(B, &Global, 's', /*MayMove=*/true);
   Leader = leadingRank(B, SampleBits);
 }
 
 Value *CounterEmitter::chooseCell(MarkerBuilder &B, const CounterSite &Site,
                                   Value *Mask, Value *Active) {
   auto Bytes = [&](unsigned Cell) { return B.getInt64(8ULL * Cell); };
-  if (!isa<BranchInst>(Site.At))
+  if (!isa<BranchInst>(Site.Inst))
     return B.CreateSelect(isFull(B, Active), Bytes(FullLanes),
                           Bytes(PartialLanes));
   return B.CreateSelect(
@@ -110,8 +111,8 @@ Value *CounterEmitter::chooseCell(MarkerBuilder &B, const CounterSite &Site,
 }
 
 void CounterEmitter::add(MarkerBuilder &B, const CounterSite &Site,
-                         Value *Choice, Value *Amount, Value *Zero) const {
-  Value *Address = B.CreatePtrAdd(Blob, Choice);
+                         Value *CellOffset, Value *Amount, Value *Zero) const {
+  Value *Address = B.CreatePtrAdd(Blob, CellOffset);
   if (Zero)
     Address = B.CreatePtrAdd(Address, B.CreateZExt(Zero, B.getInt64Ty()));
   Address = B.CreatePtrAdd(
@@ -127,9 +128,9 @@ static Value *conditionOf(Instruction &Site) {
   if (auto *Branch = dyn_cast<BranchInst>(&Site))
     return Branch->getCondition();
   Value *Step = cast<InstrProfIncrementInst>(Site).getStep();
-  if (auto *Known = dyn_cast<ConstantInt>(Step);
-      Known && Known->getValue().ule(1))
-    return ConstantInt::getBool(Site.getContext(), Known->isOne());
+  if (auto *Literal = dyn_cast<ConstantInt>(Step);
+      Literal && Literal->getValue().ule(1))
+    return ConstantInt::getBool(Site.getContext(), Literal->isOne());
   auto *Widened = dyn_cast<ZExtInst>(Step);
   return Widened && Widened->getSrcTy()->isIntegerTy(1) ? Widened->getOperand(0)
                                                         : nullptr;
@@ -149,7 +150,7 @@ void CounterEmitter::addInEachLane(MarkerBuilder &B, const CounterSite &Site,
   if (!isa<Constant>(Leader))
     enterIf(B, B.CreateIsNull(Leader));
   add(B, Site, chooseCell(B, Site, nullptr, Active),
-      privateCopy(B, cast<InstrProfIncrementInst>(Site.At)->getStep(),
+      privateCopy(B, cast<InstrProfIncrementInst>(Site.Inst)->getStep(),
                   opaqueZero(B)));
   DebugLoc Cause = B.getCurrentDebugLocation();
   B.SetInsertPoint(After);
@@ -160,32 +161,34 @@ void CounterEmitter::addInEachLane(MarkerBuilder &B, const CounterSite &Site,
 static bool runTogether(const Instruction &First, const Instruction &Second) {
   return First.getParent() == Second.getParent() &&
          all_of(make_range(First.getIterator(), Second.getIterator()),
-                [](const Instruction &Own) {
-                  return Own.willReturn() ||
-                         isa<InstrProfInstBase, StoreInst>(Own);
+                [](const Instruction &Inst) {
+                  return Inst.willReturn() ||
+                         isa<InstrProfInstBase, StoreInst>(Inst);
                 });
 }
 
 void CounterEmitter::emit(ArrayRef<CounterSite> Sites) {
-  BasicBlock::iterator Place = Sites.back().At->getIterator();
+  BasicBlock::iterator InsertPoint = Sites.back().Inst->getIterator();
   // Selects stand amid arithmetic, which needs fewer registers in one block.
-  if (Instruction *End = Place->getParent()->getTerminator();
-      isa<InstrProfIncrementInstStep>(*Place) && runTogether(*Place, *End))
-    Place = End->getIterator();
+  if (Instruction *End = InsertPoint->getParent()->getTerminator();
+      isa<InstrProfIncrementInstStep>(*InsertPoint) &&
+      runTogether(*InsertPoint, *End))
+    InsertPoint = End->getIterator();
   // No convergent call may come before a token that the block begins with.
-  for (Instruction &Later : make_range(Place, Place->getParent()->end()))
+  for (Instruction &Later :
+       make_range(InsertPoint, InsertPoint->getParent()->end()))
     if (auto *Token = dyn_cast<ConvergenceControlInst>(&Later);
         Token && !Token->isAnchor())
-      Place = std::next(Token->getIterator());
-  MarkerBuilder B(Place, Sites.back().At->getDebugLoc());
+      InsertPoint = std::next(Token->getIterator());
+  MarkerBuilder B(InsertPoint, Sites.back().Inst->getDebugLoc());
   Value *Active = ballot(B, B.getTrue());
   SmallVector<Value *> Masks;
   for (const CounterSite &Site : Sites) {
-    Value *Condition = conditionOf(*Site.At);
+    Value *Condition = conditionOf(*Site.Inst);
     Masks.push_back(!Condition ? nullptr
                     : Condition == B.getTrue()
                         ? Active
-                        : ballot(B, isa<BranchInst>(Site.At)
+                        : ballot(B, isa<BranchInst>(Site.Inst)
                                         ? Condition
                                         : B.CreateFreeze(Condition)));
     if (!Condition)
@@ -200,26 +203,26 @@ void CounterEmitter::emit(ArrayRef<CounterSite> Sites) {
   Rank = B.CreateIntrinsic(
       B.getInt32Ty(), Intrinsic::amdgcn_mbcnt_hi,
       {B.CreateTrunc(B.CreateLShr(Active, 32), B.getInt32Ty()), Rank});
-  // Two registers serve. The leader's rank, 0, is the upper half of the amount
-  // and also an offset, without which the back end would see a uniform address
-  // and elect a lane again. For the assembly, it keeps the jump of a wave that
-  // is not sampled.
+  // A pair of VGPRs is enough. The leader's rank, which is 0, is both the upper
+  // half of the amount and an offset to the address. Without that offset the
+  // back end would see a uniform address, and elect a lane again. The assembly
+  // keeps the back end from dropping the jump of a wave that is not sampled.
   auto *Halves = FixedVectorType::get(B.getInt32Ty(), 2);
-  Value *Pair =
-      hide(B, B.CreateInsertElement(PoisonValue::get(Halves), Rank, 1), 'v');
+  Value *Pair = makeOpaque(
+      B, B.CreateInsertElement(PoisonValue::get(Halves), Rank, 1), 'v');
   enterIf(B, B.CreateICmpEQ(B.CreateExtractElement(Pair, 1), Leader));
   for (auto [Site, Mask] : zip(Sites, Masks)) {
     if (!Mask)
       continue;
     // A plain 1 would be hoisted out of loops, into a register of its own. A
     // plain count might be one that the kernel has too; see PrivateOperands.h.
-    Value *Amount =
-        hide(B,
-             isa<BranchInst>(Site.At)
-                 ? B.getInt32(1)
-                 : B.CreateMul(countLanes(B, Mask), B.getInt32(Site.Times)),
-             's');
-    Pair = hide(B, B.CreateInsertElement(Pair, Amount, uint64_t(0)), 'v');
+    Value *Amount = makeOpaque(
+        B,
+        isa<BranchInst>(Site.Inst)
+            ? B.getInt32(1)
+            : B.CreateMul(countLanes(B, Mask), B.getInt32(Site.Multiplier)),
+        's');
+    Pair = makeOpaque(B, B.CreateInsertElement(Pair, Amount, uint64_t(0)), 'v');
     add(B, Site, chooseCell(B, Site, Mask, Active),
         B.CreateBitCast(Pair, B.getInt64Ty()), B.CreateExtractElement(Pair, 1));
   }
@@ -231,13 +234,13 @@ void sqtt::emitCounters(Function &F, ArrayRef<CounterSite> Sites,
   for (ArrayRef<CounterSite> Rest = Sites; !Rest.empty();) {
     size_t Count = 1;
     while (Count < Rest.size() &&
-           runTogether(*Rest[Count - 1].At, *Rest[Count].At))
+           runTogether(*Rest[Count - 1].Inst, *Rest[Count].Inst))
       ++Count;
     Emitter.emit(Rest.take_front(Count));
     Rest = Rest.drop_front(Count);
   }
   for (const CounterSite &Site : Sites)
-    if (auto *Increment = dyn_cast<InstrProfIncrementInst>(Site.At)) {
+    if (auto *Increment = dyn_cast<InstrProfIncrementInst>(Site.Inst)) {
       auto *Step = dyn_cast<ZExtInst>(Increment->getStep());
       Increment->eraseFromParent();
       if (Step && Step->use_empty())

@@ -10,17 +10,18 @@ namespace sqtt {
 
 struct CounterSite {
   /// An increment, or a conditional branch.
-  llvm::Instruction *At = nullptr;
-  /// The first of its cells in the blob.
+  llvm::Instruction *Inst = nullptr;
+  /// The first of its cells. A cell is one 64-bit count in the module's blob.
   uint64_t Cell = 0;
   /// What each lane adds to a counter.
-  uint32_t Times = 1;
+  uint32_t Multiplier = 1;
 };
 
-/// Moves increments above loops whose trip count is a constant, and enters in
-/// \p Times how many runs each of those now stands for.
-void hoistCounters(llvm::Function &F, llvm::FunctionAnalysisManager &FAM,
-                   llvm::DenseMap<const llvm::Instruction *, uint32_t> &Times);
+/// Moves increments above loops whose trip count is a constant, and records in
+/// \p Multiplier how many runs each of those now stands for.
+void hoistCounters(
+    llvm::Function &F, llvm::FunctionAnalysisManager &FAM,
+    llvm::DenseMap<const llvm::Instruction *, uint32_t> &Multiplier);
 
 /// Emits the code of \p Sites, which are those of \p F in order, and deletes
 /// the increments.

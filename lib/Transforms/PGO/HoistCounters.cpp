@@ -22,54 +22,56 @@ using namespace sqtt;
 namespace {
 
 struct Hoister {
-  /// A block that the same waves run before \p Block, and how often they then
-  /// run that; or null.
-  std::pair<BasicBlock *, uint64_t> earlier(BasicBlock &Block);
-  BasicBlock *preheaderOf(Loop &Own) {
-    BasicBlock *Given = Own.getLoopPreheader();
-    return Given ? Given
-                 : InsertPreheaderForLoop(&Own, &Tree, &Loops, nullptr,
-                                          /*PreserveLCSSA=*/false);
+  /// Returns a block that the same waves run before \p Block, and how often
+  /// they run \p Block for each run of it. The block is null if there is none.
+  std::pair<BasicBlock *, uint64_t> findEarlierBlock(BasicBlock &Block);
+  BasicBlock *preheaderOf(Loop &L) {
+    BasicBlock *Preheader = L.getLoopPreheader();
+    return Preheader ? Preheader
+                     : InsertPreheaderForLoop(&L, &Dominators, &Loops, nullptr,
+                                              /*PreserveLCSSA=*/false);
   }
-  /// The runs of its one test; 0 if they are not known.
-  unsigned testsOf(const Loop *Own) {
-    return Own && Own->getLoopLatch() && Own->getExitingBlock()
-               ? Evolution.getSmallConstantTripCount(Own)
+  /// How often the loop's only exit test runs, or 0 if that is not known.
+  unsigned tripCountOf(const Loop *L) {
+    return L && L->getLoopLatch() && L->getExitingBlock()
+               ? Evolution.getSmallConstantTripCount(L)
                : 0;
   }
 
   LoopInfo &Loops;
-  DominatorTree &Tree;
+  DominatorTree &Dominators;
   ScalarEvolution &Evolution;
 };
 
 } // namespace
 
-std::pair<BasicBlock *, uint64_t> Hoister::earlier(BasicBlock &Block) {
-  if (!Tree.isReachableFromEntry(&Block))
+std::pair<BasicBlock *, uint64_t> Hoister::findEarlierBlock(BasicBlock &Block) {
+  if (!Dominators.isReachableFromEntry(&Block))
     return {};
-  Loop *In = Loops.getLoopFor(&Block);
-  if (unsigned Tests = testsOf(In);
-      Tests && Tree.dominates(&Block, In->getLoopLatch()))
-    return {preheaderOf(*In),
-            Tests - !Tree.dominates(&Block, In->getExitingBlock())};
+  Loop *Enclosing = Loops.getLoopFor(&Block);
+  if (unsigned TripCount = tripCountOf(Enclosing);
+      TripCount && Dominators.dominates(&Block, Enclosing->getLoopLatch()))
+    return {preheaderOf(*Enclosing),
+            TripCount -
+                !Dominators.dominates(&Block, Enclosing->getExitingBlock())};
   BasicBlock *From = Block.getSinglePredecessor();
   if (!From)
     return {};
   if (From->getSingleSuccessor())
     return {From, 1};
-  Loop *Left = Loops.getLoopFor(From);
-  if (testsOf(Left) && Left->getExitBlock() == &Block &&
-      Left->getParentLoop() == In)
-    return {preheaderOf(*Left), 1};
+  Loop *ExitedLoop = Loops.getLoopFor(From);
+  if (tripCountOf(ExitedLoop) && ExitedLoop->getExitBlock() == &Block &&
+      ExitedLoop->getParentLoop() == Enclosing)
+    return {preheaderOf(*ExitedLoop), 1};
   return {};
 }
 
-/// LLVM gives the way back of a rotated loop a block of its own for a counter,
-/// which would stand below the whole body. The same lanes come to the header.
-static void countAtHeader(CallInst &Site, const Loop &In) {
-  BasicBlock *Latch = Site.getParent(), *Header = In.getHeader();
-  if (Latch != In.getLoopLatch() || Latch->size() != 2 ||
+/// LLVM gives the back edge of a rotated loop a block of its own for a counter,
+/// which would stand below the whole body. The same lanes come to the header,
+/// so this counts them there.
+static void countAtHeader(CallInst &Site, const Loop &Enclosing) {
+  BasicBlock *Latch = Site.getParent(), *Header = Enclosing.getHeader();
+  if (Latch != Enclosing.getLoopLatch() || Latch->size() != 2 ||
       Latch->getSingleSuccessor() != Header)
     return;
   IRBuilder<> B(Header, Header->begin());
@@ -85,28 +87,28 @@ static void countAtHeader(CallInst &Site, const Loop &In) {
 }
 
 void sqtt::hoistCounters(Function &F, FunctionAnalysisManager &FAM,
-                         DenseMap<const Instruction *, uint32_t> &Times) {
-  // Times 64 lanes, this still fits in 32 bits.
-  constexpr uint64_t MaxTimes = 1 << 25;
-  Hoister Up{FAM.getResult<LoopAnalysis>(F),
-             FAM.getResult<DominatorTreeAnalysis>(F),
-             FAM.getResult<ScalarEvolutionAnalysis>(F)};
-  SmallVector<Instruction *> Plain;
+                         DenseMap<const Instruction *, uint32_t> &Multiplier) {
+  // Multiplied by 64 lanes, this still fits in 32 bits.
+  constexpr uint64_t MaxMultiplier = 1 << 25;
+  Hoister Finder{FAM.getResult<LoopAnalysis>(F),
+                 FAM.getResult<DominatorTreeAnalysis>(F),
+                 FAM.getResult<ScalarEvolutionAnalysis>(F)};
+  SmallVector<Instruction *> Increments;
   for (Instruction &Inst : instructions(F))
     if (isa<InstrProfIncrementInst>(Inst) &&
         !isa<InstrProfIncrementInstStep>(Inst))
-      Plain.push_back(&Inst);
-  for (Instruction *Site : Plain) {
+      Increments.push_back(&Inst);
+  for (Instruction *Site : Increments) {
     for (uint64_t Runs = 1;;) {
-      auto [Before, Each] = Up.earlier(*Site->getParent());
-      Runs *= Each;
-      if (!Before || !Runs || Runs > MaxTimes)
+      auto [Before, Factor] = Finder.findEarlierBlock(*Site->getParent());
+      Runs *= Factor;
+      if (!Before || !Runs || Runs > MaxMultiplier)
         break;
       Site->moveBefore(*Before, Before->getFirstNonPHIOrDbgOrAlloca());
-      Times[Site] = Runs;
+      Multiplier[Site] = Runs;
     }
-    if (Loop *In = Up.Loops.getLoopFor(Site->getParent());
-        In && !Times.count(Site))
-      countAtHeader(cast<CallInst>(*Site), *In);
+    if (Loop *Enclosing = Finder.Loops.getLoopFor(Site->getParent());
+        Enclosing && !Multiplier.count(Site))
+      countAtHeader(cast<CallInst>(*Site), *Enclosing);
   }
 }

@@ -30,7 +30,8 @@ public:
 
   /// Returns false after an error.
   bool add(Function &F);
-  /// Comes after all functions, since they may count for each other.
+  /// Call this after adding all functions, since an inlined function's counters
+  /// stand in its callers.
   void assignCells();
 
   ProfileBlob Blob;
@@ -39,7 +40,7 @@ public:
 
 private:
   size_t recordOf(const InstrProfInstBase &Site);
-  ProfiledBlock::Place placeOf(const DebugLoc &Where);
+  ProfiledBlock::Place placeOf(const DebugLoc &Loc);
   void describeBlocks(Function &F, size_t Record);
 
   FunctionAnalysisManager &FAM;
@@ -57,29 +58,30 @@ size_t BlobPlanner::recordOf(const InstrProfInstBase &Site) {
       Records.try_emplace({profileNameOf(Site), Site.getHash()->getZExtValue()},
                           Blob.Functions.size());
   if (IsNew) {
-    ProfiledFunction &Own = Blob.Functions.emplace_back();
-    std::tie(Own.Name, Own.Hash) = It->first;
+    ProfiledFunction &Profiled = Blob.Functions.emplace_back();
+    std::tie(Profiled.Name, Profiled.Hash) = It->first;
   }
   return It->second;
 }
 
-ProfiledBlock::Place BlobPlanner::placeOf(const DebugLoc &Where) {
-  if (!Where || !Where.getLine())
+ProfiledBlock::Place BlobPlanner::placeOf(const DebugLoc &Loc) {
+  if (!Loc || !Loc.getLine())
     return {};
   SmallString<128> Path;
-  if (!sys::path::is_absolute(Where->getFilename()))
-    Path = Where->getDirectory();
-  sys::path::append(Path, Where->getFilename());
+  if (!sys::path::is_absolute(Loc->getFilename()))
+    Path = Loc->getDirectory();
+  sys::path::append(Path, Loc->getFilename());
   auto [It, IsNew] = Files.try_emplace(Path, Files.size() + 1);
   if (IsNew)
     Blob.Files.emplace_back(Path);
-  return {It->second, Where.getLine()};
+  return {It->second, Loc.getLine()};
 }
 
-/// Otherwise its header is all of its body, but for a counter on the way back.
-static bool testsFirst(const Loop &Own) {
-  return any_of(Own.blocks(), [&](const BasicBlock *Block) {
-    return Block != Own.getHeader() &&
+/// Whether \p L has a body apart from its header. A block with only the counter
+/// of the back edge is no body.
+static bool testsBeforeBody(const Loop &L) {
+  return any_of(L.blocks(), [&](const BasicBlock *Block) {
+    return Block != L.getHeader() &&
            !all_of(drop_end(*Block), IsaPred<InstrProfInstBase>);
   });
 }
@@ -92,57 +94,59 @@ void BlobPlanner::describeBlocks(Function &F, size_t Record) {
   std::vector<ProfiledBlock> Blocks(F.size());
   // A counter that was copied, as by unrolling, counts no one block.
   std::map<uint64_t, std::vector<ProfiledBlock *>> Counted;
-  for (auto [Block, Own] : zip(F, Blocks)) {
-    const Loop *Headed =
+  for (auto [Block, Described] : zip(F, Blocks)) {
+    const Loop *HeadedLoop =
         Loops.isLoopHeader(&Block) ? Loops.getLoopFor(&Block) : nullptr;
-    if (Headed)
-      Own.Begin = placeOf(Headed->getStartLoc());
+    if (HeadedLoop)
+      Described.Begin = placeOf(HeadedLoop->getStartLoc());
     for (Instruction &Inst : Block) {
       auto *Increment = dyn_cast<InstrProfIncrementInst>(&Inst);
-      if (!Increment && !Own.Begin.Line && !isa<PHINode>(Inst))
-        Own.Begin = placeOf(Inst.getDebugLoc());
+      if (!Increment && !Described.Begin.Line && !isa<PHINode>(Inst))
+        Described.Begin = placeOf(Inst.getDebugLoc());
       if (Increment && !isa<InstrProfIncrementInstStep>(Inst) &&
           recordOf(*Increment) == Record)
-        Counted[Increment->getIndex()->getZExtValue()].push_back(&Own);
+        Counted[Increment->getIndex()->getZExtValue()].push_back(&Described);
     }
-    Own.End = placeOf(Block.getTerminator()->getDebugLoc());
-    for (BasicBlock *Next : successors(&Block))
-      Own.Successors.push_back(
-          {Numbers[Next],
-           Loops.isLoopHeader(Next) && Loops.getLoopFor(Next)->contains(&Block),
-           Headed && !Headed->contains(Next) && testsFirst(*Headed)});
+    Described.End = placeOf(Block.getTerminator()->getDebugLoc());
+    for (BasicBlock *Successor : successors(&Block))
+      Described.Successors.push_back(
+          {Numbers[Successor],
+           Loops.isLoopHeader(Successor) &&
+               Loops.getLoopFor(Successor)->contains(&Block),
+           HeadedLoop && !HeadedLoop->contains(Successor) &&
+               testsBeforeBody(*HeadedLoop)});
   }
   for (const auto &[Index, Owners] : Counted)
     if (Owners.size() == 1)
       Owners.front()->Counter = Index + 1;
 
   ProvedUniform IsUniform(F, FAM);
-  ProfiledFunction &Own = Blob.Functions[Record];
+  ProfiledFunction &Profiled = Blob.Functions[Record];
   for (BranchInst *Branch : conditionalBranches(F)) {
     if (!IsUniform(*Branch))
-      Branches[Branch] = {Record, Own.Branches};
-    Blocks[Numbers[Branch->getParent()]].Branch = ++Own.Branches;
+      Branches[Branch] = {Record, Profiled.Branches};
+    Blocks[Numbers[Branch->getParent()]].Branch = ++Profiled.Branches;
   }
-  Own.Blocks = std::move(Blocks);
+  Profiled.Blocks = std::move(Blocks);
 }
 
-/// The verifier checks none of this.
+/// Whether the operands of \p Site are valid. LLVM's verifier does not check.
 static bool isWellFormed(const InstrProfInstBase &Site) {
   constexpr uint64_t MaxCount = 1 << 20;
-  auto Small = [&](unsigned Operand) {
+  auto BoundedOperand = [&](unsigned Operand) {
     auto *Number = dyn_cast<ConstantInt>(Site.getArgOperand(Operand));
     return Number ? Number->getLimitedValue(MaxCount) : MaxCount;
   };
   if (profileNameOf(Site).empty() || !isa<ConstantInt>(Site.getArgOperand(1)))
     return false;
   if (isa<InstrProfValueProfileInst>(Site))
-    return Small(3) < MaxCount && Small(4) < MaxCount;
-  return isa<InstrProfIncrementInst>(Site) && Small(3) < Small(2) &&
-         Small(2) < MaxCount;
+    return BoundedOperand(3) < MaxCount && BoundedOperand(4) < MaxCount;
+  return isa<InstrProfIncrementInst>(Site) &&
+         BoundedOperand(3) < BoundedOperand(2) && BoundedOperand(2) < MaxCount;
 }
 
 bool BlobPlanner::add(Function &F) {
-  std::optional<size_t> OwnRecord;
+  std::optional<size_t> RecordOfF;
   std::string Name = getIRPGOFuncName(F);
   for (Instruction &Inst : instructions(F)) {
     auto *Call = dyn_cast<IntrinsicInst>(&Inst);
@@ -159,56 +163,58 @@ bool BlobPlanner::add(Function &F) {
       return false;
     }
     size_t Record = recordOf(*Site);
-    ProfiledFunction &Own = Blob.Functions[Record];
+    ProfiledFunction &Profiled = Blob.Functions[Record];
     if (auto *Value = dyn_cast<InstrProfValueProfileInst>(Site)) {
       if (uint64_t Kind = Value->getValueKind()->getZExtValue();
-          Kind < Own.ValueSites.size())
-        Own.ValueSites[Kind] = std::max<uint32_t>(
-            Own.ValueSites[Kind], Value->getIndex()->getZExtValue() + 1);
+          Kind < Profiled.ValueSites.size())
+        Profiled.ValueSites[Kind] = std::max<uint32_t>(
+            Profiled.ValueSites[Kind], Value->getIndex()->getZExtValue() + 1);
       ValueSites.push_back(Value);
       continue;
     }
-    Own.Counters = std::max<uint32_t>(
-        Own.Counters,
+    Profiled.Counters = std::max<uint32_t>(
+        Profiled.Counters,
         cast<InstrProfIncrementInst>(Site)->getNumCounters()->getZExtValue());
     Sites[&F];
-    if (Own.Name == Name || Own.Name == F.getName())
-      OwnRecord = Record;
+    if (Profiled.Name == Name || Profiled.Name == F.getName())
+      RecordOfF = Record;
   }
-  if (OwnRecord && Blob.Functions[*OwnRecord].Blocks.empty())
-    describeBlocks(F, *OwnRecord);
+  if (RecordOfF && Blob.Functions[*RecordOfF].Blocks.empty())
+    describeBlocks(F, *RecordOfF);
   return true;
 }
 
 void BlobPlanner::assignCells() {
-  std::vector<uint64_t> Firsts;
-  for (ProfiledFunction &Own : Blob.Functions) {
-    Own.Counters = std::max(Own.Counters, 1U);
-    Firsts.push_back(Blob.Cells.size());
-    Blob.Cells.resize(Blob.Cells.size() + Own.cells());
+  std::vector<uint64_t> FirstCells;
+  for (ProfiledFunction &Profiled : Blob.Functions) {
+    Profiled.Counters = std::max(Profiled.Counters, 1U);
+    FirstCells.push_back(Blob.Cells.size());
+    Blob.Cells.resize(Blob.Cells.size() + Profiled.cells());
   }
-  DenseMap<const Instruction *, uint32_t> Times;
+  DenseMap<const Instruction *, uint32_t> Multiplier;
   for (Function *F : make_first_range(Sites))
-    hoistCounters(*F, FAM, Times);
-  for (auto &[F, Found] : Sites)
+    hoistCounters(*F, FAM, Multiplier);
+  for (auto &[F, FunctionSites] : Sites)
     for (Instruction &Inst : instructions(*F)) {
       if (auto *Increment = dyn_cast<InstrProfIncrementInst>(&Inst)) {
-        Found.push_back(
+        FunctionSites.push_back(
             {&Inst,
-             Firsts[recordOf(*Increment)] +
+             FirstCells[recordOf(*Increment)] +
                  CounterCells * Increment->getIndex()->getZExtValue(),
-             std::max(Times.lookup(&Inst), 1U)});
+             std::max(Multiplier.lookup(&Inst), 1U)});
       } else if (auto Branch = Branches.find(&Inst); Branch != Branches.end()) {
         auto [Record, Number] = Branch->second;
-        Found.push_back({&Inst, Firsts[Record] +
-                                    uint64_t(CounterCells) *
-                                        Blob.Functions[Record].Counters +
-                                    uint64_t(BranchCells) * Number});
+        FunctionSites.push_back(
+            {&Inst,
+             FirstCells[Record] +
+                 uint64_t(CounterCells) * Blob.Functions[Record].Counters +
+                 uint64_t(BranchCells) * Number});
       }
     }
 }
 
-// Units that agree in all of this may share a blob, so it is weak.
+// The name is a hash of the blob and the source file's name. Units that agree
+// in both may share one blob, so it is weak.
 static GlobalVariable &createBlob(Module &M, const ProfileBlob &Blob) {
   constexpr unsigned GlobalSpace = 1;
   LLVMContext &Context = M.getContext();
@@ -224,16 +230,16 @@ static GlobalVariable &createBlob(Module &M, const ProfileBlob &Blob) {
   std::string Name = std::string(ProfileSymbolPrefix) +
                      utohexstr(xxh3_64bits(M.getSourceFileName() + Bytes),
                                /*LowerCase=*/true, /*Width=*/16);
-  if (GlobalVariable *Same = M.getNamedGlobal(Name))
-    return *Same;
-  auto *Own = new GlobalVariable(
+  if (GlobalVariable *Existing = M.getNamedGlobal(Name))
+    return *Existing;
+  auto *Global = new GlobalVariable(
       M, Value->getType(), /*isConstant=*/false, GlobalValue::WeakODRLinkage,
       Value, Name, nullptr, GlobalValue::NotThreadLocal, GlobalSpace,
       /*isExternallyInitialized=*/true);
-  Own->setVisibility(GlobalValue::ProtectedVisibility);
-  Own->setAlignment(Align(8));
-  appendToCompilerUsed(M, {Own});
-  return *Own;
+  Global->setVisibility(GlobalValue::ProtectedVisibility);
+  Global->setAlignment(Align(8));
+  appendToCompilerUsed(M, {Global});
+  return *Global;
 }
 
 /// sqtt/profile.h declares the handle. Its name is mangled, and under -fgpu-rdc
@@ -276,21 +282,16 @@ static void declareCounting(Module &M, bool IsSampled) {
   }
 }
 
-/// Only LLVM's runtime would read these.
+/// Erases the globals that only LLVM's profile runtime would read. Returns
+/// whether there were any.
 static bool eraseRuntimeGlobals(Module &M) {
-  auto IsForRuntime = [](Constant *Own) {
-    return Own->getName().starts_with(getInstrProfNameVarPrefix()) ||
-           Own->getName() == INSTR_PROF_QUOTE(INSTR_PROF_RAW_VERSION_VAR);
-  };
-  if (none_of(make_pointer_range(M.globals()), IsForRuntime))
-    return false;
-  removeFromUsedLists(M, IsForRuntime);
-  for (GlobalVariable &Own : make_early_inc_range(M.globals())) {
-    Own.removeDeadConstantUsers();
-    if (IsForRuntime(&Own) && Own.use_empty())
-      Own.eraseFromParent();
-  }
-  return true;
+  SmallVector<GlobalValue *> ForRuntime;
+  for (GlobalVariable &Global : M.globals())
+    if (Global.getName().starts_with(getInstrProfNameVarPrefix()) ||
+        Global.getName() == INSTR_PROF_QUOTE(INSTR_PROF_RAW_VERSION_VAR))
+      ForRuntime.push_back(&Global);
+  eraseGlobals(M, ForRuntime);
+  return !ForRuntime.empty();
 }
 
 static bool hasWorkgroups(const Function &F) {
@@ -302,9 +303,7 @@ static bool hasWorkgroups(const Function &F) {
 
 bool sqtt::lowerProfile(Module &M, ModuleAnalysisManager &MAM,
                         const Options &Opts, Reporter &Report) {
-  BlobPlanner Plan(
-      MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-      Report);
+  BlobPlanner Plan(functionAnalyses(M, MAM), Report);
   Plan.Blob.SampleBits = *Opts.SampleBits;
   for (Function &F : M) {
     if (!F.isDeclaration() && !Plan.add(F))

@@ -22,13 +22,13 @@ static bool isConvergentCall(const Instruction &Inst) {
 }
 
 static bool limitBias(Function &F, FunctionAnalysisManager &FAM) {
-  constexpr uint32_t Most = 98, Least = 2;
+  constexpr uint32_t HighWeight = 98, LowWeight = 2;
   SmallVector<std::pair<Instruction *, bool>> Biased;
   for (Instruction &Inst : instructions(F))
     if (uint64_t True = 0, False = 0;
         isa<BranchInst, SelectInst>(Inst) &&
         extractBranchWeights(Inst, True, False) &&
-        std::max(True, False) * Least > std::min(True, False) * Most)
+        std::max(True, False) * LowWeight > std::min(True, False) * HighWeight)
       Biased.emplace_back(&Inst, True > False);
   if (Biased.empty() || none_of(instructions(F), isConvergentCall))
     return false;
@@ -37,14 +37,15 @@ static bool limitBias(Function &F, FunctionAnalysisManager &FAM) {
   ProvedUniform IsUniform(F, FAM);
   bool Changed = false;
   for (auto [Choice, MostlyTrue] : Biased) {
-    const Loop *In = Loops.getLoopFor(Choice->getParent());
-    if (IsUniform(*Choice) ||
-        (isa<BranchInst>(Choice) && In && In->isLoopLatch(Choice->getParent())))
+    const Loop *Enclosing = Loops.getLoopFor(Choice->getParent());
+    if (IsUniform(*Choice) || (isa<BranchInst>(Choice) && Enclosing &&
+                               Enclosing->isLoopLatch(Choice->getParent())))
       continue;
-    Choice->setMetadata(LLVMContext::MD_prof,
-                        MDBuilder(F.getContext())
-                            .createBranchWeights(MostlyTrue ? Most : Least,
-                                                 MostlyTrue ? Least : Most));
+    Choice->setMetadata(
+        LLVMContext::MD_prof,
+        MDBuilder(F.getContext())
+            .createBranchWeights(MostlyTrue ? HighWeight : LowWeight,
+                                 MostlyTrue ? LowWeight : HighWeight));
     Changed = true;
   }
   return Changed;
@@ -56,7 +57,7 @@ bool sqtt::guardProfile(Module &M, ModuleAnalysisManager &MAM, const Options &,
   if (!M.getProfileSummary(/*IsCS=*/false) &&
       !M.getProfileSummary(/*IsCS=*/true))
     return false;
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  auto &FAM = functionAnalyses(M, MAM);
   bool Changed = false;
   for (Function &F : M)
     Changed |= !F.isDeclaration() && limitBias(F, FAM);

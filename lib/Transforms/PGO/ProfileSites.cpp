@@ -35,10 +35,11 @@ static bool isScopedOrTemplate(StringRef Symbol) {
   return Symbol.substr(Length).starts_with("I");
 }
 
-/// This runs before the inliner, where `threadIdx.x` is still a chain of calls,
-/// and so is each element of a library's vector. Their counts would cost more
-/// than the kernel, and steer nothing.
-static bool isPlumbing(const Function &F) {
+/// Whether \p F is not worth counting. This runs before the inliner, where
+/// `threadIdx.x` is still a chain of calls, and so is each element of a
+/// library's vector. Their counts would cost more than the kernel, and steer
+/// nothing.
+static bool isTrivialHelper(const Function &F) {
   // The device libraries, and HIP's own functions such as `__syncthreads`.
   static const Regex Reserved("^(__ockl_|__ocml_|_ZL?[0-9]+__)");
   if (F.getCallingConv() == CallingConv::AMDGPU_KERNEL)
@@ -54,7 +55,7 @@ static bool isPlumbing(const Function &F) {
 void sqtt::plantIncrements(Module &M, ModuleAnalysisManager &MAM) {
   for (Function &F : M)
     if (!F.isDeclaration() &&
-        (isPlumbing(F) ||
+        (isTrivialHelper(F) ||
          any_of(instructions(F), IsaPred<InstrProfIncrementInst>)))
       F.addFnAttr(Attribute::SkipProfile);
   MAM.invalidate(M, PGOInstrumentationGen().run(M, MAM));
@@ -76,7 +77,7 @@ ProvedUniform::ProvedUniform(Function &F, FunctionAnalysisManager &FAM) {
     Info = &FAM.getResult<UniformityInfoAnalysis>(F);
 }
 
-// The condition comes first in all three.
+// The condition is operand 0 of a branch, a switch and a select alike.
 bool ProvedUniform::operator()(const Instruction &Choice) const {
   return isa<Constant>(Choice.getOperand(0)) ||
          (Info && !isDivergentAtUse(*Info, Choice.getOperandUse(0)));

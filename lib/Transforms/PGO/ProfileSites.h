@@ -8,7 +8,8 @@
 
 namespace sqtt {
 
-/// In the order in which they get their cells.
+/// The conditional branches of \p F, in the order in which they get their
+/// cells.
 std::vector<llvm::BranchInst *> conditionalBranches(llvm::Function &F);
 
 /// Runs LLVM's instrumentation on the functions that are worth counting, and
@@ -18,11 +19,12 @@ void plantIncrements(llvm::Module &M, llvm::ModuleAnalysisManager &MAM);
 /// The name of the function that \p Site counts for; empty if it is malformed.
 llvm::StringRef profileNameOf(const llvm::InstrProfInstBase &Site);
 
-/// Without a target machine LLVM calls everything uniform, and this nothing.
+/// Tells whether all lanes certainly agree on a condition. Without a target
+/// machine LLVM calls every value uniform, but this says so only of constants.
 class ProvedUniform {
 public:
   ProvedUniform(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
-  /// Of a conditional branch, a switch or a select.
+  /// \p Choice is a conditional branch, a switch or a select.
   bool operator()(const llvm::Instruction &Choice) const;
 
 private:

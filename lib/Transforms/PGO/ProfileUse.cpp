@@ -10,7 +10,7 @@ using namespace sqtt;
 
 constexpr StringLiteral UsedName = "sqtt.profiled";
 
-void ProfileUser::warnOfStale(const Function &F) {
+void ProfileApplier::warnOfStale(const Function &F) {
   Report.warn(
       F, "the profile " + quoted(*Opts.ProfileFile) + " is stale for " +
              quoted(F.getName()) +
@@ -18,7 +18,7 @@ void ProfileUser::warnOfStale(const Function &F) {
              "compiled with other flags, or at another point of the pipeline");
 }
 
-void ProfileUser::warnOfMissing(ArrayRef<Function *> Missing) {
+void ProfileApplier::warnOfMissing(ArrayRef<Function *> Missing) {
   if (!Missing.empty())
     Report.warn(
         {}, "the profile " + quoted(*Opts.ProfileFile) + " has no record for " +
@@ -29,7 +29,7 @@ void ProfileUser::warnOfMissing(ArrayRef<Function *> Missing) {
 }
 
 // Any text passes for a profile of counters, so that kind is tried last.
-static Expected<bool> useFile(ProfileUser &Use,
+static Expected<bool> useFile(ProfileApplier &Applier,
                               std::unique_ptr<MemoryBuffer> File) {
   if (File->getBuffer().starts_with(ProfileMagic))
     return createStringError("it is a dump; convert it with sqtt profile");
@@ -38,16 +38,16 @@ static Expected<bool> useFile(ProfileUser &Use,
       SampleProfileReaderRawBinary::hasFormat(*File) ||
       (TextInstrProfReader::hasFormat(*File) &&
        SampleProfileReaderText::hasFormat(*File))) {
-    auto Reader = SampleProfileReader::create(File, Use.M.getContext(),
+    auto Reader = SampleProfileReader::create(File, Applier.M.getContext(),
                                               *vfs::getRealFileSystem());
     if (!Reader)
       return errorCodeToError(Reader.getError());
-    return Use.useSamples(**Reader);
+    return Applier.useSamples(**Reader);
   }
   auto Reader = InstrProfReader::create(std::move(File));
   if (!Reader)
     return Reader.takeError();
-  return Use.useCounters(**Reader);
+  return Applier.useCounters(**Reader);
 }
 
 bool sqtt::useProfile(Module &M, ModuleAnalysisManager &MAM,
@@ -57,7 +57,7 @@ bool sqtt::useProfile(Module &M, ModuleAnalysisManager &MAM,
                      "-sqtt-profile-use=FILE or SQTT_PROFILE_USE");
     return false;
   }
-  // As in a link, after each unit had it.
+  // A link runs this pass again, after each unit has used the profile.
   if (M.getNamedMetadata(UsedName))
     return false;
   if (M.getProfileSummary(/*IsCS=*/false)) {
@@ -65,10 +65,10 @@ bool sqtt::useProfile(Module &M, ModuleAnalysisManager &MAM,
                         quoted(*Opts.ProfileFile) + " is not used");
     return false;
   }
-  ProfileUser Use{M, MAM, Opts, Report};
+  ProfileApplier Applier{M, MAM, Opts, Report};
   auto File = MemoryBuffer::getFile(*Opts.ProfileFile);
-  Expected<bool> Changed =
-      File ? useFile(Use, std::move(*File)) : errorCodeToError(File.getError());
+  Expected<bool> Changed = File ? useFile(Applier, std::move(*File))
+                                : errorCodeToError(File.getError());
   if (Changed && *Changed)
     M.getOrInsertNamedMetadata(UsedName);
   if (Changed)

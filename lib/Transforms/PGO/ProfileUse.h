@@ -9,7 +9,7 @@
 
 namespace sqtt {
 
-struct ProfileUser {
+struct ProfileApplier {
   llvm::Module &M;
   llvm::ModuleAnalysisManager &MAM;
   const Options &Opts;

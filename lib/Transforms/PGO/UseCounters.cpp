@@ -17,8 +17,8 @@ using namespace sqtt;
 
 namespace {
 
-/// What a function's record must be.
-struct Wanted {
+/// The name, hash and size that a function's record in the profile must have.
+struct RecordKey {
   Function *F = nullptr;
   std::string Name;
   uint64_t Hash = 0, Counters = 0;
@@ -29,43 +29,48 @@ using RecordsByName =
 
 } // namespace
 
-/// LLVM tells a function's hash only by instrumenting it, so a copy is.
-static std::vector<Wanted> findWanted(Module &M, ModuleAnalysisManager &MAM) {
+/// LLVM tells a function's hash only by instrumenting it, so this instruments a
+/// copy of the module.
+static std::vector<RecordKey> findRecordKeys(Module &M,
+                                             ModuleAnalysisManager &MAM) {
   ValueToValueMapTy Copies;
   std::unique_ptr<Module> Copy = CloneModule(M, Copies);
-  // Its proxies would clear the analyses of all functions as they go.
+  // Destroying the copy's proxies clears the analyses of every function, so
+  // drop those of the module first.
   MAM.invalidate(M, PreservedAnalyses::none());
   plantIncrements(*Copy, MAM);
-  std::vector<Wanted> All;
+  std::vector<RecordKey> Keys;
   for (Function &F : M)
     for (Instruction &Inst : instructions(cast<Function>(*Copies[&F])))
       if (auto *Site = dyn_cast<InstrProfIncrementInst>(&Inst);
           Site && none_of(instructions(F), IsaPred<InstrProfIncrementInst>)) {
-        All.push_back({&F, profileNameOf(*Site).str(),
-                       Site->getHash()->getZExtValue(),
-                       Site->getNumCounters()->getZExtValue()});
+        Keys.push_back({&F, profileNameOf(*Site).str(),
+                        Site->getHash()->getZExtValue(),
+                        Site->getNumCounters()->getZExtValue()});
         break;
       }
   MAM.clear(*Copy, Copy->getName());
-  return All;
+  return Keys;
 }
 
-/// Whether lanes that go to \p Next merely wait there for the rest of their
-/// wave. LLVM's pass may have put an empty block on the way.
-static bool onlyWaits(const BranchInst &Branch, const BasicBlock *Next,
-                      const PostDominatorTree &Tree, const LoopInfo &Loops) {
-  if (const Loop *In = Loops.getLoopFor(Branch.getParent());
-      In && !In->contains(Next))
+/// Whether lanes that go to \p Successor merely wait there for the rest of
+/// their wave. LLVM's pass may have put an empty block on the way.
+static bool onlyWaits(const BranchInst &Branch, const BasicBlock *Successor,
+                      const PostDominatorTree &PostDominators,
+                      const LoopInfo &Loops) {
+  if (const Loop *Enclosing = Loops.getLoopFor(Branch.getParent());
+      Enclosing && !Enclosing->contains(Successor))
     return true;
-  if (Next->size() == 1 && Next->getSingleSuccessor() &&
-      Next->getSinglePredecessor() &&
-      !Loops.isLoopHeader(Next->getSingleSuccessor()))
-    Next = Next->getSingleSuccessor();
-  return Tree.properlyDominates(Next, Branch.getParent());
+  if (Successor->size() == 1 && Successor->getSingleSuccessor() &&
+      Successor->getSinglePredecessor() &&
+      !Loops.isLoopHeader(Successor->getSingleSuccessor()))
+    Successor = Successor->getSingleSuccessor();
+  return PostDominators.properlyDominates(Successor, Branch.getParent());
 }
 
 static void weighBranch(BranchInst &Branch, ArrayRef<uint64_t> Cells,
-                        DivergentWeights Policy, const PostDominatorTree &Tree,
+                        DivergentWeights Policy,
+                        const PostDominatorTree &PostDominators,
                         const LoopInfo &Loops) {
   LLVMContext &Context = Branch.getContext();
   // So that the sums fit in the 32 bits of a weight.
@@ -74,42 +79,45 @@ static void weighBranch(BranchInst &Branch, ArrayRef<uint64_t> Cells,
     return uint32_t(divideCeil(Cells[Cell], Scale));
   };
   uint32_t True = Scaled(AllTrue), False = Scaled(AllFalse),
-           Both = Scaled(Split);
-  if (!True && !False && !Both)
+           Diverged = Scaled(Split);
+  if (!True && !False && !Diverged)
     return;
-  bool Agrees = 10 * uint64_t(Both) <= True + False + Both;
-  if (Agrees)
+  bool IsMostlyUniform = 10 * uint64_t(Diverged) <= True + False + Diverged;
+  if (IsMostlyUniform)
     Branch.setMetadata("branch.uniformity.profile", MDNode::get(Context, {}));
   if (Policy == DivergentWeights::Lanes)
     return;
-  if (Policy == DivergentWeights::Drop && !Agrees) {
+  if (Policy == DivergentWeights::Drop && !IsMostlyUniform) {
     Branch.setMetadata(LLVMContext::MD_prof, nullptr);
     return;
   }
-  bool TrueWaits = onlyWaits(Branch, Branch.getSuccessor(0), Tree, Loops),
-       FalseWaits = onlyWaits(Branch, Branch.getSuccessor(1), Tree, Loops);
+  bool TrueWaits =
+           onlyWaits(Branch, Branch.getSuccessor(0), PostDominators, Loops),
+       FalseWaits =
+           onlyWaits(Branch, Branch.getSuccessor(1), PostDominators, Loops);
   // The header of a loop post-dominates a test that leaves it from its latch.
-  if (const Loop *In = Loops.getLoopFor(Branch.getParent());
+  if (const Loop *Enclosing = Loops.getLoopFor(Branch.getParent());
       TrueWaits && FalseWaits) {
-    TrueWaits = In && !In->contains(Branch.getSuccessor(0));
-    FalseWaits = In && !In->contains(Branch.getSuccessor(1));
+    TrueWaits = Enclosing && !Enclosing->contains(Branch.getSuccessor(0));
+    FalseWaits = Enclosing && !Enclosing->contains(Branch.getSuccessor(1));
   }
-  Branch.setMetadata(
-      LLVMContext::MD_prof,
-      MDBuilder(Context).createBranchWeights(True + (TrueWaits ? 0 : Both),
-                                             False + (FalseWaits ? 0 : Both)));
+  Branch.setMetadata(LLVMContext::MD_prof,
+                     MDBuilder(Context).createBranchWeights(
+                         True + (TrueWaits ? 0 : Diverged),
+                         False + (FalseWaits ? 0 : Diverged)));
 }
 
 /// \p Cells is empty if the profile has only LLVM's own record.
 static void weighByWaves(Function &F, ArrayRef<uint64_t> Cells,
                          DivergentWeights Policy,
                          FunctionAnalysisManager &FAM) {
-  const PostDominatorTree &Tree = FAM.getResult<PostDominatorTreeAnalysis>(F);
+  const PostDominatorTree &PostDominators =
+      FAM.getResult<PostDominatorTreeAnalysis>(F);
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
   for (auto [Index, Branch] : enumerate(conditionalBranches(F)))
     if (!Cells.empty())
       weighBranch(*Branch, Cells.slice(BranchCells * Index, BranchCells),
-                  Policy, Tree, Loops);
+                  Policy, PostDominators, Loops);
   ProvedUniform IsUniform(F, FAM);
   for (BasicBlock &Block : F)
     if (auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
@@ -127,13 +135,13 @@ static bool hasRun(const InstrProfRecord &Record) {
 static Error runLlvmPass(Module &M, ModuleAnalysisManager &MAM,
                          RecordsByName &Records, InstrProfKind Kind) {
   InstrProfWriter Writer;
-  if (Error Why = Writer.mergeProfileKind(Kind))
-    return Why;
+  if (Error Err = Writer.mergeProfileKind(Kind))
+    return Err;
   for (auto &[Name, ByHash] : Records)
-    for (auto &[Hash, Own] : ByHash)
-      if (!StringRef(Name).starts_with(BranchRecordPrefix) && hasRun(Own)) {
+    for (auto &[Hash, Record] : ByHash)
+      if (!StringRef(Name).starts_with(BranchRecordPrefix) && hasRun(Record)) {
         NamedInstrProfRecord Named(Name, Hash, {});
-        static_cast<InstrProfRecord &>(Named) = std::move(Own);
+        static_cast<InstrProfRecord &>(Named) = std::move(Record);
         Writer.addRecord(std::move(Named), consumeError);
       }
   auto Files = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
@@ -145,20 +153,20 @@ static Error runLlvmPass(Module &M, ModuleAnalysisManager &MAM,
 }
 
 /// Units may each have a local copy of one function. Those are added up.
-static void addRecord(RecordsByName &Records, NamedInstrProfRecord &Own) {
-  StringRef Name = Own.Name;
+static void addRecord(RecordsByName &Records, NamedInstrProfRecord &Record) {
+  StringRef Name = Record.Name;
   std::string Key(Name.consume_front(BranchRecordPrefix) ? BranchRecordPrefix
                                                          : "");
-  auto [Sum, IsNew] =
-      Records[Key.append(plainProfileName(Name))].try_emplace(Own.Hash, Own);
+  auto [Sum, IsNew] = Records[Key.append(plainProfileName(Name))].try_emplace(
+      Record.Hash, Record);
   if (!IsNew)
-    Sum->second.merge(Own, /*Weight=*/1, [](instrprof_error) {});
+    Sum->second.merge(Record, /*Weight=*/1, [](instrprof_error) {});
 }
 
-Expected<bool> ProfileUser::useCounters(InstrProfReader &Reader) {
+Expected<bool> ProfileApplier::useCounters(InstrProfReader &Reader) {
   RecordsByName Records;
-  for (NamedInstrProfRecord &Own : Reader)
-    addRecord(Records, Own);
+  for (NamedInstrProfRecord &Record : Reader)
+    addRecord(Records, Record);
   if (Reader.hasError())
     return Reader.getError();
   if (!Reader.isIRLevelProfile())
@@ -167,27 +175,27 @@ Expected<bool> ProfileUser::useCounters(InstrProfReader &Reader) {
 
   std::vector<Function *> Missing;
   std::vector<std::pair<Function *, std::vector<uint64_t>>> Matched;
-  for (const Wanted &Own : findWanted(M, MAM)) {
-    std::string Plain(plainProfileName(Own.Name));
-    auto ByHash = Records.find(Plain);
+  for (const RecordKey &Key : findRecordKeys(M, MAM)) {
+    std::string PlainName(plainProfileName(Key.Name));
+    auto ByHash = Records.find(PlainName);
     if (ByHash == Records.end()) {
-      Missing.push_back(Own.F);
+      Missing.push_back(Key.F);
       continue;
     }
-    auto Lanes = ByHash->second.find(Own.Hash);
+    auto Lanes = ByHash->second.find(Key.Hash);
     std::vector<uint64_t> Waves =
-        Records[std::string(BranchRecordPrefix) + Plain][Own.Hash].Counts;
+        Records[std::string(BranchRecordPrefix) + PlainName][Key.Hash].Counts;
     if (Lanes == ByHash->second.end() ||
-        Lanes->second.Counts.size() != Own.Counters ||
+        Lanes->second.Counts.size() != Key.Counters ||
         (!Waves.empty() &&
-         Waves.size() != BranchCells * conditionalBranches(*Own.F).size())) {
-      warnOfStale(*Own.F);
+         Waves.size() != BranchCells * conditionalBranches(*Key.F).size())) {
+      warnOfStale(*Key.F);
       Records.erase(ByHash);
     } else if (hasRun(Lanes->second)) {
-      Matched.emplace_back(Own.F, std::move(Waves));
+      Matched.emplace_back(Key.F, std::move(Waves));
       // LLVM's pass looks for the full name.
       auto Entry = Records.extract(ByHash);
-      Entry.key() = Own.Name;
+      Entry.key() = Key.Name;
       Records.insert(std::move(Entry));
     } else {
       Records.erase(ByHash);
@@ -196,9 +204,9 @@ Expected<bool> ProfileUser::useCounters(InstrProfReader &Reader) {
   warnOfMissing(Missing);
   if (Matched.empty())
     return false;
-  if (Error Why = runLlvmPass(M, MAM, Records, Reader.getProfileKind()))
-    return Why;
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  if (Error Err = runLlvmPass(M, MAM, Records, Reader.getProfileKind()))
+    return Err;
+  auto &FAM = functionAnalyses(M, MAM);
   for (auto &[F, Waves] : Matched)
     weighByWaves(*F, Waves, *Opts.Divergent, FAM);
   return true;

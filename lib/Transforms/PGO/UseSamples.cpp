@@ -12,33 +12,34 @@ using namespace llvm;
 using namespace sqtt;
 using sampleprof::FunctionSamples;
 
-/// Samples carry no hash. But each line and discriminator that they name had
-/// code. A few whole lines may be gone, as those of markers are.
+/// Samples carry no hash, so they are taken for stale if the lines and
+/// discriminators that they name have no code in \p F. Up to an eighth of the
+/// lines may be gone, as those of markers are.
 static bool isStale(const Function &F, const FunctionSamples &Samples) {
-  const DISubprogram &Own = *F.getSubprogram();
+  const DISubprogram &Subprogram = *F.getSubprogram();
   std::map<uint32_t, std::set<uint32_t>> Lines = {
-      {0, {}}, {Own.getScopeLine() - Own.getLine(), {}}};
+      {0, {}}, {Subprogram.getScopeLine() - Subprogram.getLine(), {}}};
   bool HasDiscriminators = false;
   for (const Instruction &Inst : instructions(F))
-    if (const DILocation *Where = Inst.getDebugLoc()) {
-      while (Where->getInlinedAt())
-        Where = Where->getInlinedAt();
-      Lines[FunctionSamples::getOffset(Where)].insert(
-          Where->getBaseDiscriminator());
-      HasDiscriminators |= Where->getBaseDiscriminator() != 0;
+    if (const DILocation *Loc = Inst.getDebugLoc()) {
+      while (Loc->getInlinedAt())
+        Loc = Loc->getInlinedAt();
+      Lines[FunctionSamples::getOffset(Loc)].insert(
+          Loc->getBaseDiscriminator());
+      HasDiscriminators |= Loc->getBaseDiscriminator() != 0;
     }
-  std::set<uint32_t> Named, Gone;
+  std::set<uint32_t> SampledLines, MissingLines;
   auto Fits = [&](sampleprof::LineLocation Key) {
-    Named.insert(Key.LineOffset);
+    SampledLines.insert(Key.LineOffset);
     auto Line = Lines.find(Key.LineOffset);
     if (Line == Lines.end())
-      Gone.insert(Key.LineOffset);
+      MissingLines.insert(Key.LineOffset);
     return Line == Lines.end() || !Key.Discriminator || !HasDiscriminators ||
            Line->second.count(Key.Discriminator);
   };
   if (!all_of(make_first_range(Samples.getBodySamples()), Fits) ||
       !all_of(make_first_range(Samples.getCallsiteSamples()), Fits) ||
-      8 * Gone.size() > Named.size())
+      8 * MissingLines.size() > SampledLines.size())
     return true;
   for (const auto &Inlined : make_second_range(Samples.getCallsiteSamples()))
     for (const FunctionSamples &Inner : make_second_range(Inlined))
@@ -51,10 +52,10 @@ static bool isStale(const Function &F, const FunctionSamples &Samples) {
 }
 
 Expected<bool>
-ProfileUser::useSamples(sampleprof::SampleProfileReader &Reader) {
+ProfileApplier::useSamples(sampleprof::SampleProfileReader &Reader) {
   if (std::error_code Status = Reader.read())
     return errorCodeToError(Status);
-  std::vector<Function *> Fit, Kernels;
+  std::vector<Function *> Eligible, Kernels;
   bool HasRecord = false, IsFresh = false;
   for (Function &F : M) {
     if (F.isDeclaration())
@@ -74,7 +75,7 @@ ProfileUser::useSamples(sampleprof::SampleProfileReader &Reader) {
       warnOfStale(F);
     } else if (F.getSubprogram()) {
       IsFresh |= Samples != nullptr;
-      Fit.push_back(&F);
+      Eligible.push_back(&F);
     }
   }
   // A trace holds one kernel, so the others are missed only if all are.
@@ -82,7 +83,7 @@ ProfileUser::useSamples(sampleprof::SampleProfileReader &Reader) {
     warnOfMissing(Kernels);
   if (!IsFresh)
     return false;
-  for (Function *F : Fit)
+  for (Function *F : Eligible)
     F->addFnAttr("use-sample-profile");
   MAM.invalidate(M, SampleProfileLoaderPass(*Opts.ProfileFile).run(M, MAM));
   return true;

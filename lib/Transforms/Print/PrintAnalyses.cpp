@@ -2,7 +2,7 @@
 
 #include "Transforms/Print/PrintAnalyses.h"
 #include "Analysis/Places.h"
-#include "Transforms/ModuleState.h"
+#include "Transforms/PassContext.h"
 #include "sqtt/Analysis/Barriers.h"
 #include "sqtt/Analysis/MarkerSites.h"
 #include "sqtt/Analysis/ScopeBalance.h"
@@ -15,9 +15,10 @@ using namespace sqtt;
 /// Prints a heading for each function, and calls \p Print with the result of
 /// \p Analysis for it.
 template <typename Analysis, typename Printer>
-static void printEach(raw_ostream &OS, Module &M, ModuleAnalysisManager &MAM,
-                      StringRef Title, Printer Print) {
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+static void printForEachFunction(raw_ostream &OS, Module &M,
+                                 ModuleAnalysisManager &MAM, StringRef Title,
+                                 Printer Print) {
+  auto &FAM = functionAnalyses(M, MAM);
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
@@ -29,32 +30,32 @@ static void printEach(raw_ostream &OS, Module &M, ModuleAnalysisManager &MAM,
 
 void sqtt::printMarkerSites(raw_ostream &OS, Module &M,
                             ModuleAnalysisManager &MAM, const Options &) {
-  printEach<MarkerSiteAnalysis>(
+  printForEachFunction<MarkerSiteAnalysis>(
       OS, M, MAM, "Markers",
-      [](const MarkerSites &Found, PlacePrinter &Places) {
+      [](const MarkerSites &Markers, PlacePrinter &Places) {
         // Indexed by MarkerSite::Form.
         constexpr StringLiteral Forms[] = {"sentinel", "intrinsic",
-                                           "placeholder"};
-        for (const MarkerSite &Site : Found.Sites)
+                                           "placeholder", "header"};
+        for (const MarkerSite &Site : Markers.Sites)
           Places.at(*Site.Call) << Forms[static_cast<size_t>(Site.Written)]
                                 << ' ' << Site.Marker.describe() << '\n';
-        for (const MalformedMarker &Bad : Found.Malformed)
-          Places.at(*Bad.Call) << Bad.Message << '\n';
+        for (const MalformedMarker &Malformed : Markers.Malformed)
+          Places.at(*Malformed.Call) << Malformed.Message << '\n';
       });
 }
 
 void sqtt::printFunctionCosts(raw_ostream &OS, Module &M,
                               ModuleAnalysisManager &MAM, const Options &) {
-  printEach<FunctionCostAnalysis>(OS, M, MAM, "Size",
-                                  [&](FunctionCost Cost, PlacePrinter &) {
-                                    OS << "  instructions " << Cost.Instructions
-                                       << ", cost " << Cost.Weighted << '\n';
-                                  });
+  printForEachFunction<FunctionCostAnalysis>(
+      OS, M, MAM, "Size", [&](FunctionCost Cost, PlacePrinter &) {
+        OS << "  instructions " << Cost.Instructions << ", cost "
+           << Cost.Weighted << '\n';
+      });
 }
 
 void sqtt::printBarriers(raw_ostream &OS, Module &M, ModuleAnalysisManager &MAM,
                          const Options &) {
-  printEach<BarrierAnalysis>(
+  printForEachFunction<BarrierAnalysis>(
       OS, M, MAM, "Barriers",
       [](ArrayRef<BarrierSite> Barriers, PlacePrinter &Places) {
         for (const BarrierSite &Barrier : Barriers)
@@ -66,7 +67,7 @@ void sqtt::printBarriers(raw_ostream &OS, Module &M, ModuleAnalysisManager &MAM,
 
 void sqtt::printMemoryAccesses(raw_ostream &OS, Module &M,
                                ModuleAnalysisManager &MAM, const Options &) {
-  printEach<MemoryAccessAnalysis>(
+  printForEachFunction<MemoryAccessAnalysis>(
       OS, M, MAM, "Memory accesses",
       [&](ArrayRef<MemoryAccess> Accesses, PlacePrinter &Places) {
         for (const MemoryAccess &Access : Accesses) {
@@ -80,12 +81,13 @@ void sqtt::printMemoryAccesses(raw_ostream &OS, Module &M,
 }
 
 void sqtt::printMemoryChunks(raw_ostream &OS, Module &M,
-                             ModuleAnalysisManager &MAM, const Options &Given) {
-  Options Opts = Given;
-  if (Error Why = readStoredOptions(M, Opts, /*AllowConflicts=*/false))
-    return M.getContext().emitError("sqtt: " + toString(std::move(Why)));
+                             ModuleAnalysisManager &MAM,
+                             const Options &GivenOpts) {
+  Options Opts = GivenOpts;
+  if (Error Err = readStoredOptions(M, Opts, /*AllowConflicts=*/false))
+    return M.getContext().emitError("sqtt: " + toString(std::move(Err)));
   ChunkLimits Limits = Opts.MemoryChunks->value_or(ChunkLimits());
-  printEach<MemoryAccessAnalysis>(
+  printForEachFunction<MemoryAccessAnalysis>(
       OS, M, MAM, "Memory chunks",
       [&](ArrayRef<MemoryAccess> Accesses, PlacePrinter &Places) {
         for (const MemoryChunk &Chunk : findMemoryChunks(Accesses, Limits))

@@ -1,5 +1,6 @@
 //===- PrintMetadata.cpp - A module's metadata alone ----------------------===//
 
+#include "Transforms/Print/PrintAnalyses.h"
 #include "sqtt/Transforms/Printers.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DebugProgramInstruction.h"
@@ -14,34 +15,34 @@ using namespace sqtt;
 /// Counts the nodes that \p M reaches, without recursion.
 static size_t countNodes(const Module &M) {
   SetVector<const MDNode *> Nodes;
-  auto Add = [&](const Metadata *Item) {
-    if (const auto *Node = dyn_cast_or_null<MDNode>(Item))
+  auto AddNode = [&](const Metadata *MD) {
+    if (const auto *Node = dyn_cast_or_null<MDNode>(MD))
       Nodes.insert(Node);
   };
   auto AddAttachments = [&](const auto &Owner) {
     SmallVector<std::pair<unsigned, MDNode *>, 4> Attachments;
     Owner.getAllMetadata(Attachments);
-    for_each(make_second_range(Attachments), Add);
+    for_each(make_second_range(Attachments), AddNode);
   };
   for_each(M.global_objects(), AddAttachments);
   for (const NamedMDNode &Named : M.named_metadata())
-    for_each(Named.operands(), Add);
+    for_each(Named.operands(), AddNode);
   for (const Function &F : M)
     for (const Instruction &Inst : instructions(F)) {
       AddAttachments(Inst);
       for (const Value *Operand : Inst.operands())
         if (const auto *Wrapped = dyn_cast<MetadataAsValue>(Operand))
-          Add(Wrapped->getMetadata());
+          AddNode(Wrapped->getMetadata());
       for (const DbgRecord &Record : Inst.getDbgRecordRange()) {
-        Add(Record.getDebugLoc().getAsMDNode());
+        AddNode(Record.getDebugLoc().getAsMDNode());
         if (const auto *Variable = dyn_cast<DbgVariableRecord>(&Record))
-          Add(Variable->getRawVariable());
+          AddNode(Variable->getRawVariable());
         else
-          Add(cast<DbgLabelRecord>(Record).getRawLabel());
+          AddNode(cast<DbgLabelRecord>(Record).getRawLabel());
       }
     }
   for (size_t Next = 0; Next < Nodes.size(); ++Next)
-    for_each(Nodes[Next]->operands(), Add);
+    for_each(Nodes[Next]->operands(), AddNode);
   return Nodes.size();
 }
 
@@ -68,4 +69,9 @@ void sqtt::printMetadata(raw_ostream &OS, const Module &M) {
   std::optional<unsigned> Stack =
       std::min<size_t>(BaseStack + StackForNode * countNodes(M), UINT_MAX / 2);
   llvm::thread(Stack, [&] { printNumbered(OS, M); }).join();
+}
+
+void sqtt::printModuleMetadata(raw_ostream &OS, Module &M,
+                               ModuleAnalysisManager &, const Options &) {
+  printMetadata(OS, M);
 }

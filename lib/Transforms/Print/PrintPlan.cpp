@@ -54,17 +54,17 @@ private:
 };
 
 /// A copy of a module after the transforms that decide where markers go.
-class Rehearsal {
+class DryRun {
 public:
-  Rehearsal(Module &M, ModuleAnalysisManager &MAM)
+  DryRun(Module &M, ModuleAnalysisManager &MAM)
       : Copy(CloneModule(M)), MAM(MAM), Collector(M.getContext()) {}
-  ~Rehearsal() { MAM.clear(*Copy, Copy->getName()); }
-  Rehearsal(const Rehearsal &) = delete;
-  Rehearsal &operator=(const Rehearsal &) = delete;
+  ~DryRun() { MAM.clear(*Copy, Copy->getName()); }
+  DryRun(const DryRun &) = delete;
+  DryRun &operator=(const DryRun &) = delete;
 
-  void run(const Options &Opts, ArrayRef<PassContext::Transform> Steps) {
-    for (PassContext::Transform Step : Steps) {
-      PassContext::run(*Copy, MAM, Opts, Collector, Step);
+  void run(const Options &Opts, ArrayRef<PassContext::Transform> Transforms) {
+    for (PassContext::Transform Transform : Transforms) {
+      PassContext::run(*Copy, MAM, Opts, Collector, Transform);
       MAM.invalidate(*Copy, PreservedAnalyses::none());
       Collector.forgetPlaces();
     }
@@ -99,32 +99,32 @@ void sqtt::printPlan(raw_ostream &OS, Module &M, ModuleAnalysisManager &MAM,
                      const Options &Opts) {
   if (!tripleOf(M).isAMDGCN())
     return;
-  Rehearsal Plan(M, MAM);
+  DryRun Plan(M, MAM);
   Plan.run(Opts, {inlineSentinels, resolveMarkers, markFunctions,
                   pruneFunctions, checkScopes, markBarriers, chunkMemory,
                   traceAddresses, fuseMarkers, assignIds, packClock});
 
-  // The transforms pass over finished functions in silence. To learn what they
-  // skipped there, let them see those as new.
-  Rehearsal Review(M, MAM);
+  // The transforms say nothing of functions that are already instrumented. To
+  // learn which sites were skipped there, run them again on a copy in which
+  // those functions look new.
+  DryRun Rerun(M, MAM);
   bool AnyFinished = false;
-  for (Function &F : *Review.Copy) {
+  for (Function &F : *Rerun.Copy) {
     AnyFinished |= F.hasFnAttribute(attr::Instrumented);
     F.removeFnAttr(attr::Instrumented);
   }
   if (AnyFinished)
-    Review.run(Opts, {markFunctions, chunkMemory, traceAddresses});
+    Rerun.run(Opts, {markFunctions, chunkMemory, traceAddresses});
 
   OS << Plan.Collector.ModuleNotes;
-  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(*Plan.Copy)
-                  .getManager();
+  auto &FAM = functionAnalyses(*Plan.Copy, MAM);
   for (Function &F : *Plan.Copy) {
     if (F.isDeclaration())
       continue;
     OS << "Plan for " << (isKernel(F) ? "kernel " : "function ")
        << quoted(F.getName()) << ":\n";
     printMarkers(OS, F, FAM);
-    OS << (F.hasFnAttribute(attr::Instrumented) ? Review : Plan)
+    OS << (F.hasFnAttribute(attr::Instrumented) ? Rerun : Plan)
               .Collector.Notes.lookup(F.getName());
   }
 }

@@ -3,6 +3,7 @@
 #include "Support/LLVMVersions.h"
 #include "sqtt/Format/Funcmap.h"
 #include "sqtt/Transforms/Instrument.h"
+#include "sqtt/Transforms/Passes.h"
 #include "sqtt/Transforms/Printers.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Constants.h"
@@ -55,6 +56,26 @@ static std::string instrument(LLVMContext &Context, const Options &Opts) {
   if (Error Err = instrumentModule(*M, Opts))
     return toString(std::move(Err));
   return funcmapOf(*M);
+}
+
+/// The text of LLVM's -O3 pipeline, as \p Builder makes it.
+static std::string defaultPipelineOf(PassBuilder &Builder) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
+      .printPipeline(OS, [](StringRef Name) { return Name; });
+  return Text;
+}
+
+TEST(Library, NamesAloneLeaveTheHostsPipelinesAsTheyAre) {
+  PassBuilder Plain, Named, Joined;
+  registerPassNames(Named);
+  registerPasses(Joined);
+  ModulePassManager MPM;
+  EXPECT_FALSE(errorToBool(Named.parsePassPipeline(MPM, "sqtt-late")));
+  EXPECT_EQ(defaultPipelineOf(Named), defaultPipelineOf(Plain));
+  EXPECT_NE(defaultPipelineOf(Joined).find("sqtt-lower-markers"),
+            std::string::npos);
 }
 
 TEST(Library, ReadsNoEnvironment) {
