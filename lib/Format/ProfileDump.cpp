@@ -94,27 +94,27 @@ std::string sqtt::writeProfileBlob(const ProfileBlob &Blob) {
   return Head.Bytes + Body.Bytes;
 }
 
-static ProfiledFunction readFunction(Reader &In, size_t Files) {
+static ProfiledFunction readFunction(Reader &Input, size_t Files) {
   constexpr unsigned MinBlockBytes = 28;
   ProfiledFunction Function;
-  Function.Name = In.text();
-  Function.Hash = In.number(8);
-  Function.Counters = In.number();
-  Function.Branches = In.number();
+  Function.Name = Input.text();
+  Function.Hash = Input.number(8);
+  Function.Counters = Input.number();
+  Function.Branches = Input.number();
   for (uint32_t &Count : Function.ValueSites)
-    Count = In.atMost(ProfileBlob::MaxValueSites);
-  In.IsValid &= Function.Counters && !Function.Name.empty();
-  Function.Blocks.resize(In.count(MinBlockBytes));
+    Count = Input.atMost(ProfileBlob::MaxValueSites);
+  Input.IsValid &= Function.Counters && !Function.Name.empty();
+  Function.Blocks.resize(Input.count(MinBlockBytes));
   for (ProfiledBlock &Block : Function.Blocks) {
     for (ProfiledBlock::Place *Place : {&Block.Begin, &Block.End}) {
-      Place->File = In.atMost(Files);
-      Place->Line = In.number();
+      Place->File = Input.atMost(Files);
+      Place->Line = Input.number();
     }
-    Block.Counter = In.atMost(Function.Counters);
-    Block.Branch = In.atMost(Function.Branches);
-    Block.Successors.resize(In.count(4));
+    Block.Counter = Input.atMost(Function.Counters);
+    Block.Branch = Input.atMost(Function.Branches);
+    Block.Successors.resize(Input.count(4));
     for (ProfiledBlock::Edge &Edge : Block.Successors) {
-      uint32_t Word = In.atMost(4 * Function.Blocks.size() - 1);
+      uint32_t Word = Input.atMost(4 * Function.Blocks.size() - 1);
       Edge = {Word / 4, (Word & 1) != 0, (Word & 2) != 0};
     }
   }
@@ -122,19 +122,19 @@ static ProfiledFunction readFunction(Reader &In, size_t Files) {
 }
 
 /// Returns the problem, if there is one.
-static std::string readTable(Reader In, ProfileBlob &Blob) {
+static std::string readTable(Reader Input, ProfileBlob &Blob) {
   constexpr unsigned MinFunctionBytes = 32;
-  Blob.Files.resize(In.count(4));
+  Blob.Files.resize(Input.count(4));
   for (std::string &File : Blob.Files)
-    File = In.text();
-  Blob.Functions.resize(In.count(MinFunctionBytes));
+    File = Input.text();
+  Blob.Functions.resize(Input.count(MinFunctionBytes));
   uint64_t Cells = 0, ValueSites = 0;
   for (ProfiledFunction &Function : Blob.Functions) {
-    Function = readFunction(In, Blob.Files.size());
+    Function = readFunction(Input, Blob.Files.size());
     Cells += Function.cells();
     ValueSites += Function.ValueSites[0] + Function.ValueSites[1];
   }
-  if (!In.IsValid || In.Rest.size() >= 8 ||
+  if (!Input.IsValid || Input.Rest.size() >= 8 ||
       ValueSites > ProfileBlob::MaxValueSites)
     return "its table of functions is damaged";
   if (Cells != Blob.Cells.size())
@@ -143,16 +143,16 @@ static std::string readTable(Reader In, ProfileBlob &Blob) {
   return "";
 }
 
-static std::string readBlob(Reader &In, ProfileBlob &Blob) {
-  size_t BytesLeft = In.Rest.size();
-  if (In.Rest.substr(0, ProfileMagic.size()) !=
+static std::string readBlob(Reader &Input, ProfileBlob &Blob) {
+  size_t BytesLeft = Input.Rest.size();
+  if (Input.Rest.substr(0, ProfileMagic.size()) !=
       ProfileMagic.substr(0, BytesLeft))
     return "not a dump of profile counters: it does not begin with SQTTPROF";
-  In.take(ProfileMagic.size());
-  uint64_t Version = In.number();
-  Blob.SampleBits = In.number();
-  uint64_t Size = In.number(8), Cells = In.number(8);
-  if (!In.IsValid)
+  Input.take(ProfileMagic.size());
+  uint64_t Version = Input.number();
+  Blob.SampleBits = Input.number();
+  uint64_t Size = Input.number(8), Cells = Input.number(8);
+  if (!Input.IsValid)
     return "it is cut short, within its header";
   if (Version != ProfileBlob::Version)
     return "it has version " + std::to_string(Version) +
@@ -169,7 +169,7 @@ static std::string readBlob(Reader &In, ProfileBlob &Blob) {
   if (Blob.SampleBits > ProfileBlob::MaxSampleBits)
     return "its header has " + std::to_string(Blob.SampleBits) +
            " bits of sampling, which is too many";
-  Reader Body{In.take(Size - ProfileBlob::HeaderBytes)};
+  Reader Body{Input.take(Size - ProfileBlob::HeaderBytes)};
   Blob.Cells.resize(Cells);
   for (uint64_t &Cell : Blob.Cells)
     Cell = Body.number(8);
@@ -184,9 +184,9 @@ ParsedProfileDump sqtt::parseProfileDump(std::string_view Bytes) {
             "it is too large: a dump has at most " +
                 std::to_string(ParsedProfileDump::MaxBytes >> 20) + " MiB"};
   ParsedProfileDump Dump;
-  for (Reader In{Bytes}; !In.Rest.empty();) {
-    size_t Offset = Bytes.size() - In.Rest.size();
-    std::string Problem = readBlob(In, Dump.Blobs.emplace_back());
+  for (Reader Input{Bytes}; !Input.Rest.empty();) {
+    size_t Offset = Bytes.size() - Input.Rest.size();
+    std::string Problem = readBlob(Input, Dump.Blobs.emplace_back());
     if (Offset && !Problem.empty())
       Problem.insert(0, "from byte " + std::to_string(Offset) + " on: ");
     if (!Problem.empty())

@@ -96,13 +96,13 @@ struct SpacesText {
     if (meansOff(Text))
       return Value;
     // A comma would end a pass's parameters, so `+` separates items too.
-    SmallVector<StringRef, 2> Items;
-    SplitString(Text, Items, ",+");
-    bool AllKnown = all_of(Items, [&](StringRef Item) {
-      Item = Item.trim();
-      Value.Memory |= isOneOf(Item, {"memory"});
-      Value.Lds |= isOneOf(Item, {"lds"});
-      return isOneOf(Item, {"memory", "lds"});
+    SmallVector<StringRef, 2> Entries;
+    SplitString(Text, Entries, ",+");
+    bool AllKnown = all_of(Entries, [&](StringRef Entry) {
+      Entry = Entry.trim();
+      Value.Memory |= isOneOf(Entry, {"memory"});
+      Value.Lds |= isOneOf(Entry, {"lds"});
+      return isOneOf(Entry, {"memory", "lds"});
     });
     if (!AllKnown || !Value.any())
       return expected("memory, lds, both with a comma or + between, or off");
@@ -335,12 +335,12 @@ Error Options::validate() const {
 
 Expected<Options> Options::fromParameters(StringRef Parameters) {
   Options Result;
-  SmallVector<StringRef, 4> Items;
-  SplitString(Parameters, Items, ";");
-  for (StringRef Item : Items) {
-    auto [Name, Text] = Item.split('=');
+  SmallVector<StringRef, 4> Entries;
+  SplitString(Parameters, Entries, ";");
+  for (StringRef Entry : Entries) {
+    auto [Name, Text] = Entry.split('=');
     const OptionInfo *Row = findOption(Name);
-    bool IsBareSwitch = Row && Row->Values.empty() && Name == Item;
+    bool IsBareSwitch = Row && Row->Values.empty() && Name == Entry;
     if (Error Err = Result.set(Name, IsBareSwitch ? "1" : Text))
       return Err;
   }
@@ -348,9 +348,9 @@ Expected<Options> Options::fromParameters(StringRef Parameters) {
 }
 
 std::string Options::toParameters() const {
-  SmallVector<std::string, 4> Items;
+  SmallVector<std::string, 4> Entries;
   for (const OptionInfo &Row : Table)
     if (Row.IsGiven(*this))
-      Items.push_back((Row.Name + "=" + Row.Print(*this)).str());
-  return join(Items, ";");
+      Entries.push_back((Row.Name + "=" + Row.Print(*this)).str());
+  return join(Entries, ";");
 }

@@ -208,9 +208,9 @@ FuncmapMarker PassContext::funcmapRow(const MarkerSite &Site,
     return Row;
   // The payload count stays 0 while the processor is not known. sqtt-assign-ids
   // reports that as an error.
-  if (std::optional<Target> For = expectedToOptional(
+  if (std::optional<Target> Arch = expectedToOptional(
           findTarget(*Site.Call->getFunction(), Opts, TargetModel))) {
-    AddressSite Meaning{Marker.record(), std::nullopt, For->WaveSize,
+    AddressSite Meaning{Marker.record(), std::nullopt, Arch->WaveSize,
                         Marker.Stride};
     if (Marker.Stride)
       Meaning.Pattern = static_cast<LanePattern>(Index);

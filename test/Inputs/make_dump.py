@@ -1,4 +1,6 @@
-"""Writes a dump of counters by docs/reference/profile-format.md: make_dump.py [FIELD=NUMBER...] > FILE.
+"""Usage: make_dump.py [FIELD=NUMBER...] > FILE
+
+Writes a dump of counters as docs/reference/profile-format.md describes it.
 
 Its function has a loop that tests at the top, with an `if` in its body.
 """
@@ -39,5 +41,5 @@ def dump(version, bits, size, cells, counters, trips, to):
 
 
 if __name__ == "__main__":
-    given = {name: int(value, 0) for name, value in (word.split("=") for word in sys.argv[1:])}
-    sys.stdout.buffer.write(dump(**FIELDS | given))
+    overrides = {name: int(value, 0) for name, value in (word.split("=") for word in sys.argv[1:])}
+    sys.stdout.buffer.write(dump(**FIELDS | overrides))

@@ -10,12 +10,12 @@ import subprocess
 import sys
 import termios
 
-ours, theirs = pty.openpty()
-termios.tcsetwinsize(theirs, (24, int(sys.argv[1])))
-with subprocess.Popen(sys.argv[2:], stdout=theirs) as child:
-    os.close(theirs)
+controller, terminal = pty.openpty()
+termios.tcsetwinsize(terminal, (24, int(sys.argv[1])))
+with subprocess.Popen(sys.argv[2:], stdout=terminal) as child:
+    os.close(terminal)
     # Linux ends the output with an error.
     with contextlib.suppress(OSError):
-        while text := os.read(ours, 4096):
+        while text := os.read(controller, 4096):
             sys.stdout.buffer.write(text.replace(b"\r", b""))
 sys.exit(child.returncode)

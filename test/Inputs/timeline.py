@@ -25,7 +25,7 @@ sys.stdout.reconfigure(encoding="utf-8")
 for path, track in read_timeline(sys.stdin.buffer.read()).walk():
     unit = [f"[{track.unit}]"] if track.unit else []
     print("/" * len(path), track.name, *unit, *(f"{time}:{value}" for time, value in track.samples))
-    for own in track.slices:
-        time = own.begin if own.end is None else f"{own.begin}..{own.end}"
-        arguments = (f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in own.arguments.items())
-        print("-" * (own.depth + 1), time, f"{own.category}:", own.name, *arguments)
+    for span in track.slices:
+        time = span.begin if span.end is None else f"{span.begin}..{span.end}"
+        arguments = (f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in span.arguments.items())
+        print("-" * (span.depth + 1), time, f"{span.category}:", span.name, *arguments)

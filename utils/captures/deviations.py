@@ -63,12 +63,12 @@ def check_overlapping_loads(capture: Capture, drop_in: DropIn, tally: Tally) -> 
 
     def located(pc: str) -> str:
         address = int(pc.split(":")[1], 16)
-        (found,) = (
+        (dispatch,) = (
             f"{number}:{address - int(base, 16):#x}"
             for base, size, number in loads
             if 0 <= address - int(base, 16) < int(size, 16)
         )
-        return found
+        return dispatch
 
     entries = set()
     dumps = {trace: drop_in.decode("dump", capture, trace)["occupancy"] for trace in capture.traces}
@@ -127,7 +127,11 @@ def check_stale_object(capture: Capture, drop_in: DropIn, tally: Tally) -> None:
     if not capture.is_complete:
         return
     (dispatch,) = sqtt_json("info", capture.folder)["dispatches"]
-    messages = [own["message"] for own in dispatch["findings"] if "stale" in own["kind"]]
+    messages = [
+        diagnostic["message"]
+        for diagnostic in dispatch["findings"]
+        if "stale" in diagnostic["kind"]
+    ]
     ran = [record["pc"]["address"] for record in waves[0]]
     place = f"At {ran[first_difference]:#x} "
     tally.check(len(messages) == 1 and place in messages[0], f"not '{place}' in {messages}")

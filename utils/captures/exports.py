@@ -38,7 +38,7 @@ class Comparison:
         self.capture, self.theirs, self.ours, self.tally = capture, theirs, ours, tally
         self.engines = {str(engine_of(trace)) for trace in capture.traces}
 
-    def rows(self, ours: list[Row], theirs: list[Row], what: str) -> None:
+    def rows(self, ours: list[Row], theirs: list[Row], subject: str) -> None:
         if "Idle" not in theirs[0]:
             # In May 2025 the list ran one instruction past the kernel's symbol, marked labels
             # in the unused column, and had no inlined frames.
@@ -47,35 +47,35 @@ class Comparison:
             theirs = [{key: row[key] for key in row if key != "_"} for row in theirs]
             ours = [row | {"Source": row["Source"].split(" -> ")[0]} for row in ours]
         if self.capture.name in OMIT_AN_ENGINE:
-            self.share_of_sums(ours, theirs, what)
+            self.share_of_sums(ours, theirs, subject)
             theirs = [
                 {k: row[k] for k in row if k not in ("Hitcount", "Latency")} for row in theirs
             ]
-        self.tally.equal([{key: row[key] for key in theirs[0]} for row in ours], theirs, what)
-        self.tally.counts[f"rows of {what}"] += len(theirs)
+        self.tally.equal([{key: row[key] for key in theirs[0]} for row in ours], theirs, subject)
+        self.tally.counts[f"rows of {subject}"] += len(theirs)
 
-    def share_of_sums(self, ours: list[Row], theirs: list[Row], what: str) -> None:
+    def share_of_sums(self, ours: list[Row], theirs: list[Row], subject: str) -> None:
         """All waves of these kernels take one path, so hits go with the number of waves."""
         own_waves, all_waves = (
             sum(int(row["Hitcount"]) for row in rows if row["Instruction"] == "s_endpgm")
             for rows in (ours, theirs)
         )
-        self.tally.check(0 < own_waves < all_waves, f"{what}: {own_waves} of {all_waves} waves")
+        self.tally.check(0 < own_waves < all_waves, f"{subject}: {own_waves} of {all_waves} waves")
         self.tally.equal(
             [int(row["Hitcount"]) * all_waves for row in ours],
             [int(row["Hitcount"]) * own_waves for row in theirs],
-            f"{what}: hits, scaled by waves",
+            f"{subject}: hits, scaled by waves",
         )
-        for own, other in zip(ours, theirs, strict=False):
-            is_part = int(own["Latency"]) <= int(other["Latency"])
-            self.tally.check(is_part, f"{what}: too much latency at {own['Vaddr']}")
+        for our_row, their_row in zip(ours, theirs, strict=False):
+            is_part = int(our_row["Latency"]) <= int(their_row["Latency"])
+            self.tally.check(is_part, f"{subject}: too much latency at {our_row['Vaddr']}")
 
     def code(self, ours: Any, theirs: Any) -> None:
-        own, other = (
+        our_rows, their_rows = (
             [dict(zip(CODE_COLUMNS, row, strict=False)) for row in file["code"]]
             for file in (ours, theirs)
         )
-        self.rows(own, other, "code.json")
+        self.rows(our_rows, their_rows, "code.json")
 
     def kernel_name(self, name: str) -> str:
         """rocprofv3 gives a symbol or an address. We demangle the symbol that holds either."""
@@ -91,14 +91,14 @@ class Comparison:
         names = {int(key): self.kernel_name(name) for key, name in theirs["dispatches"].items()}
         self.tally.equal(set(filter(str.isdigit, ours)), self.engines & set(theirs), "engines")
         for engine in sorted(self.engines & set(theirs)):
-            own = [[*row[:5], ours["dispatches"][str(row[5])]] for row in ours[engine]]
-            other = theirs[engine]
-            if isinstance(other[0], int):
-                other = [unpack_occupancy(word) for word in other]
-                own = [[row[0] >> 3 << 3, *row[1:]] for row in own]
-            other = [[*row[:5], names[row[5]]] for row in other]
-            self.tally.equal(own, other, f"occupancy of engine {engine}")
-            self.tally.counts["rows of occupancy"] += len(other)
+            our_events = [[*row[:5], ours["dispatches"][str(row[5])]] for row in ours[engine]]
+            their_events = theirs[engine]
+            if isinstance(their_events[0], int):
+                their_events = [unpack_occupancy(word) for word in their_events]
+                our_events = [[row[0] >> 3 << 3, *row[1:]] for row in our_events]
+            their_events = [[*row[:5], names[row[5]]] for row in their_events]
+            self.tally.equal(our_events, their_events, f"occupancy of engine {engine}")
+            self.tally.counts["rows of occupancy"] += len(their_events)
 
     def counters(self, ours: Any, theirs: Any, name: str) -> None:
         # Where the interval is known we add a zero for each silence, as the decoder does.
@@ -106,15 +106,15 @@ class Comparison:
         self.tally.equal([row for row in ours["data"] if any(row[1:5])], theirs["data"], name)
         self.tally.counts["counter samples"] += len(theirs["data"])
 
-    def keys(self, ours: Any, theirs: Any, where: str) -> None:
+    def keys(self, ours: Any, theirs: Any, subject: str) -> None:
         """Ours may have more keys, and has an empty list or map where rocprofv3 has null."""
         if isinstance(theirs, dict) and isinstance(ours, dict):
             for key, value in theirs.items():
-                self.keys(ours.get(key, "no such key"), value, f"{where}/{key}")
+                self.keys(ours.get(key, "no such key"), value, f"{subject}/{key}")
         elif theirs is None:
-            self.tally.check(not ours, f"{where} should be empty")
+            self.tally.check(not ours, f"{subject} should be empty")
         else:
-            self.tally.equal(ours, theirs, where)
+            self.tally.equal(ours, theirs, subject)
 
     def file(self, name: str) -> None:
         ours, theirs = read_json(self.ours / name), read_json(self.theirs / name)

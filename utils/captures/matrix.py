@@ -60,11 +60,11 @@ def vector_issues(capture: Capture) -> Iterator[list[Issue]]:
 
 def neighbours(issues: list[Issue], has_queue: bool) -> Iterator[tuple[Issue, Issue]]:
     if not has_queue:
-        yield from pairwise(own for own in issues if own.name)
+        yield from pairwise(issue for issue in issues if issue.name)
         return
     for index in range(QUEUE, len(issues)):
         first, second = issues[index - 1 : index + 1]
-        kinds = {own.name for own in issues[index - QUEUE : index + 1]}
+        kinds = {issue.name for issue in issues[index - QUEUE : index + 1]}
         if kinds == {first.name} and first.name and first.stalled and second.stalled:
             yield first, second
 
@@ -78,7 +78,7 @@ def check_matrix(capture: Capture, tally: Tally) -> None:
         for first, second in neighbours(issues, has_queue=not processor.startswith("gfx9")):
             spacings[first.name][second.time - first.time] += 1
     for name, seen in sorted(spacings.items()):
-        cycles = int(run("sqtt-matrix-cycles", processor, given=name.encode()))
+        cycles = int(run("sqtt-matrix-cycles", processor, stdin=name.encode()))
         slack = SCALE_LOAD if "_scale_" in name else 0
         tally.check(min(seen) >= cycles - slack, f"{name}: {min(seen)} apart, not {cycles}")
         print(f"{capture.name}: {name}: {seen[cycles]} of {seen.total()} are {cycles} cycles apart")

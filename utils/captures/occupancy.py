@@ -29,15 +29,16 @@ def check_occupancy(capture: Capture, tally: Tally) -> None:
                 lives.append(record["time"] - starts.pop(place))
                 on_unit[record["cu"]] -= 1
 
-    (found,) = sqtt_json("occupancy", *capture.traces)["dispatches"]
-    measured, limit, durations = found["measured"], found["limit"], found["durations"]
+    (dispatch,) = sqtt_json("occupancy", *capture.traces)["dispatches"]
+    measured, limit, durations = dispatch["measured"], dispatch["limit"], dispatch["durations"]
     tally.equal(
         (measured["waves"], durations["min"], durations["max"]),
         (len(lives), min(lives), max(lives)),
         "waves, and the shortest and longest life",
     )
     work = sum(
-        own["mean_waves_per_simd"] * own["simds"] * own["cycles"] for own in measured["engines"]
+        engine["mean_waves_per_simd"] * engine["simds"] * engine["cycles"]
+        for engine in measured["engines"]
     )
     tally.check(isclose(work, sum(lives)), f"{work} wave-cycles, expected {sum(lives)}")
     tally.counts["waves"] += len(lives)

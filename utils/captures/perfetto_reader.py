@@ -42,9 +42,9 @@ class Track:
             yield from child.walk(*path, child.name)
 
 
-def require(holds: object, what: str) -> None:
-    if not holds:
-        raise BadTimeline(what)
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise BadTimeline(message)
 
 
 class Reader:
@@ -65,19 +65,25 @@ class Reader:
         require((table, iid) in self.interned, f"{table} lacks {iid}")
         return self.interned[table, iid]
 
-    def add_track(self, given: Any) -> None:
-        name = as_text(given.name)
-        require(name and given.uuid not in self.tracks, f"track {given.uuid} is nameless or taken")
-        require(given.parent_uuid in self.tracks, f"{name} comes before its parent")
-        parent = self.tracks[given.parent_uuid]
+    def add_track(self, descriptor: Any) -> None:
+        name = as_text(descriptor.name)
+        require(
+            name and descriptor.uuid not in self.tracks,
+            f"track {descriptor.uuid} is nameless or taken",
+        )
+        require(descriptor.parent_uuid in self.tracks, f"{name} comes before its parent")
+        parent = self.tracks[descriptor.parent_uuid]
         require(not parent.unit, f"{name} is below a counter")
-        require(given.sibling_order_rank not in parent.ranked, f"the rank of {name} is taken")
-        if not given.HasField("counter"):
-            require(given.child_ordering == given.EXPLICIT, f"{name} does not order its children")
-            merging = given.sibling_merge_behavior
-            require(merging == given.SIBLING_MERGE_BEHAVIOR_NONE, f"{name} may be merged")
-        track = Track(name, given.counter.unit_name)
-        self.tracks[given.uuid] = parent.ranked[given.sibling_order_rank] = track
+        require(descriptor.sibling_order_rank not in parent.ranked, f"the rank of {name} is taken")
+        if not descriptor.HasField("counter"):
+            require(
+                descriptor.child_ordering == descriptor.EXPLICIT,
+                f"{name} does not order its children",
+            )
+            merging = descriptor.sibling_merge_behavior
+            require(merging == descriptor.SIBLING_MERGE_BEHAVIOR_NONE, f"{name} may be merged")
+        track = Track(name, descriptor.counter.unit_name)
+        self.tracks[descriptor.uuid] = parent.ranked[descriptor.sibling_order_rank] = track
 
     def value_of(self, annotation: Any) -> Any:
         kind = annotation.WhichOneof("value")
@@ -100,8 +106,8 @@ class Reader:
             track.samples.append((time, event.counter_value))
             return
         arguments = {
-            self.look_up("debug_annotation_names", own.name_iid): self.value_of(own)
-            for own in event.debug_annotations
+            self.look_up("debug_annotation_names", annotation.name_iid): self.value_of(annotation)
+            for annotation in event.debug_annotations
         }
         if event.type == event.TYPE_SLICE_END:
             require(track.stack, f"an end on {track.name} has no begin")
@@ -139,9 +145,9 @@ class Reader:
         return self.tracks[0]
 
 
-def as_text(given: str | bytes) -> str:
+def as_text(value: str | bytes) -> str:
     """Protobuf gives bytes for a string that is not UTF-8, and then this fails."""
-    return given if isinstance(given, str) else given.decode()
+    return value if isinstance(value, str) else value.decode()
 
 
 def read_timeline(data: bytes) -> Track:

@@ -15,8 +15,8 @@ from corpus import Capture
 Records = dict[str, list[list[str]]]
 
 
-def run(*command: str | Path, given: bytes = b"") -> bytes:
-    return subprocess.run(command, input=given, capture_output=True, check=True).stdout
+def run(*command: str | Path, stdin: bytes = b"") -> bytes:
+    return subprocess.run(command, input=stdin, capture_output=True, check=True).stdout
 
 
 def sqtt_json(*arguments: str | Path) -> Any:
@@ -50,12 +50,12 @@ def parse_records(text: bytes) -> Records:
 
 def expected_records(trace: Path) -> dict[str, Records]:
     """What AMD's decoder gave, by the command of abi-dump that printed it."""
-    found = {}
+    parsed = {}
     if (dump := trace.with_suffix(".expected.txt.zst")).exists():
-        found["dump"] = parse_records(run("zstd", "-dc", dump))
+        parsed["dump"] = parse_records(run("zstd", "-dc", dump))
     if (summary := trace.with_suffix(".summary.txt")).exists():
-        found["summary"] = parse_records(summary.read_bytes())
-    return found
+        parsed["summary"] = parse_records(summary.read_bytes())
+    return parsed
 
 
 def object_flags(capture: Capture) -> list[str]:

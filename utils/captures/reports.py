@@ -48,19 +48,23 @@ def check_tables(tab: Tab, views: Any, tally: Tally) -> None:
 
 def check_timeline(tab: Tab, arguments: list[str | Path], views: Any, tally: Tally) -> None:
     """Selects the instruction that stalled longest in an engine's first wave, by its time."""
-    for engine in [own for own in views["summary"]["engines"] if own["waves"]["traced"]][:1]:
+    for engine in [
+        candidate for candidate in views["summary"]["engines"] if candidate["waves"]["traced"]
+    ][:1]:
         flags = ["--instructions", f"--engine={engine['engine']}", "--wave=0"]
         records = sqtt_json("dump", *flags, *arguments)["records"]
-        wave = next(own for own in records if own["record"] == "wave")
-        steps = [own for own in records if own["record"] == "inst"]
-        longest = max(steps[:-1], key=lambda own: own["stall"], default=None)
+        wave = next(record for record in records if record["record"] == "wave")
+        instructions = [record for record in records if record["record"] == "inst"]
+        longest = max(instructions[:-1], key=lambda record: record["stall"], default=None)
         if not longest or not longest["stall"]:
             continue
         slot = ".".join(str(n) for n in [engine["engine"], wave["cu"], wave["simd"], wave["slot"]])
         tab.go(f"page=timeline&slot={slot}&cycle={longest['time'] + longest['stall'] / 2}")
-        (said,) = tab.texts(".moment")
-        tally.check(f"stall {longest['stall']:,}," in said, f"{longest} is shown as {said}")
-        tally.check(f"{len(steps):,} instructions" in said, f"{wave} is shown as {said}")
+        (caption,) = tab.texts(".moment")
+        tally.check(f"stall {longest['stall']:,}," in caption, f"{longest} is shown as {caption}")
+        tally.check(
+            f"{len(instructions):,} instructions" in caption, f"{wave} is shown as {caption}"
+        )
         tally.counts["instructions"] += 1
 
 

@@ -17,8 +17,8 @@ def check_info(capture: Capture, paths: list[Path], is_stale: bool, tally: Tally
     (dispatch,) = sqtt_json("info", "--all", *paths)["dispatches"]
     expected = set() if capture.has_code else {"no_code"}
     for engine in dispatch["engines"]:
-        kinds = {own["kind"] for own in engine["anomalies"]}
-        harmful = {own["kind"] for own in engine["anomalies"] if not own["harmless"]}
+        kinds = {anomaly["kind"] for anomaly in engine["anomalies"]}
+        harmful = {anomaly["kind"] for anomaly in engine["anomalies"] if not anomaly["harmless"]}
         tally.equal(harmful - expected, set(), f"{engine['file']}: harmful anomalies")
         if engine["format"] == "gfx9":
             tally.equal(kinds & {"cut_record", "off_phase"}, set(), f"{engine['file']}: timing")
@@ -26,7 +26,11 @@ def check_info(capture: Capture, paths: list[Path], is_stale: bool, tally: Tally
         expected = {"no_traced_waves"}
     elif is_stale:
         expected = {"stale_code_object"}
-    warnings = {own["kind"] for own in dispatch["findings"] if own["severity"] == "warning"}
+    warnings = {
+        diagnostic["kind"]
+        for diagnostic in dispatch["findings"]
+        if diagnostic["severity"] == "warning"
+    }
     tally.equal(warnings, expected, f"{paths[0].name}: warnings")
     tally.equal(len(dispatch["engines"]), len(capture.traces), f"{paths[0].name}: engines")
     tally.check(not dispatch["lower_bound"], f"{paths[0].name}: data was lost")
@@ -86,6 +90,6 @@ def check_soundness(capture: Capture, scratch: Path, tally: Tally) -> None:
     for trace in capture.traces:
         if trace.stat().st_size <= MAX_ROUND_TRIP_BYTES:
             text = run("sqtt", "dump", "--tokens", trace)
-            same = run("sqtt-as", "-", "-o", "-", given=text) == trace.read_bytes()
+            same = run("sqtt-as", "-", "-o", "-", stdin=text) == trace.read_bytes()
             tally.check(same, f"{trace.name}: its tokens assemble to other bytes")
             tally.counts["round trips"] += 1

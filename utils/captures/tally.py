@@ -11,31 +11,31 @@ class Tally:
         self.counts: Counter[str] = Counter()
         self.left_out: dict[str, set[str]] = defaultdict(set)
 
-    def check(self, holds: object, what: str) -> None:
-        if not holds:
+    def check(self, condition: object, label: str) -> None:
+        if not condition:
             self.failures += 1
-            print(f"FAILED {self.subject}: {what}")
+            print(f"FAILED {self.subject}: {label}")
 
-    def equal(self, ours: object, expected: object, what: str) -> None:
+    def equal(self, ours: object, expected: object, label: str) -> None:
         if ours == expected:
             return
         if isinstance(ours, list) and isinstance(expected, list):
-            self.check(False, f"{what}: {first_difference(ours, expected)}")
+            self.check(False, f"{label}: {first_difference(ours, expected)}")
         else:
-            self.check(False, f"{what}: {ours!r:.300}, expected {expected!r:.300}")
+            self.check(False, f"{label}: {ours!r:.300}, expected {expected!r:.300}")
 
-    def leave_out(self, what: str) -> None:
-        self.left_out[what].add(self.subject)
+    def leave_out(self, label: str) -> None:
+        self.left_out[label].add(self.subject)
 
     def print_summary(self) -> None:
-        for what, subjects in self.left_out.items():
-            print(f"Left out of {len(subjects)} captures: {what}")
-        print("Compared:", ", ".join(f"{n} {what}" for what, n in sorted(self.counts.items())))
+        for label, subjects in self.left_out.items():
+            print(f"Left out of {len(subjects)} captures: {label}")
+        print("Compared:", ", ".join(f"{n} {label}" for label, n in sorted(self.counts.items())))
         print(f"{self.failures} failed")
 
 
 def first_difference(ours: Sequence[object], expected: Sequence[object]) -> str:
-    for index, (own, other) in enumerate(zip(ours, expected, strict=False)):
-        if own != other:
-            return f"item {index} is {own!r:.300}, expected {other!r:.300}"
+    for index, (our_value, expected_value) in enumerate(zip(ours, expected, strict=False)):
+        if our_value != expected_value:
+            return f"item {index} is {our_value!r:.300}, expected {expected_value!r:.300}"
     return f"{len(ours)} items, expected {len(expected)}"

@@ -24,7 +24,7 @@ class Engine:
     records: list[Record] = field(default_factory=list)
 
     def all(self, *kinds: str) -> list[Record]:
-        return [own for own in self.records if own["record"] in kinds]
+        return [record for record in self.records if record["record"] in kinds]
 
     def unit(self, cu: int) -> str:
         name = f"CU {cu}" if self.header["format"] == "gfx9" else f"SA {cu >> 7} WGP {cu & 0x7F}"
@@ -47,8 +47,8 @@ def dump(*arguments: str | Path) -> dict[int, Engine]:
 def export(*arguments: str | Path) -> tuple[Track, dict[int, dict[tuple[str, ...], Track]]]:
     """The dispatch's track, and those of each engine."""
     (root,) = read_timeline(run("sqtt", "export", "--format=perfetto", *arguments)).children
-    engines = [own for own in root.children if own.name.startswith("Engine ")]
-    return root, {int(own.name.split()[1]): dict(own.walk()) for own in engines}
+    engines = [track for track in root.children if track.name.startswith("Engine ")]
+    return root, {int(track.name.split()[1]): dict(track.walk()) for track in engines}
 
 
 def compare_waves(engine: Engine, tracks: dict[tuple[str, ...], Track], tally: Tally) -> None:
@@ -64,7 +64,7 @@ def compare_waves(engine: Engine, tracks: dict[tuple[str, ...], Track], tally: T
             running[path] += 1 if is_start else -1
             levels[path].append((record["time"], running[path]))
     waves = {
-        path: [[own.begin, own.end] for own in track.slices]
+        path: [[span.begin, span.end] for span in track.slices]
         for path, track in tracks.items()
         if track.slices and track.slices[0].category == "wave"
     }
@@ -87,9 +87,9 @@ def compare_counters(engine: Engine, tracks: dict[tuple[str, ...], Track], tally
 
     tally.equal(
         [
-            (path[0], counted(own.samples))
-            for path, own in tracks.items()
-            if own.unit == "per sample"
+            (path[0], counted(track.samples))
+            for path, track in tracks.items()
+            if track.unit == "per sample"
         ],
         [(engine.unit(cu), counted(samples)) for (cu, _), samples in sorted(series.items())],
         "counters",
@@ -107,8 +107,8 @@ def compare_instructions(
     whole, *slices = tracks[engine.slot(wave, " instructions")].slices
     tally.equal((whole.begin, whole.end), (wave["begin"], wave["end"]), "the traced wave")
     tally.equal(
-        [own.name for own in slices],
-        [own["instruction"] or own["category"] for own in records],
+        [span.name for span in slices],
+        [record["instruction"] or record["category"] for record in records],
         "instructions",
     )
     # One that was tried before the last one issued begins later.
@@ -118,7 +118,7 @@ def compare_instructions(
         begin = max(record["time"], issued)
         issued = max(record["time"] + record["stall"], begin)
         spans.append((begin, issued - begin))
-    tally.equal([(own.begin, own.arguments.get("stall", 0)) for own in slices], spans, "stalls")
+    tally.equal([(span.begin, span.arguments.get("stall", 0)) for span in slices], spans, "stalls")
     tally.counts["instructions"] += len(records)
 
 
@@ -138,7 +138,7 @@ def compare_markers(engine: Engine, tracks: dict[tuple[str, ...], Track], tally:
             if kind != "point":
                 stacks[record["wave"]].append(marker)
     shown = {
-        path: [[own.depth, own.begin, *([own.end] if own.end else [])] for own in track.slices]
+        path: [[span.depth, span.begin, *([span.end] if span.end else [])] for span in track.slices]
         for path, track in tracks.items()
         if path[-1].endswith(" markers")
     }
@@ -154,15 +154,17 @@ def compare_cycles(arguments: Arguments, engines: dict[int, Engine], tally: Tall
         compare_counters(engines[number], tracks[number], tally)
         compare_markers(Engine(engines[number].header, marked.records), tracks[number], tally)
 
-    (found,) = sqtt_json("occupancy", *arguments)["dispatches"]
-    for own in found["measured"]["engines"]:
-        samples = tracks[own["engine"]]["Occupancy",].samples
+    (dispatch,) = sqtt_json("occupancy", *arguments)["dispatches"]
+    for measured in dispatch["measured"]["engines"]:
+        samples = tracks[measured["engine"]]["Occupancy",].samples
         work = sum(waves * (end - begin) for (begin, waves), (end, _) in pairwise(samples))
-        expected = own["mean_waves_per_simd"] * own["simds"] * own["cycles"]
+        expected = measured["mean_waves_per_simd"] * measured["simds"] * measured["cycles"]
         tally.check(isclose(work, expected), f"{work} wave-cycles, expected {expected}")
 
     traced = dump("--waves", *arguments).values()
-    if any(wave["instructions"] for own in traced for wave in own.all("wave")[:1]):
+    if any(
+        wave["instructions"] for engine_records in traced for wave in engine_records.all("wave")[:1]
+    ):
         _, tracks = export(*arguments, "--cycles", "--wave=0")
         for number, engine in dump("--instructions", "--wave=0", *arguments).items():
             compare_instructions(engine, tracks[number], tally)
@@ -178,11 +180,15 @@ def ticks_at(cycle: int, readings: list[tuple[int, int]]) -> float:
 
 def compare_clocks(arguments: Arguments, engines: dict[int, Engine], tally: Tally) -> None:
     root, tracks = export(*arguments)
-    pairs = {n: own for n, engine in engines.items() if len(own := engine.all("clock_pair")) > 1}
+    pairs = {
+        n: clock_pairs
+        for n, engine in engines.items()
+        if len(clock_pairs := engine.all("clock_pair")) > 1
+    }
     busy = {number for number, engine in engines.items() if engine.all("start", "counters")}
     adrift = busy - set(pairs) if pairs or len(busy) > 1 else set()
     tally.equal(
-        {int(own.name.split()[1]) for own in root.children if "(not aligned)" in own.name},
+        {int(track.name.split()[1]) for track in root.children if "(not aligned)" in track.name},
         adrift,
         "engines said to be unaligned",
     )
@@ -195,14 +201,14 @@ def compare_clocks(arguments: Arguments, engines: dict[int, Engine], tally: Tall
     if not pairs:
         return
 
-    origin = min(own[0]["reference"] for own in pairs.values())
+    origin = min(clock_pairs[0]["reference"] for clock_pairs in pairs.values())
     readings = {
-        number: [(pair["time"], pair["reference"] - origin) for pair in own]
-        for number, own in pairs.items()
+        number: [(pair["time"], pair["reference"] - origin) for pair in clock_pairs]
+        for number, clock_pairs in pairs.items()
     }
     hertz = max(engine.all("summary")[0]["reference_hz"] for engine in engines.values())
     tick = 1e9 / (hertz or 1e8)
-    start = min(ticks_at(0, own) for own in readings.values())
+    start = min(ticks_at(0, clocks) for clocks in readings.values())
     spans = []
     for number in busy & set(readings):
         known = readings[number]

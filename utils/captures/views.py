@@ -55,7 +55,7 @@ def simd_spans(capture: Capture) -> list[int]:
             engine = record["engine"]
         elif record["record"] == "wave" and record["instructions"]:
             times[engine, record["cu"], record["simd"]] += record["begin"], record["end"]
-    return [max(own) - min(own) for own in times.values()]
+    return [max(arrivals) - min(arrivals) for arrivals in times.values()]
 
 
 def check_sums(capture: Capture, reports: Reports, tally: Tally) -> None:
@@ -71,7 +71,9 @@ def check_sums(capture: Capture, reports: Reports, tally: Tally) -> None:
     rankings = {name: hotspots[name] for name in ("categories", "instructions", "lines", "loops")}
     if capture.has_code:
         functions = reports["annotate"]["functions"]
-        rankings["listed instructions"] = [row for own in functions for row in own["instructions"]]
+        rankings["listed instructions"] = [
+            row for function in functions for row in function["instructions"]
+        ]
     else:
         tally.leave_out("the listing's cycles, for want of code")
     for name, rows in rankings.items():
@@ -96,7 +98,9 @@ def check_self_diff(capture: Capture, tally: Tally) -> None:
     outcome = (diff["verdict"], diff["cycles_shed"], diff["cycles_gained"])
     tally.equal(outcome, ("same", 0, 0), "diff with itself")
     figures = list(changes(diff))
-    moved = [own for own in figures if own["changed"] or own["before"] != own["after"]]
+    moved = [
+        figure for figure in figures if figure["changed"] or figure["before"] != figure["after"]
+    ]
     tally.equal(moved, [], "changes from itself")
     for name in ("loops", "lines", "instructions"):
         apart = [row for row in diff[name] if row["before"] != row["after"]]
@@ -110,23 +114,29 @@ def check_wait_lists(waves: list[Wave], report: dict[str, Any], tally: Tally) ->
     Those are instructions that rocprofv3 does not track, such as s_buffer_load; flat accesses;
     and waits for a count above zero while scalar loads are pending.
     """
-    theirs = Counter((place_of(wait), place_of(own)) for w in waves for wait, own in w.retired)
+    theirs = Counter(
+        (place_of(wait), place_of(access)) for w in waves for wait, access in w.retired
+    )
     ours: Counter[tuple[Pc, Pc]] = Counter()
     for wait in report["waits"]:
-        for own in wait["waited_for"]:
-            ours[pc_of(wait), pc_of(own)] += own["retired"]
+        for access in wait["waited_for"]:
+            ours[pc_of(wait), pc_of(access)] += access["retired"]
     for who, extra in ("sqtt", ours - theirs), ("rocprofv3", theirs - ours):
-        for (_, wait), (_, own) in list(extra)[:1]:
-            what = f"{extra.total()} retired instructions, such as {own:#x} at the wait {wait:#x}"
+        for (_, wait), (_, access) in list(extra)[:1]:
+            what = (
+                f"{extra.total()} retired instructions, such as {access:#x} at the wait {wait:#x}"
+            )
             tally.check(False, f"only {who} lists {what}")
     tally.counts["retired instructions"] += theirs.total()
 
 
 def check_efficiency(waves: list[Wave], reports: Reports, tally: Tally) -> None:
-    loop, found = main_loop(waves), reports["summary"]["main_loop"]
+    loop, reported_loop = main_loop(waves), reports["summary"]["main_loop"]
     start = loop.start if loop else None
-    tally.equal(found["header"]["address"] if found else None, start, "the main loop")
-    ours, theirs = found or reports["loops"]["whole_kernel"], matrix_efficiency(waves, loop)
+    tally.equal(
+        reported_loop["header"]["address"] if reported_loop else None, start, "the main loop"
+    )
+    ours, theirs = reported_loop or reports["loops"]["whole_kernel"], matrix_efficiency(waves, loop)
     tally.equal(ours["matrix_cycles"], theirs.matrix_cycles, "matrix cycles")
     share = ours["matrix_efficiency"]
     tally.check(isclose(share, theirs.share, rel_tol=EFFICIENCY_TOLERANCE), "matrix efficiency")
@@ -136,7 +146,7 @@ def check_efficiency(waves: list[Wave], reports: Reports, tally: Tally) -> None:
 
 def check_top_wait(waves: list[Wave], report: dict[str, Any], tally: Tally) -> None:
     ours, theirs = report["waits"][0], top_wait(waves)
-    load = max(ours["waited_for"], key=lambda own: own["stall"])
+    load = max(ours["waited_for"], key=lambda access: access["stall"])
     tally.equal(
         (pc_of(ours), ours["instruction"], ours["cycles"], pc_of(load)),
         (place_of(theirs.line), theirs.line.text, theirs.cycles, place_of(theirs.load)),

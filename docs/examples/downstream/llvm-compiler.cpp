@@ -45,7 +45,8 @@ int main(int Argc, char **Argv) {
 
   FunctionAnalysisManager FAM;
   PassBuilder PB;
-  PB.registerFunctionAnalyses(FAM); sqtt::registerAnalyses(FAM);
+  PB.registerFunctionAnalyses(FAM);
+  sqtt::registerAnalyses(FAM);
   FunctionPassManager FPM;
   FPM.addPass(TimeBarriers());
   for (Function &F : *M)

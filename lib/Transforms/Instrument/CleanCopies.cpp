@@ -17,7 +17,6 @@
 #include "Transforms/Instrument/ScalarLoads.h"
 #include "Transforms/Lower/MarkerCode.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -77,7 +76,7 @@ static void endWaveAtReturn(Function &Copy) {
   End->setCannotMerge();
 }
 
-static Value *testGroupMasks(IRBuilderBase &Builder, Target For,
+static Value *testGroupMasks(IRBuilderBase &Builder, Target Arch,
                              const Options &Opts) {
   Value *Passes = nullptr;
   const std::array<ScopeMask, 4> Masks = scopeMasks(Opts);
@@ -86,7 +85,7 @@ static Value *testGroupMasks(IRBuilderBase &Builder, Target For,
       continue;
     auto *Read = cast<CallInst>(Builder.CreateIntrinsic(
         Builder.getInt32Ty(), Intrinsic::amdgcn_s_getreg,
-        Builder.getInt32(For.Processor->field(Mask.Id).operand())));
+        Builder.getInt32(Arch.Processor->field(Mask.Id).operand())));
     // Otherwise it counts as a write, after which no load is a scalar one.
     Read->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
     // An id that fails this mask stands for a failure of the other, which is
@@ -129,7 +128,7 @@ static void keepCommonAttributes(Function &Kernel, const Function &Copy) {
 /// Makes \p Kernel begin with the choice between its own code, whose first
 /// block is returned, and that of \p Copy.
 static BasicBlock *joinWithCopy(PassContext &Ctx, Function &Kernel,
-                                Function &Copy, Target For) {
+                                Function &Copy, Target Arch) {
   keepScalarLoads(Ctx, Kernel);
   keepCommonAttributes(Kernel, Copy);
   endWaveAtReturn(Copy);
@@ -156,7 +155,7 @@ static BasicBlock *joinWithCopy(PassContext &Ctx, Function &Kernel,
         DILocation::get(Context, Scope->getLine(), 0, Scope));
   BasicBlock *Clean = BasicBlock::Create(Context, "clean", &Kernel);
   // Most waves fail the test, and should not need a long jump.
-  Builder.CreateCondBr(testGroupMasks(Builder, For, Ctx.Opts), Body, Clean,
+  Builder.CreateCondBr(testGroupMasks(Builder, Arch, Ctx.Opts), Body, Clean,
                        MDBuilder(Context).createBranchWeights(1, 3));
   Entry.back().eraseFromParent();
   Builder.SetInsertPoint(Clean);
@@ -256,8 +255,8 @@ TestedBlocks sqtt::joinCleanCopies(PassContext &Ctx) {
 
   TestedBlocks Tested;
   for (Function *Kernel : Kernels)
-    if (std::optional<Target> For = Ctx.target(*Kernel))
-      Tested[Kernel] = joinWithCopy(Ctx, *Kernel, *Copies[Kernel], *For);
+    if (std::optional<Target> Arch = Ctx.target(*Kernel))
+      Tested[Kernel] = joinWithCopy(Ctx, *Kernel, *Copies[Kernel], *Arch);
   eraseUnusedCopies(Ctx, Marked);
   addTestedCallees(Marked, Tested);
   return Tested;

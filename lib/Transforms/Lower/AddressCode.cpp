@@ -9,7 +9,7 @@ using namespace sqtt;
 void MarkerEmitter::sendHeaderAndLanes(StringRef Mask) {
   sendHeader();
   sendRegister(Mask.str() + "_lo");
-  if (For.WaveSize == 64)
+  if (Arch.WaveSize == 64)
     sendRegister(Mask.str() + "_hi");
   else
     send(Builder.getInt32(0));
@@ -39,7 +39,7 @@ void MarkerEmitter::sendEachLane(ArrayRef<Operand> Words, uint64_t Addend) {
     }
   }
   Block.scalar("s_add_u32", Lane, {Lane, number(LanesInTurn)});
-  Block.scalar("s_cmp_lt_u32", "", {Lane, number(For.WaveSize)});
+  Block.scalar("s_cmp_lt_u32", "", {Lane, number(Arch.WaveSize)});
   Block.jump(Loop, "scc1");
 }
 
@@ -68,9 +68,9 @@ void MarkerEmitter::compareWithM0(StringRef Predicate, const Operand &Lanes) {
 
 void MarkerEmitter::sendScatteredRecords(ArrayRef<Value *> Shared,
                                          ArrayRef<Value *> PerLane) {
-  std::string MaskSuffix = "_b" + utostr(For.WaveSize);
-  Operand RemainingLanes = Block.scratch(For.WaveSize);
-  Operand MatchingLanes = Block.scratch(For.WaveSize);
+  std::string MaskSuffix = "_b" + utostr(Arch.WaveSize);
+  Operand RemainingLanes = Block.scratch(Arch.WaveSize);
+  Operand MatchingLanes = Block.scratch(Arch.WaveSize);
   Block.scalar("s_mov" + MaskSuffix, RemainingLanes,
                {Marker.IsMasked ? Block.vcc() : Block.exec()});
   std::string Loop = Block.newLabel();

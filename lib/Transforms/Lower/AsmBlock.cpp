@@ -10,7 +10,6 @@
 #include "sqtt/Analysis/Placeholder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -42,7 +41,7 @@ AsmBlock::Operand AsmBlock::input(Value *V, char Constraint) {
 
 AsmBlock::Operand AsmBlock::scalarInput(Value *V) {
   Operand Register = input(V, 's');
-  Unsettled.insert(Register);
+  PendingWrites.insert(Register);
   return Register;
 }
 
@@ -56,7 +55,7 @@ AsmBlock::Operand AsmBlock::scratch(unsigned Bits) {
 AsmBlock::Operand AsmBlock::vectorScratch() { return {InputMark, 'v'}; }
 
 AsmBlock::Operand AsmBlock::vcc() {
-  return For.WaveSize == 64 ? "vcc" : "vcc_lo";
+  return Arch.WaveSize == 64 ? "vcc" : "vcc_lo";
 }
 
 /// The halves of VCC count as one register.
@@ -67,24 +66,25 @@ static StringRef wholeRegister(StringRef Name) {
 void AsmBlock::waitForScalarWrites() {
   // On gfx12.0 a scalar write to an SGPR that the vector unit has ever read
   // may not be seen by the next reader. M0 and EXEC are exempt.
-  if (For.has(Feature::ScalarWriteHazard) && !Unsettled.empty())
+  if (Arch.has(Feature::ScalarWriteHazard) && !PendingWrites.empty())
     Body += (NewLine + ScalarWait).str();
-  Unsettled.clear();
+  PendingWrites.clear();
 }
 
 void AsmBlock::add(const Twine &Opcode, const Operand &Result,
                    ArrayRef<Operand> Sources) {
   if (any_of(Sources, [&](const Operand &Source) {
-        return Unsettled.contains(wholeRegister(Source));
+        return PendingWrites.contains(wholeRegister(Source));
       }))
     waitForScalarWrites();
   ++Instructions;
-  WasJustWritten = false;
+  LastWroteVector = false;
   Body += (NewLine + Opcode).str();
   StringRef Separator = " ";
-  for (const Operand &Next : concat<const Operand>(ArrayRef(Result), Sources))
-    if (!Next.empty())
-      Body += std::exchange(Separator, ", ").str() + Next;
+  for (const Operand &Argument :
+       concat<const Operand>(ArrayRef(Result), Sources))
+    if (!Argument.empty())
+      Body += std::exchange(Separator, ", ").str() + Argument;
 }
 
 void AsmBlock::noteWrite(const Operand &Result) {
@@ -100,23 +100,23 @@ void AsmBlock::scalar(const Twine &Opcode, const Operand &Result,
   WritesScc |= !StringRef(Name).starts_with("s_mov") &&
                !StringRef(Name).starts_with("s_get");
   if (!Result.empty() && Result != "m0")
-    Unsettled.insert(wholeRegister(Result));
+    PendingWrites.insert(wholeRegister(Result));
 }
 
 void AsmBlock::waitForEarlierLanes() {
   // The instruction before the block may have written the lanes. From gfx90a
   // on a dot product needs 3 wait states, and from gfx942 on any other needs 1.
-  constexpr unsigned Needed = 3;
-  if (For.has(Feature::LaneReadHazard) && Instructions < Needed) {
-    add("s_nop", "", {utostr(Needed - Instructions - 1)});
-    Instructions = Needed;
+  constexpr unsigned WaitStates = 3;
+  if (Arch.has(Feature::LaneReadHazard) && Instructions < WaitStates) {
+    add("s_nop", "", {utostr(WaitStates - Instructions - 1)});
+    Instructions = WaitStates;
   }
 }
 
 void AsmBlock::crossLane(StringRef Opcode, const Operand &Result,
                          ArrayRef<Operand> Sources) {
   waitForEarlierLanes();
-  if (For.has(Feature::LaneReadHazard) && WasJustWritten)
+  if (Arch.has(Feature::LaneReadHazard) && LastWroteVector)
     add("s_nop", "", {"0"});
   add(Opcode, Result, Sources);
   noteWrite(Result);
@@ -127,15 +127,15 @@ void AsmBlock::vector(StringRef Opcode, ArrayRef<Operand> Sources) {
   waitForEarlierLanes();
   // In a wave of 64, gfx11 forwards two results wrongly if EXEC changed between
   // them, as it may have before the block.
-  if (!std::exchange(WasWritten, true) && For.has(Feature::ForwardingHazard) &&
-      For.WaveSize == 64)
+  if (!std::exchange(WritesVector, true) &&
+      Arch.has(Feature::ForwardingHazard) && Arch.WaveSize == 64)
     add("s_waitcnt_depctr", "", {"depctr_va_vdst(0)"});
   add(Opcode, vectorScratch(), Sources);
-  WasJustWritten = true;
+  LastWroteVector = true;
 }
 
 void AsmBlock::traceM0() {
-  add("s_nop", "", {utostr(For.Processor->m0WaitStates() - 1)});
+  add("s_nop", "", {utostr(Arch.Processor->m0WaitStates() - 1)});
   add("s_ttracedata", "", {});
 }
 
@@ -154,18 +154,19 @@ std::string AsmBlock::newLabel() {
   return ".Lmarker" + utostr(Labels++) + "_${:uid}";
 }
 
-void AsmBlock::place(StringRef Label) {
+void AsmBlock::placeLabel(StringRef Label) {
   waitForScalarWrites();
   Body += ("\n" + Label + ":").str();
 }
 
-void AsmBlock::jump(StringRef Label, StringRef If) {
+void AsmBlock::jump(StringRef Label, StringRef Condition) {
   waitForScalarWrites();
-  add(If.empty() ? "s_branch" : ("s_cbranch_" + If).str(), "", {Label.str()});
+  add(Condition.empty() ? "s_branch" : ("s_cbranch_" + Condition).str(), "",
+      {Label.str()});
 }
 
 void AsmBlock::skipUnless(Value *Flag, bool MayBeCopied) {
-  WaitsForFlag = MayBeCopied && For.has(Feature::ScalarWriteHazard);
+  WaitsForFlag = MayBeCopied && Arch.has(Feature::ScalarWriteHazard);
   SkipFlag = input(Flag, 's');
   WritesScc = true;
 }
@@ -175,7 +176,7 @@ std::string AsmBlock::prologue() const {
   std::string Text;
   raw_string_ostream OS(Text);
   bool WritesSgpr = WritesVcc || !ScratchBits.empty();
-  if (For.has(Feature::MemoryOperandHazard)) {
+  if (Arch.has(Feature::MemoryOperandHazard)) {
     // A vector memory instruction may not have read its scalar operands yet,
     // and neither may a scalar load, if the vector unit is the writer.
     if (WritesSgpr || WritesM0)
@@ -183,7 +184,7 @@ std::string AsmBlock::prologue() const {
     if (HasCrossLane)
       OS << NewLine << "s_mov_b32 null, 0";
   }
-  if (For.has(Feature::LaneMaskHazard) && For.WaveSize == 64 && WritesSgpr) {
+  if (Arch.has(Feature::LaneMaskHazard) && Arch.WaveSize == 64 && WritesSgpr) {
     // The first write to an SGPR that served as a lane mask needs a wait. Make
     // all of those writes here, so that none falls into a loop.
     for (auto [Index, Bits] : enumerate(ScratchBits))
@@ -197,7 +198,7 @@ std::string AsmBlock::prologue() const {
 
 std::string AsmBlock::numberInputs(StringRef Text) const {
   unsigned Outputs =
-      ScratchBits.size() + (WritesM0 ? 1 : 0) + (WasWritten ? 1 : 0);
+      ScratchBits.size() + (WritesM0 ? 1 : 0) + (WritesVector ? 1 : 0);
   std::string Numbered;
   for (size_t Mark; (Mark = Text.find(InputMark)) != StringRef::npos;) {
     Numbered +=
@@ -224,7 +225,7 @@ Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
     Text += ("\n" + EndLabel + ":").str();
   // On gfx10.1, LDS and vector memory accesses with a branch between them can
   // overtake each other.
-  if (For.has(Feature::LdsBranchHazard) && IsBesideLds &&
+  if (Arch.has(Feature::LdsBranchHazard) && FunctionUsesLds &&
       (Labels || !SkipFlag.empty()))
     Text += (NewLine + "s_waitcnt_vscnt null, 0").str();
 
@@ -239,21 +240,17 @@ Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
     Results.push_back(Builder.getInt32Ty());
     Constraints.emplace_back("=&{m0}");
   }
-  if (WasWritten) {
+  if (WritesVector) {
     Results.push_back(Builder.getInt32Ty());
     Constraints.emplace_back("=&v");
   }
-  SmallVector<Type *, 6> Parameters;
-  for (auto [Input, Constraint] : zip(Inputs, InputConstraints)) {
-    Parameters.push_back(Input->getType());
+  for (char Constraint : InputConstraints)
     Constraints.emplace_back(1, Constraint);
-  }
   // The matrix unit may still use the register. Clearing it first makes
   // LLVM wait. A 0 would be shared with the high half of a 64-bit value, and
   // LLVM's verifier then takes that whole value for dead.
-  if (WasWritten && For.has(Feature::MatrixOperandHazard)) {
+  if (WritesVector && Arch.has(Feature::MatrixOperandHazard)) {
     Inputs.push_back(Builder.getInt32(61));
-    Parameters.push_back(Builder.getInt32Ty());
     Constraints.push_back(utostr(Results.size() - 1));
   }
   if (WritesScc)
@@ -264,14 +261,12 @@ Value *AsmBlock::finish(IRBuilderBase &Builder, bool WantsResult) {
   Type *Result = Results.empty() ? Builder.getVoidTy() : Results.front();
   if (Results.size() > 1)
     Result = StructType::get(Builder.getContext(), Results);
-  CallInst *Call = Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Result, Parameters, /*isVarArg=*/false),
-                     numberInputs(Text), join(Constraints, ","),
-                     /*hasSideEffects=*/true),
-      Inputs);
+  CallInst *Call = createAssembly(Builder, Result, numberInputs(Text),
+                                  join(Constraints, ","), Inputs);
   setMarkerAttributes(*Call);
-  // Its use keeps it alive. The back end takes assembly that may write anything
-  // at all, if it is the last in its basic block, for a write to all memory.
+  // A block whose result is used needs no side effect on memory to stay alive.
+  // The back end takes assembly that may write anything at all, if it is the
+  // last in its basic block, for a write to all memory.
   if (WantsResult)
     Call->setDoesNotAccessMemory();
   if (WantsResult && Results.size() > 1)

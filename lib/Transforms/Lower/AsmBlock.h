@@ -30,7 +30,7 @@ public:
 
   static constexpr unsigned MaxInputs = 10;
 
-  explicit AsmBlock(Target For) : For(For) {}
+  explicit AsmBlock(Target Arch) : Arch(Arch) {}
 
   Operand scalarInput(llvm::Value *V);
   Operand vectorInput(llvm::Value *V);
@@ -40,7 +40,7 @@ public:
   Operand vectorScratch();
   /// VCC and EXEC, as wide as the wave.
   Operand vcc();
-  Operand exec() const { return For.WaveSize == 64 ? "exec" : "exec_lo"; }
+  Operand exec() const { return Arch.WaveSize == 64 ? "exec" : "exec_lo"; }
 
   /// An instruction of the scalar unit that writes \p Result, unless that is
   /// empty. All but moves and register reads are taken to write SCC.
@@ -86,7 +86,7 @@ private:
   std::string prologue() const;
   std::string numberInputs(llvm::StringRef Text) const;
 
-  Target For;
+  Target Arch;
   std::string Title, Body;
   llvm::SmallVector<llvm::Value *, 6> Inputs;
   std::string InputConstraints;

@@ -23,16 +23,16 @@ void MarkerEmitter::findDiffering(const Operand &Lanes, const Operand &First) {
 // the first two active lanes.
 void MarkerEmitter::guessStride(const Operand &Lanes, const Operand &Stride,
                                 const Operand &Lane, const Operand &Distance) {
-  std::string Wide = "_b" + utostr(For.WaveSize);
+  std::string MaskSuffix = "_b" + utostr(Arch.WaveSize);
   Operand Mask = Block.vcc(), Exec = Block.exec();
-  Block.scalar("s_lshr" + Wide, Mask, {Exec, "1"});
-  Block.scalar("s_and" + Wide, Mask, {Mask, Exec});
-  Block.scalar("s_cselect" + Wide, Mask, {Mask, Exec});
-  Block.scalar("s_ff1_i32" + Wide, "m0", {Mask});
+  Block.scalar("s_lshr" + MaskSuffix, Mask, {Exec, "1"});
+  Block.scalar("s_and" + MaskSuffix, Mask, {Mask, Exec});
+  Block.scalar("s_cselect" + MaskSuffix, Mask, {Mask, Exec});
+  Block.scalar("s_ff1_i32" + MaskSuffix, "m0", {Mask});
   Block.crossLane("v_readlane_b32", Lane, {Lanes, "m0"});
-  Block.scalar("s_lshr" + Wide, Mask, {Exec, "m0"});
-  Block.scalar("s_and" + Wide, Mask, {Mask, "-2"});
-  Block.scalar("s_ff1_i32" + Wide, Distance, {Mask});
+  Block.scalar("s_lshr" + MaskSuffix, Mask, {Exec, "m0"});
+  Block.scalar("s_and" + MaskSuffix, Mask, {Mask, "-2"});
+  Block.scalar("s_ff1_i32" + MaskSuffix, Distance, {Mask});
   Block.scalar("s_add_u32", "m0", {"m0", Distance});
   Block.crossLane("v_readlane_b32", Stride, {Lanes, "m0"});
   // The scalar unit cannot divide. This shift is right if the lanes' distance
@@ -46,10 +46,10 @@ void MarkerEmitter::guessStride(const Operand &Lanes, const Operand &Stride,
 void MarkerEmitter::guessRows(const Operand &Remainder, const Operand &Base,
                               const Operand &RowOffset,
                               const Operand &RowShift) {
-  std::string Wide = "_b" + utostr(For.WaveSize);
-  Block.scalar("s_ff1_i32" + Wide, "m0", {Block.vcc()});
+  std::string MaskSuffix = "_b" + utostr(Arch.WaveSize);
+  Block.scalar("s_ff1_i32" + MaskSuffix, "m0", {Block.vcc()});
   Block.crossLane("v_readlane_b32", RowOffset, {Remainder, "m0"});
-  Block.scalar("s_ff1_i32" + Wide, RowShift, {Block.exec()});
+  Block.scalar("s_ff1_i32" + MaskSuffix, RowShift, {Block.exec()});
   Block.scalar("s_sub_u32", RowOffset, {RowOffset, Base});
   // Their distance, rounded up to a power of two: the bits of twice it, less
   // one.
@@ -63,7 +63,7 @@ void MarkerEmitter::sendCompactRecord() {
   Value *Address = Operands.back();
 
   const Operand Low = laneOperand(toWord(Address), Address),
-                Lane = Block.vectorInput(laneNumber(Builder, For.WaveSize)),
+                Lane = Block.vectorInput(laneNumber(Builder, Arch.WaveSize)),
                 Remainder = Block.vectorScratch();
   const Operand Base = temporary(0), Stride = temporary(1),
                 RowOffset = temporary(2), RowShift = temporary(3);
@@ -79,7 +79,7 @@ void MarkerEmitter::sendCompactRecord() {
   // record. On gfx9 the instruction has no room for a constant below -16.
   Operand NegatedStride = itostr(-int64_t(Marker.Stride));
   Block.vector("v_mad_i32_i24",
-               {!For.has(Feature::Vop3Literal) && Marker.Stride > 16
+               {!Arch.has(Feature::Vop3Literal) && Marker.Stride > 16
                     ? InM0(NegatedStride)
                     : NegatedStride,
                 Lane, Low});
@@ -107,7 +107,7 @@ void MarkerEmitter::sendCompactRecord() {
                                      MarkerAction::Point)),
          Marker.Clock);
     sendRegister("exec_lo");
-    if (For.WaveSize == 64)
+    if (Arch.WaveSize == 64)
       sendRegister("exec_hi");
     for (const Operand &Word : concat<const Operand>(Shared, Words))
       sendRegister(Word);
@@ -123,7 +123,7 @@ void MarkerEmitter::sendCompactRecord() {
   };
 
   StringRef Subtract =
-      For.has(Feature::NoCarrySuffix) ? "v_sub_nc_u32" : "v_sub_u32";
+      Arch.has(Feature::NoCarrySuffix) ? "v_sub_nc_u32" : "v_sub_u32";
 
   findDiffering(Remainder, Base);
   Block.jump(Unit, "vccz");

@@ -14,7 +14,6 @@
 #include "Transforms/PassContext.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/PatternMatch.h"
@@ -77,11 +76,11 @@ static bool usesLds(PassContext &Ctx, Function &F) {
                 });
 }
 
-static bool checkClock(PassContext &Ctx, const MarkerSite &Site, Target For) {
+static bool checkClock(PassContext &Ctx, const MarkerSite &Site, Target Arch) {
   ClockLayout Clock = Site.Marker.Clock;
-  if (Clock.isPacked() && !For.Processor->hasClockPacking())
+  if (Clock.isPacked() && !Arch.Processor->hasClockPacking())
     Ctx.error(*Site.Call, "a header with the clock needs gfx12, not " +
-                              StringRef(For.Processor->Name));
+                              StringRef(Arch.Processor->Name));
   for (uint32_t Id : Site.Marker.Ids)
     if (Id > Clock.maxId() && !Ctx.hasFailed())
       Ctx.error(*Site.Call,
@@ -130,25 +129,26 @@ static void lowerRun(PassContext &Ctx, ArrayRef<MarkerSite> Run,
 }
 
 /// A mask may be valid for one processor and beyond the ids of another.
-static bool checkMasks(PassContext &Ctx, const Function &F, Target For) {
+static bool checkMasks(PassContext &Ctx, const Function &F, Target Arch) {
   for (const ScopeMask &Mask : scopeMasks(Ctx.Opts)) {
-    uint32_t Ids = 1U << For.Processor->field(Mask.Id).Width;
+    uint32_t Ids = 1U << Arch.Processor->field(Mask.Id).Width;
     if (!(Mask.Bits & maskTrailingOnes<uint32_t>(Ids)))
       Ctx.error(F, "no wave would send a marker: " + Mask.Option +
                        " has none of the " + Twine(Ids) +
-                       " bits that count on " + StringRef(For.Processor->Name));
+                       " bits that count on " +
+                       StringRef(Arch.Processor->Name));
   }
   return !Ctx.hasFailed();
 }
 
 /// If \p Tested is not null, only waves that passed the masks of CUs and
 /// work-groups reach it, so markers need not test those again.
-static void lowerFunction(PassContext &Ctx, Function &F, Target For,
+static void lowerFunction(PassContext &Ctx, Function &F, Target Arch,
                           BasicBlock *Tested) {
   ArrayRef<MarkerSite> Sites = Ctx.sites(F);
-  if (Sites.empty() || !checkMasks(Ctx, F, For) ||
+  if (Sites.empty() || !checkMasks(Ctx, F, Arch) ||
       !all_of(Sites, [&](const MarkerSite &Site) {
-        return checkClock(Ctx, Site, For);
+        return checkClock(Ctx, Site, Arch);
       }))
     return;
 
@@ -157,14 +157,14 @@ static void lowerFunction(PassContext &Ctx, Function &F, Target For,
              [](const MarkerSite &Site) { return !Site.Call->arg_empty(); }))
     InDivergentLoops = blocksInDivergentLoops(F, Ctx.FAM);
 
-  MarkerSetting Setting{For, nullptr,
-                        For.has(Feature::LdsBranchHazard) && usesLds(Ctx, F),
-                        F.hasOptNone() || makesCalls(F)};
+  MarkerSetting Setting{Arch, nullptr,
+                        Arch.has(Feature::LdsBranchHazard) && usesLds(Ctx, F),
+                        F.hasOptNone() || any_of(instructions(F), isRealCall)};
   MarkerBuilder AtEntry(Tested && !Tested->isEntryBlock() ? Tested->begin()
                                                           : firstMarkerPlace(F),
                         Sites.front().Call->getDebugLoc());
   Setting.Filter = emitScopeFilter(
-      AtEntry, For,
+      AtEntry, Arch,
       ArrayRef(scopeMasks(Ctx.Opts)).drop_back(Tested ? GroupMasks : 0));
 
   while (!Sites.empty()) {
@@ -198,8 +198,8 @@ void sqtt::lowerMarkers(PassContext &Ctx) {
   for (Function *F : Ctx.functions()) {
     if (Ctx.hasFailed())
       return;
-    if (std::optional<Target> For = Ctx.target(*F))
-      lowerFunction(Ctx, *F, *For, Tested.lookup(F));
+    if (std::optional<Target> Arch = Ctx.target(*F))
+      lowerFunction(Ctx, *F, *Arch, Tested.lookup(F));
     for (StringRef Attr : {attr::Scope, attr::Wrapper, attr::Barriers,
                            attr::Chunks, attr::Addresses, attr::Clean})
       F->removeFnAttr(Attr);

@@ -21,16 +21,16 @@ std::array<ScopeMask, 4> sqtt::scopeMasks(const Options &Opts) {
            {HardwareId::WorkgroupSlot, *Opts.WorkgroupMask, "scope-wg"}}};
 }
 
-Value *sqtt::emitScopeFilter(IRBuilderBase &Builder, Target For,
+Value *sqtt::emitScopeFilter(IRBuilderBase &Builder, Target Arch,
                              ArrayRef<ScopeMask> Masks) {
   // Assembly, because LLVM would be free to do this arithmetic in a VGPR.
-  AsmBlock Block(For);
+  AsmBlock Block(Arch);
   Operand Flag;
   for (const ScopeMask &Mask : Masks) {
     if (Mask.passesAll())
       continue;
     Block.scalar("s_getreg_b32", "m0",
-                 {hardwareRegister(For.Processor->field(Mask.Id))});
+                 {hardwareRegister(Arch.Processor->field(Mask.Id))});
     if (Flag.empty()) {
       Flag = Block.scratch();
       Block.scalar("s_lshr_b32", Flag, {number(Mask.Bits), "m0"});
@@ -72,7 +72,7 @@ size_t sqtt::countSharingBlock(ArrayRef<MarkerSite> Neighbours) {
 
 void sqtt::emitMarkers(IRBuilderBase &Builder, ArrayRef<MarkerSite> Sites,
                        const MarkerSetting &Setting) {
-  AsmBlock Block(Setting.For);
+  AsmBlock Block(Setting.Arch);
   for (const MarkerSite &Site : Sites) {
     Block.comment(CommentPrefix + Site.Marker.str());
     MarkerEmitter(Builder, Block, Setting, Site).run();

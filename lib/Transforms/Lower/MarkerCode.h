@@ -11,7 +11,7 @@ namespace sqtt {
 
 /// What the markers of one function have in common.
 struct MarkerSetting {
-  Target For;
+  Target Arch;
   /// The result of emitScopeFilter, or null if every wave sends markers.
   llvm::Value *Filter = nullptr;
   /// Whether the function uses LDS. It matters only on gfx10.1.
@@ -36,7 +36,7 @@ constexpr size_t GroupMasks = 2;
 
 /// Tests the wave's hardware ids against \p Masks. Returns a word
 /// whose bit 0 says whether it passes, or null if all waves do.
-llvm::Value *emitScopeFilter(llvm::IRBuilderBase &Builder, Target For,
+llvm::Value *emitScopeFilter(llvm::IRBuilderBase &Builder, Target Arch,
                              llvm::ArrayRef<ScopeMask> Masks);
 
 /// Builds each lane's number within its wave. The code for 64 lanes is also

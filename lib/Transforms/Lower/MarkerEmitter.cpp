@@ -6,7 +6,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -119,16 +118,16 @@ void MarkerEmitter::sendRegister(const Operand &Source) {
 }
 
 void MarkerEmitter::readClock(ClockLayout Clock) {
-  if (For.has(Feature::ClockRegister)) {
+  if (Arch.has(Feature::ClockRegister)) {
     Block.scalar(
         "s_getreg_b32", "m0",
         {hardwareRegister({ShaderCyclesRegister, Clock.Shift, Clock.Bits})});
   } else {
     // Assembly cannot name half of an operand, but it can name half of VCC.
-    std::string Move = "s_mov_b" + utostr(For.WaveSize);
+    std::string Move = "s_mov_b" + utostr(Arch.WaveSize);
     Operand Lanes;
     if (Marker.IsMasked || Marker.IsScattered) {
-      Lanes = Block.scratch(For.WaveSize);
+      Lanes = Block.scratch(Arch.WaveSize);
       Block.scalar(Move, Lanes, {Block.vcc()});
     }
     Block.scalar("s_get_shader_cycles_u64", "vcc", {});
@@ -143,7 +142,7 @@ void MarkerEmitter::send(Value *Word, ClockLayout Clock) {
   Operand Source;
   if (auto *Literal = dyn_cast<ConstantInt>(Word)) {
     uint32_t Value = Literal->getZExtValue();
-    if (Value <= MaxImmediateWord && For.Processor->hasImmediateMarker() &&
+    if (Value <= MaxImmediateWord && Arch.Processor->hasImmediateMarker() &&
         !Clock.isPacked())
       return Block.traceImmediate(Value);
     Source = number(Value);

@@ -16,7 +16,7 @@ public:
 
   MarkerEmitter(llvm::IRBuilderBase &Builder, AsmBlock &Block,
                 const MarkerSetting &Setting, const MarkerSite &Site)
-      : Builder(Builder), Block(Block), For(Setting.For), Marker(Site.Marker),
+      : Builder(Builder), Block(Block), Arch(Setting.Arch), Marker(Site.Marker),
         Operands(Site.Call->args()),
         NeedsPrivateOperands(Setting.NeedsPrivateOperands) {}
 
@@ -70,7 +70,7 @@ private:
 
   llvm::IRBuilderBase &Builder;
   AsmBlock &Block;
-  Target For;
+  Target Arch;
   const Placeholder &Marker;
   llvm::SmallVector<llvm::Value *, 6> Operands;
   llvm::SmallVector<Operand, 3> Temporaries;

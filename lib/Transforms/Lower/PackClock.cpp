@@ -23,12 +23,12 @@ void sqtt::packClock(PassContext &Ctx) {
   for (Function *F : Ctx.functions()) {
     if (none_of(Ctx.sites(*F), isPackable))
       continue;
-    std::optional<Target> For = Ctx.target(*F);
-    if (!For)
+    std::optional<Target> Arch = Ctx.target(*F);
+    if (!Arch)
       return;
-    if (!For->Processor->hasClockPacking()) {
+    if (!Arch->Processor->hasClockPacking()) {
       Ctx.skipped(*F, "clock packing",
-                  "it needs gfx12, not " + StringRef(For->Processor->Name));
+                  "it needs gfx12, not " + StringRef(Arch->Processor->Name));
       continue;
     }
     for (const MarkerSite &Site :

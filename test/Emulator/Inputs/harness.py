@@ -95,12 +95,12 @@ def run_on_host(source, data, folder):
     }
 
 
-def compare(found, expected):
+def compare(actual, expected):
     if not any(expected):
         raise Failure("the kernel writes nothing")
-    if found != expected:
-        at = next(i for i, (a, b) in enumerate(zip(found, expected, strict=True)) if a != b) // 4
-        words = [data[4 * at : 4 * at + 4][::-1].hex() for data in (found, expected)]
+    if actual != expected:
+        at = next(i for i, (a, b) in enumerate(zip(actual, expected, strict=True)) if a != b) // 4
+        words = [data[4 * at : 4 * at + 4][::-1].hex() for data in (actual, expected)]
         raise Failure(f"the results differ: word {at} is 0x{words[0]}, not 0x{words[1]}")
 
 

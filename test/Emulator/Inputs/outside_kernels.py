@@ -49,11 +49,11 @@ def write_buffers(folder):
 def run(code_object, kernel, threads, buffers, capture):
     """Return the final content of each buffer, and whether any of them changed."""
     groups, arguments = LAUNCHES[kernel]
-    given = [buffers.get(word, word) for word in arguments.split()]
+    resolved = [buffers.get(word, word) for word in arguments.split()]
     call("sqtt-run", code_object, f"--kernel={kernel}", f"--groups={groups}", "--lds=16384",
-         f"--group-size={threads}", *(f"--arg={word}" for word in given),
+         f"--group-size={threads}", *(f"--arg={word}" for word in resolved),
          "-o", capture)  # fmt: skip
-    before = {n: Path(word[7:]) for n, word in enumerate(given) if word.startswith("buffer=")}
+    before = {n: Path(word[7:]) for n, word in enumerate(resolved) if word.startswith("buffer=")}
     after = {n: (capture / f"arg{n}.bin").read_bytes() for n in before}
     if all(after[n] == path.read_bytes() for n, path in before.items()):
         raise Failure(f"{kernel} writes nothing")

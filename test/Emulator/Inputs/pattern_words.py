@@ -10,7 +10,7 @@ SHARED_WORDS = {"load": 1, "lds_load": 0, "buffer_load": 3}
 
 
 def check(kernel, waves, lanes):
-    own = {
+    words_of_pattern = {
         "unit": 1,
         "uniform": 1,
         "strided": 2,
@@ -18,14 +18,14 @@ def check(kernel, waves, lanes):
         "scattered": lanes,
         "wide": 2 * lanes - 1,
     }
-    found = {
+    word_counts = {
         len(record["payload"]) - lanes // 32 - SHARED_WORDS[kind]
         for records in waves.values()
         for record in records
         if (kind := (record.get("name") or "").removeprefix("addr_trace_compact_")) in SHARED_WORDS
     }
-    if found != {own[kernel.partition("_")[0]]}:
-        raise harness.Failure(f"its patterns have {found} words")
+    if word_counts != {words_of_pattern[kernel.partition("_")[0]]}:
+        raise harness.Failure(f"its patterns have {word_counts} words")
 
 
 tally = harness.Tally()

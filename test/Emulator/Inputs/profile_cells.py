@@ -72,14 +72,16 @@ def check(folder, target, passes, grid, size, bits):
     lanes = lanes_of(target)
     waves = [cells_of_wave(WORDS[:size][at : at + lanes], lanes) for at in range(0, size, lanes)]
     sites, *expected = [len(groups) * sum(cell) for cell in zip(*waves, strict=True)]
-    found = list(struct.unpack_from("<40Q", (folder / "run/profile.sqttprof").read_bytes(), 32))
+    actual = list(struct.unpack_from("<40Q", (folder / "run/profile.sqttprof").read_bytes(), 32))
     # The optimiser rebuilds the branches, and may copy a site.
     if passes[0] == "-O3":
-        found, expected = found[:2], expected[:2]
-    if found != expected:
-        raise Failure(f"the cells are\n{found}, not\n{expected}")
+        actual, expected = actual[:2], expected[:2]
+    if actual != expected:
+        raise Failure(f"the cells are\n{actual}, not\n{expected}")
     log = map(json.loads, (folder / "run/waves.jsonl").read_text().splitlines())
-    adding = [tuple(w["group"]) for w in log for own in w["accesses"] if own["kind"] == "atomic"]
+    adding = [
+        tuple(w["group"]) for w in log for access in w["accesses"] if access["kind"] == "atomic"
+    ]
     if set(adding) != set(groups):
         raise Failure(f"the groups with atomics are {set(adding)}, not {groups}")
     if passes[0] != "-O3" and len(adding) != sites:

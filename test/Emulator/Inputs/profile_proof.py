@@ -54,12 +54,14 @@ def check_profiles(source, target, level, folder, expected, policy="waves"):
     data = harness.write_input(folder)
     ir = harness.front_end(source, target, level, folder / "k.bc", *LINES)
 
-    def run_all(name, *flags, given=None):
-        text = call("sqtt-opt", *flags, f"-O{level}", input=given or ir.read_bytes())
+    def run_all(name, *flags, stdin=None):
+        text = call("sqtt-opt", *flags, f"-O{level}", input=stdin or ir.read_bytes())
         code = link(text, target, level, folder / f"{name}.hsaco")
-        for kernel, wanted in expected.items():
+        for kernel, expected_output in expected.items():
             try:
-                harness.compare(harness.run(code, kernel, data, folder / name / kernel), wanted)
+                harness.compare(
+                    harness.run(code, kernel, data, folder / name / kernel), expected_output
+                )
             except Failure as why:
                 raise Failure(f"{target} -O{level} {name} {kernel}: {why}") from None
         return [folder / name / kernel for kernel in expected], text
@@ -68,12 +70,16 @@ def check_profiles(source, target, level, folder, expected, policy="waves"):
     call("sqtt", "profile", *dumps, "-o", folder / "k.profdata")
     plain_ir, cells = count_in_each_lane(ir)
     plain = dict.fromkeys(cells, 0)
-    for run in run_all("each-lane", given=plain_ir)[0]:
+    for run in run_all("each-lane", stdin=plain_ir)[0]:
         counts = struct.iter_unpack("<Q", (run / "profile.sqttprof").read_bytes())
         for counter, (count,) in zip(cells, counts, strict=True):
             plain[counter] += count
     ours = counters_of(folder / "k.profdata")
-    if wrong := [(own, count, plain[own]) for own, count in ours.items() if count != plain[own]]:
+    if wrong := [
+        (counter, count, plain[counter])
+        for counter, count in ours.items()
+        if count != plain[counter]
+    ]:
         raise Failure(f"{target} -O{level}: counter, ours, and each lane's: {wrong[0]}")
     if not any(ours.values()):
         raise Failure("nothing was counted")

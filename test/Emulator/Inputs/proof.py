@@ -97,21 +97,26 @@ def words_touched(kind, is_lds, width, lanes):
 
 def check_addresses(wave, records, is_exact):
     """Each lane must touch the words that the records say; if exact, just as often."""
-    touched, starts, told = Counter(), Counter(), Counter()
-    for own in wave["accesses"]:
-        lanes = list(zip(own["lanes"], own["addresses"], strict=True))
-        touched.update(words_touched(own["kind"], own["lds"], own["width"], lanes))
-        starts.update(words_touched(own["kind"], own["lds"], 4, lanes))
-    accesses = [own for own in records if own["record"] == "access"]
-    for own in accesses:
-        lanes = [(n, at) for n, at in enumerate(own["addresses"]) if at is not None]
-        told.update(words_touched(own["access"], own["space"] == "lds", own["width"], lanes))
+    touched, starts, reported = Counter(), Counter(), Counter()
+    for access in wave["accesses"]:
+        lanes = list(zip(access["lanes"], access["addresses"], strict=True))
+        touched.update(words_touched(access["kind"], access["lds"], access["width"], lanes))
+        starts.update(words_touched(access["kind"], access["lds"], 4, lanes))
+    accesses = [record for record in records if record["record"] == "access"]
+    for access in accesses:
+        lanes = [(n, at) for n, at in enumerate(access["addresses"]) if at is not None]
+        reported.update(
+            words_touched(access["access"], access["space"] == "lds", access["width"], lanes)
+        )
     if is_exact:
-        unrecorded, untouched = touched - told, told - touched
+        unrecorded, untouched = touched - reported, reported - touched
     else:
         # The back end joins repeated loads, and AMD's records do not say how wide an access is.
-        must_be_told = touched if all(own["width"] for own in accesses) else starts
-        unrecorded, untouched = must_be_told.keys() - told.keys(), told.keys() - touched.keys()
+        must_be_told = touched if all(access["width"] for access in accesses) else starts
+        unrecorded, untouched = (
+            must_be_told.keys() - reported.keys(),
+            reported.keys() - touched.keys(),
+        )
     if unrecorded or untouched:
         raise Failure(
             f"the addresses differ: not recorded {list(unrecorded)[:2]}, "
@@ -130,7 +135,7 @@ def check_wave(wave, records, options, lanes, is_exact):
         raise Failure(f"{records[-1]['words']} of {wave['trace_words']} words were decoded")
     check_scopes(records)
     first_thread = wave["group"][0] * harness.GROUP_SIZE + wave["wave"] * lanes
-    threads = [own["payload"] for own in records if own.get("name") == "thread"]
+    threads = [record["payload"] for record in records if record.get("name") == "thread"]
     if threads != [[first_thread]]:
         raise Failure(f"the marker 'thread' gave {threads}, not {first_thread}")
     if "trace-addresses" in options:
@@ -162,8 +167,8 @@ class Subject:
     def check_kernel(self, code_object, kernel, options):
         capture = self.folder / "capture"
         logs = ["--log-accesses"] if "trace-addresses" in options else []
-        found = harness.run(code_object, kernel, self.data, capture, "--compute-units=2", *logs)
-        harness.compare(found, self.results[kernel])
+        actual = harness.run(code_object, kernel, self.data, capture, "--compute-units=2", *logs)
+        harness.compare(actual, self.results[kernel])
         decoded, lanes = decoded_waves(capture), harness.lanes_of(self.target)
         for line in (capture / "waves.jsonl").read_text().splitlines():
             wave = json.loads(line)

@@ -36,8 +36,8 @@ INSTRUCTIONS = [
 ]
 
 
-def run(command: list[str], given: bytes) -> bytes:
-    return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
+def run(command: list[str], stdin: bytes) -> bytes:
+    return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout
 
 
 def trace_texts() -> dict[str, str]:

@@ -67,7 +67,7 @@ def faults_of(script: Path, work: Path) -> list[str]:
     program = install(script, work)
     is_usable = "librocprof-trace-decoder.so" in script.read_text()
     faults = []
-    for flags, wanted in CASES:
+    for flags, expected_settings in CASES:
         folder = work / "capture"
         run = subprocess.run(
             ["sqtt", "record", f"--rocprofv3={program}", "-o", folder, *flags, "--", "env"],
@@ -77,10 +77,12 @@ def faults_of(script: Path, work: Path) -> list[str]:
         )
         if not is_usable:
             return [] if "too old" in run.stderr else [f"not called too old: {run.stderr}"]
-        found = dict(re.findall(r"^ROCPROF_(\w+)=(.*)$", run.stdout, re.MULTILINE))
-        expected = {**wanted, "ADVANCED_THREAD_TRACE": "1", "OUTPUT_PATH": str(folder)}
-        wrong = {name: found.get(name) for name in expected if found.get(name) != expected[name]}
-        if wrong or not Path(found["ATT_LIBRARY_PATH"], "librocprof-trace-decoder.so").exists():
+        settings = dict(re.findall(r"^ROCPROF_(\w+)=(.*)$", run.stdout, re.MULTILINE))
+        expected = {**expected_settings, "ADVANCED_THREAD_TRACE": "1", "OUTPUT_PATH": str(folder)}
+        wrong = {
+            name: settings.get(name) for name in expected if settings.get(name) != expected[name]
+        }
+        if wrong or not Path(settings["ATT_LIBRARY_PATH"], "librocprof-trace-decoder.so").exists():
             faults.append(f"{flags} gave {wrong}: {run.stderr}")
     return faults
 

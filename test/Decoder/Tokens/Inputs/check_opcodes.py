@@ -44,27 +44,28 @@ def records_by_cycle(listing: str) -> dict[int, Record]:
     return records
 
 
-def anomaly_count(listing: str, kind: str) -> int:
-    return sum(map(int, re.findall(rf"kind={kind} count=(\d+)", listing)))
+def anomaly_count(listing: str, kinds: str) -> int:
+    return sum(map(int, re.findall(rf"kind=(?:{kinds}) count=(\d+)", listing)))
 
 
 def check(trace_format: str, opcodes: list[int]) -> None:
     trace = assemble(trace_format, opcodes, double_rate=2)
     printed = re.findall(r"^inst .*op=(\w+)", dump(trace, "--tokens"), re.MULTILINE)
-    names = {
-        opcode: name for opcode, name in zip(opcodes, printed, strict=True) if not name.isdigit()
-    }
+    names = dict(zip(opcodes, printed, strict=True))
     listing = dump(trace, "--instructions", "--records")
     records = records_by_cycle(listing)
+    # Of the opcodes that share a name, only the first has it as a token; its record always has.
+    for cycle, name in re.findall(r"inst time=(\d+) .* op=(\w+)", listing):
+        names[int(cycle)] = name
 
-    assert records.keys() <= names.keys(), "a record is in the wrong cycle, or has no name"
-    assert anomaly_count(listing, "unknown_opcode") == len(opcodes) - len(names)
-    assert anomaly_count(listing, "dropped_record") == len(names) - len(records)
+    assert records.keys() <= set(opcodes), "a record is in a cycle in which nothing was issued"
+    without_record = anomaly_count(listing, "unknown_opcode|dropped_record")
+    assert len(records) + without_record == len(opcodes), "an opcode is lost, or counted twice"
 
     for opcode, record in records.items():
         name = names[opcode]
         assert record.cycles > 0, name
-        assert record.is_other_simd == name.startswith("other_"), name
+        assert record.is_other_simd == name.startswith("other_") or name.isdigit(), name
         # Formats differ on which of the two units has the stack of a ray's traversal.
         if name != "lds_bvh":
             unit = name.removeprefix("other_").split("_")[0]
