@@ -1,22 +1,22 @@
 sqtt_add_library(Emulator
-  Arithmetic.cpp
-  Code.cpp
-  Control.cpp
-  CrossLane.cpp
-  Executable.cpp
-  Hostcalls.cpp
-  KernelChoice.cpp
-  Launch.cpp
-  Machine.cpp
-  Matrix.cpp
-  Memory.cpp
-  MemoryAccess.cpp
-  Operations.cpp
-  Printf.cpp
-  Recorder.cpp
-  Results.cpp
-  Scoreboard.cpp
-  Statement.cpp
-  Wave.cpp
-  USES SQTTEncoder SQTTSupport
+  Instructions/Arithmetic.cpp
+  Instructions/Control.cpp
+  Instructions/CrossLane.cpp
+  Instructions/Matrix.cpp
+  Instructions/MemoryAccess.cpp
+  Instructions/Operations.cpp
+  Instructions/Statement.cpp
+  Machine/InstructionCache.cpp
+  Machine/Machine.cpp
+  Machine/Memory.cpp
+  Machine/Recorder.cpp
+  Machine/Scoreboard.cpp
+  Machine/Wave.cpp
+  Runtime/Executable.cpp
+  Runtime/Hostcalls.cpp
+  Runtime/KernelChoice.cpp
+  Runtime/Launch.cpp
+  Runtime/Printf.cpp
+  Runtime/Results.cpp
+  USES SQTTEncoder SQTTISA SQTTSupport
 )

@@ -1,8 +1,8 @@
 //===- sqtt-run.cpp - Run a kernel on the CPU, and trace it ---------------===//
 
-#include "Emulator/KernelChoice.h"
-#include "Emulator/Machine.h"
-#include "Emulator/Results.h"
+#include "Emulator/Machine/Machine.h"
+#include "Emulator/Runtime/KernelChoice.h"
+#include "Emulator/Runtime/Results.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -39,7 +39,8 @@ static cl::opt<std::string>
            cl::desc("The number of work-groups (default 1)"), cl::cat(Options));
 static cl::opt<std::string>
     GroupSize("group-size", cl::init("64"), cl::value_desc("X[,Y,Z]"),
-              cl::desc("The threads of each (default 64)"), cl::cat(Options));
+              cl::desc("The threads of a work-group (default 64)"),
+              cl::cat(Options));
 static cl::list<std::string>
     Arguments("arg", cl::value_desc("type=value"),
               cl::desc("The next argument: i32=5, f32=1.5, bytes=HEX, "
@@ -55,13 +56,15 @@ static cl::opt<unsigned> ComputeUnits(
     cl::cat(Options));
 static cl::opt<unsigned>
     TracedCu("traced-cu", cl::value_desc("number"),
-             cl::desc("The one whose instructions are traced (default 0)"),
+             cl::desc("The unit whose instructions are traced (default 0)"),
              cl::cat(Options));
-static cl::opt<uint64_t> MaxInstructions(
-    "max-instructions", cl::init(MachineOptions().MaxInstructions),
-    cl::value_desc("count"),
-    cl::desc("The limit for all waves together (default 50 million)"),
-    cl::cat(Options));
+static cl::opt<uint64_t>
+    MaxInstructions("max-instructions",
+                    cl::init(MachineOptions().MaxInstructions),
+                    cl::value_desc("count"),
+                    cl::desc("The most instructions that all waves together "
+                             "may run (default 50 million)"),
+                    cl::cat(Options));
 static cl::opt<bool>
     LogsAccesses("log-accesses",
                  cl::desc("List each wave's memory accesses in waves.jsonl"),
@@ -78,20 +81,20 @@ static Error parseSize(const cl::opt<std::string> &Flag,
 }
 
 static Expected<LaunchOptions> readFlags() {
-  LaunchOptions Own;
-  Own.LdsBytes = LdsBytes;
-  if (Error Why = joinErrors(parseSize(Groups, Own.Groups),
-                             parseSize(GroupSize, Own.GroupSize)))
-    return Why;
+  LaunchOptions Launch;
+  Launch.LdsBytes = LdsBytes;
+  if (Error Err = joinErrors(parseSize(Groups, Launch.Groups),
+                             parseSize(GroupSize, Launch.GroupSize)))
+    return Err;
   if (ComputeUnits > MachineOptions::MaxComputeUnits ||
       TracedCu >= ComputeUnits)
     return createStringError(
         "there are 1 to 8 compute units, and --traced-cu must be one of them");
   for (const std::string &Text : Arguments)
-    if (Error Why =
-            Argument::parse(Text).moveInto(Own.Arguments.emplace_back()))
-      return Why;
-  return Own;
+    if (Error Err =
+            Argument::parse(Text).moveInto(Launch.Arguments.emplace_back()))
+      return Err;
+  return Launch;
 }
 
 /// Writes \p Text with its lines and tabs, and nothing else that a terminal
@@ -121,9 +124,9 @@ static sqtt::OverwriteGuard guardInputs() {
 static Error runKernel() {
   if (OutputPath.empty())
     return createStringError("name the capture's folder with -o");
-  Expected<LaunchOptions> Given = readFlags();
-  if (!Given)
-    return Given.takeError();
+  Expected<LaunchOptions> Flags = readFlags();
+  if (!Flags)
+    return Flags.takeError();
   auto File = MemoryBuffer::getFileOrSTDIN(InputPath);
   if (!File)
     return createFileError(InputPath, File.getError());
@@ -137,16 +140,16 @@ static Error runKernel() {
       Executable::read(Choice->Object, Choice->Symbol);
   if (!Kernel)
     return createFileError(InputPath, Kernel.takeError());
-  Expected<KernelLaunch> Ready =
-      KernelLaunch::create(std::move(*Kernel), std::move(*Given));
-  if (!Ready)
-    return createFileError(InputPath, Ready.takeError());
+  Expected<KernelLaunch> Launch =
+      KernelLaunch::create(std::move(*Kernel), std::move(*Flags));
+  if (!Launch)
+    return createFileError(InputPath, Launch.takeError());
 
-  std::string Log;
-  raw_string_ostream OS(Log);
+  std::string WaveLog;
+  raw_string_ostream OS(WaveLog);
   uint64_t Waves = 0, Instructions = 0, Words = 0;
   auto Trace = run(
-      *Ready,
+      *Launch,
       {ComputeUnits, TracedCu, MaxInstructions, LogsAccesses, printForKernel},
       [&](const Wave &W) {
         printWave(OS, W);
@@ -156,9 +159,9 @@ static Error runKernel() {
       });
   if (!Trace)
     return createFileError(InputPath, Trace.takeError());
-  if (Error Why = writeResults(OutputPath, *Ready, Choice->Object, *Trace, Log,
-                               guardInputs()))
-    return Why;
+  if (Error Err = writeResults(OutputPath, *Launch, Choice->Object, *Trace,
+                               WaveLog, guardInputs()))
+    return Err;
   outs() << formatv("Waves: {0:N}. Instructions: {1:N}. Trace words: {2:N}. "
                     "The trace's times are made up.\n",
                     Waves, Instructions, Words);
@@ -179,10 +182,15 @@ int main(int Argc, char **Argv) {
       Argc, Argv,
       "Runs a kernel for an AMD GPU on the CPU, and writes a capture of it.\n"
       "It tests what code computes and sends; it knows nothing of its "
-      "speed.\n");
-  if (Error Why = runKernel()) {
+      "speed.\n\n"
+      "EXAMPLE: run scale(float *, float) on 256 floats, and read its markers\n"
+      "  sqtt-run scale.out --kernel scale --groups 4 --group-size 64 \\\n"
+      "    --arg buffer=input.bin --arg f32=2.5 -o capture\n"
+      "  sqtt markers capture\n"
+      "The buffer's final content is in capture/arg0.bin.\n");
+  if (Error Err = runKernel()) {
     printSafely(WithColor::error(errs(), "sqtt-run"),
-                toString(std::move(Why)) + '\n');
+                toString(std::move(Err)) + '\n');
     return 1;
   }
   return 0;
