@@ -2,10 +2,10 @@ add_custom_target(test-depends DEPENDS
   sqtt sqtt-as sqtt-bench sqtt-bench-markers sqtt-cc sqtt-opt SQTTPlugin rocprof-trace-decoder)
 
 add_executable(sqtt-matrix-cycles EXCLUDE_FROM_ALL Target/MatrixCycles.cpp)
-set_target_properties(sqtt-matrix-cycles PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(sqtt-matrix-cycles PRIVATE SQTTISA)
-add_dependencies(test-depends sqtt-matrix-cycles)
+add_executable(sqtt-processors EXCLUDE_FROM_ALL Target/Processors.cpp)
+target_link_libraries(sqtt-processors PRIVATE SQTTTarget)
+add_dependencies(test-depends sqtt-matrix-cycles sqtt-processors)
 
 sqtt_add_tool(sqtt-pass-reference "${PROJECT_SOURCE_DIR}/utils/reference/sqtt-pass-reference.cpp"
   USES SQTTTransforms)

@@ -6,6 +6,7 @@
 #include "Decoder/UserData.h"
 #include "Support/FileKind.h"
 #include "sqtt/Support/ForkGate.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -43,6 +44,17 @@ void Capture::suggestProcessor(const std::string &Name) {
     Processor = Name;
 }
 
+/// Returns a name for the processor of \p Object if that has no row, or "".
+static std::string unknownProcessorOf(InputFile Object) {
+  StringRef Contents = expectedToOptional(Object.open()).value_or("");
+  std::string Problem;
+  std::optional<CodeImage> Image =
+      CodeImage::read({Contents.data(), Contents.size()}, Problem);
+  if (!Image || !Image->machine() || findGpuByElfMachine(Image->machine()))
+    return "";
+  return "ELF machine 0x" + utohexstr(Image->machine(), /*LowerCase=*/true);
+}
+
 // An object that merely lies beside the trace says nothing of the processor.
 void Capture::findCode(TraceFormat KnownFormat) {
   if (Options.AssumeEntry)
@@ -55,9 +67,13 @@ void Capture::findCode(TraceFormat KnownFormat) {
   if (!AssumedEntry.isKnown())
     for (const std::string &Name : bindObjects(*this, *Code, KnownFormat))
       suggestProcessor(Name);
+  if (!Processor.empty() || findGpu(Files.Processor))
+    return;
   // Keep a name that has no row, so that nothing takes it for a known one.
-  if (Processor.empty() && !findGpu(Files.Processor))
-    Processor = Files.Processor;
+  Processor = Files.Processor;
+  for (const ObjectFile &File : Files.Objects)
+    if (Processor.empty() && (File.Id || File.Base))
+      Processor = unknownProcessorOf(File.File);
 }
 
 void Capture::assumeEntry() {

@@ -2,6 +2,7 @@
 
 #include "sqtt/ISA/ControlFlow.h"
 #include "sqtt/ISA/FunctionReader.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -9,135 +10,158 @@ using namespace sqtt;
 
 ControlFlow::ControlFlow(CodeSource &Code, TraceFormat Format, Pc Begin,
                          uint64_t Size) {
-  std::map<Pc, CodeInfo> Instructions = readFunction(Code, Format, Begin, Size);
-  for (const auto &[Where, Info] : Instructions)
-    Nodes.push_back({Where, Info, std::nullopt});
-  auto Each = Instructions.cbegin();
+  InstructionMap Instructions = readFunction(Code, Format, Begin, Size);
+  for (const auto &[PC, Info] : Instructions)
+    Nodes.push_back({PC, Info, std::nullopt});
+  auto Inst = Instructions.cbegin();
   for (Node &Jump : Nodes) {
-    std::optional<Pc> To = targetOf(Instructions, Each++);
-    Jump.Target = To ? indexOf(*To) : std::nullopt;
+    std::optional<Pc> TargetPC = targetOf(Instructions, Inst++);
+    Jump.Target = TargetPC ? indexOf(*TargetPC) : std::nullopt;
     if (Jump.Target)
       Nodes[*Jump.Target].IsTarget = true;
   }
   findLoops();
-  finishLoops();
+  collectMembers();
+  for (Loop &L : Loops)
+    if (!L.Members.empty())
+      describeHeader(L);
 }
 
-std::optional<uint32_t> ControlFlow::indexOf(Pc Where) const {
-  auto Found = partition_point(
-      Nodes, [&](const Node &Own) { return Own.Where < Where; });
-  if (Found == Nodes.end() || Found->Where != Where)
+std::optional<uint32_t> ControlFlow::indexOf(Pc PC) const {
+  auto It = partition_point(Nodes, [&](const Node &N) { return N.Where < PC; });
+  if (It == Nodes.end() || It->Where != PC)
     return std::nullopt;
-  return Found - Nodes.begin();
+  return It - Nodes.begin();
 }
 
 SmallVector<uint32_t, 2> ControlFlow::successors(uint32_t Index) const {
-  SmallVector<uint32_t, 2> Next;
-  const Node &Own = Nodes[Index];
-  if (Index + 1 < Nodes.size() && fallsThrough(Own.Info.Class))
-    Next.push_back(Index + 1);
-  if (Own.Target)
-    Next.push_back(*Own.Target);
-  return Next;
+  SmallVector<uint32_t, 2> Successors;
+  const Node &N = Nodes[Index];
+  if (Index + 1 < Nodes.size() && fallsThrough(N.Info.Class))
+    Successors.push_back(Index + 1);
+  if (N.Target)
+    Successors.push_back(*N.Target);
+  return Successors;
 }
 
-// A header is a node that one of its descendants in a depth-first search leads
-// back to. Its loop is the descendants that reach it.
-void ControlFlow::findLoops() {
-  constexpr uint32_t Unseen = UINT32_MAX;
-  std::vector<uint32_t> Order, First(Nodes.size(), Unseen), Last(Nodes.size());
-  std::vector<SmallVector<uint32_t, 2>> Before(Nodes.size());
-  std::vector<std::pair<uint32_t, unsigned>> Path;
-  // After the entry, the search starts again wherever a computed jump may lead.
-  for (uint32_t Root = 0; Root < Nodes.size();) {
-    if (Path.empty() && First[Root] != Unseen) {
-      ++Root;
-      continue;
-    }
-    if (Path.empty()) {
-      First[Root] = Order.size();
-      Order.push_back(Root);
-      Path.emplace_back(Root, 0);
-    }
-    auto [At, Tried] = Path.back();
-    SmallVector<uint32_t, 2> Next = successors(At);
-    if (Tried == Next.size()) {
-      Last[At] = Order.size();
-      Path.pop_back();
-      continue;
-    }
-    uint32_t To = Next[Path.back().second++];
-    Before[To].push_back(At);
-    if (First[To] == Unseen) {
-      First[To] = Order.size();
-      Order.push_back(To);
-      Path.emplace_back(To, 0);
-    }
+namespace {
+
+/// A depth-first search of a function. After the entry it starts again at each
+/// instruction not yet seen, since a computed jump may lead there.
+struct DepthFirstSearch {
+  explicit DepthFirstSearch(const ControlFlow &Function);
+
+  bool isDescendant(uint32_t Index, uint32_t Ancestor) const {
+    return Begin[Index] >= Begin[Ancestor] && Begin[Index] < End[Ancestor];
   }
 
+  std::vector<uint32_t> Preorder;
+  /// Each node and its descendants are this range of Preorder.
+  std::vector<uint32_t> Begin, End;
+  std::vector<SmallVector<uint32_t, 2>> Predecessors;
+};
+
+} // namespace
+
+DepthFirstSearch::DepthFirstSearch(const ControlFlow &Function)
+    : Begin(Function.Nodes.size(), UINT32_MAX), End(Begin.size()),
+      Predecessors(Begin.size()) {
+  // The path from the root, and how many successors of each node were tried.
+  std::vector<std::pair<uint32_t, unsigned>> Path;
+  auto Visit = [&](uint32_t Index) {
+    if (Begin[Index] != UINT32_MAX)
+      return;
+    Begin[Index] = Preorder.size();
+    Preorder.push_back(Index);
+    Path.emplace_back(Index, 0);
+  };
+  for (uint32_t Root = 0; Root < Begin.size(); ++Root)
+    for (Visit(Root); !Path.empty();) {
+      auto &[Index, Tried] = Path.back();
+      SmallVector<uint32_t, 2> Successors = Function.successors(Index);
+      if (Tried == Successors.size()) {
+        End[Index] = Preorder.size();
+        Path.pop_back();
+        continue;
+      }
+      uint32_t Successor = Successors[Tried++];
+      Predecessors[Successor].push_back(Index);
+      Visit(Successor);
+    }
+}
+
+// A header is a node that one of its descendants leads back to, and its loop is
+// the descendants that reach it. llvm::GenericCycleInfo finds the same loops,
+// but takes quadratic time on a function with many nests of loops.
+void ControlFlow::findLoops() {
+  DepthFirstSearch Search(*this);
   std::vector<Loop *> Innermost(Nodes.size());
   // A shortcut from each loop towards the outermost that is known to hold it.
-  DenseMap<const Loop *, Loop *> Above;
-  for (uint32_t Header : reverse(Order)) {
-    auto IsBelow = [&](uint32_t At) {
-      return First[At] >= First[Header] && First[At] < Last[Header];
+  DenseMap<const Loop *, Loop *> Enclosing;
+  for (uint32_t Header : reverse(Search.Preorder)) {
+    SmallVector<uint32_t> Worklist;
+    auto AddPredecessors = [&](uint32_t Index) {
+      for (uint32_t Predecessor : Search.Predecessors[Index])
+        if (Search.isDescendant(Predecessor, Header))
+          Worklist.push_back(Predecessor);
     };
-    auto TheCapture = to_vector(make_filter_range(Before[Header], IsBelow));
-    if (TheCapture.empty())
+    AddPredecessors(Header);
+    if (Worklist.empty())
       continue;
-    Loop &Own = Loops.emplace_back();
-    Own.Header = Header;
-    Own.Where = Nodes[Header].Where;
-    Innermost[Header] = &Own;
-    while (!TheCapture.empty()) {
-      uint32_t At = TheCapture.pop_back_val();
-      Loop *Outer = Innermost[At];
-      if (!Outer) {
-        Innermost[At] = &Own;
-      } else {
-        while (Loop *Next = Above.lookup(Outer))
-          Above[std::exchange(Outer, Next)] = &Own;
-        if (Outer == &Own)
-          continue;
-        Outer->Parent = Above[Outer] = &Own;
-        At = Outer->Header;
+    Loop &L = Loops.emplace_back();
+    L.Header = Header;
+    L.Where = Nodes[Header].Where;
+    Innermost[Header] = &L;
+    while (!Worklist.empty()) {
+      uint32_t Index = Worklist.pop_back_val();
+      Loop *Child = Innermost[Index];
+      if (!Child) {
+        Innermost[Index] = &L;
+        AddPredecessors(Index);
+        continue;
       }
-      append_range(TheCapture, make_filter_range(Before[At], IsBelow));
+      while (Loop *Outer = Enclosing.lookup(Child))
+        Enclosing[std::exchange(Child, Outer)] = &L;
+      if (Child != &L) {
+        Child->Parent = Enclosing[Child] = &L;
+        AddPredecessors(Child->Header);
+      }
     }
   }
-  for (auto [Own, In] : zip(Nodes, Innermost))
-    Own.In = In;
+  for (auto [N, L] : zip(Nodes, Innermost))
+    N.In = L;
 }
 
-void ControlFlow::finishLoops() {
-  // Deeper loops count as part of the one around them.
+void ControlFlow::collectMembers() {
+  // A deeper loop counts as part of the one around it, and gets no members.
   constexpr unsigned MaxDepth = 32;
-  DenseMap<const Loop *, Loop *> Kept;
-  for (Loop &Own : reverse(Loops)) {
-    Own.Depth = Own.Parent ? Own.Parent->Depth + 1 : 0;
-    Loop *Standing = Own.Depth < MaxDepth ? &Own : Kept.lookup(Own.Parent);
-    Kept[&Own] = Standing;
+  DenseMap<const Loop *, Loop *> CountsAs;
+  for (Loop &L : reverse(Loops)) {
+    L.Depth = L.Parent ? L.Parent->Depth + 1 : 0;
+    Loop *Kept = L.Depth < MaxDepth ? &L : CountsAs.lookup(L.Parent);
+    CountsAs[&L] = Kept;
   }
-  for (auto [Index, Own] : enumerate(Nodes)) {
-    Own.In = Kept.lookup(Own.In);
-    for (const Loop *In = Own.In; In; In = In->Parent)
-      Kept.lookup(In)->Members.push_back(Index);
+  for (auto [Index, N] : enumerate(Nodes)) {
+    N.In = CountsAs.lookup(N.In);
+    for (const Loop *L = N.In; L; L = L->Parent)
+      CountsAs.lookup(L)->Members.push_back(Index);
   }
-  for (Loop &Own : Loops) {
-    if (Own.Members.empty())
-      continue;
-    uint32_t End = Own.Header;
-    while (successors(End) == SmallVector<uint32_t, 2>{End + 1} &&
-           !Nodes[End + 1].IsTarget)
-      ++End;
-    SmallVector<uint32_t, 2> Next = successors(End);
-    // What follows a test at the bottom is only the way back.
-    size_t Tested = End - Own.Header + 1;
-    if (Own.Members.size() > 2 * Tested &&
-        any_of(Next, [&](uint32_t To) { return !Own.contains(Nodes[To].In); }))
-      Own.TopTest = End;
-    while (Nodes[Own.Header].Info.Class == InstClass::Silent &&
-           Own.Header + 1 < Nodes.size())
-      ++Own.Header;
-  }
+}
+
+void ControlFlow::describeHeader(Loop &L) const {
+  uint32_t BlockEnd = L.Header;
+  while (successors(BlockEnd) == SmallVector<uint32_t, 2>{BlockEnd + 1} &&
+         !Nodes[BlockEnd + 1].IsTarget)
+    ++BlockEnd;
+  // If the first block is half of the loop or more, its exit is a test at the
+  // bottom, and the rest is only the way back.
+  size_t BlockSize = BlockEnd - L.Header + 1;
+  if (L.Members.size() > 2 * BlockSize &&
+      any_of(successors(BlockEnd), [&](uint32_t Successor) {
+        return !L.contains(Nodes[Successor].In);
+      }))
+    L.TopTest = BlockEnd;
+  while (Nodes[L.Header].Info.Class == InstClass::Silent &&
+         L.Header + 1 < Nodes.size())
+    ++L.Header;
 }

@@ -25,7 +25,7 @@ sqtt_add_unit_test(ClassifierTests OPTIMIZE Decoder/ClassifyTest.cpp Decoder/Enc
 sqtt_add_unit_test(DecoderTests OPTIMIZE
   Decoder/DecoderTest.cpp Decoder/MarkersTest.cpp Decoder/TokenTest.cpp Decoder/TraceGenerator.cpp
   USES SQTTDecoder SQTTEncoder)
-sqtt_add_unit_test(HardwareTests Target/HardwareTest.cpp USES SQTTISA)
+sqtt_add_unit_test(HardwareTests ISA/ParsedInstructionTest.cpp Target/HardwareTest.cpp USES SQTTISA)
 find_package(Threads REQUIRED)
 sqtt_add_unit_test(DropInTests
   Rocprof/DropInCallsTest.cpp Rocprof/DropInFilterTest.cpp Rocprof/DropInProcessTest.cpp Rocprof/DropInRecordsTest.cpp

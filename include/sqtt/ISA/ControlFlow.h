@@ -4,26 +4,25 @@
 #define SQTT_ISA_CONTROLFLOW_H
 
 #include "sqtt/Decoder/Code.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include <deque>
 
 namespace sqtt {
 
-/// Instructions are named by their indices in their function.
+/// A loop of a function. It names instructions by their indices in the
+/// function.
 struct Loop {
   const Loop *Parent = nullptr;
   /// 0 for an outermost loop.
   unsigned Depth = 0;
-  /// Of its header.
+  /// The address at which the loop is entered.
   Pc Where;
-  /// The first instruction from there that leaves a record.
+  /// The first instruction from there on that leaves a record in a trace.
   uint32_t Header = 0;
-  /// In order of address, with those of inner loops.
+  /// Its instructions in order of address, with those of inner loops.
   std::vector<uint32_t> Members;
-  /// Whether its first block tests for the end and is not its last, so that the
-  /// header runs once more than the body. This is that block's last
-  /// instruction.
+  /// Set if the loop tests for its end at the top, so that the header runs once
+  /// more than the body. It is the last instruction of that test.
   std::optional<uint32_t> TopTest;
 
   bool contains(const Loop *Inner) const {
@@ -33,17 +32,18 @@ struct Loop {
   }
 };
 
-/// Loops are the cycles of the graph, nested by their headers. A jump backwards
-/// that closes no cycle makes none.
+/// The graph of one function's instructions. Its loops are the cycles of that
+/// graph, so a jump backwards that closes no cycle is not a loop.
 class ControlFlow {
 public:
   struct Node {
     Pc Where;
     CodeInfo Info;
-    /// Of a branch within the function, also of a long one through `s_setpc`.
+    /// Where it leads, if it is a branch within the function. That includes a
+    /// long branch through `s_setpc`.
     std::optional<uint32_t> Target;
     bool IsTarget = false;
-    /// The innermost.
+    /// The innermost loop that holds it, or null.
     const Loop *In = nullptr;
   };
 
@@ -51,16 +51,17 @@ public:
   ControlFlow(CodeSource &Code, TraceFormat Format, Pc Begin, uint64_t Size);
   ControlFlow(const ControlFlow &) = delete;
 
-  std::optional<uint32_t> indexOf(Pc Where) const;
+  std::optional<uint32_t> indexOf(Pc PC) const;
   llvm::SmallVector<uint32_t, 2> successors(uint32_t Index) const;
 
   std::vector<Node> Nodes;
-  /// Inner ones first.
+  /// Inner loops come first.
   std::deque<Loop> Loops;
 
 private:
   void findLoops();
-  void finishLoops();
+  void collectMembers();
+  void describeHeader(Loop &L) const;
 };
 
 } // namespace sqtt

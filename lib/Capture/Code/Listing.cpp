@@ -2,7 +2,7 @@
 
 #include "Capture/Code/Listing.h"
 #include "Capture/Files/JsonFile.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "sqtt/ISA/Operation.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -94,17 +94,15 @@ std::vector<SourceFrame> Listing::frames(uint64_t Address) {
 /// agree on these, though they spell some mnemonics and modifiers differently.
 /// Of a range of scalar registers only the first counts, since rocprofv3 lists
 /// all code as wave32.
-static SmallVector<std::string> registersOf(StringRef Text) {
-  SmallVector<StringRef> Words;
-  SplitString(Text, Words, " \t,|-()");
-  erase_if(Words, [](StringRef Word) {
-    return Word.size() < 2 || !StringRef("asv").contains(Word[0]) ||
-           !(isDigit(Word[1]) || Word[1] == '[');
-  });
-  return map_to_vector(Words, [](StringRef Word) {
-    return Word.consume_front("s[") ? "s" + Word.split(':').first.str()
-                                    : Word.str();
-  });
+static SmallVector<std::pair<unsigned, unsigned>> registersOf(StringRef Text) {
+  SmallVector<std::pair<unsigned, unsigned>> Ranges;
+  for (const AsmOperation &Operation : AsmOperation::parse(Text))
+    for (const AsmOperand &Operand : Operation.Operands)
+      if (Operand.isRegister() && reg::isNumbered(Operand.Register))
+        Ranges.emplace_back(Operand.Register, Operand.Kind == AsmOperand::Scalar
+                                                  ? 1
+                                                  : Operand.Count);
+  return Ranges;
 }
 
 std::optional<uint64_t> Listing::firstDifference(TraceFormat Format,

@@ -232,6 +232,18 @@ MemoryUse sqtt::measureMemoryUse(Capture &TheCapture,
     Counters.emplace_back(TheCapture, Engine, Options, *Result.Gpu, Code);
   Result.Info =
       decodeMarkers(TheCapture, Options.Decode, Counters, Result.MarkerCounts);
+  // No access is judged by the cache lines and banks of another processor.
+  if (!Chip) {
+    static constexpr MemoryHardware Unknown;
+    Result.Gpu = &Unknown;
+    Result.Info.Diagnostics.push_back(
+        {Diagnostic::Warning, "unknown_processor",
+         "no access is judged, since the processor '" + TheCapture.processor() +
+             "' is not known",
+         "To treat it as a known one, give --code-object FILE,cpu=NAME."});
+    putWarningsFirst(Result.Info.Diagnostics);
+    return Result;
+  }
 
   SiteRows Merged;
   for (const AccessCounter &Counter : Counters)

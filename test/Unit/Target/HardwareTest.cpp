@@ -10,14 +10,14 @@ using Cost = std::pair<unsigned, uint64_t>;
 constexpr Cost Unknown = {0, 0};
 
 static Cost costOf(StringRef Processor, StringRef Text,
-                   TraceFormat Otherwise = TraceFormat::Gfx9) {
-  TraceFormat Format = traceFormatOf(Processor).value_or(Otherwise);
-  std::optional<MatrixCost> Found =
+                   TraceFormat FormatIfUnnamed = TraceFormat::Gfx9) {
+  TraceFormat Format = traceFormatOf(Processor).value_or(FormatIfUnnamed);
+  std::optional<MatrixCost> Known =
       ParsedInstruction(Format, Text).matrixCost(Processor, Format);
-  if (!Found)
+  if (!Known)
     return Unknown;
-  EXPECT_NE(Found->Cycles, 0U);
-  return {Found->Cycles, Found->Flops};
+  EXPECT_NE(Known->Cycles, 0U);
+  return {Known->Cycles, Known->Flops};
 }
 
 TEST(MatrixCost, DependsOnTheProcessor) {
