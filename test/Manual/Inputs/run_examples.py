@@ -10,7 +10,8 @@ done with it:
   cmake     test/Package/installed.test runs it, because it needs an installation.
   (none)    It is a picture, or a fragment of the toolkit's own source, and is not run.
 
-A block in any other language must be accepted by the command that FRAGMENTS gives.
+A block in any other language must be accepted by the command that FRAGMENTS gives. The text
+between <!-- output of: COMMAND --> and <!-- end of output --> must be what that command prints.
 """
 
 import argparse
@@ -29,7 +30,11 @@ ROOT = INPUTS.parents[2]
 # The manual's name for a real capture, and its name among the outside data.
 REAL_CAPTURE, REAL_CAPTURE_FOLDER = "triton-gemm", "gfx950-v3-triton-gemm"
 
-BLOCK = re.compile(r"^```(?P<language>\S*)\n(?P<text>.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(
+    r"^(?P<opening>```(?P<language>\S*)|<!-- output of: (?P<generator>.*) -->)\n"
+    r"(?P<text>(?:.*\n)*?)(?P<closing>```|<!-- end of output -->)",
+    re.MULTILINE,
+)
 EXAMPLE = re.compile(r"^\$ (?P<command>.*)\n(?P<output>(?:(?!\$ ).*\n)*)", re.MULTILINE)
 SLOW_COMMAND = re.compile(
     r"(PATH=\S+ \S+ )?((python3? )?(utils|test)/|(cmake|make|ninja|pip|lit) "
@@ -61,11 +66,14 @@ FRAGMENTS = {
 
 
 def shell_script(page: Path) -> str:
-    """Returns the page's examples as a script. Command N of its consoles prints to output.N."""
+    """Returns the page's examples as a script. The Nth output that it shows goes to output.N."""
     lines, outputs = [], 0
     for block in BLOCK.finditer(page.read_text()):
         language, text = block["language"], block["text"]
-        if language == "sh":
+        if block["generator"]:
+            lines.append(f"{block['generator']} > output.{outputs}")
+            outputs += 1
+        elif language == "sh":
             commands = text.replace("\\\n", " ").splitlines()
             lines += [command for command in commands if not SLOW_COMMAND.match(command)]
         elif language == "console":
@@ -101,15 +109,18 @@ def with_real_output(text: str, outputs: list[str], has_real_capture: bool) -> s
         return f"$ {example['command']}\n{output}"
 
     def correct_block(block: re.Match[str]) -> str:
-        if block["language"] != "console":
-            return block[0]
-        return f"```console\n{EXAMPLE.sub(correct_example, block['text'])}```"
+        body = block["text"]
+        if block["generator"]:
+            body = next(remaining)
+        elif block["language"] == "console":
+            body = EXAMPLE.sub(correct_example, body)
+        return f"{block['opening']}\n{body}{block['closing']}"
 
     return BLOCK.sub(correct_block, text)
 
 
 def run_page(page: Path, inputs: Path, build: Path) -> list[str] | None:
-    """Runs a page in a copy of the inputs. Returns what its consoles print, or None if it fails."""
+    """Runs a page in a copy of the inputs. Returns the outputs, or None if it fails."""
     folder = inputs.with_name("page")
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(inputs, folder, symlinks=True)
