@@ -7,25 +7,13 @@ sqtt_add_tool(sqtt-opt
 )
 
 sqtt_add_tool(sqtt
-  sqtt/AnalysisCommands.cpp
-  sqtt/DiffCommand.cpp
   sqtt/DumpCommand.cpp
-  sqtt/ExportCommand.cpp
   sqtt/FuncmapCommand.cpp
-  sqtt/HotspotsCommand.cpp
-  sqtt/InfoCommand.cpp
-  sqtt/MarkersCommand.cpp
-  sqtt/MemoryCommand.cpp
-  sqtt/OccupancyCommand.cpp
-  sqtt/ProfileCommand.cpp
-  sqtt/Progress.cpp
   sqtt/RecordCommand.cpp
-  sqtt/ReportCommand.cpp
-  sqtt/ReportFlags.cpp
-  sqtt/Selection.cpp
-  sqtt/SourceFlags.cpp
+  sqtt/SchemaCommand.cpp
+  sqtt/Terminal.cpp
   sqtt/sqtt.cpp
-  USES SQTTPGO SQTTRecord SQTTHtml SQTTSupport
+  USES SQTTCommand SQTTRecord
   EXPORT
 )
 # sqtt record gives it to rocprofv3.

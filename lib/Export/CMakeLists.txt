@@ -16,6 +16,7 @@ sqtt_add_library(Export
   Rocprofv3/ViewerMarkers.cpp
   Rocprofv3/ViewerSources.cpp
   USES SQTTEncoder SQTTTraceAnalysis
+  EXPORT LLVM
 )
 
 add_subdirectory(Html)

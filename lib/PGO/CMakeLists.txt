@@ -1,7 +1,8 @@
 sqtt_add_library(PGO
   Counters.cpp
   Feedback.cpp
-  FeedbackReport.cpp
+  FeedbackFields.cpp
   Samples.cpp
   USES SQTTTraceAnalysis
+  EXPORT LLVM
 )

@@ -5,6 +5,8 @@
 
 #include "PGO/Counters.h"
 #include "TraceAnalysis/Stalls/DispatchProfile.h"
+#include "sqtt/Table/Fields.h"
+#include "sqtt/Table/TextWriter.h"
 
 namespace sqtt {
 
@@ -40,11 +42,19 @@ struct Feedback {
 
   /// The number of switches that ran. Their divergence is not counted.
   uint64_t Switches = 0;
+  /// These are copied from the CounterProfile, or from the SampleProfile.
+  unsigned SampleBits = 0;
+  uint64_t Waves = 0, CountedRecords = 0, RecordsWithoutPc = 0,
+           RecordsWithoutLine = 0;
 
   void add(const CountedFunction &Function);
   void add(const DispatchProfile &Profile);
   void rank();
 };
+
+/// The context is the most rows of a ranking.
+Fields<Feedback, size_t> feedbackFields();
+void printFeedback(TextWriter &Out, Cell Counted);
 
 } // namespace sqtt
 

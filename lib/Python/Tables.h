@@ -4,7 +4,7 @@
 #define SQTT_LIB_PYTHON_TABLES_H
 
 #include "Python/Rows.h"
-#include "TraceAnalysis/Core/DispatchSelection.h"
+#include "sqtt/TraceAnalysis/DispatchSelection.h"
 
 namespace sqtt::python {
 

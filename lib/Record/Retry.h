@@ -4,7 +4,7 @@
 #define SQTT_LIB_RECORD_RETRY_H
 
 #include "Record/TraceSettings.h"
-#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {
 

@@ -7,9 +7,6 @@
 
 namespace sqtt {
 
-/// The version of every JSON document. Adding a field does not change it.
-constexpr int SchemaVersion = 1;
-
 /// \p Text without anything that a terminal would obey.
 std::string printable(llvm::StringRef Text);
 

@@ -4,7 +4,7 @@ sqtt_add_library(Table
   SchemaWriters.cpp
   Table.cpp
   TextLayout.cpp
-  TextTable.cpp
   TextWriter.cpp
   USES SQTTDecoder SQTTSupport
+  EXPORT LLVM
 )

@@ -54,6 +54,13 @@ void sqtt::writeJson(raw_ostream &OS, Cell Value, unsigned Indent) {
   writeValue(Out, Value);
 }
 
+json::Value sqtt::toJson(Cell Value) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  writeJson(OS, Value, /*Indent=*/0);
+  return cantFail(json::parse(Text));
+}
+
 static void writeCsvCell(raw_ostream &OS, Cell Value) {
   if (Value.isNull())
     return;

@@ -123,10 +123,10 @@ size_t Cell::size() const {
   return Values->Children.size();
 }
 
-std::vector<Cell> Cell::items() const {
+std::vector<Cell> Cell::items(size_t Limit) const {
   std::vector<Cell> Items;
-  Items.reserve(size());
-  for (size_t Index : seq(size()))
+  Items.reserve(std::min(size(), Limit));
+  for (size_t Index : seq(std::min(size(), Limit)))
     Items.push_back(at(Index));
   return Items;
 }

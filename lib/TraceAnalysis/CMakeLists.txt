@@ -1,42 +1,46 @@
 sqtt_add_library(TraceAnalysis
   Advice/Advice.cpp
-  Advice/AdviceReport.cpp
   Advice/AdviceRules.cpp
+  Advice/AdviceViews.cpp
   Advice/CaptureAdvice.cpp
+  Core/Analysis.cpp
   Core/CaptureHealth.cpp
   Core/CodeDiagnostics.cpp
   Core/CodeModel.cpp
+  Core/CommonFields.cpp
   Core/Cost.cpp
   Core/Diagnostics.cpp
+  Core/DispatchFields.cpp
   Core/DispatchInfo.cpp
-  Core/DispatchReport.cpp
   Core/DispatchSelection.cpp
   Core/Distribution.cpp
-  Core/InfoReport.cpp
+  Core/Heading.cpp
+  Core/InfoView.cpp
+  Core/View.cpp
   Diff/Alignment.cpp
   Diff/Comparison.cpp
-  Diff/ComparisonReport.cpp
+  Diff/ComparisonFields.cpp
   Diff/ProfileSnapshot.cpp
+  Hotspots/AnnotateView.cpp
   Hotspots/CallPaths.cpp
-  Hotspots/HotspotReport.cpp
   Hotspots/Hotspots.cpp
-  Hotspots/ListingReport.cpp
+  Hotspots/HotspotsView.cpp
   Hotspots/SourceTree.cpp
   Hotspots/Statistics.cpp
-  Markers/MarkerReader.cpp
   Markers/MarkerDiagnostics.cpp
+  Markers/MarkerFields.cpp
   Markers/MarkerInstructions.cpp
-  Markers/MarkerTotalsReport.cpp
+  Markers/MarkerReader.cpp
+  Markers/MarkersView.cpp
   Markers/ScopeCounter.cpp
   Markers/ScopeDetail.cpp
   Markers/ScopeRanges.cpp
-  Markers/ScopeReport.cpp
   Markers/ScopeTree.cpp
   Markers/Scopes.cpp
   Memory/AccessShape.cpp
   Memory/AddressSites.cpp
-  Memory/MemoryReport.cpp
   Memory/MemoryUse.cpp
+  Memory/MemoryView.cpp
   Memory/RecordRuns.cpp
   Memory/RegisterValues.cpp
   Memory/SiteInstructions.cpp
@@ -44,19 +48,19 @@ sqtt_add_library(TraceAnalysis
   Occupancy/OccupancyCounter.cpp
   Occupancy/OccupancyLimit.cpp
   Occupancy/OccupancyProfile.cpp
-  Occupancy/OccupancyReport.cpp
-  Stalls/BarrierReport.cpp
+  Occupancy/OccupancyView.cpp
   Stalls/BarrierTracker.cpp
+  Stalls/BarriersView.cpp
   Stalls/Causes.cpp
   Stalls/DispatchProfile.cpp
   Stalls/EngineProfiler.cpp
-  Stalls/LoopReport.cpp
   Stalls/LoopTracker.cpp
   Stalls/Loops.cpp
-  Stalls/ProfileReport.cpp
+  Stalls/LoopsView.cpp
+  Stalls/ProfileFields.cpp
   Stalls/SimdTimeline.cpp
-  Stalls/WaitReport.cpp
   Stalls/WaitTracker.cpp
+  Stalls/WaitsView.cpp
   Table/InstructionTable.cpp
   Table/TraceTables.cpp
   Table/WaveTables.cpp
@@ -66,4 +70,5 @@ sqtt_add_library(TraceAnalysis
   Timeline/Timeline.cpp
   Timeline/TimelineRecorder.cpp
   USES SQTTCapture SQTTTable
+  EXPORT LLVM
 )

@@ -1,84 +1,89 @@
 //===- DumpCommand.cpp - sqtt dump ----------------------------------------===//
 
-#include "Commands.h"
+#include "Command/Selection.h"
 #include "Export/Dump/Dump.h"
-#include "Selection.h"
+#include "ProgramCommands.h"
 #include "Support/OutputFile.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-#define OWN cl::sub(commands().Dump), cl::cat(commands().Options)
-static cl::opt<bool>
-    Tokens("tokens", cl::desc("Tokens, as sqtt-as reads them (the default)"),
-           OWN);
-static cl::opt<bool>
-    Waves("waves", cl::desc("The waves that were traced in detail"), OWN);
-static cl::opt<bool> Instructions("instructions",
-                                  cl::desc("Waves with their instructions"),
-                                  OWN);
-static cl::opt<bool> States("states", cl::desc("Waves with their timelines"),
-                            OWN);
-static cl::opt<bool>
-    Others("records",
-           cl::desc("Occupancy, shader data, counters, clocks, dispatches, "
-                    "events and anomalies"),
-           OWN);
-static cl::opt<bool>
-    Markers("markers", cl::desc("Markers, with their payloads and addresses"),
-            OWN);
-static cl::opt<uint64_t>
-    OneWave("wave", cl::value_desc("number"),
-            cl::desc("Only the wave with this number in its engine"), OWN);
-#undef OWN
-
 static Error dump(raw_ostream &OS, Capture &TheCapture,
-                  const DumpOptions &Options) {
-  if (!Markers && !Options.ShowWaves && !Options.ShowOthers) {
+                  const CommandSelection &Selection, const DumpOptions &Options,
+                  bool ShowMarkers) {
+  if (!ShowMarkers && !Options.ShowWaves && !Options.ShowOthers) {
     if (TheCapture.isEmulated())
       (Options.AsJson ? errs() << "note: " : OS << "# ")
           << "sqtt-run wrote this trace, so its times are made up.\n";
     return dumpTokens(OS, TheCapture, Options.AsJson);
   }
   auto [Info, WavesShown] =
-      (Markers ? dumpMarkers : dumpRecords)(OS, TheCapture, Options);
+      (ShowMarkers ? dumpMarkers : dumpRecords)(OS, TheCapture, Options);
   OS.flush();
-  printDiagnosticsToStderr(Info);
+  Selection.diagnose(Info);
   if (Options.Wave && !WavesShown)
     return createStringError("there is no wave " + Twine(*Options.Wave) +
-                             (Markers ? " with markers; --markers lists them"
-                                      : "; --waves lists them"));
+                             (ShowMarkers
+                                  ? " with markers; --markers lists them"
+                                  : "; --waves lists them"));
   return Error::success();
 }
 
-Error sqtt::runDump() {
+static Error runDump(const Arguments &Flags, Frontend &Host) {
+  bool ShowMarkers = Flags.has("markers");
+  bool NamesWaves =
+      Flags.has("waves") || Flags.has("instructions") || Flags.has("states");
   DumpOptions Options;
-  if (OneWave.getNumOccurrences())
-    Options.Wave = OneWave;
+  Options.Wave = Flags.number<uint64_t>("wave");
   Options.ShowInstructions =
-      Instructions || (Options.Wave && !Waves && !States);
-  Options.ShowStates = States;
-  Options.ShowWaves = Waves || Options.ShowInstructions || States;
-  Options.ShowOthers = Others;
-  Options.AsJson = commands().AsJson;
-  if (Markers && (Tokens || Waves || Instructions || States || Others))
+      Flags.has("instructions") || (Options.Wave && !NamesWaves);
+  Options.ShowStates = Flags.has("states");
+  Options.ShowWaves = NamesWaves || Options.Wave;
+  Options.ShowOthers = Flags.has("records");
+  Options.AsJson = Flags.has("json");
+  if (ShowMarkers && (Flags.has("tokens") || NamesWaves || Options.ShowOthers))
     return createStringError(
         "--markers cannot be shown together with tokens, waves or records");
-  if (Tokens && (Options.ShowWaves || Others))
+  if (Flags.has("tokens") && (Options.ShowWaves || Options.ShowOthers))
     return createStringError(
         "--tokens cannot be shown together with waves or records");
+  Expected<CommandSelection> Selection = CommandSelection::create(Flags, Host);
+  if (!Selection)
+    return Selection.takeError();
+  if (Error Err = Selection->requireAtMost(1))
+    return Err;
+  Options.Waves = Selection->Decode;
+  // On a terminal, the dump itself shows the progress.
+  if (outs().is_displayed())
+    Selection->OnProgress = nullptr;
+  return Selection->forEach(1, [&](Capture &TheCapture) {
+    return writeOutput("-", [&](raw_ostream &OS) {
+      return dump(OS, TheCapture, *Selection, Options, ShowMarkers);
+    });
+  });
+}
 
-  Expected<Selection> Chosen = Selection::fromFlags();
-  if (!Chosen)
-    return Chosen.takeError();
-  if (Error Why = Chosen->requireOne())
-    return Why;
-  Options.Waves = Chosen->Decode;
-  // On a terminal the dump itself shows the progress.
-  return Chosen->forEach(outs().is_displayed() ? 0 : 1,
-                         [&](Capture &TheCapture) {
-                           return writeOutput("-", [&](raw_ostream &OS) {
-                             return dump(OS, TheCapture, Options);
-                           });
-                         });
+Command sqtt::dumpCommand() {
+  return {
+      CaptureOperands,
+      "capture --wave=0",
+      withSharedFlags(
+          CaptureFlags,
+          {{"tokens", Parameter::Switch, "",
+            "Tokens, as sqtt-as reads them (the default)"},
+           {"waves", Parameter::Switch, "",
+            "The waves that were traced in detail"},
+           {"instructions", Parameter::Switch, "",
+            "Waves with their instructions"},
+           {"states", Parameter::Switch, "", "Waves with their timelines"},
+           {"records", Parameter::Switch, "",
+            "Occupancy, shader data, counters, clocks, dispatches, events and "
+            "anomalies"},
+           {"markers", Parameter::Switch, "",
+            "Markers, with their payloads and addresses"},
+           {"wave", Parameter::WideCount, "number",
+            "Only the wave with this number in its engine"},
+           {"json", Parameter::Switch, "", "Write JSON"}}),
+      {},
+      runDump};
 }

@@ -1,47 +1,81 @@
 //===- sqtt.cpp - Read thread traces --------------------------------------===//
 
-#include "Commands.h"
+#include "ProgramCommands.h"
 #include "Support/Text.h"
+#include "Terminal.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
+#include <deque>
 
 using namespace llvm;
 using namespace sqtt;
 
-Commands &sqtt::commands() {
-  static Commands All;
-  return All;
+ArrayRef<CommandEntry> sqtt::allCommands() {
+  static const auto Entries = [] {
+    std::vector<CommandEntry> All = {
+        {"record", "Trace an application with rocprofv3, and give the summary",
+         recordCommand}};
+    append_range(All, commands());
+    All.insert(
+        All.end(),
+        {{"dump", "Print a trace's tokens, waves, instructions or markers",
+          dumpCommand},
+         {"funcmap", "List what a code object's marker ids mean",
+          funcmapCommand},
+         {"schema", "Describe the fields of each command's JSON",
+          schemaCommand}});
+    return All;
+  }();
+  return Entries;
 }
 
-static Error run(Commands &All, int &Status) {
-  if (All.Summary || All.Annotate || All.Loops || All.Waits || All.Barriers ||
-      All.Advise)
-    return runAnalysis();
-  if (All.Diff)
-    return runDiff(Status);
-  if (All.Profile)
-    return runProfile();
-  if (All.Report)
-    return runReport();
-  if (All.Info)
-    return runInfo();
-  if (All.Hotspots)
-    return runHotspots();
-  if (All.Markers)
-    return runMarkers();
-  if (All.Memory)
-    return runMemory();
-  if (All.Occupancy)
-    return runOccupancy();
-  if (All.Dump)
-    return runDump();
-  if (All.Export)
-    return runExport();
-  return createStringError("no command was given; see sqtt --help");
+Command sqtt::createCommand(const CommandEntry &Entry) {
+  Command Created = Entry.Create();
+  if (!Created.Schemas.empty())
+    append_range(Created.Parameters, Terminal::formatParameters());
+  return Created;
 }
+
+namespace {
+/// A command's parameters, as options of LLVM's parser.
+class CommandLine {
+public:
+  CommandLine(const Command &Chosen, cl::SubCommand &Subcommand,
+              cl::OptionCategory &Category)
+      : Operands(cl::Positional, cl::desc(Chosen.Operands), cl::sub(Subcommand),
+                 cl::cat(Category)) {
+    for (const Parameter &Flag : Chosen.Parameters)
+      if (Flag.Kind == Parameter::Switch)
+        Switches.emplace_back(Flag.Name, cl::desc(Flag.Help),
+                              cl::sub(Subcommand), cl::cat(Category));
+      else
+        Values.emplace_back(Flag.Name, cl::desc(Flag.Help),
+                            cl::value_desc(Flag.ValueName), cl::sub(Subcommand),
+                            cl::cat(Category));
+  }
+
+  Arguments arguments() const {
+    Arguments Given;
+    Given.Operands.assign(Operands.begin(), Operands.end());
+    for (const cl::opt<bool> &Switch : Switches)
+      if (Switch)
+        Given.add(Switch.ArgStr);
+    for (const cl::list<std::string> &Flag : Values)
+      for (const std::string &Value : Flag)
+        Given.add(Flag.ArgStr, Value);
+    return Given;
+  }
+
+private:
+  cl::list<std::string> Operands;
+  std::deque<cl::opt<bool>> Switches;
+  std::deque<cl::list<std::string>> Values;
+};
+} // namespace
 
 /// Whether the words name a capture, and no command. A word that is no file and
 /// is close to a command is left for the parser to correct.
@@ -50,57 +84,81 @@ static bool wantsSummary(ArrayRef<const char *> Words) {
     return false;
   StringRef First = Words.front();
   if (First.starts_with("-"))
-    return any_of(Words, [](const char *Own) { return sys::fs::exists(Own); });
+    return any_of(Words,
+                  [](const char *Word) { return sys::fs::exists(Word); });
   unsigned Typos =
       sys::fs::exists(First) || First.find_first_of("/.") != StringRef::npos
           ? 0
           : 2;
-  return none_of(cl::getRegisteredSubcommands(), [&](cl::SubCommand *Own) {
-    return !Own->getName().empty() &&
-           First.edit_distance(Own->getName()) <= Typos;
+  return none_of(allCommands(), [&](const CommandEntry &Entry) {
+    return First.edit_distance(Entry.Name) <= Typos;
   });
 }
 
-/// Removes the application's words from those of `sqtt record`. LLVM's parser
-/// would take `@name` among them for a file of flags.
+/// Removes `--` and the application's words from those of `sqtt record`. LLVM's
+/// parser would take `@name` among them for a file of flags.
 static std::vector<std::string>
 takeApplication(SmallVectorImpl<const char *> &Words) {
   auto *Dashes = find(Words, StringRef("--"));
   if (Dashes == Words.end() || StringRef(Words[1]) != "record")
     return {};
-  std::vector<std::string> Application(Dashes + 1, Words.end());
+  std::vector<std::string> Application(Dashes, Words.end());
   Words.erase(Dashes, Words.end());
   return Application;
+}
+
+static Error run(SmallVector<const char *> Words, Terminal &Host) {
+  std::vector<std::string> Application = takeApplication(Words);
+  if (wantsSummary(ArrayRef(Words).drop_front()))
+    Words.insert(Words.begin() + 1, "summary");
+
+  // Only the command that is named gets its flags, which saves time.
+  cl::OptionCategory Category("Options");
+  std::deque<cl::SubCommand> Subcommands;
+  Command Chosen;
+  std::optional<CommandLine> Flags;
+  std::string Example = "capture";
+  for (const CommandEntry &Entry : allCommands()) {
+    Subcommands.emplace_back(Entry.Name, Entry.Description);
+    if (Words.size() < 2 || Entry.Name != Words[1])
+      continue;
+    Chosen = createCommand(Entry);
+    Flags.emplace(Chosen, Subcommands.back(), Category);
+    Example = (Entry.Name + " " + Chosen.Example).str();
+  }
+  for (cl::SubCommand *Subcommand : cl::getRegisteredSubcommands())
+    cl::HideUnrelatedOptions(Category, *Subcommand);
+  Example = "\nEXAMPLE:\n  sqtt " + Example + "\n";
+  cl::extrahelp ExampleHelp(Example);
+  cl::SetVersionPrinter(
+      [](raw_ostream &OS) { OS << "sqtt " SQTT_VERSION "\n"; });
+  cl::ParseCommandLineOptions(
+      Words.size(), Words.data(),
+      "Tools for AMD thread traces. `sqtt CAPTURE` gives the summary.\n");
+  if (!Flags)
+    return createStringError("no command was given; see sqtt --help");
+
+  Arguments Given = Flags->arguments();
+  append_range(Given.Operands, Application);
+  if (Error Err = Host.chooseFormat(Given))
+    return Err;
+  return Chosen.run(std::move(Given), Host);
 }
 
 int main(int Argc, char **Argv) {
   InitLLVM Process(Argc, Argv);
   // So that a limit on file sizes is a failed write, which is cleaned up after.
   std::signal(SIGXFSZ, SIG_IGN);
-  Commands &All = commands();
-  for (cl::SubCommand *Command : cl::getRegisteredSubcommands())
-    cl::HideUnrelatedOptions(All.Options, *Command);
-  cl::SetVersionPrinter(
-      [](raw_ostream &OS) { OS << "sqtt " SQTT_VERSION "\n"; });
-  SmallVector<const char *> Words(Argv, Argv + Argc);
-  std::vector<std::string> Application = takeApplication(Words);
-  if (wantsSummary(ArrayRef(Words).drop_front()))
-    Words.insert(Words.begin() + 1, "summary");
-  cl::ParseCommandLineOptions(
-      Words.size(), Words.data(),
-      "Tools for AMD thread traces. `sqtt CAPTURE` gives the summary.\n");
-  if (All.Funcmap)
-    return runFuncmap();
-  int Status = 0;
-  Error Result =
-      All.Record ? runRecord(Argv[0], Application, Status) : run(All, Status);
-  handleAllErrors(std::move(Result), [&](const ErrorInfoBase &Why) {
-    ListSeparator Indent("  ");
-    std::string Message = Why.message();
-    raw_ostream &OS = WithColor::error(errs(), "sqtt");
-    for (StringRef Line : split(Message, '\n'))
-      OS << Indent << printable(Line) << '\n';
-    Status = All.Record && Status ? Status : 1;
-  });
-  return Status;
+  Terminal Host;
+  handleAllErrors(run({Argv, Argv + Argc}, Host),
+                  [&](const ErrorInfoBase &Err) {
+                    Host.eraseProgress();
+                    ListSeparator Indent("  ");
+                    std::string Message = Err.message();
+                    raw_ostream &OS = WithColor::error(errs(), "sqtt");
+                    for (StringRef Line : split(Message, '\n'))
+                      OS << Indent << printable(Line) << '\n';
+                    Host.ExitStatus = std::max(Host.ExitStatus, 1);
+                  });
+  return Host.ExitStatus;
 }

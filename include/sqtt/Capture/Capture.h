@@ -70,6 +70,12 @@ public:
   /// Returns whether sqtt-run wrote the traces, so that their times are made
   /// up.
   bool isEmulated() const;
+  /// Fails once CaptureOptions::Stop holds, since results are then cut short.
+  llvm::Error checkNotStopped() const {
+    return Options.Stop && *Options.Stop
+               ? llvm::createStringError("interrupted")
+               : llvm::Error::success();
+  }
 
   /// Returns the trace of an engine. It is empty if the file cannot be read.
   Bytes bytes(size_t Engine) const {

@@ -18,6 +18,7 @@ namespace sqtt {
 
 struct Diagnostic;
 class TextWriter;
+struct View;
 
 /// Where a command's answers go.
 class Frontend {
@@ -27,8 +28,9 @@ public:
   /// Takes the command's result, which is one record. \p PrintText lays it out
   /// for a terminal. The command may still fail afterwards, as for a capture
   /// without waves, whose result says why it has none.
-  virtual llvm::Error show(Table Result,
-                           void (*PrintText)(TextWriter &, Cell)) = 0;
+  virtual llvm::Error
+  show(Table Result,
+       llvm::function_ref<void(TextWriter &, Cell)> PrintText) = 0;
   /// Takes warnings and notes that the command's output has no room for.
   virtual void diagnose(llvm::ArrayRef<Diagnostic> Diagnostics) = 0;
   /// Takes the files of source whose text an output now holds.
@@ -52,11 +54,11 @@ struct Command {
   llvm::StringRef Operands;
   /// A command line that shows its use, without `sqtt`.
   llvm::StringRef Example;
-  std::vector<Parameter> Parameters;
-  /// The record that it gives to Frontend::show(), if it gives one.
-  std::optional<Field> Schema;
+  std::vector<Parameter> Parameters = {};
+  /// The records that it may give to Frontend::show().
+  std::vector<Field> Schemas = {};
   /// The arguments must have been checked; see run().
-  std::function<llvm::Error(const Arguments &, Frontend &)> Body;
+  std::function<llvm::Error(const Arguments &, Frontend &)> Body = {};
 
   /// Checks \p Given against the parameters, and runs the command.
   llvm::Error run(Arguments Given, Frontend &Host) const {
@@ -72,12 +74,16 @@ struct CommandEntry {
   /// One line, for the help.
   llvm::StringRef Description;
   Command (*Create)();
-  /// Whether it is one of TraceAnalysis/Views.def.
-  bool IsView = false;
+  /// It is null unless the command is a row of TraceAnalysis/Views.def.
+  View (*CreateView)() = nullptr;
 };
 
 /// Every view, and then the commands that compare, convert and export.
 llvm::ArrayRef<CommandEntry> commands();
+
+/// A command that shows each of \p Views in turn, from one decode. There must
+/// be at least one.
+Command viewCommand(std::vector<View> Views);
 
 /// The flat table at \p Path in a command's result. If the result has
 /// `dispatches`, the path is taken below each of them; see flatten().

@@ -154,7 +154,8 @@ public:
     return *this;
   }
 
-  /// Adds the fields \p Base as this record's own.
+  /// Adds the fields \p Base as this record's own. If \p Get gives a pointer or
+  /// an optional, it must not be null.
   template <typename BaseRow, typename BaseContext, typename Getter>
   Fields &include(const Fields<BaseRow, BaseContext> &Base, Getter Get) {
     const Field &Included = Base.schema();
@@ -163,10 +164,14 @@ public:
             : llvm::append_range(Schema.Bases, Included.Bases);
     for (const Field &Child : Included.Children)
       Schema.Children.emplace_back(Child).IsInherited |= IsNamed;
-    Appenders.push_back(
-        [Get, Base](const Row &Source, const Context &Shared, Column *&Next) {
-          Base.appendFields(call(Get, Source, Shared), Shared, Next);
-        });
+    Appenders.push_back([Get, Base](const Row &Source, const Context &Shared,
+                                    Column *&Next) {
+      if constexpr (detail::IsNullable<ResultOf<Getter>>)
+        Base.appendFields(*call(Get, Source, Shared), Shared,
+                          Next); // NOLINT(bugprone-unchecked-optional-access)
+      else
+        Base.appendFields(call(Get, Source, Shared), Shared, Next);
+    });
     return *this;
   }
 

@@ -75,6 +75,9 @@ struct Field {
   }
 };
 
+/// The version of every JSON document. Adding a field does not change it.
+constexpr int64_t SchemaVersion = 1;
+
 } // namespace sqtt
 
 #endif // SQTT_TABLE_SCHEMA_H

@@ -117,8 +117,8 @@ public:
   /// The number of a record's fields, or of a list's elements.
   size_t size() const;
   bool empty() const { return size() == 0; }
-  /// The fields of a record, or the elements of a list.
-  std::vector<Cell> items() const;
+  /// The fields of a record or the elements of a list, up to \p Limit of them.
+  std::vector<Cell> items(size_t Limit = SIZE_MAX) const;
 
 private:
   size_t firstElement() const;

@@ -5,11 +5,18 @@
 
 #include "sqtt/Table/Table.h"
 
+namespace llvm::json {
+class Value;
+} // namespace llvm::json
+
 namespace sqtt {
 
 /// Writes \p Value, with each record's keys in alphabetical order. With an
 /// \p Indent of 0 it takes one line.
 void writeJson(llvm::raw_ostream &OS, Cell Value, unsigned Indent = 2);
+
+/// The same, for a writer that streams a document of its own.
+llvm::json::Value toJson(Cell Value);
 
 /// Writes a table that flatten() made, as RFC 4180 has it. Null is an empty
 /// cell. Text that a spreadsheet would run as a formula gets a leading quote.

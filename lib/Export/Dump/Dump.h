@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_EXPORT_DUMP_DUMP_H
 #define SQTT_LIB_EXPORT_DUMP_DUMP_H
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {
 

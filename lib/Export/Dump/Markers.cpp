@@ -3,16 +3,24 @@
 #include "Export/Dump/Dump.h"
 #include "Export/Dump/RecordWriter.h"
 #include "Support/Text.h"
-#include "TraceAnalysis/Core/DispatchReport.h"
-#include "TraceAnalysis/Markers/MarkerTotalsReport.h"
+#include "TraceAnalysis/Markers/MarkerFields.h"
 #include "TraceAnalysis/Memory/AddressSites.h"
-#include "TraceAnalysis/Memory/MemoryReport.h"
+#include "sqtt/Table/Writers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <deque>
 
 using namespace llvm;
 using namespace sqtt;
+
+/// Returns the addresses of \p Count lanes, with null for an inactive one.
+static json::Array addressesJson(const LaneAddresses &Lanes, unsigned Count) {
+  json::Array Addresses;
+  for (unsigned Lane = 0; Lane < Count; ++Lane)
+    Addresses.push_back(
+        valueOrNull(valueIf(Lanes.Active >> Lane & 1, Lanes.Of[Lane])));
+  return Addresses;
+}
 
 namespace {
 
@@ -151,10 +159,11 @@ sqtt::dumpMarkers(raw_ostream &OS, Capture &TheCapture, DumpOptions Options) {
   MarkerTotals Totals;
   DispatchInfo Info =
       decodeMarkers(TheCapture, Options.Waves, Printers, Totals);
-  Out.finish(json::Object{{"markers", toJson(Totals)},
-                          {"lower_bound", Info.IsIncomplete},
-                          {"times_are_made_up", Info.IsEmulated},
-                          {"findings", toJson(Info.Diagnostics)}});
+  Out.finish(
+      json::Object{{"markers", toJson(markerTotalFields().tabulate(Totals)[0])},
+                   {"lower_bound", Info.IsIncomplete},
+                   {"times_are_made_up", Info.IsEmulated},
+                   {"findings", toJson(Info.Diagnostics)}});
   uint64_t WavesShown = 0;
   for (const MarkerPrinter &Printer : Printers)
     WavesShown += Printer.WavesShown;

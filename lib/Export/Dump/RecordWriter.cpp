@@ -2,6 +2,7 @@
 
 #include "Export/Dump/RecordWriter.h"
 #include "Support/Text.h"
+#include "sqtt/Table/Writers.h"
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
@@ -85,4 +86,17 @@ void RecordWriter::finish(const json::Object &Trailer) {
     Json->attribute(Entry->first, Entry->second);
   Json->objectEnd();
   OS << '\n';
+}
+
+// A dump has millions of pcs, too many to make a table of each.
+json::Value sqtt::toJson(Pc PC) {
+  if (!PC.isKnown())
+    return nullptr;
+  return json::Object{{"code_object", PC.Object}, {"address", PC.Address}};
+}
+
+json::Array sqtt::toJson(ArrayRef<Diagnostic> Diagnostics) {
+  return jsonArray(Diagnostics, [](const Diagnostic &Finding) {
+    return toJson(findingFields().tabulate(Finding)[0]);
+  });
 }

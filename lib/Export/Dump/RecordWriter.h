@@ -3,6 +3,7 @@
 #ifndef SQTT_LIB_EXPORT_DUMP_RECORDWRITER_H
 #define SQTT_LIB_EXPORT_DUMP_RECORDWRITER_H
 
+#include "sqtt/TraceAnalysis/CommonFields.h"
 #include "llvm/Support/JSON.h"
 
 namespace sqtt {
@@ -37,6 +38,10 @@ private:
   llvm::raw_ostream &OS;
   std::optional<llvm::json::OStream> Json;
 };
+
+/// These agree with pcFields() and findingFields(), for streamed documents.
+llvm::json::Value toJson(Pc PC);
+llvm::json::Array toJson(llvm::ArrayRef<Diagnostic> Diagnostics);
 
 } // namespace sqtt
 

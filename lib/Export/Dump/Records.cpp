@@ -2,7 +2,6 @@
 
 #include "Export/Dump/Dump.h"
 #include "Export/Dump/RecordWriter.h"
-#include "TraceAnalysis/Core/DispatchReport.h"
 
 using namespace llvm;
 using namespace sqtt;

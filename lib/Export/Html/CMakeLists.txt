@@ -22,6 +22,7 @@ sqtt_add_library(Html
   HtmlReport.cpp
   TimelineData.cpp
   USES SQTTExport
+  EXPORT LLVM
 )
 add_dependencies(SQTTHtml sqtt-page-assets)
 target_include_directories(SQTTHtml PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -3,247 +3,310 @@
 #include "Export/Html/HtmlReport.h"
 #include "Export/Html/TimelineData.h"
 #include "Support/ShortNames.h"
-#include "Support/Text.h"
-#include "TraceAnalysis/Core/DispatchReport.h"
-#include "TraceAnalysis/Diff/ComparisonReport.h"
-#include "TraceAnalysis/Hotspots/HotspotReport.h"
 #include "TraceAnalysis/Hotspots/SourceTree.h"
-#include "TraceAnalysis/Markers/ScopeReport.h"
-#include "TraceAnalysis/Memory/MemoryReport.h"
-#include "TraceAnalysis/Occupancy/OccupancyReport.h"
-#include "llvm/ADT/SetVector.h"
+#include "TraceAnalysis/Markers/Scopes.h"
+#include "TraceAnalysis/Memory/MemoryUse.h"
+#include "TraceAnalysis/Stalls/ProfileFields.h"
+#include "sqtt/Table/Writers.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-ProfileOptions Report::profileOptions(DecodeOptions Waves, Slice Part) {
-  ProfileOptions All{std::move(Waves), std::move(Part)};
-  All.TrackLoops = All.TrackWaits = All.TrackBarriers = All.TrackOccupancy =
-      true;
-  return All;
+/// What the page needs of a dispatch besides its views.
+struct HtmlReport::Supplement {
+  struct Source {
+    std::string Path;
+    std::optional<SourceAbsence> Absence;
+    std::optional<size_t> Part;
+  };
+  struct Counter {
+    std::string Name;
+    uint64_t Total;
+    std::vector<double> Rates;
+  };
+  using Frames = std::pair<Pc, std::vector<SourceFrame>>;
+
+  std::string Title;
+  SourceTree Tree;
+  std::vector<Frames> ColdFrames;
+  std::vector<Source> Sources;
+  size_t TimelineTables = 0, TimelineColumns = 0;
+  uint64_t BucketCycles = 0;
+  std::vector<Counter> Counters;
+  std::vector<Diagnostic> MarkerWarnings;
+};
+using Supplement = HtmlReport::Supplement;
+
+/// Every view but `info`, whose answer the summary has.
+static ArrayRef<std::pair<StringRef, View>> viewsInReport() {
+  static const auto Views = [] {
+    std::vector<std::pair<StringRef, View>> All;
+#define SQTT_VIEW(Name, Description)                                           \
+  if (StringRef(#Name) != "info")                                              \
+    All.emplace_back(#Name, Name##View());
+#include "sqtt/TraceAnalysis/Views.def"
+    return All;
+  }();
+  return Views;
 }
 
-/// The files that the line tables name for what ran, the heaviest first.
-static std::vector<std::string> sourcePaths(const Hotspots &Ranked) {
+static bool hasMarkers(const AnalysisSet &Analyses) {
+  return any_of(Analyses.info().Engines, std::mem_fn(&EngineInfo::ShaderWords));
+}
+
+static ViewFields<Supplement> dispatchPageFields() {
+  ViewFields<Supplement> Record("Views");
+  for (const auto &[Name, Shown] : viewsInReport()) {
+    Record.add(Name, Shown.Record, "The view of that name.",
+               [](auto &, auto &Context) -> auto & { return Context; });
+    if (Name == "markers" || Name == "memory")
+      Record.onlyIf(
+          [](auto &, auto &Context) { return hasMarkers(Context.Analyses); });
+  }
+  using Node = SourceTree::Node;
+  auto NodeFields =
+      Fields<Node>("TreeNode")
+          .add("depth", Unit::Count, "The nodes above it.", &Node::Depth)
+          .add("name", "Its function, line or opcode.", &Node::Name)
+          .add("source", sourceFields(), "Its line.", &Node::Line)
+          .add("pc", pcFields(), "Its hottest instruction.", &Node::HottestPC)
+          .add("cycles", Unit::Cycles, "The waves' time in it.", &Node::Cycles)
+          .add("exposed", Unit::Cycles, "The SIMDs' time in it.",
+               &Node::Exposed);
+  using Source = Supplement::Source;
+  using Counter = Supplement::Counter;
+  return Record.add("title", "The dispatch's title.", &Supplement::Title)
+      .add("tree",
+           Fields<SourceTree>()
+               .add("nodes", NodeFields, "By function.", &SourceTree::Nodes)
+               .add("lines", NodeFields, "By line.", &SourceTree::Lines),
+           "The time as a tree, in depth-first order.", &Supplement::Tree)
+      .add(
+          "inlined",
+          Fields<Supplement::Frames>()
+              .add("pc", pcFields(), "Where it is.", &Supplement::Frames::first)
+              .neverNull()
+              .add("source", sourceFields(), "Its frames.",
+                   &Supplement::Frames::second),
+          "The inlined instructions that did not run. Hotspots have the rest.",
+          &Supplement::ColdFrames)
+      .add("sources",
+           Fields<Source>("SourceFile")
+               .add("file", "Its path.", &Source::Path)
+               .add("absence", "Why its text is left out.",
+                    [](auto &File) {
+                      return File.Absence ? nameOf(*File.Absence) : "";
+                    })
+               .nullIfEmpty()
+               .add("part", "The part that has its text.", &Source::Part),
+           "The files that the code was compiled from.", &Supplement::Sources)
+      .add("timeline",
+           Fields<Supplement>()
+               .add("tables", "The part with its JSON.",
+                    &Supplement::TimelineTables)
+               .add("columns", "The part with its numbers.",
+                    &Supplement::TimelineColumns),
+           "Where the timeline is.", Itself)
+      .add("counters",
+           Fields<Supplement>()
+               .add("bucket_cycles", Unit::Cycles, "The length of each step.",
+                    &Supplement::BucketCycles)
+               .add("series",
+                    Fields<Counter>()
+                        .add("name", "Its name.", &Counter::Name)
+                        .add("total", Unit::Count, "Its sum.", &Counter::Total)
+                        .add("rates", Unit::PerCycle, "Its rate in each step.",
+                             &Counter::Rates),
+                    "The counters.", &Supplement::Counters),
+           "The hardware counters over time.", Itself)
+      .onlyIf([](auto &Extra) { return !Extra.Counters.empty(); })
+      .add("occupancy_findings", findingFields(),
+           "Those of the occupancy that the summary lacks.",
+           [](auto &, auto &Context) {
+             return occupancyOf(Context.Analyses).Diagnostics;
+           })
+      .add("marker_warnings", findingFields(),
+           "Those of the markers and the memory that the summary lacks.",
+           &Supplement::MarkerWarnings);
+}
+
+/// Pairs of a name that is too long for a label, and its abbreviation.
+static std::vector<std::array<std::string, 2>>
+abbreviations(const HtmlReport::Index &Contents) {
+  constexpr size_t LongestLabel = 60;
+  auto Names = to_vector(Contents.FunctionNames);
+  std::vector<std::array<std::string, 2>> Pairs;
+  for (auto [Name, Short] : zip(Names, abbreviateNames(Names, LongestLabel)))
+    if (Name != Short)
+      Pairs.push_back({Name, Short});
+  return Pairs;
+}
+
+static Fields<HtmlReport::Index> indexFields() {
+  using Index = HtmlReport::Index;
+  return Fields<Index>("Index")
+      .add(
+          "dispatches",
+          Fields<Index::Entry>()
+              .add("dispatch", "Its number.", &Index::Entry::Dispatch)
+              .add("kernel", "Its main kernel.", &Index::Entry::Kernel)
+              .nullIfEmpty()
+              .add("instruction_records", Unit::Count,
+                   "Its traced instructions.",
+                   &Index::Entry::InstructionRecords)
+              .add("part", "The part that has its views.", &Index::Entry::Part),
+          "The dispatches of the report.", &Index::Dispatches)
+      .add("comparison", "The part that has their comparison.",
+           &Index::ComparisonPart)
+      .add("short_names", "Pairs of a long name and its abbreviation.",
+           abbreviations);
+}
+
+std::vector<Field> HtmlReport::schemas() {
+  return {indexFields().schema(), dispatchPageFields().schema(),
+          comparisonFields().schema()};
+}
+
+HtmlReport::HtmlReport(ReportOptions Options) : Options(std::move(Options)) {
+  // The files are embedded whole, and not line by line.
+  OfViews.Sources.OmitText = true;
+}
+
+void HtmlReport::require(AnalysisSet &Analyses) const {
+  for (const View &Shown : make_second_range(viewsInReport()))
+    Shown.Require({Analyses, OfViews});
+}
+
+size_t HtmlReport::addPart(const Table &Record) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  writeJson(OS, Record[0], /*Indent=*/0);
+  return Parts.addPart(Text);
+}
+
+void HtmlReport::addSources(Capture &TheCapture, const Hotspots &Ranked,
+                            Supplement &Extra) {
   SetVector<StringRef> Paths;
   for (const InstructionCost &Row : Ranked.Instructions)
     for (const SourceFrame &Frame : reverse(Row.Frames))
       if (!Frame.File.empty())
         Paths.insert(Frame.File);
-  return {Paths.begin(), Paths.end()};
-}
-
-json::Array Report::addSources(Capture &TheCapture,
-                               ArrayRef<std::string> Paths) {
   uint64_t Room = MaxSourceBytes;
   SourceFiles Files(TheCapture, Options.Sources);
-  json::Array Rows = jsonArray(Paths, [&](const std::string &Path) {
-    const SourceFile &File = Files.find(Path);
-    std::optional<SourceAbsence> Absence =
+  for (StringRef Path : Paths) {
+    Supplement::Source &Added = Extra.Sources.emplace_back();
+    Added.Path = Path;
+    const SourceFile &File = Files.find(Added.Path);
+    Added.Absence =
         File.Text.size() > Room ? SourceAbsence::Large : File.Absence;
-    if (!Absence) {
-      Room -= File.Text.size();
-      Sources.add(Path, File);
-    }
-    return json::Object{
-        {"file", jsonText(Path)},
-        {"absence", textOrNull(Absence ? nameOf(*Absence) : "")},
-        {"part", Absence ? nullptr : json::Value(Out.addPart(File.Text))}};
-  });
+    if (Added.Absence)
+      continue;
+    Room -= File.Text.size();
+    Sources.add(Added.Path, File);
+    Added.Part = Parts.addPart(File.Text);
+  }
   Sources.finish(Files);
   if (!Options.Sources.PrefixMap.empty() && !Paths.empty() &&
       Files.absent(SourceAbsence::Missing).size() == Paths.size())
-    Diagnostics.push_back(
-        {Diagnostic::Warning, "no_source",
-         "--source-map leads to no file, not even to '" + Paths.front() + "'"});
-  return Rows;
+    Diagnostics.push_back({Diagnostic::Warning, "no_source",
+                           "--source-map leads to no file, not even to '" +
+                               Paths.front().str() + "'"});
 }
 
-static json::Value countersJson(Capture &TheCapture,
-                                const CounterSeries &Data) {
-  if (Data.Rates.empty())
-    return nullptr;
-  std::vector<std::string> Names = TheCapture.counterNames();
-  while (Names.size() < Data.Rates.size())
-    Names.push_back("Counter " + std::to_string(Names.size()));
-  json::Array Series;
-  for (auto [Name, Rates, Total] : zip(Names, Data.Rates, Data.Totals))
-    Series.push_back(json::Object{{"name", jsonText(Name)},
-                                  {"total", Total},
-                                  {"rates", json::Array(Rates)}});
-  return json::Object{{"bucket_cycles", Data.BucketCycles},
-                      {"series", std::move(Series)}};
-}
-
-void Report::addTimeline(Capture &TheCapture, const DispatchProfile &Data,
-                         json::OStream &To) {
+void HtmlReport::addTimeline(AnalysisSet &Analyses, Supplement &Extra) {
+  Capture &TheCapture = Analyses.TheCapture;
   TimelineOptions Budget;
-  Budget.DetailedWaves = Options.InFull;
-  if (Options.InFull)
-    Budget.MaxInstructions = MaxChosenSteps;
-  // A small part is dealt out equally, for traces that are denser than others.
-  double Equal = 1 / double(Options.Dispatches), Share = Equal;
+  Budget.DetailedWaves = Options.DetailedWaves;
+  if (Options.DetailedWaves)
+    Budget.MaxInstructions = MaxChosenInstructions;
+  // Most of the room goes by the size of the trace. An eighth is dealt out
+  // equally, for traces that are denser than others.
+  double Share = 1 / double(Options.Dispatches);
   if (Options.TraceBytes && Options.Dispatches > 1)
-    Share = (Equal +
+    Share = (Share +
              7 * double(TheCapture.traceBytes()) / double(Options.TraceBytes)) /
             8;
-  for (uint64_t *Each : {&Budget.MaxWaves, &Budget.MaxInstructions,
-                         &Budget.MaxSamples, &Budget.MaxMarks})
-    *Each = uint64_t(double(*Each) * Share);
-  Timeline Recorded = recordTimeline(TheCapture, Data, Budget);
+  for (uint64_t *Limit : {&Budget.MaxWaves, &Budget.MaxInstructions,
+                          &Budget.MaxSamples, &Budget.MaxMarks})
+    *Limit = uint64_t(double(*Limit) * Share);
+  Timeline Recorded = recordTimeline(TheCapture, profileOf(Analyses), Budget);
   for (const EngineTimeline &Engine : Recorded.Engines)
-    HasSteps |= any_of(Engine.Waves, [](const TimelineWave &Own) {
-      return !Own.Instructions.empty();
+    HasDetailedWaves |= any_of(Engine.Waves, [](const TimelineWave &Shown) {
+      return !Shown.Instructions.empty();
     });
   TimelineData Encoded = encodeTimeline(TheCapture, Recorded);
-  To.attribute("timeline",
-               json::Object{{"tables", Out.addPart(std::move(Encoded.Tables))},
-                            {"columns", Out.addPart(Encoded.Columns)}});
-  To.attribute("counters", countersJson(TheCapture, Recorded.Counters));
+  Extra.TimelineTables = Parts.addPart(std::move(Encoded.Tables));
+  Extra.TimelineColumns = Parts.addPart(Encoded.Columns);
+
+  const CounterSeries &Series = Recorded.Counters;
+  std::vector<std::string> Names = TheCapture.counterNames();
+  Extra.BucketCycles = Series.BucketCycles;
+  for (auto [Number, Rates] : enumerate(Series.Rates))
+    Extra.Counters.push_back(
+        {Number < Names.size() ? Names[Number] : "Counter " + utostr(Number),
+         Series.Totals[Number], Rates});
 }
 
-void Report::addMarkers(Capture &TheCapture, const DispatchProfile &Data,
-                        json::OStream &To) {
+static std::vector<Supplement::Frames>
+findColdFrames(const DispatchProfile &Profile) {
+  std::vector<Supplement::Frames> Cold;
+  for (const ControlFlow *Function : Profile.functionsThatRan())
+    for (const ControlFlow::Node &Node : Function->Nodes)
+      if (!Profile.at(Node.Where).WaveCost.Hits)
+        if (auto Frames = Profile.Model->capture().code().frames(Node.Where);
+            Frames.size() > 1)
+          Cold.emplace_back(Node.Where, std::move(Frames));
+  return Cold;
+}
+
+static std::vector<Diagnostic> findMarkerWarnings(AnalysisSet &Analyses) {
+  std::vector<Diagnostic> Candidates = scopesOf(Analyses).Info.Diagnostics;
+  // Without a site, the memory view only says that addresses were not traced.
+  if (const MemoryUse &Memory = memoryUseOf(Analyses); !Memory.Sites.empty())
+    append_range(Candidates, Memory.Info.Diagnostics);
+  std::set<StringRef> Messages;
+  for (const Diagnostic &Shown : profileOf(Analyses).Info.Diagnostics)
+    Messages.insert(Shown.Message);
   std::vector<Diagnostic> Warnings;
-  auto Keep = [&](const DispatchInfo &Info) {
-    for (const Diagnostic &Own : Info.Diagnostics)
-      if (Own.Severity == Diagnostic::Warning &&
-          none_of(concat<const Diagnostic>(Data.Info.Diagnostics, Warnings),
-                  [&](const Diagnostic &Said) {
-                    return Said.Message == Own.Message;
-                  }))
-        Warnings.push_back(Own);
-  };
-  if (any_of(Data.Info.Engines, std::mem_fn(&EngineInfo::ShaderWords))) {
-    ScopeProfile Scopes = profileScopes(TheCapture, {Data.Options.Decode});
-    MemoryUse Memory = measureMemoryUse(TheCapture, {Data.Options.Decode});
-    for (const ScopeRow &Row : Scopes.Rows)
-      FunctionNames.insert(Row.Name);
-    To.attribute("markers", toJson(Scopes));
-    To.attribute("memory", toJson(Memory, {}));
-    Keep(Scopes.Info);
-    // Without a site, it only says that addresses were not traced.
-    if (!Memory.Sites.empty())
-      Keep(Memory.Info);
-  } else {
-    To.attribute("markers", nullptr);
-    To.attribute("memory", nullptr);
-  }
-  To.attribute("marker_warnings", toJson(Warnings));
-  append_range(Diagnostics, Warnings);
+  for (const Diagnostic &Candidate : Candidates)
+    if (Candidate.Severity == Diagnostic::Warning &&
+        Messages.insert(Candidate.Message).second)
+      Warnings.push_back(Candidate);
+  return Warnings;
 }
 
-/// The hotspots have the frames of what ran.
-static void writeColdFrames(const DispatchProfile &Data, json::OStream &To) {
-  SetVector<const ControlFlow *> Functions;
-  for (const InstructionProfile &Row : make_second_range(Data.Instructions))
-    if (Row.Inst && Row.Inst->Function)
-      Functions.insert(Row.Inst->Function);
-  for (const ControlFlow *Function : Functions)
-    for (const ControlFlow::Node &Own : Function->Nodes) {
-      if (Data.at(Own.Where).WaveCost.Hits)
-        continue;
-      std::vector<SourceFrame> Frames =
-          Data.Model->capture().code().frames(Own.Where);
-      if (Frames.size() > 1)
-        To.value(json::Object{
-            {"pc", toJson(Own.Where)},
-            {"source", jsonArray(Frames, [](const SourceFrame &Frame) {
-               return toJson(Frame);
-             })}});
-    }
-}
-
-static void writeTree(ArrayRef<SourceTree::Node> Nodes, json::OStream &To) {
-  for (const SourceTree::Node &Own : Nodes)
-    To.value(json::Object{{"depth", Own.Depth},
-                          {"name", jsonText(Own.Name)},
-                          {"source", toJson(Own.Line)},
-                          {"pc", toJson(Own.HottestPC)},
-                          {"cycles", Own.Cycles},
-                          {"exposed", Own.Exposed}});
-}
-
-static json::Object wordsJson(const DispatchProfile &Data) {
+void HtmlReport::add(AnalysisSet &Analyses) {
   constexpr unsigned LongestTitle = 120;
-  return json::Object{
-      {"title", jsonText(titleOf(Data.Info, LongestTitle))},
-      {"sample", describeSample(Data.Info)},
-      {"part", jsonText(describeSlice(Data.Options.TheSlice))},
-      {"limit", Data.Occupancy ? describeLimit(*Data.Occupancy) : ""}};
-}
-
-void Report::add(Capture &TheCapture, const DispatchProfile &Data) {
-  ReportStyle Style;
-  // The files are embedded whole.
-  Style.Sources.OmitText = true;
-  auto Fields = [&](const ProfileReport &View, json::Object Own = {}) {
-    View.AddJson(Own, Data, Style);
-    return Own;
-  };
-  Hotspots Ranked = rankHotspots(Data, {Data.Options});
-  // A view is far larger as a value than as text, so one is held at a time.
-  std::string Views;
-  raw_string_ostream Text(Views);
-  json::OStream To(Text);
-  To.objectBegin();
-  To.attribute("words", wordsJson(Data));
-  To.attribute("summary", Fields(SummaryReport, toJson(Data)));
-  To.attribute("advise", Fields(AdviceReport));
-  To.attribute("annotate", Fields(ListingReport));
-  To.attribute("loops", Fields(LoopReport));
-  To.attribute("waits", Fields(WaitReport));
-  To.attribute("barriers", Fields(BarrierReport));
-  To.attribute("hotspots", toJson(Ranked, {true, true, true, true, true}));
-  To.attributeArray("inlined", [&] { writeColdFrames(Data, To); });
-  To.attribute("occupancy",
-               toJson(Data.Occupancy.value_or(OccupancyProfile())));
-  To.attribute("occupancy_findings",
-               toJson(Data.Occupancy ? ArrayRef(Data.Occupancy->Diagnostics)
-                                     : ArrayRef<Diagnostic>()));
-  To.attributeObject("tree", [&] {
-    SourceTree Tree = buildSourceTree(Ranked);
-    To.attributeArray("nodes", [&] { writeTree(Tree.Nodes, To); });
-    To.attributeArray("lines", [&] { writeTree(Tree.Lines, To); });
-  });
-  To.attribute("sources", addSources(TheCapture, sourcePaths(Ranked)));
-  addTimeline(TheCapture, Data, To);
-  addMarkers(TheCapture, Data, To);
-  To.objectEnd();
-  const DispatchInfo &Info = Data.Info;
+  const DispatchProfile &Profile = profileOf(Analyses);
+  const DispatchInfo &Info = Profile.Info;
+  Hotspots Ranked = rankHotspots(Profile, {});
+  Supplement Extra;
+  Extra.Title = titleOf(dispatchFields().tabulate(Info)[0], LongestTitle);
+  Extra.Tree = buildSourceTree(Ranked);
+  Extra.ColdFrames = findColdFrames(Profile);
+  addSources(Analyses.TheCapture, Ranked, Extra);
+  addTimeline(Analyses, Extra);
+  if (hasMarkers(Analyses)) {
+    Extra.MarkerWarnings = findMarkerWarnings(Analyses);
+    append_range(Diagnostics, Extra.MarkerWarnings);
+    for (const ScopeRow &Row : scopesOf(Analyses).Rows)
+      Contents.FunctionNames.insert(Row.Name);
+  }
   for (const KernelInfo &Kernel : Info.Kernels)
-    FunctionNames.insert(Kernel.name());
+    Contents.FunctionNames.insert(Kernel.name());
   for (const PathCost &Path : Ranked.Paths)
-    FunctionNames.insert(Path.Function);
-  Dispatches.push_back(json::Object{
-      {"dispatch", Info.Number},
-      {"kernel",
-       textOrNull(Info.Kernels.empty() ? "" : Info.Kernels.front().name())},
-      {"instruction_records", Info.Waves.Instructions},
-      {"part", Out.addPart(Views)}});
+    Contents.FunctionNames.insert(Path.Function);
+  Contents.Dispatches.push_back(
+      {Info.Number, Info.Kernels.empty() ? "" : Info.Kernels.front().name(),
+       Info.Waves.Instructions,
+       addPart(dispatchPageFields().tabulate(Extra, {Analyses, OfViews}))});
 }
 
-void Report::add(const Comparison &Data) {
-  Compared = Out.addPart(toJson(Data, SIZE_MAX));
+void HtmlReport::add(const Comparison &Compared) {
+  Contents.ComparisonPart =
+      addPart(comparisonFields().tabulate(Compared, SIZE_MAX));
 }
 
-/// Pairs of a name that is too long for a label, and its abbreviation.
-static json::Array abbreviations(ArrayRef<std::string> Names) {
-  constexpr size_t LongestLabel = 60;
-  json::Array Pairs;
-  for (auto [Name, Short] : zip(Names, abbreviateNames(Names, LongestLabel)))
-    if (Name != Short)
-      Pairs.push_back(json::Array{jsonText(Name), jsonText(Short)});
-  return Pairs;
-}
-
-void Report::write(raw_ostream &OS) {
-  json::Object Causes;
-  for (auto [Name, Words] : causeDescriptions())
-    Causes[Name] = Words;
-  Out.write(OS, Out.addPart(json::Object{
-                    {"dispatches", json::Array(Dispatches)},
-                    {"comparison", Compared},
-                    {"short_names", abbreviations(to_vector(FunctionNames))},
-                    {"causes", std::move(Causes)}}));
+void HtmlReport::write(raw_ostream &OS) {
+  Parts.write(OS, addPart(indexFields().tabulate(Contents)));
 }

@@ -1,9 +1,9 @@
 //===- TimelineData.cpp - A timeline, for the page ------------------------===//
 
 #include "Export/Html/TimelineData.h"
+#include "Export/Dump/RecordWriter.h"
 #include "Support/Text.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
-#include "TraceAnalysis/Core/DispatchReport.h"
 #include "llvm/Support/LEB128.h"
 
 using namespace llvm;

@@ -4,7 +4,7 @@
 #include "Export/Perfetto/EngineEvents.h"
 #include "Support/Text.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
-#include "TraceAnalysis/Core/DispatchReport.h"
+#include "TraceAnalysis/Core/Heading.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -55,7 +55,9 @@ static std::string trackTitle(const DispatchInfo &Info, const TimeAxis &Times) {
   if (!Caveats.empty())
     Title += " (" + join(Caveats, ", ") + ")";
   if (!Info.Kernels.empty())
-    Title += ": " + shortKernelNames(Info, LongestKernel).front();
+    Title += ": " +
+             shortKernelNames(dispatchFields().tabulate(Info)[0], LongestKernel)
+                 .front();
   return Title;
 }
 

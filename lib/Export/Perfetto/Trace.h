@@ -4,8 +4,8 @@
 #define SQTT_LIB_EXPORT_PERFETTO_TRACE_H
 
 #include "Export/Perfetto/Writer.h"
-#include "TraceAnalysis/Core/DispatchInfo.h"
-#include "TraceAnalysis/Core/Slice.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/Slice.h"
 
 namespace sqtt {
 

@@ -290,6 +290,8 @@ sqtt::exportViewerFolder(Capture &TheCapture, ViewerJob &Job, StringRef Path) {
   if (Error Err = Folder.open())
     return Err;
   DispatchInfo Info = ViewerExport(TheCapture, Folder).run(Job);
+  if (Error Err = TheCapture.checkNotStopped())
+    return Err;
   if (Error Err = Folder.commit(Job.Guard))
     return Err;
   return Info;

@@ -5,7 +5,7 @@
 
 #include "Capture/SourceFiles.h"
 #include "Support/OverwriteGuard.h"
-#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {
 

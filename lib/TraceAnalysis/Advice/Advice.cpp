@@ -90,7 +90,7 @@ std::vector<Advice *> Adviser::addForEachLoop(StringRef Cause,
 
 const OccupancyProfile *Adviser::launch() const {
   return Profile.Occupancy && Profile.Options.TheSlice.isWhole()
-             ? &*Profile.Occupancy
+             ? Profile.Occupancy
              : nullptr;
 }
 

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_ADVICE_CAPTUREADVICE_H
 #define SQTT_LIB_TRACEANALYSIS_ADVICE_CAPTUREADVICE_H
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {
 

@@ -2,6 +2,7 @@
 
 #include "TraceAnalysis/Core/CaptureHealth.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
+#include <deque>
 
 using namespace llvm;
 using namespace sqtt;
@@ -59,30 +60,50 @@ void sqtt::diagnoseMissingLines(Capture &TheCapture, DispatchInfo &Info,
          "Compile with -gline-tables-only, or with -g."});
 }
 
-CaptureHealth sqtt::checkHealth(Capture &TheCapture,
-                                const HealthOptions &Options) {
-  // Each engine gets the share of the sample that it has of the bytes.
-  std::vector<HitCounter> Counters(TheCapture.files().Engines.size());
-  for (auto [Engine, Counter] : enumerate(Counters))
+namespace {
+struct HealthAnalysis final : Analysis {
+  using Analysis::Analysis;
+
+  EngineConsumer &addEngine(size_t Engine) override {
+    constexpr double SampleRecords = 1 << 21;
+    Capture &TheCapture = Analyses.TheCapture;
+    HitCounter &Counter = Counters.emplace_back();
+    // Each engine gets the share of the sample that it has of the bytes. Other
+    // analyses may stitch every wave anyway.
     Counter.RecordBudget =
-        Options.SampleRecords == UINT64_MAX
+        ChecksAllWaves || Analyses.size() > 1
             ? UINT64_MAX
-            : 1 + uint64_t(double(Options.SampleRecords) *
+            : 1 + uint64_t(SampleRecords *
                            double(TheCapture.bytes(Engine).Size) /
                            double(TheCapture.traceBytes() + 1));
-  CaptureHealth Result;
-  Result.Info = decodeDispatch(
-      TheCapture, Options.Decode,
-      [&](size_t Engine) -> EngineConsumer & { return Counters[Engine]; });
-  std::map<Pc, uint64_t> Hits;
-  for (const HitCounter &Counter : Counters) {
-    Result.IsSample |= Counter.HasSkipped;
-    for (auto [PC, Count] : Counter.Hits)
-      Hits[PC] += Count;
+    return Counter;
   }
-  for (auto [PC, Count] : Hits)
-    if (!TheCapture.code().frames(PC).empty())
-      Result.RecordsWithSource += Count;
-  diagnoseMissingLines(TheCapture, Result.Info, Result.RecordsWithSource);
-  return Result;
+
+  void finish(const DispatchInfo &Info) override {
+    Result.Info = Info;
+    std::map<Pc, uint64_t> Hits;
+    for (const HitCounter &Counter : Counters) {
+      Result.IsSample |= Counter.HasSkipped;
+      for (auto [PC, Count] : Counter.Hits)
+        Hits[PC] += Count;
+    }
+    for (auto [PC, Count] : Hits)
+      if (!Analyses.TheCapture.code().frames(PC).empty())
+        Result.RecordsWithSource += Count;
+    diagnoseMissingLines(Analyses.TheCapture, Result.Info,
+                         Result.RecordsWithSource);
+  }
+
+  bool ChecksAllWaves = false;
+  std::deque<HitCounter> Counters;
+  CaptureHealth Result;
+};
+} // namespace
+
+void sqtt::requireHealth(AnalysisSet &Analyses, bool ChecksAllWaves) {
+  Analyses.require<HealthAnalysis>().ChecksAllWaves |= ChecksAllWaves;
+}
+
+const CaptureHealth &sqtt::healthOf(AnalysisSet &Analyses) {
+  return Analyses.get<HealthAnalysis>().Result;
 }

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_CAPTUREHEALTH_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_CAPTUREHEALTH_H
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/Analysis.h"
 
 namespace sqtt {
 
@@ -15,15 +15,9 @@ struct CaptureHealth {
   bool IsSample = false;
 };
 
-struct HealthOptions {
-  DecodeOptions Decode;
-  /// Stitching stops after about this many instruction records.
-  uint64_t SampleRecords = 1 << 21;
-};
-
-/// Decodes the whole dispatch, and stitches a sample of its waves to their
-/// code.
-CaptureHealth checkHealth(Capture &TheCapture, const HealthOptions &Options);
+/// Has a sample of the dispatch's waves stitched to their code, or all of them.
+void requireHealth(AnalysisSet &Analyses, bool ChecksAllWaves);
+const CaptureHealth &healthOf(AnalysisSet &Analyses);
 
 /// Reads the debug information of the kernels in \p Info, and adds a warning to
 /// it for any damage. Returns whether there is damage.

@@ -19,3 +19,10 @@ std::string_view sqtt::categoryName(Category Kind, InstClass Class) {
     return nameOf(Kind);
   }
 }
+
+std::set<std::string_view> sqtt::allCategoryNames() {
+  std::set<std::string_view> Names = {"matrix", "wait", "barrier"};
+  for (unsigned Kind = 0; Kind < CategoryCount; ++Kind)
+    Names.insert(nameOf(static_cast<Category>(Kind)));
+  return Names;
+}

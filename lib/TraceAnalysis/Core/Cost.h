@@ -5,6 +5,7 @@
 
 #include "sqtt/Decoder/Code.h"
 #include "sqtt/Decoder/Wave.h"
+#include <set>
 #include <utility>
 
 namespace sqtt {
@@ -28,6 +29,8 @@ struct Cost {
 /// Returns the name of the trace's category. Where the code is known, it tells
 /// "matrix", "wait" and "barrier" apart too.
 std::string_view categoryName(Category Kind, InstClass Class);
+/// Returns every name that categoryName() can give.
+std::set<std::string_view> allCategoryNames();
 
 /// Calls \p Visit with each instruction record of \p W, which must not be
 /// empty, and four times that count from the wave's start: when the record's

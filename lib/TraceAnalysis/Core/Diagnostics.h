@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_DIAGNOSTICS_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_DIAGNOSTICS_H
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {
 

@@ -1,12 +1,12 @@
 //===- DispatchInfo.cpp - One pass over a dispatch, and what it covers ----===//
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 #include "Capture/Code/CodeObject.h"
 #include "Support/ShortNames.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Parallel.h"
+#include "llvm/Support/ThreadPool.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -71,6 +71,12 @@ bool KernelInfo::matches(StringRef Text, bool IgnoreCase) const {
 bool DispatchInfo::hasTrace() const {
   return any_of(
       Engines, [](const EngineInfo &E) { return E.Trace.Header || E.IsBlank; });
+}
+
+bool DispatchInfo::hasWarnings() const {
+  return any_of(Diagnostics, [](const Diagnostic &Finding) {
+    return Finding.Severity == Diagnostic::Warning;
+  });
 }
 
 std::optional<double> DispatchInfo::meanWavesPerSimd() const {
@@ -346,10 +352,18 @@ sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
     EngineTally(TheCapture, Options, ConsumerOf(Engine), Result.Engines[Engine])
         .run(Engine);
   };
-  if (Options.IsSequential || Files.Engines.size() == 1)
+  if (Options.IsSequential || Options.Threads == 1 ||
+      Files.Engines.size() == 1) {
     for_each(seq(Files.Engines.size()), Decode);
-  else
-    parallelFor(0, Files.Engines.size(), Decode);
+  } else {
+    // LLVM's shared pool would not survive a fork, so each decode has its own.
+    ThreadPoolStrategy Strategy = hardware_concurrency(Options.Threads);
+    Strategy.Limit = true;
+    DefaultThreadPool Pool(Strategy);
+    for (size_t Engine : seq(Files.Engines.size()))
+      Pool.async(Decode, Engine);
+    Pool.wait();
+  }
   mergeEngines(TheCapture, Result);
   diagnoseDispatch(TheCapture, Result);
   for (EngineInfo &Engine : Result.Engines)

@@ -1,6 +1,6 @@
 //===- DispatchSelection.cpp - The dispatches that a user means -----------===//
 
-#include "TraceAnalysis/Core/DispatchSelection.h"
+#include "sqtt/TraceAnalysis/DispatchSelection.h"
 #include "Capture/Code/CodeObject.h"
 #include "Support/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
@@ -198,4 +198,28 @@ Error DispatchSelection::requireWaves() const {
       IsOneFile ? First.Engines[0].File.name() : First.Process,
       createStringError("the capture is empty or wholly damaged: no wave can "
                         "be read from it"));
+}
+
+Error DispatchSelection::forEach(unsigned Passes,
+                                 function_ref<Error(Capture &)> Visit) const {
+  // Finding a scope takes a pass of its own.
+  Passes += !TheSlice.Scope.empty();
+  for (auto [Index, Files] : enumerate(Dispatches)) {
+    std::atomic<uint64_t> DoneBytes = 0;
+    uint64_t AllBytes = 0;
+    CaptureOptions WithProgress = Options;
+    if (OnProgress)
+      WithProgress.OnProgress = [&, Index = Index](uint64_t Bytes) {
+        double Done = double(DoneBytes += Bytes) / double(AllBytes);
+        OnProgress((double(Index) + std::min(Done, 1.0)) /
+                   double(Dispatches.size()));
+      };
+    Capture TheCapture(Files, WithProgress);
+    AllBytes = Passes * TheCapture.traceBytes();
+    if (Error Err = Visit(TheCapture))
+      return Err;
+    if (Error Err = TheCapture.checkNotStopped())
+      return Err;
+  }
+  return Error::success();
 }

@@ -28,13 +28,15 @@ void rankBy(std::vector<Row> &Rows, KeyFn Key, size_t MaxRows = SIZE_MAX) {
   Rows = std::move(Ranked);
 }
 
-/// Returns pointers to the values of \p Rows, ranked by \p Key.
+/// Returns pointers to the values of \p Rows, as rankBy() leaves them.
 template <typename Map, typename KeyFn>
-auto rankValues(const Map &Rows, KeyFn Key) {
+auto rankValues(const Map &Rows, KeyFn Key, size_t MaxRows = SIZE_MAX) {
   std::vector<const typename Map::mapped_type *> Values;
   for (const auto &Entry : Rows)
     Values.push_back(&Entry.second);
-  rankBy(Values, [&](const auto *Value) { return std::invoke(Key, *Value); });
+  rankBy(
+      Values, [&](const auto *Value) { return std::invoke(Key, *Value); },
+      MaxRows);
   return Values;
 }
 

@@ -4,6 +4,8 @@
 #define SQTT_LIB_TRACEANALYSIS_DIFF_COMPARISON_H
 
 #include "TraceAnalysis/Diff/ProfileSnapshot.h"
+#include "sqtt/Table/Fields.h"
+#include "sqtt/Table/TextWriter.h"
 
 namespace sqtt {
 
@@ -53,6 +55,11 @@ struct Comparison {
 };
 
 Comparison compare(const ProfileSnapshot &Before, const ProfileSnapshot &After);
+
+/// The context is the most rows of a ranking.
+Fields<Comparison, size_t> comparisonFields();
+/// Lists at most \p Top real changes of each kind.
+void printComparison(TextWriter &Out, Cell Compared, size_t Top);
 
 } // namespace sqtt
 

@@ -27,7 +27,7 @@ static void addLines(Hotspots &Result) {
     Result.Lines.push_back(std::move(Entry.second));
 }
 
-static void noteDominantLine(Hotspots &Result) {
+static void noteDominantLine(Hotspots &Result, uint64_t TotalCycles) {
   if (Result.Lines.empty())
     return;
   const LineCost &Hottest =
@@ -35,15 +35,13 @@ static void noteDominantLine(Hotspots &Result) {
         return A.WaveCost.cycles() < B.WaveCost.cycles();
       });
   Result.HasDominantLine =
-      !Hottest.Line.File.empty() &&
-      Hottest.WaveCost.cycles() > Result.Total.cycles() / 2;
+      !Hottest.Line.File.empty() && Hottest.WaveCost.cycles() > TotalCycles / 2;
   if (Result.HasDominantLine)
     Result.Info.Diagnostics.push_back(
         {Diagnostic::Note, "dominant_line",
          formatv("one line, {0}, has {1:P0} of the cycles",
                  sys::path::filename(Hottest.Line.location()).str(),
-                 double(Hottest.WaveCost.cycles()) /
-                     double(Result.Total.cycles())),
+                 double(Hottest.WaveCost.cycles()) / double(TotalCycles)),
          "The rankings by instruction, category and loop look inside it."});
 }
 
@@ -61,20 +59,10 @@ static void addLoops(const DispatchProfile &Profile, Hotspots &Result) {
   append_range(Result.Loops, make_second_range(ByHeader));
 }
 
-Hotspots sqtt::findHotspots(Capture &TheCapture,
-                            const HotspotOptions &Options) {
-  return rankHotspots(profileDispatch(TheCapture, Options.Profile), Options);
-}
-
 Hotspots sqtt::rankHotspots(const DispatchProfile &Profile,
                             const HotspotOptions &Options) {
   Hotspots Result;
   Result.Info = Profile.Info;
-  Result.TheSlice = Options.Profile.TheSlice;
-  Result.Total = Profile.Total.WaveCost;
-  Result.SimdCycles = Profile.simdCycles();
-  if (Options.Profile.TrackExposure)
-    Result.Simds = Profile.Simds;
   for (const auto &[Name, CategoryTotal] : Profile.Categories)
     Result.Categories.push_back({std::string(Name), CategoryTotal.WaveCost,
                                  CategoryTotal.Exposed.cycles()});
@@ -96,7 +84,7 @@ Hotspots sqtt::rankHotspots(const DispatchProfile &Profile,
   addLoops(Profile, Result);
   diagnoseMissingLines(Profile.Model->capture(), Result.Info,
                        Result.RecordsWithSource);
-  noteDominantLine(Result);
+  noteDominantLine(Result, Profile.Total.WaveCost.cycles());
   auto Weight = [&](const auto &Row) {
     return Options.RanksByExposed ? Row.Exposed : Row.WaveCost.cycles();
   };

@@ -4,6 +4,7 @@
 #define SQTT_LIB_TRACEANALYSIS_HOTSPOTS_HOTSPOTS_H
 
 #include "TraceAnalysis/Stalls/DispatchProfile.h"
+#include "sqtt/Table/Fields.h"
 
 namespace sqtt {
 
@@ -52,7 +53,6 @@ struct PathCost {
 };
 
 struct HotspotOptions {
-  ProfileOptions Profile;
   bool RanksByExposed = false;
   /// The most rows in each ranking. The categories are never cut.
   size_t MaxRows = SIZE_MAX;
@@ -62,12 +62,6 @@ struct HotspotOptions {
 /// order.
 struct Hotspots {
   DispatchInfo Info;
-  Slice TheSlice;
-  Cost Total;
-  /// This is absent if exposed cycles were not asked for.
-  std::optional<SimdTotals> Simds;
-  /// The sum of the exposed cycles and the cycles without a wave.
-  uint64_t SimdCycles = 0;
   std::vector<CategoryCost> Categories;
   std::vector<InstructionCost> Instructions;
   std::vector<LineCost> Lines;
@@ -79,10 +73,12 @@ struct Hotspots {
   uint64_t RecordsWithSource = 0;
 };
 
-Hotspots findHotspots(Capture &TheCapture, const HotspotOptions &Options);
-/// \p Profile must have been made with `Options.Profile`.
 Hotspots rankHotspots(const DispatchProfile &Profile,
                       const HotspotOptions &Options);
+
+const Fields<InstructionCost> &instructionCostFields();
+/// Returns the line of a record with those fields, as the user wrote it.
+std::string userLineOf(Cell Instruction);
 
 } // namespace sqtt
 

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_HOTSPOTS_STATISTICS_H
 #define SQTT_LIB_TRACEANALYSIS_HOTSPOTS_STATISTICS_H
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {
 

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERREADER_H
 #define SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERREADER_H
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {
 
@@ -59,18 +59,26 @@ struct MarkerTotals : MarkerSummary {
 void diagnoseMarkers(Capture &TheCapture, const MarkerTotals &Totals,
                      DispatchInfo &Info, bool UsesDetail);
 
-/// Decodes a dispatch with \p Readers, one for each engine, and fills \p
-/// Totals.
+/// Adds up \p Readers, one for each engine of \p Info, and adds to \p Info why
+/// markers are missing or doubtful.
 template <typename Container>
-DispatchInfo decodeMarkers(Capture &TheCapture, const DecodeOptions &Options,
-                           Container &Readers, MarkerTotals &Totals,
-                           bool UsesDetail = false) {
-  DispatchInfo Info = decodeDispatch(
-      TheCapture, Options,
-      [&](size_t Engine) -> EngineConsumer & { return Readers[Engine]; });
+MarkerTotals totalMarkers(Capture &TheCapture, const Container &Readers,
+                          DispatchInfo &Info, bool UsesDetail = false) {
+  MarkerTotals Totals;
   for (auto [Reader, Engine] : llvm::zip(Readers, Info.Engines))
     Totals.add(Reader, Engine.Number);
   diagnoseMarkers(TheCapture, Totals, Info, UsesDetail);
+  return Totals;
+}
+
+/// Decodes a dispatch with \p Readers alone, and fills \p Totals.
+template <typename Container>
+DispatchInfo decodeMarkers(Capture &TheCapture, const DecodeOptions &Options,
+                           Container &Readers, MarkerTotals &Totals) {
+  DispatchInfo Info = decodeDispatch(
+      TheCapture, Options,
+      [&](size_t Engine) -> EngineConsumer & { return Readers[Engine]; });
+  Totals = totalMarkers(TheCapture, Readers, Info);
   return Info;
 }
 

@@ -32,10 +32,8 @@ void ScopeDetail::add(Wave &W) {
   Totals.WaveCost += KernelCost += MarkerCost;
   Totals.SendingWaves += Sends.Hits != 0;
   if (Sends.Hits && !W.Stitch.Failure && W.Gaps.empty()) {
-    PendingWave &Pending = PendingWaves[{W.Where.Simd, W.Where.Slot}];
-    Buffer<Instruction> Records = std::move(W.Instructions);
-    Pending = {W, Sends.Hits};
-    Pending.TracedWave.Instructions.swap(Records);
+    // It is a copy, since other analyses may still read the wave.
+    PendingWaves[{W.Where.Simd, W.Where.Slot}] = {W, Sends.Hits};
   }
 }
 

@@ -99,17 +99,31 @@ static void diagnoseMissingScopes(ScopeProfile &Result,
   putWarningsFirst(Diagnostics);
 }
 
-ScopeProfile sqtt::profileScopes(Capture &TheCapture,
-                                 const ScopeOptions &Options) {
-  MarkerInstructions Roles(TheCapture.code(),
-                           TheCapture.format().value_or(TraceFormat::Gfx9));
+namespace {
+struct ScopeAnalysis final : Analysis {
+  explicit ScopeAnalysis(AnalysisSet &Analyses)
+      : Analysis(Analyses),
+        Roles(Analyses.TheCapture.code(),
+              Analyses.TheCapture.format().value_or(TraceFormat::Gfx9)) {}
+
+  EngineConsumer &addEngine(size_t Engine) override {
+    return Counters.emplace_back(Analyses.TheCapture, Engine, Analyses.Decode,
+                                 WithDetail ? &Roles : nullptr);
+  }
+  void finish(const DispatchInfo &Info) override;
+
+  bool WithDetail = false;
+  MarkerInstructions Roles;
   std::deque<ScopeCounter> Counters;
-  for (size_t Engine = 0; Engine < TheCapture.files().Engines.size(); ++Engine)
-    Counters.emplace_back(TheCapture, Engine, Options.Decode,
-                          Options.WithDetail ? &Roles : nullptr);
   ScopeProfile Result;
-  Result.Info = decodeMarkers(TheCapture, Options.Decode, Counters,
-                              Result.MarkerCounts, Options.WithDetail);
+};
+} // namespace
+
+void ScopeAnalysis::finish(const DispatchInfo &Info) {
+  Capture &TheCapture = Analyses.TheCapture;
+  Result.Info = Info;
+  Result.MarkerCounts =
+      totalMarkers(TheCapture, Counters, Result.Info, WithDetail);
   ScopeTree Tree;
   uint64_t DroppedMarkers = 0;
   for (ScopeCounter &Counter : Counters) {
@@ -124,5 +138,12 @@ ScopeProfile sqtt::profileScopes(Capture &TheCapture,
     Result.Cycles += Result.Rows[Index].InclusiveCycles;
   }
   diagnoseMissingScopes(Result, DroppedMarkers);
-  return Result;
+}
+
+void sqtt::requireScopes(AnalysisSet &Analyses, bool WithDetail) {
+  Analyses.require<ScopeAnalysis>().WithDetail |= WithDetail;
+}
+
+const ScopeProfile &sqtt::scopesOf(AnalysisSet &Analyses) {
+  return Analyses.get<ScopeAnalysis>().Result;
 }

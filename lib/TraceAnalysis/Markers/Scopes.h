@@ -29,12 +29,6 @@ struct ScopeRow {
   bool isPoint() const { return Node.Kind >= ScopeNode::Point; }
 };
 
-struct ScopeOptions {
-  DecodeOptions Decode;
-  /// Whether to stitch the traced waves, for stalls and the markers' cost.
-  bool WithDetail = true;
-};
-
 /// Cycles are summed over the waves that sent markers. Each cycle of those is
 /// the self time of exactly one scope or kernel.
 struct ScopeProfile {
@@ -49,7 +43,10 @@ struct ScopeProfile {
   std::vector<llvm::StringRef> pathOf(const ScopeRow &Row) const;
 };
 
-ScopeProfile profileScopes(Capture &TheCapture, const ScopeOptions &Options);
+/// Has the marked scopes timed. \p WithDetail, the traced waves are stitched
+/// too, for their stalls and the markers' cost.
+void requireScopes(AnalysisSet &Analyses, bool WithDetail);
+const ScopeProfile &scopesOf(AnalysisSet &Analyses);
 
 } // namespace sqtt
 

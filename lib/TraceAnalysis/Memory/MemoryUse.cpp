@@ -58,10 +58,10 @@ namespace {
 class AccessCounter final : public MarkerReader {
 public:
   AccessCounter(Capture &TheCapture, size_t Engine,
-                const MemoryOptions &Options, const MemoryHardware &Gpu,
-                SiteInstructions &Code)
-      : MarkerReader(TheCapture, Engine, Options.Decode),
-        AssumedWidth(Options.AssumedWidth), Gpu(Gpu), Sites(&Code) {}
+                const DecodeOptions &Options, unsigned AssumedWidth,
+                const MemoryHardware &Gpu, SiteInstructions &Code)
+      : MarkerReader(TheCapture, Engine, Options), AssumedWidth(AssumedWidth),
+        Gpu(Gpu), Sites(&Code) {}
 
   SiteRows Rows;
 
@@ -220,18 +220,35 @@ static void diagnoseMemoryUse(Capture &TheCapture, MemoryUse &Result,
   putWarningsFirst(Diagnostics);
 }
 
-MemoryUse sqtt::measureMemoryUse(Capture &TheCapture,
-                                 const MemoryOptions &Options) {
-  MemoryUse Result;
-  TraceFormat Format = TheCapture.format().value_or(TraceFormat::Gfx9);
-  const Gpu *Chip = findTracedGpu(TheCapture.processor(), Format);
-  Result.Gpu = &(Chip ? *Chip : assumedGpu(Format)).Memory;
-  SiteInstructions Code(TheCapture);
+namespace {
+struct MemoryAnalysis final : Analysis {
+  explicit MemoryAnalysis(AnalysisSet &Analyses)
+      : Analysis(Analyses), Code(Analyses.TheCapture) {
+    TraceFormat Format =
+        Analyses.TheCapture.format().value_or(TraceFormat::Gfx9);
+    Chip = findTracedGpu(Analyses.TheCapture.processor(), Format);
+    Result.Gpu = &(Chip ? *Chip : assumedGpu(Format)).Memory;
+  }
+
+  EngineConsumer &addEngine(size_t Engine) override {
+    return Counters.emplace_back(Analyses.TheCapture, Engine, Analyses.Decode,
+                                 AssumedWidth, *Result.Gpu, Code);
+  }
+  void finish(const DispatchInfo &Info) override;
+
+  /// Null for a processor that is not known.
+  const Gpu *Chip;
+  unsigned AssumedWidth = 0;
+  SiteInstructions Code;
   std::deque<AccessCounter> Counters;
-  for (size_t Engine = 0; Engine < TheCapture.files().Engines.size(); ++Engine)
-    Counters.emplace_back(TheCapture, Engine, Options, *Result.Gpu, Code);
-  Result.Info =
-      decodeMarkers(TheCapture, Options.Decode, Counters, Result.MarkerCounts);
+  MemoryUse Result;
+};
+} // namespace
+
+void MemoryAnalysis::finish(const DispatchInfo &Info) {
+  Capture &TheCapture = Analyses.TheCapture;
+  Result.Info = Info;
+  Result.MarkerCounts = totalMarkers(TheCapture, Counters, Result.Info);
   // No access is judged by the cache lines and banks of another processor.
   if (!Chip) {
     static constexpr MemoryHardware Unknown;
@@ -242,9 +259,8 @@ MemoryUse sqtt::measureMemoryUse(Capture &TheCapture,
              "' is not known",
          "To treat it as a known one, give --code-object FILE,cpu=NAME."});
     putWarningsFirst(Result.Info.Diagnostics);
-    return Result;
+    return;
   }
-
   SiteRows Merged;
   for (const AccessCounter &Counter : Counters)
     for (const auto &[Key, Row] : Counter.Rows)
@@ -265,6 +281,13 @@ MemoryUse sqtt::measureMemoryUse(Capture &TheCapture,
   auto Excess = [](const AccessRow &Row) { return excessOf(Row.Tally.Demand); };
   rankBy(Result.Sites, Excess);
   rankBy(Result.Lines, Excess);
-  diagnoseMemoryUse(TheCapture, Result, Options.AssumedWidth);
-  return Result;
+  diagnoseMemoryUse(TheCapture, Result, AssumedWidth);
+}
+
+void sqtt::requireMemoryUse(AnalysisSet &Analyses, unsigned AssumedWidth) {
+  Analyses.require<MemoryAnalysis>().AssumedWidth = AssumedWidth;
+}
+
+const MemoryUse &sqtt::memoryUseOf(AnalysisSet &Analyses) {
+  return Analyses.get<MemoryAnalysis>().Result;
 }

@@ -5,6 +5,7 @@
 
 #include "TraceAnalysis/Markers/MarkerReader.h"
 #include "TraceAnalysis/Memory/AccessShape.h"
+#include "sqtt/TraceAnalysis/Analysis.h"
 
 namespace sqtt {
 
@@ -59,14 +60,6 @@ struct AccessRow {
   AccessTally Tally;
 };
 
-struct MemoryOptions {
-  DecodeOptions Decode;
-  /// The width in bytes to assume if neither the record nor the code gives one.
-  /// It is a power of two up to 16, or 0 to leave such accesses out of the
-  /// demand.
-  unsigned AssumedWidth = 0;
-};
-
 /// Both rankings have the greatest excess over the ideal first.
 struct MemoryUse {
   DispatchInfo Info;
@@ -78,7 +71,11 @@ struct MemoryUse {
   std::vector<AccessRow> Sites, Lines;
 };
 
-MemoryUse measureMemoryUse(Capture &TheCapture, const MemoryOptions &Options);
+/// Has the address records judged. \p AssumedWidth is in bytes, for accesses
+/// whose record and code give none. It is a power of two up to 16, or 0 to
+/// leave such accesses out of the demand.
+void requireMemoryUse(AnalysisSet &Analyses, unsigned AssumedWidth);
+const MemoryUse &memoryUseOf(AnalysisSet &Analyses);
 
 } // namespace sqtt
 

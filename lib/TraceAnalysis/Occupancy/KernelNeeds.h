@@ -3,8 +3,8 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_OCCUPANCY_KERNELNEEDS_H
 #define SQTT_LIB_TRACEANALYSIS_OCCUPANCY_KERNELNEEDS_H
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
 #include "TraceAnalysis/Occupancy/OccupancyLimit.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {
 

@@ -3,9 +3,9 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_OCCUPANCY_OCCUPANCYCOUNTER_H
 #define SQTT_LIB_TRACEANALYSIS_OCCUPANCY_OCCUPANCYCOUNTER_H
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
 #include "TraceAnalysis/Core/Distribution.h"
-#include "TraceAnalysis/Core/Slice.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/Slice.h"
 
 namespace sqtt {
 

@@ -241,9 +241,9 @@ static void findLimit(OccupancyProfile &Result, Capture &TheCapture,
   checkLimit(Result, Info, Limits.Waves);
 }
 
-OccupancyProfile
-sqtt::summarizeOccupancy(Capture &TheCapture, const DispatchInfo &Info,
-                         ArrayRef<const OccupancyCounter *> Counters) {
+static OccupancyProfile
+summarizeOccupancy(Capture &TheCapture, const DispatchInfo &Info,
+                   ArrayRef<const OccupancyCounter *> Counters) {
   OccupancyProfile Result;
   Result.Format = TheCapture.format().value_or(TraceFormat::Gfx9);
   for (const OccupancyCounter *Counter : Counters)
@@ -259,18 +259,29 @@ sqtt::summarizeOccupancy(Capture &TheCapture, const DispatchInfo &Info,
   return Result;
 }
 
-DispatchOccupancy sqtt::measureOccupancy(Capture &TheCapture,
-                                         const DecodeOptions &Options,
-                                         const Slice &TheSlice) {
+namespace {
+struct OccupancyAnalysis final : Analysis {
+  using Analysis::Analysis;
+
+  EngineConsumer &addEngine(size_t) override {
+    return Counters.emplace_back(Analyses.TheCapture, Analyses.Decode,
+                                 Analyses.TheSlice);
+  }
+  void finish(const DispatchInfo &Info) override {
+    Result = summarizeOccupancy(
+        Analyses.TheCapture, Info,
+        to_vector_of<const OccupancyCounter *>(make_pointer_range(Counters)));
+  }
+
   std::deque<OccupancyCounter> Counters;
-  std::vector<const OccupancyCounter *> CounterPointers(
-      TheCapture.files().Engines.size());
-  for (const OccupancyCounter *&Pointer : CounterPointers)
-    Pointer = &Counters.emplace_back(TheCapture, Options, TheSlice);
-  DispatchOccupancy Result;
-  Result.Info = decodeDispatch(
-      TheCapture, Options,
-      [&](size_t Engine) -> EngineConsumer & { return Counters[Engine]; });
-  Result.Profile = summarizeOccupancy(TheCapture, Result.Info, CounterPointers);
-  return Result;
+  OccupancyProfile Result;
+};
+} // namespace
+
+void sqtt::requireOccupancy(AnalysisSet &Analyses) {
+  Analyses.require<OccupancyAnalysis>();
+}
+
+const OccupancyProfile &sqtt::occupancyOf(AnalysisSet &Analyses) {
+  return Analyses.get<OccupancyAnalysis>().Result;
 }

@@ -5,6 +5,7 @@
 
 #include "TraceAnalysis/Occupancy/KernelNeeds.h"
 #include "TraceAnalysis/Occupancy/OccupancyCounter.h"
+#include "sqtt/TraceAnalysis/Analysis.h"
 
 namespace sqtt {
 
@@ -57,20 +58,12 @@ struct OccupancyProfile {
   std::vector<Diagnostic> Diagnostics;
 };
 
-/// \p Counters must come from the decode that gave \p Info, in engine order.
-OccupancyProfile
-summarizeOccupancy(Capture &TheCapture, const DispatchInfo &Info,
-                   llvm::ArrayRef<const OccupancyCounter *> Counters);
+/// Has the starts and ends of all waves followed.
+void requireOccupancy(AnalysisSet &Analyses);
+const OccupancyProfile &occupancyOf(AnalysisSet &Analyses);
 
-struct DispatchOccupancy {
-  DispatchInfo Info;
-  OccupancyProfile Profile;
-};
-
-/// Decodes the dispatch for its occupancy alone.
-DispatchOccupancy measureOccupancy(Capture &TheCapture,
-                                   const DecodeOptions &Options,
-                                   const Slice &TheSlice);
+/// Says in a sentence what limits the waves on a SIMD.
+std::string describeLimit(const OccupancyProfile &Profile);
 
 } // namespace sqtt
 

@@ -14,33 +14,46 @@ const InstructionProfile &DispatchProfile::at(Pc PC) const {
   return It == Instructions.end() ? NeverRan : It->second;
 }
 
-DispatchProfile sqtt::profileDispatch(Capture &TheCapture,
-                                      const ProfileOptions &Options) {
-  DispatchProfile Result;
-  Result.Options = Options;
-  Result.Model = std::make_unique<CodeModel>(TheCapture);
-  size_t Engines = TheCapture.files().Engines.size();
-  std::vector<Diagnostic> Diagnostics;
-  std::vector<ScopeRanges> Scopes(Engines);
-  if (!Options.TheSlice.Scope.empty())
-    Scopes = findScopeRanges(TheCapture, Options.Decode, Options.TheSlice.Scope,
-                             Diagnostics);
+SetVector<const ControlFlow *> DispatchProfile::functionsThatRan() const {
+  SetVector<const ControlFlow *> Functions;
+  for (const InstructionProfile &Row : make_second_range(Instructions))
+    if (Row.Inst && Row.Inst->Function)
+      Functions.insert(Row.Inst->Function);
+  return Functions;
+}
 
+namespace {
+struct ProfileAnalysis final : Analysis {
+  explicit ProfileAnalysis(AnalysisSet &Analyses) : Analysis(Analyses) {
+    Result.Options = {Analyses.Decode, Analyses.TheSlice};
+    Result.Model = std::make_unique<CodeModel>(Analyses.TheCapture);
+    Scopes.resize(Analyses.TheCapture.files().Engines.size());
+    if (!Analyses.TheSlice.Scope.empty())
+      Scopes = findScopeRanges(Analyses.TheCapture, Analyses.Decode,
+                               Analyses.TheSlice.Scope, Diagnostics);
+  }
+
+  EngineConsumer &addEngine(size_t Engine) override {
+    return Profilers.emplace_back(Result, Lock, std::move(Scopes[Engine]));
+  }
+  void finish(const DispatchInfo &Info) override;
+
+  DispatchProfile Result;
+  std::vector<Diagnostic> Diagnostics;
+  std::vector<ScopeRanges> Scopes;
   std::mutex Lock;
   std::deque<EngineProfiler> Profilers;
-  for (ScopeRanges &Ranges : Scopes)
-    Profilers.emplace_back(Result, Lock, std::move(Ranges));
-  Result.Info = decodeDispatch(
-      TheCapture, Options.Decode,
-      [&](size_t Engine) -> EngineConsumer & { return Profilers[Engine]; });
+};
+} // namespace
 
-  std::vector<const OccupancyCounter *> Counters;
+void ProfileAnalysis::finish(const DispatchInfo &Info) {
+  Capture &TheCapture = Analyses.TheCapture;
+  const ProfileOptions &Options = Result.Options;
+  Result.Info = Info;
   double Cycles = 0, Seconds = 0;
   for (auto [Profiler, Engine] : zip(Profilers, Result.Info.Engines)) {
     if (!Profiler.FirstWaves.empty())
       sort(Result.FirstWaves[Engine.Number] = std::move(Profiler.FirstWaves));
-    if (Profiler.Occupancy)
-      Counters.push_back(&*Profiler.Occupancy);
     if (Profiler.Clock.isKnown() && Engine.Trace.ReferenceHz) {
       ClockPair First = Profiler.Clock.readings().front(),
                 Last = Profiler.Clock.readings().back();
@@ -62,7 +75,7 @@ DispatchProfile sqtt::profileDispatch(Capture &TheCapture,
     Result.WaveSize = Needs ? Needs->Demand.WaveSize : 32;
   }
   if (Options.TrackOccupancy)
-    Result.Occupancy = summarizeOccupancy(TheCapture, Result.Info, Counters);
+    Result.Occupancy = &occupancyOf(Analyses);
 
   if (Diagnostics.empty() && !Result.Total.WaveCost.Hits &&
       Result.Info.Waves.Traced)
@@ -73,5 +86,14 @@ DispatchProfile sqtt::profileDispatch(Capture &TheCapture,
          "times."});
   append_range(Result.Info.Diagnostics, Diagnostics);
   diagnoseDamagedDebugInfo(TheCapture, Result.Info);
-  return Result;
+}
+
+ProfileOptions &sqtt::requireProfile(AnalysisSet &Analyses, bool WithExposure) {
+  ProfileOptions &Options = Analyses.require<ProfileAnalysis>().Result.Options;
+  Options.TrackExposure |= WithExposure;
+  return Options;
+}
+
+const DispatchProfile &sqtt::profileOf(AnalysisSet &Analyses) {
+  return Analyses.get<ProfileAnalysis>().Result;
 }

@@ -4,13 +4,14 @@
 #define SQTT_LIB_TRACEANALYSIS_STALLS_DISPATCHPROFILE_H
 
 #include "TraceAnalysis/Core/Cost.h"
-#include "TraceAnalysis/Core/DispatchInfo.h"
 #include "TraceAnalysis/Core/Ranking.h"
 #include "TraceAnalysis/Occupancy/OccupancyProfile.h"
 #include "TraceAnalysis/Stalls/BarrierTracker.h"
 #include "TraceAnalysis/Stalls/LoopTracker.h"
 #include "TraceAnalysis/Stalls/SimdTimeline.h"
 #include "TraceAnalysis/Stalls/WaitTracker.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace sqtt {
 
@@ -18,7 +19,7 @@ struct ProfileOptions {
   DecodeOptions Decode;
   Slice TheSlice;
   /// These choose what to measure besides the cost of each instruction.
-  bool TrackExposure = true, TrackLoops = false, TrackWaits = false,
+  bool TrackExposure = false, TrackLoops = false, TrackWaits = false,
        TrackBarriers = false, TrackOccupancy = false;
   /// Whether to measure how each instruction's cycles vary from wave to wave.
   bool TrackVariance = false;
@@ -81,7 +82,8 @@ struct DispatchProfile {
   /// The key is the pc of the instruction that waited.
   std::map<Pc, RegisterStall> RegisterStalls;
   std::map<Pc, BarrierTally> Barriers;
-  std::optional<OccupancyProfile> Occupancy;
+  /// It is null without TrackOccupancy.
+  const OccupancyProfile *Occupancy = nullptr;
 
   /// Returns the cycles of the traced SIMDs. Each of them is either exposed at
   /// one instruction, or had no wave.
@@ -93,10 +95,14 @@ struct DispatchProfile {
   }
   /// Returns an empty row if the instruction never ran.
   const InstructionProfile &at(Pc PC) const;
+  /// Returns them in order of address.
+  llvm::SetVector<const ControlFlow *> functionsThatRan() const;
 };
 
-DispatchProfile profileDispatch(Capture &TheCapture,
-                                const ProfileOptions &Options);
+/// Has the costs of the dispatch's instructions added up. The caller turns on
+/// what else it needs in the options that this returns.
+ProfileOptions &requireProfile(AnalysisSet &Analyses, bool WithExposure = true);
+const DispatchProfile &profileOf(AnalysisSet &Analyses);
 
 } // namespace sqtt
 

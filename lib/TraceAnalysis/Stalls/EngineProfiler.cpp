@@ -16,11 +16,7 @@ static uint32_t rowOf(Instruction Record) {
 EngineProfiler::EngineProfiler(DispatchProfile &Result, std::mutex &Lock,
                                ScopeRanges Scopes)
     : Result(Result), Options(Result.Options), Lock(Lock),
-      Scopes(std::move(Scopes)) {
-  if (Options.TrackOccupancy)
-    Occupancy.emplace(Result.Model->capture(), Options.Decode,
-                      Options.TheSlice);
-}
+      Scopes(std::move(Scopes)) {}
 
 void EngineProfiler::onHeader(const TraceHeader &NewHeader) {
   Header = NewHeader;
@@ -29,18 +25,6 @@ void EngineProfiler::onHeader(const TraceHeader &NewHeader) {
                            NewHeader.Format != TraceFormat::Gfx9);
   if (Options.TrackWaits)
     Waits = std::make_unique<WaitTracker>(*Result.Model, NewHeader.Format);
-  if (Occupancy)
-    Occupancy->onHeader(NewHeader);
-}
-
-void EngineProfiler::onOccupancy(Batch<sqtt::Occupancy> Records) {
-  if (Occupancy)
-    Occupancy->onOccupancy(Records);
-}
-
-void EngineProfiler::onDispatch(const Dispatch &Record) {
-  if (Occupancy)
-    Occupancy->onDispatch(Record);
 }
 
 void EngineProfiler::onClockPairs(Batch<ClockPair> Records) {
@@ -283,8 +267,6 @@ void EngineProfiler::mergeTrackers() {
 }
 
 void EngineProfiler::finish(const EngineInfo &Engine, const CodeTable *Code) {
-  if (Occupancy)
-    Occupancy->finish(Engine, Code);
   for (SimdTimeline &Timeline : Timelines)
     Timeline.advance(INT64_MAX, Rows.data(), Exposures.data());
   Barriers.advance(INT64_MAX);

@@ -4,7 +4,6 @@
 #define SQTT_LIB_TRACEANALYSIS_STALLS_ENGINEPROFILER_H
 
 #include "TraceAnalysis/Markers/ScopeRanges.h"
-#include "TraceAnalysis/Occupancy/OccupancyCounter.h"
 #include "TraceAnalysis/Stalls/DispatchProfile.h"
 #include "TraceAnalysis/Timeline/EngineClock.h"
 
@@ -18,14 +17,11 @@ public:
   /// Lock. They are all integers, so the order of the engines does not matter.
   EngineProfiler(DispatchProfile &Result, std::mutex &Lock, ScopeRanges Scopes);
 
-  std::optional<OccupancyCounter> Occupancy;
   std::vector<std::pair<int64_t, uint64_t>> FirstWaves;
   EngineClock Clock;
 
 private:
   void onHeader(const TraceHeader &NewHeader) override;
-  void onOccupancy(Batch<sqtt::Occupancy> Records) override;
-  void onDispatch(const Dispatch &Record) override;
   void onClockPairs(Batch<ClockPair> Records) override;
   void onNumberedWave(Wave &W, uint64_t Number) override;
   void finish(const EngineInfo &Engine, const CodeTable *Code) override;

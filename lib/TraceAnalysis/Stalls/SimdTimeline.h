@@ -10,8 +10,8 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_STALLS_SIMDTIMELINE_H
 #define SQTT_LIB_TRACEANALYSIS_STALLS_SIMDTIMELINE_H
 
-#include "TraceAnalysis/Core/Slice.h"
 #include "TraceAnalysis/Stalls/IssueEvent.h"
+#include "sqtt/TraceAnalysis/Slice.h"
 
 namespace sqtt {
 

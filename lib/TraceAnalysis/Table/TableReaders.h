@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_TABLE_TABLEREADERS_H
 #define SQTT_LIB_TRACEANALYSIS_TABLE_TABLEREADERS_H
 
-#include "TraceAnalysis/Core/DispatchSelection.h"
+#include "sqtt/TraceAnalysis/DispatchSelection.h"
 #include "sqtt/TraceAnalysis/TraceTables.h"
 
 namespace sqtt {

@@ -3,8 +3,8 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_TIMELINE_TIMEAXIS_H
 #define SQTT_LIB_TRACEANALYSIS_TIMELINE_TIMEAXIS_H
 
-#include "TraceAnalysis/Core/DispatchInfo.h"
 #include "TraceAnalysis/Timeline/EngineClock.h"
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {
 

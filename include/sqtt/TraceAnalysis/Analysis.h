@@ -1,0 +1,80 @@
+//===- Analysis.h - Analyses that share one decode --------------*- C++ -*-===//
+//
+// Views first say which analyses they need. One pass over the dispatch then
+// feeds them all, and each view reads the results that it asked for.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SQTT_TRACEANALYSIS_ANALYSIS_H
+#define SQTT_TRACEANALYSIS_ANALYSIS_H
+
+#include "sqtt/TraceAnalysis/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/Slice.h"
+
+namespace sqtt {
+
+class AnalysisSet;
+
+/// One question about a dispatch, answered while the dispatch is decoded.
+class Analysis {
+public:
+  explicit Analysis(AnalysisSet &Analyses) : Analyses(Analyses) {}
+  virtual ~Analysis() = default;
+
+  /// Makes the consumer of the engine with that index. It is called for each
+  /// engine in order, before any is decoded.
+  virtual EngineConsumer &addEngine(size_t Engine) = 0;
+  /// Merges what the consumers found. It may get the results of other analyses.
+  virtual void finish(const DispatchInfo &Info) = 0;
+
+protected:
+  AnalysisSet &Analyses;
+};
+
+/// The analyses of one dispatch, at most one of each class.
+class AnalysisSet {
+public:
+  AnalysisSet(Capture &TheCapture, DecodeOptions Decode, Slice TheSlice = {})
+      : TheCapture(TheCapture), Decode(std::move(Decode)),
+        TheSlice(std::move(TheSlice)) {}
+
+  /// Adds an analysis of class \p T, unless there is one, and returns it.
+  template <typename T> T &require() {
+    if (!find(&Key<T>))
+      Entries.push_back({&Key<T>, std::make_unique<T>(*this)});
+    return static_cast<T &>(*find(&Key<T>)->Instance);
+  }
+
+  /// Decodes the dispatch once, for all the analyses that were required.
+  void run();
+
+  /// What the decode found, whatever the analyses were.
+  const DispatchInfo &info() const { return Info; }
+  /// The finished analysis of class \p T, which must have been required.
+  template <typename T> T &get() { return static_cast<T &>(finish(&Key<T>)); }
+  size_t size() const { return Entries.size(); }
+
+  Capture &TheCapture;
+  const DecodeOptions Decode;
+  /// The part of the dispatch that the analyses are to cover.
+  const Slice TheSlice;
+
+private:
+  /// Its address stands for the class.
+  template <typename T> static inline char Key = 0;
+
+  struct Entry {
+    const char *Class = nullptr;
+    std::unique_ptr<Analysis> Instance;
+    bool IsFinished = false;
+  };
+  Entry *find(const char *Class);
+  Analysis &finish(const char *Class);
+
+  std::vector<Entry> Entries;
+  DispatchInfo Info;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_TRACEANALYSIS_ANALYSIS_H

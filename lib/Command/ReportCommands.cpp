@@ -1,0 +1,258 @@
+//===- ReportCommands.cpp - sqtt report and sqtt diff ---------------------===//
+
+#include "Command/Commands.h"
+#include "Export/Html/HtmlReport.h"
+#include "Support/OutputFile.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static std::vector<Parameter> withReportFlags(unsigned Groups,
+                                              std::vector<Parameter> Specific) {
+  Specific.insert(Specific.end(),
+                  {{"o", Parameter::Text, "file", "Write an HTML report"},
+                   {"full-waves", Parameter::Text,
+                    "[engine:]first[-last]|engine:all|all|none,...",
+                    "The waves whose every instruction the timeline holds",
+                    Parameter::CommaSeparated}});
+  return withSharedFlags(Groups | SliceFlags | SourceFlags,
+                         std::move(Specific));
+}
+
+static std::optional<WaveRange> parseWaveRange(StringRef Text) {
+  WaveRange Range;
+  if (Text.contains(':') && (Text.consumeInteger(10, Range.Engine.emplace()) ||
+                             !Text.consume_front(":")))
+    return std::nullopt;
+  if (Text == "all")
+    return Range;
+  auto [First, Last] = Text.split('-');
+  if (to_integer(First, Range.First, 10) &&
+      to_integer(Text.contains('-') ? Last : First, Range.Last, 10) &&
+      Range.First <= Range.Last)
+    return Range;
+  return std::nullopt;
+}
+
+static Expected<HtmlReport> createReport(const Arguments &Flags,
+                                         const Frontend &Host,
+                                         size_t Dispatches,
+                                         uint64_t TraceBytes = 0) {
+  if (Error Err = Page::checkSupport())
+    return Err;
+  Expected<ViewOptions> Views = readViewOptions(Flags, Host);
+  if (!Views)
+    return Views.takeError();
+  ReportOptions Options{Views->Sources, std::nullopt, Dispatches, TraceBytes};
+  std::vector<WaveRange> Ranges;
+  for (StringRef Given : Flags.list("full-waves")) {
+    std::string Text = Given.trim().lower();
+    if (std::optional<WaveRange> Range = parseWaveRange(Text))
+      Ranges.push_back(*Range);
+    else if (Text != "none")
+      return createStringError("--full-waves takes such as 0-7, 2:0-7, 2:all, "
+                               "all or none, and not '" +
+                               Given + "'");
+  }
+  if (Flags.has("full-waves"))
+    Options.DetailedWaves = std::move(Ranges);
+  return HtmlReport(std::move(Options));
+}
+
+static Error writeReport(HtmlReport &Report, const Arguments &Flags,
+                         Frontend &Host) {
+  if (!Report.hasDetailedWaves() &&
+      any_of(Flags.list("full-waves"), [](StringRef Text) {
+        return !is_contained({"none", "all"}, Text.trim().lower());
+      }))
+    return createStringError("--full-waves names no traced wave; sqtt dump "
+                             "--waves lists them");
+  const EmbeddedSources &Sources = Report.sources();
+  OverwriteGuard Guard;
+  for (const std::string &Place : Sources.PlacesTried)
+    Guard.addInput(Place, "the kernel's source");
+  if (Error Err = Guard.checkOutput(Flags.text("o")))
+    return Err;
+  Host.diagnose(Report.diagnostics());
+  if (Error Err = writeOutput(Flags.text("o"), [&](raw_ostream &OS) {
+        Report.write(OS);
+        return Error::success();
+      }))
+    return Err;
+  Host.diagnose(Sources.Diagnostics);
+  Host.listSources(Sources.Origins);
+  return Error::success();
+}
+
+static Error runReport(const Arguments &Flags, Frontend &Host) {
+  if (Flags.text("o").empty())
+    return createStringError("name the report's file with -o");
+  Expected<CommandSelection> Selection = CommandSelection::create(Flags, Host);
+  if (!Selection)
+    return Selection.takeError();
+  if (Error Err = Selection->requireAtMost(HtmlReport::MaxDispatches))
+    return Err;
+  if (Error Err = Selection->checkOutput(Flags.text("o")))
+    return Err;
+  if (Error Err = Selection->checkNotEmpty())
+    return Err;
+  uint64_t TraceBytes = 0;
+  for (const DispatchFiles &Files : Selection->Dispatches)
+    TraceBytes += Capture(Files, Selection->Options).traceBytes();
+  Expected<HtmlReport> Report =
+      createReport(Flags, Host, Selection->Dispatches.size(), TraceBytes);
+  if (!Report)
+    return Report.takeError();
+  if (Error Err = Selection->forEach(2, [&](Capture &TheCapture) {
+        AnalysisSet Analyses(TheCapture, Selection->Decode,
+                             Selection->TheSlice);
+        Report->require(Analyses);
+        Analyses.run();
+        Selection->diagnose(profileOf(Analyses).Info);
+        Report->add(Analyses);
+        return Error::success();
+      }))
+    return Err;
+  return writeReport(*Report, Flags, Host);
+}
+
+Command sqtt::reportCommand() {
+  return {CaptureOperands,
+          "capture -o report.html",
+          withReportFlags(0, {}),
+          {},
+          runReport};
+}
+
+/// Profiles one side of a comparison, and adds it to \p Report if there is one.
+static Expected<ProfileSnapshot>
+takeSnapshot(const CommandSelection &Selection, StringRef Path,
+             std::optional<HtmlReport> &Report) {
+  if (Error Err = Selection.requireAtMost(1))
+    return createFileError(Path, std::move(Err));
+  std::vector<ProfileSnapshot> Only;
+  if (Error Err = Selection.forEach(Report ? 2 : 1, [&](Capture &TheCapture) {
+        AnalysisSet Analyses(TheCapture, Selection.Decode, Selection.TheSlice);
+        ProfileOptions &Profile = requireProfile(Analyses);
+        Profile.TrackLoops = Profile.TrackWaits = Profile.TrackVariance = true;
+        if (Report)
+          Report->require(Analyses);
+        Analyses.run();
+        Only.emplace_back(profileOf(Analyses));
+        if (Report)
+          Report->add(Analyses);
+        return Error::success();
+      }))
+    return Err;
+  if (Only.front().Waves)
+    return std::move(Only.front());
+  Selection.diagnose(Only.front().Info);
+  return createFileError(
+      Path, createStringError("it has no traced instruction to compare"));
+}
+
+static CaptureSelector readSecondCapture(const Arguments &Flags) {
+  CaptureSelector Second = readCaptureSelector(Flags);
+  Second.Paths = {Flags.Operands[1]};
+  Second.Dispatch = Flags.text("after-dispatch", Second.Dispatch);
+  Second.Process = Flags.text("after-process", Second.Process);
+  if (Flags.has("after-agent"))
+    Second.Agent = Flags.number<uint64_t>("after-agent");
+  if (Flags.has("after-code-object"))
+    Second.Objects = Flags.list("after-code-object");
+  return Second;
+}
+
+/// Applies --fail-above, whose value is \p Limit.
+static Error checkSlowdown(const Comparison &Compared, double Limit,
+                           const Arguments &Flags, Frontend &Host) {
+  if (!Compared.hasVerdict())
+    return createFileError(
+        Flags.Operands[Compared.Before->Info.IsIncomplete ? 0 : 1],
+        createStringError("data was lost, so --fail-above cannot judge it"));
+  const CycleChange &Verdict = Compared.verdict();
+  double Percent = 100 * Verdict.difference() / Verdict.Before;
+  if (!Verdict.isSignificant() || Percent <= Limit)
+    return Error::success();
+  Host.ExitStatus = 2;
+  return createStringError(
+      formatv("the second capture takes {0:f1}% more cycles, and the limit is "
+              "{1:f1}%",
+              Percent, Limit));
+}
+
+static Error runDiff(const Arguments &Flags, Frontend &Host) {
+  if (Flags.Operands.size() != 2)
+    return createStringError("diff takes two captures: one from before a "
+                             "change, and one from after it");
+  double Limit = 0;
+  if (!to_float(StringRef(Flags.text("fail-above", "0")).rtrim('%'), Limit) ||
+      !(Limit >= 0))
+    return createStringError("--fail-above takes a percentage of 0 or more");
+  Expected<ViewOptions> Options = readViewOptions(Flags, Host);
+  if (!Options)
+    return Options.takeError();
+  std::string ReportPath = Flags.text("o");
+  std::optional<HtmlReport> Report;
+  if (!ReportPath.empty())
+    if (Error Err = createReport(Flags, Host, 2).moveInto(Report))
+      return Err;
+
+  CaptureSelector First = readCaptureSelector(Flags);
+  First.Paths.pop_back();
+  auto Earlier = CommandSelection::create(Flags, Host, First);
+  if (!Earlier)
+    return Earlier.takeError();
+  auto Later = CommandSelection::create(Flags, Host, readSecondCapture(Flags));
+  if (!Later)
+    return Later.takeError();
+  if (Error Err = Later->guardInputs().checkNotInput(ReportPath))
+    return Err;
+  if (Error Err = Earlier->checkOutput(ReportPath))
+    return Err;
+  auto Before = takeSnapshot(*Earlier, Flags.Operands[0], Report);
+  if (!Before)
+    return Before.takeError();
+  auto After = takeSnapshot(*Later, Flags.Operands[1], Report);
+  if (!After)
+    return After.takeError();
+
+  Comparison Compared = compare(*Before, *After);
+  if (Report) {
+    Report->add(Compared);
+    if (Error Err = writeReport(*Report, Flags, Host))
+      return Err;
+  }
+  if (ReportPath != "-")
+    if (Error Err =
+            Host.show(comparisonFields().tabulate(Compared, Options->Top),
+                      [&](TextWriter &Out, Cell Record) {
+                        printComparison(Out, Record, Options->Top);
+                      }))
+      return Err;
+  return Flags.has("fail-above") ? checkSlowdown(Compared, Limit, Flags, Host)
+                                 : Error::success();
+}
+
+Command sqtt::diffCommand() {
+  return {
+      "<capture before> <capture after>",
+      "before after --fail-above=2",
+      withReportFlags(
+          TopFlag,
+          {{"fail-above", Parameter::Text, "percent",
+            "Exit with 2 if the second is slower by more than this, and than "
+            "noise"},
+           {"after-dispatch", Parameter::Text, "number",
+            "The second capture's dispatch, if it differs"},
+           {"after-process", Parameter::Text, "prefix",
+            "The second capture's process, if it differs"},
+           {"after-agent", Parameter::WideCount, "number",
+            "The second capture's GPU, if it differs"},
+           {"after-code-object", Parameter::Text, "file[,...]",
+            "The second capture's code, if it differs", Parameter::Repeated}}),
+      {comparisonFields().schema()},
+      runDiff};
+}

@@ -1,0 +1,193 @@
+//===- Selection.cpp - From a command's flags to its dispatches -----------===//
+
+#include "Command/Selection.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+constexpr Parameter CaptureParameters[] = {
+    {"dispatch", Parameter::Text, "number", "Only this dispatch"},
+    {"kernel", Parameter::Text, "text",
+     "Only kernels whose names contain this"},
+    {"process", Parameter::Text, "prefix",
+     "Only this process: its pid, or other file prefix"},
+    {"agent", Parameter::WideCount, "number", "Only this GPU"},
+    {"engine", Parameter::Count, "number,...", "Only these shader engines",
+     Parameter::CommaSeparated},
+    {"code-object", Parameter::Text, "file[,id=N][,base=ADDR][,cpu=NAME]",
+     "Code that the trace ran; may be repeated", Parameter::Repeated},
+    {"assume-entry", Parameter::Switch, "",
+     "Start waves that have no program address at the first instruction of the "
+     "only code object"},
+    {"compat", Parameter::Text, "0.1.6",
+     "Give the numbers of that release of AMD's decoder"},
+    {"jobs", Parameter::Count, "number",
+     "Threads to use (default: one for each core)"}};
+
+constexpr Parameter SliceParameters[] = {
+    {"simd", Parameter::Count, "0..3", "Only this SIMD"},
+    {"wave", Parameter::WideCount, "number",
+     "Only the wave with this number in its engine"},
+    {"scope", Parameter::Text, "name", "Only within this marked scope"},
+    {"from", Parameter::Integer, "cycle", "Only from this time on"},
+    {"to", Parameter::Integer, "cycle", "Only before this time"}};
+
+constexpr Parameter SourceParameters[] = {
+    {"source-dir", Parameter::Text, "folder",
+     "Show source from this folder even without a checksum; may be repeated",
+     Parameter::Repeated},
+    {"source-map", Parameter::Text, "old=new",
+     "Where a folder of source has moved; may be repeated",
+     Parameter::Repeated},
+    {"no-source", Parameter::Switch, "", "Leave out the text of the source"}};
+
+std::vector<Parameter> sqtt::withSharedFlags(unsigned Groups,
+                                             std::vector<Parameter> Specific) {
+  if (Groups & TopFlag)
+    Specific.push_back(
+        {"top", Parameter::Count, "number",
+         "Rows in a ranking; 0 for all (default: 10 in text, and else all)"});
+  if (Groups & SourceFlags)
+    append_range(Specific, SourceParameters);
+  if (Groups & SliceFlags)
+    append_range(Specific, SliceParameters);
+  append_range(Specific, CaptureParameters);
+  return Specific;
+}
+
+CaptureSelector sqtt::readCaptureSelector(const Arguments &Flags) {
+  return {Flags.Operands, Flags.list("code-object"), Flags.text("dispatch"),
+          Flags.text("process"), Flags.number<uint64_t>("agent")};
+}
+
+/// Either path may hold `=`, so this splits before the one that exists.
+static std::pair<StringRef, StringRef> splitMapping(StringRef Text) {
+  for (size_t Equals = Text.find('='); Equals != StringRef::npos;
+       Equals = Text.find('=', Equals + 1))
+    if (sys::fs::exists(Text.substr(Equals + 1)))
+      return {Text.take_front(Equals), Text.substr(Equals + 1)};
+  return Text.split('=');
+}
+
+Expected<ViewOptions> sqtt::readViewOptions(const Arguments &Flags,
+                                            const Frontend &Host) {
+  size_t Top = Flags.number<size_t>("top").value_or(Host.DefaultTop);
+  ViewOptions Options{Top ? Top : SIZE_MAX,
+                      {{}, Flags.list("source-dir"), Flags.has("no-source")},
+                      Flags};
+  for (const std::string &Folder : Options.Sources.TrustedFolders)
+    if (!sys::fs::is_directory(Folder))
+      return createStringError("--source-dir takes a folder, and '" + Folder +
+                               "' is none");
+  for (StringRef Mapping : Flags.list("source-map")) {
+    auto [Old, New] = splitMapping(Mapping);
+    if (Old.empty() || New.empty())
+      return createStringError("--source-map takes OLD=NEW, and not '" +
+                               Mapping + "'");
+    Options.Sources.PrefixMap.emplace_back(Old, New);
+  }
+  return Options;
+}
+
+Expected<CommandSelection>
+CommandSelection::create(const Arguments &Flags, Frontend &Host,
+                         const CaptureSelector &Names) {
+  CommandSelection Selection(Host);
+  Slice &Part = Selection.TheSlice;
+  Part = {Flags.number<unsigned>("simd"), Flags.number<uint64_t>("wave"),
+          Flags.text("scope"),
+          Flags.number<int64_t>("from").value_or(INT64_MIN),
+          Flags.number<int64_t>("to").value_or(INT64_MAX)};
+  if (Part.Simd > 3U)
+    return createStringError("--simd is 0, 1, 2 or 3");
+  if (Part.From >= Part.To)
+    return createStringError("--from must come before --to");
+  if (Names.Paths.empty())
+    return createStringError(
+        "name a capture: a folder, an .att file or an .rgp "
+        "file");
+  Selection.Decode.Threads = Flags.number<unsigned>("jobs").value_or(0);
+  Selection.Options.Stop = Host.Stop;
+  Selection.OnProgress = [&Host](double Done) { Host.onProgress(Done); };
+  DispatchSelector Selector{
+      Names, Flags.text("kernel"),      Flags.text("compat", "default"),
+      {},    Flags.has("assume-entry"), Host.Width - 2};
+  for (StringRef Engine : Flags.list("engine"))
+    to_integer(Engine, Selector.Engines.emplace_back());
+  if (Error Err = Selection.select(Selector))
+    return Err;
+  return Selection;
+}
+
+Error CommandSelection::requireAtMost(size_t Count) const {
+  if (Dispatches.size() <= Count)
+    return Error::success();
+  return createStringError(
+      "this takes " +
+      (Count == 1 ? "one dispatch"
+                  : "at most " + utostr(Count) + " dispatches") +
+      ", and there are " + Twine(Dispatches.size()) +
+      "; choose with --kernel, or with:" + listDispatchFlags(Dispatches));
+}
+
+Error CommandSelection::checkNotEmpty() const {
+  Error Emptiness = requireWaves();
+  if (Emptiness) {
+    Capture First(Dispatches.front(), Options);
+    diagnose(decodeWithoutStitching(First));
+  }
+  return Emptiness;
+}
+
+OverwriteGuard CommandSelection::guardInputs() const {
+  OverwriteGuard Guard;
+  auto Add = [&](const Twine &Path) {
+    Guard.addInput(Path, "part of the capture");
+  };
+  // Dispatches of one process share their list of objects.
+  std::set<const ObjectFile *> ListsSeen;
+  for (const DispatchFiles &Files : Dispatches) {
+    for (const EngineFile &Engine : Files.Engines)
+      Add(Engine.File.path());
+    if (ListsSeen.insert(Files.Objects.begin()).second)
+      for (const ObjectFile &Object : Files.Objects)
+        Add(Object.File.path());
+    for (const char *Ending : {"_agent_info.csv", "_kernel.txt"})
+      Add(Files.Process + Ending);
+    if (!Files.ViewerFolder.empty())
+      for (const char *Name : {"code", "filenames", "snapshots"})
+        Add(Files.ViewerFolder + "/" + Name + ".json");
+  }
+  return Guard;
+}
+
+/// A trace may have any name, and only the decoder knows one by its contents.
+static bool holdsTrace(StringRef Path) {
+  InputFile File(Path.str());
+  StringRef Contents = Path != "-" && sys::fs::is_regular_file(Path)
+                           ? expectedToOptional(File.open()).value_or("")
+                           : "";
+  return identifyTrace({Contents.data(), Contents.size()}).Format.has_value();
+}
+
+Error CommandSelection::checkOutput(StringRef Output,
+                                    ArrayRef<FileKind> Replaceable) const {
+  if (Error Err = guardInputs().checkOutput(Output, Replaceable))
+    return Err;
+  if (holdsTrace(Output))
+    return refuseToReplace(Output, FileKind::Trace);
+  return Error::success();
+}
+
+void CommandSelection::diagnose(const DispatchInfo &Info) const {
+  std::vector<Diagnostic> Diagnostics = Info.Diagnostics;
+  erase_if(Diagnostics, [](const Diagnostic &Finding) {
+    return Finding.Severity == Diagnostic::Note && !Finding.IsAlwaysShown;
+  });
+  if (Info.IsIncomplete)
+    Diagnostics.push_back(
+        {Diagnostic::Note, "", "data was lost, so counts are lower bounds"});
+  Host->diagnose(Diagnostics);
+}

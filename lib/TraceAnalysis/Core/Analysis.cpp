@@ -1,0 +1,118 @@
+//===- Analysis.cpp - Analyses that share one decode ----------------------===//
+
+#include "sqtt/TraceAnalysis/Analysis.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+namespace {
+/// Hands all that one engine holds to the consumers of several analyses.
+class Broadcaster final : public EngineConsumer, private WordConsumer {
+public:
+  std::vector<EngineConsumer *> Consumers;
+
+private:
+  template <typename Base, typename Record, typename Listeners>
+  static void send(const Listeners &All, void (Base::*Method)(Record),
+                   Record Sent) {
+    for (Base *Listener : All)
+      (Listener->*Method)(Sent);
+  }
+
+  bool wantsWave(uint64_t Number) override {
+    WaveTakers.clear();
+    copy_if(Consumers, std::back_inserter(WaveTakers),
+            [&](EngineConsumer *Taker) { return Taker->wantsWave(Number); });
+    return !WaveTakers.empty();
+  }
+  bool wantsPcs() override {
+    return any_of(WaveTakers, std::mem_fn(&EngineConsumer::wantsPcs));
+  }
+  void onNumberedWave(Wave &W, uint64_t Number) override {
+    for (EngineConsumer *Taker : WaveTakers)
+      Taker->onNumberedWave(W, Number);
+  }
+  void onHeader(const TraceHeader &Header) override {
+    for (EngineConsumer *Consumer : Consumers)
+      Consumer->onHeader(Header);
+  }
+  void onOccupancy(Batch<Occupancy> Records) override {
+    send(Consumers, &TraceConsumer::onOccupancy, Records);
+  }
+  void onShaderData(Batch<ShaderData> Records) override {
+    send(Consumers, &TraceConsumer::onShaderData, Records);
+  }
+  void onCounters(Batch<CounterSample> Records) override {
+    send(Consumers, &TraceConsumer::onCounters, Records);
+  }
+  void onClockPairs(Batch<ClockPair> Records) override {
+    send(Consumers, &TraceConsumer::onClockPairs, Records);
+  }
+  void onOtherSimd(Batch<OtherSimdInstruction> Records) override {
+    send(Consumers, &TraceConsumer::onOtherSimd, Records);
+  }
+  void onDispatch(const Dispatch &Record) override {
+    for (EngineConsumer *Consumer : Consumers)
+      Consumer->onDispatch(Record);
+  }
+  void onEvent(const Event &Record) override {
+    for (EngineConsumer *Consumer : Consumers)
+      Consumer->onEvent(Record);
+  }
+  void finish(const EngineInfo &Engine, const CodeTable *Code) override {
+    for (EngineConsumer *Consumer : Consumers)
+      Consumer->finish(Engine, Code);
+  }
+
+  WordConsumer *wordConsumer() override {
+    for (EngineConsumer *Consumer : Consumers)
+      if (WordConsumer *Taker = Consumer->wordConsumer())
+        WordTakers.push_back(Taker);
+    return WordTakers.empty() ? nullptr : this;
+  }
+  void onWords(Batch<ShaderData> Words) override {
+    send(WordTakers, &WordConsumer::onWords, Words);
+  }
+  void onChange(const WaveChange &Change) override {
+    for (WordConsumer *Taker : WordTakers)
+      Taker->onChange(Change);
+  }
+  void onEarlierObject(const LoadedObject &Object) override {
+    for (WordConsumer *Taker : WordTakers)
+      Taker->onEarlierObject(Object);
+  }
+
+  /// Those that want the current wave.
+  std::vector<EngineConsumer *> WaveTakers;
+  std::vector<WordConsumer *> WordTakers;
+};
+} // namespace
+
+void AnalysisSet::run() {
+  std::vector<Broadcaster> Engines(TheCapture.files().Engines.size());
+  for (Entry &Required : Entries)
+    for (auto [Index, Engine] : enumerate(Engines))
+      Engine.Consumers.push_back(&Required.Instance->addEngine(Index));
+  Info =
+      decodeDispatch(TheCapture, Decode, [&](size_t Index) -> EngineConsumer & {
+        return Engines[Index];
+      });
+}
+
+AnalysisSet::Entry *AnalysisSet::find(const char *Class) {
+  for (Entry &Required : Entries)
+    if (Required.Class == Class)
+      return &Required;
+  return nullptr;
+}
+
+// An analysis is finished when it is first read, so that it can read others
+// whatever the order in which they were required.
+Analysis &AnalysisSet::finish(const char *Class) {
+  Entry *Required = find(Class);
+  if (!Required)
+    report_fatal_error("a view read an analysis that it did not require");
+  if (!std::exchange(Required->IsFinished, true))
+    Required->Instance->finish(Info);
+  return *Required->Instance;
+}

@@ -1,0 +1,189 @@
+//===- InfoView.cpp - Can I trust this capture? ---------------------------===//
+
+#include "TraceAnalysis/Core/CaptureHealth.h"
+#include "TraceAnalysis/Core/Heading.h"
+#include "sqtt/TraceAnalysis/View.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+static StringRef stateOf(const CaptureHealth &Health) {
+  const DispatchInfo &Info = Health.Info;
+  if (!Info.hasTrace())
+    return "no trace";
+  if (Info.IsIncomplete)
+    return "data lost";
+  if (!Info.Waves.Instructions)
+    return "empty";
+  return Info.hasWarnings() ? "warnings" : "sound";
+}
+
+static std::optional<double> shareOfChecked(const CaptureHealth &Health,
+                                            uint64_t Records) {
+  uint64_t Checked = Health.Info.Waves.Pcs.total();
+  return valueIf(Checked, double(Records) / double(Checked));
+}
+
+static ViewFields<CaptureHealth> healthFields() {
+  return ViewFields<CaptureHealth>()
+      .include(dispatchFields(), &CaptureHealth::Info)
+      .add("state", "`sound`, `warnings`, `empty`, `data lost` or `no trace`.",
+           stateOf)
+      .add("share_with_code", Unit::Share,
+           "Of the records that were checked, those that have a pc.",
+           [](const CaptureHealth &Health) {
+             const StitchCounts &Pcs = Health.Info.Waves.Pcs;
+             return shareOfChecked(Health, Pcs.Exact + Pcs.Recovered);
+           })
+      .add("share_with_source", Unit::Share,
+           "Of the records that were checked, those that have a source line.",
+           [](const CaptureHealth &Health) {
+             return shareOfChecked(Health, Health.RecordsWithSource);
+           })
+      .add("records_with_source", Unit::Count, "The number of those.",
+           &CaptureHealth::RecordsWithSource)
+      .add("shares_are_sampled",
+           "Whether only the first waves of each engine were checked.",
+           &CaptureHealth::IsSample);
+}
+
+static uint64_t checkedRecords(Cell Dispatch) {
+  return Dispatch["pcs.exact"].count() + Dispatch["pcs.recovered"].count() +
+         Dispatch["pcs.unknown"].count();
+}
+
+static std::string kernelCell(Cell Dispatch) {
+  Cell Kernels = Dispatch["kernels"];
+  if (Kernels.empty())
+    return "-";
+  return (Kernels.size() > 1 ? "(+" + utostr(Kernels.size() - 1) + ") " : "") +
+         Kernels.at(0)["label"].text().str();
+}
+
+static void printOverview(TextWriter &Out, ArrayRef<Cell> Dispatches) {
+  // A key that is the same in all rows would tell nothing.
+  auto IfItVaries = [&](StringRef Key) {
+    bool Varies = !all_equal(map_range(
+        Dispatches, [&](Cell Dispatch) { return formatCell(Dispatch[Key]); }));
+    return [=](Cell Dispatch) {
+      return Varies && !Dispatch[Key].isNull() ? formatCell(Dispatch[Key]) : "";
+    };
+  };
+  Out.table(
+      Dispatches,
+      {{"process", IfItVaries("process"), TextColumn::Path},
+       {"agent", IfItVaries("agent")},
+       {"dispatch", "dispatch"},
+       {"kernel", kernelCell, TextColumn::Name},
+       TextColumn(
+           "target",
+           [](Cell Row) {
+             return Row["target"].isNull() ? "-" : formatCell(Row["target"]);
+           },
+           TextColumn::Word)
+           .optional(),
+       TextColumn("waves", "waves.seen").optional(),
+       {"traced", "waves.traced"},
+       TextColumn("ended", "waves.finished").optional(),
+       {"code",
+        [](Cell Row) {
+          return percentage(checkedRecords(Row) - Row["pcs.unknown"].count(),
+                            checkedRecords(Row));
+        }},
+       TextColumn("source",
+                  [](Cell Row) {
+                    return percentage(Row["records_with_source"].count(),
+                                      checkedRecords(Row));
+                  })
+           .optional(),
+       {"state",
+        [](Cell Row) {
+          std::string State = formatCell(Row["state"]);
+          return State == "sound" && Row["shares_are_sampled"].boolean()
+                     ? "sound so far"
+                     : State;
+        },
+        TextColumn::Word}},
+      /*IsAttached=*/true);
+}
+
+static void printKernels(TextWriter &Out, Cell Dispatch) {
+  constexpr size_t MaxKernels = 5;
+  std::vector<Cell> Kernels = Dispatch["kernels"].items();
+  for (auto [Kernel, Name] :
+       zip(ArrayRef(Kernels).take_front(MaxKernels),
+           shortKernelNames(Dispatch, 2 * Out.Width / 3))) {
+    std::string Text =
+        Name + ": " + counted(Kernel["waves.seen"].count(), "wave");
+    if (Cell Launch = Kernel["launch"]; !Launch.isNull()) {
+      Cell Size = Launch["workgroup_size"];
+      Text += formatv(
+          ", workgroups of {0}x{1}x{2}, {3} VGPRs, {4:N} bytes of LDS{5}",
+          Size.at(0).count(), Size.at(1).count(), Size.at(2).count(),
+          Launch["vgprs"].count(), Launch["lds_bytes"].count(),
+          Launch["uses_scratch"].boolean() ? ", scratch" : "");
+    }
+    Out.labelled("Kernel", Text + ".");
+  }
+  if (Kernels.size() > MaxKernels)
+    Out.labelled("", "And " + counted(Kernels.size() - MaxKernels, "other") +
+                         "; --json lists all.");
+}
+
+static void printDetails(TextWriter &Out, Cell Dispatch) {
+  printKernels(Out, Dispatch);
+  Out.labelled("Sampled", Dispatch["sample"].text());
+  printOccupancy(Out, Dispatch);
+  uint64_t Records = Dispatch["instruction_records"].count(),
+           Checked = checkedRecords(Dispatch);
+  if (!Records)
+    return;
+  Out.labelled(
+      "Traced",
+      formatv(
+          "{0}{1} in {2}. {3} are {4} exact, {5} recovered and {6} unknown.",
+          Dispatch["lower_bound"].boolean() ? "At least " : "",
+          counted(Records, "instruction"),
+          counted(Dispatch["waves.traced"].count(), "wave"),
+          Dispatch["shares_are_sampled"].boolean()
+              ? "Of the first " + grouped(Checked) +
+                    " (--all stitches every wave), pcs"
+              : "Pcs",
+          percentage(Dispatch["pcs.exact"].count(), Checked),
+          percentage(Dispatch["pcs.recovered"].count(), Checked),
+          percentage(Dispatch["pcs.unknown"].count(), Checked)));
+}
+
+static void printAll(TextWriter &Out, Cell Dispatches) {
+  constexpr size_t MaxInDetail = 3;
+  printOverview(Out, Dispatches.items());
+  bool IsBrief = Dispatches.size() > MaxInDetail;
+  if (IsBrief)
+    Out.blankLine().paragraph(
+        "First dispatch: " + Dispatches.at(0)["sample"].text() +
+        " --dispatch=N says more of one.");
+  for (Cell Dispatch : Dispatches.items()) {
+    std::vector<Cell> Findings = findingsOf(Dispatch, IsBrief);
+    if (IsBrief && Findings.empty())
+      continue;
+    Out.blankLine().OS << titleOf(Dispatch, Out.Width) << '\n';
+    if (!IsBrief)
+      printDetails(Out, Dispatch);
+    printFindings(Out, Findings);
+  }
+}
+
+View sqtt::infoView() {
+  View Info{[](const ViewContext &Context) {
+              requireHealth(Context.Analyses, Context.Options.Flags.has("all"));
+            },
+            ViewFields<ViewContext>("Info").include(
+                healthFields(), [](const ViewContext &Context) -> auto & {
+                  return healthOf(Context.Analyses);
+                })};
+  Info.PrintAll = printAll;
+  Info.Parameters = {{"all", Parameter::Switch, "",
+                      "Check every wave against the code, not a sample"}};
+  Info.Example = "capture --all";
+  return Info;
+}

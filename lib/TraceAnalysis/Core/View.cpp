@@ -1,0 +1,65 @@
+//===- View.cpp - Run views, and print their results ----------------------===//
+
+#include "sqtt/TraceAnalysis/View.h"
+#include "TraceAnalysis/Core/Heading.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+Field View::schema() const {
+  Field Dispatches{"dispatches", FieldType::List, Unit::None,
+                   "The dispatches that were selected."};
+  Dispatches.Children = {Record.schema()};
+  Field Result = Fields<NoContext>(Record.schema().RecordName + "Result")
+                     .include(versionFields(), Itself)
+                     .schema();
+  Result.Children.push_back(std::move(Dispatches));
+  return Result;
+}
+
+void View::print(TextWriter &Out, Cell Result,
+                 const ViewOptions &Options) const {
+  if (PrintAll)
+    return PrintAll(Out, Result["dispatches"]);
+  for (Cell Dispatch : Result["dispatches"].items()) {
+    if (Dispatch.row())
+      Out.blankLine();
+    if (Print) {
+      Print(Out, Dispatch, Options);
+      continue;
+    }
+    printTitle(Out, Dispatch);
+    printCoverage(Out, Dispatch);
+    printFindings(Out, Dispatch);
+    Out.record(Dispatch);
+  }
+}
+
+Expected<std::vector<Table>> sqtt::runViews(const DispatchSelection &Selection,
+                                            ArrayRef<View> Views,
+                                            const ViewOptions &Options) {
+  std::vector<Table> Results;
+  for (const View &Wanted : Views)
+    Results.emplace_back(std::make_shared<Field>(Wanted.schema()));
+  auto DispatchesOf = [](Table &Result) -> Column & {
+    return Result.rows().Children.back();
+  };
+  if (Error Err = Selection.forEach(1, [&](Capture &TheCapture) {
+        AnalysisSet Analyses(TheCapture, Selection.Decode, Selection.TheSlice);
+        ViewContext Context{Analyses, Options};
+        for (const View &Wanted : Views)
+          Wanted.Require(Context);
+        Analyses.run();
+        for (auto [Wanted, Result] : zip(Views, Results))
+          Wanted.Record.append(Context, Context,
+                               DispatchesOf(Result).Children[0]);
+        return Error::success();
+      }))
+    return Err;
+  for (Table &Result : Results) {
+    Result.rows().Children.front().append(SchemaVersion);
+    DispatchesOf(Result).endList();
+    Result.rows().endRecord();
+  }
+  return Results;
+}

@@ -1,0 +1,108 @@
+//===- Terminal.cpp - The frontend of the sqtt program --------------------===//
+
+#include "Terminal.h"
+#include "Support/OutputFile.h"
+#include "TraceAnalysis/Core/Heading.h"
+#include "sqtt/Table/Writers.h"
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace sqtt;
+
+Terminal::Terminal() {
+  constexpr unsigned Narrowest = 72, RowsOnScreen = 10;
+  // LLVM's own function only reads $COLUMNS, which shells do not export.
+  if (winsize Size{};
+      ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size) == 0 && Size.ws_col)
+    Width = std::max<unsigned>(Size.ws_col, Narrowest);
+  DefaultTop = RowsOnScreen;
+}
+
+ArrayRef<Parameter> Terminal::formatParameters() {
+  static constexpr Parameter Formats[] = {
+      {"json", Parameter::Switch, "", "Write JSON"},
+      {"csv", Parameter::Text, "table",
+       "Write one list of the JSON as CSV, such as waits or waits.waited_for"}};
+  return Formats;
+}
+
+Error Terminal::chooseFormat(const Arguments &Flags) {
+  WantsJson = Flags.has("json");
+  if (Flags.has("csv"))
+    CsvTable = Flags.text("csv");
+  if (WantsJson && CsvTable)
+    return createStringError("give either --json or --csv");
+  if (WantsJson || CsvTable)
+    DefaultTop = SIZE_MAX;
+  return Error::success();
+}
+
+Error Terminal::showCsv(const Table &Result, StringRef Path) {
+  Expected<Table> Flat = tableOf(Result, StringRef(Path.trim().lower()));
+  if (!Flat)
+    return Flat.takeError();
+  // One table has no room for the warnings that stand beside it.
+  TextWriter Errors(errs(), Width);
+  for (Cell Member : Result[0].items())
+    for (Cell Record :
+         Member.field().isTable() ? Member.items() : std::vector{Member})
+      if (any_of(Record.field().Bases, [](const Field &Base) {
+            return Base.RecordName == dispatchFields().schema().RecordName;
+          }))
+        printFindings(Errors, findingsOf(Record, /*IsBrief=*/true));
+  return writeOutput("-", [&](raw_ostream &OS) {
+    writeCsv(OS, *Flat);
+    return Error::success();
+  });
+}
+
+Error Terminal::show(Table Result,
+                     function_ref<void(TextWriter &, Cell)> PrintText) {
+  eraseProgress();
+  if (CsvTable)
+    return showCsv(Result, *CsvTable);
+  return writeOutput("-", [&](raw_ostream &OS) {
+    TextWriter Out(OS, Width);
+    if (WantsJson) {
+      writeJson(OS, Result[0]);
+      OS << '\n';
+    } else {
+      PrintText(Out, Result[0]);
+    }
+    return Error::success();
+  });
+}
+
+void Terminal::diagnose(ArrayRef<Diagnostic> Diagnostics) {
+  eraseProgress();
+  TextWriter Errors(errs(), Width);
+  for (const Diagnostic &Finding : Diagnostics)
+    printFindings(Errors, ArrayRef(findingFields().tabulate(Finding)[0]));
+}
+
+void Terminal::listSources(ArrayRef<std::string> Paths) {
+  if (Paths.empty())
+    return;
+  errs() << "note: the output holds the text of "
+         << counted(Paths.size(), "source file")
+         << ", which --no-source leaves out:\n";
+  for (const std::string &Path : Paths)
+    errs() << "      " << printable(Path) << '\n';
+}
+
+void Terminal::eraseProgress() {
+  if (std::exchange(ShowsProgress, false))
+    errs() << "\r\x1B[K";
+}
+
+void Terminal::onProgress(double Done) {
+  std::scoped_lock Guard(ProgressLock);
+  if (Done >= 1)
+    return eraseProgress();
+  if (Clock::now() < NextProgress || !errs().is_displayed())
+    return;
+  NextProgress = Clock::now() + std::chrono::milliseconds(100);
+  ShowsProgress = true;
+  errs() << formatv("\rDecoding: {0:P0}", Done);
+}
