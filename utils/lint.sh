@@ -34,11 +34,12 @@ say biome
 (cd lib/Export/Html/page && "$page_tools/node_modules/.bin/biome" ci --error-on-warnings) || status=1
 say tsc
 "$page_tools/node_modules/.bin/tsc" -p lib/Export/Html/page || status=1
+nanoarrow_source
 say clang-tidy
 python_headers=$("$tools/bin/python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
 # Only the wheel's build has the extension, so clang-tidy takes a neighbour's flags for it.
 files 'lib/Python/*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" \
-  --extra-arg={-fexceptions,-DSQTT_VERSION='""',-isystem"$python_headers",-isystem"$(llvm-config --includedir)"} ||
+  --extra-arg={-fexceptions,-DSQTT_VERSION='""',-isystem"$python_headers",-isystem"$build/nanoarrow/include",-isystem"$(llvm-config --includedir)"} ||
   status=1
 files '*.cpp' ':!lib/Python' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" || status=1
 exit $status

@@ -91,6 +91,12 @@ python_tools() {
   cp "$wanted" "$tools/requirements.txt"
 }
 
+# Installs the tools that build the wheel, and with their pip puts nanoarrow in $build/nanoarrow.
+nanoarrow_source() {
+  python_tools wheel
+  "$build/wheel-tools/bin/python" "$root/utils/fetch_nanoarrow.py" "$build/nanoarrow"
+}
+
 # Installs conda-forge's packages $3... into the prefix $1, unless an earlier run has.
 # $2 says what to do without micromamba.
 conda_packages() {

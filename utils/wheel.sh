@@ -18,7 +18,7 @@ if (($# > 1)) || [[ ${1:-} == -* ]]; then
 fi
 folder=${1:-$root/dist}
 need python3-venv python3-dev zlib1g-dev libzstd-dev "${mlir_packages[@]}"
-python_tools wheel
+nanoarrow_source
 if [[ -n $sysroot ]]; then
   sysroot=$(realpath -m "$sysroot")
   # The tests run the wheel on that glibc, with that libgcc.
@@ -33,6 +33,7 @@ rm -rf "$wheel_build/dist"
 CMAKE_CXX_COMPILER_LAUNCHER=ccache CXX=$(command -v clang++) LDFLAGS=-fuse-ld=lld \
   "$build/wheel-tools/bin/pip" wheel --quiet --disable-pip-version-check --no-build-isolation --no-deps \
   --config-settings={"build-dir=$wheel_build",cmake.define.{"SQTT_WERROR=${werror:-OFF}",SQTT_WITH_MLIR=ON,"SQTT_GLIBC_SYSROOT=$sysroot"}} \
+  --config-settings="cmake.define.SQTT_NANOARROW=$(realpath "$build/nanoarrow")" \
   --wheel-dir "$wheel_build/dist" "$root"
 wheel=("$wheel_build"/dist/*.whl)
 if [[ -n $sysroot ]]; then

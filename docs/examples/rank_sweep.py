@@ -21,12 +21,12 @@ def read_waves(capture: Path) -> sqtt.Table:
 def main(folder: Path) -> None:
     tables = {}
     with Client(dashboard_address=None) as cluster:
-        jobs = {own.name: cluster.submit(read_waves, own.absolute()) for own in folder.iterdir()}
+        jobs = {run.name: cluster.submit(read_waves, run.absolute()) for run in folder.iterdir()}
         for name, job in jobs.items():
             try:
                 tables[name] = job.result()
-            except sqtt.Error as why:
-                print(f"{name} is left out: {why}", file=sys.stderr)
+            except sqtt.Error as error:
+                print(f"{name} is left out: {error}", file=sys.stderr)
 
     waves = sqtt.concat(tables)
     lives, finished, captures = (

@@ -10,10 +10,13 @@
 #ifndef SQTT_LIB_PYTHON_INTERPRETER_H
 #define SQTT_LIB_PYTHON_INTERPRETER_H
 
+// Python's header must come before the system's.
 #define PY_SSIZE_T_CLEAN
 #define Py_LIMITED_API 0x030A0000 // NOLINT(readability-identifier-naming)
 #include <Python.h>
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
 #include <functional>
 #include <memory>
 #include <string>
@@ -33,8 +36,8 @@ public:
   }
 
 private:
-  struct Parts;
-  std::shared_ptr<Parts> Raised;
+  struct State;
+  std::shared_ptr<State> Raised;
 };
 
 struct ReleaseReference {
@@ -47,53 +50,69 @@ Object checked(PyObject *Result);
 inline Object none() { return Object(Py_NewRef(Py_None)); }
 
 /// Unpacks a tuple as PyArg_ParseTuple does.
-template <typename... Places>
-void unpack(PyObject *Tuple, const char *Format, Places *...Out) {
+template <typename... Types>
+void unpack(PyObject *Tuple, const char *Format, Types *...Out) {
   if (!PyArg_ParseTuple(Tuple, Format, Out...))
     throw PythonError();
 }
 
-/// The content of a `bytes`, or a `str` as UTF-8.
-std::string textOf(PyObject *Value);
+/// Returns the content of a `bytes`, or a `str` as UTF-8. It lives as long as
+/// \p Value does.
+llvm::StringRef textOf(PyObject *Value);
 std::vector<std::string> textsOf(PyObject *Iterable);
 uint64_t numberOf(PyObject *Value);
-void forEach(PyObject *Iterable, const std::function<void(PyObject *)> &Visit);
+void forEach(PyObject *Iterable, llvm::function_ref<void(PyObject *)> Visit);
 
-Object toBytes(const std::string &Text);
-Object toStr(std::string_view Text);
-void append(const Object &List, const Object &Item);
+Object toBytes(llvm::StringRef Text);
+Object toStr(llvm::StringRef Text);
+inline Object toBool(bool Value) { return Object(PyBool_FromLong(Value)); }
+inline Object toInt(uint64_t Number) {
+  return checked(PyLong_FromUnsignedLongLong(Number));
+}
+template <typename... Objects> Object toTuple(const Objects &...Elements) {
+  return checked(PyTuple_Pack(sizeof...(Elements), Elements.get()...));
+}
+/// Returns a list of what \p Convert makes of each of \p Elements.
+template <typename Range, typename Converter>
+Object toList(const Range &Elements, Converter Convert) {
+  Object List = checked(PyList_New(0));
+  for (const auto &Element : Elements)
+    if (PyList_Append(List.get(), Convert(Element).get()))
+      throw PythonError();
+  return List;
+}
+
+/// Issues a `sqtt.SqttWarning`, which the user's filters may turn into an
+/// error.
+void warn(llvm::StringRef Message);
+/// Raises a `sqtt.Error`.
+[[noreturn]] void fail(llvm::StringRef Message);
 
 /// Lets Python's other threads run while it lives.
 class WithoutGil {
 public:
   WithoutGil() = default;
   WithoutGil(const WithoutGil &) = delete;
-  ~WithoutGil() { PyEval_RestoreThread(Thread); }
+  ~WithoutGil();
 
 private:
   PyThreadState *Thread = PyEval_SaveThread();
 };
 
-class WithGil {
-public:
-  WithGil() = default;
-  WithGil(const WithGil &) = delete;
-  ~WithGil() { PyGILState_Release(Before); }
+/// Runs the handlers of pending signals, and throws what they raise. The thread
+/// need not hold the GIL.
+void checkSignals();
 
-private:
-  PyGILState_STATE Before = PyGILState_Ensure();
-};
-
-/// Calls \p Work for Python. If that throws, it makes the error pending and
+/// Calls \p Work for Python. If that throws, this makes the error pending and
 /// returns false.
-bool succeeds(const std::function<void()> &Work);
+bool succeeds(llvm::function_ref<void()> Work);
 
-/// From any thread: has the main thread call \p Work, which may raise, when it
-/// next runs Python. Fails if too many calls are waiting.
+/// Has the main thread call \p Work, which may raise, when it next runs Python.
+/// Any thread may ask. It fails if too many calls are waiting.
 bool callLater(std::function<void()> Work);
 
-/// The entry of a table of methods for \p Function, which takes `self` and the
-/// tuple of arguments.
+/// Returns the entry of a table of methods for \p Function, which takes `self`
+/// and the tuple of arguments.
 template <Object (*Function)(PyObject *, PyObject *)>
 PyMethodDef method(const char *Name) {
   auto Call = [](PyObject *Self, PyObject *Arguments) {
@@ -127,7 +146,7 @@ public:
     return Result;
   }
 
-  static T &of(PyObject *Self) {
+  static T &unwrap(PyObject *Self) {
     return *reinterpret_cast<Instance *>(Self)->Value;
   }
 

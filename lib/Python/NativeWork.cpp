@@ -28,3 +28,11 @@ NativeWork::~NativeWork() {
   if (--Workers == 0)
     llvm::CrashRecoveryContext::Disable();
 }
+
+/// A daemon thread may still be at work while the process exits, so no static
+/// object of the extension or of its LLVM is ever destroyed. Only the extension
+/// sees this definition.
+// NOLINTNEXTLINE(readability-identifier-naming,bugprone-reserved-identifier)
+extern "C" int __cxa_atexit(void (*)(void *), void *, void *) noexcept {
+  return 0;
+}

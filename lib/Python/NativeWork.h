@@ -3,7 +3,9 @@
 #ifndef SQTT_LIB_PYTHON_NATIVEWORK_H
 #define SQTT_LIB_PYTHON_NATIVEWORK_H
 
+#include "sqtt/Capture/Diagnostic.h"
 #include "sqtt/Support/ForkGate.h"
+#include <chrono>
 
 namespace sqtt::python {
 
@@ -22,6 +24,17 @@ public:
 private:
   ForksWait Busy;
 };
+
+/// Returns when a thread that waits for native work must next look for signals.
+/// A wait on the steady clock would need glibc 2.30.
+inline std::chrono::system_clock::time_point nextPoll() {
+  return std::chrono::system_clock::now() + std::chrono::milliseconds(20);
+}
+
+/// Returns \p Diag as the text of a Python warning.
+inline std::string warningText(const Diagnostic &Diag) {
+  return Diag.Message + (Diag.Advice.empty() ? "" : ". " + Diag.Advice);
+}
 
 } // namespace sqtt::python
 

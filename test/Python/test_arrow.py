@@ -68,6 +68,22 @@ def test_views_and_empty_tables(loop):
         assert pl.DataFrame(empty).shape == (0, len(empty.columns))
 
 
+def test_nulls_booleans_and_metadata(loop):
+    table = pa.table(sqtt.concat([loop.info().table(), loop.waves]))
+    table.validate(full=True)
+    assert (table["incomplete"].type, table["incomplete"].to_pylist()) == (
+        pa.bool_(),
+        [False, None],
+    )
+    assert (table["end"].type, table["end"].to_pylist()) == (pa.int64(), [None, 272])
+    assert table["kernel"].to_pylist() == [None, "loop"]
+    end = pa.table(loop.waves).schema.field("end")
+    assert not end.nullable and end.metadata[b"unit"] == b"cycles"
+    assert end.metadata[b"meaning"].decode() == loop.waves.schema["end"].meaning
+    lines = pl.DataFrame(loop.hotspots().table("instructions"))["source_line"]
+    assert (lines.dtype, lines.null_count()) == (pl.Int64, 6)
+
+
 def test_a_stream_warns_of_loss(many):
     trace = Path(many(1000), "1_50_shader_engine_0_3.att")
     trace.write_bytes(trace.read_bytes()[:10_001])

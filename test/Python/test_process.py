@@ -29,18 +29,63 @@ print(len(table))
     assert re.fullmatch(f"<sqtt.Table, not read yet.*\n{10 * LONG}\n", python(program))
 
 
-def test_other_threads_run_during_decoding(many, python):
-    # With so long an interval, the other thread runs only if this one lets it.
+@pytest.mark.parametrize("call", ["summary()", "report('out')", "export('out', 'perfetto')"])
+def test_a_signal_interrupts_a_command_and_leaves_no_file(call, many, python):
+    program = f"""
+import os, signal, sqtt
+capture, files = sqtt.open("many"), os.listdir()
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+try:
+    signal.setitimer(signal.ITIMER_REAL, 0.02)
+    capture.{call}
+except KeyboardInterrupt:
+    print("interrupted", os.listdir() == files)
+"""
+    many(LONG)
+    assert python(program) == "interrupted True\n"
+
+
+def test_commands_start_no_process(loop, python):
     program = """
+import resource, sqtt
+def page_faults_of_children():
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
+before, capture = page_faults_of_children(), sqtt.open("run é")
+capture.summary(), capture.diff(capture), capture.report("r.html"), capture.export("c", "csv")
+print(page_faults_of_children() - before)
+"""
+    assert python(program) == "0\n"
+
+
+def test_the_process_exits_while_daemon_threads_work(loop, python):
+    program = """
+import sqtt, threading
+capture, started = sqtt.open("run é"), threading.Barrier(4)
+def repeat():
+    started.wait()
+    while True:
+        capture.annotate()
+for _ in range(3):
+    threading.Thread(target=repeat, daemon=True).start()
+started.wait()
+print(len(capture.waves))
+"""
+    assert python(program) == "1\n"
+
+
+@pytest.mark.parametrize("call", ["len(capture.instructions)", "capture.info()"])
+def test_other_threads_run_during_decoding(call, many, python):
+    # With so long an interval, the other thread runs only if this one lets it.
+    program = f"""
 import sqtt, sys, threading, time
-table, turns = sqtt.open("many").instructions, []
+capture, turns = sqtt.open("many"), []
 def count():
     while True:
         turns.append(time.sleep(0.0001))
 sys.setswitchinterval(1000)
 threading.Thread(target=count, daemon=True).start()
 before = len(turns)
-len(table)
+{call}
 print(len(turns) > before)
 """
     many(LONG)
@@ -52,7 +97,9 @@ def test_a_forked_child_and_an_exit_handler_decode(loop, shell, python):
     program = """
 import atexit, os, sqtt
 def show():
-    table = sqtt.open("run é", kernel="loop").instructions
+    capture = sqtt.open("run é", kernel="loop")
+    table = capture.instructions
+    assert len(capture.hotspots().table("instructions")) == 6
     print(len(table), table["instruction"][-1], flush=True)
 show()
 unfinished = sqtt.open("run é").instructions.batches(1)
@@ -73,14 +120,16 @@ def test_a_child_works_whenever_it_was_forked(loop, shell):
     assert output == "100 children work; 3 threads\n"
 
 
-def test_a_fork_does_not_wait_for_the_end_of_decoding(many, python):
+@pytest.mark.parametrize("call", ["len(capture.waves)", "capture.info(jobs=2)"])
+def test_a_fork_does_not_wait_for_the_end_of_decoding(call, many, shell, python):
     # The file is mapped for as long as the waves are being decoded.
-    program = """
+    program = f"""
 import os, pathlib, sqtt, threading
 def is_decoding():
     return "engine_0_3.att" in pathlib.Path("/proc/self/maps").read_text()
 def forks_while_decoding():
-    thread = threading.Thread(target=len, args=[sqtt.open("many").waves])
+    capture = sqtt.open("many")
+    thread = threading.Thread(target=lambda: {call})
     assert not is_decoding()
     thread.start()
     while thread.is_alive() and not is_decoding():
@@ -91,7 +140,7 @@ def forks_while_decoding():
     return os.wait()[1]
 print(any(forks_while_decoding() for _ in range(5)))
 """
-    many(LONG)
+    shell(f"trace {many(LONG)}/1_50_shader_engine_1_3.att")
     assert python(program) == "True\n"
 
 
@@ -112,8 +161,10 @@ sqtt.instrument("define amdgpu_kernel void @k() { ret void }", target="gfx942")
 print("instrument", handlers() == before)
 steps = sqtt.open("run é").instructions
 print(steps["instruction"][-1], len(steps["source"]), handlers() == before)
+sqtt.open("run é").report("report.html")
+print("report", handlers() == before)
 """
-    assert python(program) == "import True\ninstrument True\ns_endpgm 10 True\n"
+    assert python(program) == "import True\ninstrument True\ns_endpgm 10 True\nreport True\n"
 
 
 def test_a_crash_of_llvm_is_survived_each_time(shell, python):

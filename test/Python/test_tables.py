@@ -50,11 +50,11 @@ def test_waves(loop):
 
 def test_markers(shell):
     shell("marked run")
-    found = [
+    markers = [
         (r["action"], r["name"], r["time"], r["depth"], r["value"])
         for r in rows(sqtt.open("run").markers)
     ]
-    assert found == [
+    assert markers == [
         ("enter", "tile", 12, 0, 0),
         ("enter", "load", 24, 1, 0),
         ("exit", "load", 144, 1, 0),
@@ -66,15 +66,15 @@ def test_markers(shell):
 def test_engines_and_dispatches_agree_with_the_dump(shell):
     shell("process run/1; trace run/1_50_shader_engine_2_3.att 's/1 # waves/3/'; marked other")
     capture = sqtt.open("other", "run")
-    assert [(own.number, own.agent, own.kernel) for own in capture.dispatches] == [
+    assert [(d.number, d.agent, d.kernel) for d in capture.dispatches] == [
         (3, 50, "phases"),
         (3, 50, "loop"),
     ]
     records = json.loads(shell("sqtt dump --instructions --json run"))["records"]
-    dumped = [own for own in records if own["record"] == "inst"]
+    dumped = [record for record in records if record["record"] == "inst"]
     table = capture.dispatches[1].instructions
     for name in ("time", "stall", "duration", "category"):
-        assert table[name].tolist() == [own[name] for own in dumped]
+        assert table[name].tolist() == [record[name] for record in dumped]
     assert table["engine"].tolist() == [0] * 10 + [2] * 30
     assert table["wave"][::10].tolist() == [0, 0, 1, 2]
     assert len(capture.instructions) == len(table) + len(capture.dispatches[0].instructions)
@@ -121,6 +121,28 @@ def test_results_are_pickled_and_merged(loop, shell):
     assert len(sqtt.concat([])) == 0
 
 
+def test_a_schema_is_known_before_decoding_and_survives_pickles(loop):
+    table = loop.instructions
+    assert table.schema["stall"][:3] == ("int32", False, "cycles")
+    assert table.schema["source"][:3] == ("str", False, "")
+    assert "not read yet" in repr(table)
+    for table in (loop.instructions, loop.waves, loop.hotspots().table("instructions")):
+        assert all(field.meaning for field in table.schema.values())
+        assert pickle.loads(pickle.dumps(table)).schema == table.schema
+
+
+def test_concat_makes_a_column_nullable_if_a_table_lacks_it(loop):
+    merged = sqtt.concat({7: loop.instructions, 9: loop.waves})
+    assert merged.schema["stall"][:3] == ("int32", True, "cycles")
+    assert not merged.schema["wave"].nullable
+    assert merged["capture"].tolist() == [7] * 10 + [9]
+    again = sqtt.concat([pickle.loads(pickle.dumps(merged))] * 2)
+    assert np.isnan(again["stall"]).nonzero()[0].tolist() == [10, 21]
+    assert again["kernel"].tolist() == ([""] * 10 + ["loop"]) * 2
+    with pytest.raises(TypeError, match="'capture' holds text in one table"):
+        sqtt.concat([merged, sqtt.concat({"a": loop.waves})])
+
+
 def test_a_capture_without_code_or_markers_has_tables(shell):
     shell("trace bare.att")
     capture = sqtt.open("bare.att")
@@ -132,9 +154,9 @@ def test_a_capture_without_code_or_markers_has_tables(shell):
 def test_a_cut_trace_gives_what_it_has_and_warns(many):
     trace = Path(many(1000), "1_50_shader_engine_0_3.att")
     trace.write_bytes(trace.read_bytes()[:10_001])
-    with pytest.warns(sqtt.SqttWarning, match="dispatch 3 of .*many/1: ") as said:
+    with pytest.warns(sqtt.SqttWarning, match="dispatch 3 of .*many/1: ") as warnings:
         assert 0 < len(sqtt.open("many").waves) < 1000
-    assert said[0].filename == __file__
+    assert warnings[0].filename == __file__
 
 
 def test_wrong_names(loop):

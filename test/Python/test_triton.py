@@ -41,10 +41,10 @@ def test_markers_reach_the_code_object(name, processor, names_in):
     plain = kernels.compile_for(processor, kernel).asm["amdgcn"]
     sqtt.triton.enable(instrument_barriers=True, trace_addresses="memory", address_format="compact")
     marked = kernels.compile_for(processor, kernel)
-    found = names_in(marked)
-    assert NAMES[name] | {"barrier"} <= found
-    assert any(re.match("addr_trace.*load", own) for own in found) and any(
-        "addr_trace" in own and "store" in own for own in found
+    names = names_in(marked)
+    assert NAMES[name] | {"barrier"} <= names
+    assert any(re.match("addr_trace.*load", marker) for marker in names) and any(
+        "addr_trace" in marker and "store" in marker for marker in names
     )
     # The software pipeline is the same.
     work = r"\t(v_mfma|v_wmma|buffer_load|buffer_store)"
@@ -62,7 +62,7 @@ def test_switched_off_the_code_object_is_identical(monkeypatch):
     sqtt.triton.disable()
     for name in NAMES:
         ours, theirs = (
-            kernels.compile_for("gfx942", getattr(own, name)) for own in (kernels, unmarked)
+            kernels.compile_for("gfx942", getattr(module, name)) for module in (kernels, unmarked)
         )
         assert ours.asm["hsaco"] == theirs.asm["hsaco"]
 
@@ -193,7 +193,7 @@ def test_a_pipelined_product_stays_in_its_scope(processor):
     sqtt.triton.enable()
     ttgir = kernels.compile_for(processor, kernels.matmul).asm["ttgir"]
     events = re.findall(r"sqtt\.enter \w+|sqtt\.exit|tt\.dot ", ttgir)
-    assert {before for before, own in pairwise(events) if own == "tt.dot "} == {
+    assert {before for before, event in pairwise(events) if event == "tt.dot "} == {
         "sqtt.enter multiply"
     }
 

@@ -1,7 +1,10 @@
 import json
+import pickle
+import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 import sqtt
 
@@ -21,7 +24,7 @@ def test_flags_and_tables(loop):
     table = loop.hotspots(by="instruction", top=1, from_=0).table("instructions")
     assert (len(table), table["stall"][0], table["pc_code_object"][0]) == (1, 208, 7)
     assert table["instruction"][0].startswith("s_waitcnt")
-    with pytest.raises(KeyError, match=r"there is no list 'rows'; there are .*instructions"):
+    with pytest.raises(KeyError, match=r"there is no table 'rows'; there are .*instructions"):
         loop.hotspots().table("rows")
 
 
@@ -48,12 +51,12 @@ def test_diff_report_and_export(loop, shell):
 )
 def test_errors_have_the_message_of_the_command(loop, path, choice, flags):
     Path("text.att").write_text("no trace\n" * 9)
-    said = subprocess.run(
+    stderr = subprocess.run(
         ["sqtt", "info", Path(path).absolute(), *flags], capture_output=True, text=True, check=False
     ).stderr
     with pytest.raises(sqtt.Error) as raised:
         sqtt.open(path, **choice)
-    assert f"sqtt: error: {raised.value}".split() == said.split()
+    assert f"sqtt: error: {raised.value}".split() == stderr.split()
 
 
 def test_only_info_answers_for_an_empty_capture(shell):
@@ -77,7 +80,7 @@ def test_outputs_replace_no_trace(loop):
 def test_bad_flags_are_errors(loop):
     with pytest.raises(sqtt.Error, match=r"^--simd is 0, 1, 2 or 3$"):
         loop.waits(simd=7)
-    with pytest.raises(sqtt.Error, match="Unknown command line argument '--tpo=1'"):
+    with pytest.raises(sqtt.Error, match="there is no flag --tpo"):
         loop.waits(tpo=1)
 
 
@@ -96,6 +99,50 @@ def test_two_processes_of_one_folder(shell):
     assert capture.instructions["process"][::10].tolist() == processes
 
 
-def test_lists_that_are_nested_or_empty(loop):
-    assert loop.annotate().table("functions.instructions")["hits"].tolist() == [1, 2, 2, 2, 2, 1]
-    assert loop.barriers().table("barriers")["hits"].tolist() == []
+def test_a_nested_table_names_its_parents(loop):
+    view = pickle.loads(pickle.dumps(loop.annotate()))
+    table = view.table("functions.instructions")
+    assert table["hits"].tolist() == [1, 2, 2, 2, 2, 1]
+    assert table["dispatch"].tolist() == [3] * 6
+    assert view.table("functions")["name"][table["functions_row"]].tolist() == ["loop"] * 6
+
+
+def test_an_empty_table_has_its_columns_and_no_others(loop):
+    table = loop.barriers().table("barriers")
+    assert (table["hits"].tolist(), table["hits"].dtype) == ([], np.int64)
+    with pytest.raises(KeyError, match="there is no column 'hist'"):
+        table["hist"]
+
+
+def test_columns_do_not_depend_on_the_data(loop, shell):
+    shell("trace 1_50_shader_engine_0_3.att; listing ui_output_agent_50_dispatch_3")
+    without_lines = loop.hotspots().table("instructions")
+    with_lines = sqtt.open("1_50_shader_engine_0_3.att").hotspots().table("instructions")
+    assert without_lines.schema == with_lines.schema
+    assert with_lines.schema["source_line"][:2] == ("int64", True)
+    assert without_lines["source_line"].dtype == with_lines["source_line"].dtype == np.float64
+    assert np.isnan(without_lines["source_line"]).all() and 11 in with_lines["source_line"]
+    assert set(without_lines["source_file"]) == {""}
+
+
+@pytest.mark.filterwarnings("ignore::sqtt.SqttWarning")
+@pytest.mark.parametrize("name", [*VIEWS.split(), "profile"])
+def test_every_table_of_a_view_can_be_made(name, shell):
+    shell("marked run; listing run/ui_output_agent_50_dispatch_3")
+    view = getattr(sqtt.open("run"), name)()
+    with pytest.raises(KeyError) as raised:
+        view.table("?")
+    for path in raised.value.args[0].partition("there are ")[2].split(", "):
+        values = view.get("dispatches", [view])
+        for key in path.split("."):
+            members = (value.get(key) or [] for value in values)
+            values = [v for m in members for v in (m if isinstance(m, list) else [m])]
+        table = view.table(path)
+        assert {len(table[column]) for column in table.columns} == {len(values)}, path
+
+
+def test_methods_describe_their_flags():
+    assert set(VIEWS.split()) <= set(dir(sqtt.Capture))
+    assert "`sqtt markers`" in sqtt.Capture.scopes.__doc__
+    assert re.search(r"from_=<cycle>: Only", sqtt.Capture.waits.__doc__)
+    assert "fail_above=" in sqtt.Capture.diff.__doc__

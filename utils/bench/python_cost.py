@@ -47,8 +47,8 @@ def measure(path: Path, repeat: int) -> None:
     best = {name: min(seconds(work) for _ in range(repeat)) for name, work in ways.items()}
     base = best.pop("command") - best.pop("start-up")
     print(f"{path}: {len(sqtt.open(path).instructions):,} instructions; the target is {TARGET}")
-    for name, own in best.items():
-        print(f"  {own / base:5.2f}  {name}")
+    for name, duration in best.items():
+        print(f"  {duration / base:5.2f}  {name}")
 
 
 if __name__ == "__main__":

@@ -6,8 +6,8 @@ from . import paths
 
 parser = argparse.ArgumentParser("python -m sqtt", description=__doc__)
 parser.add_argument("name", nargs="?", choices=paths.__all__)
-if chosen := parser.parse_args().name:
-    print(getattr(paths, chosen))
+if wanted := parser.parse_args().name:
+    print(getattr(paths, wanted))
 else:
     for name in paths.__all__:
         print(f"{name:8}{getattr(paths, name)}")

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import keyword
 import operator
 import os
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from . import _native
 from ._table import Table
-from ._view import View, flags_of, run_command, run_view
+from ._view import View, flags_of, run_command
 
 StrPath = str | os.PathLike[str]
 _Value = TypeVar("_Value")
@@ -62,18 +64,19 @@ def open(
     """
     objects = [code_object] if isinstance(code_object, str | os.PathLike) else code_object
     engines = engine if isinstance(engine, Iterable) else [engine]
-    choice = {
-        "code_object": [_absolute(own) for own in objects],
+    selector = {
+        "code_object": [_absolute(spec) for spec in objects],
         "dispatch": None if dispatch is None else _number("dispatch", dispatch),
         "kernel": kernel,
         "process": process,
         "agent": None if agent is None else _number("agent", agent),
-        "engine": [_number("engine", own) for own in engines],
+        "engine": [_number("engine", number) for number in engines],
         "compat": compat,
         "assume_entry": assume_entry,
     }
-    capture = Capture([_absolute(own) for own in (path, *more)], choice)
-    _ = capture._chosen
+    capture = Capture([_absolute(operand) for operand in (path, *more)], selector)
+    # Bad input fails here, and not at the first use.
+    _ = capture._selection
     return capture
 
 
@@ -85,128 +88,123 @@ class Capture:
 
     __module__ = "sqtt"
 
-    def __init__(self, paths: list[str], choice: dict[str, Any]) -> None:
-        self._paths, self._choice = paths, choice
+    def __init__(self, paths: list[str], selector: dict[str, Any]) -> None:
+        self._paths, self._selector = paths, selector
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._paths, self._choice)
+        return type(self), (self._paths, self._selector)
 
     def __repr__(self) -> str:
-        return f"<sqtt.{type(self).__name__} {' '.join(self._paths + flags_of(self._choice))}>"
+        flags = [f"--{name}={os.fsdecode(value)}" for name, value in flags_of(self._selector)]
+        return f"<sqtt.{type(self).__name__} {' '.join(self._paths + flags)}>"
 
     @_cached
     def dispatches(self) -> list[Dispatch]:
-        """Each as a capture of its own."""
+        """Each dispatch, as a capture of its own."""
         return [
             Dispatch(
                 self._paths,
-                self._choice
+                self._selector
                 | {"dispatch": number, "agent": agent, "process": os.fsdecode(process)},
             )
-            for number, agent, process in self._chosen.dispatches()
+            for number, agent, process in self._selection.dispatches()
         ]
 
     @_cached
     def waves(self) -> Table:
         """The waves that were traced in detail."""
-        return Table((self._chosen, "waves"))
+        return Table(self._selection.table("waves"))
 
     @_cached
     def instructions(self) -> Table:
         """Every instruction that those waves executed."""
-        return Table((self._chosen, "instructions"))
+        return Table(self._selection.table("instructions"))
 
     @_cached
     def markers(self) -> Table:
         """Every marker that a wave sent."""
-        return Table((self._chosen, "markers"))
+        return Table(self._selection.table("markers"))
 
-    def info(self, **flags: Any) -> View:
-        """Whether the capture can be trusted."""
-        return self._view("info", flags)
-
-    def summary(self, **flags: Any) -> View:
-        """Where the cycles went, and what to try."""
-        return self._view("summary", flags)
-
-    def hotspots(self, **flags: Any) -> View:
-        """Instructions, lines and categories by their cycles."""
-        return self._view("hotspots", flags)
-
-    def annotate(self, **flags: Any) -> View:
-        """The code with its source, counts and stalls."""
-        return self._view("annotate", flags)
-
-    def loops(self, **flags: Any) -> View:
-        """The time of each loop, and its use of the matrix pipe."""
-        return self._view("loops", flags)
-
-    def waits(self, **flags: Any) -> View:
-        """What each wait waited for."""
-        return self._view("waits", flags)
-
-    def barriers(self, **flags: Any) -> View:
-        """Who holds up each barrier."""
-        return self._view("barriers", flags)
-
-    def occupancy(self, **flags: Any) -> View:
-        """How full the machine is, and what limits it."""
-        return self._view("occupancy", flags)
-
-    def advise(self, **flags: Any) -> View:
-        """The changes that are worth trying."""
-        return self._view("advise", flags)
-
-    def scopes(self, **flags: Any) -> View:
-        """The times of marked scopes, which is `sqtt markers`."""
-        return self._view("markers", flags)
-
-    def memory(self, **flags: Any) -> View:
-        """Traced addresses, judged by cache lines and LDS banks."""
-        return self._view("memory", flags)
+    if TYPE_CHECKING:
+        # `_add_commands` gives the class a method for each view.
+        def __getattr__(self, view: str) -> Callable[..., View]: ...
 
     def profile(self, output: StrPath | None = None, **flags: Any) -> View:
         """Counts of blocks and loops; with `output`, also a sample profile for the compiler."""
-        return self._view("profile", flags | {"o": output and _absolute(output)})
+        return self._run("profile", flags, output)
 
     def diff(self, after: Capture, output: StrPath | None = None, **flags: Any) -> View:
         """Compare with a later capture; with `output`, also as HTML. Each must be one path."""
-        # Unless it is told the second dispatch in full, the command makes one choice for both.
-        theirs = dict((after.dispatches[0] if len(after.dispatches) == 1 else after)._choice)
+        # Unless it is told the second dispatch in full, the command selects the same in both.
+        later = dict((after.dispatches[0] if len(after.dispatches) == 1 else after)._selector)
         for name in ("dispatch", "process", "agent", "code_object"):
-            flags[f"after_{name}"] = theirs.pop(name)
-        if any(self._choice[name] != value for name, value in theirs.items()):
-            raise ValueError(f"the two captures must be opened with the same {', '.join(theirs)}")
-        flags["o"] = output and _absolute(output)
-        return run_view([*self._arguments("diff", flags), *after._paths])
+            flags[f"after_{name}"] = later.pop(name)
+        if any(self._selector[name] != value for name, value in later.items()):
+            raise ValueError(f"the two captures must be opened with the same {', '.join(later)}")
+        return self._run("diff", flags, output, after._paths)
 
     def report(self, output: StrPath, **flags: Any) -> None:
         """Write all views as one HTML file."""
-        run_command(self._arguments("report", flags | {"o": _absolute(output)}))
+        self._run("report", flags, output)
 
     def export(self, output: StrPath, format: str, **flags: Any) -> None:
         """Write a file or folder in one of the formats of `sqtt export`."""
-        run_command(self._arguments("export", flags | {"format": format, "o": _absolute(output)}))
+        self._run("export", flags | {"format": format}, output)
 
-    def _arguments(self, command: str, flags: dict[str, Any]) -> list[str]:
-        return [command, *flags_of(self._choice | flags), *self._paths]
-
-    def _view(self, command: str, flags: dict[str, Any]) -> View:
-        return run_view(self._arguments(command, flags))
+    def _run(
+        self,
+        command: str,
+        flags: dict[str, Any],
+        output: StrPath | None = None,
+        more_paths: Sequence[str] = (),
+    ) -> View:
+        if output is not None:
+            flags = flags | {"o": _absolute(output)}
+        return run_command(command, [*self._paths, *more_paths], self._selector | flags)
 
     @_cached
-    def _chosen(self) -> _native.Chosen:
-        own = self._choice
+    def _selection(self) -> _native.Selection:
+        selector = self._selector
         texts = {"dispatch": "", "kernel": "", "process": "", "compat": "default"}
-        texts |= {name: str(own[name]) for name in texts if own[name] is not None}
-        return _native.choose(
+        texts |= {name: str(selector[name]) for name in texts if selector[name] is not None}
+        return _native.select(
             [os.fsencode(path) for path in self._paths],
-            [os.fsencode(path) for path in own["code_object"]],
+            [os.fsencode(path) for path in selector["code_object"]],
             {name: os.fsencode(text) for name, text in texts.items()},
-            own["agent"],
-            own["engine"],
-            own["assume_entry"],
+            selector["agent"],
+            selector["engine"],
+            selector["assume_entry"],
         )
+
+
+def _view_method(command: str, name: str, description: str) -> Callable[..., View]:
+    def method(self: Capture, **flags: Any) -> View:
+        return self._run(command, flags)
+
+    method.__name__, method.__qualname__ = name, f"Capture.{name}"
+    method.__doc__ = f"{description.rstrip('.')}. This is `sqtt {command}`."
+    return method
+
+
+def _describe_flag(flag: str, value: str, meaning: str) -> str:
+    name = flag.replace("-", "_") + "_" * keyword.iskeyword(flag)
+    line = f"{name}={f'<{value}>' if value else True}: {meaning}"
+    return textwrap.fill(line, 88, initial_indent="    ", subsequent_indent="        ")
+
+
+def _add_commands() -> None:
+    """Make a method of each view, and list the flags of each command in its method's docstring."""
+    for command, description, is_view, flags in _native.commands():
+        # `markers` is the name of a table.
+        name = "scopes" if command == "markers" else command
+        if is_view:
+            setattr(Capture, name, _view_method(command, name, description))
+        if method := vars(Capture).get(name):
+            lines = [_describe_flag(*flag) for flag in flags if flag[0] not in ("o", "format")]
+            method.__doc__ = "\n".join([f"{method.__doc__}\n\nKeywords:", *lines])
+
+
+_add_commands()
 
 
 class Dispatch(Capture):
@@ -217,18 +215,18 @@ class Dispatch(Capture):
     @property
     def number(self) -> int:
         """The profiler's number, as in the tables' column `dispatch`."""
-        return int(self._choice["dispatch"])
+        return int(self._selector["dispatch"])
 
     @property
     def agent(self) -> int | None:
         """The GPU, if the profiler named it."""
-        agent: int | None = self._choice["agent"]
+        agent: int | None = self._selector["agent"]
         return agent
 
     @property
     def process(self) -> str:
         """What the paths of its files begin with."""
-        return str(self._choice["process"])
+        return str(self._selector["process"])
 
     @_cached
     def kernel(self) -> str | None:

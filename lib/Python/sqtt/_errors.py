@@ -1,4 +1,4 @@
-"""What goes wrong. The extension calls `warn` and `fail`."""
+"""The package's exception and warning. The extension raises them through `fail` and `warn`."""
 
 import os
 import sys
@@ -21,7 +21,7 @@ class SqttWarning(UserWarning):
 
 
 def warn(message: bytes) -> None:
-    """Blames the first caller outside the package."""
+    """Issue a warning that points at the first caller outside the package."""
     modules = (
         frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())
     )

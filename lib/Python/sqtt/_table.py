@@ -1,33 +1,46 @@
-"""Columns for NumPy, and batches for Arrow."""
+"""Tables: columns for NumPy, and batches for Arrow."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 
+# A column's values, which are a masked array if it may have nulls. A column of text also has its
+# distinct texts, and then the values are indices into those.
 Column = tuple[NDArray[Any], list[str] | None]
 BATCH_ROWS = 1 << 17
-# NumPy's types by Arrow's letters. Text is an int32 for each row, which indexes the labels.
-_NUMBERS = {"C": "|u1", "I": "<u4", "i": "<i4", "L": "<u8", "l": "<i8", "g": "<f8"}
-_LETTERS = {dtype: letter for letter, dtype in _NUMBERS.items()}
-_TEXT = "u"
 
 
-class _Values:
-    """The memory of a column. An array that is made from this keeps the rows alive."""
+class Field(NamedTuple):
+    """What a column of a table holds."""
 
-    def __init__(self, rows: _native.Rows, letter: str, address: int) -> None:
+    type: str
+    """NumPy's name for the type in which it is stored, or "str"."""
+    nullable: bool
+    """Whether a value may be unknown."""
+    unit: str
+    """What a number measures. It is empty for what is no quantity."""
+    meaning: str
+
+
+Field.__module__ = "sqtt"
+
+
+class _Memory:
+    """The values of a column. An array that is made from this keeps the rows alive."""
+
+    def __init__(self, rows: _native.Rows, field: Field, address: int) -> None:
         self._rows = rows
         self.__array_interface__ = {
             "version": 3,
             "shape": (rows.count(),),
-            "typestr": _NUMBERS["i" if letter == _TEXT else letter],
+            "typestr": np.dtype("int32" if field.type == "str" else field.type).str,
             "data": (address, True),
         }
 
@@ -40,18 +53,23 @@ class Table:
 
     __module__ = "sqtt"
 
-    def __init__(self, source: _native.Rows | tuple[_native.Chosen, str]) -> None:
-        self._source = self._origin = source
+    def __init__(self, source: _native.Rows | _native.UnreadTable) -> None:
+        self._source = source
+        self._rows = source if isinstance(source, _native.Rows) else None
+        self._schema = {name: Field(*field) for name, field in source.schema()}
 
     @property
     def columns(self) -> list[str]:
-        """The names."""
-        if isinstance(self._source, tuple):
-            return _native.names_of(self._source[1])
-        return self._source.names()
+        """The names of the columns."""
+        return list(self._schema)
+
+    @property
+    def schema(self) -> dict[str, Field]:
+        """The type, unit and meaning of each column. They never depend on the rows."""
+        return dict(self._schema)
 
     def __len__(self) -> int:
-        return self._rows().count()
+        return self._all_rows().count()
 
     def __contains__(self, name: object) -> bool:
         return name in self.columns
@@ -60,122 +78,142 @@ class Table:
     __iter__ = None
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        """A read-only array over the table's memory; for text, a new array of `str`."""
-        values, labels = self._column(name)
-        return values if labels is None else np.array(labels, dtype=object)[values]
+        """A read-only array over the table's memory.
+
+        Text comes as a new array of `str`, and is empty where it is unknown. Any other column that
+        is nullable comes as a new array of float64, and is NaN there.
+        """
+        values, texts = self._column(name)
+        if texts is not None:
+            return np.array(texts, dtype=object)[np.asarray(values)]
+        if self._schema[name].nullable:
+            return np.where(np.ma.getmaskarray(values), np.nan, np.asarray(values))
+        return values
 
     def codes(self, name: str) -> tuple[NDArray[np.int32], list[str]]:
         """A column of text without a copy: for each row, an index into the distinct texts."""
-        values, labels = self._column(name)
-        if labels is None:
+        values, texts = self._column(name)
+        if texts is None:
             raise TypeError(f"column {name!r} holds numbers, and not text")
-        return values, labels
+        return np.asarray(values), texts
 
     def batches(self, rows: int = BATCH_ROWS) -> Iterator[Table]:
         """Decode in bounded memory. A batch of instructions ends with the wave that fills it.
 
-        A table that is not a capture's own is one batch.
+        A table that comes from a view or from `concat` is one batch.
         """
         if rows < 1:
             raise ValueError("a batch has at least one row")
-        if not isinstance(self._origin, tuple):
+        if isinstance(self._source, _native.Rows):
             return iter([self] if len(self) else [])
-        chosen, name = self._origin
-        batches = iter(chosen.read(name, min(rows, sys.maxsize)).next, None)
+        batches = iter(self._source.read(min(rows, sys.maxsize)).next, None)
         return (Table(batch) for batch in batches if batch.count())
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """For pandas, Polars, DuckDB and PyArrow. Text is dictionary-encoded."""
-        if isinstance(self._source, tuple):
-            chosen, name = self._source
-            return chosen.stream(name, BATCH_ROWS)
-        return self._source.stream()
+        """For pandas, Polars, DuckDB and PyArrow. What is unknown is null there."""
+        return (self._rows or self._source).stream(BATCH_ROWS)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_columns, ({name: self._column(name) for name in self.columns}, len(self))
+        columns = {name: self._column(name) for name in self._schema}
+        return from_columns, (columns, len(self), self._schema)
 
     def __repr__(self) -> str:
-        size = "not read yet" if isinstance(self._source, tuple) else f"{len(self):,} rows"
-        return f"<sqtt.Table, {size}: {', '.join(self.columns)}>"
+        size = f"{len(self):,} rows" if self._rows else "not read yet"
+        return f"<sqtt.Table, {size}: {', '.join(self._schema)}>"
 
-    def _rows(self) -> _native.Rows:
-        source = self._source
-        if isinstance(source, tuple):
-            chosen, name = source
-            (source,) = iter(chosen.read(name, sys.maxsize).next, None)
-            self._source = source
-        return source
+    def _all_rows(self) -> _native.Rows:
+        if self._rows is None:
+            assert isinstance(self._source, _native.UnreadTable)
+            (self._rows,) = iter(self._source.read(sys.maxsize).next, None)
+        return self._rows
 
     def _column(self, name: str) -> Column:
-        # An empty list of a view does not tell its fields.
-        if not self.columns:
-            return np.empty(0), None
-        if name not in self.columns:
-            raise KeyError(f"there is no column {name!r}; there are {', '.join(self.columns)}")
-        rows = self._rows()
-        letter, address, labels = rows.column(self.columns.index(name))
-        return np.asarray(_Values(rows, letter, address)), labels if letter == _TEXT else None
+        if name not in self._schema:
+            raise KeyError(f"there is no column {name!r}; there are {', '.join(self._schema)}")
+        field, rows = self._schema[name], self._all_rows()
+        address, nulls, texts = rows.column(self.columns.index(name))
+        values = np.asarray(_Memory(rows, field, address))
+        if field.nullable:
+            values = np.ma.array(values, mask=np.frombuffer(nulls, bool))
+        return values, texts if field.type == "str" else None
 
 
-def _as_bytes(name: str, column: Column) -> tuple[str, str, bytes, list[str]]:
-    values, labels = column
-    if labels is None:
-        return name, _LETTERS[values.dtype.str], values.tobytes(), []
-    return name, _TEXT, values.astype(np.int32, copy=False).tobytes(), labels
+def from_columns(
+    columns: Mapping[str, Column], count: int, described: Mapping[str, Field] | None = None
+) -> Table:
+    """Copy columns into a table, with the units and meanings that `described` has for them.
+
+    Pickles name this function, and give it these arguments.
+    """
+    schema: _native._Schema = []
+    copies = []
+    for name, (values, texts) in columns.items():
+        if len(values) != count:
+            raise ValueError("the columns differ in length")
+        nullable = np.ma.isMaskedArray(values)
+        field = (described or {}).get(name, Field("", False, "", ""))
+        field = field._replace(
+            type=values.dtype.name if texts is None else "str", nullable=nullable
+        )
+        stored = np.ascontiguousarray(values, None if texts is None else np.int32)
+        nulls = np.ma.getmaskarray(values).tobytes() if nullable else b""
+        schema.append((name, field))
+        copies.append((stored.tobytes(), nulls, texts or []))
+    return Table(_native.copy_columns(schema, copies, count))
 
 
-def from_columns(columns: Mapping[str, Column], count: int) -> Table:
-    """Pickles name this function, and give it these arguments."""
-    if any(len(values) != count for values, _ in columns.values()):
-        raise ValueError("the columns differ in length")
-    return Table(_native.copy_columns((_as_bytes(*item) for item in columns.items()), count))
-
-
-def column_of(values: Sequence[Any]) -> Column:
-    """What is missing becomes NaN among numbers, and empty among texts."""
-    if any(isinstance(value, str) for value in values):
-        labels: dict[str, int] = {}
-        texts = ("" if value is None else str(value) for value in values)
-        # A path may hold bytes that are no text.
-        texts = (text.encode(errors="replace").decode() for text in texts)
-        codes = [labels.setdefault(text, len(labels)) for text in texts]
-        return np.array(codes, np.int32), list(labels)
-    if not all(isinstance(value, int) for value in values):
+def _key_column(keys: Iterable[Any]) -> Column:
+    """Numbers stay numbers, unless there are other keys too."""
+    values = [key.item() if isinstance(key, np.generic) else key for key in keys]
+    if all(isinstance(key, int) for key in values):
+        return np.array(values, np.int64 if max(values, default=0) < 1 << 63 else np.uint64), None
+    if all(isinstance(key, int | float) for key in values):
         return np.array(values, np.float64), None
-    return np.array(values, np.int64 if max(values, default=0) < 1 << 63 else np.uint64), None
+    # A path may hold bytes that are no text.
+    texts = (str(key).encode(errors="replace").decode() for key in values)
+    codes: dict[str, int] = {}
+    return _encode(texts, codes), list(codes)
 
 
-def _joined(parts: Sequence[tuple[Table, Column | None]]) -> Column:
-    if all(column is None or column[1] is None for _, column in parts):
-        arrays = [own[0] if own else np.full(len(table), np.nan) for table, own in parts]
-        values = np.concatenate([own for own in arrays if len(own)] or arrays)
-        return values, None
-    labels: dict[str, int] = {}
-    arrays = []
-    for table, column in parts:
-        # A view's column of text is all NaN where nothing is known.
-        if column is None or column[1] is None:
-            column = np.zeros(len(table), np.int32), [""] if len(table) else []
-        numbers = [labels.setdefault(text, len(labels)) for text in column[1] or []]
-        arrays.append(np.array(numbers, np.int32)[column[0]])
-    return np.concatenate(arrays), list(labels)
+def _encode(texts: Iterable[str], codes: dict[str, int]) -> NDArray[np.int32]:
+    """The code of each text. Those that are new are added to `codes`."""
+    return np.array([codes.setdefault(text, len(codes)) for text in texts], np.int32)
+
+
+def _joined_column(tables: Sequence[Table], name: str) -> Column:
+    fields = [table._schema[name] for table in tables if name in table]
+    is_text = fields[0].type == "str"
+    if any((field.type == "str") != is_text for field in fields):
+        raise TypeError(f"column {name!r} holds text in one table, and numbers in another")
+    codes: dict[str, int] = {}
+    pieces = []
+    for table in tables:
+        if name in table:
+            values, texts = table._column(name)
+        else:
+            zeros = np.zeros(len(table), np.int32 if is_text else fields[0].type)
+            values, texts = np.ma.array(zeros, mask=True), [""] if is_text else None
+        if texts is not None:
+            recoded = _encode(texts, codes)[np.asarray(values)]
+            nullable = np.ma.isMaskedArray(values)
+            values = np.ma.array(recoded, mask=np.ma.getmask(values)) if nullable else recoded
+        pieces.append(values)
+    join = np.ma.concatenate if any(map(np.ma.isMaskedArray, pieces)) else np.concatenate
+    return join(pieces), list(codes) if is_text else None
 
 
 def concat(tables: Iterable[Table] | Mapping[Any, Table], key: str = "capture") -> Table:
     """Merge tables, one below the other. The keys of a mapping become the column `key`.
 
-    Where a table lacks a column, its rows have NaN or empty text.
+    A column that some table lacks becomes nullable, and is unknown in that table's rows.
     """
     columns: dict[str, Column] = {}
-    parts = list(tables.values() if isinstance(tables, Mapping) else tables)
+    ordered = list(tables.values() if isinstance(tables, Mapping) else tables)
+    described = {name: field for table in ordered for name, field in table._schema.items()}
     if isinstance(tables, Mapping):
-        if any(key in table for table in parts):
+        if key in described:
             raise ValueError(f"there is a column {key!r} already; give another key")
-        keys = [own.item() if isinstance(own, np.generic) else own for own in tables]
-        names, labels = column_of([k if isinstance(k, int | float) else str(k) for k in keys])
-        columns[key] = np.repeat(names, [len(table) for table in parts]), labels
-    for name in dict.fromkeys(name for table in parts for name in table.columns):
-        columns[name] = _joined(
-            [(own, own._column(name) if name in own else None) for own in parts]
-        )
-    return from_columns(columns, sum(map(len, parts)))
+        values, texts = _key_column(tables)
+        columns[key] = np.repeat(values, [len(table) for table in ordered]), texts
+    columns |= {name: _joined_column(ordered, name) for name in described}
+    return from_columns(columns, sum(map(len, ordered)), described)

@@ -22,6 +22,11 @@ def read_batches() -> None:
         assert batch["instruction"][-1] == "s_endpgm"
 
 
+def run_view() -> None:
+    # Each engine is decoded on a thread of its own.
+    assert sqtt.open(folder).annotate(jobs=2).table("functions")["name"][0] == "loop"
+
+
 def instrument() -> None:
     assert "@k" in sqtt.instrument("define amdgpu_kernel void @k() { ret void }", target="gfx942")
 
@@ -31,7 +36,7 @@ def repeat() -> None:
         random.choice(TASKS)()
 
 
-TASKS = [read_batches, instrument]
+TASKS = [read_batches, run_view, instrument]
 finished = threading.Event()
 threads = [threading.Thread(target=repeat) for _ in range(3)]
 for thread in threads:

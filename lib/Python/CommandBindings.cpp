@@ -1,0 +1,149 @@
+//===- CommandBindings.cpp - The commands of sqtt for Python --------------===//
+
+#include "Python/Bindings.h"
+
+#include "Python/NativeWork.h"
+#include "sqtt/Command/Command.h"
+#include "sqtt/Table/Writers.h"
+#include <cmath>
+#include <future>
+
+using namespace llvm;
+using namespace sqtt;
+using namespace sqtt::python;
+
+namespace {
+
+/// Keeps what a command says, until its caller has the GIL again.
+struct RecordingFrontend final : Frontend {
+  Error show(Table Result, void (*)(TextWriter &, Cell)) override {
+    raw_string_ostream OS(Json);
+    writeJson(OS, Result[0], /*Indent=*/0);
+    return Error::success();
+  }
+  void diagnose(ArrayRef<Diagnostic> Diagnostics) override {
+    for (const Diagnostic &Diag : Diagnostics)
+      if (Diag.Severity == Diagnostic::Warning)
+        Warnings.push_back(warningText(Diag));
+  }
+
+  std::string Json;
+  std::vector<std::string> Warnings;
+};
+
+} // namespace
+
+static Command commandNamed(StringRef Name) {
+  for (const CommandEntry &Entry : commands())
+    if (Entry.Name == Name)
+      return Entry.Create();
+  fail("there is no command '" + Name.str() + "'");
+}
+
+static Object listCommands(PyObject *, PyObject *) {
+  return toList(commands(), [](const CommandEntry &Entry) {
+    Object Flags = toList(Entry.Create().Parameters, [](const Parameter &Flag) {
+      return toTuple(toStr(Flag.Name), toStr(Flag.ValueName), toStr(Flag.Help));
+    });
+    return toTuple(toStr(Entry.Name), toStr(Entry.Description),
+                   toBool(Entry.IsView), Flags);
+  });
+}
+
+/// The command runs on another thread, so that this one can handle signals. If
+/// a handler raises, the command is stopped and has ended before this returns.
+static Object runCommand(PyObject *, PyObject *Tuple) {
+  const char *Name = nullptr;
+  PyObject *Operands = nullptr, *Flags = nullptr;
+  unpack(Tuple, "sOO", &Name, &Operands, &Flags);
+  Arguments CommandLine;
+  CommandLine.Operands = textsOf(Operands);
+  forEach(Flags, [&](PyObject *Flag) {
+    PyObject *FlagName = nullptr, *Value = nullptr;
+    unpack(Flag, "OO", &FlagName, &Value);
+    CommandLine.add(textOf(FlagName), textOf(Value));
+  });
+  Command TheCommand = commandNamed(Name);
+  RecordingFrontend Host;
+  auto Stop = std::make_shared<std::atomic<bool>>(false);
+  Host.Stop = Stop;
+  std::string Problem;
+  {
+    WithoutGil Unlocked;
+    std::future<std::string> Outcome = std::async(std::launch::async, [&] {
+      NativeWork Working;
+      return toString(TheCommand.run(CommandLine, Host));
+    });
+    try {
+      while (Outcome.wait_until(nextPoll()) != std::future_status::ready)
+        checkSignals();
+    } catch (const PythonError &) {
+      *Stop = true;
+      throw;
+    }
+    Problem = Outcome.get();
+  }
+  return toTuple(toBytes(Host.Json), toList(Host.Warnings, toBytes),
+                 toBytes(Problem));
+}
+
+/// Appends to \p Out a value that `json.loads` made from such a column.
+static void appendJson(PyObject *Value, Column &Out) {
+  const Field &Schema = Out.field();
+  // JSON has no infinity and no NaN.
+  if (Value == Py_None && Schema.Type == FieldType::Double &&
+      !Schema.IsNullable)
+    return Out.append<double>(NAN);
+  if (Value == Py_None)
+    return Out.appendNull();
+  switch (Schema.Type) {
+  case FieldType::Record:
+    for (Column &Child : Out.Children) {
+      const Field &Member = Child.field();
+      const char *Key = Member.Name.c_str();
+      if (Member.IsInternal ||
+          (Member.IsOmittedIfNull && !PyMapping_HasKeyString(Value, Key)))
+        Child.appendNull();
+      else
+        appendJson(checked(PyMapping_GetItemString(Value, Key)).get(), Child);
+    }
+    return Out.endRecord();
+  case FieldType::List:
+    forEach(Value,
+            [&](PyObject *Element) { appendJson(Element, Out.Children[0]); });
+    return Out.endList();
+  case FieldType::Text:
+    return Out.appendText(textOf(Value));
+  case FieldType::Double:
+    Out.append(PyFloat_AsDouble(Value));
+    break;
+  default:
+    Out.appendInteger(PyLong_AsUnsignedLongLongMask(Value));
+  }
+  if (PyErr_Occurred())
+    throw PythonError();
+}
+
+/// A view is only a `dict`, which may have been pickled or edited. Its
+/// command's schema gives it columns again.
+static Object tableOfView(PyObject *, PyObject *Tuple) {
+  const char *Name = nullptr, *Path = nullptr;
+  PyObject *Document = nullptr;
+  unpack(Tuple, "sOs", &Name, &Document, &Path);
+  Table Result(
+      std::make_shared<Field>(commandNamed(Name).Schema.value_or(Field())));
+  appendJson(Document, Result.rows());
+  Expected<Table> Flat = tableOf(Result, Path);
+  if (Flat)
+    return toRows(std::move(*Flat));
+  PyErr_SetString(PyExc_KeyError, toString(Flat.takeError()).c_str());
+  throw PythonError();
+}
+
+void python::bindCommands(PyObject *Module) {
+  static PyMethodDef Functions[] = {method<listCommands>("commands"),
+                                    method<runCommand>("run"),
+                                    method<tableOfView>("table_of"),
+                                    {}};
+  addFunctions(Module, Functions);
+}
