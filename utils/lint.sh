@@ -8,7 +8,7 @@ cd "$root"
 need git shellcheck npm python3-venv python3-dev libgtest-dev "${mlir_packages[@]}" \
   "clang-format-$llvm_version" "clang-tidy-$llvm_version"
 [[ -f $build/compile_commands.json ]] || configure -DSQTT_BUILD_TESTS=ON
-cmake --build "$build" --target sqtt-generated >&2
+cmake --build "$build" --target sqtt-generated sqtt >&2
 tools=$build/lint-tools
 python_tools lint
 page_tools=$build/page-tools
@@ -33,6 +33,7 @@ say mypy
 say biome
 (cd lib/Export/Html/page && "$page_tools/node_modules/.bin/biome" ci --error-on-warnings) || status=1
 say tsc
+"$build/bin/sqtt" schema --format=report >lib/Export/Html/page/schema.d.ts
 "$page_tools/node_modules/.bin/tsc" -p lib/Export/Html/page || status=1
 nanoarrow_source
 say clang-tidy

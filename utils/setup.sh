@@ -94,7 +94,7 @@ python_tools() {
 # Installs the tools that build the wheel, and with their pip puts nanoarrow in $build/nanoarrow.
 nanoarrow_source() {
   python_tools wheel
-  "$build/wheel-tools/bin/python" "$root/utils/fetch_nanoarrow.py" "$build/nanoarrow"
+  "$build/wheel-tools/bin/python" "$root/utils/install_nanoarrow.py" "$build/nanoarrow"
 }
 
 # Installs conda-forge's packages $3... into the prefix $1, unless an earlier run has.

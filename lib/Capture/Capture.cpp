@@ -13,7 +13,8 @@ using namespace sqtt;
 
 Capture::Capture(DispatchFiles Dispatch, CaptureOptions Options)
     : Files(std::move(Dispatch)), Options(std::move(Options)),
-      Traces(Files.Engines.size()), ReadErrors(Files.Engines.size()) {
+      Traces(Files.Engines.size()), ReadErrors(Files.Engines.size()),
+      Lags(Files.Engines.size()) {
   for (auto [Index, Engine] : enumerate(Files.Engines)) {
     if (Error Err = Engine.File.open().moveInto(Traces[Index]))
       ReadErrors[Index] = toString(std::move(Err));
@@ -155,6 +156,20 @@ TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
     yieldToFork();
   }
   return Reader.finish();
+}
+
+const ClockLags &Capture::clockLags(size_t Engine) {
+  std::call_once(Lags[Engine].first, [&] {
+    MarkerConsumer NoMarkers;
+    TraceConsumer NoRecords;
+    MarkerOptions Measuring;
+    Measuring.OnlyMeasure = true;
+    MarkerDecoder Words(*this, NoMarkers, Measuring);
+    decode(Engine, NoRecords,
+           {/*KeepTimelines=*/false, /*MaxBytes=*/SIZE_MAX, &Words});
+    Lags[Engine].second = Words.finish().Lags;
+  });
+  return Lags[Engine].second;
 }
 
 std::unique_ptr<Stitcher> Capture::makeStitcher(TraceFormat EngineFormat) {

@@ -35,7 +35,7 @@ static ArrowType arrowType(FieldType Type) {
   llvm_unreachable("a flat table has only scalars");
 }
 
-static void writeField(const Field &Scalar, ArrowSchema *Out) {
+static void writeField(const FieldSchema &Scalar, ArrowSchema *Out) {
   check(ArrowSchemaSetType(Out, arrowType(Scalar.Type)));
   check(ArrowSchemaSetName(Out, Scalar.Name.c_str()));
   Out->flags = Scalar.IsNullable ? ARROW_FLAG_NULLABLE : 0;
@@ -123,7 +123,7 @@ int TableStream::GetNext(ArrowArray *Out) try {
   return EIO;
 }
 
-void python::writeArrowStream(const Field &Schema, NextTable Next,
+void python::writeArrowStream(const FieldSchema &Schema, NextTable Next,
                               ArrowArrayStream &Out) {
   nanoarrow::UniqueSchema Record;
   ArrowSchemaInit(Record.get());

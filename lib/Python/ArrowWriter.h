@@ -16,7 +16,7 @@ using NextTable = std::function<std::shared_ptr<const Table>()>;
 /// Makes \p Out a stream of tables whose fields are the scalars of \p Schema.
 /// Numbers and texts are shared with the tables, and not copied. Text is
 /// dictionary-encoded, and each field has `unit` and `meaning` as metadata.
-void writeArrowStream(const Field &Schema, NextTable Next,
+void writeArrowStream(const FieldSchema &Schema, NextTable Next,
                       ArrowArrayStream &Out);
 
 } // namespace sqtt::python

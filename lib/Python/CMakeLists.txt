@@ -2,9 +2,9 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
 set(SQTT_NANOARROW "${PROJECT_BINARY_DIR}/nanoarrow" CACHE PATH
-  "The folder that utils/fetch_nanoarrow.py fills, unless it has done so before")
+  "The folder that utils/install_nanoarrow.py fills, unless it has done so before")
 execute_process(
-  COMMAND "${Python_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/utils/fetch_nanoarrow.py" "${SQTT_NANOARROW}"
+  COMMAND "${Python_EXECUTABLE}" "${PROJECT_SOURCE_DIR}/utils/install_nanoarrow.py" "${SQTT_NANOARROW}"
   COMMAND_ERROR_IS_FATAL ANY)
 add_library(nanoarrow STATIC "${SQTT_NANOARROW}/src/nanoarrow.c")
 target_include_directories(nanoarrow SYSTEM PUBLIC "${SQTT_NANOARROW}/include")

@@ -16,7 +16,7 @@ namespace {
 
 /// Keeps what a command says, until its caller has the GIL again.
 struct RecordingFrontend final : Frontend {
-  Error show(Table Result, void (*)(TextWriter &, Cell)) override {
+  Error show(Table Result, function_ref<void(TextWriter &, Cell)>) override {
     raw_string_ostream OS(Json);
     writeJson(OS, Result[0], /*Indent=*/0);
     return Error::success();
@@ -46,7 +46,7 @@ static Object listCommands(PyObject *, PyObject *) {
       return toTuple(toStr(Flag.Name), toStr(Flag.ValueName), toStr(Flag.Help));
     });
     return toTuple(toStr(Entry.Name), toStr(Entry.Description),
-                   toBool(Entry.IsView), Flags);
+                   toBool(Entry.CreateView), Flags);
   });
 }
 
@@ -89,7 +89,7 @@ static Object runCommand(PyObject *, PyObject *Tuple) {
 
 /// Appends to \p Out a value that `json.loads` made from such a column.
 static void appendJson(PyObject *Value, Column &Out) {
-  const Field &Schema = Out.field();
+  const FieldSchema &Schema = Out.field();
   // JSON has no infinity and no NaN.
   if (Value == Py_None && Schema.Type == FieldType::Double &&
       !Schema.IsNullable)
@@ -99,7 +99,7 @@ static void appendJson(PyObject *Value, Column &Out) {
   switch (Schema.Type) {
   case FieldType::Record:
     for (Column &Child : Out.Children) {
-      const Field &Member = Child.field();
+      const FieldSchema &Member = Child.field();
       const char *Key = Member.Name.c_str();
       if (Member.IsInternal ||
           (Member.IsOmittedIfNull && !PyMapping_HasKeyString(Value, Key)))
@@ -130,8 +130,9 @@ static Object tableOfView(PyObject *, PyObject *Tuple) {
   const char *Name = nullptr, *Path = nullptr;
   PyObject *Document = nullptr;
   unpack(Tuple, "sOs", &Name, &Document, &Path);
-  Table Result(
-      std::make_shared<Field>(commandNamed(Name).Schema.value_or(Field())));
+  std::vector<FieldSchema> Schemas = commandNamed(Name).Schemas;
+  Table Result(std::make_shared<FieldSchema>(Schemas.empty() ? FieldSchema()
+                                                             : Schemas[0]));
   appendJson(Document, Result.rows());
   Expected<Table> Flat = tableOf(Result, Path);
   if (Flat)

@@ -25,12 +25,12 @@ using ReaderClass = Class<std::shared_ptr<BatchReader>>;
 using UnreadClass = Class<UnreadTable>;
 using SelectionClass = Class<DispatchSelection>;
 
-/// What `sqtt.Field` calls the scalars of FieldType, in their order.
+/// What `sqtt.FieldSchema` calls the scalars of FieldType, in their order.
 static constexpr StringRef TypeNames[] = {"bool",   "uint8", "uint32",  "int32",
                                           "uint64", "int64", "float64", "str"};
 
-static Object toSchema(const Field &Record) {
-  return toList(Record.Children, [](const Field &Scalar) {
+static Object toSchema(const FieldSchema &Record) {
+  return toList(Record.Children, [](const FieldSchema &Scalar) {
     return toTuple(toStr(Scalar.Name),
                    toTuple(toStr(TypeNames[static_cast<size_t>(Scalar.Type)]),
                            toBool(Scalar.IsNullable),
@@ -40,7 +40,7 @@ static Object toSchema(const Field &Record) {
 }
 
 /// Returns the capsule of an Arrow stream of the batches that \p Next gives.
-static Object toStream(const Field &Schema,
+static Object toStream(const FieldSchema &Schema,
                        std::function<std::shared_ptr<Rows>()> Next) {
   auto NextComplete = [Next = std::move(Next)] {
     std::shared_ptr<Rows> Batch = Next();
@@ -113,7 +113,7 @@ static Object copyColumns(PyObject *, PyObject *Arguments) {
   PyObject *Fields = nullptr, *Columns = nullptr;
   Py_ssize_t Count = 0;
   unpack(Arguments, "OOn", &Fields, &Columns, &Count);
-  auto Schema = std::make_shared<Field>();
+  auto Schema = std::make_shared<FieldSchema>();
   forEach(Fields, [&](PyObject *Tuple) {
     const char *Name = nullptr, *Type = nullptr, *Measure = nullptr;
     const char *Meaning = nullptr;

@@ -39,7 +39,7 @@ static void writeValue(json::OStream &Out, Cell Value) {
   });
   Out.object([&] {
     for (Cell Member : Items) {
-      const Field &Schema = Member.field();
+      const FieldSchema &Schema = Member.field();
       if (Schema.IsInternal || (Schema.IsOmittedIfNull && Member.isNull()))
         continue;
       Out.attributeBegin(Schema.Name);
@@ -75,8 +75,8 @@ static void writeCsvCell(raw_ostream &OS, Cell Value) {
 }
 
 void sqtt::writeCsv(raw_ostream &OS, const Table &Flat) {
-  interleave(map_range(Flat.schema().Children, std::mem_fn(&Field::Name)), OS,
-             ",");
+  interleave(map_range(Flat.schema().Children, std::mem_fn(&FieldSchema::Name)),
+             OS, ",");
   OS << '\n';
   for (size_t Row : seq(Flat.size())) {
     interleave(

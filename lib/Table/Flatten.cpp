@@ -6,27 +6,28 @@
 using namespace llvm;
 using namespace sqtt;
 
-static bool isFlattened(const Field &Child) {
+static bool isFlattened(const FieldSchema &Child) {
   return !Child.IsInternal &&
          (Child.Type != FieldType::List || Child.FlattensToFirst);
 }
 
 /// Adds a column for each scalar in \p Nested.
-static void addColumns(const Field &Nested, const std::string &Name,
-                       bool MayBeNull, Field &Flat) {
+static void addColumns(const FieldSchema &Nested, const std::string &Name,
+                       bool MayBeNull, FieldSchema &Flat) {
   MayBeNull |= Nested.IsNullable;
   if (Nested.Type == FieldType::List)
     return addColumns(Nested.Children[0], Name, /*MayBeNull=*/true, Flat);
   if (Nested.Type != FieldType::Record)
     return Flat.Children.push_back(
         {Name, Nested.Type, Nested.Unit, Nested.Meaning, MayBeNull});
-  for (const Field &Child : make_filter_range(Nested.Children, isFlattened))
+  for (const FieldSchema &Child :
+       make_filter_range(Nested.Children, isFlattened))
     addColumns(Child, Name.empty() ? Child.Name : Name + "_" + Child.Name,
                MayBeNull, Flat);
 }
 
 /// Gives each of those columns its value, and moves \p Next past them.
-static void addValues(const Field &Nested, std::optional<Cell> Source,
+static void addValues(const FieldSchema &Nested, std::optional<Cell> Source,
                       Column *&Next) {
   if (Nested.Type == FieldType::List)
     return addValues(Nested.Children[0],
@@ -41,13 +42,13 @@ static void addValues(const Field &Nested, std::optional<Cell> Source,
                 Next);
 }
 
-static const Field &elementOf(const Field &Nested) {
+static const FieldSchema &elementOf(const FieldSchema &Nested) {
   return Nested.Type == FieldType::List ? Nested.Children[0] : Nested;
 }
 
-std::vector<std::string> sqtt::listPaths(const Field &Record) {
+std::vector<std::string> sqtt::listPaths(const FieldSchema &Record) {
   std::vector<std::string> Paths;
-  for (const Field &Child : elementOf(Record).Children) {
+  for (const FieldSchema &Child : elementOf(Record).Children) {
     if (Child.IsInternal)
       continue;
     if (Child.Type == FieldType::List)
@@ -77,31 +78,31 @@ static void forEachElement(Cell Owner, StringRef Path,
 }
 
 Expected<Table> sqtt::flatten(Cell Records, StringRef Path) {
-  const Field &Top = elementOf(Records.field());
+  const FieldSchema &Top = elementOf(Records.field());
   if (std::vector<std::string> Paths = listPaths(Top);
       !Path.empty() && !is_contained(Paths, Path))
     return createStringError("there is no table '" + Path + "'; there are " +
                              join(Paths, ", "));
 
-  auto Flat = std::make_shared<Field>();
+  auto Flat = std::make_shared<FieldSchema>();
   std::vector<StringRef> Keys;
-  for (const Field &Child : Top.Children)
+  for (const FieldSchema &Child : Top.Children)
     if (Child.IsKey && !Path.empty()) {
       Keys.push_back(Child.Name);
       addColumns(Child, Child.Name, /*MayBeNull=*/false, *Flat);
     }
-  const Field *Nested = &Top;
+  const FieldSchema *Nested = &Top;
   for (auto [Name, Rest] = Path.split('.'); !Name.empty();
        std::tie(Name, Rest) = Rest.split('.')) {
     Nested = &*find_if(
         elementOf(*Nested).Children,
-        [Name = Name](const Field &Child) { return Child.Name == Name; });
+        [Name = Name](const FieldSchema &Child) { return Child.Name == Name; });
     if (Nested->Type == FieldType::List && !Rest.empty())
       Flat->Children.push_back({Nested->Name + "_row", FieldType::Int64,
                                 Unit::None, "The row of its parent."});
   }
   size_t Parents = Flat->Children.size() - Keys.size();
-  const Field &Element = elementOf(*Nested);
+  const FieldSchema &Element = elementOf(*Nested);
   addColumns(Element, Element.Type == FieldType::Record ? "" : Nested->Name,
              /*MayBeNull=*/false, *Flat);
 

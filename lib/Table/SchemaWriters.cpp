@@ -9,10 +9,11 @@
 using namespace llvm;
 using namespace sqtt;
 
-using NamedRecords = MapVector<StringRef, const Field *>;
+using NamedRecords = MapVector<StringRef, const FieldSchema *>;
 
-static void findNamedRecords(ArrayRef<Field> Schemas, NamedRecords &Records) {
-  for (const Field &Schema : Schemas) {
+static void findNamedRecords(ArrayRef<FieldSchema> Schemas,
+                             NamedRecords &Records) {
+  for (const FieldSchema &Schema : Schemas) {
     if (Schema.IsInternal)
       continue;
     if (!Schema.RecordName.empty())
@@ -22,22 +23,22 @@ static void findNamedRecords(ArrayRef<Field> Schemas, NamedRecords &Records) {
   }
 }
 
-static NamedRecords namedRecords(ArrayRef<Field> Documents) {
+static NamedRecords namedRecords(ArrayRef<FieldSchema> Documents) {
   NamedRecords Records;
-  for (const Field &Document : Documents)
+  for (const FieldSchema &Document : Documents)
     Records.try_emplace(Document.RecordName, &Document);
   findNamedRecords(Documents, Records);
   return Records;
 }
 
 /// Those that a record declares itself, and that JSON has.
-static auto declaredFields(const Field &Record) {
-  return make_filter_range(Record.Children, [](const Field &Child) {
+static auto declaredFields(const FieldSchema &Record) {
+  return make_filter_range(Record.Children, [](const FieldSchema &Child) {
     return !Child.IsInternal && !Child.IsInherited;
   });
 }
 
-static bool isWrittenAsNull(const Field &Schema) {
+static bool isWrittenAsNull(const FieldSchema &Schema) {
   return Schema.IsNullable && !Schema.IsOmittedIfNull;
 }
 
@@ -66,20 +67,20 @@ static StringRef typeName(FieldType Type) {
   }
 }
 
-static json::Object referenceTo(const Field &Record) {
+static json::Object referenceTo(const FieldSchema &Record) {
   return json::Object{{"$ref", "#/$defs/" + Record.RecordName}};
 }
 
-static json::Array referencesTo(ArrayRef<Field> Records) {
+static json::Array referencesTo(ArrayRef<FieldSchema> Records) {
   json::Array References;
-  for (const Field &Record : Records)
+  for (const FieldSchema &Record : Records)
     References.push_back(referenceTo(Record));
   return References;
 }
 
-static json::Object recordSchema(const Field &Record);
+static json::Object recordSchema(const FieldSchema &Record);
 
-static json::Object valueSchema(const Field &Schema) {
+static json::Object valueSchema(const FieldSchema &Schema) {
   json::Object Result{{"type", typeName(Schema.Type)}};
   if (Schema.Type == FieldType::List)
     Result["items"] = valueSchema(Schema.Children[0]);
@@ -93,10 +94,10 @@ static json::Object valueSchema(const Field &Schema) {
 }
 
 // Further properties are allowed, since a later version may add fields.
-static json::Object recordSchema(const Field &Record) {
+static json::Object recordSchema(const FieldSchema &Record) {
   json::Object Properties;
   json::Array Required;
-  for (const Field &Child : declaredFields(Record)) {
+  for (const FieldSchema &Child : declaredFields(Record)) {
     json::Object Property = valueSchema(Child);
     Property["description"] = Child.Meaning;
     if (Child.Unit != Unit::None)
@@ -113,7 +114,7 @@ static json::Object recordSchema(const Field &Record) {
   return Result;
 }
 
-void sqtt::writeJsonSchema(raw_ostream &OS, ArrayRef<Field> Documents) {
+void sqtt::writeJsonSchema(raw_ostream &OS, ArrayRef<FieldSchema> Documents) {
   json::Object Definitions;
   for (auto [Name, Record] : namedRecords(Documents))
     Definitions[Name] = recordSchema(*Record);
@@ -124,9 +125,10 @@ void sqtt::writeJsonSchema(raw_ostream &OS, ArrayRef<Field> Documents) {
                     {"$defs", std::move(Definitions)}}));
 }
 
-static std::string typeScriptMembers(const Field &Record, unsigned Indent);
+static std::string typeScriptMembers(const FieldSchema &Record,
+                                     unsigned Indent);
 
-static std::string typeScriptType(const Field &Schema, unsigned Indent) {
+static std::string typeScriptType(const FieldSchema &Schema, unsigned Indent) {
   std::string Type = typeName(Schema.Type).str();
   if (Type == "integer")
     Type = "number";
@@ -138,12 +140,13 @@ static std::string typeScriptType(const Field &Schema, unsigned Indent) {
   return isWrittenAsNull(Schema) ? Type + " | null" : Type;
 }
 
-static std::string typeScriptMembers(const Field &Record, unsigned Indent) {
+static std::string typeScriptMembers(const FieldSchema &Record,
+                                     unsigned Indent) {
   std::string Text, Margin(Indent, ' ');
-  for (const Field &Base : Record.Bases)
+  for (const FieldSchema &Base : Record.Bases)
     Text += Base.RecordName + " & ";
   Text += "{\n";
-  for (const Field &Child : declaredFields(Record))
+  for (const FieldSchema &Child : declaredFields(Record))
     Text +=
         formatv("{0}  /** {1} */\n{0}  {2}{3}: {4};\n", Margin, Child.Meaning,
                 json::Value(Child.Name), Child.IsOmittedIfNull ? "?" : "",
@@ -151,24 +154,24 @@ static std::string typeScriptMembers(const Field &Record, unsigned Indent) {
   return Text + Margin + "}";
 }
 
-void sqtt::writeTypeScript(raw_ostream &OS, ArrayRef<Field> Documents) {
+void sqtt::writeTypeScript(raw_ostream &OS, ArrayRef<FieldSchema> Documents) {
   for (auto [Name, Record] : namedRecords(Documents))
     OS << "type " << Name << " = " << typeScriptMembers(*Record, 0) << ";\n";
 }
 
-static std::string linkTo(const Field &Record) {
+static std::string linkTo(const FieldSchema &Record) {
   return formatv("[{0}](#{1})", Record.RecordName,
                  StringRef(Record.RecordName).lower());
 }
 
-static std::string markdownType(const Field &Schema) {
+static std::string markdownType(const FieldSchema &Schema) {
   std::string Type = typeName(Schema.Type).str();
   if (Schema.Type == FieldType::List)
     Type = "list of " + markdownType(Schema.Children[0]);
   else if (!Schema.RecordName.empty())
     Type = linkTo(Schema);
   else
-    for (const Field &Base : Schema.Bases)
+    for (const FieldSchema &Base : Schema.Bases)
       Type += ", with the fields of " + linkTo(Base);
   if (Schema.IsNullable)
     Type += Schema.IsOmittedIfNull ? ", or absent" : ", or null";
@@ -176,23 +179,23 @@ static std::string markdownType(const Field &Schema) {
 }
 
 /// The fields of a record without a name follow it, as `outer.inner`.
-static void writeMarkdownRows(raw_ostream &OS, const Field &Record,
+static void writeMarkdownRows(raw_ostream &OS, const FieldSchema &Record,
                               const std::string &Prefix) {
-  for (const Field &Child : declaredFields(Record)) {
+  for (const FieldSchema &Child : declaredFields(Record)) {
     OS << formatv("| `{0}{1}` | {2} | {3} | {4} |\n", Prefix, Child.Name,
                   markdownType(Child), unitName(Child.Unit), Child.Meaning);
-    const Field &Inner = Child.isTable() ? Child.Children[0] : Child;
+    const FieldSchema &Inner = Child.isTable() ? Child.Children[0] : Child;
     if (Inner.Type == FieldType::Record && Inner.RecordName.empty())
       writeMarkdownRows(OS, Inner, Prefix + Child.Name + ".");
   }
 }
 
-void sqtt::writeMarkdown(raw_ostream &OS, ArrayRef<Field> Documents) {
+void sqtt::writeMarkdown(raw_ostream &OS, ArrayRef<FieldSchema> Documents) {
   for (auto [Name, Record] : namedRecords(Documents)) {
     OS << "\n## " << Name << "\n\n";
     if (Record >= Documents.begin() && Record < Documents.end())
       OS << Record->Meaning << "\n\n";
-    for (const Field &Base : Record->Bases)
+    for (const FieldSchema &Base : Record->Bases)
       OS << "It includes the fields of " << linkTo(Base) << ".\n\n";
     OS << "| Field | Type | Unit | Meaning |\n|---|---|---|---|\n";
     writeMarkdownRows(OS, *Record, "");

@@ -32,7 +32,7 @@ static size_t storedBytes(FieldType Type) {
   }
 }
 
-Column::Column(const Field &Schema)
+Column::Column(const FieldSchema &Schema)
     : Children(Schema.Children.begin(), Schema.Children.end()),
       Schema(&Schema) {}
 

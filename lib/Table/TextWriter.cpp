@@ -9,7 +9,7 @@ using namespace llvm;
 using namespace sqtt;
 
 std::string sqtt::formatCell(Cell Value) {
-  const Field &Schema = Value.field();
+  const FieldSchema &Schema = Value.field();
   if (Schema.AsText)
     return Schema.AsText(Value);
   if (Schema.Type == FieldType::Text)
@@ -82,9 +82,10 @@ void TextWriter::table(ArrayRef<Cell> Rows, ArrayRef<TextColumn> Columns,
 }
 
 /// A column for each field of \p Record that fits in one cell.
-static void addUsualColumns(const Field &Record, const std::string &Prefix,
+static void addUsualColumns(const FieldSchema &Record,
+                            const std::string &Prefix,
                             std::vector<TextColumn> &Columns) {
-  for (const Field &Child : Record.Children) {
+  for (const FieldSchema &Child : Record.Children) {
     std::string Path = Prefix + Child.Name;
     if (Child.IsInternal || Child.isTable())
       continue;
@@ -98,13 +99,13 @@ static void addUsualColumns(const Field &Record, const std::string &Prefix,
 }
 
 void TextWriter::record(Cell Record) {
-  Field Declared = Record.field();
-  erase_if(Declared.Children, std::mem_fn(&Field::IsInherited));
+  FieldSchema Declared = Record.field();
+  erase_if(Declared.Children, std::mem_fn(&FieldSchema::IsInherited));
   std::vector<TextColumn> Columns;
   addUsualColumns(Declared, "", Columns);
   for (const TextColumn &Scalar : Columns)
     labelled(Scalar.Title, Scalar.Format(Record));
-  for (const Field &Child : Declared.Children) {
+  for (const FieldSchema &Child : Declared.Children) {
     if (!Child.isTable() || Child.IsInternal)
       continue;
     Columns.clear();

@@ -1,7 +1,9 @@
+# A view needs only its file and its row in Views.def.
+file(GLOB views CONFIGURE_DEPENDS "*/?*View.cpp" "*/?*Views.cpp")
+
 sqtt_add_library(TraceAnalysis
   Advice/Advice.cpp
   Advice/AdviceRules.cpp
-  Advice/AdviceViews.cpp
   Advice/CaptureAdvice.cpp
   Core/Analysis.cpp
   Core/CaptureHealth.cpp
@@ -15,32 +17,27 @@ sqtt_add_library(TraceAnalysis
   Core/DispatchSelection.cpp
   Core/Distribution.cpp
   Core/Heading.cpp
-  Core/InfoView.cpp
+  Core/SliceBounds.cpp
   Core/View.cpp
   Diff/Alignment.cpp
   Diff/Comparison.cpp
   Diff/ComparisonFields.cpp
   Diff/ProfileSnapshot.cpp
-  Hotspots/AnnotateView.cpp
   Hotspots/CallPaths.cpp
   Hotspots/Hotspots.cpp
-  Hotspots/HotspotsView.cpp
   Hotspots/SourceTree.cpp
   Hotspots/Statistics.cpp
   Markers/MarkerDiagnostics.cpp
   Markers/MarkerFields.cpp
   Markers/MarkerInstructions.cpp
   Markers/MarkerReader.cpp
-  Markers/MarkersView.cpp
   Markers/ScopeCounter.cpp
   Markers/ScopeDetail.cpp
-  Markers/ScopeRanges.cpp
   Markers/ScopeTree.cpp
   Markers/Scopes.cpp
   Memory/AccessShape.cpp
   Memory/AddressSites.cpp
   Memory/MemoryUse.cpp
-  Memory/MemoryView.cpp
   Memory/RecordRuns.cpp
   Memory/RegisterValues.cpp
   Memory/SiteInstructions.cpp
@@ -48,19 +45,15 @@ sqtt_add_library(TraceAnalysis
   Occupancy/OccupancyCounter.cpp
   Occupancy/OccupancyLimit.cpp
   Occupancy/OccupancyProfile.cpp
-  Occupancy/OccupancyView.cpp
   Stalls/BarrierTracker.cpp
-  Stalls/BarriersView.cpp
   Stalls/Causes.cpp
   Stalls/DispatchProfile.cpp
   Stalls/EngineProfiler.cpp
   Stalls/LoopTracker.cpp
   Stalls/Loops.cpp
-  Stalls/LoopsView.cpp
   Stalls/ProfileFields.cpp
   Stalls/SimdTimeline.cpp
   Stalls/WaitTracker.cpp
-  Stalls/WaitsView.cpp
   Table/InstructionTable.cpp
   Table/TraceTables.cpp
   Table/WaveTables.cpp
@@ -69,6 +62,7 @@ sqtt_add_library(TraceAnalysis
   Timeline/TimeAxis.cpp
   Timeline/Timeline.cpp
   Timeline/TimelineRecorder.cpp
+  ${views}
   USES SQTTCapture SQTTTable
   EXPORT LLVM
 )

@@ -44,10 +44,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
       for (int Step : {-5, -1, 0})
         lookUp(*Image, Edge + Step, Data, Size);
   }
-  for (const CodeImage::Function &Own : Image->functions()) {
-    requireWithin(Own.Name.data(), Own.Name.size(), Data, Size);
-    lookUp(*Image, Own.Address, Data, Size);
-    lookUp(*Image, Own.Address + Own.Size, Data, Size);
+  for (const CodeImage::Function &Function : Image->functions()) {
+    requireWithin(Function.Name.data(), Function.Name.size(), Data, Size);
+    lookUp(*Image, Function.Address, Data, Size);
+    lookUp(*Image, Function.Address + Function.Size, Data, Size);
   }
   return 0;
 }

@@ -14,9 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     return 0;
   }
   require(!Contents->Traces.empty(), "a file without a trace was accepted");
-  for (const RgpContents::Trace &Own : Contents->Traces)
-    requireWithin(Own.Data.data(), Own.Data.size(), Data, Size);
-  for (const RgpContents::Object &Own : Contents->Objects)
-    requireWithin(Own.Elf.data(), Own.Elf.size(), Data, Size);
+  for (const RgpContents::Trace &Trace : Contents->Traces)
+    requireWithin(Trace.Data.data(), Trace.Data.size(), Data, Size);
+  for (const RgpContents::Object &Object : Contents->Objects)
+    requireWithin(Object.Elf.data(), Object.Elf.size(), Data, Size);
   return 0;
 }

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fuzz.h"
-#include "Unit/Recorder.h"
+#include "Unit/Decoder/Recorder.h"
 
 using namespace sqtt;
 using namespace sqtt::test;

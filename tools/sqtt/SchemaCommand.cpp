@@ -1,6 +1,6 @@
 //===- SchemaCommand.cpp - sqtt schema ------------------------------------===//
 //
-// Besides JSON Schema, this writes the report's types and two pages of the
+// Besides JSON Schema, this writes the report's types and three pages of the
 // manual, so that none of them is kept by hand.
 //
 //===----------------------------------------------------------------------===//
@@ -12,30 +12,17 @@
 #include "Terminal.h"
 #include "TraceAnalysis/Advice/Advice.h"
 #include "sqtt/Table/Writers.h"
+#include "sqtt/TraceAnalysis/TraceTables.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-constexpr StringRef GeneratedNote =
-    "<!-- utils/update-reference.sh generates this page from the code. -->\n\n";
-
 static void writeResultsPage(raw_ostream &OS, ArrayRef<CommandEntry> Entries) {
-  OS << "# Results\n\n"
-     << GeneratedNote
-     << "This page lists every field that a command writes with `--json`. "
-        "Python "
-        "returns the same\nfields, and `--csv=LIST` writes one of the lists as "
-        "a "
-        "table. A view's document has `schema_version`\nand the list "
-        "`dispatches`, "
-        "with a record for each dispatch. [The glossary](../glossary.md) "
-        "explains\n"
-        "the terms, and `sqtt schema` gives the same as JSON Schema.\n";
-  std::vector<Field> Records;
+  std::vector<FieldSchema> Records;
   for (const CommandEntry &Entry : Entries)
-    for (const Field &Schema : Entry.Create().Schemas) {
+    for (const FieldSchema &Schema : Entry.Create().Schemas) {
       Records.push_back(Entry.CreateView ? Schema.Children.back().Children[0]
                                          : Schema);
       Records.back().Meaning = formatv(
@@ -46,6 +33,13 @@ static void writeResultsPage(raw_ostream &OS, ArrayRef<CommandEntry> Entries) {
   OS << "\n## Rules of advice\n\n| `kind` | When it applies |\n|---|---|\n";
   for (const AdviceRule &Rule : adviceRules())
     OS << formatv("| `{0}` | {1} |\n", Rule.Kind, Rule.Meaning);
+}
+
+static void writeTablesPage(raw_ostream &OS) {
+  std::vector<FieldSchema> Records;
+  for (const TraceTable &Listed : traceTables())
+    Records.push_back(*Listed.Schema);
+  writeMarkdown(OS, Records);
 }
 
 static void writeFlagTable(raw_ostream &OS, ArrayRef<Parameter> Flags) {
@@ -69,11 +63,6 @@ static void writeCommandsPage(raw_ostream &OS, ArrayRef<CommandEntry> Entries) {
       {"Naming a capture", CaptureGroup},
       {"Selecting a part", SliceGroup},
       {"Choosing a format", Terminal::formatParameters()}};
-  OS << "# Commands\n\n"
-     << GeneratedNote
-     << "This page lists the commands of `sqtt` and their flags. The flags "
-        "that "
-        "many commands share come first.\n";
   for (auto [Title, Flags] : Groups)
     writeFlagTable(OS << "\n## " << Title << '\n', Flags);
   for (const CommandEntry &Entry : Entries) {
@@ -84,16 +73,13 @@ static void writeCommandsPage(raw_ostream &OS, ArrayRef<CommandEntry> Entries) {
                   Listed.Example);
     std::vector<std::string> Links;
     for (auto [Title, Shared] : Groups) {
-      auto *First =
-          std::search(Listed.Parameters.data(),
-                      std::next(&Listed.Parameters.back()), Shared.begin(),
-                      Shared.end(), [](const Parameter &A, const Parameter &B) {
-                        return A.Name == B.Name && A.Help == B.Help;
-                      });
-      if (size_t Index = First - Listed.Parameters.data();
-          Index < Listed.Parameters.size()) {
-        auto Begin = Listed.Parameters.begin() + Index;
-        Listed.Parameters.erase(Begin, Begin + Shared.size());
+      auto First = std::search(
+          Listed.Parameters.begin(), Listed.Parameters.end(), Shared.begin(),
+          Shared.end(), [](const Parameter &A, const Parameter &B) {
+            return A.Name == B.Name && A.Help == B.Help;
+          });
+      if (First != Listed.Parameters.end()) {
+        Listed.Parameters.erase(First, First + Shared.size());
         std::string Name = Title.lower();
         Links.push_back(
             formatv("[{0}](#{1})", Name, join(split(Name, ' '), "-")));
@@ -107,10 +93,10 @@ static void writeCommandsPage(raw_ostream &OS, ArrayRef<CommandEntry> Entries) {
 
 static Error runSchema(const Arguments &Flags, Frontend &) {
   std::vector<CommandEntry> Entries;
-  std::vector<Field> Schemas;
+  std::vector<FieldSchema> Schemas;
   std::vector<StringRef> Names;
   for (const CommandEntry &Entry : allCommands()) {
-    std::vector<Field> OfCommand = Entry.Create().Schemas;
+    std::vector<FieldSchema> OfCommand = Entry.Create().Schemas;
     if (!OfCommand.empty())
       Names.push_back(Entry.Name);
     if (!Flags.Operands.empty() && !is_contained(Flags.Operands, Entry.Name))
@@ -130,6 +116,8 @@ static Error runSchema(const Arguments &Flags, Frontend &) {
       writeTypeScript(OS, Schemas);
     else if (Format == "report")
       writeTypeScript(OS, HtmlReport::schemas());
+    else if (Format == "tables")
+      writeTablesPage(OS);
     else
       (Format == "markdown" ? writeResultsPage : writeCommandsPage)(OS,
                                                                     Entries);
@@ -138,12 +126,13 @@ static Error runSchema(const Arguments &Flags, Frontend &) {
 }
 
 Command sqtt::schemaCommand() {
-  return {
-      "[<command>...]",
-      "waits",
-      {{"format", Parameter::Choice, "json|typescript|markdown|flags|report",
-        "JSON Schema (the default); TypeScript; the manual's page of fields, "
-        "or that of flags; or the types of the HTML report's data"}},
-      {},
-      runSchema};
+  return {"[<command>...]",
+          "waits",
+          {{"format", Parameter::Choice,
+            "json|typescript|markdown|flags|tables|report",
+            "JSON Schema (the default); TypeScript; the manual's pages of "
+            "results, of flags and of Python's tables; or the types of the "
+            "HTML report's data"}},
+          {},
+          runSchema};
 }

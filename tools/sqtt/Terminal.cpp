@@ -47,7 +47,7 @@ Error Terminal::showCsv(const Table &Result, StringRef Path) {
   for (Cell Member : Result[0].items())
     for (Cell Record :
          Member.field().isTable() ? Member.items() : std::vector{Member})
-      if (any_of(Record.field().Bases, [](const Field &Base) {
+      if (any_of(Record.field().Bases, [](const FieldSchema &Base) {
             return Base.RecordName == dispatchFields().schema().RecordName;
           }))
         printFindings(Errors, findingsOf(Record, /*IsBrief=*/true));

@@ -14,6 +14,11 @@ endif()
 add_executable(count-waves count-waves.cpp)
 target_link_libraries(count-waves PRIVATE SQTT::Decoder)
 
+if(TARGET SQTT::TraceAnalysis)
+  add_executable(own-view own-view.cpp)
+  target_link_libraries(own-view PRIVATE SQTT::Capture SQTT::Table SQTT::TraceAnalysis)
+endif()
+
 if(TARGET SQTT::Transforms)
   add_executable(llvm-compiler llvm-compiler.cpp)
   target_link_libraries(llvm-compiler PRIVATE SQTT::Transforms)

@@ -12,6 +12,7 @@
 #include "sqtt/Decoder/Decoder.h"
 #include <atomic>
 #include <functional>
+#include <mutex>
 
 namespace sqtt {
 
@@ -41,14 +42,14 @@ struct EngineDecodeOptions {
 
 /// The traces and the code of one dispatch. A parameter `Engine` is an index
 /// into `files().Engines`, which need not be the engine's number.
-class Capture {
+class Capture final : public FuncmapSource {
 public:
   /// Opens the traces, and infers where the code objects without an id or an
   /// address ran. This cannot fail: identify() and decode() report a trace that
   /// cannot be read, and code().diagnostics() reports a bad code object.
   explicit Capture(DispatchFiles Files, CaptureOptions Options = {});
   Capture(const Capture &) = delete;
-  ~Capture();
+  ~Capture() override;
 
   const DispatchFiles &files() const { return Files; }
   const CaptureOptions &options() const { return Options; }
@@ -61,6 +62,9 @@ public:
   /// Returns \p Entry if it is known, or else the pc that `AssumeEntry` gives.
   Pc entryOrAssumed(Pc Entry) const {
     return Entry.isKnown() ? Entry : AssumedEntry;
+  }
+  const Funcmap *funcmapAt(Pc Entry) override {
+    return code().funcmapAt(entryOrAssumed(Entry));
   }
   /// Returns the total size of the traces.
   uint64_t traceBytes() const;
@@ -92,6 +96,10 @@ public:
   /// threads may decode at once.
   TraceSummary decode(size_t Engine, TraceConsumer &Consumer,
                       const EngineDecodeOptions &Decode = {}) const;
+  /// Returns what MarkerOptions::FindLags must. The first call for an engine
+  /// decodes its trace. The lags are measured over all kernels, so that no
+  /// selection changes a marker's time.
+  const ClockLags &clockLags(size_t Engine);
   /// Returns a stitcher that finds the pcs of a wave's instructions in code().
   /// Each thread needs a stitcher of its own.
   std::unique_ptr<Stitcher> makeStitcher(TraceFormat EngineFormat);
@@ -107,6 +115,7 @@ private:
   /// For each engine, the bytes of its trace, and why they cannot be decoded.
   std::vector<llvm::StringRef> Traces;
   std::vector<std::string> ReadErrors;
+  std::vector<std::pair<std::once_flag, ClockLags>> Lags;
   std::optional<TraceFormat> Format;
   std::string Processor;
   std::unique_ptr<ObjectMap> Code;

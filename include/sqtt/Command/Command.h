@@ -56,7 +56,7 @@ struct Command {
   llvm::StringRef Example;
   std::vector<Parameter> Parameters = {};
   /// The records that it may give to Frontend::show().
-  std::vector<Field> Schemas = {};
+  std::vector<FieldSchema> Schemas = {};
   /// The arguments must have been checked; see run().
   std::function<llvm::Error(const Arguments &, Frontend &)> Body = {};
 

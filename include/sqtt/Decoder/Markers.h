@@ -1,7 +1,8 @@
 //===- Markers.h - Shader data to scopes, points and payloads ---*- C++ -*-===//
 //
 // Joins the words that waves sent with the funcmaps of their code. It links no
-// LLVM, and holds only the waves in flight. docs/markers.md gives the rules.
+// LLVM, and holds only the waves in flight. docs/reference/marker-format.md
+// gives the rules.
 //
 //===----------------------------------------------------------------------===//
 
@@ -83,6 +84,10 @@ public:
 
   /// Whether to read, and count, the words of a wave that began at \p Entry.
   virtual bool wantsKernel(Pc /*Entry*/) { return true; }
+  /// The same, for a consumer that chooses by more than the kernel.
+  virtual bool wantsWordsOf(const MarkerWave &W) {
+    return wantsKernel(W.Entry);
+  }
   virtual void onWaveBegin(const MarkerWave &) {}
   virtual void onMarkers(Batch<DecodedMarker>) {}
   /// This is called when the slot is used again, or the trace ends. Scopes that

@@ -15,6 +15,7 @@
 #define SQTT_TABLE_FIELDS_H
 
 #include "sqtt/Table/Table.h"
+#include "llvm/ADT/STLExtras.h"
 #include <functional>
 #include <optional>
 
@@ -54,7 +55,7 @@ using Element = std::decay_t<decltype(*std::begin(std::declval<Range &>()))>;
 /// Gives \p Schema the type that stores a \p T. Unless a \p T is a \p Record,
 /// it is a scalar, or a nullable value or a range that leads to either.
 template <typename T, typename Record>
-void describe(Field &Schema, const Field *RecordSchema) {
+void describe(FieldSchema &Schema, const FieldSchema *RecordSchema) {
   if constexpr (std::is_base_of_v<Record, T>) {
     Schema.RecordName = RecordSchema->RecordName;
     Schema.Children = RecordSchema->Children;
@@ -75,8 +76,8 @@ void describe(Field &Schema, const Field *RecordSchema) {
                                           : FieldType::Double;
   } else {
     Schema.Type = FieldType::List;
-    Field &Child = Schema.Children.emplace_back(
-        Field{"", FieldType::Record, Schema.Unit, Schema.Meaning});
+    FieldSchema &Child = Schema.Children.emplace_back(
+        FieldSchema{"", FieldType::Record, Schema.Unit, Schema.Meaning});
     describe<Element<T>, Record>(Child, RecordSchema);
     // A table's rows may be given as pointers, and are never null.
     Child.IsNullable &= Child.Type != FieldType::Record;
@@ -158,11 +159,11 @@ public:
   /// an optional, it must not be null.
   template <typename BaseRow, typename BaseContext, typename Getter>
   Fields &include(const Fields<BaseRow, BaseContext> &Base, Getter Get) {
-    const Field &Included = Base.schema();
+    const FieldSchema &Included = Base.schema();
     bool IsNamed = !Included.RecordName.empty();
     IsNamed ? Schema.Bases.push_back(Included)
             : llvm::append_range(Schema.Bases, Included.Bases);
-    for (const Field &Child : Included.Children)
+    for (const FieldSchema &Child : Included.Children)
       Schema.Children.emplace_back(Child).IsInherited |= IsNamed;
     Appenders.push_back([Get, Base](const Row &Source, const Context &Shared,
                                     Column *&Next) {
@@ -188,14 +189,15 @@ public:
     return *this;
   }
   /// Makes the last field, which is text, null where it is empty.
-  Fields &nullIfEmpty() { return set(&Field::IsNullable); }
+  Fields &nullIfEmpty() { return set(&FieldSchema::IsNullable); }
   /// Promises that the last field, a record that may be null, never is here.
-  Fields &neverNull() { return set(&Field::IsNullable, false); }
-  /// These set the flags of Field that have their names, on the last field.
-  Fields &omittedIfNull() { return set(&Field::IsOmittedIfNull); }
-  Fields &key() { return set(&Field::IsKey); }
-  Fields &flattensToFirst() { return set(&Field::FlattensToFirst); }
-  Fields &internal() { return set(&Field::IsInternal); }
+  Fields &neverNull() { return set(&FieldSchema::IsNullable, false); }
+  /// These set the flags of FieldSchema that have their names, on the last
+  /// field.
+  Fields &omittedIfNull() { return set(&FieldSchema::IsOmittedIfNull); }
+  Fields &key() { return set(&FieldSchema::IsKey); }
+  Fields &flattensToFirst() { return set(&FieldSchema::FlattensToFirst); }
+  Fields &internal() { return set(&FieldSchema::IsInternal); }
 
   /// Makes the whole record null for rows that fail \p Test.
   Fields &nullUnless(std::function<bool(const Row &)> Test) {
@@ -209,7 +211,7 @@ public:
     return *this;
   }
 
-  const Field &schema() const { return Schema; }
+  const FieldSchema &schema() const { return Schema; }
 
   /// Adds a row to \p Out, which must have this schema.
   void append(const Row &Source, const Context &Shared, Column &Out) const {
@@ -222,7 +224,7 @@ public:
 
   /// A table whose one row is \p Source.
   Table tabulate(const Row &Source, const Context &Shared = {}) const {
-    Table Result(std::make_shared<Field>(Schema));
+    Table Result(std::make_shared<FieldSchema>(Schema));
     append(Source, Shared, Result.rows());
     return Result;
   }
@@ -239,14 +241,15 @@ private:
       return std::invoke(Get, Source, Shared);
   }
   template <typename Getter>
-  using ResultOf = std::decay_t<decltype(call(
+  using ResultOf = llvm::remove_cvref_t<decltype(call(
       std::declval<Getter>(), std::declval<Row>(), std::declval<Context>()))>;
 
-  Field &declare(llvm::StringRef Name, Unit Measure, llvm::StringRef Meaning) {
+  FieldSchema &declare(llvm::StringRef Name, Unit Measure,
+                       llvm::StringRef Meaning) {
     return Schema.Children.emplace_back(
-        Field{Name.str(), FieldType::Record, Measure, Meaning.str()});
+        FieldSchema{Name.str(), FieldType::Record, Measure, Meaning.str()});
   }
-  Fields &set(bool Field::*Flag, bool Value = true) {
+  Fields &set(bool FieldSchema::*Flag, bool Value = true) {
     Schema.Children.back().*Flag = Value;
     return *this;
   }
@@ -256,7 +259,7 @@ private:
       Append(Source, Shared, Next);
   }
 
-  Field Schema;
+  FieldSchema Schema;
   /// Each fills one or more columns, and moves the pointer past them.
   std::vector<std::function<void(const Row &, const Context &, Column *&)>>
       Appenders;

@@ -43,7 +43,7 @@ enum class Unit : uint8_t {
 
 /// The description of one column, or of a record or list of columns. Every
 /// writer works from this alone, so no output can disagree with another.
-struct Field {
+struct FieldSchema {
   std::string Name;
   FieldType Type = FieldType::Record;
   sqtt::Unit Unit = Unit::None;
@@ -64,9 +64,9 @@ struct Field {
   /// The name under which the schema's writers describe a record once. It is
   /// empty for a record that is described where it stands.
   std::string RecordName = {};
-  std::vector<Field> Children = {};
+  std::vector<FieldSchema> Children = {};
   /// The named records whose fields this one includes.
-  std::vector<Field> Bases = {};
+  std::vector<FieldSchema> Bases = {};
   /// Gives a record as a few words, for text. It may be null.
   std::string (*AsText)(Cell) = nullptr;
 

@@ -36,9 +36,9 @@ private:
 class Column {
 public:
   /// \p Schema must outlive the column.
-  explicit Column(const Field &Schema);
+  explicit Column(const FieldSchema &Schema);
 
-  const Field &field() const { return *Schema; }
+  const FieldSchema &field() const { return *Schema; }
   size_t size() const { return Size; }
   bool isNull(size_t Row) const { return Row < Valid.size() && !Valid[Row]; }
   template <typename T> const T *values() const {
@@ -86,7 +86,7 @@ public:
   Dictionary Texts;
 
 private:
-  const Field *Schema;
+  const FieldSchema *Schema;
   size_t Size = 0;
   Buffer<char> Values;
   llvm::BitVector Valid;
@@ -98,7 +98,7 @@ class Cell {
 public:
   Cell(const Column &Values, size_t Row) : Values(&Values), Row(Row) {}
 
-  const Field &field() const { return Values->field(); }
+  const FieldSchema &field() const { return Values->field(); }
   bool isNull() const { return Values->isNull(Row); }
   /// Its row in its column, which counts through all the lists that share it.
   size_t row() const { return Row; }
@@ -131,17 +131,17 @@ private:
 /// the other tables are nested.
 class Table {
 public:
-  explicit Table(std::shared_ptr<const Field> Record)
+  explicit Table(std::shared_ptr<const FieldSchema> Record)
       : Schema(std::move(Record)), Rows(*Schema) {}
 
-  const Field &schema() const { return *Schema; }
+  const FieldSchema &schema() const { return *Schema; }
   size_t size() const { return Rows.size(); }
   Cell operator[](size_t Row) const { return {Rows, Row}; }
   Column &rows() { return Rows; }
   const Column &rows() const { return Rows; }
 
 private:
-  std::shared_ptr<const Field> Schema;
+  std::shared_ptr<const FieldSchema> Schema;
   Column Rows;
 };
 
@@ -156,7 +156,7 @@ private:
 llvm::Expected<Table> flatten(Cell Records, llvm::StringRef Path);
 
 /// The paths that flatten() takes below \p Record.
-std::vector<std::string> listPaths(const Field &Record);
+std::vector<std::string> listPaths(const FieldSchema &Record);
 
 } // namespace sqtt
 

@@ -10,7 +10,7 @@
 namespace sqtt {
 
 /// The usual text of a value: a count has commas, a share is a percentage, and
-/// a record is as its Field::AsText says. A null number is "-".
+/// a record is as its FieldSchema::AsText says. A null number is "-".
 std::string formatCell(Cell Value);
 
 /// One column of text, and where its cells come from.

@@ -32,11 +32,14 @@ inline llvm::StringRef unitName(Unit Measure) {
 /// and Meaning say where it comes from.
 
 /// Writes a JSON Schema (draft 2020-12) that any of \p Documents satisfies.
-void writeJsonSchema(llvm::raw_ostream &OS, llvm::ArrayRef<Field> Documents);
+void writeJsonSchema(llvm::raw_ostream &OS,
+                     llvm::ArrayRef<FieldSchema> Documents);
 /// Writes an interface for each named record.
-void writeTypeScript(llvm::raw_ostream &OS, llvm::ArrayRef<Field> Documents);
+void writeTypeScript(llvm::raw_ostream &OS,
+                     llvm::ArrayRef<FieldSchema> Documents);
 /// Writes a section of Markdown for each named record.
-void writeMarkdown(llvm::raw_ostream &OS, llvm::ArrayRef<Field> Documents);
+void writeMarkdown(llvm::raw_ostream &OS,
+                   llvm::ArrayRef<FieldSchema> Documents);
 
 } // namespace sqtt
 

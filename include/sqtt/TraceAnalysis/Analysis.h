@@ -9,11 +9,23 @@
 #define SQTT_TRACEANALYSIS_ANALYSIS_H
 
 #include "sqtt/TraceAnalysis/DispatchInfo.h"
-#include "sqtt/TraceAnalysis/Slice.h"
 
 namespace sqtt {
 
 class AnalysisSet;
+
+/// Where the wave and the scope of a slice lie in the trace of one engine.
+struct SliceBounds {
+  /// The Wave::Offset and the place of the wave, if the engine has it.
+  std::optional<uint64_t> WaveOffset;
+  Place WavePlace;
+  /// For each traced wave, by its offset, the numbers of the words at which it
+  /// entered and left the scope, in turn.
+  std::map<uint64_t, std::vector<uint64_t>> ScopeWords;
+  /// The cycles from when a selected wave is first in the scope, or begins,
+  /// until the last one is out of it. It is empty if there is no such wave.
+  int64_t Begin = INT64_MAX, End = INT64_MIN;
+};
 
 /// One question about a dispatch, answered while the dispatch is decoded.
 class Analysis {
@@ -54,6 +66,12 @@ public:
   template <typename T> T &get() { return static_cast<T &>(finish(&Key<T>)); }
   size_t size() const { return Entries.size(); }
 
+  /// Finds the slice's wave and scope. The first call decodes the dispatch, so
+  /// make it only for a slice that has one of them, and not during run().
+  const SliceBounds &bounds(size_t Engine);
+  /// The warning for a slice that holds no \p Thing, such as "marker".
+  Diagnostic explainEmptySlice(llvm::StringRef Thing);
+
   Capture &TheCapture;
   const DecodeOptions Decode;
   /// The part of the dispatch that the analyses are to cover.
@@ -73,6 +91,27 @@ private:
 
   std::vector<Entry> Entries;
   DispatchInfo Info;
+  std::vector<SliceBounds> Bounds;
+  /// The scopes that traced waves entered, which bounds() finds too.
+  std::set<std::string> ScopeNames;
+};
+
+/// Tells which instructions of one engine's waves lie in the slice.
+class SliceFilter {
+public:
+  SliceFilter(AnalysisSet &Analyses, size_t Engine);
+
+  /// Returns a flag for each record of \p W, which must be stitched. The flags
+  /// last until the next call.
+  llvm::ArrayRef<uint8_t> select(const Wave &W, uint64_t Number);
+
+private:
+  const Slice &TheSlice;
+  Program &Code;
+  const SliceBounds *Bounds = nullptr;
+  /// Whether each Instruction::code() is an `s_ttracedata`.
+  std::vector<uint8_t> SendsWord;
+  std::vector<uint8_t> IsSelected;
 };
 
 } // namespace sqtt

@@ -9,6 +9,7 @@
 #define SQTT_TRACEANALYSIS_DISPATCHINFO_H
 
 #include "sqtt/Capture/Capture.h"
+#include "sqtt/TraceAnalysis/Slice.h"
 #include <bitset>
 #include <set>
 
@@ -123,6 +124,8 @@ struct DispatchInfo {
   std::string Target;
   unsigned ComputeUnits = 0;
   TimingRules Rules = TimingRules::Default;
+  /// The part that the analyses cover. The counts here are of the whole.
+  Slice Part;
 
   std::vector<EngineInfo> Engines;
   /// Sorted by instructions and then by waves, the most first.

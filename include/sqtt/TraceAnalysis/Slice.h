@@ -19,6 +19,10 @@ struct Slice {
   /// The range includes From and excludes To, on each engine's own clock.
   int64_t From = INT64_MIN, To = INT64_MAX;
 
+  bool hasSimd(unsigned Number) const {
+    return Simd.value_or(Number) == Number;
+  }
+  bool hasTime(int64_t Time) const { return From <= Time && Time < To; }
   bool isWhole() const {
     return !Simd && !Wave && Scope.empty() && From == INT64_MIN &&
            To == INT64_MAX;

@@ -26,7 +26,7 @@ public:
   }
   virtual ~Rows() = default;
 
-  const Field &schema() const { return Columns.schema(); }
+  const FieldSchema &schema() const { return Columns.schema(); }
   size_t size() const { return Columns.size(); }
   const Column &column(size_t Index);
   /// Computes all columns.
@@ -34,7 +34,7 @@ public:
 
 protected:
   /// Leaves the columns to fill(), and the number of rows to setSize().
-  explicit Rows(std::shared_ptr<const Field> Schema)
+  explicit Rows(std::shared_ptr<const FieldSchema> Schema)
       : Columns(std::move(Schema)), IsFilled(schema().Children.size(), false) {}
   void setSize(size_t Count) { Columns.rows().setSize(Count); }
 
@@ -58,7 +58,7 @@ struct RowSink {
 
 struct TraceTable {
   /// A named record of scalars. Its Name is that of the table.
-  std::shared_ptr<const Field> Schema;
+  std::shared_ptr<const FieldSchema> Schema;
   /// Decodes the dispatches and their engines in order, on this thread.
   void (*Read)(const DispatchSelection &, const RowSink &) = nullptr;
 };

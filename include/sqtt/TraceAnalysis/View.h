@@ -47,7 +47,7 @@ struct View {
   llvm::StringRef Example = "capture";
 
   /// The record of its whole result: `schema_version` and `dispatches`.
-  Field schema() const;
+  FieldSchema schema() const;
   /// Writes \p Result, which has that schema, as text.
   void print(TextWriter &Out, Cell Result, const ViewOptions &Options) const;
 };

@@ -114,7 +114,7 @@ bool MarkerDecoder::Impl::findFuncmap(SlotWave &W) {
   const Funcmap *Map = Source.funcmapAt(W.Entry);
   if (!Map && MayWait && W.Entry.isKnown() && !W.Entry.Object)
     return false;
-  if (!Consumer.wantsKernel(W.Entry)) {
+  if (!Consumer.wantsWordsOf(W)) {
     W.State = SlotWave::Unwanted;
   } else if (!Map || Map->empty()) {
     W.refuse(Map ? MarkerFault::NoFuncmap : MarkerFault::NoObject);

@@ -212,9 +212,9 @@ Table sqtt::tabulateFuncmaps(ArrayRef<UnitFuncmap> Units) {
                            : funcmapListFields().tabulate(Units);
 }
 
-std::vector<Field> sqtt::funcmapSchemas() {
-  Field Single = singleFuncmapFields().schema();
-  Field List = funcmapListFields().schema();
+std::vector<FieldSchema> sqtt::funcmapSchemas() {
+  FieldSchema Single = singleFuncmapFields().schema();
+  FieldSchema List = funcmapListFields().schema();
   Single.Name = List.Name = "funcmap";
   Single.Meaning = "The funcmap of a file's only instrumented code object.";
   List.Meaning =

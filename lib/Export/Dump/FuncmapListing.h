@@ -25,7 +25,7 @@ Table tabulateFuncmaps(llvm::ArrayRef<UnitFuncmap> Units);
 
 /// Returns the two schemas that tabulateFuncmaps() gives its result: that for a
 /// single funcmap, and that for several.
-std::vector<Field> funcmapSchemas();
+std::vector<FieldSchema> funcmapSchemas();
 
 } // namespace sqtt
 

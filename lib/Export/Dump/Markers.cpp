@@ -4,6 +4,7 @@
 #include "Export/Dump/RecordWriter.h"
 #include "Support/Text.h"
 #include "TraceAnalysis/Markers/MarkerFields.h"
+#include "TraceAnalysis/Memory/AccessShape.h"
 #include "TraceAnalysis/Memory/AddressSites.h"
 #include "sqtt/Table/Writers.h"
 #include "llvm/ADT/StringExtras.h"

@@ -123,7 +123,7 @@ static ViewFields<Supplement> dispatchPageFields() {
       .add("occupancy_findings", findingFields(),
            "Those of the occupancy that the summary lacks.",
            [](auto &, auto &Context) {
-             return occupancyOf(Context.Analyses).Diagnostics;
+             return occupancyOfSlice(Context.Analyses).Diagnostics;
            })
       .add("marker_warnings", findingFields(),
            "Those of the markers and the memory that the summary lacks.",
@@ -162,7 +162,7 @@ static Fields<HtmlReport::Index> indexFields() {
            abbreviations);
 }
 
-std::vector<Field> HtmlReport::schemas() {
+std::vector<FieldSchema> HtmlReport::schemas() {
   return {indexFields().schema(), dispatchPageFields().schema(),
           comparisonFields().schema()};
 }

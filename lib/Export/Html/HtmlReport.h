@@ -53,7 +53,7 @@ public:
   bool hasDetailedWaves() const { return HasDetailedWaves; }
 
   /// The records that the page reads.
-  static std::vector<Field> schemas();
+  static std::vector<FieldSchema> schemas();
 
   struct Supplement;
   struct Index {

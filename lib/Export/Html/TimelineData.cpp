@@ -11,7 +11,7 @@ using namespace sqtt;
 
 namespace {
 
-class Column {
+class PackedColumn {
 public:
   void add(int64_t Value) {
     uint8_t Encoded[10];
@@ -32,8 +32,9 @@ private:
 
 /// Gives each distinct key a row in a JSON array.
 template <typename Key> struct Interned {
-  template <typename Describe> int64_t indexOf(const Key &Own, Describe Row) {
-    auto [It, IsNew] = Indices.try_emplace(Own, Rows.size());
+  template <typename Describe>
+  int64_t indexOf(const Key &Wanted, Describe Row) {
+    auto [It, IsNew] = Indices.try_emplace(Wanted, Rows.size());
     if (IsNew)
       Rows.push_back(Row());
     return It->second;
@@ -48,7 +49,7 @@ public:
   explicit Encoder(Capture &TheCapture) : TheCapture(TheCapture) {}
 
   void addEngine(const EngineTimeline &Engine);
-  TimelineData finish(const Timeline &Data);
+  TimelineData finish(const Timeline &Recorded);
 
 private:
   /// In the order in which they are written.
@@ -78,10 +79,10 @@ private:
     ColumnCount
   };
   int64_t laneOf(Place Where);
-  void addWave(const TimelineWave &Own, ArrayRef<int64_t> RowOf);
+  void addWave(const TimelineWave &Shown, ArrayRef<int64_t> RowOf);
 
   Capture &TheCapture;
-  Column All[ColumnCount];
+  PackedColumn Data[ColumnCount];
   json::Array Engines;
   /// The names of those of the engine that is being added.
   json::Object Units;
@@ -101,56 +102,57 @@ int64_t Encoder::laneOf(Place Where) {
   });
 }
 
-void Encoder::addWave(const TimelineWave &Own, ArrayRef<int64_t> RowOf) {
-  All[WaveLane].addChange(laneOf(Own.Placement));
-  All[WaveBegin].addChange(Own.Begin);
-  All[WaveCycles].add(Own.End - Own.Begin);
-  All[WaveFlags].add(Own.HasStart | Own.HasEnd << 1);
-  All[WaveKernel].add(Kernels.indexOf(
-      Own.Entry, [&] { return jsonText(kernelName(TheCapture, Own.Entry)); }));
-  All[WaveNumber].add(Own.Number ? int64_t(*Own.Number) : -1);
-  All[WaveInstructions].add(int64_t(Own.NumInstructions));
-  All[WaveEvents].add(int64_t(Own.Instructions.size()));
-  All[WaveSamples].add(int64_t(Own.Samples.size()));
-  for (const TimelineInstruction &Step : Own.Instructions) {
-    All[StepRow].addChange(RowOf[Step.Row]);
-    All[StepIdle].add(Step.Idle);
-    All[StepStall].add(Step.Stall);
-    All[StepIssue].add(Step.Issue);
+void Encoder::addWave(const TimelineWave &Shown, ArrayRef<int64_t> RowOf) {
+  Data[WaveLane].addChange(laneOf(Shown.Placement));
+  Data[WaveBegin].addChange(Shown.Begin);
+  Data[WaveCycles].add(Shown.End - Shown.Begin);
+  Data[WaveFlags].add(Shown.HasStart | Shown.HasEnd << 1);
+  Data[WaveKernel].add(Kernels.indexOf(Shown.Entry, [&] {
+    return jsonText(kernelName(TheCapture, Shown.Entry));
+  }));
+  Data[WaveNumber].add(Shown.Number ? int64_t(*Shown.Number) : -1);
+  Data[WaveInstructions].add(int64_t(Shown.NumInstructions));
+  Data[WaveEvents].add(int64_t(Shown.Instructions.size()));
+  Data[WaveSamples].add(int64_t(Shown.Samples.size()));
+  for (const TimelineInstruction &Step : Shown.Instructions) {
+    Data[StepRow].addChange(RowOf[Step.Row]);
+    Data[StepIdle].add(Step.Idle);
+    Data[StepStall].add(Step.Stall);
+    Data[StepIssue].add(Step.Issue);
   }
-  for (TimelineSample Sample : Own.Samples) {
-    All[SampleRow].addChange(RowOf[Sample.Row]);
-    All[SamplePhase].add(static_cast<int64_t>(Sample.WavePhase));
+  for (TimelineSample Sample : Shown.Samples) {
+    Data[SampleRow].addChange(RowOf[Sample.Row]);
+    Data[SamplePhase].add(static_cast<int64_t>(Sample.WavePhase));
   }
 }
 
 void Encoder::addEngine(const EngineTimeline &Engine) {
   std::vector<int64_t> RowOf;
   RowOf.reserve(Engine.Rows.size());
-  for (const EngineTimeline::Row &Own : Engine.Rows)
-    RowOf.push_back(Rows.indexOf({Own.PC, Own.Kind}, [&] {
-      return json::Object{{"pc", toJson(Own.PC)},
-                          {"kind", std::string(Own.Kind)}};
+  for (const EngineTimeline::Row &Row : Engine.Rows)
+    RowOf.push_back(Rows.indexOf({Row.PC, Row.Kind}, [&] {
+      return json::Object{{"pc", toJson(Row.PC)},
+                          {"kind", std::string(Row.Kind)}};
     }));
   uint64_t Sampled = 0, Cut = 0;
   std::set<unsigned> InFull;
-  for (const TimelineWave &Own : Engine.Waves) {
-    addWave(Own, RowOf);
-    if (Own.Number && Own.NumInstructions &&
-        Own.Instructions.size() == Own.NumInstructions)
-      InFull.insert(*Own.Number);
-    else if (Own.NumInstructions)
-      ++(Own.Instructions.empty() ? Sampled : Cut);
+  for (const TimelineWave &Shown : Engine.Waves) {
+    addWave(Shown, RowOf);
+    if (Shown.Number && Shown.NumInstructions &&
+        Shown.Instructions.size() == Shown.NumInstructions)
+      InFull.insert(*Shown.Number);
+    else if (Shown.NumInstructions)
+      ++(Shown.Instructions.empty() ? Sampled : Cut);
   }
-  for (const TimelineMark &Own : Engine.Marks) {
-    const std::string &Name = Engine.Names[Own.Name];
-    All[MarkLane].addChange(laneOf(Own.Placement));
-    All[MarkBegin].addChange(Own.Begin);
-    All[MarkCycles].add(Own.End ? *Own.End - Own.Begin : -1);
-    All[MarkName].add(Names.indexOf(Name, [&] { return jsonText(Name); }));
-    All[MarkDepth].add(Own.Depth);
-    All[MarkValue].add(Own.Value ? int64_t(*Own.Value) : -1);
-    All[MarkUnclosed].add(Own.IsUnclosed);
+  for (const TimelineMark &Mark : Engine.Marks) {
+    const std::string &Name = Engine.Names[Mark.Name];
+    Data[MarkLane].addChange(laneOf(Mark.Placement));
+    Data[MarkBegin].addChange(Mark.Begin);
+    Data[MarkCycles].add(Mark.End ? *Mark.End - Mark.Begin : -1);
+    Data[MarkName].add(Names.indexOf(Name, [&] { return jsonText(Name); }));
+    Data[MarkDepth].add(Mark.Depth);
+    Data[MarkValue].add(Mark.Value ? int64_t(*Mark.Value) : -1);
+    Data[MarkUnclosed].add(Mark.IsUnclosed);
   }
   Engines.push_back(json::Object{
       {"engine", Engine.Number},
@@ -165,27 +167,29 @@ void Encoder::addEngine(const EngineTimeline &Engine) {
       {"marks_cut_from", Engine.DroppedMarks ? Engine.FirstDroppedTime : 0}});
 }
 
-TimelineData Encoder::finish(const Timeline &Data) {
+TimelineData Encoder::finish(const Timeline &Recorded) {
   constexpr StringLiteral Axes[] = {"own", "aligned", "unaligned"};
   TimelineData Result;
-  Result.Tables = json::Object{{"axis", Axes[static_cast<size_t>(Data.Axis)]},
-                               {"axis_notes", toJson(Data.AxisNotes)},
-                               {"sample_cycles", Data.SampleCycles},
-                               {"waves_left_out", Data.DroppedWaves},
-                               {"engines", std::move(Engines)},
-                               {"lanes", std::move(Lanes.Rows)},
-                               {"rows", std::move(Rows.Rows)},
-                               {"kernels", std::move(Kernels.Rows)},
-                               {"names", std::move(Names.Rows)}};
+  Result.Tables =
+      json::Object{{"axis", Axes[static_cast<size_t>(Recorded.Axis)]},
+                   {"axis_notes", toJson(Recorded.AxisNotes)},
+                   {"sample_cycles", Recorded.SampleCycles},
+                   {"waves_left_out", Recorded.DroppedWaves},
+                   {"engines", std::move(Engines)},
+                   {"lanes", std::move(Lanes.Rows)},
+                   {"rows", std::move(Rows.Rows)},
+                   {"kernels", std::move(Kernels.Rows)},
+                   {"names", std::move(Names.Rows)}};
   raw_string_ostream OS(Result.Columns);
-  for (const Column &Own : All)
-    Own.write(OS);
+  for (const PackedColumn &Values : Data)
+    Values.write(OS);
   return Result;
 }
 
-TimelineData sqtt::encodeTimeline(Capture &TheCapture, const Timeline &Data) {
-  Encoder Own(TheCapture);
-  for (const EngineTimeline &Engine : Data.Engines)
-    Own.addEngine(Engine);
-  return Own.finish(Data);
+TimelineData sqtt::encodeTimeline(Capture &TheCapture,
+                                  const Timeline &Recorded) {
+  Encoder Writer(TheCapture);
+  for (const EngineTimeline &Engine : Recorded.Engines)
+    Writer.addEngine(Engine);
+  return Writer.finish(Recorded);
 }

@@ -16,7 +16,7 @@ struct TimelineData {
   std::string Columns;
 };
 
-TimelineData encodeTimeline(Capture &TheCapture, const Timeline &Data);
+TimelineData encodeTimeline(Capture &TheCapture, const Timeline &Recorded);
 
 } // namespace sqtt
 

@@ -183,8 +183,7 @@ static void printSummary(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
   uint64_t TotalCycles = Dispatch["total.cycles"].count();
   printTitle(Out, Dispatch);
   Out.labelled("Trust", describeTrust(Dispatch));
-  if (Cell Part = Dispatch["part.description"]; !Part.isNull())
-    Out.labelled("Part", Part.text());
+  printPart(Out, Dispatch);
   if (Cell Waves = Dispatch["waves_covered"]; Waves.count())
     Out.labelled("A wave",
                  formatv("{0:N} shader cycles on average{1}.",

@@ -97,6 +97,7 @@ void AnalysisSet::run() {
       decodeDispatch(TheCapture, Decode, [&](size_t Index) -> EngineConsumer & {
         return Engines[Index];
       });
+  Info.Part = TheSlice;
 }
 
 AnalysisSet::Entry *AnalysisSet::find(const char *Class) {

@@ -11,6 +11,8 @@ namespace {
 
 class HitCounter final : public EngineConsumer {
 public:
+  explicit HitCounter(SliceFilter Filter) : Filter(std::move(Filter)) {}
+
   uint64_t RecordBudget = 0;
   bool HasSkipped = false;
   std::vector<std::pair<Pc, uint64_t>> Hits;
@@ -20,18 +22,20 @@ private:
     HasSkipped |= RecordBudget == 0;
     return RecordBudget != 0;
   }
-  void onWave(Wave &W) override {
+  void onNumberedWave(Wave &W, uint64_t Number) override {
     RecordBudget -= std::min<uint64_t>(RecordBudget, W.Instructions.size());
     HitsByCode.resize(W.Code->size());
-    for (const Instruction &Record : W.Instructions)
-      ++HitsByCode[Record.code()];
+    for (auto [Record, IsInSlice] :
+         zip(W.Instructions, Filter.select(W, Number)))
+      HitsByCode[Record.code()] += IsInSlice;
   }
   void finish(const EngineInfo &, const CodeTable *Code) override {
     for (auto [Index, Count] : enumerate(HitsByCode))
-      if (Index && Count)
-        Hits.emplace_back(Code->pc(Index), Count);
+      if (Count)
+        Hits.emplace_back(Index ? Code->pc(Index) : Pc(), Count);
   }
 
+  SliceFilter Filter;
   std::vector<uint64_t> HitsByCode;
 };
 
@@ -67,11 +71,11 @@ struct HealthAnalysis final : Analysis {
   EngineConsumer &addEngine(size_t Engine) override {
     constexpr double SampleRecords = 1 << 21;
     Capture &TheCapture = Analyses.TheCapture;
-    HitCounter &Counter = Counters.emplace_back();
+    HitCounter &Counter = Counters.emplace_back(SliceFilter(Analyses, Engine));
     // Each engine gets the share of the sample that it has of the bytes. Other
     // analyses may stitch every wave anyway.
     Counter.RecordBudget =
-        ChecksAllWaves || Analyses.size() > 1
+        ChecksAllWaves || Analyses.size() > 1 || !Analyses.TheSlice.isWhole()
             ? UINT64_MAX
             : 1 + uint64_t(SampleRecords *
                            double(TheCapture.bytes(Engine).Size) /
@@ -87,11 +91,18 @@ struct HealthAnalysis final : Analysis {
       for (auto [PC, Count] : Counter.Hits)
         Hits[PC] += Count;
     }
-    for (auto [PC, Count] : Hits)
-      if (!Analyses.TheCapture.code().frames(PC).empty())
+    for (auto [PC, Count] : Hits) {
+      Result.RecordsChecked += Count;
+      Result.RecordsWithCode += PC.isKnown() ? Count : 0;
+      if (PC.isKnown() && !Analyses.TheCapture.code().frames(PC).empty())
         Result.RecordsWithSource += Count;
-    diagnoseMissingLines(Analyses.TheCapture, Result.Info,
-                         Result.RecordsWithSource);
+    }
+    if (!Result.RecordsChecked && Info.Waves.Traced)
+      Result.Info.Diagnostics.push_back(
+          Analyses.explainEmptySlice("traced instruction"));
+    else
+      diagnoseMissingLines(Analyses.TheCapture, Result.Info,
+                           Result.RecordsWithSource);
   }
 
   bool ChecksAllWaves = false;

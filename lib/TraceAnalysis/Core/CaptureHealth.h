@@ -9,8 +9,9 @@ namespace sqtt {
 
 struct CaptureHealth {
   DispatchInfo Info;
-  /// How many of the stitched instruction records have a source line.
-  uint64_t RecordsWithSource = 0;
+  /// The stitched instruction records in the slice, and how many of them have a
+  /// pc and a source line.
+  uint64_t RecordsChecked = 0, RecordsWithCode = 0, RecordsWithSource = 0;
   /// Whether only the first waves of each engine were stitched.
   bool IsSample = false;
 };

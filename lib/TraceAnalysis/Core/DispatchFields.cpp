@@ -84,7 +84,7 @@ static Fields<WaveCounts> waveCountFields() {
 }
 
 static Fields<EngineInfo> engineFields() {
-  using AnomalyRow = detail::Element<decltype(Anomalies().all())>;
+  using AnomalyRow = std::pair<const Anomaly, Occurrences>;
   auto AnomalyFields =
       Fields<AnomalyRow>()
           .add("kind", "A fixed name, for scripts.",
@@ -190,6 +190,8 @@ const Fields<DispatchInfo> &sqtt::dispatchFields() {
                                                            : "0.1.6";
                })
           .add("sample", "Which units were traced, in words.", describeSample)
+          .add("part", sliceFields(), "The selectors that were given.",
+               &DispatchInfo::Part)
           .include(waveCountFields(), &DispatchInfo::Waves)
           .add("lower_bound",
                "Whether data was lost, so that totals are too low.",

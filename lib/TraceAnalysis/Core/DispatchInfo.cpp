@@ -114,12 +114,14 @@ bool DecodeOptions::includesKernel(Capture &TheCapture, Pc Entry) const {
 
 namespace {
 
-/// Counts what an engine holds, stitches its waves, and hands all on to a view.
+/// Counts what an engine holds, stitches its waves, and hands all on to an
+/// analysis.
 class EngineTally final : public TraceConsumer {
 public:
   EngineTally(Capture &TheCapture, const DecodeOptions &Options,
-              EngineConsumer &View, EngineInfo &Result)
-      : TheCapture(TheCapture), Options(Options), View(View), Result(Result) {}
+              EngineConsumer &Consumer, EngineInfo &Result)
+      : TheCapture(TheCapture), Options(Options), Consumer(Consumer),
+        Result(Result) {}
 
   void run(size_t Engine);
 
@@ -127,7 +129,7 @@ private:
   void onHeader(const TraceHeader &Header) override {
     Format = Header.Format;
     Stitching = TheCapture.makeStitcher(Format);
-    View.onHeader(Header);
+    Consumer.onHeader(Header);
   }
   void onWave(Wave &W) override;
   void onOccupancy(Batch<Occupancy> Records) override;
@@ -135,28 +137,28 @@ private:
     Result.ShaderWords += Records.Size;
     for (const ShaderData &Word : Records)
       Result.SendingSimds[Word.Where.Cu * 4 + Word.Where.Simd] = true;
-    View.onShaderData(Records);
+    Consumer.onShaderData(Records);
   }
   void onCounters(Batch<CounterSample> Records) override {
     Result.CounterSamples += Records.Size;
-    View.onCounters(Records);
+    Consumer.onCounters(Records);
   }
   void onClockPairs(Batch<ClockPair> Records) override {
     Result.ClockPairs += Records.Size;
-    View.onClockPairs(Records);
+    Consumer.onClockPairs(Records);
   }
   void onOtherSimd(Batch<OtherSimdInstruction> Records) override {
-    View.onOtherSimd(Records);
+    Consumer.onOtherSimd(Records);
   }
   void onDispatch(const Dispatch &Record) override {
     Launches.try_emplace(Record.Entry, Record);
-    View.onDispatch(Record);
+    Consumer.onDispatch(Record);
   }
   void onEvent(const Event &Record) override {
     if (Record.Kind == EventKind::CodeObjectLoad)
       Result.LoadSizes[Record.Object.Id] = Record.Object.Size;
     Result.TraceStalls += Record.Kind == EventKind::TraceStallBegin;
-    View.onEvent(Record);
+    Consumer.onEvent(Record);
   }
 
   /// Null for a kernel that was not asked for.
@@ -165,7 +167,7 @@ private:
 
   Capture &TheCapture;
   const DecodeOptions &Options;
-  EngineConsumer &View;
+  EngineConsumer &Consumer;
   EngineInfo &Result;
   TraceFormat Format = TraceFormat::Gfx9;
   std::unique_ptr<Stitcher> Stitching;
@@ -223,8 +225,8 @@ void EngineTally::onWave(Wave &W) {
   KernelTally *Kernel = tallyOf(W.Entry);
   if (!Kernel)
     return;
-  bool IsWanted = View.wantsWave(Number);
-  if (IsWanted && View.wantsPcs())
+  bool IsWanted = Consumer.wantsWave(Number);
+  if (IsWanted && Consumer.wantsPcs())
     stitch(W, Number, *Kernel);
   if (W.Instructions.empty()) {
     ++Kernel->Waves.Silent;
@@ -240,19 +242,19 @@ void EngineTally::onWave(Wave &W) {
           return Record.duration() == Instruction::MaxDuration;
         });
   if (IsWanted)
-    View.onNumberedWave(W, Number);
+    Consumer.onNumberedWave(W, Number);
 }
 
 // Ends need not be paired, so this follows each slot instead of counting.
 void EngineTally::onOccupancy(Batch<Occupancy> Records) {
   constexpr uint64_t IsUsed = uint64_t(1) << 32;
-  OccupancyTally &Own = Result.Occupancy;
+  OccupancyTally &Tally = Result.Occupancy;
   for (const Occupancy &Record : Records) {
     int64_t Elapsed =
         std::max<int64_t>(Record.Time - LatestChange.value_or(Record.Time), 0);
     LatestChange = LatestChange.value_or(Record.Time) + Elapsed;
-    Own.Span += Elapsed;
-    Own.WaveCycles += double(Elapsed) * Running;
+    Tally.Span += Elapsed;
+    Tally.WaveCycles += double(Elapsed) * Running;
 
     uint64_t &Simd = Slots[Record.Where.Cu * 4 + Record.Where.Simd];
     uint64_t Slot = uint64_t(1) << Record.Where.Slot;
@@ -262,14 +264,15 @@ void EngineTally::onOccupancy(Batch<Occupancy> Records) {
     if (!Kernel)
       continue;
     ++Kernel->Waves.Seen;
-    ++Own.StartsByCu[Record.Where.Cu];
-    ++Own.StartsBySimd[Record.Where.Cu * 4 + Record.Where.Simd];
+    ++Tally.StartsByCu[Record.Where.Cu];
+    ++Tally.StartsBySimd[Record.Where.Cu * 4 + Record.Where.Simd];
     ++Running;
-    Own.SimdsUsed += !(Simd & IsUsed);
+    Tally.SimdsUsed += !(Simd & IsUsed);
     Simd |= Slot | IsUsed;
-    Own.PeakPerSimd = std::max<unsigned>(Own.PeakPerSimd, popcount(Simd) - 1);
+    Tally.PeakPerSimd =
+        std::max<unsigned>(Tally.PeakPerSimd, popcount(Simd) - 1);
   }
-  View.onOccupancy(Records);
+  Consumer.onOccupancy(Records);
 }
 
 void EngineTally::run(size_t Engine) {
@@ -279,7 +282,7 @@ void EngineTally::run(size_t Engine) {
   Result.IsBlank = TheCapture.isBlank(Engine);
   Result.Trace = TheCapture.decode(
       Engine, *this,
-      {Options.KeepTimelines, std::nullopt, View.wordConsumer()});
+      {Options.KeepTimelines, std::nullopt, Consumer.wordConsumer()});
   for (const auto &[Kind, Where] : StitchFaults.all())
     Result.Trace.Found.add(Kind, Where);
   for (auto &[Entry, Kernel] : Result.Kernels) {
@@ -287,14 +290,14 @@ void EngineTally::run(size_t Engine) {
       Kernel.Launch = It->second;
     Result.Waves += Kernel.Waves;
   }
-  View.finish(Result, Stitching ? &Stitching->code() : nullptr);
+  Consumer.finish(Result, Stitching ? &Stitching->code() : nullptr);
 }
 
 /// For each place at which another function's symbol parts from the kernel's,
 /// one such symbol. Instances of a template part late, so the latest are kept.
 static std::vector<std::string> lookalikesOf(Capture &TheCapture,
                                              const KernelInfo &Kernel) {
-  constexpr size_t Most = 8;
+  constexpr size_t MaxSymbols = 8;
   const CodeObject *Object = TheCapture.code().objectOf(Kernel.Entry);
   if (!Object)
     return {};
@@ -305,7 +308,7 @@ static std::vector<std::string> lookalikesOf(Capture &TheCapture,
       ByCommonLength.emplace(commonLength(Symbol, Other.Name), Other.Name);
   std::vector<std::string> Symbols;
   for (std::string_view Other : make_second_range(ByCommonLength))
-    if (Symbols.size() < Most)
+    if (Symbols.size() < MaxSymbols)
       Symbols.emplace_back(Other);
   return Symbols;
 }
@@ -343,9 +346,10 @@ sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
   if (std::optional<TraceFormat> Format = TheCapture.format();
       Format && Result.Target.empty())
     Result.Target = nameOf(*Format);
-  Result.IsIncomplete = any_of(Files.Diagnostics, [](const Diagnostic &Own) {
-    return Own.Severity == Diagnostic::Warning;
-  });
+  Result.IsIncomplete =
+      any_of(Files.Diagnostics, [](const Diagnostic &Finding) {
+        return Finding.Severity == Diagnostic::Warning;
+      });
 
   Result.Engines.resize(Files.Engines.size());
   auto Decode = [&](size_t Engine) {
@@ -374,7 +378,7 @@ sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
 DispatchInfo sqtt::decodeWithoutStitching(Capture &TheCapture) {
   struct NoWaves final : EngineConsumer {
     bool wantsWave(uint64_t) override { return false; }
-  } View;
+  } Consumer;
   return decodeDispatch(TheCapture, {},
-                        [&](size_t) -> EngineConsumer & { return View; });
+                        [&](size_t) -> EngineConsumer & { return Consumer; });
 }

@@ -22,13 +22,13 @@ std::string sqtt::listDispatchFlags(ArrayRef<DispatchFiles> Dispatches) {
 
 static bool isChosen(const DispatchFiles &Files,
                      const DispatchSelector &Selector) {
-  StringRef Own = Files.Process;
+  StringRef Process = Files.Process;
   uint64_t Wanted = 0;
   return (!to_integer(Selector.Dispatch, Wanted, 10) ||
           Files.Number == Wanted) &&
          (!Selector.Agent || Files.Agent == Selector.Agent) &&
-         (Selector.Process.empty() || Own == Selector.Process ||
-          Own.ends_with("/" + Selector.Process));
+         (Selector.Process.empty() || Process == Selector.Process ||
+          Process.ends_with("/" + Selector.Process));
 }
 
 /// It is an error if no file of any dispatch is a trace.
@@ -49,9 +49,9 @@ static Error checkForTraces(ArrayRef<DispatchFiles> Dispatches) {
                           createStringError(Twine(Identity.Problem))));
     }
     if (TheCapture.files().Engines.empty())
-      for (const Diagnostic &Own : TheCapture.files().Diagnostics)
+      for (const Diagnostic &Finding : TheCapture.files().Diagnostics)
         Problems = joinErrors(std::move(Problems),
-                              createStringError(Twine(Own.Message)));
+                              createStringError(Twine(Finding.Message)));
   }
   return Problems;
 }
@@ -65,8 +65,8 @@ givenObjects(ArrayRef<std::string> Specs) {
       return Object.takeError();
     // Kept open, since a pipe can be read only once.
     consumeError(Object->File.open().takeError());
-    if (Error Why = CodeObject::open(*Object).takeError())
-      return Why;
+    if (Error Err = CodeObject::open(*Object).takeError())
+      return Err;
     Given.push_back(std::move(*Object));
   }
   return Given;
@@ -118,8 +118,8 @@ Error DispatchSelection::select(const DispatchSelector &Selector) {
         return createStringError("there is no trace of engine " +
                                  Twine(Wanted) + "; sqtt info lists them");
   }
-  if (Error Why = checkForTraces(Dispatches))
-    return Why;
+  if (Error Err = checkForTraces(Dispatches))
+    return Err;
   return Decode.KernelFilter.empty() ? Error::success()
                                      : filterByKernel(Selector);
 }
@@ -134,9 +134,9 @@ Error DispatchSelection::filterByKernel(const DispatchSelector &Selector) {
     bool Matches = false, MatchesInAnyCase = false;
     for (const KernelInfo &Kernel :
          decodeWithoutStitching(TheCapture).Kernels) {
-      Matches |= Kernel.matches(Decode.KernelFilter, /*InAnyCase=*/false);
+      Matches |= Kernel.matches(Decode.KernelFilter, /*IgnoreCase=*/false);
       MatchesInAnyCase |=
-          Kernel.matches(Decode.KernelFilter, /*InAnyCase=*/true);
+          Kernel.matches(Decode.KernelFilter, /*IgnoreCase=*/true);
       Names.insert(Kernel.name());
     }
     if (MatchesInAnyCase)

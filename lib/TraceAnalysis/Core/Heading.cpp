@@ -65,6 +65,20 @@ void sqtt::printCoverage(TextWriter &Out, Cell Dispatch) {
                                 Dispatch["sample"].text()));
 }
 
+void sqtt::printPart(TextWriter &Out, Cell Dispatch, const Twine &Suffix) {
+  if (Cell Part = Dispatch["part.description"]; !Part.isNull())
+    Out.labelled("Part", Part.text() + Suffix);
+}
+
+StringRef sqtt::unitNoun(Cell Dispatch) {
+  for (Cell Engine : Dispatch["engines"].items())
+    if (!Engine["format"].isNull())
+      return Engine["format"].text() == StringRef(nameOf(TraceFormat::Gfx9))
+                 ? "CU"
+                 : "WGP";
+  return "CU";
+}
+
 void sqtt::printOccupancy(TextWriter &Out, Cell Dispatch) {
   if (!Dispatch["waves.seen"].count())
     return;

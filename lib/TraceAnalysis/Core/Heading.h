@@ -27,6 +27,10 @@ std::vector<std::string> shortKernelNames(Cell Dispatch, unsigned Width);
 void printTitle(TextWriter &Out, Cell Dispatch, llvm::StringRef Lead = "");
 /// Says which waves were traced.
 void printCoverage(TextWriter &Out, Cell Dispatch);
+/// Says which selectors were given, if any were.
+void printPart(TextWriter &Out, Cell Dispatch, const llvm::Twine &Suffix = "");
+/// "CU" or "WGP", whichever the dispatch's traces number their waves by.
+llvm::StringRef unitNoun(Cell Dispatch);
 /// Says how many waves a SIMD had, if any was seen.
 void printOccupancy(TextWriter &Out, Cell Dispatch);
 

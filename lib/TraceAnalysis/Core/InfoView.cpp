@@ -20,8 +20,8 @@ static StringRef stateOf(const CaptureHealth &Health) {
 
 static std::optional<double> shareOfChecked(const CaptureHealth &Health,
                                             uint64_t Records) {
-  uint64_t Checked = Health.Info.Waves.Pcs.total();
-  return valueIf(Checked, double(Records) / double(Checked));
+  return valueIf(Health.RecordsChecked,
+                 double(Records) / double(Health.RecordsChecked));
 }
 
 static ViewFields<CaptureHealth> healthFields() {
@@ -29,27 +29,35 @@ static ViewFields<CaptureHealth> healthFields() {
       .include(dispatchFields(), &CaptureHealth::Info)
       .add("state", "`sound`, `warnings`, `empty`, `data lost` or `no trace`.",
            stateOf)
+      .add("records_checked", Unit::Count,
+           "The selected instruction records that were checked against the "
+           "code.",
+           &CaptureHealth::RecordsChecked)
+      .add("records_with_code", Unit::Count, "Those of them that have a pc.",
+           &CaptureHealth::RecordsWithCode)
+      .add("records_with_source", Unit::Count,
+           "Those of them that have a source line.",
+           &CaptureHealth::RecordsWithSource)
       .add("share_with_code", Unit::Share,
            "Of the records that were checked, those that have a pc.",
            [](const CaptureHealth &Health) {
-             const StitchCounts &Pcs = Health.Info.Waves.Pcs;
-             return shareOfChecked(Health, Pcs.Exact + Pcs.Recovered);
+             return shareOfChecked(Health, Health.RecordsWithCode);
            })
       .add("share_with_source", Unit::Share,
            "Of the records that were checked, those that have a source line.",
            [](const CaptureHealth &Health) {
              return shareOfChecked(Health, Health.RecordsWithSource);
            })
-      .add("records_with_source", Unit::Count, "The number of those.",
-           &CaptureHealth::RecordsWithSource)
       .add("shares_are_sampled",
            "Whether only the first waves of each engine were checked.",
            &CaptureHealth::IsSample);
 }
 
-static uint64_t checkedRecords(Cell Dispatch) {
-  return Dispatch["pcs.exact"].count() + Dispatch["pcs.recovered"].count() +
-         Dispatch["pcs.unknown"].count();
+static auto shareOfChecked(const char *Records) {
+  return [=](Cell Dispatch) {
+    return percentage(Dispatch[Records].count(),
+                      Dispatch["records_checked"].count());
+  };
 }
 
 static std::string kernelCell(Cell Dispatch) {
@@ -85,17 +93,8 @@ static void printOverview(TextWriter &Out, ArrayRef<Cell> Dispatches) {
        TextColumn("waves", "waves.seen").optional(),
        {"traced", "waves.traced"},
        TextColumn("ended", "waves.finished").optional(),
-       {"code",
-        [](Cell Row) {
-          return percentage(checkedRecords(Row) - Row["pcs.unknown"].count(),
-                            checkedRecords(Row));
-        }},
-       TextColumn("source",
-                  [](Cell Row) {
-                    return percentage(Row["records_with_source"].count(),
-                                      checkedRecords(Row));
-                  })
-           .optional(),
+       {"code", shareOfChecked("records_with_code")},
+       TextColumn("source", shareOfChecked("records_with_source")).optional(),
        {"state",
         [](Cell Row) {
           std::string State = formatCell(Row["state"]);
@@ -133,9 +132,15 @@ static void printKernels(TextWriter &Out, Cell Dispatch) {
 static void printDetails(TextWriter &Out, Cell Dispatch) {
   printKernels(Out, Dispatch);
   Out.labelled("Sampled", Dispatch["sample"].text());
+  printPart(Out, Dispatch,
+            " The shares of code and source are of its " +
+                counted(Dispatch["records_checked"].count(), "instruction") +
+                ".");
   printOccupancy(Out, Dispatch);
   uint64_t Records = Dispatch["instruction_records"].count(),
-           Checked = checkedRecords(Dispatch);
+           Checked = Dispatch["pcs.exact"].count() +
+                     Dispatch["pcs.recovered"].count() +
+                     Dispatch["pcs.unknown"].count();
   if (!Records)
     return;
   Out.labelled(

@@ -6,13 +6,13 @@
 using namespace llvm;
 using namespace sqtt;
 
-Field View::schema() const {
-  Field Dispatches{"dispatches", FieldType::List, Unit::None,
-                   "The dispatches that were selected."};
+FieldSchema View::schema() const {
+  FieldSchema Dispatches{"dispatches", FieldType::List, Unit::None,
+                         "The dispatches that were selected."};
   Dispatches.Children = {Record.schema()};
-  Field Result = Fields<NoContext>(Record.schema().RecordName + "Result")
-                     .include(versionFields(), Itself)
-                     .schema();
+  FieldSchema Result = Fields<NoContext>(Record.schema().RecordName + "Result")
+                           .include(versionFields(), Itself)
+                           .schema();
   Result.Children.push_back(std::move(Dispatches));
   return Result;
 }
@@ -30,6 +30,7 @@ void View::print(TextWriter &Out, Cell Result,
     }
     printTitle(Out, Dispatch);
     printCoverage(Out, Dispatch);
+    printPart(Out, Dispatch);
     printFindings(Out, Dispatch);
     Out.record(Dispatch);
   }
@@ -40,7 +41,7 @@ Expected<std::vector<Table>> sqtt::runViews(const DispatchSelection &Selection,
                                             const ViewOptions &Options) {
   std::vector<Table> Results;
   for (const View &Wanted : Views)
-    Results.emplace_back(std::make_shared<Field>(Wanted.schema()));
+    Results.emplace_back(std::make_shared<FieldSchema>(Wanted.schema()));
   auto DispatchesOf = [](Table &Result) -> Column & {
     return Result.rows().Children.back();
   };

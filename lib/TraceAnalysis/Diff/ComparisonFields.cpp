@@ -24,8 +24,7 @@ static void addPairs(Fields<Comparison, size_t> &Record, StringRef Name,
                      std::vector<MatchedPair<Row>> Comparison::*Pairs,
                      const Fields<Row> &Side) {
   using Pair = MatchedPair<Row>;
-  Record.add(
-      Name,
+  auto PairFields =
       Fields<Pair>()
           .add("before", Side, "It in the first capture.", &Pair::Before)
           .add("after", Side, "It in the second.", &Pair::After)
@@ -34,10 +33,21 @@ static void addPairs(Fields<Comparison, size_t> &Record, StringRef Name,
                  return !Matched.Before ? "new" : !Matched.After ? "gone" : "";
                })
           .nullIfEmpty()
-          .add("cycles", changeFields(), "Its cycles.", &Pair::Cycles),
-      Meaning, [=](const Comparison &Compared, size_t Top) {
-        return ArrayRef(Compared.*Pairs).take_front(Top);
-      });
+          .add("cycles", changeFields(), "Its cycles.", &Pair::Cycles);
+  Record
+      .add(Name, PairFields, Meaning,
+           [=](const Comparison &Compared, size_t Top) {
+             return ArrayRef(Compared.*Pairs).take_front(Top);
+           })
+      .add(("changed_" + Name).str(), PairFields, "",
+           [=](const Comparison &Compared, size_t Top) {
+             std::vector<const Pair *> Changed;
+             for (const Pair &Matched : Compared.*Pairs)
+               if (Matched.Cycles.isSignificant() && Changed.size() < Top)
+                 Changed.push_back(&Matched);
+             return Changed;
+           })
+      .internal();
 }
 
 static StringRef verdictOf(const Comparison &Compared) {
@@ -53,8 +63,6 @@ Fields<Comparison, size_t> sqtt::comparisonFields() {
   auto SideFields =
       Fields<ProfileSnapshot>("ComparedDispatch")
           .include(dispatchFields(), &ProfileSnapshot::Info)
-          .add("part", sliceFields(), "The selectors that were given.",
-               &ProfileSnapshot::TheSlice)
           .add("waves_covered", Unit::Count,
                "The traced waves that are compared.", &ProfileSnapshot::Waves)
           .add("clock_hz", Unit::Hertz, "The shader clock, if it is known.",
@@ -267,20 +275,20 @@ void sqtt::printComparison(TextWriter &Out, Cell Compared, size_t Top) {
     return formatCell(Loop[Loop["source.line"].isNull() ? "header" : "source"]);
   };
   PrintChanges(
-      "loops",
+      "changed_loops",
       {TextColumn("trips", bothSides(Trips), TextColumn::Word).optional(),
        {"matrix", bothSides(Efficiency), TextColumn::Word},
        Status,
        {"an iteration of the loop at", bothSides(LoopPlace),
         TextColumn::Path}});
-  PrintChanges("lines", {Status,
-                         {"a wave's cycles at the line", bothSides(formatCell),
-                          TextColumn::Path}});
+  PrintChanges("changed_lines", {Status,
+                                 {"a wave's cycles at the line",
+                                  bothSides(formatCell), TextColumn::Path}});
   auto Latest = [](Cell Pair) {
     return Pair[Pair["after"].isNull() ? "before" : "after"];
   };
   PrintChanges(
-      "instructions",
+      "changed_instructions",
       {Status,
        {"a wave's cycles at the instruction",
         [&](Cell Pair) { return formatCell(Latest(Pair)["instruction"]); },

@@ -70,7 +70,9 @@ static void addRanking(ViewFields<Hotspots> &Record, StringRef Name,
                }),
            Meaning, Rows)
       .onlyIf([=](auto &, auto &Context) {
-        return ranksBy(Context.Options, Ranking);
+        // Without code, only the categories say anything.
+        return ranksBy(Context.Options, Ranking) ||
+               (Ranking == "category" && !profileIn(Context).hasCode());
       })
       .omittedIfNull();
 }
@@ -83,8 +85,6 @@ static ViewFields<Hotspots> hotspotFields() {
                [](auto &) {
                  return "shader cycles, summed over the traced waves";
                })
-          .add("part", sliceFields(), "The selectors that were given.",
-               [](auto &, auto &Context) { return Context.Analyses.TheSlice; })
           .add("total", costFields(), "The time of the traced waves, added up.",
                [](auto &, auto &Context) {
                  return profileIn(Context).Total.WaveCost;
@@ -142,8 +142,7 @@ static ViewFields<Hotspots> hotspotFields() {
 static void printHeading(TextWriter &Out, Cell Dispatch, uint64_t Records) {
   printTitle(Out, Dispatch);
   printCoverage(Out, Dispatch);
-  if (Cell Part = Dispatch["part.description"]; !Part.isNull())
-    Out.labelled("Part", Part.text());
+  printPart(Out, Dispatch);
   printOccupancy(Out, Dispatch);
   Cell Total = Dispatch["total"], Simds = Dispatch["simds"];
   uint64_t Cycles = Total["cycles"].count(), Empty = Simds["no_wave"].count();

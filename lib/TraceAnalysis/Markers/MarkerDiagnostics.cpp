@@ -151,7 +151,8 @@ void sqtt::diagnoseMarkers(Capture &TheCapture, const MarkerTotals &Totals,
     });
   checkFuncmaps(TheCapture, Info);
   explainFaults(TheCapture, Totals, Info);
-  if (!Totals.Markers && Totals.Faults.empty() && !Info.Kernels.empty())
+  if (!Totals.Markers && Totals.Faults.empty() && !Info.Kernels.empty() &&
+      !Totals.isOutsideSlice(Info))
     Info.Diagnostics.push_back(explainSilence(TheCapture, Info));
   if (Totals.Numeric)
     Info.Diagnostics.push_back(

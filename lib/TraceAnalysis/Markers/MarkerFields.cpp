@@ -56,7 +56,7 @@ const Fields<MarkerTotals> &sqtt::markerTotalFields() {
           .add("payload_words", Unit::Count, "The words of their payloads.",
                &MarkerTotals::PayloadWords)
           .add("ignored_words", Unit::Count,
-               "The words that are no part of a wanted kernel's markers.",
+               "The words that belong to no marker of a selected wave.",
                &MarkerTotals::IgnoredWords)
           .add("lost_words", Unit::Count,
                "The words that could not be read as markers.",
@@ -79,13 +79,12 @@ void sqtt::printMarkerHeading(TextWriter &Out, Cell Dispatch) {
   for (Cell Cu : Markers["cus"].items())
     Units.insert(Cu.count() & UnitMask);
   if (!Units.empty())
-    Text +=
-        formatv(", from {0}{1} {2}",
-                Dispatch["target"].text().starts_with("gfx9") ? "CU" : "WGP",
-                Units.size() == 1 ? "" : "s", formatRanges(Units));
+    Text += formatv(", from {0}{1} {2}", unitNoun(Dispatch),
+                    Units.size() == 1 ? "" : "s", formatRanges(Units));
   if (uint64_t Corrected = Markers["clock_corrected"].count())
     Text += formatv(". Their own clock moved {0:N} of them earlier", Corrected);
   if (Dispatch["lower_bound"].boolean())
     Text += ". Data was lost, so all totals are lower bounds";
   Out.labelled("Waves", Text + ".");
+  printPart(Out, Dispatch);
 }

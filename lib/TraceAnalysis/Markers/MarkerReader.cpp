@@ -6,8 +6,34 @@
 using namespace llvm;
 using namespace sqtt;
 
-const Funcmap *MarkerReader::funcmapAt(Pc Entry) {
-  return TheCapture.code().funcmapAt(TheCapture.entryOrAssumed(Entry));
+void ScopeFollower::begin(const MarkerWave &W) {
+  Depths.resize(std::max<size_t>(Depths.size(), W.Index + 1));
+  Depths[W.Index].reset();
+}
+
+bool ScopeFollower::followNamed(const DecodedMarker &Marker) {
+  std::optional<uint32_t> &Depth = Depths[Marker.Wave->Index];
+  if (Marker.Closes && Depth == Marker.Depth)
+    Depth.reset();
+  if (Depth || !Marker.opens())
+    return Depth.has_value();
+  auto [It, IsNew] = HasName.try_emplace({Marker.Row, Marker.Id});
+  if (IsNew)
+    It->second = markerName(Marker.Id, Marker.Row) == Name;
+  if (It->second)
+    Depth = Marker.Depth;
+  return It->second;
+}
+
+MarkerReader::MarkerReader(AnalysisSet &Analyses, size_t Engine)
+    : TheCapture(Analyses.TheCapture), Engine(Engine),
+      TheSlice(Analyses.TheSlice), Options(Analyses.Decode),
+      WaveOffset(TheSlice.Wave ? Analyses.bounds(Engine).WaveOffset
+                               : std::nullopt) {}
+
+bool MarkerReader::wantsWordsOf(const MarkerWave &W) {
+  return TheSlice.hasSimd(W.Where.Simd) &&
+         (!TheSlice.Wave || WaveOffset == W.Offset) && wantsKernel(W.Entry);
 }
 
 bool MarkerReader::wantsKernel(Pc Entry) {
@@ -19,25 +45,10 @@ bool MarkerReader::wantsKernel(Pc Entry) {
   return It->second;
 }
 
-// The lags are measured over all kernels, so that filtering by kernel does not
-// change any marker's time.
-ClockLags MarkerReader::findLags() {
-  MarkerConsumer NoMarkers;
-  TraceConsumer NoRecords;
-  MarkerOptions DecoderOptions;
-  DecoderOptions.OnlyMeasure = true;
-  MarkerDecoder Measuring(*this, NoMarkers, DecoderOptions);
-  TheCapture.decode(Engine, NoRecords,
-                    {/*KeepTimelines=*/false,
-                     /*MaxBytes=*/SIZE_MAX, &Measuring});
-  return Measuring.finish().Lags;
-}
-
 WordConsumer *MarkerReader::wordConsumer() {
   MarkerOptions DecoderOptions;
-  DecoderOptions.FindLags = [this] { return findLags(); };
-  return &Decoder.emplace(static_cast<FuncmapSource &>(*this), *this,
-                          DecoderOptions);
+  DecoderOptions.FindLags = [this] { return TheCapture.clockLags(Engine); };
+  return &Decoder.emplace(TheCapture, *this, DecoderOptions);
 }
 
 void MarkerReader::finish(const EngineInfo &, const CodeTable *) {

@@ -3,17 +3,43 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERREADER_H
 #define SQTT_LIB_TRACEANALYSIS_MARKERS_MARKERREADER_H
 
-#include "sqtt/TraceAnalysis/DispatchInfo.h"
+#include "sqtt/TraceAnalysis/Analysis.h"
 
 namespace sqtt {
 
+/// Follows waves into and out of the scope that has a given name. A visit
+/// within another visit of the same scope changes nothing.
+class ScopeFollower {
+public:
+  /// Without a name, every wave is always inside.
+  explicit ScopeFollower(llvm::StringRef Name) : Name(Name) {}
+
+  void begin(const MarkerWave &W);
+  /// Returns whether the marker's wave is inside after it.
+  bool follow(const DecodedMarker &Marker) {
+    return Name.empty() || followNamed(Marker);
+  }
+  bool holds(const MarkerWave &W) const {
+    return Name.empty() || Depths[W.Index].has_value();
+  }
+
+private:
+  bool followNamed(const DecodedMarker &Marker);
+
+  llvm::StringRef Name;
+  /// By MarkerWave::Index, the depth of the outermost visit.
+  std::vector<std::optional<uint32_t>> Depths;
+  std::map<std::pair<const FuncmapMarker *, uint32_t>, bool> HasName;
+};
+
 /// Receives the decoded markers of one engine, with their times corrected.
-class MarkerReader : public EngineConsumer,
-                     public MarkerConsumer,
-                     private FuncmapSource {
+class MarkerReader : public EngineConsumer, public MarkerConsumer {
 public:
   MarkerReader(Capture &TheCapture, size_t Engine, const DecodeOptions &Options)
       : TheCapture(TheCapture), Engine(Engine), Options(Options) {}
+  /// Reads only the waves that the slice of \p Analyses selects. Its scope and
+  /// its range of cycles are left to the subclass.
+  MarkerReader(AnalysisSet &Analyses, size_t Engine);
 
   bool wantsWave(uint64_t) override { return false; }
   WordConsumer *wordConsumer() final;
@@ -29,17 +55,17 @@ protected:
   /// An override must call this.
   void onWaveBegin(const MarkerWave &W) override { Units.insert(W.Where.Cu); }
   void onHeader(const TraceHeader &NewHeader) override { Header = NewHeader; }
-  const Funcmap *funcmapAt(Pc Entry) final;
   bool wantsKernel(Pc Entry) final;
+  bool wantsWordsOf(const MarkerWave &W) override;
 
   Capture &TheCapture;
   const size_t Engine;
   TraceHeader Header;
+  const Slice TheSlice = {};
 
 private:
-  ClockLags findLags();
-
   const DecodeOptions &Options;
+  std::optional<uint64_t> WaveOffset;
   std::optional<MarkerDecoder> Decoder;
   std::map<Pc, bool> IsKernelWanted;
 };
@@ -52,6 +78,10 @@ struct MarkerTotals : MarkerSummary {
   std::map<MarkerFault, unsigned> FirstEngine;
 
   void add(const MarkerReader &Reader, unsigned Engine);
+  /// Whether the slice is to blame if an analysis found no marker.
+  bool isOutsideSlice(const DispatchInfo &Info) const {
+    return !Info.Part.isWhole() && (Markers || IgnoredWords);
+  }
 };
 
 /// Adds diagnostics to \p Info that say why markers are missing or doubtful.

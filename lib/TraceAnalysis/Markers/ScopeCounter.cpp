@@ -5,95 +5,120 @@
 using namespace llvm;
 using namespace sqtt;
 
-ScopeCounter::ScopeCounter(Capture &TheCapture, size_t Engine,
-                           const DecodeOptions &Options,
+ScopeCounter::ScopeCounter(AnalysisSet &Analyses, size_t Engine,
                            MarkerInstructions *Roles)
-    : MarkerReader(TheCapture, Engine, Options) {
+    : MarkerReader(Analyses, Engine), Scope(TheSlice.Scope) {
   if (Roles)
-    Detail.emplace(*Roles);
+    Detail.emplace(*Roles, SliceFilter(Analyses, Engine));
 }
 
-void ScopeCounter::onWave(Wave &W) {
-  if (const Funcmap *Map = funcmapAt(W.Entry); Detail && Map && !Map->empty())
-    Detail->add(W);
+void ScopeCounter::onNumberedWave(Wave &W, uint64_t Number) {
+  if (const Funcmap *Map = TheCapture.funcmapAt(W.Entry);
+      Detail && Map && !Map->empty())
+    Detail->add(W, Number);
 }
 
 void ScopeCounter::onWaveBegin(const MarkerWave &W) {
   MarkerReader::onWaveBegin(W);
+  Scope.begin(W);
   if (W.Index >= Waves.size())
     Waves.resize(W.Index + 1);
-  uint32_t Kernel = Tree.kernel(W.Entry);
-  ++Tree[Kernel].Count;
-  bool IsTraced = Detail && isTraced(Header, W.Where);
-  Waves[W.Index] = {{{Kernel, W.Begin}}, 0, W.Begin, IsTraced, {}};
+  WaveScopes &Scopes = Waves[W.Index];
+  Scopes.ChargedUntil = W.Begin;
+  Scopes.IsInScope = Scope.holds(W);
+  Scopes.IsTraced = Detail && isTraced(Header, W.Where);
+  Scopes.Stack = {{Tree.kernel(W.Entry), W.Begin, isInSlice(Scopes, W.Begin)}};
+  if (Scopes.Stack.back().BeganInSlice)
+    countOpenVisits(Scopes);
+}
+
+void ScopeCounter::countOpenVisits(WaveScopes &Scopes) {
+  for (; Scopes.CountedVisits < Scopes.Stack.size(); ++Scopes.CountedVisits)
+    ++Tree[Scopes.Stack[Scopes.CountedVisits].Node].Count;
 }
 
 // Clock correction may put a marker before the last one. It then takes no time.
 void ScopeCounter::advance(WaveScopes &Scopes, int64_t Time) {
-  Time = std::max(Time, Scopes.ChargedUntil);
-  Tree[Scopes.Stack.back().Node].SelfCycles +=
-      Time - std::exchange(Scopes.ChargedUntil, Time);
+  int64_t From = std::max(Scopes.ChargedUntil, TheSlice.From),
+          To = std::min(Time, TheSlice.To);
+  Scopes.ChargedUntil = std::max(Time, Scopes.ChargedUntil);
+  if (!Scopes.IsInScope || From >= To)
+    return;
+  countOpenVisits(Scopes);
+  Tree[Scopes.Stack.back().Node].SelfCycles += To - From;
 }
 
-/// Counts an enter or a point, and returns its node.
-uint32_t ScopeCounter::countMarker(WaveScopes &Scopes,
-                                   const DecodedMarker &Marker) {
+/// Returns the node of an enter or a point, and notes the value that it
+/// carries.
+uint32_t ScopeCounter::addMarker(WaveScopes &Scopes,
+                                 const DecodedMarker &Marker, bool IsInSlice) {
   uint32_t Index =
       Scopes.DroppedDepth || Scopes.Stack.size() > ScopeTree::MaxDepth
           ? ScopeTree::NoRoom
           : Tree.child(Scopes.Stack.back().Node, Marker);
   if (Index == ScopeTree::NoRoom) {
-    ++DroppedMarkers;
-    return Index;
-  }
-  ScopeNode &Node = Tree[Index];
-  ++Node.Count;
-  if (Marker.Payload.Size == 1 && !Marker.IsPartial) {
-    Node.Values.add(Marker.Payload.Data[0]);
-    Node.CountsByValue.add(Marker.Payload.Data[0]);
+    DroppedMarkers += IsInSlice;
+  } else if (IsInSlice && Marker.Payload.Size == 1 && !Marker.IsPartial) {
+    Tree[Index].Values.add(Marker.Payload.Data[0]);
+    Tree[Index].CountsByValue.add(Marker.Payload.Data[0]);
   }
   return Index;
+}
+
+void ScopeCounter::endVisit(WaveScopes &Scopes, bool HasLength) {
+  const Visit &Ended = Scopes.Stack.back();
+  if (HasLength && Ended.BeganInSlice && Scopes.ChargedUntil <= TheSlice.To)
+    Tree[Ended.Node].Cycles.add(Scopes.ChargedUntil - Ended.Begin);
+  Scopes.Stack.pop_back();
+  Scopes.CountedVisits = std::min(Scopes.CountedVisits, Scopes.Stack.size());
 }
 
 void ScopeCounter::changeScope(WaveScopes &Scopes,
                                const DecodedMarker &Marker) {
   advance(Scopes, Marker.Time);
-  if (Marker.Closes && Scopes.DroppedDepth) {
+  Scopes.IsInScope = Scope.follow(Marker);
+  if (Marker.Closes && Scopes.DroppedDepth)
     --Scopes.DroppedDepth;
-  } else if (Marker.Closes) {
-    Tree[Scopes.Stack.back().Node].Cycles.add(Scopes.ChargedUntil -
-                                              Scopes.Stack.back().Begin);
-    Scopes.Stack.pop_back();
-  }
+  else if (Marker.Closes)
+    endVisit(Scopes, /*HasLength=*/true);
   if (Marker.opens()) {
-    if (uint32_t Node = countMarker(Scopes, Marker); Node == ScopeTree::NoRoom)
+    bool IsInSlice = isInSlice(Scopes, Scopes.ChargedUntil);
+    if (uint32_t Node = addMarker(Scopes, Marker, IsInSlice);
+        Node == ScopeTree::NoRoom)
       ++Scopes.DroppedDepth;
     else
-      Scopes.Stack.push_back({Node, Scopes.ChargedUntil});
+      Scopes.Stack.push_back({Node, Scopes.ChargedUntil, IsInSlice});
+    if (IsInSlice)
+      countOpenVisits(Scopes);
   }
   if (Scopes.IsTraced)
     Scopes.Changes.push_back({Marker.Word, Scopes.Stack.back().Node});
 }
 
 void ScopeCounter::onMarkers(Batch<DecodedMarker> Markers) {
-  for (const DecodedMarker &Marker : Markers)
-    if (Marker.Action == MarkerAction::Point)
-      countMarker(Waves[Marker.Wave->Index], Marker);
-    else
-      changeScope(Waves[Marker.Wave->Index], Marker);
+  for (const DecodedMarker &Marker : Markers) {
+    WaveScopes &Scopes = Waves[Marker.Wave->Index];
+    if (Marker.Action != MarkerAction::Point) {
+      changeScope(Scopes, Marker);
+    } else if (isInSlice(Scopes, Marker.Time)) {
+      countOpenVisits(Scopes);
+      if (uint32_t Node = addMarker(Scopes, Marker, /*IsInSlice=*/true);
+          Node != ScopeTree::NoRoom)
+        ++Tree[Node].Count;
+    }
+  }
 }
 
 void ScopeCounter::onWaveEnd(const MarkerWave &W) {
   WaveScopes &Scopes = Waves[W.Index];
   bool IsWhole = W.End && !W.IsCut;
   advance(Scopes, IsWhole ? *W.End : W.LastWord);
-  for (auto [Depth, Open] : enumerate(Scopes.Stack)) {
-    Tree[Open.Node].Unclosed += Depth || !IsWhole;
-    if (IsWhole)
-      Tree[Open.Node].Cycles.add(Scopes.ChargedUntil - Open.Begin);
-  }
   if (Detail && Scopes.IsTraced)
     Detail->attribute(W, Scopes.Stack.front().Node, Scopes.Changes);
+  for (size_t Depth : seq(Scopes.CountedVisits))
+    Tree[Scopes.Stack[Depth].Node].Unclosed += Depth || !IsWhole;
+  while (!Scopes.Stack.empty())
+    endVisit(Scopes, IsWhole);
   Scopes = {};
 }
 

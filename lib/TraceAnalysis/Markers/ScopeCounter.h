@@ -8,11 +8,12 @@
 
 namespace sqtt {
 
+/// With a slice, only the cycles in it are charged. A visit counts if any part
+/// of it lies there, and its length is noted only if all of it does.
 class ScopeCounter final : public MarkerReader {
 public:
   /// If \p Roles is null, no wave is stitched and there is no detail.
-  ScopeCounter(Capture &TheCapture, size_t Engine, const DecodeOptions &Options,
-               MarkerInstructions *Roles);
+  ScopeCounter(AnalysisSet &Analyses, size_t Engine, MarkerInstructions *Roles);
 
   ScopeTree Tree;
   std::optional<ScopeDetail> Detail;
@@ -23,6 +24,7 @@ private:
   struct Visit {
     uint32_t Node = 0;
     int64_t Begin = 0;
+    bool BeganInSlice = false;
   };
   struct WaveScopes {
     /// The kernel, and the scopes that are open in it.
@@ -32,21 +34,30 @@ private:
     uint64_t DroppedDepth = 0;
     /// The wave's cycles up to this time have been charged.
     int64_t ChargedUntil = 0;
-    bool IsTraced = false;
+    /// How many of the visits on the stack have been counted.
+    size_t CountedVisits = 0;
+    bool IsInScope = false, IsTraced = false;
     std::vector<ScopeChange> Changes;
   };
 
   bool wantsWave(uint64_t) override { return Detail.has_value(); }
-  void onWave(Wave &W) override;
+  void onNumberedWave(Wave &W, uint64_t Number) override;
   void onWaveBegin(const MarkerWave &W) override;
   void onMarkers(Batch<DecodedMarker> Markers) override;
   void onWaveEnd(const MarkerWave &W) override;
   void finish(const EngineInfo &Info, const CodeTable *Code) override;
 
+  bool isInSlice(const WaveScopes &Scopes, int64_t Time) const {
+    return Scopes.IsInScope && TheSlice.hasTime(Time);
+  }
+  void countOpenVisits(WaveScopes &Scopes);
+  void endVisit(WaveScopes &Scopes, bool HasLength);
   void advance(WaveScopes &Scopes, int64_t Time);
-  uint32_t countMarker(WaveScopes &Scopes, const DecodedMarker &Marker);
+  uint32_t addMarker(WaveScopes &Scopes, const DecodedMarker &Marker,
+                     bool IsInSlice);
   void changeScope(WaveScopes &Scopes, const DecodedMarker &Marker);
 
+  ScopeFollower Scope;
   /// This is indexed by MarkerWave::Index.
   std::vector<WaveScopes> Waves;
 };

@@ -15,26 +15,30 @@ DetailTotals &DetailTotals::operator+=(const DetailTotals &Other) {
   return *this;
 }
 
-void ScopeDetail::add(Wave &W) {
-  if (W.Instructions.empty())
+void ScopeDetail::add(Wave &W, uint64_t Number) {
+  ArrayRef<uint8_t> IsInSlice = Filter.select(W, Number);
+  if (!is_contained(IsInSlice, 1))
     return;
   while (RoleByCode.size() < W.Code->size())
     RoleByCode.push_back(Roles.roleOf(W.Code->pc(RoleByCode.size())));
   LastCosts.resize(RoleByCode.size());
 
-  Cost ByRole[3];
+  Cost ByRole[3], Outside;
+  uint64_t WordsSent = 0;
+  const uint8_t *NextInSlice = IsInSlice.data();
   chargeRecords(W, [&](Instruction Record) -> Cost & {
-    return ByRole[static_cast<size_t>(RoleByCode[Record.code()])];
+    InstructionRole Role = RoleByCode[Record.code()];
+    WordsSent += Role == InstructionRole::Send;
+    return *NextInSlice++ ? ByRole[static_cast<size_t>(Role)] : Outside;
   });
   auto &[KernelCost, MarkerCost, Sends] = ByRole;
   ++Totals.Waves;
   Totals.MarkerCost += MarkerCost += Sends;
   Totals.WaveCost += KernelCost += MarkerCost;
-  Totals.SendingWaves += Sends.Hits != 0;
-  if (Sends.Hits && !W.Stitch.Failure && W.Gaps.empty()) {
-    // It is a copy, since other analyses may still read the wave.
-    PendingWaves[{W.Where.Simd, W.Where.Slot}] = {W, Sends.Hits};
-  }
+  Totals.SendingWaves += WordsSent != 0;
+  // It is a copy, since other analyses may still read the wave.
+  if (WordsSent && !W.Stitch.Failure && W.Gaps.empty())
+    PendingWaves[{W.Where.Simd, W.Where.Slot}] = {W, IsInSlice, WordsSent};
 }
 
 void ScopeDetail::attribute(const MarkerWave &Markers, uint32_t Kernel,
@@ -53,6 +57,7 @@ void ScopeDetail::attribute(const MarkerWave &Markers, uint32_t Kernel,
   uint32_t Node = Kernel;
   uint64_t WordsSent = 0;
   Cost Unattributed;
+  const uint8_t *NextInSlice = Pending.IsInSlice.data();
   chargeRecords(Pending.TracedWave, [&](Instruction Record) -> Cost & {
     if (WordsSent > Markers.Words)
       return Unattributed;
@@ -69,7 +74,7 @@ void ScopeDetail::attribute(const MarkerWave &Markers, uint32_t Kernel,
       }
       ++WordsSent;
     }
-    return LastCost->WaveCost;
+    return *NextInSlice++ ? LastCost->WaveCost : Unattributed;
   });
 }
 

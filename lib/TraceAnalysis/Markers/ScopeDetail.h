@@ -10,6 +10,7 @@
 
 #include "TraceAnalysis/Markers/MarkerInstructions.h"
 #include "TraceAnalysis/Markers/ScopeTree.h"
+#include "sqtt/TraceAnalysis/Analysis.h"
 #include <unordered_map>
 
 namespace sqtt {
@@ -35,10 +36,11 @@ struct DetailTotals {
 /// Attributes the instructions of one engine's traced waves to scopes.
 class ScopeDetail {
 public:
-  explicit ScopeDetail(MarkerInstructions &Roles) : Roles(Roles) {}
+  ScopeDetail(MarkerInstructions &Roles, SliceFilter Filter)
+      : Roles(Roles), Filter(std::move(Filter)) {}
 
   /// Takes a stitched wave, and keeps it until its markers are known.
-  void add(Wave &W);
+  void add(Wave &W, uint64_t Number);
   /// Charges the wave that was kept for \p Markers, if there is one.
   void attribute(const MarkerWave &Markers, uint32_t Kernel,
                  llvm::ArrayRef<ScopeChange> Changes);
@@ -49,6 +51,7 @@ public:
 private:
   struct PendingWave {
     Wave TracedWave;
+    std::vector<uint8_t> IsInSlice;
     uint64_t Sends = 0;
   };
   struct NodeInstCost {
@@ -57,6 +60,7 @@ private:
   };
 
   MarkerInstructions &Roles;
+  SliceFilter Filter;
   /// This is indexed by Instruction::code().
   std::vector<InstructionRole> RoleByCode;
   /// The key is the SIMD and the slot.

@@ -49,7 +49,7 @@ static void nameRow(Capture &TheCapture, ScopeRow &Row) {
   }
 }
 
-/// Moves \p Node and all below it to the end of \p Rows.
+/// Moves \p Node and all below it that lies in the slice to the end of \p Rows.
 static void addRows(Capture &TheCapture, ScopeTree &Tree, uint32_t Node,
                     size_t Parent, std::vector<ScopeRow> &Rows) {
   size_t Index = Rows.size();
@@ -64,6 +64,8 @@ static void addRows(Capture &TheCapture, ScopeTree &Tree, uint32_t Node,
   std::vector<uint32_t> Children = std::exchange(Row.Node.Children, {});
   Rows.push_back(std::move(Row));
   for (uint32_t Child : Children) {
+    if (!Tree[Child].Count)
+      continue;
     size_t Inner = Rows.size();
     addRows(TheCapture, Tree, Child, Index, Rows);
     Rows[Index].InclusiveCycles += Rows[Inner].InclusiveCycles;
@@ -107,7 +109,7 @@ struct ScopeAnalysis final : Analysis {
               Analyses.TheCapture.format().value_or(TraceFormat::Gfx9)) {}
 
   EngineConsumer &addEngine(size_t Engine) override {
-    return Counters.emplace_back(Analyses.TheCapture, Engine, Analyses.Decode,
+    return Counters.emplace_back(Analyses, Engine,
                                  WithDetail ? &Roles : nullptr);
   }
   void finish(const DispatchInfo &Info) override;
@@ -133,10 +135,14 @@ void ScopeAnalysis::finish(const DispatchInfo &Info) {
       Result.Detail += Counter.Detail->Totals;
   }
   for (auto [Entry, Node] : Tree.kernels()) {
+    if (!Tree[Node].Count)
+      continue;
     size_t Index = Result.Rows.size();
     addRows(TheCapture, Tree, Node, Index, Result.Rows);
     Result.Cycles += Result.Rows[Index].InclusiveCycles;
   }
+  if (Result.Rows.empty() && Result.MarkerCounts.isOutsideSlice(Info))
+    Result.Info.Diagnostics.push_back(Analyses.explainEmptySlice("marker"));
   diagnoseMissingScopes(Result, DroppedMarkers);
 }
 

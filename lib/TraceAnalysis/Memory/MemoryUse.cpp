@@ -57,15 +57,18 @@ namespace {
 
 class AccessCounter final : public MarkerReader {
 public:
-  AccessCounter(Capture &TheCapture, size_t Engine,
-                const DecodeOptions &Options, unsigned AssumedWidth,
+  AccessCounter(AnalysisSet &Analyses, size_t Engine, unsigned AssumedWidth,
                 const MemoryHardware &Gpu, SiteInstructions &Code)
-      : MarkerReader(TheCapture, Engine, Options), AssumedWidth(AssumedWidth),
-        Gpu(Gpu), Sites(&Code) {}
+      : MarkerReader(Analyses, Engine), AssumedWidth(AssumedWidth), Gpu(Gpu),
+        Sites(&Code), Scope(TheSlice.Scope) {}
 
   SiteRows Rows;
 
 private:
+  void onWaveBegin(const MarkerWave &W) override {
+    MarkerReader::onWaveBegin(W);
+    Scope.begin(W);
+  }
   void onMarkers(Batch<DecodedMarker> Markers) override;
   void countAccess(const ResolvedSite &Site, LaneAddresses &Lanes,
                    unsigned Width, AccessTally &Tally) const;
@@ -75,6 +78,7 @@ private:
   const unsigned AssumedWidth;
   const MemoryHardware &Gpu;
   AddressSites Sites;
+  ScopeFollower Scope;
 };
 
 } // namespace
@@ -128,7 +132,7 @@ void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
   LaneAddresses Lanes;
   for (const DecodedMarker &Marker : Markers) {
     const ResolvedSite *Site = Sites.find(Marker);
-    if (!Site)
+    if (!Scope.follow(Marker) || !Site || !TheSlice.hasTime(Marker.Time))
       continue;
     AccessRow &Row = Rows[{Marker.Wave->Entry,
                            Site->MergedInto ? Site->MergedInto : Site->Id}];
@@ -163,26 +167,27 @@ static void addLines(MemoryUse &Result) {
 }
 
 static bool hasAddressSites(Capture &TheCapture, const KernelInfo &Kernel) {
-  const Funcmap *Map =
-      TheCapture.code().funcmapAt(TheCapture.entryOrAssumed(Kernel.Entry));
+  const Funcmap *Map = TheCapture.funcmapAt(Kernel.Entry);
   return Map && any_of(Map->Markers, [](const auto &Row) {
            return AddressSite::fromRow(Row.first, Row.second).has_value();
          });
 }
 
-static void diagnoseMemoryUse(Capture &TheCapture, MemoryUse &Result,
+static void diagnoseMemoryUse(AnalysisSet &Analyses, MemoryUse &Result,
                               unsigned AssumedWidth) {
   std::vector<Diagnostic> &Diagnostics = Result.Info.Diagnostics;
   auto AnySite = [&](auto Predicate) {
     return any_of(Result.Sites, Predicate);
   };
   if (none_of(Result.Info.Kernels, [&](const KernelInfo &Kernel) {
-        return hasAddressSites(TheCapture, Kernel);
+        return hasAddressSites(Analyses.TheCapture, Kernel);
       }))
     Diagnostics.push_back({Diagnostic::Warning, "no_address_records",
                            "no kernel here is known to have address records",
                            "Compile with the plugin and "
                            "SQTT_TRACE_ADDRESSES=memory,lds."});
+  else if (!Result.Records && Result.MarkerCounts.isOutsideSlice(Result.Info))
+    Diagnostics.push_back(Analyses.explainEmptySlice("address record"));
   else if (!Result.Records && Result.MarkerCounts.Markers)
     Diagnostics.push_back(
         {Diagnostic::Warning, "no_address_records",
@@ -231,8 +236,8 @@ struct MemoryAnalysis final : Analysis {
   }
 
   EngineConsumer &addEngine(size_t Engine) override {
-    return Counters.emplace_back(Analyses.TheCapture, Engine, Analyses.Decode,
-                                 AssumedWidth, *Result.Gpu, Code);
+    return Counters.emplace_back(Analyses, Engine, AssumedWidth, *Result.Gpu,
+                                 Code);
   }
   void finish(const DispatchInfo &Info) override;
 
@@ -281,7 +286,7 @@ void MemoryAnalysis::finish(const DispatchInfo &Info) {
   auto Excess = [](const AccessRow &Row) { return excessOf(Row.Tally.Demand); };
   rankBy(Result.Sites, Excess);
   rankBy(Result.Lines, Excess);
-  diagnoseMemoryUse(TheCapture, Result, AssumedWidth);
+  diagnoseMemoryUse(Analyses, Result, AssumedWidth);
 }
 
 void sqtt::requireMemoryUse(AnalysisSet &Analyses, unsigned AssumedWidth) {

@@ -2,6 +2,7 @@
 
 #include "TraceAnalysis/Core/Diagnostics.h"
 #include "TraceAnalysis/Markers/MarkerFields.h"
+#include "TraceAnalysis/Memory/AddressSites.h"
 #include "TraceAnalysis/Memory/MemoryUse.h"
 #include "llvm/Support/Path.h"
 
@@ -45,8 +46,8 @@ static std::vector<LanePlace> placeLanes(const AccessRow &Row,
   forEachLane(Sample.Lanes.Active, [&](unsigned Lane) {
     Places.push_back({Lane, {Sample.Lanes.Of[Lane] - Origin}, std::nullopt});
     if (isLds(Row) && Sample.Width)
-      Places.back().Group =
-          Hardware.groupOf(Lane, Sample.Width, Row.Record.Kind);
+      Places.back().Group = Hardware.groupOf(
+          Lane, Sample.Width, Row.Record.Kind == AccessKind::Load);
   });
   return Places;
 }

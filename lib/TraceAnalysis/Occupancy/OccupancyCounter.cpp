@@ -51,9 +51,10 @@ double EngineOccupancy::waveCycles() const {
 }
 
 OccupancyCounter::OccupancyCounter(Capture &TheCapture,
-                                   const DecodeOptions &Options,
-                                   const Slice &TheSlice)
-    : TheCapture(TheCapture), Options(Options), TheSlice(TheSlice) {}
+                                   const DecodeOptions &Options, Slice TheSlice,
+                                   std::optional<uint8_t> Cu)
+    : TheCapture(TheCapture), Options(Options), TheSlice(std::move(TheSlice)),
+      Cu(Cu) {}
 
 void OccupancyCounter::onHeader(const TraceHeader &NewHeader) {
   Header = NewHeader;
@@ -146,7 +147,7 @@ void OccupancyCounter::endWave(SimdState &Simd, Place Placement) {
 void OccupancyCounter::onOccupancy(Batch<Occupancy> Records) {
   for (const Occupancy &Record : Records) {
     advance(Record.Time);
-    if (TheSlice.Simd && Record.Where.Simd != *TheSlice.Simd)
+    if (!TheSlice.hasSimd(Record.Where.Simd) || (Cu && Cu != Record.Where.Cu))
       continue;
     SimdState &Simd = Simds[{Record.Where.Cu, Record.Where.Simd}];
     endWave(Simd, Record.Where);

@@ -5,7 +5,6 @@
 
 #include "TraceAnalysis/Core/Distribution.h"
 #include "sqtt/TraceAnalysis/DispatchInfo.h"
-#include "sqtt/TraceAnalysis/Slice.h"
 
 namespace sqtt {
 
@@ -87,9 +86,10 @@ struct EngineOccupancy {
 /// memory does not grow with their number.
 class OccupancyCounter final : public EngineConsumer {
 public:
-  /// Only the SIMD and the range of cycles of \p TheSlice apply.
+  /// Only the SIMD and the range of cycles of \p TheSlice apply. With \p Cu,
+  /// only that unit is followed.
   OccupancyCounter(Capture &TheCapture, const DecodeOptions &Options,
-                   const Slice &TheSlice);
+                   Slice TheSlice, std::optional<uint8_t> Cu = {});
 
   bool wantsWave(uint64_t) override { return false; }
   bool wantsPcs() override { return false; }
@@ -129,6 +129,7 @@ private:
   Capture &TheCapture;
   DecodeOptions Options;
   Slice TheSlice;
+  std::optional<uint8_t> Cu;
   TraceHeader Header;
   unsigned WaveSlots = 0;
   std::map<Pc, bool> IsKernelIncluded;

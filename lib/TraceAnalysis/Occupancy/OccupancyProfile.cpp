@@ -260,7 +260,7 @@ summarizeOccupancy(Capture &TheCapture, const DispatchInfo &Info,
 }
 
 namespace {
-struct OccupancyAnalysis final : Analysis {
+struct OccupancyAnalysis : Analysis {
   using Analysis::Analysis;
 
   EngineConsumer &addEngine(size_t) override {
@@ -276,7 +276,45 @@ struct OccupancyAnalysis final : Analysis {
   std::deque<OccupancyCounter> Counters;
   OccupancyProfile Result;
 };
+
+/// A wave stands for its SIMD while it runs. A scope stands for the time in
+/// which traced waves are in it.
+struct NarrowedOccupancy final : OccupancyAnalysis {
+  using OccupancyAnalysis::OccupancyAnalysis;
+
+  EngineConsumer &addEngine(size_t Engine) override {
+    const SliceBounds &Bounds = Analyses.bounds(Engine);
+    Slice Part = Analyses.TheSlice;
+    Part.From = std::max(Part.From, Bounds.Begin);
+    Part.To = std::min(Part.To, Bounds.End);
+    if (!Part.Wave)
+      return Counters.emplace_back(Analyses.TheCapture, Analyses.Decode, Part);
+    Part.Simd = Bounds.WavePlace.Simd;
+    return Counters.emplace_back(Analyses.TheCapture, Analyses.Decode, Part,
+                                 Bounds.WavePlace.Cu);
+  }
+  void finish(const DispatchInfo &Info) override {
+    OccupancyAnalysis::finish(Info);
+    if (Result.Engines.empty())
+      Result.Diagnostics.push_back(Analyses.explainEmptySlice("wave"));
+  }
+};
 } // namespace
+
+static bool isNarrowed(const AnalysisSet &Analyses) {
+  return Analyses.TheSlice.Wave || !Analyses.TheSlice.Scope.empty();
+}
+
+void sqtt::requireOccupancyOfSlice(AnalysisSet &Analyses) {
+  if (!isNarrowed(Analyses))
+    return requireOccupancy(Analyses);
+  Analyses.require<NarrowedOccupancy>();
+}
+
+const OccupancyProfile &sqtt::occupancyOfSlice(AnalysisSet &Analyses) {
+  return isNarrowed(Analyses) ? Analyses.get<NarrowedOccupancy>().Result
+                              : occupancyOf(Analyses);
+}
 
 void sqtt::requireOccupancy(AnalysisSet &Analyses) {
   Analyses.require<OccupancyAnalysis>();

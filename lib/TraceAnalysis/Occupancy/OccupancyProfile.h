@@ -58,9 +58,14 @@ struct OccupancyProfile {
   std::vector<Diagnostic> Diagnostics;
 };
 
-/// Has the starts and ends of all waves followed.
+/// Has the starts and ends of waves followed. The slice's wave and scope do not
+/// apply, since advice on occupancy concerns the whole launch.
 void requireOccupancy(AnalysisSet &Analyses);
 const OccupancyProfile &occupancyOf(AnalysisSet &Analyses);
+
+/// The same, but the wave and the scope apply too.
+void requireOccupancyOfSlice(AnalysisSet &Analyses);
+const OccupancyProfile &occupancyOfSlice(AnalysisSet &Analyses);
 
 /// Says in a sentence what limits the waves on a SIMD.
 std::string describeLimit(const OccupancyProfile &Profile);

@@ -17,17 +17,14 @@ static std::string phraseOf(Resource Kind) {
   return ResourcePhrases[static_cast<size_t>(Kind)].str();
 }
 
-static StringRef unitNoun(const OccupancyProfile &Profile) {
-  return Profile.Format == TraceFormat::Gfx9 ? "CU" : "WGP";
-}
-
 std::string sqtt::describeLimit(const OccupancyProfile &Profile) {
   if (!Profile.ResourceLimits)
     return "The limit on waves is unknown.";
   const OccupancyLimit &Limit = *Profile.ResourceLimits;
   std::string Waves = counted(Limit.Waves, "wave") + " a SIMD";
   if (Limit.WavesOnUnit % UnitHardware::Simds)
-    Waves += formatv(" ({0} a {1})", Limit.WavesOnUnit, unitNoun(Profile));
+    Waves += formatv(" ({0} a {1})", Limit.WavesOnUnit,
+                     Profile.Format == TraceFormat::Gfx9 ? "CU" : "WGP");
   std::string Causes = phraseOf(Limit.LimitedBy);
   for (const ResourceLimit &Other : Limit.Resources)
     if (Other.Kind > Limit.LimitedBy && Other.NextStepBudget &&
@@ -41,7 +38,7 @@ std::string sqtt::describeLimit(const OccupancyProfile &Profile) {
 }
 
 static const OccupancyProfile &occupancyIn(const ViewContext &Context) {
-  return occupancyOf(Context.Analyses);
+  return occupancyOfSlice(Context.Analyses);
 }
 
 /// The dispatch, with the findings on occupancy in place of those that concern
@@ -233,8 +230,6 @@ static ViewFields<OccupancyProfile> occupancyFields() {
            [](auto &) {
              return "waves a SIMD, over the SIMDs that ran any; cycles";
            })
-      .add("unit_noun", "", unitNoun)
-      .internal()
       .add("limit", limitFields(), "How many waves of the kernel fit.", Itself)
       .add("limit_description", "The same in words.", describeLimit)
       .add("measured", measuredFields(), "How many waves there were.", Itself)
@@ -273,7 +268,7 @@ static std::string describeCoverage(Cell Dispatch) {
       formatv("{0} on {1} of {2} in engine{3} {4}",
               counted(Measured["waves"].count(), "wave"),
               counted(Measured["simds"].count(), "SIMD"),
-              counted(Measured["units"].count(), Dispatch["unit_noun"].text()),
+              counted(Measured["units"].count(), unitNoun(Dispatch)),
               Engines.size() == 1 ? "" : "s", formatRanges(Engines));
   if (uint64_t Cus = Dispatch["compute_units"].count())
     Text += formatv(" (the GPU has {0} CUs)", Cus);
@@ -373,8 +368,7 @@ static void printResources(TextWriter &Out, Cell Dispatch) {
   auto Owner = [&](Cell Row) -> std::string {
     if (!is_contained({Resource::Lds, Resource::WorkgroupSlots}, KindOf(Row)))
       return "SIMD";
-    return Limit["cu_mode"].boolean() ? "CU"
-                                      : formatCell(Dispatch["unit_noun"]);
+    return Limit["cu_mode"].boolean() ? "CU" : unitNoun(Dispatch).str();
   };
   auto Budget = [](Cell Row) {
     return Row["for_next_step"].isNull() ? ""
@@ -418,6 +412,7 @@ static void printSlowest(TextWriter &Out, Cell Durations) {
 
 static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
   printTitle(Out, Dispatch);
+  printPart(Out, Dispatch);
   if (Dispatch["measured"].isNull()) {
     Out.labelled("Measured", "Nothing, since no wave was seen to run.");
     Out.labelled("Limit", Dispatch["limit_description"].text());
@@ -438,12 +433,13 @@ static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
 }
 
 View sqtt::occupancyView() {
-  View Occupancy{
-      [](const ViewContext &Context) { requireOccupancy(Context.Analyses); },
-      ViewFields<ViewContext>("Occupancy")
-          .include(dispatchFields(), dispatchOf)
-          .include(occupancyFields(), occupancyIn),
-      print};
+  View Occupancy{[](const ViewContext &Context) {
+                   requireOccupancyOfSlice(Context.Analyses);
+                 },
+                 ViewFields<ViewContext>("Occupancy")
+                     .include(dispatchFields(), dispatchOf)
+                     .include(occupancyFields(), occupancyIn),
+                 print};
   Occupancy.Example = "capture --from=10000 --to=50000";
   return Occupancy;
 }

@@ -27,20 +27,14 @@ struct ProfileAnalysis final : Analysis {
   explicit ProfileAnalysis(AnalysisSet &Analyses) : Analysis(Analyses) {
     Result.Options = {Analyses.Decode, Analyses.TheSlice};
     Result.Model = std::make_unique<CodeModel>(Analyses.TheCapture);
-    Scopes.resize(Analyses.TheCapture.files().Engines.size());
-    if (!Analyses.TheSlice.Scope.empty())
-      Scopes = findScopeRanges(Analyses.TheCapture, Analyses.Decode,
-                               Analyses.TheSlice.Scope, Diagnostics);
   }
 
   EngineConsumer &addEngine(size_t Engine) override {
-    return Profilers.emplace_back(Result, Lock, std::move(Scopes[Engine]));
+    return Profilers.emplace_back(Result, Lock, SliceFilter(Analyses, Engine));
   }
   void finish(const DispatchInfo &Info) override;
 
   DispatchProfile Result;
-  std::vector<Diagnostic> Diagnostics;
-  std::vector<ScopeRanges> Scopes;
   std::mutex Lock;
   std::deque<EngineProfiler> Profilers;
 };
@@ -77,14 +71,10 @@ void ProfileAnalysis::finish(const DispatchInfo &Info) {
   if (Options.TrackOccupancy)
     Result.Occupancy = &occupancyOf(Analyses);
 
-  if (Diagnostics.empty() && !Result.Total.WaveCost.Hits &&
-      Result.Info.Waves.Traced)
-    Diagnostics.push_back(
-        {Diagnostic::Warning, "empty_slice",
-         "no traced instruction lies in the part that was asked for",
-         "sqtt dump --waves lists the traced waves, with their SIMDs and "
-         "times."});
-  append_range(Result.Info.Diagnostics, Diagnostics);
+  if (!Result.Total.WaveCost.Hits &&
+      (Info.Waves.Traced || !Info.Part.Scope.empty()))
+    Result.Info.Diagnostics.push_back(
+        Analyses.explainEmptySlice("traced instruction"));
   diagnoseDamagedDebugInfo(TheCapture, Result.Info);
 }
 

@@ -10,7 +10,6 @@
 #include "TraceAnalysis/Stalls/LoopTracker.h"
 #include "TraceAnalysis/Stalls/SimdTimeline.h"
 #include "TraceAnalysis/Stalls/WaitTracker.h"
-#include "sqtt/TraceAnalysis/DispatchInfo.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace sqtt {

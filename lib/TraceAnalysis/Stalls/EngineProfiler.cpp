@@ -14,9 +14,9 @@ static uint32_t rowOf(Instruction Record) {
 }
 
 EngineProfiler::EngineProfiler(DispatchProfile &Result, std::mutex &Lock,
-                               ScopeRanges Scopes)
+                               SliceFilter Filter)
     : Result(Result), Options(Result.Options), Lock(Lock),
-      Scopes(std::move(Scopes)) {}
+      Filter(std::move(Filter)) {}
 
 void EngineProfiler::onHeader(const TraceHeader &NewHeader) {
   Header = NewHeader;
@@ -79,46 +79,14 @@ void EngineProfiler::describeRow(uint32_t Row, const Wave &W,
     Info.Producer = Result.Model->producerOf(Inst);
 }
 
-/// Notes which records of \p W lie in the slice. A scope's bounds are found by
-/// counting, since a wave's n-th `s_ttracedata` sent its n-th word.
-void EngineProfiler::markSlice(const Wave &W, uint64_t Number) {
-  const Slice &TheSlice = Options.TheSlice;
-  bool IsWaveSelected = TheSlice.Simd.value_or(W.Where.Simd) == W.Where.Simd &&
-                        TheSlice.Wave.value_or(Number) == Number;
-  auto It = Scopes.find(W.Offset);
-  ArrayRef<uint64_t> Changes =
-      It == Scopes.end() ? ArrayRef<uint64_t>() : ArrayRef(It->second);
-  bool IsInScope = TheSlice.Scope.empty();
-  uint64_t WordsSent = 0;
-  InSlice.clear();
-  for (Instruction Record : W.Instructions) {
-    int64_t Time = W.timeOf(Record);
-    InSlice.push_back(IsWaveSelected && IsInScope && Time >= TheSlice.From &&
-                      Time < TheSlice.To);
-    if (Changes.empty())
-      continue;
-    uint32_t Row = rowOf(Record);
-    if (!IsDescribed[Row])
-      describeRow(Row, W, Record);
-    if (!Rows[Row].Inst ||
-        !StringRef(Rows[Row].Inst->Text).starts_with("s_ttracedata"))
-      continue;
-    for (; !Changes.empty() && Changes.front() == WordsSent;
-         Changes = Changes.drop_front())
-      IsInScope = !IsInScope;
-    ++WordsSent;
-  }
-}
-
 template <bool IsSliced>
-void EngineProfiler::makeEvents(const Wave &W,
+void EngineProfiler::makeEvents(const Wave &W, const uint8_t *NextInSlice,
                                 std::vector<IssueEvent> &Events) {
   constexpr unsigned PassiveCategories = 1U << unsigned(Category::Immed) |
                                          1U << unsigned(Category::Message) |
                                          1U << unsigned(Category::Context);
   Events.resize(W.Instructions.size());
   IssueEvent *Next = Events.data();
-  const uint8_t *NextInSlice = InSlice.data();
   uint64_t Cycles = 0;
   forEachSpan(W, [&](Instruction Record, int64_t IdleStart, int64_t Start,
                      int64_t Issued, int64_t End) {
@@ -194,12 +162,10 @@ void EngineProfiler::onNumberedWave(Wave &W, uint64_t Number) {
       return Costs[Row];
     });
   WaveEvents Events{W.Where, W.By, W.Begin, W.HasEnd, {}, W.Gaps};
-  if (Options.TheSlice.isWhole()) {
-    makeEvents<false>(W, Events.Events);
-  } else {
-    markSlice(W, Number);
-    makeEvents<true>(W, Events.Events);
-  }
+  if (Options.TheSlice.isWhole())
+    makeEvents<false>(W, nullptr, Events.Events);
+  else
+    makeEvents<true>(W, Filter.select(W, Number).data(), Events.Events);
   if (Options.TrackVariance)
     addSquares(Events);
   if (Options.TrackLoops)
@@ -211,7 +177,7 @@ void EngineProfiler::onNumberedWave(Wave &W, uint64_t Number) {
     Barriers.advance(
         std::min({horizon(0), horizon(1), horizon(2), horizon(3)}));
   }
-  if (Options.TrackExposure && Options.TheSlice.Simd.value_or(Simd) == Simd) {
+  if (Options.TrackExposure && Options.TheSlice.hasSimd(Simd)) {
     Timelines[Simd].add(std::move(Events));
     Timelines[Simd].advance(horizon(Simd), Rows.data(), Exposures.data());
   }
@@ -266,7 +232,7 @@ void EngineProfiler::mergeTrackers() {
     }
 }
 
-void EngineProfiler::finish(const EngineInfo &Engine, const CodeTable *Code) {
+void EngineProfiler::finish(const EngineInfo &, const CodeTable *) {
   for (SimdTimeline &Timeline : Timelines)
     Timeline.advance(INT64_MAX, Rows.data(), Exposures.data());
   Barriers.advance(INT64_MAX);

@@ -3,7 +3,6 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_STALLS_ENGINEPROFILER_H
 #define SQTT_LIB_TRACEANALYSIS_STALLS_ENGINEPROFILER_H
 
-#include "TraceAnalysis/Markers/ScopeRanges.h"
 #include "TraceAnalysis/Stalls/DispatchProfile.h"
 #include "TraceAnalysis/Timeline/EngineClock.h"
 
@@ -15,7 +14,7 @@ class EngineProfiler final : public EngineConsumer, private WordConsumer {
 public:
   /// When the engine is finished, its totals are added to \p Result under \p
   /// Lock. They are all integers, so the order of the engines does not matter.
-  EngineProfiler(DispatchProfile &Result, std::mutex &Lock, ScopeRanges Scopes);
+  EngineProfiler(DispatchProfile &Result, std::mutex &Lock, SliceFilter Filter);
 
   std::vector<std::pair<int64_t, uint64_t>> FirstWaves;
   EngineClock Clock;
@@ -31,9 +30,9 @@ private:
   void onEarlierObject(const LoadedObject &) override {}
 
   void describeRow(uint32_t Row, const Wave &W, Instruction Record);
-  void markSlice(const Wave &W, uint64_t Number);
   template <bool IsSliced>
-  void makeEvents(const Wave &W, std::vector<IssueEvent> &Events);
+  void makeEvents(const Wave &W, const uint8_t *NextInSlice,
+                  std::vector<IssueEvent> &Events);
   void addSquares(const WaveEvents &Wave);
   int64_t horizon(unsigned Simd) const;
   void mergeRows();
@@ -42,7 +41,7 @@ private:
   DispatchProfile &Result;
   const ProfileOptions &Options;
   std::mutex &Lock;
-  ScopeRanges Scopes;
+  SliceFilter Filter;
   TraceHeader Header;
 
   /// These are indexed by IssueEvent::Row. A row is described when the first
@@ -54,8 +53,6 @@ private:
   /// These are indexed by the first of an instruction's two rows.
   std::vector<uint64_t> CyclesInWave;
   std::vector<__uint128_t> SumsOfSquares;
-  /// Whether each record of the current wave lies in the slice.
-  std::vector<uint8_t> InSlice;
   Moments WaveCycles;
 
   /// The start times of the waves that have not been delivered yet, by SIMD and

@@ -56,8 +56,6 @@ const Fields<DispatchProfile> &sqtt::profileTotalFields() {
                 return "shader cycles; exposed ones are summed over the traced "
                        "SIMDs, and others over the traced waves";
               })
-          .add("part", sliceFields(), "The selectors that were given.",
-               [](auto &Profile) { return Profile.Options.TheSlice; })
           .add("waves_covered", Unit::Count,
                "The traced waves that have instructions in that part.",
                [](auto &Profile) { return Profile.WaveCycles.Count; })
@@ -87,10 +85,9 @@ bool sqtt::printProfileHeading(TextWriter &Out, Cell Dispatch,
   bool HasCode = Dispatch["has_code"].boolean();
   printTitle(Out, Dispatch);
   printCoverage(Out, Dispatch);
-  if (Cell Part = Dispatch["part.description"]; !Part.isNull())
-    Out.labelled("Part",
-                 Part.text() + " That is in " +
-                     counted(Dispatch["waves_covered"].count(), "wave") + ".");
+  printPart(Out, Dispatch,
+            " That is in " +
+                counted(Dispatch["waves_covered"].count(), "wave") + ".");
   if (HasCode)
     Out.labelled("Unit",
                  Units + (Dispatch["lower_bound"].boolean()

@@ -35,6 +35,18 @@ inline constexpr auto ExposedCycles = [](const auto &Row,
   return profileIn(Context).at(Row.Inst->Where).Exposed.cycles();
 };
 
+/// Returns a getter that ranks the values of a profile's map by \p Measure. It
+/// keeps as many as --top allows, and leaves out those that measure nothing.
+template <typename Map, typename MeasureFn>
+auto heaviest(Map DispatchProfile::*Rows, MeasureFn Measure) {
+  return [=](const DispatchProfile &Profile, const ViewContext &Context) {
+    auto Ranked = rankValues(Profile.*Rows, Measure, Context.Options.Top);
+    llvm::erase_if(Ranked,
+                   [&](auto *Row) { return !std::invoke(Measure, *Row); });
+    return Ranked;
+  };
+}
+
 /// Writes the heading of a record that profileRecord() made. It returns whether
 /// there are instructions with code to report on; if not, the heading says why.
 bool printProfileHeading(TextWriter &Out, Cell Dispatch, llvm::StringRef Units);

@@ -12,6 +12,7 @@
 
 #include "TraceAnalysis/Core/Distribution.h"
 #include "TraceAnalysis/Stalls/IssueEvent.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace sqtt {
 

@@ -1,21 +1,9 @@
 //===- WaitsView.cpp - What did each wait wait for? -----------------------===//
 
-#include "TraceAnalysis/Core/Ranking.h"
 #include "TraceAnalysis/Stalls/ProfileFields.h"
 
 using namespace llvm;
 using namespace sqtt;
-
-/// The getter of the values of a profile's map that have most by \p Measure.
-/// Those that have nothing are left out.
-template <typename Map, typename MeasureFn>
-static auto heaviest(Map DispatchProfile::*Rows, MeasureFn Measure) {
-  return [=](const DispatchProfile &Profile, const ViewContext &Context) {
-    auto Ranked = rankValues(Profile.*Rows, Measure, Context.Options.Top);
-    erase_if(Ranked, [&](auto *Row) { return !std::invoke(Measure, *Row); });
-    return Ranked;
-  };
-}
 
 static ViewFields<WaitTally> waitFields() {
   auto SourceFields =

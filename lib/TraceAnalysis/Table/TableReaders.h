@@ -10,9 +10,9 @@ namespace sqtt {
 
 /// Returns a record that has the five columns that identify a wave, and then
 /// \p Columns. \p WaveMeaning says how the table numbers waves.
-std::shared_ptr<const Field> schemaWithWaveKey(Field Record,
-                                               llvm::StringRef WaveMeaning,
-                                               llvm::ArrayRef<Field> Columns);
+std::shared_ptr<const FieldSchema>
+schemaWithWaveKey(FieldSchema Record, llvm::StringRef WaveMeaning,
+                  llvm::ArrayRef<FieldSchema> Columns);
 
 constexpr llvm::StringLiteral TracedWaveMeaning =
     "The wave's number among the traced waves of its engine.";

@@ -20,9 +20,9 @@ const Table &Rows::table() {
   return Columns;
 }
 
-std::shared_ptr<const Field> sqtt::schemaWithWaveKey(Field Record,
-                                                     StringRef WaveMeaning,
-                                                     ArrayRef<Field> Columns) {
+std::shared_ptr<const FieldSchema>
+sqtt::schemaWithWaveKey(FieldSchema Record, StringRef WaveMeaning,
+                        ArrayRef<FieldSchema> Columns) {
   Record.RecordName = Record.Name;
   Record.Children = {
       {"process", FieldType::Text, Unit::None,
@@ -35,7 +35,7 @@ std::shared_ptr<const Field> sqtt::schemaWithWaveKey(Field Record,
        "The shader engine. Each has its own clock."},
       {"wave", FieldType::UInt32, Unit::None, WaveMeaning.str()}};
   append_range(Record.Children, Columns);
-  return std::make_shared<Field>(std::move(Record));
+  return std::make_shared<FieldSchema>(std::move(Record));
 }
 
 ArrayRef<TraceTable> sqtt::traceTables() {

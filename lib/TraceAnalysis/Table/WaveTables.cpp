@@ -41,7 +41,7 @@ private:
   }
   static void append(Column &Out, StringRef Text) { Out.appendText(Text); }
 
-  std::shared_ptr<const Field> Schema;
+  std::shared_ptr<const FieldSchema> Schema;
   const RowSink &Sink;
   Table Batch;
 };
@@ -125,8 +125,8 @@ static void readMarkers(const DispatchSelection &Selection,
 }
 
 /// Returns the columns that say where a wave ran, and then \p Columns.
-static std::vector<Field> withPlace(ArrayRef<Field> Columns) {
-  std::vector<Field> All = {
+static std::vector<FieldSchema> withPlace(ArrayRef<FieldSchema> Columns) {
+  std::vector<FieldSchema> All = {
       {"cu", FieldType::UInt8, Unit::None,
        "The compute unit, or work-group processor, that ran the wave."},
       {"simd", FieldType::UInt8, Unit::None, "The SIMD within that unit."},

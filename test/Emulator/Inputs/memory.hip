@@ -7,7 +7,7 @@ KERNEL(atomics) {
   if (localId() < 8)
     Cells[localId()] = Sum = 0;
   barrier();
-  u32 Value = In[globalId()], Expected = 0, *Own = Out + 16 + globalId() * 4;
+  u32 Value = In[globalId()], Expected = 0, *Slot = Out + 16 + globalId() * 4;
   u32 *const Places[] = {Out, Cells};
   for (u32 *At : Places) {
     __atomic_fetch_add(At, Value, __ATOMIC_RELAXED);
@@ -21,11 +21,11 @@ KERNEL(atomics) {
   __atomic_fetch_add(&Sum, float(Value % 8), __ATOMIC_RELAXED);
   __atomic_fetch_add(reinterpret_cast<float *>(Out + 8), float(Value % 8), __ATOMIC_RELAXED);
   __atomic_fetch_add(reinterpret_cast<u64 *>(Out + 10), Value, __ATOMIC_RELAXED);
-  Own[1] = __atomic_exchange_n(Own, Value % 2, __ATOMIC_RELAXED);
+  Slot[1] = __atomic_exchange_n(Slot, Value % 2, __ATOMIC_RELAXED);
   Expected = 1;
-  Own[2] = __atomic_compare_exchange_n(Own, &Expected, Count, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED) + 2 * Expected;
+  Slot[2] = __atomic_compare_exchange_n(Slot, &Expected, Count, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED) + 2 * Expected;
   barrier();
-  Own[3] = Cells[localId() % 8] + bitsOf(Sum);
+  Slot[3] = Cells[localId() % 8] + bitsOf(Sum);
 }
 
 static DEVICE const u32 Primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};

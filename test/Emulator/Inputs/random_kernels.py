@@ -64,7 +64,7 @@ class Generator:
         simple = [
             lambda: f"{target} += {self.value()};",
             lambda: f"U = U * 5 + (U % 3 ? Count : {self.number(99)});",
-            lambda: f"Own[{self.number(8)}] ^= {self.value()};",
+            lambda: f"Slot[{self.number(8)}] ^= {self.value()};",
             lambda: f'sqtt_marker_data("{name}", {self.value(0)});',
             lambda: f"if ({self.condition()}) {leave};",
             f'sqtt_marker_point("{name}");',
@@ -73,7 +73,7 @@ class Generator:
             simple.append(lambda: f"if ({self.condition()}) {self.choose('break', 'continue')};")
         if self.functions:
             callee = self.random.randrange(self.functions)
-            simple.append(lambda: f"{target} ^= f{callee}(In, Own, Count, {self.value(1)});")
+            simple.append(lambda: f"{target} ^= f{callee}(In, Slot, Count, {self.value(1)});")
         nested = [
             lambda: self.counted_loop(name, target, block),
             *[lambda: self.switch(target, block)] * self.has_switches,
@@ -98,7 +98,7 @@ class Generator:
             f"{{ u32 {name} = {self.choose('0', 'Count', 'groupId()')};\n"
             f"for (u32 I = {self.choose(*'ABC')} % 32; I > 1; I = I & 1 ? I - 1 : I / 2) {{\n"
             f"{self.choose('', lambda: block(True))}{step};\n{use}\n}}\n"
-            f"{self.choose(f'Own[{self.number(8)}] =', f'{target} +=')} {name}; }}"
+            f"{self.choose(f'Slot[{self.number(8)}] =', f'{target} +=')} {name}; }}"
         )
 
     def switch(self, target, block):
@@ -125,7 +125,7 @@ class Generator:
         leave = "return A ^ B + C"
         text = (
             f"{self.choose('OUT_OF_LINE', 'OUT_OF_LINE', 'static DEVICE')} u32 f{self.functions}"
-            f"(const u32 *In, u32 *Own, u32 Count, u32 Given) {{\n{START.format('Given')}\n"
+            f"(const u32 *In, u32 *Slot, u32 Count, u32 Given) {{\n{START.format('Given')}\n"
             f"{self.block(2, leave)}{leave} + U;\n}}\n"
         )
         self.functions += 1
@@ -134,10 +134,10 @@ class Generator:
     def kernel(self, number):
         return (
             f"KERNEL(k{number}) {{\nSHARED u32 Tile[GroupSize];\n"
-            'sqtt_marker_data("thread", globalId());\nu32 *Own = Out + globalId() * 8;\n'
+            'sqtt_marker_data("thread", globalId());\nu32 *Slot = Out + globalId() * 8;\n'
             f"{START.format('In[globalId()]')}\n{self.block(1, 'A = 1')}"
-            f"Own[0] = Tile[localId()] = A;\nbarrier();\nB += Tile[({self.index()}) % GroupSize];\n"
-            f"{self.block(3, 'return')}{self.block(3, 'return')}Own[1] ^= A + B + C + U;\n}}\n"
+            f"Slot[0] = Tile[localId()] = A;\nbarrier();\nB += Tile[({self.index()}) % GroupSize];\n"
+            f"{self.block(3, 'return')}{self.block(3, 'return')}Slot[1] ^= A + B + C + U;\n}}\n"
         )
 
     def source(self):

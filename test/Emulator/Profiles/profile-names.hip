@@ -21,13 +21,13 @@
 // RUN: env SQTT_PROFILE_GENERATE=1 %{hip} a.hip -S -emit-llvm -o - | sed -E 's/, !sqtt[.a-z]* ![0-9]+//' > untagged.ll
 // RUN: grep atomicrmw untagged.ll && sqtt-opt -sqtt-print-memory-accesses -disable-output untagged.ll 2>&1 | not grep atomic
 
-static __attribute__((device, noinline)) void choose(volatile unsigned *Own, unsigned Id) {
+static __attribute__((device, noinline)) void choose(volatile unsigned *Slot, unsigned Id) {
   switch (Id & 3) {
   case 0:
-    *Own = 1;
+    *Slot = 1;
     break;
   case 1:
-    *Own += 2;
+    *Slot += 2;
   }
 }
 

@@ -24,7 +24,7 @@
 // RUN: env SQTT_PROFILE_USE=stale.txt %{ir} -Wno-error -fpass-plugin=%plugin 2> said | not grep '!prof'
 // RUN: grep 'warning: .*"stale.txt" is stale for "k"' said
 // So are those of an inlined function in which a statement has moved the loop.
-// RUN: sed 's/^#pragma unroll UNROLL/*Own = 1;\n&/' %s > moved.hip
+// RUN: sed 's/^#pragma unroll UNROLL/*Slot = 1;\n&/' %s > moved.hip
 // RUN: env SQTT_PROFILE_USE=k.prof %hip %device --offload-arch=gfx942 -O2 %{lines} -DUNROLL=1 -fpass-plugin=%plugin \
 // RUN:   moved.hip -o moved.hsaco 2>&1 | grep 'warning: .* is stale for "k"'
 // RUN: env SQTT_PROFILE_USE=k.prof %{hip} -DUNROLL=1 -fpass-plugin=%plugin -o k.hsaco 2>&1 | grep 'warning: .*without debug information'
@@ -42,10 +42,10 @@
 #ifndef TRIPS
 #define TRIPS Count
 #endif
-static __attribute__((device)) void fill(volatile unsigned *Own, unsigned Count) {
+static __attribute__((device)) void fill(volatile unsigned *Slot, unsigned Count) {
 #pragma unroll UNROLL
   for (unsigned I = 0; I < TRIPS; ++I)
-    *Own = I;
+    *Slot = I;
 }
 
 extern "C" __attribute__((global)) void k(unsigned *Out, unsigned Count) {

@@ -30,7 +30,7 @@ static auto &variables() {
 static MockModule *load(const char *Image) {
   while (std::memcmp(Image, ELFMAG, SELFMAG))
     ++Image;
-  MockModule &Own = modules().emplace_back();
+  MockModule &Loaded = modules().emplace_back();
   const auto *Header = reinterpret_cast<const Elf64_Ehdr *>(Image);
   const auto *Sections =
       reinterpret_cast<const Elf64_Shdr *>(Image + Header->e_shoff);
@@ -38,12 +38,12 @@ static MockModule *load(const char *Image) {
   for (const Elf64_Shdr *At = Sections; At != Sections + Header->e_shnum;
        ++At) {
     if (At->sh_addr && At->sh_type == SHT_PROGBITS)
-      std::memcpy(&Own.Memory[At->sh_addr], Image + At->sh_offset, At->sh_size);
+      std::memcpy(&Loaded.Memory[At->sh_addr], Image + At->sh_offset, At->sh_size);
     if (At->sh_type != SHT_DYNSYM)
       continue;
     Symbols = reinterpret_cast<const Elf64_Sym *>(Image + At->sh_offset);
     for (size_t I = 0; I < At->sh_size / sizeof *Symbols; ++I)
-      Own.Symbols[Image + Sections[At->sh_link].sh_offset +
+      Loaded.Symbols[Image + Sections[At->sh_link].sh_offset +
                   Symbols[I].st_name] = Symbols[I];
   }
   for (const Elf64_Shdr *At = Sections; At != Sections + Header->e_shnum; ++At)
@@ -52,10 +52,10 @@ static MockModule *load(const char *Image) {
       const Elf64_Rela &Fix =
           reinterpret_cast<const Elf64_Rela *>(Image + At->sh_offset)[I];
       char *Value =
-          &Own.Memory[Symbols[ELF64_R_SYM(Fix.r_info)].st_value + Fix.r_addend];
-      std::memcpy(&Own.Memory[Fix.r_offset], &Value, sizeof Value);
+          &Loaded.Memory[Symbols[ELF64_R_SYM(Fix.r_info)].st_value + Fix.r_addend];
+      std::memcpy(&Loaded.Memory[Fix.r_offset], &Value, sizeof Value);
     }
-  return &Own;
+  return &Loaded;
 }
 
 extern "C" {
@@ -75,10 +75,10 @@ void hipLaunchKernel() {}
 const char *hipGetErrorString(hipError_t) { return "named symbol not found"; }
 
 hipError_t hipDeviceSynchronize() {
-  for (MockModule &Own : modules())
-    for (const auto &[Name, Symbol] : Own.Symbols)
+  for (MockModule &Loaded : modules())
+    for (const auto &[Name, Symbol] : Loaded.Symbols)
       if (Name.rfind("__sqtt_profile_", 0) == 0)
-        Own.Memory[Symbol.st_value + 32] = 7;
+        Loaded.Memory[Symbol.st_value + 32] = 7;
   return hipSuccess;
 }
 

@@ -164,7 +164,7 @@ def main() -> int:
     parser.add_argument("pages", type=Path, nargs="*", help="the default is all pages")
     parser.add_argument("--captures", type=Path, help="the folder of real captures")
     parser.add_argument("--update", action="store_true", help="write the real output to the pages")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     build = arguments.build
 
     os.environ["PATH"] = f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}"

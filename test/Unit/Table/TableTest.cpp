@@ -87,7 +87,7 @@ TEST(Table, ColumnsDoNotDependOnTheData) {
   Table Empty = depotFields().tabulate({"south", std::nullopt, {}});
   EXPECT_EQ(csvOf(Empty, "routes.stops"), "name,routes_row,town,minutes\n");
   EXPECT_EQ(csvOf(Empty, ""), "name,home_town,home_minutes\n\"south\",,\n");
-  Field HomeTown = cantFail(flatten(Empty[0], "")).schema().Children[1];
+  FieldSchema HomeTown = cantFail(flatten(Empty[0], "")).schema().Children[1];
   EXPECT_EQ(HomeTown.Type, FieldType::Text);
   EXPECT_TRUE(HomeTown.IsNullable);
 }

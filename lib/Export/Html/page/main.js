@@ -107,8 +107,8 @@ function announceTheme() {
 }
 
 /** @param {Views} views @param {number} dispatch */
-function showFrame({ summary, words }, dispatch) {
-  const kernel = index.dispatches[dispatch].kernel ?? words.title;
+function showFrame({ summary, title }, dispatch) {
+  const kernel = index.dispatches[dispatch].kernel ?? title;
   document.title = `${shortName(kernel)} · SQTT`;
   kernelTitle.textContent = shortName(kernel);
   kernelTitle.title = kernel;
@@ -116,7 +116,7 @@ function showFrame({ summary, words }, dispatch) {
   const tags = [
     summary.times_are_made_up && "Emulated: times are made up",
     summary.lower_bound && "Data was lost: totals are lower bounds",
-    words.part && `${words.part} The timeline, scopes and addresses are whole.`,
+    summary.part.description && `${summary.part.description} The timeline is whole.`,
   ];
   fill(
     caveats,

@@ -24,7 +24,7 @@ export const linesOf = memoize(async (/** @type {number} */ part) =>
 /** @type {Index} */
 export const index = await jsonOf(Number(document.body.dataset.index));
 
-const shortNames = new Map(index.short_names);
+const shortNames = new Map(index.short_names.map(([name, short]) => [name, short]));
 
 /**
  * Shortens a function's name for a label, keeping what tells it from others.
@@ -37,9 +37,4 @@ export function shortName(name) {
 /** @param {number} dispatch @returns {Promise<Views>} */
 export function viewsOf(dispatch) {
   return jsonOf(index.dispatches[dispatch].part);
-}
-
-/** @param {string} cause */
-export function causeText(cause) {
-  return index.causes[cause] ?? cause;
 }

@@ -34,7 +34,7 @@ export function baseName(path) {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-/** @param {Frame | null | undefined} frame */
+/** @param {Source | null | undefined} frame */
 export function lineText(frame) {
   return frame ? baseName(frame.file) + (frame.line ? `:${frame.line}` : "") : "";
 }

@@ -7,11 +7,11 @@ import { diagnosticList } from "./table.js";
 /**
  * An instruction, or a heading for a function or a loop.
  * @typedef {object} Entry
- * @property {Listed} [code]
+ * @property {ListedInstruction} [code]
  * @property {string} [heading]
  * @property {Loop} [loop]
  * @property {number} depth The number of loops around it.
- * @property {Frame[]} frames The innermost first.
+ * @property {Source[]} frames The innermost first.
  */
 
 /** @param {{file: string, line: number | null}} frame */
@@ -44,7 +44,7 @@ export class Listing {
 
   /** @param {Views} views */
   constructor(views) {
-    this.hotspots = byPc(views.hotspots.instructions);
+    this.hotspots = byPc(views.hotspots.instructions ?? []);
     this.inlined = byPc(views.inlined);
     this.waits = byPc(views.waits.waits);
     this.barriers = byPc(views.barriers.barriers);
@@ -58,7 +58,7 @@ export class Listing {
     }
   }
 
-  /** @param {Listed} code */
+  /** @param {ListedInstruction} code */
   #add(code) {
     const pc = pcText(code.pc);
     const loop = this.loops.get(pcText(code.loop));
@@ -76,7 +76,7 @@ export class Listing {
    * @param {string} pc
    */
   tiedTo(pc) {
-    /** @type {Code[]} */
+    /** @type {Instruction[]} */
     const tied = this.waits.get(pc)?.waited_for ?? this.waitsOn.get(pc) ?? [];
     return tied.map((code) => this.atPc.get(pcText(code.pc)) ?? -1);
   }

@@ -80,7 +80,7 @@ export function codeLink(code, extraParams = {}) {
   return h("a", { href, className: "code", title: text }, text);
 }
 
-/** @param {Frame | null | undefined} frame @param {Params} extraParams */
+/** @param {Source | null | undefined} frame @param {Params} extraParams */
 export function lineLink(frame, extraParams = {}) {
   if (!frame) return null;
   const href = hrefTo("code", { file: frame.file, line: frame.line, ...extraParams });

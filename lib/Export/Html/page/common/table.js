@@ -1,5 +1,4 @@
 // Tables that sort by any column of numbers, and grow on request.
-import { causeText } from "./data.js";
 import { bar, fill, h, sheet } from "./dom.js";
 import { amount, pcText, percent } from "./format.js";
 import { causeColour } from "./palette.js";
@@ -73,7 +72,7 @@ export function table(rows, allColumns, { limit = 15, below, selected } = {}) {
 
 /**
  * Makes a tab of tables of instructions, in which the pc in the address selects a row.
- * @param {(pick: <Row extends Code>(rows: Row[]) => Row | undefined) => Child} draw
+ * @param {(pick: <Row extends Instruction>(rows: Row[]) => Row | undefined) => Child} draw
  * @returns {Shown}
  */
 export function selectableSheet(draw) {
@@ -111,20 +110,20 @@ export function shareColumn(name, number, whole, hint = "") {
   };
 }
 
-/** @param {Views} views @returns {Column<{cycles: number, exposed: number}>[]} */
+/** @param {Views} views @returns {Column<{cycles: number, exposed: number | null}>[]} */
 export function costColumns({ summary }) {
   return [
     shareColumn("share", (row) => row.cycles, summary.total.cycles, "Of the traced waves' cycles"),
     shareColumn(
       "exposed",
-      (row) => row.exposed,
+      (row) => row.exposed ?? 0,
       summary.simds.cycles,
       "Of the traced SIMDs' cycles: what no other wave hid",
     ),
   ];
 }
 
-/** @param {string} name @returns {Column<Code>[]} */
+/** @param {string} name @returns {Column<Instruction>[]} */
 export function codeColumns(name) {
   return [
     { name, wide: true, cell: (row) => codeLink(row) },
@@ -153,7 +152,7 @@ export function causeTable(causes, whole, name) {
           ),
       },
       { name: "cycles", number: (row) => row.cycles },
-      { name, cell: (row) => causeText(row.cause) },
+      { name, cell: (row) => row.description },
       { name: "most at", wide: true, cell: (row) => codeLink(row.most_at) },
       { name: "source", cell: (row) => lineLink(row.most_at?.source) },
     ],

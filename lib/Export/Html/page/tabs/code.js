@@ -21,7 +21,7 @@ function loopHeading(loop, whole) {
 
 class CodePage {
   #selected = -1;
-  /** @type {Frame | null} */
+  /** @type {Source | null} */
   #line = null;
   /** The entries of the selected line, and those tied to the selected wait or access. */
   #sameLine = new Set();
@@ -39,7 +39,7 @@ class CodePage {
   constructor(views) {
     this.#views = views;
     this.#listing = listingOf(views);
-    this.#ranked = views.hotspots.instructions.flatMap(
+    this.#ranked = (views.hotspots.instructions ?? []).flatMap(
       (row) => this.#listing.atPc.get(pcText(row.pc)) ?? [],
     );
     this.#source = new SourcePane(views, (file, line) => this.#selectLine(file, line));
@@ -136,13 +136,13 @@ class CodePage {
     );
   }
 
-  /** @param {Frame | undefined} frame */
+  /** @param {Source | undefined} frame */
   #showLine(frame) {
     this.#sameLine = new Set(frame && this.#listing.atLine.get(lineKey(frame)));
     void this.#source.show(frame?.file ?? this.#source.file, frame?.line ?? null);
   }
 
-  /** @param {number} i @param {Frame} [chosenFrame] One of its frames. */
+  /** @param {number} i @param {Source} [chosenFrame] One of its frames. */
   #selectEntry(i, chosenFrame) {
     const { code, frames } = this.#listing.entries[i] ?? {};
     if (!code) return;

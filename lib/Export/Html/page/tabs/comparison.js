@@ -1,6 +1,6 @@
 // Two captures side by side.
 import { partitionPoint } from "../common/algorithms.js";
-import { causeText, index, jsonOf, viewsOf } from "../common/data.js";
+import { index, jsonOf, viewsOf } from "../common/data.js";
 import { bar, h, section, sheet } from "../common/dom.js";
 import { amount, pcText, percent } from "../common/format.js";
 import { VirtualList } from "../common/list.js";
@@ -70,7 +70,7 @@ function sideColumns(cell) {
   }));
 }
 
-/** @param {Code | null} a @param {Code | null} b */
+/** @param {ComparedInstruction | null} a @param {ComparedInstruction | null} b */
 function codeOrder(a, b) {
   return a && b ? a.pc.code_object - b.pc.code_object || a.pc.address - b.pc.address : 0;
 }
@@ -78,10 +78,10 @@ function codeOrder(a, b) {
 /**
  * Returns the instructions that did not move. They are the longest subsequence of `pairs` whose
  * second sides are in order too.
- * @param {Pair<Code>[]} pairs
+ * @param {Pair<ComparedInstruction>[]} pairs
  */
 function unmoved(pairs) {
-  /** @typedef {{pair: Pair<Code>, before: Chain | undefined}} Chain */
+  /** @typedef {{pair: Pair<ComparedInstruction>, before: Chain | undefined}} Chain */
   /** For each length, the chain that ends earliest. @type {Chain[]} */
   const ends = [];
   for (const pair of pairs.filter((pair) => pair.after)) {
@@ -99,7 +99,7 @@ function unmoved(pairs) {
 
 /**
  * Sorts `pairs` in the order of the first listing, with new code where the second has it.
- * @param {Pair<Code>[]} pairs
+ * @param {Pair<ComparedInstruction>[]} pairs
  */
 function inCodeOrder(pairs) {
   const added = pairs.filter((pair) => !pair.before).sort((a, b) => codeOrder(b.after, a.after));
@@ -116,11 +116,11 @@ function inCodeOrder(pairs) {
   return merged.concat(added.reverse());
 }
 
-/** @param {Pair<Code>[]} pairs */
+/** @param {Pair<ComparedInstruction>[]} pairs */
 function pairedListing(pairs) {
   const rows = inCodeOrder(pairs);
   const maxCycles = maxCyclesOf(pairs);
-  /** @param {Code | null} code @param {number} cycles @param {number} dispatch */
+  /** @param {ComparedInstruction | null} code @param {number} cycles @param {number} dispatch */
   const side = (code, cycles, dispatch) => [
     h("span", "", code && bar(cycles / maxCycles, amount(cycles))),
     h("span", code ? "text" : "text absent", codeLink(code, { of: dispatch })),
@@ -152,6 +152,7 @@ function verdictSection({
 }) {
   const { before, after, noise } = dispatch_cycles ?? wave_cycles;
   const size = percent(Math.abs(after - before), before);
+  /** @type {Record<string, string>} */
   const titles = {
     unknown: "No verdict, because data was lost",
     same: "No change beyond noise",
@@ -196,7 +197,7 @@ function sideCards(data, both) {
       h(
         "p",
         "caption",
-        `${both[dispatch].words.title}. ${amount(side.waves_covered)} of ${amount(side.waves.seen)} waves are compared. Waves a SIMD:`,
+        `${both[dispatch].title}. ${amount(side.waves_covered)} of ${amount(side.waves.seen)} waves are compared. Waves a SIMD:`,
       ),
       occupancyChart(occupancies[dispatch], occupancies),
       diagnosticList(side.findings.filter((diagnostic) => diagnostic.severity === "warning")),
@@ -225,9 +226,7 @@ export async function comparisonPage() {
       section(
         "Causes",
         "Exposed cycles for each wave.",
-        changeTable(data.causes, [
-          { name: "cause", wide: true, cell: (row) => causeText(row.cause) },
-        ]),
+        changeTable(data.causes, [{ name: "cause", wide: true, cell: (row) => row.description }]),
       ),
       data.loops.length > 0 &&
         section("Loops", "Cycles of an iteration.", changeTable(data.loops, sideColumns(loopCell))),

@@ -74,7 +74,7 @@ function flameGraph(boxes, whole, focus, hrefOf) {
 
 /** @param {NonNullable<Views["markers"]>} markers */
 function scopeTables({ scopes, points, cycles }) {
-  /** @type {Column<Point>[]} */
+  /** @type {Column<Marker>[]} */
   const nameColumns = [
     {
       name: "name",

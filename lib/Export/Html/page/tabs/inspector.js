@@ -44,7 +44,7 @@ export function waitedForTable(wait, limit) {
   );
 }
 
-/** @param {Views} views @param {Listed} code @param {Frame[]} frames */
+/** @param {Views} views @param {ListedInstruction} code @param {Source[]} frames */
 export function inspectInstruction(views, code, frames) {
   const listing = listingOf(views);
   const pc = pcText(code.pc);
@@ -87,14 +87,14 @@ export function inspectInstruction(views, code, frames) {
 
 /**
  * @param {Views} views
- * @param {Frame} frame
- * @param {Listed[]} codes The instructions of the line.
+ * @param {Source} frame
+ * @param {ListedInstruction[]} codes The instructions of the line.
  */
 export function inspectLine(views, frame, codes) {
-  /** @param {{source: Frame | null}} row */
+  /** @param {{source: Source | null}} row */
   const isHere = ({ source }) => source && lineKey(source) === lineKey(frame);
   const inclusive = views.tree.lines.find(isHere);
-  const exclusive = views.hotspots.lines.find(isHere);
+  const exclusive = views.hotspots.lines?.find(isHere);
   const ranked = codes.toSorted((a, b) => b.cycles - a.cycles);
   return [
     h(

@@ -55,7 +55,7 @@ function wordGrid(words, columns, rowOf, headOf) {
   });
 }
 
-/** @param {Sample} sample @param {Memory["hardware"]} hardware */
+/** @param {AccessSample} sample @param {Memory["hardware"]} hardware */
 function laneDiagram({ lanes, width, bank_turns, cache_lines }, { cache_line_bytes, lds_banks }) {
   if (cache_lines && width) {
     const columns = cache_line_bytes / 4;
@@ -99,14 +99,14 @@ function laneDiagram({ lanes, width, bank_turns, cache_lines }, { cache_line_byt
   ];
 }
 
-/** @param {Site} site */
+/** @param {AccessSite} site */
 function placeOf({ location, space, access }) {
   const [, file, line] = /^(.*?):(\d+)/.exec(location ?? "") ?? [];
   const place = file ? `${baseName(file)}:${line}` : (location ?? "an unknown line");
   return { file, line, text: `${space.replace("lds", "LDS")} ${access} at ${place}` };
 }
 
-/** @param {Views} views @param {Site} site @param {Memory["hardware"]} hardware */
+/** @param {Views} views @param {AccessSite} site @param {Memory["hardware"]} hardware */
 function siteSection(views, site, hardware) {
   const { sample } = site;
   const { file, line, text } = placeOf(site);
@@ -138,7 +138,8 @@ function siteSection(views, site, hardware) {
 /** @param {Views} views @returns {Shown} */
 export function memoryPage(views) {
   const { memory } = views;
-  if (!memory?.sites.length) {
+  const sites = memory?.sites ?? [];
+  if (!memory || !sites.length) {
     return sheet(
       emptyNote(
         "The trace has no addresses. Compile with the plugin and SQTT_TRACE_ADDRESSES=memory,lds.",
@@ -147,10 +148,10 @@ export function memoryPage(views) {
     );
   }
   const detail = h("div", "");
-  /** @param {Site} site */
+  /** @param {AccessSite} site */
   const demandOf = (site) => site.cache_lines ?? site.bank_turns;
-  const sites = table(
-    memory.sites,
+  const ranking = table(
+    sites,
     [
       { name: "actual", number: (row) => demandOf(row)?.actual },
       { name: "ideal", number: (row) => demandOf(row)?.ideal },
@@ -166,7 +167,7 @@ export function memoryPage(views) {
       {
         name: "site",
         wide: true,
-        cell: (row) => linkTo("memory", { site: memory.sites.indexOf(row) }, placeOf(row).text),
+        cell: (row) => linkTo("memory", { site: sites.indexOf(row) }, placeOf(row).text),
       },
     ],
     { limit: 6 },
@@ -176,13 +177,13 @@ export function memoryPage(views) {
       section(
         "Memory accesses",
         "Summed over the waves that sent addresses, the most waste first.",
-        sites,
+        ranking,
       ),
       diagnosticList(memory.findings),
       detail,
     ),
     select(params) {
-      const site = memory.sites[Number(params.get("site"))] ?? memory.sites[0];
+      const site = sites[Number(params.get("site"))] ?? sites[0];
       fill(detail, siteSection(views, site, memory.hardware));
     },
   };

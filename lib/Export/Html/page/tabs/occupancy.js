@@ -71,7 +71,7 @@ function lifetimeDetail({ min, p50: median, p90, max, slowest }) {
 }
 
 /** @param {Views} views */
-export function occupancyPage({ occupancy, occupancy_findings, counters, words, summary }) {
+export function occupancyPage({ occupancy, occupancy_findings, counters, summary }) {
   const { measured, limit, tail, durations } = occupancy;
   if (!measured)
     return sheet(emptyNote("The trace has no wave."), diagnosticList(summary.findings));
@@ -95,7 +95,7 @@ export function occupancyPage({ occupancy, occupancy_findings, counters, words, 
       counters ? "Events for each cycle of a compute unit, on the same axis." : "",
       counterCharts(counters, measured.cycles),
     ),
-    section("The limit", words.limit, limit && resourceTable(limit.resources)),
+    section("The limit", occupancy.limit_description, limit && resourceTable(limit.resources)),
     durations && section("Cycles of a wave", "", lifetimeDetail(durations)),
     measured.engines.length > 1 &&
       section(

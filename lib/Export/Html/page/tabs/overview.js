@@ -7,7 +7,7 @@ import { causeTable, costColumns, diagnosticList, table } from "../common/table.
 /** @import { Column } from "../common/table.js" */
 
 /** @param {Views} views */
-function trustSection({ summary, words, marker_warnings }) {
+function trustSection({ summary, title, marker_warnings }) {
   const isSound = summary.trusted && !marker_warnings.length;
   const { exact, recovered, unknown } = summary.pcs;
   const verdict = isSound ? "✓ Sound" : "⚠ See the warnings";
@@ -28,7 +28,7 @@ function trustSection({ summary, words, marker_warnings }) {
       ["Matrix efficiency", efficiency !== null && linkTo("loops", {}, percent(efficiency))],
       ["Clock", summary.clock_hz !== null && `${(summary.clock_hz / 1e9).toFixed(2)} GHz`],
     ]),
-    h("p", "caption", `${words.title}. ${words.sample}`),
+    h("p", "caption", `${title}. ${summary.sample}`),
     diagnosticList([...marker_warnings, ...summary.findings]),
   );
 }
@@ -64,8 +64,8 @@ function adviceCard({ page, problem, evidence, cure, most_gain, at }) {
 
 /** @param {Views} views */
 function hottestTable(views) {
-  const { instructions, categories } = views.hotspots;
-  /** @type {Column<Cost & {exposed: number}>[]} */
+  const { instructions = [], categories = [] } = views.hotspots;
+  /** @type {Column<Cost & {exposed: number | null}>[]} */
   const costs = [
     ...costColumns(views),
     { name: "cycles", number: (row) => row.cycles },

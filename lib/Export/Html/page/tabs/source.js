@@ -5,6 +5,7 @@ import { baseName, percent } from "../common/format.js";
 import { VirtualList } from "../common/list.js";
 import { lineKey } from "../common/listing.js";
 
+/** @type {Record<string, string>} */
 const absenceReasons = {
   off: "The source was left out by --no-source.",
   missing: "This file was not found. If it has moved, give --source-map OLD=NEW.",

@@ -20,7 +20,7 @@ nanoarrow=={VERSION} --hash=sha256:{SHA256} \
 """
 
 
-def fetch(folder: Path) -> None:
+def install(folder: Path) -> None:
     stamp = folder / "version"
     if stamp.is_file() and stamp.read_text() == VERSION:
         return
@@ -41,4 +41,4 @@ def fetch(folder: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    fetch(parser.parse_args().folder)
+    install(parser.parse_args().folder)

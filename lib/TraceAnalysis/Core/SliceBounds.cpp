@@ -1,0 +1,139 @@
+//===- SliceBounds.cpp - Find a wave and a scope in a trace ---------------===//
+
+#include "TraceAnalysis/Markers/MarkerReader.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include <deque>
+
+using namespace llvm;
+using namespace sqtt;
+
+namespace {
+/// A wave's markers arrive before its number is known, and its instructions
+/// before its last markers. So this is a pass of its own.
+class BoundsFinder final : public MarkerReader {
+public:
+  BoundsFinder(AnalysisSet &Analyses, size_t Engine)
+      : MarkerReader(Analyses.TheCapture, Engine, Analyses.Decode),
+        Wanted(Analyses.TheSlice), Scope(Wanted.Scope) {}
+
+  SliceBounds Bounds;
+  /// The scopes that traced waves entered, by their rows and ids.
+  std::map<std::pair<const FuncmapMarker *, uint32_t>, std::string> Names;
+
+private:
+  bool wantsWave(uint64_t Number) override { return Wanted.Wave == Number; }
+  bool wantsPcs() override { return false; }
+  bool wantsWordsOf(const MarkerWave &W) override {
+    return !Wanted.Scope.empty() && Header.TracedCu == W.Where.Cu &&
+           wantsKernel(W.Entry);
+  }
+  void onWave(Wave &W) override {
+    Bounds.WaveOffset = W.Offset;
+    Bounds.WavePlace = W.Where;
+    if (Wanted.Scope.empty())
+      extend(W.Offset, W.Where, W.Begin, W.End);
+  }
+
+  void onWaveBegin(const MarkerWave &W) override { Scope.begin(W); }
+  void onMarkers(Batch<DecodedMarker> Markers) override {
+    for (const DecodedMarker &Marker : Markers) {
+      const MarkerWave &W = *Marker.Wave;
+      if (Marker.opens() && !Names.count({Marker.Row, Marker.Id}))
+        Names[{Marker.Row, Marker.Id}] = markerName(Marker.Id, Marker.Row);
+      if (bool WasInside = Scope.holds(W); Scope.follow(Marker) != WasInside) {
+        Bounds.ScopeWords[W.Offset].push_back(Marker.Word);
+        extend(W.Offset, W.Where, Marker.Time, Marker.Time);
+      }
+    }
+  }
+  void onWaveEnd(const MarkerWave &W) override {
+    if (int64_t End = W.End.value_or(W.LastWord); Scope.holds(W))
+      extend(W.Offset, W.Where, End, End);
+  }
+
+  void extend(uint64_t Offset, Place Where, int64_t Begin, int64_t End) {
+    if (!Wanted.hasSimd(Where.Simd))
+      return;
+    auto &[First, Last] = Times.try_emplace(Offset, Begin, End).first->second;
+    First = std::min(First, Begin);
+    Last = std::max(Last, End);
+  }
+  void finish(const EngineInfo &Info, const CodeTable *Code) override {
+    MarkerReader::finish(Info, Code);
+    for (auto [Offset, Range] : Times)
+      if (!Wanted.Wave || Offset == Bounds.WaveOffset) {
+        Bounds.Begin = std::min(Bounds.Begin, Range.first);
+        Bounds.End = std::max(Bounds.End, Range.second);
+      }
+  }
+
+  const Slice &Wanted;
+  ScopeFollower Scope;
+  /// The first and the last cycle of each wave in the scope.
+  std::map<uint64_t, std::pair<int64_t, int64_t>> Times;
+};
+} // namespace
+
+const SliceBounds &AnalysisSet::bounds(size_t Engine) {
+  if (!Bounds.empty())
+    return Bounds[Engine];
+  std::deque<BoundsFinder> Finders;
+  for (size_t Index : seq(TheCapture.files().Engines.size()))
+    Finders.emplace_back(*this, Index);
+  decodeDispatch(TheCapture, Decode, [&](size_t Index) -> EngineConsumer & {
+    return Finders[Index];
+  });
+  for (BoundsFinder &Finder : Finders) {
+    Bounds.push_back(std::move(Finder.Bounds));
+    for (const std::string &Name : make_second_range(Finder.Names))
+      ScopeNames.insert(Name);
+  }
+  return Bounds[Engine];
+}
+
+Diagnostic AnalysisSet::explainEmptySlice(StringRef Thing) {
+  if (!TheSlice.Scope.empty() && !Info.Engines.empty())
+    bounds(0);
+  if (TheSlice.Scope.empty() || ScopeNames.count(TheSlice.Scope))
+    return {Diagnostic::Warning, "empty_slice",
+            ("no " + Thing + " lies in the part that was asked for").str(),
+            "sqtt dump --waves lists the traced waves, with their SIMDs and "
+            "times."};
+  return {Diagnostic::Warning, "no_such_scope",
+          "no traced wave entered a scope called '" + TheSlice.Scope + "'",
+          ScopeNames.empty() ? "None entered any; sqtt markers says why."
+                             : "They entered: " + join(ScopeNames, ", ") + "."};
+}
+
+SliceFilter::SliceFilter(AnalysisSet &Analyses, size_t Engine)
+    : TheSlice(Analyses.TheSlice), Code(Analyses.TheCapture.code()),
+      Bounds(TheSlice.Scope.empty() ? nullptr : &Analyses.bounds(Engine)) {}
+
+// A wave's n-th `s_ttracedata` sent its n-th word, so a scope's instructions
+// are found by counting.
+ArrayRef<uint8_t> SliceFilter::select(const Wave &W, uint64_t Number) {
+  IsSelected.assign(W.Instructions.size(), TheSlice.isWhole());
+  if (TheSlice.isWhole() || !TheSlice.hasSimd(W.Where.Simd) ||
+      TheSlice.Wave.value_or(Number) != Number)
+    return IsSelected;
+  ArrayRef<uint64_t> Changes;
+  if (Bounds && Bounds->ScopeWords.count(W.Offset)) {
+    Changes = Bounds->ScopeWords.at(W.Offset);
+    for (size_t Index = SendsWord.size(); Index < W.Code->size(); ++Index)
+      SendsWord.push_back(
+          Index &&
+          StringRef(Code.text(W.Code->pc(Index))).starts_with("s_ttracedata"));
+  }
+  bool IsInScope = !Bounds;
+  uint64_t WordsSent = 0;
+  for (auto [Record, Flag] : zip(W.Instructions, IsSelected)) {
+    Flag = IsInScope && TheSlice.hasTime(W.timeOf(Record));
+    if (!Changes.empty() && SendsWord[Record.code()] &&
+        Changes.front() == WordsSent++) {
+      Changes = Changes.drop_front();
+      IsInScope = !IsInScope;
+    }
+  }
+  return IsSelected;
+}
