@@ -64,7 +64,8 @@ Error Compilation::runPipeline() {
                                     Opts.VerifyEach);
   PassSetup Setup(Machine.get(), &Callbacks);
   Standard.registerCallbacks(Callbacks, &Setup.MAM);
-  registerPassNames(Setup.Builder, {Opts.Overrides, Opts.Defaults});
+  registerPasses(Setup.Builder, {Opts.Overrides, Opts.Defaults,
+                                 /*ExtendDefaultPipelines=*/false});
 
   Options MarkerOpts = Opts.Overrides;
   MarkerOpts.fillFrom(Opts.Defaults);

@@ -7,3 +7,5 @@ sqtt_add_library(Format
   USES SQTTTarget
   EXPORT Core
 )
+# A build without CMake links only this archive and the decoder's.
+target_sources(SQTTFormat PRIVATE $<TARGET_OBJECTS:SQTTTarget>)

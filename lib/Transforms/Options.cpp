@@ -196,7 +196,7 @@ constexpr OptionInfo Table[] = {
         "Puts a point after each group of up to N memory accesses that are at "
         "most M instructions apart."),
     row<&Options::Addresses, SpacesText>(
-        "trace-addresses", "SQTT_TRACE_ADDRESSES", "memory,lds",
+        "trace-addresses", "SQTT_TRACE_ADDRESSES", "memory|lds|memory,lds",
         "Records every lane's address before each access to device memory, to "
         "LDS, or to both."),
     row<&Options::Records, EnumText<AddressFormat, FormatNames>>(

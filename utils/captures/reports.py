@@ -11,13 +11,22 @@ PAGES = ["code", "timeline", "loops", "waits", "barriers", "occupancy", "flame",
 VIEWS = ["summary", "advise", "annotate", "loops", "waits", "barriers", "hotspots", "occupancy"]
 
 
+def without_pcs(record: dict[str, Any]) -> dict[str, Any]:
+    nested = {key: list(map(without_pcs, record[key])) for key in record.keys() & {"engines", "kernels"}}
+    return record | nested | {"pcs": None}
+
+
 def check_parts(views: Any, arguments: list[str | Path], tally: Tally) -> None:
     for command in [*VIEWS, "markers", "memory"]:
         if views[command] is not None:
             flags = ["--no-source"] if command == "annotate" else []
             printed = sqtt_json(command, *arguments, *flags)["dispatches"][0]
-            expected = {key: printed[key] for key in views[command]}
-            tally.equal(views[command], expected, command)
+            shown = views[command]
+            if command in ("occupancy", "memory"):
+                # Alone, these two match no wave to its code, so they know less of the code.
+                said = [finding for finding in shown["findings"] if finding in printed["findings"]]
+                shown, printed = without_pcs(shown | {"findings": said}), without_pcs(printed)
+            tally.equal(shown, printed, command)
             tally.counts["views"] += 1
     tops = [node["cycles"] for node in views["tree"]["nodes"] if not node["depth"]]
     tally.equal(sum(tops), views["summary"]["total"]["cycles"], "the flame graph's width")

@@ -1,7 +1,7 @@
 //===- Token.h - The lowest layer: bytes to tokens --------------*- C++ -*-===//
 //
-// A trace is a string of bit-packed tokens. docs/trace-format.md describes
-// them.
+// A trace is a string of bit-packed tokens. docs/reference/trace-format.md
+// describes them.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,6 +1,7 @@
 //===- TraceText.h - A trace written as text --------------------*- C++ -*-===//
 //
-// One token or directive to a line. docs/trace-text.md describes the syntax.
+// One token or directive to a line. docs/reference/sqtt-as.md describes the
+// syntax.
 //
 //===----------------------------------------------------------------------===//
 
