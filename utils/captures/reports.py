@@ -12,8 +12,10 @@ VIEWS = ["summary", "advise", "annotate", "loops", "waits", "barriers", "hotspot
 
 
 def without_pcs(record: dict[str, Any]) -> dict[str, Any]:
-    nested = {key: list(map(without_pcs, record[key])) for key in record.keys() & {"engines", "kernels"}}
-    return record | nested | {"pcs": None}
+    nested = {
+        key: list(map(without_pcs, record[key])) for key in record.keys() & {"engines", "kernels"}
+    }
+    return record | nested | {"pcs": None, "anomalies": None}
 
 
 def check_parts(views: Any, arguments: list[str | Path], tally: Tally) -> None:

@@ -74,7 +74,8 @@ def check(trace_format: str, opcodes: list[int]) -> None:
     slow_trace = assemble(trace_format, opcodes, double_rate=6)
     slow_records = records_by_cycle(dump(slow_trace, "--instructions", "--records"))
     slowed = [opcode for opcode in records if slow_records[opcode] != records[opcode]]
-    assert slowed, "the header's rate of double precision changes nothing"
+    # On gfx1250, double precision has a fixed cost.
+    assert bool(slowed) == (trace_format != "gfx1250"), f"the header's rate slows {slowed}"
     for opcode in slowed:
         assert records[opcode].category == "valu", names[opcode]
         assert slow_records[opcode].cycles == 16 * records[opcode].cycles, names[opcode]
