@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_PYTHON_BATCHREADER_H
 #define SQTT_LIB_PYTHON_BATCHREADER_H
 
-#include "TraceAnalysis/Core/DispatchSelection.h"
+#include "sqtt/TraceAnalysis/DispatchSelection.h"
 #include "sqtt/TraceAnalysis/TraceTables.h"
 #include <condition_variable>
 #include <thread>

@@ -15,7 +15,7 @@ def without_pcs(record: dict[str, Any]) -> dict[str, Any]:
     nested = {
         key: list(map(without_pcs, record[key])) for key in record.keys() & {"engines", "kernels"}
     }
-    return record | nested | {"pcs": None, "anomalies": None}
+    return record | nested | dict.fromkeys(["pcs", "anomalies", "instruction_records"])
 
 
 def check_parts(views: Any, arguments: list[str | Path], tally: Tally) -> None:

@@ -56,7 +56,7 @@ const Fields<MarkerTotals> &sqtt::markerTotalFields() {
           .add("payload_words", Unit::Count, "The words of their payloads.",
                &MarkerTotals::PayloadWords)
           .add("ignored_words", Unit::Count,
-               "The words that belong to no marker of a selected wave.",
+               "The words that mean nothing, such as a trap handler's.",
                &MarkerTotals::IgnoredWords)
           .add("lost_words", Unit::Count,
                "The words that could not be read as markers.",

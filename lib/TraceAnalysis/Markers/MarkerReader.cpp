@@ -73,6 +73,11 @@ void MarkerTotals::add(const MarkerReader &Reader, unsigned Engine) {
       Faults[Kind].Count += Fault.Count;
 }
 
+bool MarkerTotals::isOutsideSlice(const DispatchInfo &Info) const {
+  bool HasWords = any_of(Info.Engines, std::mem_fn(&EngineInfo::ShaderWords));
+  return !Info.Part.isWhole() && (Markers || (HasWords && Faults.empty()));
+}
+
 std::string sqtt::markerName(uint32_t Id, const FuncmapMarker *Row) {
   if (!Row)
     return numericName(Id);

@@ -79,9 +79,7 @@ struct MarkerTotals : MarkerSummary {
 
   void add(const MarkerReader &Reader, unsigned Engine);
   /// Whether the slice is to blame if an analysis found no marker.
-  bool isOutsideSlice(const DispatchInfo &Info) const {
-    return !Info.Part.isWhole() && (Markers || IgnoredWords);
-  }
+  bool isOutsideSlice(const DispatchInfo &Info) const;
 };
 
 /// Adds diagnostics to \p Info that say why markers are missing or doubtful.
