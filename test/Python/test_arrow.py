@@ -71,7 +71,7 @@ def test_views_and_empty_tables(loop):
 def test_nulls_booleans_and_metadata(loop):
     table = pa.table(sqtt.concat([loop.info().table(), loop.waves]))
     table.validate(full=True)
-    assert (table["incomplete"].type, table["incomplete"].to_pylist()) == (
+    assert (table["lower_bound"].type, table["lower_bound"].to_pylist()) == (
         pa.bool_(),
         [False, None],
     )

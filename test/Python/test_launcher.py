@@ -31,7 +31,7 @@ def home(tmp_path_factory, wheel):
 
 
 @pytest.fixture(autouse=True)
-def _as_that_user(_in_own_folder, home, monkeypatch):
+def _as_that_user(_in_new_folder, home, monkeypatch):
     monkeypatch.setenv("PATH", f"{home / 'venv/bin'}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "the cache"))
     monkeypatch.delenv("SQTT_CACHE_DIR", raising=False)

@@ -109,15 +109,15 @@ def test_a_nested_table_names_its_parents(loop):
 
 def test_an_empty_table_has_its_columns_and_no_others(loop):
     table = loop.barriers().table("barriers")
-    assert (table["hits"].tolist(), table["hits"].dtype) == ([], np.int64)
+    assert (table["meetings"].tolist(), table["meetings"].dtype) == ([], np.int64)
     with pytest.raises(KeyError, match="there is no column 'hist'"):
         table["hist"]
 
 
 def test_columns_do_not_depend_on_the_data(loop, shell):
-    shell("trace 1_50_shader_engine_0_3.att; listing ui_output_agent_50_dispatch_3")
-    without_lines = loop.hotspots().table("instructions")
-    with_lines = sqtt.open("1_50_shader_engine_0_3.att").hotspots().table("instructions")
+    shell("marked plain")
+    without_lines = sqtt.open("plain").hotspots().table("instructions")
+    with_lines = loop.hotspots().table("instructions")
     assert without_lines.schema == with_lines.schema
     assert with_lines.schema["source_line"][:2] == ("int64", True)
     assert without_lines["source_line"].dtype == with_lines["source_line"].dtype == np.float64
@@ -127,9 +127,12 @@ def test_columns_do_not_depend_on_the_data(loop, shell):
 
 @pytest.mark.filterwarnings("ignore::sqtt.SqttWarning")
 @pytest.mark.parametrize("name", [*VIEWS.split(), "profile"])
-def test_every_table_of_a_view_can_be_made(name, shell):
-    shell("marked run; listing run/ui_output_agent_50_dispatch_3")
-    view = getattr(sqtt.open("run"), name)()
+def test_every_table_of_a_view_can_be_made(name, loop, shell):
+    shell("marked marked")
+    if name == "profile":
+        view = loop.profile(assume_declarations=True)
+    else:
+        view = getattr(sqtt.open("marked") if name == "scopes" else loop, name)()
     with pytest.raises(KeyError) as raised:
         view.table("?")
     for path in raised.value.args[0].partition("there are ")[2].split(", "):

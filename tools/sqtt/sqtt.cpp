@@ -16,19 +16,19 @@ using namespace sqtt;
 
 ArrayRef<CommandEntry> sqtt::allCommands() {
   static const auto Entries = [] {
-    std::vector<CommandEntry> All = {
+    std::vector<CommandEntry> Merged = {
         {"record", "Trace an application with rocprofv3, and give the summary",
          recordCommand}};
-    append_range(All, commands());
-    All.insert(
-        All.end(),
+    append_range(Merged, commands());
+    Merged.insert(
+        Merged.end(),
         {{"dump", "Print a trace's tokens, waves, instructions or markers",
           dumpCommand},
          {"funcmap", "List what a code object's marker ids mean",
           funcmapCommand},
          {"schema", "Describe the fields of each command's JSON",
           schemaCommand}});
-    return All;
+    return Merged;
   }();
   return Entries;
 }

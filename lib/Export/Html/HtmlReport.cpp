@@ -40,12 +40,12 @@ using Supplement = HtmlReport::Supplement;
 /// Every view but `info`, whose answer the summary has.
 static ArrayRef<std::pair<StringRef, View>> viewsInReport() {
   static const auto Views = [] {
-    std::vector<std::pair<StringRef, View>> All;
+    std::vector<std::pair<StringRef, View>> Named;
 #define SQTT_VIEW(Name, Description)                                           \
   if (StringRef(#Name) != "info")                                              \
-    All.emplace_back(#Name, Name##View());
+    Named.emplace_back(#Name, Name##View());
 #include "sqtt/TraceAnalysis/Views.def"
-    return All;
+    return Named;
   }();
   return Views;
 }

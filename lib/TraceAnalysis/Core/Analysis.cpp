@@ -13,9 +13,9 @@ public:
 
 private:
   template <typename Base, typename Record, typename Listeners>
-  static void send(const Listeners &All, void (Base::*Method)(Record),
+  static void send(const Listeners &Receivers, void (Base::*Method)(Record),
                    Record Sent) {
-    for (Base *Listener : All)
+    for (Base *Listener : Receivers)
       (Listener->*Method)(Sent);
   }
 

@@ -92,16 +92,16 @@ Error DispatchSelection::select(const DispatchSelector &Selector) {
   Expected<std::vector<ObjectFile>> Given = givenObjects(Selector.Objects);
   if (!Given)
     return Given.takeError();
-  Expected<std::vector<DispatchFiles>> All =
+  Expected<std::vector<DispatchFiles>> Found =
       findDispatches(Selector.Paths, *Given);
-  if (!All)
-    return All.takeError();
+  if (!Found)
+    return Found.takeError();
   copy_if(
-      *All, std::back_inserter(Dispatches),
+      *Found, std::back_inserter(Dispatches),
       [&](const DispatchFiles &Files) { return isChosen(Files, Selector); });
   if (Dispatches.empty())
     return createStringError("there is no such dispatch; these were found:" +
-                             listDispatchFlags(*All));
+                             listDispatchFlags(*Found));
   if (!Selector.Engines.empty()) {
     for (DispatchFiles &Files : Dispatches)
       erase_if(Files.Engines, [&](const EngineFile &E) {

@@ -162,29 +162,29 @@ size_t TimelineRecorder::addMark(const DecodedMarker &Marker, int64_t Time) {
 // Clock correction may put a marker before the last one. It then takes no time.
 void TimelineRecorder::onMarkers(Batch<DecodedMarker> Markers) {
   for (const DecodedMarker &Marker : Markers) {
-    OpenScopes &Open = Scopes[Marker.Wave->Index];
-    int64_t Time = std::max(Open.LastTime, Marker.Time);
+    OpenScopes &Stack = Scopes[Marker.Wave->Index];
+    int64_t Time = std::max(Stack.LastTime, Marker.Time);
     if (Marker.Action == MarkerAction::Point) {
       addMark(Marker, Time);
       continue;
     }
-    Open.LastTime = Time;
+    Stack.LastTime = Time;
     if (Marker.Closes) {
-      if (Open.Marks.back() != Unrecorded)
-        Result.Marks[Open.Marks.back()].End = Time;
-      Open.Marks.pop_back();
+      if (Stack.Marks.back() != Unrecorded)
+        Result.Marks[Stack.Marks.back()].End = Time;
+      Stack.Marks.pop_back();
     }
     if (Marker.opens())
-      Open.Marks.push_back(addMark(Marker, Time));
+      Stack.Marks.push_back(addMark(Marker, Time));
   }
 }
 
 void TimelineRecorder::onWaveEnd(const MarkerWave &W) {
-  OpenScopes Open = std::exchange(Scopes[W.Index], {});
-  for (size_t Index : Open.Marks)
+  OpenScopes Stack = std::exchange(Scopes[W.Index], {});
+  for (size_t Index : Stack.Marks)
     if (Index != Unrecorded) {
       Result.Marks[Index].End = std::max(
-          Open.LastTime, W.IsCut ? W.LastWord : W.End.value_or(W.LastWord));
+          Stack.LastTime, W.IsCut ? W.LastWord : W.End.value_or(W.LastWord));
       Result.Marks[Index].IsUnclosed = true;
     }
 }
