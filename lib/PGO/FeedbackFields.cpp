@@ -16,8 +16,8 @@ addRanking(Fields<Feedback, size_t> &Record, StringRef Name, StringRef Meaning,
            [](const Row &Counted) { return Counted.Line.Function; })
       .nullIfEmpty();
   return Record.add(Name, Counts, Meaning,
-                    [=](const Feedback &All, size_t Top) {
-                      return ArrayRef(All.*Rows).take_front(Top);
+                    [=](const Feedback &Counts, size_t Top) {
+                      return ArrayRef(Counts.*Rows).take_front(Top);
                     });
 }
 
@@ -27,18 +27,20 @@ template <typename Row> static auto countOf(uint64_t Row::*Count) {
 }
 
 Fields<Feedback, size_t> sqtt::feedbackFields() {
-  auto IsFromCounters = [](const Feedback &All) { return !All.IsFromTrace; };
+  auto IsFromCounters = [](const Feedback &Counts) {
+    return !Counts.IsFromTrace;
+  };
   auto Record =
       Fields<Feedback, size_t>("Feedback")
           .include(versionFields(), Itself)
           .add("kind", "`samples` from a trace, or `counters` from a dump.",
-               [](auto &All) {
-                 return All.IsFromTrace ? "samples" : "counters";
+               [](auto &Counts) {
+                 return Counts.IsFromTrace ? "samples" : "counters";
                })
           .add("unit", "What is counted, in words.",
-               [](auto &All) {
-                 return All.IsFromTrace ? "executions by a traced wave"
-                                        : "lanes; waves for branches";
+               [](auto &Counts) {
+                 return Counts.IsFromTrace ? "executions by a traced wave"
+                                           : "lanes; waves for branches";
                })
           .add("sample_bits", Unit::Count,
                "For counters, one work-group in two to this power was counted.",

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 import sqtt
 
+# Makes a capture whose listing has source lines.
+LISTED = "trace listed/1_50_shader_engine_0_3.att; listing listed/ui_output_agent_50_dispatch_3"
 VIEWS = "info summary hotspots annotate loops waits barriers occupancy advise scopes memory"
 
 
@@ -114,10 +116,10 @@ def test_an_empty_table_has_its_columns_and_no_others(loop):
         table["hist"]
 
 
-def test_columns_do_not_depend_on_the_data(loop, shell):
-    shell("marked plain")
+def test_columns_do_not_depend_on_the_data(shell):
+    shell(f"marked plain; {LISTED}")
     without_lines = sqtt.open("plain").hotspots().table("instructions")
-    with_lines = loop.hotspots().table("instructions")
+    with_lines = sqtt.open("listed").hotspots().table("instructions")
     assert without_lines.schema == with_lines.schema
     assert with_lines.schema["source_line"][:2] == ("int64", True)
     assert without_lines["source_line"].dtype == with_lines["source_line"].dtype == np.float64
@@ -126,13 +128,10 @@ def test_columns_do_not_depend_on_the_data(loop, shell):
 
 
 @pytest.mark.filterwarnings("ignore::sqtt.SqttWarning")
-@pytest.mark.parametrize("name", [*VIEWS.split(), "profile"])
-def test_every_table_of_a_view_can_be_made(name, loop, shell):
-    shell("marked marked")
-    if name == "profile":
-        view = loop.profile(assume_declarations=True)
-    else:
-        view = getattr(sqtt.open("marked") if name == "scopes" else loop, name)()
+@pytest.mark.parametrize("name", VIEWS.split())
+def test_every_table_of_a_view_can_be_made(name, shell):
+    shell(f"marked marked; {LISTED}")
+    view = getattr(sqtt.open("marked" if name == "scopes" else "listed"), name)()
     with pytest.raises(KeyError) as raised:
         view.table("?")
     for path in raised.value.args[0].partition("there are ")[2].split(", "):

@@ -126,13 +126,13 @@ static void readMarkers(const DispatchSelection &Selection,
 
 /// Returns the columns that say where a wave ran, and then \p Columns.
 static std::vector<FieldSchema> withPlace(ArrayRef<FieldSchema> Columns) {
-  std::vector<FieldSchema> All = {
+  std::vector<FieldSchema> Joined = {
       {"cu", FieldType::UInt8, Unit::None,
        "The compute unit, or work-group processor, that ran the wave."},
       {"simd", FieldType::UInt8, Unit::None, "The SIMD within that unit."},
       {"slot", FieldType::UInt8, Unit::None, "The wave's slot on that SIMD."}};
-  append_range(All, Columns);
-  return All;
+  append_range(Joined, Columns);
+  return Joined;
 }
 
 const TraceTable &sqtt::waveTable() {
