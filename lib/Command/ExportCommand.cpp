@@ -72,8 +72,8 @@ static Error refuseLinksBelow(StringRef Output, StringRef Path) {
 
 /// Several dispatches get a folder each, named as rocprofv3 names them.
 static Error exportViewer(const CommandSelection &Selection,
-                          const Arguments &Flags, Frontend &Host) {
-  Expected<ViewOptions> Options = readViewOptions(Flags, Host);
+                          const Arguments &Flags, Frontend &Client) {
+  Expected<ViewOptions> Options = readViewOptions(Flags, Client);
   if (!Options)
     return Options.takeError();
   ViewerJob Job{Selection.Decode, Options->Sources, Selection.guardInputs()};
@@ -102,13 +102,13 @@ static Error exportViewer(const CommandSelection &Selection,
     return Info.takeError();
   });
   if (!Result || HasSeveral) {
-    Host.diagnose(Job.Embedded.Diagnostics);
-    Host.listSources(Job.Embedded.Origins);
+    Client.diagnose(Job.Embedded.Diagnostics);
+    Client.listSources(Job.Embedded.Origins);
   }
   return Result;
 }
 
-static Error runExport(const Arguments &Flags, Frontend &Host) {
+static Error runExport(const Arguments &Flags, Frontend &Client) {
   std::string Format = Flags.text("format"), Output = Flags.text("o", "-");
   if (Format.empty())
     return createStringError(
@@ -121,13 +121,14 @@ static Error runExport(const Arguments &Flags, Frontend &Host) {
           "and --to need --format=perfetto");
   if (Format == "ui" && (Output == "-" || Output.empty()))
     return createStringError("--format=ui writes a folder; name it with -o");
-  Expected<CommandSelection> Selection = CommandSelection::create(Flags, Host);
+  Expected<CommandSelection> Selection =
+      CommandSelection::create(Flags, Client);
   if (!Selection)
     return Selection.takeError();
   if (Error Err = Selection->checkNotEmpty())
     return Err;
   if (Format == "ui")
-    return exportViewer(*Selection, Flags, Host);
+    return exportViewer(*Selection, Flags, Client);
   if (Error Err = Format == "csv"
                       ? Selection->checkOutput(Output, FileKind::Table)
                       : Selection->checkOutput(Output))

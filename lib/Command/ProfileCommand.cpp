@@ -71,10 +71,11 @@ static Error convertDumps(const Arguments &Flags, Conversion &Result) {
   });
 }
 
-static Error convertCaptures(const Arguments &Flags, Frontend &Host,
+static Error convertCaptures(const Arguments &Flags, Frontend &Client,
                              Conversion &Result) {
   std::string Output = Flags.text("o");
-  Expected<CommandSelection> Selection = CommandSelection::create(Flags, Host);
+  Expected<CommandSelection> Selection =
+      CommandSelection::create(Flags, Client);
   if (!Selection)
     return Selection.takeError();
   if (Error Err = Selection->checkOutput(Output))
@@ -122,25 +123,25 @@ static Error convertCaptures(const Arguments &Flags, Frontend &Host,
                       [&](raw_ostream &OS) { return Samples.write(OS); });
 }
 
-static Error runProfile(const Arguments &Flags, Frontend &Host) {
-  Expected<ViewOptions> Options = readViewOptions(Flags, Host);
+static Error runProfile(const Arguments &Flags, Frontend &Client) {
+  Expected<ViewOptions> Options = readViewOptions(Flags, Client);
   if (!Options)
     return Options.takeError();
   Conversion Result;
   if (Error Err = any_of(Flags.Operands, isDump)
                       ? convertDumps(Flags, Result)
-                      : convertCaptures(Flags, Host, Result))
+                      : convertCaptures(Flags, Client, Result))
     return Err;
   if (Flags.text("o") == "-")
     return Error::success();
   Result.Counts.rank();
-  return Host.show(feedbackFields().tabulate(Result.Counts, Options->Top),
-                   [&](TextWriter &Out, Cell Record) {
-                     Out.paragraph(Result.Heading);
-                     printFeedback(Out, Record);
-                     if (!Flags.text("o").empty())
-                       Out.blankLine().paragraph(Result.NextStep);
-                   });
+  return Client.show(feedbackFields().tabulate(Result.Counts, Options->Top),
+                     [&](TextWriter &Out, Cell Record) {
+                       Out.paragraph(Result.Heading);
+                       printFeedback(Out, Record);
+                       if (!Flags.text("o").empty())
+                         Out.blankLine().paragraph(Result.NextStep);
+                     });
 }
 
 Command sqtt::profileCommand() {

@@ -5,49 +5,44 @@
 using namespace llvm;
 using namespace sqtt;
 
-static Error showViews(ArrayRef<View> Views, const Arguments &Flags,
-                       Frontend &Host) {
-  Expected<CommandSelection> Selection = CommandSelection::create(Flags, Host);
+static Error showView(const View &TheView, const Arguments &Flags,
+                      Frontend &Client) {
+  Expected<CommandSelection> Selection =
+      CommandSelection::create(Flags, Client);
   if (!Selection)
     return Selection.takeError();
-  Expected<ViewOptions> Options = readViewOptions(Flags, Host);
+  Expected<ViewOptions> Options = readViewOptions(Flags, Client);
   if (!Options)
     return Options.takeError();
-  Expected<std::vector<Table>> Results = runViews(*Selection, Views, *Options);
+  Expected<std::vector<Table>> Results =
+      runViews(*Selection, TheView, *Options);
   if (!Results)
     return Results.takeError();
-  for (auto [Shown, Result] : zip(Views, *Results))
-    if (Error Err =
-            Host.show(std::move(Result),
-                      [&, &Shown = Shown](TextWriter &Out, Cell Record) {
-                        Shown.print(Out, Record, *Options);
-                      }))
-      return Err;
+  if (Error Err = Client.show(std::move(Results->front()),
+                              [&](TextWriter &Out, Cell Record) {
+                                TheView.print(Out, Record, *Options);
+                              }))
+    return Err;
   // The results of a capture without waves say why it has none.
   return Selection->requireWaves();
 }
 
-Command sqtt::viewCommand(std::vector<View> Views) {
-  Command Shown{CaptureOperands, Views.front().Example};
-  unsigned Groups = SliceFlags;
-  for (const View &Wanted : Views) {
-    append_range(Shown.Parameters, Wanted.Parameters);
-    Groups |= (Wanted.HasRankings ? TopFlag : 0) |
-              (Wanted.ShowsSource ? SourceFlags : 0);
-    Shown.Schemas.push_back(Wanted.schema());
-  }
-  Shown.Parameters = withSharedFlags(Groups, std::move(Shown.Parameters));
-  Shown.Body = [Views = std::move(Views)](const Arguments &Flags,
-                                          Frontend &Host) {
-    return showViews(Views, Flags, Host);
-  };
-  return Shown;
+Command sqtt::viewCommand(const View &TheView) {
+  unsigned Groups = SliceFlags | (TheView.HasRankings ? TopFlag : 0) |
+                    (TheView.ShowsSource ? SourceFlags : 0);
+  return {CaptureOperands,
+          TheView.Example,
+          withSharedFlags(Groups, TheView.Parameters),
+          {TheView.schema()},
+          [TheView](const Arguments &Flags, Frontend &Client) {
+            return showView(TheView, Flags, Client);
+          }};
 }
 
 ArrayRef<CommandEntry> sqtt::commands() {
   static constexpr CommandEntry Entries[] = {
 #define SQTT_VIEW(Name, Description)                                           \
-  {#Name, Description, [] { return viewCommand({Name##View()}); }, Name##View},
+  {#Name, Description, [] { return viewCommand(Name##View()); }, Name##View},
 #include "sqtt/TraceAnalysis/Views.def"
       {"diff", "Compare two captures", diffCommand},
       {"report", "Write all views as one HTML file", reportCommand},
@@ -61,5 +56,9 @@ ArrayRef<CommandEntry> sqtt::commands() {
 Expected<Table> sqtt::tableOf(const Table &Result, StringRef Path) {
   if (Result.schema().Children.back().Name != "dispatches")
     return flatten(Result[0], Path);
-  return flatten(Result[0]["dispatches"], Path == "dispatches" ? "" : Path);
+  Expected<Table> Flat =
+      flatten(Result[0]["dispatches"], Path == "dispatches" ? "" : Path);
+  if (!Flat)
+    return createStringError(toString(Flat.takeError()) + ", dispatches");
+  return Flat;
 }

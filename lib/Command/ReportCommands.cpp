@@ -37,12 +37,12 @@ static std::optional<WaveRange> parseWaveRange(StringRef Text) {
 }
 
 static Expected<HtmlReport> createReport(const Arguments &Flags,
-                                         const Frontend &Host,
+                                         const Frontend &Client,
                                          size_t Dispatches,
                                          uint64_t TraceBytes = 0) {
   if (Error Err = Page::checkSupport())
     return Err;
-  Expected<ViewOptions> Views = readViewOptions(Flags, Host);
+  Expected<ViewOptions> Views = readViewOptions(Flags, Client);
   if (!Views)
     return Views.takeError();
   ReportOptions Options{Views->Sources, std::nullopt, Dispatches, TraceBytes};
@@ -62,7 +62,7 @@ static Expected<HtmlReport> createReport(const Arguments &Flags,
 }
 
 static Error writeReport(HtmlReport &Report, const Arguments &Flags,
-                         Frontend &Host) {
+                         Frontend &Client) {
   if (!Report.hasDetailedWaves() &&
       any_of(Flags.list("full-waves"), [](StringRef Text) {
         return !is_contained({"none", "all"}, Text.trim().lower());
@@ -75,21 +75,22 @@ static Error writeReport(HtmlReport &Report, const Arguments &Flags,
     Guard.addInput(Place, "the kernel's source");
   if (Error Err = Guard.checkOutput(Flags.text("o")))
     return Err;
-  Host.diagnose(Report.diagnostics());
+  Client.diagnose(Report.diagnostics());
   if (Error Err = writeOutput(Flags.text("o"), [&](raw_ostream &OS) {
         Report.write(OS);
         return Error::success();
       }))
     return Err;
-  Host.diagnose(Sources.Diagnostics);
-  Host.listSources(Sources.Origins);
+  Client.diagnose(Sources.Diagnostics);
+  Client.listSources(Sources.Origins);
   return Error::success();
 }
 
-static Error runReport(const Arguments &Flags, Frontend &Host) {
+static Error runReport(const Arguments &Flags, Frontend &Client) {
   if (Flags.text("o").empty())
     return createStringError("name the report's file with -o");
-  Expected<CommandSelection> Selection = CommandSelection::create(Flags, Host);
+  Expected<CommandSelection> Selection =
+      CommandSelection::create(Flags, Client);
   if (!Selection)
     return Selection.takeError();
   if (Error Err = Selection->requireAtMost(HtmlReport::MaxDispatches))
@@ -102,7 +103,7 @@ static Error runReport(const Arguments &Flags, Frontend &Host) {
   for (const DispatchFiles &Files : Selection->Dispatches)
     TraceBytes += Capture(Files, Selection->Options).traceBytes();
   Expected<HtmlReport> Report =
-      createReport(Flags, Host, Selection->Dispatches.size(), TraceBytes);
+      createReport(Flags, Client, Selection->Dispatches.size(), TraceBytes);
   if (!Report)
     return Report.takeError();
   if (Error Err = Selection->forEach(2, [&](Capture &TheCapture) {
@@ -115,7 +116,7 @@ static Error runReport(const Arguments &Flags, Frontend &Host) {
         return Error::success();
       }))
     return Err;
-  return writeReport(*Report, Flags, Host);
+  return writeReport(*Report, Flags, Client);
 }
 
 Command sqtt::reportCommand() {
@@ -167,7 +168,7 @@ static CaptureSelector readSecondCapture(const Arguments &Flags) {
 
 /// Applies --fail-above, whose value is \p Limit.
 static Error checkSlowdown(const Comparison &Compared, double Limit,
-                           const Arguments &Flags, Frontend &Host) {
+                           const Arguments &Flags, Frontend &Client) {
   if (!Compared.hasVerdict())
     return createFileError(
         Flags.Operands[Compared.Before->Info.IsIncomplete ? 0 : 1],
@@ -176,14 +177,14 @@ static Error checkSlowdown(const Comparison &Compared, double Limit,
   double Percent = 100 * Verdict.difference() / Verdict.Before;
   if (!Verdict.isSignificant() || Percent <= Limit)
     return Error::success();
-  Host.ExitStatus = 2;
+  Client.ExitStatus = 2;
   return createStringError(
       formatv("the second capture takes {0:f1}% more cycles, and the limit is "
               "{1:f1}%",
               Percent, Limit));
 }
 
-static Error runDiff(const Arguments &Flags, Frontend &Host) {
+static Error runDiff(const Arguments &Flags, Frontend &Client) {
   if (Flags.Operands.size() != 2)
     return createStringError("diff takes two captures: one from before a "
                              "change, and one from after it");
@@ -191,21 +192,22 @@ static Error runDiff(const Arguments &Flags, Frontend &Host) {
   if (!to_float(StringRef(Flags.text("fail-above", "0")).rtrim('%'), Limit) ||
       !(Limit >= 0))
     return createStringError("--fail-above takes a percentage of 0 or more");
-  Expected<ViewOptions> Options = readViewOptions(Flags, Host);
+  Expected<ViewOptions> Options = readViewOptions(Flags, Client);
   if (!Options)
     return Options.takeError();
   std::string ReportPath = Flags.text("o");
   std::optional<HtmlReport> Report;
   if (!ReportPath.empty())
-    if (Error Err = createReport(Flags, Host, 2).moveInto(Report))
+    if (Error Err = createReport(Flags, Client, 2).moveInto(Report))
       return Err;
 
   CaptureSelector First = readCaptureSelector(Flags);
   First.Paths.pop_back();
-  auto Earlier = CommandSelection::create(Flags, Host, First);
+  auto Earlier = CommandSelection::create(Flags, Client, First);
   if (!Earlier)
     return Earlier.takeError();
-  auto Later = CommandSelection::create(Flags, Host, readSecondCapture(Flags));
+  auto Later =
+      CommandSelection::create(Flags, Client, readSecondCapture(Flags));
   if (!Later)
     return Later.takeError();
   if (Error Err = Later->guardInputs().checkNotInput(ReportPath))
@@ -222,17 +224,17 @@ static Error runDiff(const Arguments &Flags, Frontend &Host) {
   Comparison Compared = compare(*Before, *After);
   if (Report) {
     Report->add(Compared);
-    if (Error Err = writeReport(*Report, Flags, Host))
+    if (Error Err = writeReport(*Report, Flags, Client))
       return Err;
   }
   if (ReportPath != "-")
     if (Error Err =
-            Host.show(comparisonFields().tabulate(Compared, Options->Top),
-                      [&](TextWriter &Out, Cell Record) {
-                        printComparison(Out, Record, Options->Top);
-                      }))
+            Client.show(comparisonFields().tabulate(Compared, Options->Top),
+                        [&](TextWriter &Out, Cell Record) {
+                          printComparison(Out, Record, Options->Top);
+                        }))
       return Err;
-  return Flags.has("fail-above") ? checkSlowdown(Compared, Limit, Flags, Host)
+  return Flags.has("fail-above") ? checkSlowdown(Compared, Limit, Flags, Client)
                                  : Error::success();
 }
 

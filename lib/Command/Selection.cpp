@@ -29,7 +29,7 @@ constexpr Parameter CaptureParameters[] = {
 constexpr Parameter SliceParameters[] = {
     {"simd", Parameter::Count, "0..3", "Only this SIMD"},
     {"wave", Parameter::WideCount, "number",
-     "Only the wave with this number in its engine"},
+     "Only the traced wave with this number, as sqtt dump --waves shows it"},
     {"scope", Parameter::Text, "name", "Only within this marked scope"},
     {"from", Parameter::Integer, "cycle", "Only from this time on"},
     {"to", Parameter::Integer, "cycle", "Only before this time"}};
@@ -72,8 +72,8 @@ static std::pair<StringRef, StringRef> splitMapping(StringRef Text) {
 }
 
 Expected<ViewOptions> sqtt::readViewOptions(const Arguments &Flags,
-                                            const Frontend &Host) {
-  size_t Top = Flags.number<size_t>("top").value_or(Host.DefaultTop);
+                                            const Frontend &Client) {
+  size_t Top = Flags.number<size_t>("top").value_or(Client.DefaultTop);
   ViewOptions Options{Top ? Top : SIZE_MAX,
                       {{}, Flags.list("source-dir"), Flags.has("no-source")},
                       Flags};
@@ -92,9 +92,9 @@ Expected<ViewOptions> sqtt::readViewOptions(const Arguments &Flags,
 }
 
 Expected<CommandSelection>
-CommandSelection::create(const Arguments &Flags, Frontend &Host,
+CommandSelection::create(const Arguments &Flags, Frontend &Client,
                          const CaptureSelector &Names) {
-  CommandSelection Selection(Host);
+  CommandSelection Selection(Client);
   Slice &Part = Selection.TheSlice;
   Part = {Flags.number<unsigned>("simd"), Flags.number<uint64_t>("wave"),
           Flags.text("scope"),
@@ -109,11 +109,11 @@ CommandSelection::create(const Arguments &Flags, Frontend &Host,
         "name a capture: a folder, an .att file or an .rgp "
         "file");
   Selection.Decode.Threads = Flags.number<unsigned>("jobs").value_or(0);
-  Selection.Options.Stop = Host.Stop;
-  Selection.OnProgress = [&Host](double Done) { Host.onProgress(Done); };
+  Selection.Options.Stop = Client.Stop;
+  Selection.OnProgress = [&Client](double Done) { Client.onProgress(Done); };
   DispatchSelector Selector{
       Names, Flags.text("kernel"),      Flags.text("compat", "default"),
-      {},    Flags.has("assume-entry"), Host.Width - 2};
+      {},    Flags.has("assume-entry"), Client.Width - 2};
   for (StringRef Engine : Flags.list("engine"))
     to_integer(Engine, Selector.Engines.emplace_back());
   if (Error Err = Selection.select(Selector))
@@ -183,11 +183,11 @@ Error CommandSelection::checkOutput(StringRef Output,
 
 void CommandSelection::diagnose(const DispatchInfo &Info) const {
   std::vector<Diagnostic> Diagnostics = Info.Diagnostics;
-  erase_if(Diagnostics, [](const Diagnostic &Finding) {
-    return Finding.Severity == Diagnostic::Note && !Finding.IsAlwaysShown;
+  erase_if(Diagnostics, [](const Diagnostic &Diag) {
+    return Diag.Severity == Diagnostic::Note && !Diag.IsAlwaysShown;
   });
   if (Info.IsIncomplete)
     Diagnostics.push_back(
         {Diagnostic::Note, "", "data was lost, so counts are lower bounds"});
-  Host->diagnose(Diagnostics);
+  Client->diagnose(Diagnostics);
 }

@@ -26,16 +26,17 @@ constexpr llvm::StringRef CaptureOperands = "<folder, .att or .rgp file>...";
 
 CaptureSelector readCaptureSelector(const Arguments &Flags);
 llvm::Expected<ViewOptions> readViewOptions(const Arguments &Flags,
-                                            const Frontend &Host);
+                                            const Frontend &Client);
 
 /// The dispatches that a command's flags name.
 class CommandSelection : public DispatchSelection {
 public:
-  static llvm::Expected<CommandSelection>
-  create(const Arguments &Flags, Frontend &Host, const CaptureSelector &Names);
   static llvm::Expected<CommandSelection> create(const Arguments &Flags,
-                                                 Frontend &Host) {
-    return create(Flags, Host, readCaptureSelector(Flags));
+                                                 Frontend &Client,
+                                                 const CaptureSelector &Names);
+  static llvm::Expected<CommandSelection> create(const Arguments &Flags,
+                                                 Frontend &Client) {
+    return create(Flags, Client, readCaptureSelector(Flags));
   }
 
   /// For commands whose output holds only so many dispatches.
@@ -53,9 +54,9 @@ public:
   void diagnose(const DispatchInfo &Info) const;
 
 private:
-  explicit CommandSelection(Frontend &Host) : Host(&Host) {}
+  explicit CommandSelection(Frontend &Client) : Client(&Client) {}
 
-  Frontend *Host;
+  Frontend *Client;
 };
 
 } // namespace sqtt

@@ -4,10 +4,12 @@
 #include "Support/LLVMVersions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/AsmParser/LLParser.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -161,7 +163,8 @@ static StringRef firstToken(StringRef Text) {
   return Word.empty() ? Text.take_front() : Word;
 }
 
-std::string VersionBridge::importText(StringRef Text, LLVMContext &Context) {
+static std::string rewriteText(StringRef Text, LLVMContext &Context,
+                               bool WithLiterals) {
   std::string Result;
   raw_string_ostream OS(Result);
   // A literal has the floating-point type that was named last.
@@ -180,12 +183,34 @@ std::string VersionBridge::importText(StringRef Text, LLVMContext &Context) {
     if (Token.starts_with("@llvm.amdgcn.") &&
         extendsKnownIntrinsic(Token.drop_front()))
       OS << '@' << OpaquePrefix << Token.drop_front();
-    else if (std::optional<APFloat> Value = parseNewLiteral(Token, *Format))
+    else if (std::optional<APFloat> Value =
+                 WithLiterals ? parseNewLiteral(Token, *Format) : std::nullopt)
       ConstantFP::get(Context, *Value)->printAsOperand(OS, /*PrintType=*/false);
     else
       OS << Token;
   }
   return Result;
+}
+
+/// The text is parsed in a context of its own, since a context keeps the names
+/// of types.
+static bool canParse(StringRef Text) {
+  LLVMContext Context;
+  Module M("", Context);
+  SourceMgr Sources;
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Text), SMLoc());
+  SMDiagnostic Diag;
+  return !LLParser(Text, Sources, Diag, &M, /*Index=*/nullptr, Context)
+              .Run(/*UpgradeDebugInfo=*/false);
+}
+
+// The type of a literal is only guessed, so none is changed in a text that our
+// LLVM reads as it is.
+std::string VersionBridge::importText(StringRef Text, LLVMContext &Context) {
+  std::string AsWritten = rewriteText(Text, Context, /*WithLiterals=*/false),
+              Rewritten = rewriteText(Text, Context, /*WithLiterals=*/true);
+  return AsWritten == Rewritten || canParse(AsWritten) ? std::move(AsWritten)
+                                                       : std::move(Rewritten);
 }
 
 std::string VersionBridge::dropNewAttributes(StringRef Text) {

@@ -58,10 +58,11 @@ Fields<Feedback, size_t> sqtt::feedbackFields() {
         std::tuple("instruction_records",
                    "Their instructions that were counted.",
                    &Feedback::CountedRecords),
-        std::tuple("without_pc", "Those that were left out for want of a pc.",
+        std::tuple("without_pc",
+                   "The instructions that were left out for want of a pc.",
                    &Feedback::RecordsWithoutPc),
         std::tuple("without_line",
-                   "Those that were left out for want of a line.",
+                   "The instructions that were left out for want of a line.",
                    &Feedback::RecordsWithoutLine)})
     Record.add(Name, Unit::Count, Meaning, Count)
         .onlyIf(&Feedback::IsFromTrace)
@@ -73,7 +74,8 @@ Fields<Feedback, size_t> sqtt::feedbackFields() {
       Fields<Block>()
           .add("count", Unit::Count, "Its executions.", countOf(&Block::Count))
           .add("in_full_waves", Unit::Count,
-               "Those in which all lanes were active.", [](auto &Counted) {
+               "The executions in which all lanes were active.",
+               [](auto &Counted) {
                  return valueIf(Counted.InFullWaves.has_value(),
                                 UInt64{Counted.InFullWaves.value_or(0)});
                }));
@@ -90,17 +92,17 @@ Fields<Feedback, size_t> sqtt::feedbackFields() {
                                double(Counted.Entries);
                       }));
   using Branch = Feedback::Branch;
-  addRanking(Record, "branches",
-             "For counters, the two-way branches, the most divergent first.",
-             &Feedback::Branches,
-             Fields<Branch>()
-                 .add("all_true", Unit::Count,
-                      "The waves whose lanes all took it.",
-                      countOf(&Branch::AllTrue))
-                 .add("all_false", Unit::Count, "Those of which none did.",
-                      countOf(&Branch::AllFalse))
-                 .add("split", Unit::Count, "Those whose lanes went both ways.",
-                      countOf(&Branch::Split)))
+  addRanking(
+      Record, "branches",
+      "For counters, the two-way branches, the most divergent first.",
+      &Feedback::Branches,
+      Fields<Branch>()
+          .add("all_true", Unit::Count, "The waves whose lanes all took it.",
+               countOf(&Branch::AllTrue))
+          .add("all_false", Unit::Count, "The waves of which no lane took it.",
+               countOf(&Branch::AllFalse))
+          .add("split", Unit::Count, "The waves whose lanes went both ways.",
+               countOf(&Branch::Split)))
       .onlyIf(IsFromCounters);
   return Record;
 }

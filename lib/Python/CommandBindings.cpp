@@ -64,15 +64,15 @@ static Object runCommand(PyObject *, PyObject *Tuple) {
     CommandLine.add(textOf(FlagName), textOf(Value));
   });
   Command TheCommand = commandNamed(Name);
-  RecordingFrontend Host;
+  RecordingFrontend Client;
   auto Stop = std::make_shared<std::atomic<bool>>(false);
-  Host.Stop = Stop;
+  Client.Stop = Stop;
   std::string Problem;
   {
     WithoutGil Unlocked;
     std::future<std::string> Outcome = std::async(std::launch::async, [&] {
       NativeWork Working;
-      return toString(TheCommand.run(CommandLine, Host));
+      return toString(TheCommand.run(CommandLine, Client));
     });
     try {
       while (Outcome.wait_until(nextPoll()) != std::future_status::ready)
@@ -83,7 +83,7 @@ static Object runCommand(PyObject *, PyObject *Tuple) {
     }
     Problem = Outcome.get();
   }
-  return toTuple(toBytes(Host.Json), toList(Host.Warnings, toBytes),
+  return toTuple(toBytes(Client.Json), toList(Client.Warnings, toBytes),
                  toBytes(Problem));
 }
 
@@ -101,8 +101,8 @@ static void appendJson(PyObject *Value, Column &Out) {
     for (Column &Child : Out.Children) {
       const FieldSchema &Member = Child.field();
       const char *Key = Member.Name.c_str();
-      if (Member.IsInternal ||
-          (Member.IsOmittedIfNull && !PyMapping_HasKeyString(Value, Key)))
+      // A document of an earlier release lacks the newer fields.
+      if (Member.IsInternal || !PyMapping_HasKeyString(Value, Key))
         Child.appendNull();
       else
         appendJson(checked(PyMapping_GetItemString(Value, Key)).get(), Child);
@@ -124,15 +124,41 @@ static void appendJson(PyObject *Value, Column &Out) {
     throw PythonError();
 }
 
-/// A view is only a `dict`, which may have been pickled or edited. Its
-/// command's schema gives it columns again.
+/// The number of fields that \p Record shares with \p Schema, and then the
+/// opposite of the number that it lacks.
+static std::pair<int, int> similarity(PyObject *Record,
+                                      const FieldSchema &Schema) {
+  const FieldSchema &Last = Schema.Children.back();
+  if (Last.Name == "dispatches" &&
+      PyMapping_HasKeyString(Record, "dispatches")) {
+    Object Dispatches = checked(PyMapping_GetItemString(Record, "dispatches"));
+    return similarity(checked(PySequence_GetItem(Dispatches.get(), 0)).get(),
+                      Last.Children[0]);
+  }
+  std::pair<int, int> Score;
+  for (const FieldSchema &Member : Schema.Children)
+    PyMapping_HasKeyString(Record, Member.Name.c_str())
+        ? ++Score.first
+        : Score.second -= !Member.IsInternal;
+  return Score;
+}
+
+/// A view is only a `dict`, which may have been pickled, edited or read from
+/// JSON. The schema that fits it best gives it columns again.
 static Object tableOfView(PyObject *, PyObject *Tuple) {
-  const char *Name = nullptr, *Path = nullptr;
+  static const auto Schemas = [] {
+    std::vector<FieldSchema> OfCommands;
+    for (const CommandEntry &Entry : commands())
+      append_range(OfCommands, Entry.Create().Schemas);
+    return OfCommands;
+  }();
+  const char *Path = nullptr;
   PyObject *Document = nullptr;
-  unpack(Tuple, "sOs", &Name, &Document, &Path);
-  std::vector<FieldSchema> Schemas = commandNamed(Name).Schemas;
-  Table Result(std::make_shared<FieldSchema>(Schemas.empty() ? FieldSchema()
-                                                             : Schemas[0]));
+  unpack(Tuple, "Os", &Document, &Path);
+  Table Result(std::make_shared<FieldSchema>(
+      *max_element(Schemas, [&](const FieldSchema &A, const FieldSchema &B) {
+        return similarity(Document, A) < similarity(Document, B);
+      })));
   appendJson(Document, Result.rows());
   Expected<Table> Flat = tableOf(Result, Path);
   if (Flat)

@@ -2,7 +2,6 @@
 
 #include "Python/Bindings.h"
 #include "Python/NativeWork.h"
-#include "Support/OutputFile.h"
 #include "sqtt/Driver/Driver.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Parallel.h"

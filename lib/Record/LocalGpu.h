@@ -14,6 +14,10 @@ struct LocalGpu {
   std::optional<TraceFormat> Format;
   /// The number of shader engines, or 0 if it is not known.
   unsigned Engines = 0;
+
+  bool hasSimdMask() const {
+    return Format && hasFeature(*Format, Feature::SimdMask);
+  }
 };
 
 /// Returns the GPU with most SIMDs, of those that the driver lists and the

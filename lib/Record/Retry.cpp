@@ -63,7 +63,7 @@ std::optional<Retry> sqtt::planRetry(const TraceSettings &Settings,
         std::max(Buffer, std::min(4 * Buffer, Next.largestBuffer()));
   }
   if (unsigned Simds = Next.SimdSelect.value_or(0xF);
-      Next.Gpu.Format == TraceFormat::Gfx9 && popcount(Simds) > 1 &&
+      Next.Gpu.hasSimdMask() && popcount(Simds) > 1 &&
       anyEngine(Dispatches, [](const EngineInfo &Engine) {
         return Engine.Trace.Found.count(Anomaly::PacketsLost);
       })) {

@@ -45,12 +45,17 @@ unsigned TraceSettings::tracedEngines() const {
 }
 
 uint64_t TraceSettings::largestBuffer() const {
-  constexpr uint64_t LargestOnGfx11Engine = 511 * MiB;
-  if (Gpu.Format && Gpu.Format != TraceFormat::Gfx11)
+  uint64_t LargestOnEngine =
+      Gpu.Format ? infoOf(*Gpu.Format).MaxEngineBufferMiB * MiB : 0;
+  // A GPU that is not known may be any.
+  for (const TraceFormatInfo &Format : allTraceFormats())
+    if (!Gpu.Format && Format.MaxEngineBufferMiB)
+      LargestOnEngine = Format.MaxEngineBufferMiB * MiB;
+  if (!LargestOnEngine)
     return LargestBuffer;
   // A mask may name engines that the GPU does not have.
   return std::min(LargestBuffer,
-                  LargestOnGfx11Engine * (Gpu.Engines ? tracedEngines() : 1));
+                  LargestOnEngine * (Gpu.Engines ? tracedEngines() : 1));
 }
 
 /// rocprofv3 lists every number of a range, so a huge one would fill memory.
@@ -73,14 +78,14 @@ static Error checkIteration(StringRef List) {
 
 static Error checkUnit(const TraceSettings &Settings) {
   const LocalGpu &Gpu = Settings.Gpu;
-  bool IsRdna = Gpu.Format && Gpu.Format != TraceFormat::Gfx9;
+  bool IsRdna = Gpu.Format && !Gpu.hasSimdMask();
   if (Settings.TargetCu > 15U)
     return createStringError("--att-target-cu is from 0 to 15");
   if (IsRdna && Settings.SimdSelect > 3U)
     return createStringError("--att-simd-select is the number of one SIMD on " +
                              Gpu.Processor + ", from 0 to 3");
   if (Settings.SimdSelect > 15U ||
-      (Gpu.Format == TraceFormat::Gfx9 && Settings.SimdSelect == 0U))
+      (Gpu.hasSimdMask() && Settings.SimdSelect == 0U))
     return createStringError(
         "--att-simd-select is a mask of SIMDs on gfx9, from 0x1 to 0xF");
   if (Settings.Activity && IsRdna)
@@ -113,9 +118,9 @@ Error TraceSettings::complete() {
   // On RDNA, rocprofv3 would trace SIMD 3 of WGP 1, which a small grid does not
   // reach and a small GPU does not have.
   if (Gpu.Format) {
-    bool IsGfx9 = Gpu.Format == TraceFormat::Gfx9;
-    TargetCu = TargetCu.value_or(IsGfx9 ? 1 : 0);
-    SimdSelect = SimdSelect.value_or(IsGfx9 ? 0xF : 0);
+    bool HasMask = Gpu.hasSimdMask();
+    TargetCu = TargetCu.value_or(HasMask ? 1 : 0);
+    SimdSelect = SimdSelect.value_or(HasMask ? 0xF : 0);
   }
   if (Gpu.Engines && Gpu.Engines < 32)
     EngineMask &= maskTrailingOnes<uint32_t>(Gpu.Engines);
@@ -146,7 +151,7 @@ std::vector<std::string> TraceSettings::flags() const {
   };
   auto Decimal = [](auto Number) { return Number ? utostr(*Number) : ""; };
   Add("--att-target-cu", Decimal(TargetCu));
-  Add("--att-simd-select", SimdSelect && Gpu.Format == TraceFormat::Gfx9
+  Add("--att-simd-select", SimdSelect && Gpu.hasSimdMask()
                                ? "0x" + utohexstr(*SimdSelect)
                                : Decimal(SimdSelect));
   Add("--att-shader-engine-mask", "0x" + utohexstr(EngineMask));

@@ -154,7 +154,7 @@ struct RecordRequest {
 
 struct RecordFilter {
   uint64_t Size;
-  /// Each request lies as far from the next as its own size says.
+  /// The requests lie end to end. Each begins with its size in bytes.
   const void *Requests;
   uint64_t Count;
 };

@@ -22,8 +22,6 @@ template <typename Enum> struct AnyCaseParser : llvm::cl::parser<Enum> {
 
 template <typename Enum>
 using EnumFlag = llvm::cl::opt<Enum, false, AnyCaseParser<Enum>>;
-template <typename Enum>
-using EnumSetFlag = llvm::cl::bits<Enum, bool, AnyCaseParser<Enum>>;
 
 } // namespace sqtt
 

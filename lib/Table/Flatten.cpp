@@ -43,6 +43,8 @@ static void addValues(const FieldSchema &Nested, std::optional<Cell> Source,
 }
 
 static const FieldSchema &elementOf(const FieldSchema &Nested) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): none is
+  // temporary.
   return Nested.Type == FieldType::List ? Nested.Children[0] : Nested;
 }
 

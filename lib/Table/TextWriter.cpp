@@ -103,8 +103,8 @@ void TextWriter::record(Cell Record) {
   erase_if(Declared.Children, std::mem_fn(&FieldSchema::IsInherited));
   std::vector<TextColumn> Columns;
   addUsualColumns(Declared, "", Columns);
-  for (const TextColumn &Scalar : Columns)
-    labelled(Scalar.Title, Scalar.Format(Record));
+  if (!Columns.empty())
+    table(Record, Columns);
   for (const FieldSchema &Child : Declared.Children) {
     if (!Child.isTable() || Child.IsInternal)
       continue;

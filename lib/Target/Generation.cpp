@@ -1,7 +1,6 @@
 //===- Generation.cpp - The tables of generations and trace formats -------===//
 
 #include "sqtt/Target/Generation.h"
-#include <algorithm>
 
 using namespace sqtt;
 
@@ -15,24 +14,28 @@ constexpr RegisterField RdnaIdFields[] = {
 /// The features that all generations from gfx10 on have.
 #define RDNA_FEATURES                                                          \
   Feature::Wave32, Feature::ImmediateMarker, Feature::Vop3Literal,             \
-  Feature::NoCarrySuffix, Feature::StoreCounter
+  Feature::NoCarrySuffix, Feature::StoreCounter, Feature::MatrixQueue
 
 /// Indexed by Generation.
 constexpr GenerationInfo Generations[] = {
     {"gfx9", TraceFormat::Gfx9, /*M0WaitStates=*/1, Gfx9IdFields,
-     {Feature::Wave64, Feature::LaneReadHazard, Feature::MatrixOperandHazard}},
+     {Feature::Wave64, Feature::LaneReadHazard, Feature::MatrixOperandHazard,
+      Feature::SimdMask, Feature::BarrierRecordPair}},
     {"gfx10.1", TraceFormat::Gfx10, /*M0WaitStates=*/4, RdnaIdFields,
      {RDNA_FEATURES, Feature::Wave64, Feature::WgpMode,
-      Feature::MemoryOperandHazard, Feature::LdsBranchHazard}},
+      Feature::WaitTokenAtStart, Feature::MemoryOperandHazard,
+      Feature::LdsBranchHazard}},
     {"gfx10.3", TraceFormat::Gfx10, /*M0WaitStates=*/4, RdnaIdFields,
-     {RDNA_FEATURES, Feature::Wave64, Feature::WgpMode}},
+     {RDNA_FEATURES, Feature::Wave64, Feature::WgpMode,
+      Feature::WaitTokenAtStart}},
     {"gfx11", TraceFormat::Gfx11, /*M0WaitStates=*/4, RdnaIdFields,
      {RDNA_FEATURES, Feature::Wave64, Feature::WgpMode,
-      Feature::LaneMaskHazard, Feature::ForwardingHazard}},
+      Feature::LaneMaskHazard, Feature::ForwardingHazard,
+      Feature::MarkersOfTracedUnitOnly}},
     {"gfx12", TraceFormat::Gfx12, /*M0WaitStates=*/4, RdnaIdFields,
      {RDNA_FEATURES, Feature::Wave64, Feature::WgpMode, Feature::ClockPacking,
       Feature::ClockRegister, Feature::True16, Feature::SplitWaitCounters,
-      Feature::ScalarWriteHazard}},
+      Feature::ScalarWriteHazard, Feature::MarkersOfTracedUnitOnly}},
     {"gfx12.5", TraceFormat::Gfx1250, /*M0WaitStates=*/4, RdnaIdFields,
      {RDNA_FEATURES, Feature::ClockPacking, Feature::True16,
       Feature::SplitWaitCounters, Feature::WideBufferBase,
@@ -42,12 +45,12 @@ constexpr GenerationInfo Generations[] = {
 
 /// Indexed by TraceFormat.
 constexpr TraceFormatInfo TraceFormats[] = {
-    // name    major  usual      richest
-    {"gfx9",       9, "gfx942",  "gfx950"},
-    {"gfx10",     10, "gfx1030", "gfx1030"},
-    {"gfx11",     11, "gfx1100", "gfx1151"},
-    {"gfx12",     12, "gfx1201", "gfx1201"},
-    {"gfx1250",   12, "gfx1250", "gfx1250"},
+    // name    major  usual      richest    unit   wait  buffer
+    {"gfx9",       9, "gfx942",  "gfx950",  "CU",     4,      0},
+    {"gfx10",     10, "gfx1030", "gfx1030", "WGP",    3,      0},
+    {"gfx11",     11, "gfx1100", "gfx1151", "WGP",    3,    511},
+    {"gfx12",     12, "gfx1201", "gfx1201", "WGP",    3,      0},
+    {"gfx1250",   12, "gfx1250", "gfx1250", "WGP",    3,      0},
 };
 // clang-format on
 
@@ -60,11 +63,10 @@ const TraceFormatInfo &sqtt::infoOf(TraceFormat Format) {
 }
 
 bool sqtt::hasFeature(TraceFormat Format, Feature Wanted) {
-  return std::all_of(std::begin(Generations), std::end(Generations),
-                     [&](const GenerationInfo &Gen) {
-                       return Gen.Format != Format ||
-                              Gen.Features.contains(Wanted);
-                     });
+  for (const GenerationInfo &Gen : Generations)
+    if (Gen.Format == Format && !Gen.Features.contains(Wanted))
+      return false;
+  return true;
 }
 
 std::vector<TraceFormatInfo> sqtt::allTraceFormats() {

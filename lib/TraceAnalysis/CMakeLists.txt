@@ -54,9 +54,9 @@ sqtt_add_library(TraceAnalysis
   Stalls/ProfileFields.cpp
   Stalls/SimdTimeline.cpp
   Stalls/WaitTracker.cpp
-  Table/InstructionTable.cpp
-  Table/TraceTables.cpp
-  Table/WaveTables.cpp
+  Rows/InstructionTable.cpp
+  Rows/TraceTables.cpp
+  Rows/WaveTables.cpp
   Timeline/CounterSeries.cpp
   Timeline/EngineClock.cpp
   Timeline/TimeAxis.cpp

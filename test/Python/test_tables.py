@@ -117,7 +117,7 @@ def test_results_are_pickled_and_merged(loop, shell):
         ("b", "phases", 196),
     ]
     ragged = sqtt.concat([hotspots.table("instructions"), waves])
-    assert np.isnan(ragged["hits"][-1]) and ragged["kernel"][0] == ""
+    assert ragged["hits"][-1] is np.ma.masked and ragged["kernel"][0] == ""
     assert len(sqtt.concat([])) == 0
 
 
@@ -137,7 +137,7 @@ def test_concat_makes_a_column_nullable_if_a_table_lacks_it(loop):
     assert not merged.schema["wave"].nullable
     assert merged["capture"].tolist() == [7] * 10 + [9]
     again = sqtt.concat([pickle.loads(pickle.dumps(merged))] * 2)
-    assert np.isnan(again["stall"]).nonzero()[0].tolist() == [10, 21]
+    assert again["stall"].mask.nonzero()[0].tolist() == [10, 21]
     assert again["kernel"].tolist() == ([""] * 10 + ["loop"]) * 2
     with pytest.raises(TypeError, match="'capture' holds text in one table"):
         sqtt.concat([merged, sqtt.concat({"a": loop.waves})])

@@ -122,9 +122,21 @@ def test_columns_do_not_depend_on_the_data(shell):
     with_lines = sqtt.open("listed").hotspots().table("instructions")
     assert without_lines.schema == with_lines.schema
     assert with_lines.schema["source_line"][:2] == ("int64", True)
-    assert without_lines["source_line"].dtype == with_lines["source_line"].dtype == np.float64
-    assert np.isnan(without_lines["source_line"]).all() and 11 in with_lines["source_line"]
+    assert without_lines["source_line"].dtype == with_lines["source_line"].dtype == np.int64
+    assert without_lines["source_line"].mask.all() and 11 in with_lines["source_line"]
     assert set(without_lines["source_file"]) == {""}
+    assert hex(with_lines["pc_address"].min()) == "0x1000"
+
+
+@pytest.mark.filterwarnings("ignore::sqtt.SqttWarning")
+@pytest.mark.parametrize("name", VIEWS.split())
+def test_saved_json_of_an_earlier_release_has_tables(name, loop):
+    view = getattr(loop, name)()
+    saved = json.loads(json.dumps(view))
+    del saved["dispatches"][0]["part"]
+    table = sqtt.View(saved).table()
+    assert table.columns == view.table().columns and table["dispatch"].tolist() == [3]
+    assert set(view["dispatches"][0]) >= {column for column in table.columns if "_" not in column}
 
 
 @pytest.mark.filterwarnings("ignore::sqtt.SqttWarning")

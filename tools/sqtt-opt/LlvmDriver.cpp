@@ -76,7 +76,8 @@ struct LlvmFlags {
 
 constexpr StringLiteral Overview =
     "Plants AMD thread-trace (SQTT) markers in LLVM IR.\n\n"
-    "Example: sqtt-opt -sqtt-early -O3 -sqtt-late -mcpu=gfx942 in.ll -o out.o\n\n"
+    "Example:\n"
+    "  sqtt-opt -sqtt-early -O3 -sqtt-late -mcpu=gfx942 in.ll -o out.o\n\n"
     "A flag wins over a pass parameter, which wins over the variable in [ ].\n"
     "-pass-remarks-missed=sqtt reports each site that is skipped.\n"
     "If built with MLIR, it also has mlir-opt's flags: see --mlir --help.\n";

@@ -29,7 +29,7 @@ static Error dump(raw_ostream &OS, Capture &TheCapture,
   return Error::success();
 }
 
-static Error runDump(const Arguments &Flags, Frontend &Host) {
+static Error runDump(const Arguments &Flags, Frontend &Client) {
   bool ShowMarkers = Flags.has("markers");
   bool NamesWaves =
       Flags.has("waves") || Flags.has("instructions") || Flags.has("states");
@@ -47,7 +47,8 @@ static Error runDump(const Arguments &Flags, Frontend &Host) {
   if (Flags.has("tokens") && (Options.ShowWaves || Options.ShowOthers))
     return createStringError(
         "--tokens cannot be shown together with waves or records");
-  Expected<CommandSelection> Selection = CommandSelection::create(Flags, Host);
+  Expected<CommandSelection> Selection =
+      CommandSelection::create(Flags, Client);
   if (!Selection)
     return Selection.takeError();
   if (Error Err = Selection->requireAtMost(1))
@@ -82,7 +83,8 @@ Command sqtt::dumpCommand() {
            {"markers", Parameter::Switch, "",
             "Markers, with their payloads and addresses"},
            {"wave", Parameter::WideCount, "number",
-            "Only the wave with this number in its engine"},
+            "Only the wave with this number in its engine. With --markers, the "
+            "waves that were not traced are numbered too"},
            {"json", Parameter::Switch, "", "Write JSON"}}),
       {},
       runDump};

@@ -38,7 +38,7 @@ static Expected<std::vector<UnitFuncmap>> readFuncmaps(StringRef Path,
   return Funcmaps;
 }
 
-static Error runFuncmap(const Arguments &Flags, Frontend &Host) {
+static Error runFuncmap(const Arguments &Flags, Frontend &Client) {
   if (Flags.Operands.size() != 1)
     return createStringError("name one program, library, object or bundle");
   StringRef Path = Flags.Operands.front();
@@ -46,7 +46,7 @@ static Error runFuncmap(const Arguments &Flags, Frontend &Host) {
   if (!Funcmaps)
     return createFileError(Path, Funcmaps.takeError());
   if (Error Err =
-          Host.show(tabulateFuncmaps(*Funcmaps), [&](TextWriter &Out, Cell) {
+          Client.show(tabulateFuncmaps(*Funcmaps), [&](TextWriter &Out, Cell) {
             printFuncmapsText(Out.OS, *Funcmaps);
           }))
     return Err;
@@ -59,9 +59,9 @@ static Error runFuncmap(const Arguments &Flags, Frontend &Host) {
           << '\'' << printable(Path) << "': "
           << (Funcmaps->size() > 1 ? printable(Place.str()) + ": " : "")
           << "row " << Problem.Row << ": " << Problem.Message << '\n';
-      Host.ExitStatus |= IsClash;
+      Client.ExitStatus |= IsClash;
     }
-  if (Host.ExitStatus)
+  if (Client.ExitStatus)
     WithColor::note(errs(), "sqtt")
         << "its units were numbered apart; compile them with SQTT_DEFER=1, and "
            "load the plugin in the link\n";

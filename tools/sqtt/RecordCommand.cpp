@@ -76,9 +76,9 @@ static Arguments argumentsFor(const CaptureFolder &Folder) {
 /// A capture that cannot be opened gets its error from the summary.
 static std::optional<Retry> adviseOn(const CaptureFolder &Folder,
                                      const TraceSettings &Settings,
-                                     Frontend &Host) {
-  auto Selection =
-      expectedToOptional(CommandSelection::create(argumentsFor(Folder), Host));
+                                     Frontend &Client) {
+  auto Selection = expectedToOptional(
+      CommandSelection::create(argumentsFor(Folder), Client));
   if (!Selection)
     return std::nullopt;
   std::vector<DispatchInfo> Dispatches;
@@ -128,8 +128,8 @@ static Expected<ChildResult> trace(const Rocprofv3 &Tool,
 
 static Error record(const Rocprofv3 &Tool, const TraceSettings &Settings,
                     CaptureFolder Folder, ArrayRef<std::string> Application,
-                    bool MayRetry, Frontend &Host) {
-  int &Status = Host.ExitStatus;
+                    bool MayRetry, Frontend &Client) {
+  int &Status = Client.ExitStatus;
   Expected<ChildResult> Result =
       trace(Tool, Settings, Application, Folder, Status);
   if (!Result)
@@ -137,7 +137,7 @@ static Error record(const Rocprofv3 &Tool, const TraceSettings &Settings,
   // A run that failed or was stopped is cut short for that reason.
   std::optional<Retry> Better = Result->Status || Result->StopRequest
                                     ? std::nullopt
-                                    : adviseOn(Folder, Settings, Host);
+                                    : adviseOn(Folder, Settings, Client);
   if (Better && MayRetry) {
     say(Better->Reason + "; running once more with " + Better->Changes);
     if (Error Err = CaptureFolder::claim(Folder.name() + "-retry",
@@ -155,14 +155,14 @@ static Error record(const Rocprofv3 &Tool, const TraceSettings &Settings,
     return Error::success();
   }
   Error Summarised =
-      viewCommand({summaryView()}).run(argumentsFor(Folder), Host);
+      viewCommand({summaryView()}).run(argumentsFor(Folder), Client);
   if (Better && !MayRetry)
     say(Better->Reason + ". Record again with " + Better->Changes +
         ", or give --retry to let the application be run twice");
   return Summarised;
 }
 
-static Error runRecord(const Arguments &Flags, Frontend &Host) {
+static Error runRecord(const Arguments &Flags, Frontend &Client) {
   // LLVM's handlers hide which signals were ignored when this program began,
   // and the application must inherit that.
   sys::unregisterHandlers();
@@ -200,7 +200,7 @@ static Error runRecord(const Arguments &Flags, Frontend &Host) {
         "--gpu names it");
   if (!IsDryRun)
     return record(*Tool, *Settings, *Folder, Application, Flags.has("retry"),
-                  Host);
+                  Client);
   return writeOutput("-", [&](raw_ostream &OS) {
     OS << shellCommand(
               Tool->command(*Settings, Folder->absolutePath(), Application))

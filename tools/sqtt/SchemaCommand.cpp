@@ -73,6 +73,7 @@ static void writeCommandsPage(raw_ostream &OS, ArrayRef<CommandEntry> Entries) {
                   Listed.Example);
     std::vector<std::string> Links;
     for (auto [Title, Shared] : Groups) {
+      // NOLINTNEXTLINE(llvm-use-ranges): LLVM 22 has no search over ranges.
       auto First = std::search(
           Listed.Parameters.begin(), Listed.Parameters.end(), Shared.begin(),
           Shared.end(), [](const Parameter &A, const Parameter &B) {

@@ -23,7 +23,7 @@ ArrayRef<Parameter> Terminal::formatParameters() {
   static constexpr Parameter Formats[] = {
       {"json", Parameter::Switch, "", "Write JSON"},
       {"csv", Parameter::Text, "table",
-       "Write one list of the JSON as CSV, such as waits or waits.waited_for"}};
+       "Write one list of the JSON as CSV; a wrong name lists the right ones"}};
   return Formats;
 }
 
@@ -31,6 +31,9 @@ Error Terminal::chooseFormat(const Arguments &Flags) {
   WantsJson = Flags.has("json");
   if (Flags.has("csv"))
     CsvTable = Flags.text("csv");
+  if (CsvTable && Flags.Operands.empty())
+    return createStringError("--csv takes the name of a list, and a capture "
+                             "must follow, as in --csv=dispatches capture");
   if (WantsJson && CsvTable)
     return createStringError("give either --json or --csv");
   if (WantsJson || CsvTable)
@@ -50,7 +53,7 @@ Error Terminal::showCsv(const Table &Result, StringRef Path) {
       if (any_of(Record.field().Bases, [](const FieldSchema &Base) {
             return Base.RecordName == dispatchFields().schema().RecordName;
           }))
-        printFindings(Errors, findingsOf(Record, /*IsBrief=*/true));
+        printDiagnostics(Errors, diagnosticsOf(Record, /*IsBrief=*/true));
   return writeOutput("-", [&](raw_ostream &OS) {
     writeCsv(OS, *Flat);
     return Error::success();
@@ -77,8 +80,8 @@ Error Terminal::show(Table Result,
 void Terminal::diagnose(ArrayRef<Diagnostic> Diagnostics) {
   eraseProgress();
   TextWriter Errors(errs(), Width);
-  for (const Diagnostic &Finding : Diagnostics)
-    printFindings(Errors, ArrayRef(findingFields().tabulate(Finding)[0]));
+  for (const Diagnostic &Diag : Diagnostics)
+    printDiagnostics(Errors, ArrayRef(diagnosticFields().tabulate(Diag)[0]));
 }
 
 void Terminal::listSources(ArrayRef<std::string> Paths) {

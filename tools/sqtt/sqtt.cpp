@@ -107,7 +107,7 @@ takeApplication(SmallVectorImpl<const char *> &Words) {
   return Application;
 }
 
-static Error run(SmallVector<const char *> Words, Terminal &Host) {
+static Error run(SmallVector<const char *> Words, Terminal &Client) {
   std::vector<std::string> Application = takeApplication(Words);
   if (wantsSummary(ArrayRef(Words).drop_front()))
     Words.insert(Words.begin() + 1, "summary");
@@ -140,25 +140,25 @@ static Error run(SmallVector<const char *> Words, Terminal &Host) {
 
   Arguments Given = Flags->arguments();
   append_range(Given.Operands, Application);
-  if (Error Err = Host.chooseFormat(Given))
+  if (Error Err = Client.chooseFormat(Given))
     return Err;
-  return Chosen.run(std::move(Given), Host);
+  return Chosen.run(std::move(Given), Client);
 }
 
 int main(int Argc, char **Argv) {
   InitLLVM Process(Argc, Argv);
   // So that a limit on file sizes is a failed write, which is cleaned up after.
   std::signal(SIGXFSZ, SIG_IGN);
-  Terminal Host;
-  handleAllErrors(run({Argv, Argv + Argc}, Host),
+  Terminal Client;
+  handleAllErrors(run({Argv, Argv + Argc}, Client),
                   [&](const ErrorInfoBase &Err) {
-                    Host.eraseProgress();
+                    Client.eraseProgress();
                     ListSeparator Indent("  ");
                     std::string Message = Err.message();
                     raw_ostream &OS = WithColor::error(errs(), "sqtt");
                     for (StringRef Line : split(Message, '\n'))
                       OS << Indent << printable(Line) << '\n';
-                    Host.ExitStatus = std::max(Host.ExitStatus, 1);
+                    Client.ExitStatus = std::max(Client.ExitStatus, 1);
                   });
-  return Host.ExitStatus;
+  return Client.ExitStatus;
 }

@@ -61,10 +61,10 @@ struct Command {
   std::function<llvm::Error(const Arguments &, Frontend &)> Body = {};
 
   /// Checks \p Given against the parameters, and runs the command.
-  llvm::Error run(Arguments Given, Frontend &Host) const {
+  llvm::Error run(Arguments Given, Frontend &Client) const {
     if (llvm::Error Err = Given.check(Parameters))
       return Err;
-    return Body(Given, Host);
+    return Body(Given, Client);
   }
 };
 
@@ -81,9 +81,8 @@ struct CommandEntry {
 /// Every view, and then the commands that compare, convert and export.
 llvm::ArrayRef<CommandEntry> commands();
 
-/// A command that shows each of \p Views in turn, from one decode. There must
-/// be at least one.
-Command viewCommand(std::vector<View> Views);
+/// The command that shows \p TheView, with its flags and the selectors.
+Command viewCommand(const View &TheView);
 
 /// The flat table at \p Path in a command's result. If the result has
 /// `dispatches`, the path is taken below each of them; see flatten().

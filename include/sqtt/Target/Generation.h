@@ -50,6 +50,21 @@ enum class Feature : uint8_t {
   /// A buffer descriptor has a base of 57 bits, not 48, and has its stride in a
   /// later word.
   WideBufferBase,
+  /// Matrix instructions issue into a queue, so a wave need not wait for the
+  /// pipe.
+  MatrixQueue,
+
+  // These say how a generation is traced.
+
+  /// Several SIMDs of a unit can be traced at once, and are chosen by a mask.
+  /// Otherwise one is, by its number.
+  SimdMask,
+  /// A barrier leaves a record for the arrival, and another for the release.
+  BarrierRecordPair,
+  /// The token of a wait marks its start, and not its end.
+  WaitTokenAtStart,
+  /// ROCm 7.0 keeps only the markers of the unit that is traced in detail.
+  MarkersOfTracedUnitOnly,
 
   // LLVM adds no waits inside inline assembly, so markers handle these hazards
   // themselves.
@@ -129,6 +144,12 @@ struct TraceFormatInfo {
   /// The processor with the most instructions. It serves to read code that
   /// names no processor.
   std::string_view RichestProcessor;
+  /// "CU" or "WGP", whichever the trace numbers its waves by.
+  std::string_view UnitName;
+  /// The most cycles that a wait takes if it finds nothing outstanding.
+  unsigned EmptyWaitCycles;
+  /// The largest buffer of one engine, if rocprofv3's own limit is not enough.
+  unsigned MaxEngineBufferMiB;
 };
 
 const GenerationInfo &infoOf(Generation Gen);

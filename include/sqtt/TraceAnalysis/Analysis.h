@@ -108,6 +108,7 @@ public:
 private:
   const Slice &TheSlice;
   Program &Code;
+  TraceFormat Format;
   const SliceBounds *Bounds = nullptr;
   /// Whether each Instruction::code() is an `s_ttracedata`.
   std::vector<uint8_t> SendsWord;

@@ -22,7 +22,7 @@ const Fields<SourceFrame> &sourceFields();
 const Fields<Cost> &costFields();
 /// It is null for a distribution without values.
 const Fields<Distribution> &distributionFields();
-const Fields<Diagnostic> &findingFields();
+const Fields<Diagnostic> &diagnosticFields();
 const Fields<Slice> &sliceFields();
 /// What every view says of its dispatch: which waves it covers, and what was
 /// lost.

@@ -122,6 +122,8 @@ struct DispatchInfo {
   /// The processor, or the trace's format if the processor is unknown. It is
   /// empty if there is no trace.
   std::string Target;
+  /// It means nothing if there is no trace.
+  TraceFormat Format = TraceFormat::Gfx9;
   unsigned ComputeUnits = 0;
   TimingRules Rules = TimingRules::Default;
   /// The part that the analyses cover. The counts here are of the whole.
@@ -140,6 +142,7 @@ struct DispatchInfo {
   bool IsEmulated = false;
   std::vector<Diagnostic> Diagnostics;
 
+  std::string_view unitName() const { return infoOf(Format).UnitName; }
   bool hasTrace() const;
   bool hasWarnings() const;
   /// Returns the mean over the SIMDs that ran any wave, or nothing if none did.

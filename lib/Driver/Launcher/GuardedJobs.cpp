@@ -24,9 +24,10 @@ bool sqtt::needsGuardedJobs(const Clang &Compiler) {
   return Compiler.version().getMajor() == 22;
 }
 
-Error sqtt::prepareGuardedJobs(const Installation &Installed,
-                               const Clang &Compiler,
-                               StringRef NoPluginReason) {
+Expected<std::string> sqtt::prepareGuardedJobs(const Installation &Installed,
+                                               const Clang &Compiler,
+                                               ArrayRef<std::string> Arguments,
+                                               StringRef NoPluginReason) {
   Expected<std::string> Cache = cacheFolder();
   if (!Cache)
     return Cache.takeError();
@@ -43,12 +44,20 @@ Error sqtt::prepareGuardedJobs(const Installation &Installed,
       return createFileError(Folder, EC);
   }
   // Unlike -B, this also reaches the clang that clang-linker-wrapper starts.
+  // The stand-in finds the real linker in the folders after its own.
+  std::string SearchPath = Folder;
+  for (auto [Index, Argument] : enumerate(Arguments))
+    if (StringRef Prefix = Argument;
+        Prefix.consume_front("-B") || Prefix.consume_front("--prefix="))
+      SearchPath += ":" + (Prefix.empty() && Index + 1 < Arguments.size()
+                               ? Arguments[Index + 1]
+                               : Prefix.str());
   if (std::string UserPath = readVariable("COMPILER_PATH"); !UserPath.empty())
-    Folder += ":" + UserPath;
-  setenv("COMPILER_PATH", Folder.c_str(), /*overwrite=*/true);
+    SearchPath += ":" + UserPath;
+  setenv("COMPILER_PATH", SearchPath.c_str(), /*overwrite=*/true);
   setenv(ClangVariable, Compiler.Path.c_str(), /*overwrite=*/true);
   setenv(ReasonVariable, NoPluginReason.str().c_str(), /*overwrite=*/true);
-  return Error::success();
+  return "-B" + Folder;
 }
 
 /// Runs a step that the user's command does not have. If it fails, we refuse
@@ -102,15 +111,18 @@ static std::string *findValue(CommandLine &Job, StringRef Flag) {
   return Position == Job.end() - 1 ? nullptr : &Position[1];
 }
 
-static bool isCodeGenAction(StringRef Argument) {
-  return Argument == "-emit-obj" || Argument == "-S";
+static bool isOutputAction(StringRef Argument) {
+  return is_contained({"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"},
+                      Argument);
 }
 
-static bool generatesGpuCode(CommandLine &Job) {
+static bool needsGuard(CommandLine &Job, bool GuardsIR) {
   std::string *Triple = findValue(Job, "-triple");
+  bool WritesIR =
+      is_contained(Job, "-emit-llvm") || is_contained(Job, "-emit-llvm-bc");
   return Triple && StringRef(*Triple).starts_with("amdgcn") &&
          Job[1] == "-cc1" && findValue(Job, "-o") &&
-         any_of(Job, isCodeGenAction) && !is_contained(Job, "-emit-llvm");
+         any_of(Job, isOutputAction) && (GuardsIR || !WritesIR);
 }
 
 /// Runs \p Job in two halves, as clang does for `-save-temps`.
@@ -118,7 +130,7 @@ static Expected<int> runGuardedCodeGen(const Installation &Installed,
                                        const CommandLine &Job,
                                        const std::string &Bitcode) {
   CommandLine Optimize = Job;
-  *find_if(Optimize, isCodeGenAction) = "-emit-llvm-bc";
+  *find_if(Optimize, isOutputAction) = "-emit-llvm-bc";
   *findValue(Optimize, "-o") = Bitcode;
   Expected<int> Status = runInForeground(Optimize);
   if (!Status || *Status)
@@ -141,7 +153,7 @@ static Expected<int> runGuardedCodeGen(const Installation &Installed,
 
 Expected<std::optional<int>>
 sqtt::runGuardedCompile(const Installation &Installed,
-                        CommandLine CompileCommand) {
+                        CommandLine CompileCommand, bool GuardsIR) {
   TemporaryFolder Scratch;
   if (Error Err = Scratch.create())
     return Err;
@@ -152,7 +164,9 @@ sqtt::runGuardedCompile(const Installation &Installed,
   if (!Listing)
     return Listing.takeError();
   std::vector<CommandLine> Jobs = parseJobs(Listing->Output);
-  if (none_of(Jobs, generatesGpuCode) && Listing->HasSucceeded)
+  if (none_of(Jobs,
+              [&](CommandLine &Job) { return needsGuard(Job, GuardsIR); }) &&
+      Listing->HasSucceeded)
     return std::nullopt;
 
   if (!Listing->HasSucceeded && !StringRef(Listing->Output).contains("error: "))
@@ -164,7 +178,7 @@ sqtt::runGuardedCompile(const Installation &Installed,
     return 1;
   for (CommandLine &Job : Jobs) {
     Expected<int> Status =
-        generatesGpuCode(Job)
+        needsGuard(Job, GuardsIR)
             ? runGuardedCodeGen(Installed, Job, Scratch.path() + "/device.bc")
             : runInForeground(Job);
     if (!Status || *Status)
@@ -221,10 +235,15 @@ Expected<int> sqtt::runGuardedLink(const Installation &Installed,
   // ThinLTO would write many modules. On standard output they follow each
   // other, which clang then rejects; in a file, all but one would be lost.
   std::string Bitcode = Scratch.path() + "/linked.bc";
-  Expected<int> Status = runInForeground(
-      concatenate(LinkCommand,
-                  {"--lto-emit-llvm", "--lto-partitions=1", "-o", "-"}),
-      /*OutputPath=*/Bitcode);
+  // With that name for the output, lld's temporary files would be `-.*`.
+  CommandLine Optimize = LinkCommand;
+  erase_if(Optimize, [](StringRef Argument) {
+    return Argument.ltrim('-') == "save-temps";
+  });
+  Expected<int> Status =
+      runInForeground(concatenate(Optimize, {"--lto-emit-llvm",
+                                             "--lto-partitions=1", "-o", "-"}),
+                      /*OutputPath=*/Bitcode);
   if (!Status || *Status)
     return Status;
   // Archives of machine code give lld nothing to optimise.

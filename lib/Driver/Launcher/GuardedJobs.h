@@ -24,16 +24,20 @@ bool needsGuardedJobs(const Clang &Compiler);
 
 /// Sets the environment so that the commands which this process starts run
 /// sqtt-cc in place of lld. If a job cannot be guarded, its error includes
-/// \p NoPluginReason.
-llvm::Error prepareGuardedJobs(const Installation &Installed,
-                               const Clang &Compiler,
-                               llvm::StringRef NoPluginReason);
+/// \p NoPluginReason. Returns the flag that must precede any `-B` among
+/// \p Arguments, since that would win over the environment.
+llvm::Expected<std::string>
+prepareGuardedJobs(const Installation &Installed, const Clang &Compiler,
+                   llvm::ArrayRef<std::string> Arguments,
+                   llvm::StringRef NoPluginReason);
 
 /// Runs the jobs of \p CompileCommand, and returns its exit status. If no
 /// `clang -cc1` among them makes machine code for a GPU, it runs nothing and
-/// returns nothing. Call prepareGuardedJobs first.
+/// returns nothing. With \p GuardsIR, a job that writes IR counts too. Call
+/// prepareGuardedJobs first.
 llvm::Expected<std::optional<int>>
-runGuardedCompile(const Installation &Installed, CommandLine CompileCommand);
+runGuardedCompile(const Installation &Installed, CommandLine CompileCommand,
+                  bool GuardsIR);
 
 /// Whether sqtt-cc, started under the name \p Argv0, stands in for lld.
 bool isLinkerStandIn(llvm::StringRef Argv0);

@@ -151,8 +151,13 @@ static Expected<int> runWithMarkers(const Installation &Installed,
     append_range(Result, *Flags);
   }
   bool GuardsJobs = Plugin.Path.empty() && needsGuardedJobs(Compiler);
-  if (GuardsJobs && Request.joinsUnitsInLink())
+  if (GuardsJobs) {
+    // Code that escapes the guard by some route then fails to assemble.
     Result.emplace_back("-DSQTT_DETAIL_NEEDS_GUARDED_LINK");
+    if (Error Err = prepareGuardedJobs(Installed, Compiler, Argv, Plugin.Reason)
+                        .moveInto(Result.emplace_back()))
+      return Err;
+  }
   if (linksDeviceCode(Request, Compiler) && !Plugin.Path.empty())
     append_range(Result, linkArguments(Request, Compiler, Plugin.Path));
   Result.emplace_back("--end-no-unused-arguments");
@@ -166,13 +171,12 @@ static Expected<int> runWithMarkers(const Installation &Installed,
                   Request.TargetsGpu ? "-flto=full" : "-foffload-lto=full");
   }
 
-  if (GuardsJobs)
-    if (Error Err = prepareGuardedJobs(Installed, Compiler, Plugin.Reason))
-      return Err;
   if (GuardsJobs && Request.HasDeviceSource && !Request.OnlyPrintsJobs) {
     // A cache before the compiler would keep unguarded code, so it is left out.
     Expected<std::optional<int>> Status = runGuardedCompile(
-        Installed, {Result.begin() + CompilerIndex, Result.end()});
+        Installed, {Result.begin() + CompilerIndex, Result.end()},
+        /*GuardsIR=*/is_contained(Argv, "-emit-llvm") &&
+            !Request.joinsUnitsInLink());
     if (!Status)
       return Status.takeError();
     if (std::optional<int> ExitStatus = *Status)

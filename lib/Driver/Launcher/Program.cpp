@@ -93,12 +93,32 @@ Expected<ProgramResult> sqtt::runProgram(const CommandLine &Command,
   return ProgramResult{Status == 0, Output + Failure};
 }
 
+/// The program in the foreground, and the signal that is to end the launcher.
+static volatile sig_atomic_t ForegroundChild = 0, EndingSignal = 0;
+
+static void passSignalOn(int Signal) {
+  EndingSignal = Signal;
+  if (ForegroundChild)
+    kill(ForegroundChild, Signal);
+}
+
 Expected<int> sqtt::runInForeground(const CommandLine &Command,
                                     std::optional<StringRef> OutputPath) {
+  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
+    if (std::signal(Signal, passSignalOn) == SIG_IGN)
+      std::signal(Signal, SIG_IGN);
   std::string Failure;
-  int Status = sys::ExecuteAndWait(
+  sys::ProcessInfo Child = sys::ExecuteNoWait(
       findProgram(Command.front()), to_vector_of<StringRef>(Command),
-      std::nullopt, {std::nullopt, OutputPath, std::nullopt}, 0, 0, &Failure);
+      std::nullopt, {std::nullopt, OutputPath, std::nullopt}, 0, &Failure);
+  ForegroundChild = Child.Pid;
+  if (EndingSignal)
+    passSignalOn(EndingSignal);
+  int Status =
+      Child.Pid ? sys::Wait(Child, std::nullopt, &Failure).ReturnCode : -1;
+  ForegroundChild = 0;
+  if (EndingSignal)
+    return 128 + EndingSignal;
   if (Status < 0)
     return createStringError(Command.front() + " could not finish: " + Failure);
   return Status;

@@ -96,7 +96,7 @@ json::Value sqtt::toJson(Pc PC) {
 }
 
 json::Array sqtt::toJson(ArrayRef<Diagnostic> Diagnostics) {
-  return jsonArray(Diagnostics, [](const Diagnostic &Finding) {
-    return toJson(findingFields().tabulate(Finding)[0]);
+  return jsonArray(Diagnostics, [](const Diagnostic &Diag) {
+    return toJson(diagnosticFields().tabulate(Diag)[0]);
   });
 }

@@ -39,7 +39,7 @@ private:
   std::optional<llvm::json::OStream> Json;
 };
 
-/// These agree with pcFields() and findingFields(), for streamed documents.
+/// These agree with pcFields() and diagnosticFields(), for streamed documents.
 llvm::json::Value toJson(Pc PC);
 llvm::json::Array toJson(llvm::ArrayRef<Diagnostic> Diagnostics);
 

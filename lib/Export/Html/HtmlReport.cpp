@@ -120,12 +120,12 @@ static ViewFields<Supplement> dispatchPageFields() {
                     "The counters.", &Supplement::Counters),
            "The hardware counters over time.", Itself)
       .onlyIf([](auto &Extra) { return !Extra.Counters.empty(); })
-      .add("occupancy_findings", findingFields(),
+      .add("occupancy_findings", diagnosticFields(),
            "Those of the occupancy that the summary lacks.",
            [](auto &, auto &Context) {
              return occupancyOfSlice(Context.Analyses).Diagnostics;
            })
-      .add("marker_warnings", findingFields(),
+      .add("marker_warnings", diagnosticFields(),
            "Those of the markers and the memory that the summary lacks.",
            &Supplement::MarkerWarnings);
 }

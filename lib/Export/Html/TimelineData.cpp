@@ -84,7 +84,7 @@ private:
   Capture &TheCapture;
   PackedColumn Data[ColumnCount];
   json::Array Engines;
-  /// The names of those of the engine that is being added.
+  /// The names of the CUs or WGPs of the engine that is being added.
   json::Object Units;
   Interned<std::tuple<size_t, uint8_t, uint8_t, uint8_t>> Lanes;
   Interned<std::pair<Pc, std::string_view>> Rows;

@@ -49,7 +49,7 @@ def run(
 ) -> tuple[bytes, list[bytes], bytes]:
     """The result as JSON, the warnings and the error. Each may be empty."""
 
-def table_of(command: str, document: Mapping[str, Any], path: str, /) -> Rows: ...
+def table_of(document: Mapping[str, Any], path: str, /) -> Rows: ...
 def compile(
     source: bytes,
     processor: str,

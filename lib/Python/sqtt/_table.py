@@ -80,14 +80,15 @@ class Table:
     def __getitem__(self, name: str) -> NDArray[Any]:
         """A read-only array over the table's memory.
 
-        Text comes as a new array of `str`, and is empty where it is unknown. Any other column that
-        is nullable comes as a new array of float64, and is NaN there.
+        Text comes as a new array of `str`, and is empty where it is unknown. Integers and flags that
+        may be unknown come as a masked array, and fractions are NaN there.
         """
         values, texts = self._column(name)
         if texts is not None:
             return np.array(texts, dtype=object)[np.asarray(values)]
-        if self._schema[name].nullable:
-            return np.where(np.ma.getmaskarray(values), np.nan, np.asarray(values))
+        if self._schema[name].nullable and values.dtype.kind == "f":
+            filled: NDArray[Any] = np.ma.filled(values, np.nan)
+            return filled
         return values
 
     def codes(self, name: str) -> tuple[NDArray[np.int32], list[str]]:

@@ -14,7 +14,6 @@ class View(dict[str, Any]):
     """The document that a command writes with `--json`."""
 
     __module__ = "sqtt"
-    _command = ""
 
     def table(self, name: str | None = None) -> Table:
         """The list `name` of all dispatches as one table; without a name, a row for each dispatch.
@@ -23,7 +22,7 @@ class View(dict[str, Any]):
         in the table `outer`. A nested field is named `outer_inner`. Of a chain of inlined sources
         the innermost is kept, and other lists are left out.
         """
-        return Table(_native.table_of(self._command, self, name or ""))
+        return Table(_native.table_of(self, name or ""))
 
 
 def flags_of(keywords: Mapping[str, Any]) -> Iterator[tuple[str, bytes]]:
@@ -43,7 +42,6 @@ def run_command(command: str, paths: Sequence[str], keywords: Mapping[str, Any])
     if error and not (command == "info" and document):
         fail(error)
     view = View(json.loads(document or "{}"))
-    view._command = command
     for dispatch in view.get("dispatches", []):
         place = f"dispatch {dispatch['dispatch']} of {dispatch['process']}: "
         warnings += [

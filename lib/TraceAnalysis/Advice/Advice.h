@@ -15,7 +15,7 @@ struct AdviceRule {
   llvm::StringLiteral Kind;
   /// One sentence that says when the rule applies.
   llvm::StringLiteral Meaning;
-  /// The command, and the page of the HTML report, that shows the evidence.
+  /// The tab of the HTML report that shows the evidence.
   llvm::StringLiteral Page;
   void (*Apply)(Adviser &);
 };

@@ -18,7 +18,8 @@ static void requireForAdvice(const ViewContext &Context) {
 static ViewFields<Advice> adviceFields() {
   return ViewFields<Advice>("Advice")
       .add("kind", "The name of the rule that gave it.", &Advice::Kind)
-      .add("page", "The view that shows the evidence.", &Advice::Page)
+      .add("page", "The tab of the HTML report that shows the evidence.",
+           &Advice::Page)
       .add("problem", "What costs time.", &Advice::Problem)
       .add("evidence", "What in the trace shows it.", &Advice::Evidence)
       .add("cure", "What to try.", &Advice::Suggestion)
@@ -59,14 +60,15 @@ static void printAdvice(TextWriter &Out, Cell Pieces, bool IsBrief) {
       Text += formatv(", and overlaps other waiting. At most {0:P0} to gain.",
                       Gain);
     std::string Number = utostr(Index + 1) + ". ";
-    StringRef Evidence = Piece["evidence"].text(), Cure = Piece["cure"].text();
+    StringRef Evidence = Piece["evidence"].text(),
+              Suggestion = Piece["cure"].text();
     if (IsBrief) {
-      Out.paragraph(Text + " " + Evidence + " " + Cure, Number);
+      Out.paragraph(Text + " " + Evidence + " " + Suggestion, Number);
       continue;
     }
     Out.blankLine().paragraph(Text, Number);
     Out.paragraph(Evidence, "   Evidence  ");
-    Out.paragraph(Cure, "   Try       ");
+    Out.paragraph(Suggestion, "   Try       ");
   }
 }
 
@@ -201,7 +203,7 @@ static void printSummary(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
     Out.labelled("Matrix", formatv("{0:P0} efficient, over the whole kernel.",
                                    Efficiency.real()));
   bool HasCode = Dispatch["has_code"].boolean();
-  printFindings(Out, findingsOf(Dispatch, /*IsBrief=*/HasCode));
+  printDiagnostics(Out, diagnosticsOf(Dispatch, /*IsBrief=*/HasCode));
   printCauses(Out, Dispatch);
   if (HasCode || !Dispatch["advice"].empty())
     printAdvice(Out, Dispatch["advice"], /*IsBrief=*/true);

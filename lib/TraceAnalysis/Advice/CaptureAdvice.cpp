@@ -47,8 +47,9 @@ CaptureAdvice sqtt::adviseWhereToTrace(ArrayRef<DispatchInfo> Dispatches) {
         if (Place / 4 > LastTargetCu)
           continue;
         TraceYield &Sum = ByUnitAndSelect[{
-            Place / 4,
-            Traced->Format == TraceFormat::Gfx9 ? AllSimds : Place % 4}];
+            Place / 4, hasFeature(Traced->Format, Feature::SimdMask)
+                           ? AllSimds
+                           : Place % 4}];
         Sum.Dispatches.insert(&Info);
         Sum.SentMarkers |= Engine.SendingSimds[Place];
         Sum.Waves += Starts;
@@ -63,7 +64,7 @@ CaptureAdvice sqtt::adviseWhereToTrace(ArrayRef<DispatchInfo> Dispatches) {
     Advice.TraceAllEngines = !WithDetail;
   } else if (Best->second.Dispatches.size() > WithDetail) {
     auto [Unit, Select] = Best->first;
-    bool IsMask = Traced->Format == TraceFormat::Gfx9;
+    bool IsMask = hasFeature(Traced->Format, Feature::SimdMask);
     bool IsSameSelect = Traced->TracedSimds == (IsMask ? Select : 1U << Select);
     if (Traced->TracedCu == Unit && IsSameSelect)
       return Advice;

@@ -16,7 +16,8 @@ struct CaptureHealth {
   bool IsSample = false;
 };
 
-/// Has a sample of the dispatch's waves stitched to their code, or all of them.
+/// Adds the analysis that checks a sample of the waves, or all of them, against
+/// their code.
 void requireHealth(AnalysisSet &Analyses, bool ChecksAllWaves);
 const CaptureHealth &healthOf(AnalysisSet &Analyses);
 

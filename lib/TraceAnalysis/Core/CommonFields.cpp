@@ -93,14 +93,14 @@ const Fields<Distribution> &sqtt::distributionFields() {
   return Record;
 }
 
-const Fields<Diagnostic> &sqtt::findingFields() {
+const Fields<Diagnostic> &sqtt::diagnosticFields() {
   static const auto Record =
-      Fields<Diagnostic>("Finding")
+      Fields<Diagnostic>("Diagnostic")
           .add("severity",
                "`warning` if results are missing or doubtful, and else `note`.",
-               [](const Diagnostic &Finding) {
-                 return Finding.Severity == Diagnostic::Warning ? "warning"
-                                                                : "note";
+               [](const Diagnostic &Diag) {
+                 return Diag.Severity == Diagnostic::Warning ? "warning"
+                                                             : "note";
                })
           .add("kind", "A fixed name, for scripts.", &Diagnostic::Kind)
           .add("message", "What was found.", &Diagnostic::Message)
@@ -144,7 +144,8 @@ const Fields<Slice> &sqtt::sliceFields() {
           .onlyIf([](const Slice &Part) { return Part.From != INT64_MIN; })
           .add("to", Unit::Cycles, "The value of `--to`.", &Slice::To)
           .onlyIf([](const Slice &Part) { return Part.To != INT64_MAX; })
-          .add("description", "Those in a sentence, unless none was given.",
+          .add("description",
+               "The selectors in a sentence, unless none was given.",
                describeSlice)
           .nullIfEmpty();
   return Record;

@@ -23,7 +23,7 @@ std::string sqtt::formatRanges(const std::set<unsigned> &Numbers) {
 }
 
 std::string sqtt::unitName(TraceFormat Format, uint8_t Cu) {
-  if (Format == TraceFormat::Gfx9)
+  if (infoOf(Format).UnitName == "CU")
     return formatv("CU {0}", unsigned(Cu));
   return formatv("SA {0} WGP {1}", Cu >> 7, Cu & 0x7F);
 }
@@ -34,7 +34,7 @@ static std::string engineList(const std::set<unsigned> &Numbers) {
 
 /// From gfx10 on, only one SIMD is traced anyway, so fewer cannot be chosen.
 static std::string adviseTracingLess(std::optional<TraceFormat> Format) {
-  return Format == TraceFormat::Gfx9
+  return Format && hasFeature(*Format, Feature::SimdMask)
              ? "Trace less at once: fewer SIMDs (--att-simd-select), or fewer "
                "counters."
              : "Trace less at once: fewer engines (--att-shader-engine-mask), "

@@ -20,16 +20,12 @@ static std::string describeEngines(const std::set<unsigned> &Numbers) {
   return (Numbers.size() == 1 ? "engine " : "engines ") + formatRanges(Numbers);
 }
 
-static std::string describeSample(const DispatchInfo &Info) {
+static std::string describeTracedUnits(const DispatchInfo &Info) {
   std::map<std::string, std::set<unsigned>> EnginesByUnit;
-  std::set<unsigned> AllEngines;
   unsigned Units = 0;
   for (const EngineInfo &Engine : Info.Engines) {
     const std::optional<TraceHeader> &Header = Engine.Trace.Header;
-    if (!Header)
-      continue;
-    AllEngines.insert(Engine.Number);
-    if (!Header->TracedCu || !Engine.Waves.Traced)
+    if (!Header || !Header->TracedCu || !Engine.Waves.Traced)
       continue;
     ++Units;
     std::set<unsigned> Simds = tracedSimds(Engine);
@@ -45,20 +41,28 @@ static std::string describeSample(const DispatchInfo &Info) {
         StringRef(Semicolon).str() + Name + " in " + describeEngines(Numbers);
   if (Units && Info.ComputeUnits)
     Text += formatv(" ({0} of the GPU's {1} CUs)", Units, Info.ComputeUnits);
-  if (!AllEngines.empty())
-    Text +=
-        ". Starts and ends of waves from all of " + describeEngines(AllEngines);
   return Text + ".";
+}
+
+static std::string describeSample(const DispatchInfo &Info) {
+  std::set<unsigned> Engines;
+  for (const EngineInfo &Engine : Info.Engines)
+    if (Engine.Trace.Header)
+      Engines.insert(Engine.Number);
+  return describeTracedUnits(Info) +
+         (Engines.empty() ? ""
+                          : " Starts and ends of waves from all of " +
+                                describeEngines(Engines) + ".");
 }
 
 static Fields<WaveCounts> waveCountFields() {
   return Fields<WaveCounts>("WaveCounts")
       .add("waves",
            Fields<WaveCounts>()
-               .add("seen", Unit::Count, "Those that began on any unit.",
+               .add("seen", Unit::Count, "The waves that began on any unit.",
                     &WaveCounts::Seen)
                .add("traced", Unit::Count,
-                    "Those whose instructions were traced.",
+                    "The waves whose instructions were traced.",
                     &WaveCounts::Traced)
                .add("finished", Unit::Count,
                     "The traced ones whose end is in the trace.",
@@ -72,12 +76,12 @@ static Fields<WaveCounts> waveCountFields() {
       .add("pcs",
            Fields<StitchCounts>()
                .add("exact", Unit::Count,
-                    "Those that were followed from the wave's start.",
+                    "The records whose pc was followed from the wave's start.",
                     &StitchCounts::Exact)
                .add("recovered", Unit::Count,
-                    "Those whose place was found again after a fault.",
+                    "The records whose pc was found again after a fault.",
                     &StitchCounts::Recovered)
-               .add("unknown", Unit::Count, "Those without a pc.",
+               .add("unknown", Unit::Count, "The records without a pc.",
                     &StitchCounts::Unknown),
            "The records that were matched to code, by how sure their pcs are.",
            &WaveCounts::Pcs);
@@ -190,6 +194,10 @@ const Fields<DispatchInfo> &sqtt::dispatchFields() {
                                                            : "0.1.6";
                })
           .add("sample", "Which units were traced, in words.", describeSample)
+          .add("traced_units", "", describeTracedUnits)
+          .internal()
+          .add("unit_name", "", &DispatchInfo::unitName)
+          .internal()
           .add("part", sliceFields(), "The selectors that were given.",
                &DispatchInfo::Part)
           .include(waveCountFields(), &DispatchInfo::Waves)
@@ -214,7 +222,7 @@ const Fields<DispatchInfo> &sqtt::dispatchFields() {
           .internal()
           .add("engines", engineFields(), "The traces of its shader engines.",
                &DispatchInfo::Engines)
-          .add("findings", findingFields(),
+          .add("findings", diagnosticFields(),
                "What is missing or doubtful, and what to do about it.",
                &DispatchInfo::Diagnostics);
   return Record;

@@ -74,8 +74,8 @@ bool DispatchInfo::hasTrace() const {
 }
 
 bool DispatchInfo::hasWarnings() const {
-  return any_of(Diagnostics, [](const Diagnostic &Finding) {
-    return Finding.Severity == Diagnostic::Warning;
+  return any_of(Diagnostics, [](const Diagnostic &Diag) {
+    return Diag.Severity == Diagnostic::Warning;
   });
 }
 
@@ -343,13 +343,12 @@ sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
   Result.ComputeUnits = Files.ComputeUnits;
   Result.Rules = TheCapture.options().Rules;
   Result.Target = TheCapture.processor();
-  if (std::optional<TraceFormat> Format = TheCapture.format();
-      Format && Result.Target.empty())
-    Result.Target = nameOf(*Format);
-  Result.IsIncomplete =
-      any_of(Files.Diagnostics, [](const Diagnostic &Finding) {
-        return Finding.Severity == Diagnostic::Warning;
-      });
+  Result.Format = TheCapture.format().value_or(Result.Format);
+  if (TheCapture.format() && Result.Target.empty())
+    Result.Target = nameOf(Result.Format);
+  Result.IsIncomplete = any_of(Files.Diagnostics, [](const Diagnostic &Diag) {
+    return Diag.Severity == Diagnostic::Warning;
+  });
 
   Result.Engines.resize(Files.Engines.size());
   auto Decode = [&](size_t Engine) {

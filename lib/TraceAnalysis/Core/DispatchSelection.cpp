@@ -49,9 +49,9 @@ static Error checkForTraces(ArrayRef<DispatchFiles> Dispatches) {
                           createStringError(Twine(Identity.Problem))));
     }
     if (TheCapture.files().Engines.empty())
-      for (const Diagnostic &Finding : TheCapture.files().Diagnostics)
+      for (const Diagnostic &Diag : TheCapture.files().Diagnostics)
         Problems = joinErrors(std::move(Problems),
-                              createStringError(Twine(Finding.Message)));
+                              createStringError(Twine(Diag.Message)));
   }
   return Problems;
 }

@@ -70,15 +70,6 @@ void sqtt::printPart(TextWriter &Out, Cell Dispatch, const Twine &Suffix) {
     Out.labelled("Part", Part.text() + Suffix);
 }
 
-StringRef sqtt::unitNoun(Cell Dispatch) {
-  for (Cell Engine : Dispatch["engines"].items())
-    if (!Engine["format"].isNull())
-      return Engine["format"].text() == StringRef(nameOf(TraceFormat::Gfx9))
-                 ? "CU"
-                 : "WGP";
-  return "CU";
-}
-
 void sqtt::printOccupancy(TextWriter &Out, Cell Dispatch) {
   if (!Dispatch["waves.seen"].count())
     return;
@@ -97,19 +88,19 @@ std::string sqtt::describeClock(Cell Hertz) {
                         : formatv(", at {0:f2} GHz", Hertz.real() / 1e9).str();
 }
 
-std::vector<Cell> sqtt::findingsOf(Cell Dispatch, bool IsBrief) {
-  std::vector<Cell> Findings = Dispatch["findings"].items();
-  erase_if(Findings, [&](Cell Finding) {
-    return IsBrief && Finding["severity"].text() == "note" &&
-           !Finding["always_shown"].boolean();
+std::vector<Cell> sqtt::diagnosticsOf(Cell Dispatch, bool IsBrief) {
+  std::vector<Cell> Diagnostics = Dispatch["findings"].items();
+  erase_if(Diagnostics, [&](Cell Diag) {
+    return IsBrief && Diag["severity"].text() == "note" &&
+           !Diag["always_shown"].boolean();
   });
-  return Findings;
+  return Diagnostics;
 }
 
-void sqtt::printFindings(TextWriter &Out, ArrayRef<Cell> Findings) {
-  for (Cell Finding : Findings)
-    Out.paragraph(Finding["message"].text() +
-                      (Finding["advice"].isNull() ? "." : ". ") +
-                      Finding["advice"].text(),
-                  Finding["severity"].text().str() + ": ");
+void sqtt::printDiagnostics(TextWriter &Out, ArrayRef<Cell> Diagnostics) {
+  for (Cell Diag : Diagnostics)
+    Out.paragraph(Diag["message"].text() +
+                      (Diag["advice"].isNull() ? "." : ". ") +
+                      Diag["advice"].text(),
+                  Diag["severity"].text().str() + ": ");
 }

@@ -29,8 +29,6 @@ void printTitle(TextWriter &Out, Cell Dispatch, llvm::StringRef Lead = "");
 void printCoverage(TextWriter &Out, Cell Dispatch);
 /// Says which selectors were given, if any were.
 void printPart(TextWriter &Out, Cell Dispatch, const llvm::Twine &Suffix = "");
-/// "CU" or "WGP", whichever the dispatch's traces number their waves by.
-llvm::StringRef unitNoun(Cell Dispatch);
 /// Says how many waves a SIMD had, if any was seen.
 void printOccupancy(TextWriter &Out, Cell Dispatch);
 
@@ -38,10 +36,10 @@ void printOccupancy(TextWriter &Out, Cell Dispatch);
 std::string describeClock(Cell Hertz);
 
 /// If \p IsBrief, the notes that may be left out are.
-std::vector<Cell> findingsOf(Cell Dispatch, bool IsBrief = false);
-void printFindings(TextWriter &Out, llvm::ArrayRef<Cell> Findings);
-inline void printFindings(TextWriter &Out, Cell Dispatch) {
-  printFindings(Out, findingsOf(Dispatch));
+std::vector<Cell> diagnosticsOf(Cell Dispatch, bool IsBrief = false);
+void printDiagnostics(TextWriter &Out, llvm::ArrayRef<Cell> Diagnostics);
+inline void printDiagnostics(TextWriter &Out, Cell Dispatch) {
+  printDiagnostics(Out, diagnosticsOf(Dispatch));
 }
 
 } // namespace sqtt

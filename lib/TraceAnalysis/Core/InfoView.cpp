@@ -33,10 +33,11 @@ static ViewFields<CaptureHealth> healthFields() {
            "The selected instruction records that were checked against the "
            "code.",
            &CaptureHealth::RecordsChecked)
-      .add("records_with_code", Unit::Count, "Those of them that have a pc.",
+      .add("records_with_code", Unit::Count,
+           "The checked records that have a pc.",
            &CaptureHealth::RecordsWithCode)
       .add("records_with_source", Unit::Count,
-           "Those of them that have a source line.",
+           "The checked records that have a source line.",
            &CaptureHealth::RecordsWithSource)
       .add("share_with_code", Unit::Share,
            "Of the records that were checked, those that have a pc.",
@@ -168,13 +169,13 @@ static void printAll(TextWriter &Out, Cell Dispatches) {
         "First dispatch: " + Dispatches.at(0)["sample"].text() +
         " --dispatch=N says more of one.");
   for (Cell Dispatch : Dispatches.items()) {
-    std::vector<Cell> Findings = findingsOf(Dispatch, IsBrief);
-    if (IsBrief && Findings.empty())
+    std::vector<Cell> Diagnostics = diagnosticsOf(Dispatch, IsBrief);
+    if (IsBrief && Diagnostics.empty())
       continue;
     Out.blankLine().OS << titleOf(Dispatch, Out.Width) << '\n';
     if (!IsBrief)
       printDetails(Out, Dispatch);
-    printFindings(Out, Findings);
+    printDiagnostics(Out, Diagnostics);
   }
 }
 

@@ -1,6 +1,7 @@
 //===- SliceBounds.cpp - Find a wave and a scope in a trace ---------------===//
 
 #include "TraceAnalysis/Markers/MarkerReader.h"
+#include "sqtt/ISA/ParsedInstruction.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include <deque>
@@ -108,6 +109,7 @@ Diagnostic AnalysisSet::explainEmptySlice(StringRef Thing) {
 
 SliceFilter::SliceFilter(AnalysisSet &Analyses, size_t Engine)
     : TheSlice(Analyses.TheSlice), Code(Analyses.TheCapture.code()),
+      Format(Analyses.TheCapture.format().value_or(TraceFormat::Gfx9)),
       Bounds(TheSlice.Scope.empty() ? nullptr : &Analyses.bounds(Engine)) {}
 
 // A wave's n-th `s_ttracedata` sent its n-th word, so a scope's instructions
@@ -122,8 +124,8 @@ ArrayRef<uint8_t> SliceFilter::select(const Wave &W, uint64_t Number) {
     Changes = Bounds->ScopeWords.at(W.Offset);
     for (size_t Index = SendsWord.size(); Index < W.Code->size(); ++Index)
       SendsWord.push_back(
-          Index &&
-          StringRef(Code.text(W.Code->pc(Index))).starts_with("s_ttracedata"));
+          Index && ParsedInstruction(Format, Code.text(W.Code->pc(Index)))
+                       .sendsTraceData());
   }
   bool IsInScope = !Bounds;
   uint64_t WordsSent = 0;

@@ -31,8 +31,15 @@ void View::print(TextWriter &Out, Cell Result,
     printTitle(Out, Dispatch);
     printCoverage(Out, Dispatch);
     printPart(Out, Dispatch);
-    printFindings(Out, Dispatch);
+    printDiagnostics(Out, Dispatch);
+    if (Dispatch["pcs.unknown"].count())
+      Out.labelled("Code", formatCell(Dispatch["pcs.unknown"]) +
+                               " instructions were not matched to code.");
     Out.record(Dispatch);
+    if (HasRankings && Options.Top != SIZE_MAX)
+      Out.blankLine().paragraph("A ranking has at most " +
+                                counted(Options.Top, "row") +
+                                "; --top=0 shows all.");
   }
 }
 

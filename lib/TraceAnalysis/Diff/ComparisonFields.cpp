@@ -73,7 +73,7 @@ Fields<Comparison, size_t> sqtt::comparisonFields() {
   auto CauseFields =
       Fields<CauseChange>()
           .add("cause", "A fixed name, for scripts.", &CauseChange::first)
-          .add("description", "The same in words.",
+          .add("description", "The cause in words.",
                [](auto &Blamed) { return describeCause(Blamed.first); })
           .add("cycles", changeFields(), "Its exposed cycles for each wave.",
                &CauseChange::second);
@@ -101,8 +101,8 @@ Fields<Comparison, size_t> sqtt::comparisonFields() {
                "The length of the dispatch. If it is known, it gives the "
                "verdict.",
                &Comparison::Elapsed)
-          .add("dispatch_seconds", changeFields(), "The same in seconds.",
-               &Comparison::Seconds)
+          .add("dispatch_seconds", changeFields(),
+               "The length of the dispatch in seconds.", &Comparison::Seconds)
           .add("wave_cycles", changeFields(), "The mean cycles of a wave.",
                &Comparison::WaveCycles)
           .add("cycles_shed", Unit::Cycles,
@@ -149,9 +149,9 @@ static std::string amount(double Value) {
 
 /// The columns that show the change which \p ChangeOf finds in a row, and then
 /// \p Labels. Values are multiplied by \p Scale.
-static std::vector<TextColumn> changeColumns(std::function<Cell(Cell)> ChangeOf,
-                                             ArrayRef<TextColumn> Labels,
-                                             double Scale = 1) {
+static std::vector<TextColumn>
+changeColumns(const std::function<Cell(Cell)> &ChangeOf,
+              ArrayRef<TextColumn> Labels, double Scale = 1) {
   auto Figure = [=](const char *Title, size_t Index) {
     return TextColumn(Title, [=](Cell Row) {
       Cell Change = ChangeOf(Row);
@@ -183,7 +183,8 @@ static void printSide(TextWriter &Out, StringRef Lead, Cell Side) {
                                 Side["waves.seen"].count(),
                                 describeClock(Side["clock_hz"]),
                                 Part.isNull() ? "" : " ", Part.text()));
-  printFindings(Out, findingsOf(Side, /*IsBrief=*/Side["has_code"].boolean()));
+  printDiagnostics(Out,
+                   diagnosticsOf(Side, /*IsBrief=*/Side["has_code"].boolean()));
 }
 
 static void printVerdict(TextWriter &Out, Cell Compared) {

@@ -173,7 +173,7 @@ static void printHeading(TextWriter &Out, Cell Dispatch, uint64_t Records) {
         "Pcs", formatv("{0} were recovered after a fault, and {1} are unknown.",
                        percentage(Recovered, Records),
                        percentage(Dispatch["pcs.unknown"].count(), Records)));
-  printFindings(Out, Dispatch);
+  printDiagnostics(Out, Dispatch);
 }
 
 /// Writes the ranking \p Name, with \p Labels after its figures.

@@ -44,8 +44,7 @@ static std::string adviceFor(MarkerFault Kind, Pc Entry) {
   }
 }
 
-static void explainFaults(Capture &TheCapture, const MarkerTotals &Totals,
-                          DispatchInfo &Info) {
+static void explainFaults(const MarkerTotals &Totals, DispatchInfo &Info) {
   for (const auto &[Kind, Fault] : Totals.Faults) {
     unsigned Engine = Totals.FirstEngine.at(Kind);
     Info.Diagnostics.push_back(
@@ -55,9 +54,7 @@ static void explainFaults(Capture &TheCapture, const MarkerTotals &Totals,
                  meaningOf(Kind), Fault.Count, unitOf(Kind),
                  Fault.Count == 1 ? "" : "s", Fault.Time,
                  unsigned(Fault.Where.Slot), unsigned(Fault.Where.Simd),
-                 unitName(TheCapture.format().value_or(TraceFormat::Gfx9),
-                          Fault.Where.Cu),
-                 Engine),
+                 unitName(Info.Format, Fault.Where.Cu), Engine),
          adviceFor(Kind, Fault.Entry), Engine, Fault.Time});
   }
   Info.IsIncomplete |= Totals.lostWords() ||
@@ -91,15 +88,13 @@ static Diagnostic explainNoWords(Capture &TheCapture, const DispatchInfo &Info,
       for (const auto &[Cu, Starts] : Engine.Occupancy.StartsByCu)
         Units.insert(Cu & 0x7F);
     Silence.Message += formatv(
-        ". It was compiled with a filter, which lets only some {0} or waves "
+        ". It was compiled with a filter, which lets only some {0}s or waves "
         "send, and these ran on {1}",
-        TheCapture.format() == TraceFormat::Gfx9 ? "CUs" : "WGPs",
-        formatRanges(Units));
+        Info.unitName(), formatRanges(Units));
     Silence.Advice = "Compile with SQTT_SCOPE_CU=-1 to hear from all, check "
                      "the other SQTT_SCOPE_ masks, or launch more workgroups.";
   } else if (!Info.Waves.Traced &&
-             (TheCapture.format() == TraceFormat::Gfx11 ||
-              TheCapture.format() == TraceFormat::Gfx12)) {
+             hasFeature(Info.Format, Feature::MarkersOfTracedUnitOnly)) {
     Silence.Message += ". On this GPU, ROCm 7.0 keeps only the markers of the "
                        "unit that is traced in detail, and no wave ran there";
     Silence.Advice = adviseOnTracedUnit(Info);
@@ -150,7 +145,7 @@ void sqtt::diagnoseMarkers(Capture &TheCapture, const MarkerTotals &Totals,
       return is_contained(DetailKinds, Diag.Kind);
     });
   checkFuncmaps(TheCapture, Info);
-  explainFaults(TheCapture, Totals, Info);
+  explainFaults(Totals, Info);
   if (!Totals.Markers && Totals.Faults.empty() && !Info.Kernels.empty() &&
       !Totals.isOutsideSlice(Info))
     Info.Diagnostics.push_back(explainSilence(TheCapture, Info));

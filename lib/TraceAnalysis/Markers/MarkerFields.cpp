@@ -48,10 +48,11 @@ const Fields<MarkerTotals> &sqtt::markerTotalFields() {
           .add("cus", "The CUs or WGPs on which they ran.",
                &MarkerTotals::Units)
           .add("count", Unit::Count, "The markers.", &MarkerTotals::Markers)
-          .add("numeric", Unit::Count, "Those whose id the funcmap lacks.",
+          .add("numeric", Unit::Count,
+               "The markers whose id the funcmap lacks.",
                &MarkerTotals::Numeric)
           .add("clock_corrected", Unit::Count,
-               "Those that their packed clock moved earlier.",
+               "The markers that their packed clock moved earlier.",
                &MarkerTotals::Corrected)
           .add("payload_words", Unit::Count, "The words of their payloads.",
                &MarkerTotals::PayloadWords)
@@ -79,7 +80,7 @@ void sqtt::printMarkerHeading(TextWriter &Out, Cell Dispatch) {
   for (Cell Cu : Markers["cus"].items())
     Units.insert(Cu.count() & UnitMask);
   if (!Units.empty())
-    Text += formatv(", from {0}{1} {2}", unitNoun(Dispatch),
+    Text += formatv(", from {0}{1} {2}", Dispatch["unit_name"].text(),
                     Units.size() == 1 ? "" : "s", formatRanges(Units));
   if (uint64_t Corrected = Markers["clock_corrected"].count())
     Text += formatv(". Their own clock moved {0:N} of them earlier", Corrected);

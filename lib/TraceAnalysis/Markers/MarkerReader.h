@@ -15,7 +15,7 @@ public:
   explicit ScopeFollower(llvm::StringRef Name) : Name(Name) {}
 
   void begin(const MarkerWave &W);
-  /// Returns whether the marker's wave is inside after it.
+  /// Takes a wave's next marker. Returns whether the wave is now in the scope.
   bool follow(const DecodedMarker &Marker) {
     return Name.empty() || followNamed(Marker);
   }

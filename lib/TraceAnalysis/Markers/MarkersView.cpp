@@ -68,7 +68,7 @@ static Fields<ScopeRow> detailFields() {
   return Fields<ScopeRow>()
       .add("inclusive", costFields(), "Their time in it, with inner scopes.",
            [](auto &Row) { return Row.Detail.WaveCost; })
-      .add("self", costFields(), "Their time in it, without those.",
+      .add("self", costFields(), "Their time in it, without inner scopes.",
            [](auto &Row) { return Row.Node.Detail.WaveCost; })
       .add("markers", costFields(),
            "The part of `inclusive` that the markers' own code took.",
@@ -90,7 +90,7 @@ static ViewFields<ScopeProfile> scopeProfileFields() {
                [](auto &Row) { return Row.Node.Unclosed; })
           .add("inclusive", Unit::Cycles, "The time in it, with inner scopes.",
                &ScopeRow::InclusiveCycles)
-          .add("self", Unit::Cycles, "The time in it, without those.",
+          .add("self", Unit::Cycles, "The time in it, without inner scopes.",
                [](auto &Row) { return Row.Node.SelfCycles; })
           .add("cycles", distributionFields(), "The cycles of each visit.",
                [](auto &Row) -> auto & { return Row.Node.Cycles; })
@@ -101,11 +101,12 @@ static ViewFields<ScopeProfile> scopeProfileFields() {
           .add("traced_waves", Unit::Count, "The waves traced in detail.",
                &DetailTotals::Waves)
           .add("waves_in_scopes", Unit::Count,
-               "Those whose instructions could be given to scopes.",
+               "The traced waves whose instructions could be given to scopes.",
                &DetailTotals::AttributedWaves)
           .add("total", costFields(), "The time of the traced waves.",
                &DetailTotals::WaveCost)
-          .add("markers", costFields(), "The part that the markers' code took.",
+          .add("markers", costFields(),
+               "The time that the markers' code took in the traced waves.",
                &DetailTotals::MarkerCost)
           .nullUnless(&DetailTotals::Waves);
   auto RowsThatAre = [](bool Points) {
@@ -126,7 +127,8 @@ static ViewFields<ScopeProfile> scopeProfileFields() {
       .add("markers", markerTotalFields(), "What they sent.",
            &ScopeProfile::MarkerCounts)
       .add("scopes", ScopeFields,
-           "The scopes, as a tree in which inner ones follow the outer.",
+           "The tree of scopes. Each scope comes directly before those inside "
+           "it.",
            RowsThatAre(/*Points=*/false))
       .add("points", pointFields(), "The markers that open no scope.",
            RowsThatAre(/*Points=*/true))
@@ -150,10 +152,9 @@ static void printHeading(TextWriter &Out, Cell Dispatch) {
                                ", summed over the waves that sent.");
   Cell Detail = Dispatch["detail"];
   if (uint64_t Waves = Detail["waves_in_scopes"].count())
-    Out.labelled("Stalls",
-                 formatv("From {0} traced in detail. {1}",
-                         counted(Waves, "wave"),
-                         Dispatch["sample"].text().split(" Starts").first));
+    Out.labelled("Stalls", formatv("From {0} traced in detail. {1}",
+                                   counted(Waves, "wave"),
+                                   Dispatch["traced_units"].text()));
   if (uint64_t Hits = Detail["markers.hits"].count())
     Out.labelled(
         "Cost",
@@ -164,7 +165,7 @@ static void printHeading(TextWriter &Out, Cell Dispatch) {
                 percentage(Detail["markers.cycles"].count(),
                            Detail["total.cycles"].count()),
                 counted(Detail["traced_waves"].count(), "traced wave")));
-  printFindings(Out, Dispatch);
+  printDiagnostics(Out, Dispatch);
 }
 
 /// Each value with its count if there are few, and otherwise their range.

@@ -43,8 +43,8 @@ struct ScopeProfile {
   std::vector<llvm::StringRef> pathOf(const ScopeRow &Row) const;
 };
 
-/// Has the marked scopes timed. \p WithDetail, the traced waves are stitched
-/// too, for their stalls and the markers' cost.
+/// Adds the analysis that times the marked scopes. \p WithDetail, the traced
+/// waves are stitched too, for their stalls and the markers' cost.
 void requireScopes(AnalysisSet &Analyses, bool WithDetail);
 const ScopeProfile &scopesOf(AnalysisSet &Analyses);
 

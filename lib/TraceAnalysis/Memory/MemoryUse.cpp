@@ -144,8 +144,8 @@ void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
       Row.Id = Site->Id;
     }
     for (const SiteAccess &Access : Site->Instructions) {
-      Site->decode(Marker.Payload.Data, Access,
-                   assumedGpu(*TheCapture.format()).Gen, Lanes);
+      Site->decode(Marker.Payload.Data, Access, assumedGpu(Header.Format).Gen,
+                   Lanes);
       countAccess(*Site, Lanes, Access.Width, Row.Tally);
     }
   }

@@ -71,9 +71,9 @@ struct MemoryUse {
   std::vector<AccessRow> Sites, Lines;
 };
 
-/// Has the address records judged. \p AssumedWidth is in bytes, for accesses
-/// whose record and code give none. It is a power of two up to 16, or 0 to
-/// leave such accesses out of the demand.
+/// Adds the analysis of address records. \p AssumedWidth is in bytes, for
+/// accesses whose record and code give none. It is a power of two up to 16, or
+/// 0 to leave such accesses out of the demand.
 void requireMemoryUse(AnalysisSet &Analyses, unsigned AssumedWidth);
 const MemoryUse &memoryUseOf(AnalysisSet &Analyses);
 

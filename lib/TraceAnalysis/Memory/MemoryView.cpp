@@ -65,7 +65,7 @@ static Fields<AccessDemand> bankTurnFields() {
       .add("actual", Unit::Count, "The turns that the LDS banks take.",
            &AccessDemand::Actual)
       .add("ideal", Unit::Count,
-           "Those that they would take without conflicts.",
+           "The turns that the instructions would take without conflicts.",
            &AccessDemand::Ideal)
       .add("worst_ways", Unit::Count,
            "The most different addresses that met in one bank.",
@@ -160,7 +160,8 @@ static Fields<AccessTally> tallyFields() {
       .add("width_is_assumed", "Whether a width is from `--assume-width`.",
            &AccessTally::IsWidthAssumed)
       .add("instructions_of_unknown_width", Unit::Count,
-           "Those that could not be judged.", &AccessTally::UnknownWidths)
+           "The instructions that could not be judged.",
+           &AccessTally::UnknownWidths)
       .add("pattern", "The most common rule that their addresses follow.",
            [](auto &Tally) { return nameOf(Tally.usualShape()); })
       .add("patterns", Patterns, "How often each rule was followed.", Itself);
@@ -312,7 +313,7 @@ static void printHeading(TextWriter &Out, Cell Dispatch) {
   else if (Turns["ideal"].count())
     Out.labelled("LDS", formatv("No conflicts: the {0} banks take {1}.", Banks,
                                 counted(Turns["actual"].count(), "turn")));
-  printFindings(Out, Dispatch);
+  printDiagnostics(Out, Dispatch);
 }
 
 static std::string patternCell(Cell Access) {

@@ -245,7 +245,7 @@ static OccupancyProfile
 summarizeOccupancy(Capture &TheCapture, const DispatchInfo &Info,
                    ArrayRef<const OccupancyCounter *> Counters) {
   OccupancyProfile Result;
-  Result.Format = TheCapture.format().value_or(TraceFormat::Gfx9);
+  Result.Format = Info.Format;
   for (const OccupancyCounter *Counter : Counters)
     if (Counter->result().Span)
       Result.Engines.push_back(Counter->result());
@@ -292,11 +292,6 @@ struct NarrowedOccupancy final : OccupancyAnalysis {
     Part.Simd = Bounds.WavePlace.Simd;
     return Counters.emplace_back(Analyses.TheCapture, Analyses.Decode, Part,
                                  Bounds.WavePlace.Cu);
-  }
-  void finish(const DispatchInfo &Info) override {
-    OccupancyAnalysis::finish(Info);
-    if (Result.Engines.empty())
-      Result.Diagnostics.push_back(Analyses.explainEmptySlice("wave"));
   }
 };
 } // namespace

@@ -58,8 +58,8 @@ struct OccupancyProfile {
   std::vector<Diagnostic> Diagnostics;
 };
 
-/// Has the starts and ends of waves followed. The slice's wave and scope do not
-/// apply, since advice on occupancy concerns the whole launch.
+/// Adds the analysis of when waves start and end. The slice's wave and scope do
+/// not apply, since advice on occupancy concerns the whole launch.
 void requireOccupancy(AnalysisSet &Analyses);
 const OccupancyProfile &occupancyOf(AnalysisSet &Analyses);
 

@@ -24,7 +24,7 @@ std::string sqtt::describeLimit(const OccupancyProfile &Profile) {
   std::string Waves = counted(Limit.Waves, "wave") + " a SIMD";
   if (Limit.WavesOnUnit % UnitHardware::Simds)
     Waves += formatv(" ({0} a {1})", Limit.WavesOnUnit,
-                     Profile.Format == TraceFormat::Gfx9 ? "CU" : "WGP");
+                     infoOf(Profile.Format).UnitName);
   std::string Causes = phraseOf(Limit.LimitedBy);
   for (const ResourceLimit &Other : Limit.Resources)
     if (Other.Kind > Limit.LimitedBy && Other.NextStepBudget &&
@@ -45,12 +45,14 @@ static const OccupancyProfile &occupancyIn(const ViewContext &Context) {
 /// only instructions.
 static DispatchInfo dispatchOf(const ViewContext &Context) {
   DispatchInfo Info = Context.Analyses.info();
-  erase_if(Info.Diagnostics, [](const Diagnostic &Finding) {
+  erase_if(Info.Diagnostics, [](const Diagnostic &Diag) {
     return is_contained<StringRef>(
         {"no_traced_waves", "no_instructions", "silent_waves", "no_code"},
-        Finding.Kind);
+        Diag.Kind);
   });
   append_range(Info.Diagnostics, occupancyIn(Context).Diagnostics);
+  if (occupancyIn(Context).Engines.empty() && !Info.Part.isWhole())
+    Info.Diagnostics.push_back(Context.Analyses.explainEmptySlice("wave"));
   putWarningsFirst(Info.Diagnostics);
   return Info;
 }
@@ -70,7 +72,8 @@ static ViewFields<OccupancyLimit> resourceLimitFields() {
       ViewFields<ResourceLimit>("Resource")
           .add("used", Unit::Count, "What a wave or work-group asks for.",
                &ResourceLimit::Used)
-          .add("allocated", Unit::Count, "That, as the hardware rounds it up.",
+          .add("allocated", Unit::Count,
+               "What it gets, since the hardware rounds up.",
                &ResourceLimit::Allocated)
           .add("available", Unit::Count, "What the SIMD or the unit has.",
                &ResourceLimit::Available)
@@ -101,7 +104,8 @@ static ViewFields<OccupancyLimit> resourceLimitFields() {
   return ViewFields<OccupancyLimit>()
       .add("waves_per_simd", Unit::WavesPerSimd, "The most waves that fit.",
            &OccupancyLimit::Waves)
-      .add("waves_per_unit", Unit::Count, "The same, for a whole CU or WGP.",
+      .add("waves_per_unit", Unit::Count,
+           "The most waves that fit on a whole CU or WGP.",
            &OccupancyLimit::WavesOnUnit)
       .add("set_by", "The resource that runs out first.",
            [](auto &Limit) { return nameOf(Limit.LimitedBy); })
@@ -132,7 +136,8 @@ static ViewFields<OccupancyProfile> limitFields() {
       .include(NeedFields, &OccupancyProfile::Needs)
       .include(resourceLimitFields(), &OccupancyProfile::ResourceLimits)
       .add("limited_by",
-           "As `set_by`, or `grid` if too few waves were launched.",
+           "The resource that runs out first, or `grid` if too few waves were "
+           "launched.",
            &OccupancyProfile::LimitedBy)
       .add("rounds", Unit::Count,
            "How many times the waves could fill the units that ran them.",
@@ -190,7 +195,7 @@ static Fields<OccupancyProfile> measuredFields() {
       .add("time_shares", Unit::Share,
            "The time for which a SIMD has 0 waves, 1 wave, and so on.",
            &OccupancyProfile::TimeShares)
-      .add("engines", EngineFields, "The same for each engine.",
+      .add("engines", EngineFields, "The occupancy of each engine.",
            &OccupancyProfile::Engines);
 }
 
@@ -231,7 +236,8 @@ static ViewFields<OccupancyProfile> occupancyFields() {
              return "waves a SIMD, over the SIMDs that ran any; cycles";
            })
       .add("limit", limitFields(), "How many waves of the kernel fit.", Itself)
-      .add("limit_description", "The same in words.", describeLimit)
+      .add("limit_description", "The limit on waves and its cause, in words.",
+           describeLimit)
       .add("measured", measuredFields(), "How many waves there were.", Itself)
       .onlyIf(SawWaves)
       .add("timeline",
@@ -268,11 +274,12 @@ static std::string describeCoverage(Cell Dispatch) {
       formatv("{0} on {1} of {2} in engine{3} {4}",
               counted(Measured["waves"].count(), "wave"),
               counted(Measured["simds"].count(), "SIMD"),
-              counted(Measured["units"].count(), unitNoun(Dispatch)),
+              counted(Measured["units"].count(), Dispatch["unit_name"].text()),
               Engines.size() == 1 ? "" : "s", formatRanges(Engines));
   if (uint64_t Cus = Dispatch["compute_units"].count())
     Text += formatv(" (the GPU has {0} CUs)", Cus);
-  if (double Rounds = Dispatch["limit.rounds"].real(); Rounds >= 1)
+  if (double Rounds = Dispatch["limit.rounds"].real();
+      Rounds >= 1 && Dispatch["part.description"].isNull())
     Text += formatv(", enough to fill them {0:f2} times", Rounds);
   return Text + ".";
 }
@@ -292,7 +299,10 @@ static std::string describeMeasured(Cell Measured) {
 
 static std::string describeTail(Cell Dispatch) {
   if (Dispatch["tail"].isNull())
-    return "Unknown, since the last waves were not seen to end.";
+    return Dispatch["part.description"].isNull()
+               ? "Unknown, since the last waves were not seen to end."
+               : "Unknown, since the last waves were not seen to end in this "
+                 "part.";
   uint64_t Tail = Dispatch["tail.cycles"].count(),
            Saved = Dispatch["tail.most_saved"].count(),
            Span = Dispatch["measured.cycles"].count();
@@ -368,7 +378,8 @@ static void printResources(TextWriter &Out, Cell Dispatch) {
   auto Owner = [&](Cell Row) -> std::string {
     if (!is_contained({Resource::Lds, Resource::WorkgroupSlots}, KindOf(Row)))
       return "SIMD";
-    return Limit["cu_mode"].boolean() ? "CU" : unitNoun(Dispatch).str();
+    return Limit["cu_mode"].boolean() ? "CU"
+                                      : Dispatch["unit_name"].text().str();
   };
   auto Budget = [](Cell Row) {
     return Row["for_next_step"].isNull() ? ""
@@ -429,7 +440,7 @@ static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
   if (Dispatch["durations.count"].count() > 1)
     printSlowest(Out, Dispatch["durations"]);
   if (!Dispatch["findings"].empty())
-    printFindings(Out.blankLine(), Dispatch);
+    printDiagnostics(Out.blankLine(), Dispatch);
 }
 
 View sqtt::occupancyView() {

@@ -82,8 +82,7 @@ static ViewFields<BarrierTally> barrierFields() {
 static bool seesPartOfGroups(const DispatchProfile &Profile) {
   return any_of(Profile.Info.Engines, [](const EngineInfo &Engine) {
     const std::optional<TraceHeader> &Header = Engine.Trace.Header;
-    return Engine.Waves.Traced && Header &&
-           (Header->Format != TraceFormat::Gfx9 || Header->TracedSimds != 0xF);
+    return Engine.Waves.Traced && Header && Header->TracedSimds != 0xF;
   });
 }
 
@@ -111,7 +110,8 @@ static ViewFields<DispatchProfile> synchronizationFields() {
            "The memory and LDS instructions that were executed.",
            memoryInstructions)
       .add("under_another_waves_matrix", Unit::Count,
-           "Those that issued while the matrix pipe worked for another wave.",
+           "The memory instructions that issued while the matrix pipe worked "
+           "for another wave.",
            [](auto &Profile) { return Profile.Simds.OverlappedAccesses; });
 }
 

@@ -58,14 +58,13 @@ void ProfileAnalysis::finish(const DispatchInfo &Info) {
   }
   if (Cycles > 0 && Seconds > 0)
     Result.ClockHz = Cycles / Seconds;
-  if (TraceFormat Format = TheCapture.format().value_or(TraceFormat::Gfx9);
-      Format != TraceFormat::Gfx9 && Options.TrackLoops) {
+  if (hasFeature(Info.Format, Feature::Wave32) && Options.TrackLoops) {
     std::vector<Diagnostic> Unused;
     std::optional<KernelNeeds> Needs =
         Result.Info.Kernels.empty()
             ? std::nullopt
-            : findKernelNeeds(TheCapture, Format, Result.Info.Kernels.front(),
-                              Unused);
+            : findKernelNeeds(TheCapture, Info.Format,
+                              Result.Info.Kernels.front(), Unused);
     Result.WaveSize = Needs ? Needs->Demand.WaveSize : 32;
   }
   if (Options.TrackOccupancy)

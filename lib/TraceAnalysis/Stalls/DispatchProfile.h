@@ -98,8 +98,8 @@ struct DispatchProfile {
   llvm::SetVector<const ControlFlow *> functionsThatRan() const;
 };
 
-/// Has the costs of the dispatch's instructions added up. The caller turns on
-/// what else it needs in the options that this returns.
+/// Adds the analysis that sums the cost of each instruction. The caller turns
+/// on what else it needs in the options that this returns.
 ProfileOptions &requireProfile(AnalysisSet &Analyses, bool WithExposure = true);
 const DispatchProfile &profileOf(AnalysisSet &Analyses);
 

@@ -22,7 +22,7 @@ void EngineProfiler::onHeader(const TraceHeader &NewHeader) {
   Header = NewHeader;
   while (Timelines.size() < RunningSince.size())
     Timelines.emplace_back(Options.TheSlice,
-                           NewHeader.Format != TraceFormat::Gfx9);
+                           hasFeature(NewHeader.Format, Feature::MatrixQueue));
   if (Options.TrackWaits)
     Waits = std::make_unique<WaitTracker>(*Result.Model, NewHeader.Format);
 }
@@ -118,8 +118,9 @@ void EngineProfiler::makeEvents(const Wave &W, const uint8_t *NextInSlice,
   }
   // On gfx10 the token marks the start of a wait, so the waiting shows as idle
   // time of the next instruction. Move it back to the wait.
-  for (size_t Index = 1;
-       Header.Format == TraceFormat::Gfx10 && Index < Events.size(); ++Index)
+  if (!hasFeature(Header.Format, Feature::WaitTokenAtStart))
+    return;
+  for (size_t Index = 1; Index < Events.size(); ++Index)
     if (IssueEvent &Previous = Events[Index - 1];
         Rows[Previous.Row].Kind == InstKind::Wait)
       Previous.Issue = std::clamp(W.timeOf(W.Instructions[Index]),
@@ -198,7 +199,7 @@ void EngineProfiler::mergeRows() {
     Result.Categories[categoryName(Info.TokenCategory,
                                    Info.Inst ? Info.Inst->Class
                                              : InstClass::Unknown)] += Sum;
-    bool IsArrival = Header.Format == TraceFormat::Gfx9 &&
+    bool IsArrival = hasFeature(Header.Format, Feature::BarrierRecordPair) &&
                      Info.Kind == InstKind::Barrier &&
                      Info.TokenCategory == Category::Message;
     Profile->Executions += IsArrival ? 0 : Sum.WaveCost.Hits;

@@ -113,8 +113,8 @@ static ViewFields<DispatchProfile> loopListFields() {
                });
   return ViewFields<DispatchProfile>()
       .include(ListFields, summarizeLoops)
-      .add("whole_kernel", regionFields(), "The same figures for all the code.",
-           summarizeKernel)
+      .add("whole_kernel", regionFields(),
+           "A loop's figures, taken over all the code.", summarizeKernel)
       .onlyIf(&DispatchProfile::hasCode);
 }
 

@@ -24,7 +24,7 @@ const ViewFields<Cause> &sqtt::causeFields() {
   static const auto Record =
       ViewFields<Cause>("Cause")
           .add("cause", "A fixed name, for scripts.", &Cause::Name)
-          .add("description", "The same in words.",
+          .add("description", "The cause in words.",
                [](auto &Blamed) { return describeCause(Blamed.Name); })
           .add("cycles", Unit::Cycles, "The SIMDs' time that it accounts for.",
                &Cause::Cycles)
@@ -42,7 +42,8 @@ const Fields<DispatchProfile> &sqtt::simdFields() {
           .add("cycles", Unit::Cycles,
                "Their time, added up. Exposed cycles are parts of this.",
                &DispatchProfile::simdCycles)
-          .add("no_wave", Unit::Cycles, "The part in which they had no wave.",
+          .add("no_wave", Unit::Cycles,
+               "The time in which the SIMDs had no wave.",
                [](auto &Profile) { return Profile.Simds.EmptyCycles; });
   return Record;
 }
@@ -93,7 +94,7 @@ bool sqtt::printProfileHeading(TextWriter &Out, Cell Dispatch,
                  Units + (Dispatch["lower_bound"].boolean()
                               ? " Data was lost, so totals are lower bounds."
                               : ""));
-  printFindings(Out, Dispatch);
+  printDiagnostics(Out, Dispatch);
   if (!HasCode && Dispatch["total.hits"].count())
     Out.paragraph("this report needs the kernel's code. Copy the whole folder "
                   "that rocprofv3 wrote, or give --code-object.",

@@ -57,7 +57,7 @@ struct RegisterStall {
 class WaitTracker {
 public:
   WaitTracker(CodeModel &Model, TraceFormat Format)
-      : Model(Model), MaxEmptyWaitCycles(Format == TraceFormat::Gfx9 ? 4 : 3) {}
+      : Model(Model), MaxEmptyWaitCycles(infoOf(Format).EmptyWaitCycles) {}
 
   void add(const WaveEvents &Wave, llvm::ArrayRef<InstInfo> Rows);
 

@@ -21,10 +21,10 @@ static ViewFields<WaitTally> waitFields() {
           .add("stall", Unit::Cycles, "The wait's time on those occasions.",
                &WaitSource::Stall)
           .add("sole_stall", Unit::Cycles,
-               "The part of that in which it was the only candidate.",
+               "The part of `stall` in which it was the only candidate.",
                &WaitSource::SoleStall)
           .add("likely_stall", Unit::Cycles,
-               "The part of that in which it was the likeliest candidate.",
+               "The part of `stall` in which it was the likeliest candidate.",
                &WaitSource::LikelyStall)
           .add("needed", "Whether the instructions after the wait need it.",
                &WaitSource::IsNeeded)
@@ -65,7 +65,7 @@ static ViewFields<DispatchProfile> stallFields() {
           .add("stall", Unit::Cycles, "The time that waves stalled at it.",
                [](auto &Row) { return Row.WaveCost.Stall; })
           .add("exposed", Unit::Cycles,
-               "The part of that in which its SIMD issued nothing.",
+               "The part of `stall` in which its SIMD issued nothing.",
                [](auto &Row) { return Row.Exposed.Waiting; });
   auto RegisterStallFields =
       ViewFields<RegisterStall>("RegisterStall")
@@ -75,7 +75,8 @@ static ViewFields<DispatchProfile> stallFields() {
                [](auto &Stall) -> auto & { return *Stall.Consumer; })
           .add("hits", Unit::Count, "How often the consumer was held up.",
                &RegisterStall::Hits)
-          .add("cycles", Unit::Cycles, "For how long, in all.",
+          .add("cycles", Unit::Cycles,
+               "The time for which the consumer was held up, in all.",
                &RegisterStall::Cycles);
   return ViewFields<DispatchProfile>()
       .add("waits", waitFields(), "The waits for counters, the longest first.",

@@ -88,8 +88,8 @@ static Value *testGroupMasks(IRBuilderBase &Builder, Target Arch,
         Builder.getInt32(Arch.Processor->field(Mask.Id).operand())));
     // Otherwise it counts as a write, after which no load is a scalar one.
     Read->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-    // An id that fails this mask stands for a failure of the other, which is
-    // cheaper than joining two conditions.
+    // If the wave failed the first mask, test an id that is sure to fail this
+    // one. That is cheaper than joining two conditions.
     Value *Id =
         Passes ? Builder.CreateSelect(Passes, Read,
                                       Builder.getInt32(countr_one(Mask.Bits)))

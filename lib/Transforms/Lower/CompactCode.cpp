@@ -51,8 +51,8 @@ void MarkerEmitter::guessRows(const Operand &Remainder, const Operand &Base,
   Block.crossLane("v_readlane_b32", RowOffset, {Remainder, "m0"});
   Block.scalar("s_ff1_i32" + MaskSuffix, RowShift, {Block.exec()});
   Block.scalar("s_sub_u32", RowOffset, {RowOffset, Base});
-  // Their distance, rounded up to a power of two: the bits of twice it, less
-  // one.
+  // Round their distance d up to a power of two, which is the highest bit that
+  // is set in 2d - 1.
   Block.scalar("s_sub_u32", "m0", {"m0", RowShift});
   Block.scalar("s_lshl1_add_u32", "m0", {"m0", "-1"});
   Block.scalar("s_flbit_i32_b32", "m0", {"m0"});

@@ -136,7 +136,8 @@ class Generator:
             f"KERNEL(k{number}) {{\nSHARED u32 Tile[GroupSize];\n"
             'sqtt_marker_data("thread", globalId());\nu32 *Slot = Out + globalId() * 8;\n'
             f"{START.format('In[globalId()]')}\n{self.block(1, 'A = 1')}"
-            f"Slot[0] = Tile[localId()] = A;\nbarrier();\nB += Tile[({self.index()}) % GroupSize];\n"
+            "Slot[0] = Tile[localId()] = A;\nbarrier();\n"
+            f"B += Tile[({self.index()}) % GroupSize];\n"
             f"{self.block(3, 'return')}{self.block(3, 'return')}Slot[1] ^= A + B + C + U;\n}}\n"
         )
 
@@ -174,7 +175,11 @@ parser.add_argument("--first", type=int, default=0, help="the first seed")
 parser.add_argument("--seeds", type=int, default=1, help=f"each gives {KERNELS} kernels")
 parser.add_argument("--profiles", action="store_true", help="try profiles, and not markers")
 parser.add_argument("--header", action="store_true", help="try the header without the passes")
+parser.add_argument("--print", action="store_true", help="only print the first seed's source")
 args = parser.parse_args()
+if args.print:
+    print(Generator(args.first, has_switches=True).source())
+    raise SystemExit
 args.folder.mkdir(parents=True, exist_ok=True)
 tally = harness.Tally()
 for seed in range(args.first, args.first + args.seeds):

@@ -38,21 +38,22 @@ static MockModule *load(const char *Image) {
   for (const Elf64_Shdr *At = Sections; At != Sections + Header->e_shnum;
        ++At) {
     if (At->sh_addr && At->sh_type == SHT_PROGBITS)
-      std::memcpy(&Loaded.Memory[At->sh_addr], Image + At->sh_offset, At->sh_size);
+      std::memcpy(&Loaded.Memory[At->sh_addr], Image + At->sh_offset,
+                  At->sh_size);
     if (At->sh_type != SHT_DYNSYM)
       continue;
     Symbols = reinterpret_cast<const Elf64_Sym *>(Image + At->sh_offset);
     for (size_t I = 0; I < At->sh_size / sizeof *Symbols; ++I)
       Loaded.Symbols[Image + Sections[At->sh_link].sh_offset +
-                  Symbols[I].st_name] = Symbols[I];
+                     Symbols[I].st_name] = Symbols[I];
   }
   for (const Elf64_Shdr *At = Sections; At != Sections + Header->e_shnum; ++At)
     for (size_t I = 0;
          At->sh_type == SHT_RELA && I < At->sh_size / sizeof(Elf64_Rela); ++I) {
       const Elf64_Rela &Fix =
           reinterpret_cast<const Elf64_Rela *>(Image + At->sh_offset)[I];
-      char *Value =
-          &Loaded.Memory[Symbols[ELF64_R_SYM(Fix.r_info)].st_value + Fix.r_addend];
+      char *Value = &Loaded.Memory[Symbols[ELF64_R_SYM(Fix.r_info)].st_value +
+                                   Fix.r_addend];
       std::memcpy(&Loaded.Memory[Fix.r_offset], &Value, sizeof Value);
     }
   return &Loaded;

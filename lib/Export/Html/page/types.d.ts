@@ -16,7 +16,7 @@ interface TimelineEngine {
 }
 interface TimelineTables {
   axis: "own" | "aligned" | "unaligned";
-  axis_notes: Finding[];
+  axis_notes: Diagnostic[];
   sample_cycles: number;
   waves_left_out: number;
   engines: TimelineEngine[];

@@ -160,7 +160,7 @@ export function causeTable(causes, whole, name) {
   );
 }
 
-/** @param {Finding[]} findings */
+/** @param {Diagnostic[]} findings */
 export function diagnosticList(findings) {
   return findings.map(({ severity, message, advice, engine, time }) =>
     h(

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Capture/UserFrames.h"
-#include "TraceAnalysis/Table/TableReaders.h"
+#include "TraceAnalysis/Rows/TableReaders.h"
 
 using namespace llvm;
 using namespace sqtt;

@@ -1,6 +1,6 @@
 //===- TraceTables.cpp - What the trace tables have in common -------------===//
 
-#include "TraceAnalysis/Table/TableReaders.h"
+#include "TraceAnalysis/Rows/TableReaders.h"
 
 using namespace llvm;
 using namespace sqtt;

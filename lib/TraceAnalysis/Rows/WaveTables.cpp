@@ -1,7 +1,7 @@
 //===- WaveTables.cpp - A row for each wave, and for each marker ----------===//
 
 #include "TraceAnalysis/Markers/MarkerReader.h"
-#include "TraceAnalysis/Table/TableReaders.h"
+#include "TraceAnalysis/Rows/TableReaders.h"
 #include "llvm/ADT/DenseMap.h"
 #include <deque>
 
