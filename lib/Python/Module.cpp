@@ -3,6 +3,7 @@
 #include "Python/Bindings.h"
 #include "Python/NativeWork.h"
 #include "sqtt/Driver/Driver.h"
+#include "sqtt/Support/Signals.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Parallel.h"
 

@@ -1,6 +1,7 @@
 //===- OutputFile.cpp - Write a file, whole or not at all -----------------===//
 
 #include "Support/OutputFile.h"
+#include "sqtt/Support/Signals.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -16,6 +17,7 @@ using Writer = function_ref<Error(raw_ostream &)>;
 static bool HandlesSignals = true;
 
 void sqtt::leaveSignalsToHost() { HandlesSignals = false; }
+bool sqtt::handlesSignals() { return HandlesSignals; }
 
 static Error cannotWrite(StringRef Path, std::error_code Status) {
   if (!Status)

@@ -18,10 +18,6 @@ writeOutput(llvm::StringRef Path,
 
 llvm::Error writeOutput(llvm::StringRef Path, llvm::StringRef Bytes);
 
-/// Normally writeOutput() installs signal handlers that remove its temporary
-/// file. A process that has handlers of its own calls this once, at its start.
-void leaveSignalsToHost();
-
 /// Gives \p Target the mode and the group of \p Source, if that exists.
 std::error_code copyPermissions(const llvm::Twine &Source,
                                 const llvm::Twine &Target);

@@ -16,6 +16,8 @@
 namespace sqtt {
 
 /// Gathers files in a hidden folder within the target, and then moves them out.
+/// A signal that ends the process first removes that folder, so only one may be
+/// open at a time unless the host handles signals.
 class StagedFolder {
 public:
   /// \p Writer is a word that identifies the command. Commands with different
@@ -39,6 +41,7 @@ private:
   /// The hash of each file, by its name.
   using Manifest = std::map<std::string, uint64_t>;
 
+  static void onSignal(int Signal);
   llvm::Error fail(const llvm::Twine &Name, std::error_code Status) const;
   /// Returns the files of the earlier output that have not changed since.
   Manifest readUnchanged() const;

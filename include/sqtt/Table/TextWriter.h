@@ -78,7 +78,7 @@ public:
                                          llvm::ArrayRef<TextColumn> Columns);
 
   /// Writes the fields that \p Record declares itself, by their schema alone:
-  /// its scalars as a heading, and then its tables.
+  /// its scalars as one row, and then its tables.
   void record(Cell Record);
 
   llvm::raw_ostream &OS;

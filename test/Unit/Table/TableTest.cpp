@@ -101,9 +101,9 @@ TEST(Table, TextNeedsOnlyTheSchema) {
   EXPECT_EQ(written([](raw_ostream &OS) {
               TextWriter(OS, 80).record(busyDepot()[0]);
             }),
-            "  name       north\n"
-            "  home.town  \n"
-            "  home.minutes -\n"
+            "\n"
+            "name   home.minutes\n"
+            "north             -\n"
             "\n"
             "Its routes.\n"
             "number   load\n"
