@@ -5,6 +5,7 @@
 #include "Capture/Files/JsonFile.h"
 #include "Decoder/UserData.h"
 #include "Support/FileKind.h"
+#include "Support/Spool.h"
 #include "sqtt/Support/ForkGate.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,7 +15,7 @@ using namespace sqtt;
 Capture::Capture(DispatchFiles Dispatch, CaptureOptions Options)
     : Files(std::move(Dispatch)), Options(std::move(Options)),
       Traces(Files.Engines.size()), ReadErrors(Files.Engines.size()),
-      Lags(Files.Engines.size()) {
+      Lags(Files.Engines.size()), Overflow(std::make_unique<Spool>()) {
   for (auto [Index, Engine] : enumerate(Files.Engines)) {
     if (Error Err = Engine.File.open().moveInto(Traces[Index]))
       ReadErrors[Index] = toString(std::move(Err));
@@ -32,6 +33,11 @@ Capture::Capture(DispatchFiles Dispatch, CaptureOptions Options)
 Capture::~Capture() = default;
 
 Program &Capture::code() { return *Code; }
+
+Error Capture::checkNotStopped() const {
+  return Options.Stop && *Options.Stop ? createStringError("interrupted")
+                                       : Overflow->check();
+}
 
 /// A library may hold generic code for a whole family of processors. The
 /// process usually has code for the exact processor too, which is preferred.
@@ -138,17 +144,22 @@ TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
   Settings.KeepTimelines = Decode.KeepTimelines;
   Settings.Processor = Processor;
   Settings.Words = Decode.Words;
+  Settings.Waves = Decode.Waves;
+  Settings.Code = Decode.Stitches ? Code.get() : nullptr;
+  Settings.Stitching.AssumedEntry = AssumedEntry;
+  Settings.ChunkBytes = Options.ChunkBytes;
+  Settings.PatienceBytes = Options.PatienceBytes;
   Settings.TracedCu = Trace.TracedCu;
   if (!Settings.TracedCu && !identifyTrace(bytes(Engine)).HasHeader)
     Settings.TracedCu = guessTracedCu(bytes(Engine));
 
-  constexpr size_t ChunkBytes = 1 << 21;
+  constexpr size_t SliceBytes = 1 << 20;
   Decoder Reader(Consumer, Settings);
   for (StringRef Rest =
            Traces[Engine].take_front(Decode.MaxBytes.value_or(SIZE_MAX));
        !Rest.empty() && !(Options.Stop && *Options.Stop);
-       Rest = Rest.substr(ChunkBytes)) {
-    StringRef Chunk = Rest.take_front(ChunkBytes);
+       Rest = Rest.substr(SliceBytes)) {
+    StringRef Chunk = Rest.take_front(SliceBytes);
     Reader.feed({Chunk.data(), Chunk.size()});
     Trace.File.release(Chunk);
     if (Options.OnProgress && !Decode.MaxBytes)

@@ -15,7 +15,7 @@
 
 using namespace sqtt;
 
-constexpr size_t LargestOnHeap = 256 << 10, HugePage = 2 << 20;
+constexpr size_t HugePage = 2 << 20, LargestOnHeap = HugePage;
 
 /// Only an aligned range can have huge pages.
 static void *mapAligned(size_t Bytes) {

@@ -8,7 +8,9 @@ sqtt_add_library(Decoder
   Registers.cpp
   UserData.cpp
   WaveBuilder.cpp
+  WaveCollector.cpp
   WaveSlotTracker.cpp
+  WaveStream.cpp
   Gfx9/Counters.cpp
   Gfx9/Gfx9Engine.cpp
   Gfx9/Gfx9Phase.cpp
@@ -25,6 +27,7 @@ sqtt_add_library(Decoder
   Stitch/CodeGraph.cpp
   Stitch/CodeImage.cpp
   Stitch/Matcher.cpp
+  Stitch/StitchedChunks.cpp
   Stitch/Stitcher.cpp
   Stitch/TimingEdits.cpp
   Stitch/WaveStitcher.cpp

@@ -25,6 +25,24 @@ struct Decoder::Impl {
     return FormatEngine ? FormatEngine->read(In) : In.End;
   }
 
+  /// Chunks are handed on at fixed offsets in the trace, so that it does not
+  /// matter how the caller cuts it.
+  void feed(Bytes Input) {
+    const size_t ChunkBytes = std::max<size_t>(Out.Options.ChunkBytes, 1),
+                 PatienceBytes = std::max<size_t>(Out.Options.PatienceBytes, 1);
+    while (Input.Size) {
+      size_t Step = std::min({Input.Size, ChunkBytes - Fed % ChunkBytes,
+                              PatienceBytes - Fed % PatienceBytes});
+      Joiner.feed({Input.Data, Step},
+                  [&](const Window &In) { return read(In); });
+      Input = {Input.Data + Step, Input.Size - Step};
+      Fed += Step;
+      bool Commits = Out.Options.Waves && Fed % PatienceBytes == 0;
+      if (FormatEngine && (Commits || Fed % ChunkBytes == 0))
+        FormatEngine->flush(Commits);
+    }
+  }
+
   void finish(const Window &In) {
     read(In);
     Out.Summary.Bytes = In.End;
@@ -39,6 +57,7 @@ struct Decoder::Impl {
 
   Output Out;
   ChunkJoiner Joiner;
+  uint64_t Fed = 0;
   std::unique_ptr<Engine> FormatEngine;
 };
 
@@ -47,9 +66,7 @@ Decoder::Decoder(TraceConsumer &Consumer, DecoderOptions Options)
 
 Decoder::~Decoder() = default;
 
-void Decoder::feed(Bytes Chunk) {
-  Self->Joiner.feed(Chunk, [&](const Window &In) { return Self->read(In); });
-}
+void Decoder::feed(Bytes Chunk) { Self->feed(Chunk); }
 
 TraceSummary Decoder::finish() {
   Self->Joiner.finish([&](const Window &In) { Self->finish(In); });

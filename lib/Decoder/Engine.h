@@ -21,12 +21,24 @@ public:
   /// Decodes every token that lies whole in \p In, and returns the offset of
   /// the first byte that it did not use.
   virtual uint64_t read(const Window &In) = 0;
+  /// Has each wave hand on the records that can no longer change. With \p
+  /// Commits, that includes all which it had at the previous commit.
+  void flush(bool Commits) {
+    // Tokens may report on the cycles just before their own time.
+    constexpr int64_t MaxTokenLag = 64;
+    Out.passWords();
+    int64_t Now = Stream.Clock - MaxTokenLag;
+    Out.advanceWatermark(flushWaves(Commits) - MaxTokenLag, Now, Commits);
+  }
   /// Hands on what is left, after the last window was read.
   virtual void finish() = 0;
 
   TokenStream &stream() { return Stream; }
 
 protected:
+  /// Returns the earliest time of any record or wave that is still held.
+  virtual int64_t flushWaves(bool Commits) = 0;
+
   void note(Anomaly Kind, const Token &T) {
     Out.note(Kind, T.offset(), T.Time);
   }

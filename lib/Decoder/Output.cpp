@@ -13,21 +13,27 @@ void Output::flush(List &Records, void (TraceConsumer::*Callback)(Batch<T>)) {
 
 void Output::begin(const TraceHeader &Header) {
   Summary.Header = Header;
-  if (Options.Code)
-    Stitching.emplace(Header.Format, Options.Rules, *Options.Code,
-                      Options.Stitching);
+  if (Options.Code) {
+    Stitching = std::make_shared<StitchContext>(
+        Header.Format, Options.Rules, *Options.Code, Options.Stitching);
+    Summary.Code = {Stitching, &Stitching->Graph};
+  }
   Consumer.onHeader(Header);
 }
 
-void Output::add(Wave &W) {
-  W.Entry = Objects.resolveAgain(W.Entry);
-  for (Anchor &PcAnchor : W.Anchors)
-    PcAnchor.Where = Objects.resolveAgain(PcAnchor.Where);
-  if (!Options.KeepTimelines)
-    W.Timeline.clear();
-  if (Stitching)
-    Stitching->stitch(W, Summary.Found);
-  Consumer.onWave(W);
+void Output::add(WaveChunk &Chunk) {
+  Chunk.NotBefore = CommittedUntil;
+  if (Options.Waves)
+    Options.Waves->onChunk(Chunk);
+  else if (Wave *Whole = WholeWaves.add(Chunk))
+    Consumer.onWave(*Whole);
+}
+
+void Output::advanceWatermark(int64_t Held, int64_t Now, bool Commits) {
+  if (Commits)
+    CommittedUntil = std::exchange(LatestCommit, Now);
+  if (Options.Waves)
+    Options.Waves->onWatermark(std::max(CommittedUntil, std::min(Held, Now)));
 }
 
 void Output::add(const Occupancy &Record) {

@@ -5,12 +5,12 @@
 
 #include "Decoder/AddressMap.h"
 #include "Decoder/Hot.h"
-#include "Decoder/TimingPolicy.h"
+#include "Decoder/Stitch/WaveStitcher.h"
 #include "sqtt/Decoder/Decoder.h"
 
 namespace sqtt {
 
-/// Gathers records in batches, completes their pcs, and has waves stitched.
+/// Gathers records in batches, and completes their pcs.
 class Output {
 public:
   static constexpr size_t BatchSize = 65536;
@@ -20,7 +20,15 @@ public:
         Policy(TimingPolicy::of(this->Options.Rules)), Consumer(Consumer) {}
 
   void begin(const TraceHeader &Header);
-  void add(Wave &W);
+  /// Whether the wave that is about to hand on its first chunk is stitched.
+  bool wantsPcs(const WaveInfo &W) const {
+    return Stitching && (!Options.Waves || Options.Waves->wantsPcs(W));
+  }
+  void add(WaveChunk &Chunk);
+  /// \p Held is the earliest time of anything that a wave still holds.
+  void advanceWatermark(int64_t Held, int64_t Now, bool Commits);
+  /// Brings the WordConsumer up to date, and returns it if there is one.
+  WordConsumer *passWords();
   void add(const Occupancy &Record);
   void add(const Dispatch &Record);
   void add(const Event &Record) { Consumer.onEvent(Record); }
@@ -59,19 +67,23 @@ public:
   const TimingPolicy Policy;
   TraceSummary Summary;
   AddressMap Objects;
+  /// It is null without code.
+  std::shared_ptr<StitchContext> Stitching;
+  /// All waves that run on make their chunks here, so that it stays in cache.
+  WaveChunk SharedChunk;
 
 private:
   void flushOccupancy();
   void flushDispatches();
   void flushWords();
-  /// Brings the WordConsumer up to date, and returns it if there is one.
-  WordConsumer *passWords();
 
   template <typename List, typename T>
   void flush(List &Records, void (TraceConsumer::*Callback)(Batch<T>));
 
   TraceConsumer &Consumer;
-  std::optional<Stitcher> Stitching;
+  WaveCollector WholeWaves;
+  /// The times of the latest commit, and of the one before it.
+  int64_t LatestCommit = INT64_MIN, CommittedUntil = INT64_MIN;
   std::vector<Occupancy> Occupancies;
   bool OccupancyIsSorted = true;
   std::vector<Dispatch> Dispatches;

@@ -4,8 +4,10 @@
 
 using namespace sqtt;
 
-void WaveBuilder::open(int64_t Time, uint64_t Offset, Place Slot) {
-  Wave Fresh;
+void WaveBuilder::open(int64_t Time, uint64_t Offset, Place Slot,
+                       unsigned Index) {
+  WaveChunk Fresh;
+  Fresh.Index = Index;
   Fresh.Instructions.swap(W.Instructions);
   Fresh.Timeline.swap(W.Timeline);
   Fresh.Instructions.clear();
@@ -16,7 +18,9 @@ void WaveBuilder::open(int64_t Time, uint64_t Offset, Place Slot) {
   W = std::move(Fresh);
   State = WaveState::Idle;
   StateEnd = WrittenEnd = 0;
-  FirstOpenAnchor = 0;
+  FirstOpenAnchor = SettledRecords = KeptSpans = RecordsAtCommit = 0;
+  HadEndedAtCommit = false;
+  FirstPc.reset();
   IsPresent = true;
 }
 
@@ -24,14 +28,16 @@ void WaveBuilder::setLaunch(Pc Entry, const Launch &Launcher) {
   W.HasStart = true;
   W.By = Launcher;
   W.Entry = Entry;
-  if (Entry.isKnown())
+  if (Entry.isKnown()) {
     W.Anchors.push_back({0, Entry});
+    FirstPc = Entry;
+  }
   FirstOpenAnchor = W.Anchors.size();
 }
 
 void WaveBuilder::deliver() {
   IsPresent = false;
-  Out.add(W);
+  Stream.finish(Out, W);
   // The next wave reuses the arrays, unless they are large.
   constexpr size_t MaxKept = 1 << 17;
   if (W.Instructions.capacity() > MaxKept) {
@@ -42,14 +48,48 @@ void WaveBuilder::deliver() {
 
 // The target of a jump may arrive after the wave's end, and so may the
 // announcement of its code object. Such a wave is held until its slot is used
-// again.
+// again, or until it is overdue.
 void WaveBuilder::deliverIfComplete() {
-  auto IsResolved = [&](const Anchor &Target) {
-    return Out.Objects.resolveAgain(Target.Where).Object != 0;
-  };
   if (IsPresent && W.HasEnd && FirstOpenAnchor == W.Anchors.size() &&
-      (W.Anchors.empty() || IsResolved(W.Anchors.front())))
+      (!FirstPc || Out.Objects.resolveAgain(*FirstPc).Object))
     deliver();
+}
+
+void WaveBuilder::settleBefore(size_t Index) {
+  auto Raise = [](size_t &Settled, size_t Count, size_t Changeable) {
+    Settled = std::max(Settled, Count - std::min(Count, Changeable));
+  };
+  Raise(SettledRecords, Index, MaxLookBack);
+  if (Out.Options.KeepTimelines)
+    Raise(KeptSpans, W.Timeline.size(), 4 * MaxLookBack);
+}
+
+size_t WaveBuilder::flushUpTo(size_t Unfinished, bool Commits) {
+  if (Commits && std::exchange(HadEndedAtCommit, W.HasEnd)) {
+    deliver();
+    return 0;
+  }
+  settleBefore(Unfinished);
+  size_t Overdue = 0;
+  if (Commits) {
+    Overdue = std::min(std::exchange(RecordsAtCommit, W.Instructions.size()),
+                       Unfinished);
+    // An ended wave keeps its last record for its last chunk.
+    if (W.HasEnd && Overdue)
+      Overdue = std::min(Overdue, W.Instructions.size() - 1);
+    SettledRecords = std::max(SettledRecords, Overdue);
+    // A target that has not come by now was lost.
+    while (FirstOpenAnchor < W.Anchors.size() &&
+           W.Anchors[FirstOpenAnchor].Index < Overdue)
+      ++FirstOpenAnchor;
+  }
+  DroppedPart Dropped = Stream.flush(
+      Out, W, {SettledRecords, std::max<size_t>(KeptSpans, 1) - 1, Overdue});
+  SettledRecords -= Dropped.Records;
+  RecordsAtCommit -= std::min(RecordsAtCommit, Dropped.Records);
+  KeptSpans -= Dropped.Spans;
+  FirstOpenAnchor -= Dropped.Anchors;
+  return Dropped.Records;
 }
 
 void WaveBuilder::prepare(size_t Count) {
@@ -62,11 +102,15 @@ void WaveBuilder::prepare(size_t Count) {
 }
 
 void WaveBuilder::awaitTarget(size_t Index) {
-  W.Anchors.push_back({Index, {}});
+  // Only a damaged trace names an earlier record than it did before.
+  W.Anchors.push_back(
+      {W.Anchors.empty() ? Index : std::max(Index, W.Anchors.back().Index),
+       {}});
 }
 
 void WaveBuilder::setTarget(uint64_t Address) {
   Pc Target = Out.Objects.resolve(Address);
+  FirstPc = FirstPc.value_or(Target);
   if (FirstOpenAnchor < W.Anchors.size())
     W.Anchors[FirstOpenAnchor].Where = Target;
   else

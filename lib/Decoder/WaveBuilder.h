@@ -4,7 +4,7 @@
 #define SQTT_LIB_DECODER_WAVEBUILDER_H
 
 #include "Decoder/OpQueues.h"
-#include "Decoder/Output.h"
+#include "Decoder/WaveStream.h"
 #include "sqtt/Decoder/Token.h"
 
 namespace sqtt {
@@ -52,9 +52,28 @@ public:
   void markGap();
   /// Hands the wave on if it has ended and waits for nothing.
   void deliverIfComplete();
+  /// Returns the earliest time of anything that was not handed on.
+  int64_t heldSince() const {
+    return IsPresent ? Stream.heldSince(W) : INT64_MAX;
+  }
+  /// Whether flush() has anything to do.
+  bool wantsFlush() const {
+    // A consumer of whole waves gains from chunks only if they save the cache.
+    constexpr size_t LongWave = 1 << 15;
+    return IsPresent && (Out.Options.Waves || W.Instructions.size() > LongWave);
+  }
 
 protected:
-  void open(int64_t Time, uint64_t Offset, Place Slot);
+  /// No token changes a record that lies further back than this, or a state
+  /// that lies four times as far back.
+  static constexpr size_t MaxLookBack = 256;
+
+  /// Hands on the settled records, and returns by how much the indices of all
+  /// records fell. The records from \p Unfinished on still wait for a token.
+  size_t flushUpTo(size_t Unfinished, bool Commits);
+  /// Settles what lies too far before the record \p Index to be changed.
+  void settleBefore(size_t Index);
+  void open(int64_t Time, uint64_t Offset, Place Slot, unsigned Index);
   void setLaunch(Pc Entry, const Launch &Launcher);
   void deliver();
   /// Makes room for all that \p Count operations can add.
@@ -110,7 +129,10 @@ protected:
   }
 
   Output &Out;
-  Wave W;
+  WaveChunk W;
+  /// The first records and states, which no token may remove any more. The last
+  /// of those states may still grow.
+  size_t SettledRecords = 0, KeptSpans = 0;
   WaveState State = WaveState::Idle;
   /// The present state lasts at least until `StateEnd`. The timeline holds it
   /// only up to `WrittenEnd`, so that a run of issues does not touch the
@@ -118,7 +140,14 @@ protected:
   int64_t StateEnd = 0, WrittenEnd = 0;
 
 private:
+  WaveStream Stream;
   bool IsPresent = false;
+  /// The number of records at the latest commit, and whether the wave had
+  /// ended.
+  size_t RecordsAtCommit = 0;
+  bool HadEndedAtCommit = false;
+  /// The pc of the wave's first anchor, once that has one.
+  std::optional<Pc> FirstPc;
   /// The index of the first anchor that has no pc yet. All after it lack one
   /// too.
   size_t FirstOpenAnchor = 0;

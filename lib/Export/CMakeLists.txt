@@ -15,6 +15,7 @@ sqtt_add_library(Export
   Rocprofv3/ViewerFolder.cpp
   Rocprofv3/ViewerMarkers.cpp
   Rocprofv3/ViewerSources.cpp
+  Rocprofv3/ViewerStates.cpp
   USES SQTTEncoder SQTTTraceAnalysis
   EXPORT LLVM
 )

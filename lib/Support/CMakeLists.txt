@@ -8,6 +8,7 @@ sqtt_add_library(Support
   OutputFile.cpp
   OverwriteGuard.cpp
   ShortNames.cpp
+  Spool.cpp
   StagedFolder.cpp
   Text.cpp
   USES SQTTTarget SQTT::LLVM

@@ -19,6 +19,7 @@ sqtt_add_library(TraceAnalysis
   Core/Heading.cpp
   Core/SliceBounds.cpp
   Core/View.cpp
+  Core/WaveSpool.cpp
   Diff/Alignment.cpp
   Diff/Comparison.cpp
   Diff/ComparisonFields.cpp
@@ -49,6 +50,7 @@ sqtt_add_library(TraceAnalysis
   Stalls/Causes.cpp
   Stalls/DispatchProfile.cpp
   Stalls/EngineProfiler.cpp
+  Stalls/EventMaker.cpp
   Stalls/LoopTracker.cpp
   Stalls/Loops.cpp
   Stalls/ProfileFields.cpp

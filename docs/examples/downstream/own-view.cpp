@@ -16,12 +16,17 @@ struct WaveLength {
 /// Engines are decoded in parallel, so each has a consumer of its own.
 struct LengthCounter final : EngineConsumer {
   explicit LengthCounter(SliceFilter Filter) : Filter(std::move(Filter)) {}
-  void onNumberedWave(Wave &W, uint64_t Number) override {
-    if (uint64_t Selected = llvm::count(Filter.select(W, Number), 1))
-      Lengths.push_back({Number, Selected});
+  // The chunks of the running waves come in turn.
+  void onChunk(const WaveChunk &Chunk) override {
+    Selected[Chunk.Index] += llvm::count(Filter.select(Chunk), 1);
+  }
+  void onTracedWave(const TracedWave &W) override {
+    if (uint64_t Count = std::exchange(Selected[W.Index], 0))
+      Lengths.push_back({W.Number, Count});
   }
 
   SliceFilter Filter;
+  std::array<uint64_t, WaveChunk::MaxInFlight> Selected = {};
   std::vector<WaveLength> Lengths;
 };
 

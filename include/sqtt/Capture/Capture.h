@@ -17,6 +17,7 @@
 namespace sqtt {
 
 class ObjectMap;
+class Spool;
 
 struct CaptureOptions {
   TimingRules Rules = TimingRules::Default;
@@ -28,6 +29,9 @@ struct CaptureOptions {
   /// Cancels decoding. Once the flag is set, each trace ends within a few
   /// milliseconds, as if its file were cut short.
   std::shared_ptr<const std::atomic<bool>> Stop;
+  /// See DecoderOptions.
+  size_t ChunkBytes = DecoderOptions().ChunkBytes,
+         PatienceBytes = DecoderOptions().PatienceBytes;
 };
 
 /// Says how Capture::decode() reads the trace of one engine.
@@ -38,6 +42,10 @@ struct EngineDecodeOptions {
   std::optional<size_t> MaxBytes = {};
   /// Receives the words that the waves sent, from which markers are read.
   WordConsumer *Words = nullptr;
+  /// Receives the waves in chunks, in place of TraceConsumer::onWave.
+  WaveConsumer *Waves = nullptr;
+  /// Finds the pcs of the waves' instructions in Capture::code().
+  bool Stitches = false;
 };
 
 /// The traces and the code of one dispatch. A parameter `Engine` is an index
@@ -74,12 +82,11 @@ public:
   /// Returns whether sqtt-run wrote the traces, so that their times are made
   /// up.
   bool isEmulated() const;
-  /// Fails once CaptureOptions::Stop holds, since results are then cut short.
-  llvm::Error checkNotStopped() const {
-    return Options.Stop && *Options.Stop
-               ? llvm::createStringError("interrupted")
-               : llvm::Error::success();
-  }
+  /// Returns the place for records that must wait until a wave or a trace ends.
+  Spool &spool() { return *Overflow; }
+  /// Fails once CaptureOptions::Stop holds, or if spool() has lost records,
+  /// since results are then cut short.
+  llvm::Error checkNotStopped() const;
 
   /// Returns the trace of an engine. It is empty if the file cannot be read.
   Bytes bytes(size_t Engine) const {
@@ -91,9 +98,8 @@ public:
   /// means that the hardware never wrote to it.
   bool isBlank(size_t Engine) const;
 
-  /// Decodes the trace of an engine, and hands its records to \p Consumer. The
-  /// waves are not stitched, so their instructions have no pcs yet. Several
-  /// threads may decode at once.
+  /// Decodes the trace of an engine, and hands its records to \p Consumer.
+  /// Several threads may decode at once.
   TraceSummary decode(size_t Engine, TraceConsumer &Consumer,
                       const EngineDecodeOptions &Decode = {}) const;
   /// Returns what MarkerOptions::FindLags must. The first call for an engine
@@ -120,6 +126,7 @@ private:
   std::string Processor;
   std::unique_ptr<ObjectMap> Code;
   Pc AssumedEntry;
+  std::unique_ptr<Spool> Overflow;
 };
 
 } // namespace sqtt

@@ -76,6 +76,17 @@ public:
     Data[Size++] = Value;
   }
   void pop_back() { --Size; }
+  void append(const T *First, size_t Count) {
+    resize(Size + Count);
+    if (Count)
+      std::memcpy(static_cast<void *>(end() - Count), First, Count * sizeof(T));
+  }
+  /// Removes the first \p Count elements.
+  void drop_front(size_t Count) {
+    Size -= Count;
+    if (Count && Size)
+      std::memmove(static_cast<void *>(Data), Data + Count, Size * sizeof(T));
+  }
 
 private:
   T *Data = nullptr;

@@ -13,6 +13,7 @@
 
 namespace sqtt {
 
+class WaveConsumer;
 class WordConsumer;
 
 struct DecoderOptions {
@@ -31,6 +32,16 @@ struct DecoderOptions {
   bool AvoidFastPaths = false;
   /// Also receives the shader data. A MarkerDecoder is such a consumer.
   WordConsumer *Words = nullptr;
+  /// Receives the waves in chunks, in place of TraceConsumer::onWave. The
+  /// decoder's memory then does not depend on the length of a wave.
+  WaveConsumer *Waves = nullptr;
+  /// The bytes of trace that are read before the running waves hand on their
+  /// next chunks. The records do not depend on it.
+  size_t ChunkBytes = 1 << 16;
+  /// A WaveConsumer waits for a record only until the trace has gone on for
+  /// between one and two times this many bytes. The record is then handed on
+  /// as it stands, even if later tokens might have changed it.
+  size_t PatienceBytes = 1 << 19;
 };
 
 /// Which part of the engine gave instruction tokens.
@@ -59,7 +70,8 @@ public:
 
   /// This is called once, before all the others.
   virtual void onHeader(const TraceHeader &) {}
-  /// The consumer may move the wave's arrays out, to keep them.
+  /// Receives a whole wave, unless DecoderOptions::Waves is set. The consumer
+  /// may move the wave's arrays out, to keep them.
   virtual void onWave(Wave &) {}
   virtual void onOccupancy(Batch<Occupancy>) {}
   virtual void onShaderData(Batch<ShaderData>) {}
@@ -70,6 +82,37 @@ public:
   virtual void onEvent(const Event &) {}
 };
 
+/// Receives the records of waves while the waves run. The chunks of different
+/// waves are interleaved, and the last chunks come in the order in which the
+/// waves end.
+class WaveConsumer {
+public:
+  virtual ~WaveConsumer() = default;
+
+  /// Whether the wave is to be stitched, if the decoder has code. This is asked
+  /// just before the wave's first chunk.
+  virtual bool wantsPcs(const WaveInfo &) { return true; }
+  /// The consumer may move the chunk's arrays out, to keep them.
+  virtual void onChunk(WaveChunk &) {}
+  /// Says that no wave whose first chunk is still to come began before \p Time,
+  /// and that no instruction which is still to come issued before it. A wait
+  /// counts as issued when it ends. Only a damaged clock breaks this promise.
+  virtual void onWatermark(int64_t /*Time*/) {}
+};
+
+/// Joins chunks into whole waves, which is how TraceConsumer::onWave gets them.
+class WaveCollector {
+public:
+  /// Returns the whole wave if \p Chunk is its last, and otherwise null. The
+  /// wave is valid until the next call.
+  Wave *add(WaveChunk &Chunk);
+
+private:
+  /// The waves so far, by WaveChunk::Index.
+  std::vector<Wave> Running;
+  Wave Whole;
+};
+
 /// Receives shader data, and the events that say which wave each word belongs
 /// to, in the order of the tokens. A TraceConsumer cannot tell that order,
 /// because it gets each kind of record in separate batches, and times may tie.
@@ -78,7 +121,7 @@ public:
   virtual ~WordConsumer() = default;
 
   virtual void onWords(Batch<ShaderData> Words) = 0;
-  /// A start comes after TraceConsumer::onWave for the slot's previous wave.
+  /// A start comes after the last records of the slot's previous wave.
   virtual void onChange(const WaveChange &Change) = 0;
   /// Announces an object that was loaded before the trace began, so that waves
   /// before this announcement may have run it too.
@@ -98,6 +141,8 @@ struct TraceSummary {
   /// samples. Each is 0 if the trace does not give it.
   uint64_t ReferenceHz = 0, CounterInterval = 0;
   Anomalies Found;
+  /// The table that Wave::Code pointed to, if the decoder had code.
+  std::shared_ptr<const CodeTable> Code;
 };
 
 /// Decodes one trace, which may come in chunks of any size. Where the chunks

@@ -147,7 +147,8 @@ struct StitchResult {
   std::optional<StitchFailure> Failure;
 };
 
-struct Wave {
+/// What is known of a wave besides its records.
+struct WaveInfo {
   Place Where;
   Launch By;
   /// The number of the wave's threads on gfx9. It is 0 on later hardware.
@@ -164,6 +165,10 @@ struct Wave {
   uint64_t Offset = 0;
   Pc Entry;
 
+  int64_t timeOf(const Instruction &I) const { return Begin + I.start(); }
+};
+
+struct Wave : WaveInfo {
   Buffer<Instruction> Instructions;
   /// The wave's states, laid end to end from `Begin`.
   Buffer<StateSpan> Timeline;
@@ -175,11 +180,35 @@ struct Wave {
   const CodeTable *Code = nullptr;
   StitchResult Stitch;
 
-  int64_t timeOf(const Instruction &I) const { return Begin + I.start(); }
   Pc pcOf(const Instruction &I) const {
     return Code ? Code->pc(I.code()) : Pc();
   }
   Confidence confidenceOf(size_t Index) const;
+};
+
+/// The next records of a wave. The arrays and `Stitch` describe only these
+/// records, and their indices count from the first of them. The timeline goes
+/// on from that of the previous chunk, and need not cover the same cycles.
+/// `End`, `HasEnd` and `Contexts` are final only in the wave's last chunk,
+/// which is also the only one that may have no instruction.
+struct WaveChunk : Wave {
+  static constexpr unsigned MaxInFlight = 64;
+
+  /// A number below MaxInFlight that no other unfinished wave has, for a
+  /// consumer's arrays.
+  uint8_t Index = 0;
+  /// The number of the wave's instructions in earlier chunks.
+  uint64_t First = 0;
+  bool IsLast = false;
+  /// The start() of the wave's next instruction, or in the last chunk the
+  /// wave's lifetime. It is INT64_MAX if the wave has since been asleep for so
+  /// long that the decoder could not wait for it.
+  int64_t NextStart = 0;
+  /// A time that no watermark has passed yet. An instruction that took so long
+  /// that the watermark had to pass it should count as issued at this time.
+  int64_t NotBefore = INT64_MIN;
+
+  bool isFirst() const { return First == 0; }
 };
 
 } // namespace sqtt

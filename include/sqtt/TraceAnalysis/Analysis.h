@@ -101,9 +101,9 @@ class SliceFilter {
 public:
   SliceFilter(AnalysisSet &Analyses, size_t Engine);
 
-  /// Returns a flag for each record of \p W, which must be stitched. The flags
-  /// last until the next call.
-  llvm::ArrayRef<uint8_t> select(const Wave &W, uint64_t Number);
+  /// Returns a flag for each record of \p Chunk, which must be stitched. The
+  /// filter must see every chunk of a wave. The flags last until the next call.
+  llvm::ArrayRef<uint8_t> select(const WaveChunk &Chunk);
 
 private:
   const Slice &TheSlice;
@@ -113,6 +113,15 @@ private:
   /// Whether each Instruction::code() is an `s_ttracedata`.
   std::vector<uint8_t> SendsWord;
   std::vector<uint8_t> IsSelected;
+
+  struct ScopeVisits {
+    /// The words at which the wave has yet to enter or leave the scope.
+    llvm::ArrayRef<uint64_t> Changes;
+    uint64_t WordsSent = 0;
+    bool IsInside = false;
+  };
+  /// This is indexed by WaveChunk::Index.
+  std::vector<ScopeVisits> Waves;
 };
 
 } // namespace sqtt

@@ -150,14 +150,39 @@ struct DispatchInfo {
   unsigned peakWavesPerSimd() const;
 };
 
+/// The totals of a wave on a traced SIMD, once its last chunk has come.
+struct TracedWave : WaveInfo {
+  /// Its number in its engine. Waves are numbered as they end.
+  uint64_t Number = 0;
+  /// Its WaveChunk::Index.
+  uint8_t Index = 0;
+  uint64_t Instructions = 0, Gaps = 0;
+  /// These are set only if it was stitched.
+  const CodeTable *Code = nullptr;
+  StitchCounts Pcs;
+  std::optional<StitchFailure> Failure;
+
+  Pc pcOf(const Instruction &I) const {
+    return Code ? Code->pc(I.code()) : Pc();
+  }
+};
+
+/// How much a consumer needs of a wave. Each level includes those before it.
+enum class WaveDetail : uint8_t { Totals, Records, Pcs };
+
 /// Receives the records of one engine for an analysis.
 class EngineConsumer : public TraceConsumer {
 public:
-  /// Whether to deliver the wave that has this number in its engine.
-  virtual bool wantsWave(uint64_t /*Number*/) { return true; }
-  /// Whether delivered waves must be stitched to their code.
-  virtual bool wantsPcs() { return true; }
-  virtual void onNumberedWave(Wave &W, uint64_t /*Number*/) { onWave(W); }
+  /// This may be asked several times before the wave's first chunk.
+  virtual WaveDetail detailOf(const WaveInfo &) { return WaveDetail::Pcs; }
+  /// These two are as in WaveConsumer, except that others may read the chunk
+  /// after this consumer.
+  virtual void onChunk(const WaveChunk &) {}
+  virtual void onWatermark(int64_t /*Time*/) {}
+  /// Follows the last chunk of each wave, whatever its detail.
+  virtual void onTracedWave(const TracedWave &) {}
+  /// An analysis is never given a whole wave.
+  void onWave(Wave &) final {}
   /// Returns the receiver of the engine's shader data words, or null. It is
   /// called once, before decoding begins.
   virtual WordConsumer *wordConsumer() { return nullptr; }

@@ -48,7 +48,7 @@ struct Search {
   bool IsOver = false;
 };
 
-class Binder final : public TraceConsumer {
+class Binder final : public TraceConsumer, private WaveConsumer {
 public:
   Binder(const Capture &TheCapture, ObjectMap &Code, TraceFormat Format)
       : TheCapture(TheCapture), Code(Code), Format(Format) {}
@@ -60,7 +60,8 @@ private:
     if (Record.Kind == EventKind::CodeObjectLoad)
       LoadSizes[Record.Object.Id] = Record.Object.Size;
   }
-  void onWave(Wave &W) override;
+  void onChunk(WaveChunk &Chunk) override;
+  void tryWave(Wave &W);
   std::vector<Placement> placementsFor(Pc Entry);
   void scoreFit(Placement &Place, const Wave &W);
   void bind(const Placement &Best);
@@ -81,6 +82,9 @@ private:
   std::vector<Candidate> Candidates;
   std::map<uint64_t, uint64_t> LoadSizes;
   std::map<Pc, Search> Searches;
+  /// The first records of the running waves, and whether those were tried.
+  WaveCollector Beginnings;
+  std::array<bool, WaveChunk::MaxInFlight> WasTried = {};
   bool LacksCode = false, IsWholeTrace = false;
 };
 
@@ -139,11 +143,22 @@ void Binder::bind(const Placement &Best) {
     Code.bindBase(Best.Base, Best.Subject->Object);
 }
 
+/// Only this many records at the beginning of a wave are tried.
+constexpr size_t MaxRecords = 1 << 15;
+
+void Binder::onChunk(WaveChunk &Chunk) {
+  bool &IsDone = WasTried[Chunk.Index];
+  if (IsDone && !Chunk.isFirst())
+    return;
+  IsDone = Chunk.IsLast |= Chunk.First + Chunk.Instructions.size() > MaxRecords;
+  if (Wave *Beginning = Beginnings.add(Chunk))
+    tryWave(*Beginning);
+}
+
 // The first wave may be damaged, so several are tried before an object that
 // does not fit is accepted.
-void Binder::onWave(Wave &W) {
-  constexpr size_t MaxRecords = 1 << 16, MaxEntries = 4096, MinRecords = 1024,
-                   MaxTries = 8;
+void Binder::tryWave(Wave &W) {
+  constexpr size_t MaxEntries = 4096, MinRecords = 1024, MaxTries = 8;
   // A wave that the prefix of the trace cut short is tried only if it is long
   // enough. Telling several objects apart takes as long a wave as possible.
   if (!W.HasEnd && !IsWholeTrace &&
@@ -153,14 +168,14 @@ void Binder::onWave(Wave &W) {
   if (W.Instructions.empty() || !W.Entry.isKnown() ||
       Searches.size() == MaxEntries)
     return;
-  Search &State = Searches[W.Entry];
-  if (State.IsOver || Code.hasObjectFor(W.Entry) ||
-      !State.TriedWaves.insert({W.Begin, W.Instructions.size()}).second)
-    return;
   if (W.Instructions.size() > MaxRecords) {
     W.Instructions.resize(MaxRecords);
     W.HasEnd = false;
   }
+  Search &State = Searches[W.Entry];
+  if (State.IsOver || Code.hasObjectFor(W.Entry) ||
+      !State.TriedWaves.insert({W.Begin, W.Instructions.size()}).second)
+    return;
   std::vector<Placement> Placements = placementsFor(W.Entry);
   for (Placement &Place : Placements) {
     scoreFit(Place, W);
@@ -236,7 +251,9 @@ void Binder::readUntilBound(size_t Engine) {
   constexpr size_t FirstPrefix = 1 << 17, Growth = 16;
   for (size_t Prefix = FirstPrefix;; Prefix *= Growth) {
     IsWholeTrace = Prefix >= TheCapture.bytes(Engine).Size;
-    TheCapture.decode(Engine, *this, {/*KeepTimelines=*/false, Prefix});
+    TheCapture.decode(
+        Engine, *this,
+        {/*KeepTimelines=*/false, Prefix, /*Words=*/nullptr, /*Waves=*/this});
     if (IsWholeTrace || (!Searches.empty() && allAreBound()))
       return;
   }

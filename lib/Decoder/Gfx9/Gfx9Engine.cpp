@@ -22,13 +22,10 @@ public:
   void finish() override;
 
 private:
-  /// A wave's queue is numbered by its SIMD and slot, as they lie in an
-  /// instruction token.
-  static unsigned queueOf(uint64_t Simd, uint64_t Slot) {
-    return Simd << 4 | Slot;
-  }
+  int64_t flushWaves(bool Commits) override;
+
   static unsigned queueOf(const Token &T) {
-    return queueOf(T[Field::Simd], T[Field::Slot]);
+    return gfx9::queueOf(T[Field::Simd], T[Field::Slot]);
   }
   bool isTraced(const Token &T) const {
     return !T[Field::Sa] && TracedCu == T[Field::Cu];
@@ -201,7 +198,7 @@ void Gfx9Engine::handleIssue(const Token &T) {
       (*TokenSets[0].find(TokenKind::Issue))[Field::Slot0].Shift;
   for (uint64_t Codes = T.Low >> CodeShift; Codes;) {
     unsigned Slot = __builtin_ctzll(Codes) / 2,
-             Queue = queueOf(T[Field::Simd], Slot);
+             Queue = gfx9::queueOf(T[Field::Simd], Slot);
     auto Code = static_cast<IssueCode>(Codes >> 2 * Slot & 3);
     Codes &= ~(uint64_t(3) << 2 * Slot);
 
@@ -296,6 +293,18 @@ void Gfx9Engine::endWave(const Token &T) {
     resetQueue(Queue);
   }
   SlotTracker.end(T);
+}
+
+int64_t Gfx9Engine::flushWaves(bool Commits) {
+  // Operations that were applied earlier might be timed by a worse phase.
+  bool MayDrain = Commits || Phase.isFitted() || Out.Policy.GuessesPhase;
+  int64_t Held = INT64_MAX;
+  for (unsigned Queue = 0; Queue < OpQueues::Count; ++Queue) {
+    if (MayDrain && Waves[Queue].wantsFlush())
+      drain(Queue, Stream.Position / 8).flush(Commits);
+    Held = std::min(Held, Waves[Queue].heldSince());
+  }
+  return Held;
 }
 
 void Gfx9Engine::finish() {

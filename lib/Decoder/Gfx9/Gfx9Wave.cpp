@@ -15,7 +15,7 @@ constexpr uint32_t ImmediateType =
 static bool isTyped(const Instruction &Record) { return Record.type() != 0; }
 
 void Gfx9Wave::adopt(int64_t Time, uint64_t Offset, Place Slot) {
-  open(Time, Offset, Slot);
+  open(Time, Offset, Slot, gfx9::queueOf(Slot.Simd, Slot.Slot));
   Mode = Modes::Normal;
   FirstPending = 0;
   StalledSince.reset();
@@ -41,6 +41,16 @@ void Gfx9Wave::apply(const WaveOp *Op, const WaveOp *End) {
     if (Op != End)
       applyOne(*Op++);
   }
+}
+
+void Gfx9Wave::flush(bool Commits) {
+  // The record of a context switch lasts until the wave is back.
+  bool IsAway = !isInKernel() && !hasPending() && FirstPending &&
+                W.Instructions.back().category() == Category::Context;
+  size_t Dropped = flushUpTo(FirstPending - IsAway, Commits);
+  FirstPending -= Dropped;
+  for (size_t &Index : Replayed)
+    Index -= std::min(Index, Dropped);
 }
 
 namespace {
@@ -174,6 +184,11 @@ void Gfx9Wave::issue(int64_t Time) {
 // An immediate's token marks its end. It is charged all the time since the
 // instruction before it.
 void Gfx9Wave::immediate(int64_t Time) {
+  // A record whose token was lost must not hold back the rest of the wave.
+  if (W.Instructions.size() > FirstPending + MaxLookBack) {
+    note(Anomaly::UnpairedIssue, Time);
+    dropFirstPending();
+  }
   int64_t Start = Time;
   if (!W.Instructions.empty() && isTyped(W.Instructions.back())) {
     cutShort(W.Instructions.back(), Time);
@@ -267,9 +282,8 @@ void Gfx9Wave::classify(int64_t Time, uint8_t Opcode, unsigned Turn) {
 // The cycles up to a replay count as a stall of the instruction that it
 // repeats.
 void Gfx9Wave::stretchReplayed(size_t Index, uint8_t Opcode, int64_t Time) {
-  constexpr size_t MaxDistance = 256;
   size_t Lowest = std::max(std::exchange(Replayed[Opcode], Index),
-                           Index - std::min(Index, MaxDistance));
+                           Index - std::min(Index, MaxLookBack));
   uint32_t Type = Instruction::typeOf(Opcodes[Opcode].Kind, Opcode);
   for (size_t After = Index; After > Lowest; --After) {
     Instruction &Record = W.Instructions[After - 1];

@@ -21,6 +21,11 @@ constexpr unsigned FirstIssueOp = 32, TurnShift = 6, OpCount = 256;
 constexpr unsigned opOf(IssueCode Code) {
   return FirstIssueOp + static_cast<unsigned>(Code);
 }
+/// A wave's queue is numbered by its SIMD and slot, as they lie in an
+/// instruction token.
+constexpr unsigned queueOf(uint64_t Simd, uint64_t Slot) {
+  return Simd << 4 | Slot;
+}
 constexpr unsigned codeOf(WaveOp Op) { return Op % (1 << TurnShift); }
 constexpr unsigned turnOf(WaveOp Op) { return Op % OpCount >> TurnShift; }
 } // namespace gfx9
@@ -33,6 +38,8 @@ public:
   void adopt(int64_t Time, uint64_t Offset, Place Slot);
   void start(const Token &T, Place Slot, Pc Entry, const Launch &Launcher);
   void apply(const WaveOp *Op, const WaveOp *End);
+  /// See Engine::flush().
+  void flush(bool Commits);
   void end(int64_t Time);
   /// Hands on the wave, if there is one, whether or not it has ended.
   void abandon(int64_t Time);

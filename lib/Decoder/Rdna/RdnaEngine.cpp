@@ -44,6 +44,8 @@ public:
 private:
   static constexpr unsigned Slots = 32;
 
+  int64_t flushWaves(bool Commits) override;
+
   bool isTraced(Place WavePlace) const {
     return WavePlace.Cu == Traced.Cu && WavePlace.Simd == Traced.Simd;
   }
@@ -71,6 +73,7 @@ private:
   void endWave(const Token &T);
   void loseTokens(const Token &T);
   void drainFull(unsigned Queue, uint64_t Offset);
+  void drainUpTo(unsigned Slot, const WaveOp *Kept);
   void drainOtherSimd();
   RdnaWave &drain(unsigned Slot);
 
@@ -193,10 +196,34 @@ void RdnaEngine::drainFull(unsigned Queue, uint64_t Offset) {
   WaveOp *Kept = Last;
   while (Last - Kept < MaxKept && timeOf(Kept[-1]) == timeOf(Last[-1]))
     --Kept;
-  Waves[Queue].apply(First, Kept);
-  resetQueue(Queue);
+  drainUpTo(Queue, Kept);
+}
+
+/// Applies a running wave's operations, except those from \p Kept on.
+void RdnaEngine::drainUpTo(unsigned Slot, const WaveOp *Kept) {
+  const WaveOp *Last = Queues.end(Slot);
+  Waves[Slot].apply(Queues.begin(Slot), Kept);
+  resetQueue(Slot);
   for (; Kept != Last; ++Kept)
-    Queues.push(Queue, *Kept);
+    Queues.push(Slot, *Kept);
+}
+
+int64_t RdnaEngine::flushWaves(bool Commits) {
+  int64_t Held = INT64_MAX;
+  for (unsigned Slot = 0; Slot < Slots; ++Slot) {
+    RdnaWave &Builder = Waves[Slot];
+    if (Builder.wantsFlush()) {
+      // A ready token may still belong before the operations of this cycle.
+      const WaveOp *Kept = Queues.end(Slot);
+      while (Kept != Queues.begin(Slot) && timeOf(Kept[-1]) == Stream.Clock)
+        --Kept;
+      if (Builder.isRunning())
+        drainUpTo(Slot, Kept);
+      Builder.flush(Commits);
+    }
+    Held = std::min(Held, Builder.heldSince());
+  }
+  return Held;
 }
 
 void RdnaEngine::ready(uint32_t Mask, int64_t Time, uint64_t Offset) {

@@ -13,6 +13,7 @@ RdnaRules::RdnaRules(TraceFormat Format, TimingPolicy Policy)
     : Opcodes(opcodesOf(Format)),
       StretchesBarriers(Format <= TraceFormat::Gfx11 &&
                         !Policy.EndsBarriersAtArrival),
+      MarksWaitsAtStart(hasFeature(Format, Feature::WaitTokenAtStart)),
       Format(Format), Policy(Policy) {
   Plain[rdna::ValuOp] = {1, tokenlessType(Category::Valu)};
   Plain[rdna::ValuOp + rdna::TwoPassOp] = {2, tokenlessType(Category::Valu)};
@@ -45,7 +46,7 @@ void RdnaRules::setHeader(const Token &Header) {
 
 void RdnaWave::reset(const Token &T, Place Slot) {
   abandon();
-  open(T.Time, T.offset(), Slot);
+  open(T.Time, T.offset(), Slot, Slot.Slot);
   W.MayOmitBarrierWaits = Rules.MayOmitBarrierWaits;
   Flags = {};
 }
@@ -63,6 +64,15 @@ void RdnaWave::apply(const WaveOp *Op, const WaveOp *End) {
     if (Op != End)
       applyOne(*Op++);
   }
+}
+
+void RdnaWave::flush(bool Commits) {
+  size_t Count = W.Instructions.size();
+  Category Newest = Count ? W.Instructions.back().category() : Category::None;
+  bool GoesOn = Newest == Category::Context ||
+                (Newest == Category::Immed &&
+                 (Flags.IsAtBarrier || Rules.MarksWaitsAtStart));
+  flushUpTo(Count - GoesOn, Commits);
 }
 
 /// Makes the records of the plain operations from \p Op on, and returns their
@@ -249,12 +259,14 @@ void RdnaWave::stretchContext(int64_t Time) {
 void RdnaWave::rewind() {
   Buffer<Instruction> &Records = W.Instructions;
   note(Anomaly::DroppedRecord, StateEnd);
-  while (!Records.empty() && Records.back().category() == Category::Immed)
+  settleBefore(Records.size());
+  while (Records.size() > SettledRecords &&
+         Records.back().category() == Category::Immed)
     erase(Records.size() - 1);
   writeState();
-  if (!Records.empty()) {
+  if (Records.size() > SettledRecords) {
     int64_t Before = Records.back().start() - 1;
-    while (!W.Timeline.empty() &&
+    while (W.Timeline.size() > KeptSpans &&
            StateEnd - W.Timeline.back().Cycles > Before) {
       StateEnd -= W.Timeline.back().Cycles;
       W.Timeline.pop_back();
@@ -312,8 +324,10 @@ void RdnaWave::abandon() {
   if (!W.HasEnd) {
     constexpr int64_t Margin = 4;
     int64_t Lifetime = StateEnd;
-    for (const Instruction &Record : W.Instructions)
-      Lifetime = std::max(Lifetime, Record.end() + Margin);
+    size_t Count = W.Instructions.size();
+    for (size_t Index = Count - std::min(Count, WaveStream::History);
+         Index < Count; ++Index)
+      Lifetime = std::max(Lifetime, W.Instructions[Index].end() + Margin);
     enter(WaveState::Empty, Lifetime);
     W.End = W.Begin + Lifetime;
   }

@@ -41,6 +41,9 @@ public:
   /// Whether the barrier's token marks the arrival, and the wait is added to
   /// it.
   const bool StretchesBarriers;
+  /// Whether the token of a wait marks its start, so that only the next record
+  /// shows how long it took.
+  const bool MarksWaitsAtStart;
   bool MayOmitBarrierWaits = true;
 
 private:
@@ -59,6 +62,8 @@ public:
 
   void start(const Token &T, Place Slot, Pc Entry, const Launch &Launcher);
   void apply(const WaveOp *Op, const WaveOp *End);
+  /// See Engine::flush().
+  void flush(bool Commits);
   void newPc(int64_t Time, uint64_t Address);
   void end(int64_t Time);
   /// Hands on the wave, if there is one, whether or not it has ended.

@@ -4,11 +4,6 @@
 
 using namespace sqtt;
 
-void Matcher::beginWave(const Wave &W) {
-  Records = W.Instructions.data();
-  Budget = 64 * static_cast<int64_t>(W.Instructions.size()) + 32768;
-}
-
 bool Matcher::checkVisited(NodeId Node, uint32_t Position) {
   if (Node >= Visits.size())
     Visits.resize(Graph.size());
@@ -35,7 +30,7 @@ void Matcher::advance(size_t Index) {
       Keep(Cand.Node, Cand.KnownFrom);
       continue;
     }
-    for (NodeId Node = Cand.Node;; Node = Graph.next(Node), --Budget) {
+    for (NodeId Node = Cand.Node;; Node = Graph.next(Node), --*Budget) {
       if (Graph[Node].Accepts & Token) {
         Keep(Graph.after(Node, Token), Cand.KnownFrom);
         if (Graph.info(Node).Class == InstClass::SubvectorLoop)
@@ -45,7 +40,7 @@ void Matcher::advance(size_t Index) {
         break;
     }
   }
-  Budget -= static_cast<int64_t>(Candidates.size());
+  *Budget -= static_cast<int64_t>(Candidates.size());
   Candidates.swap(NextCandidates);
 }
 
@@ -84,7 +79,8 @@ Matcher::Choice Matcher::choose(const Hypothesis *Hypotheses, size_t Count,
       if (Reach > Result.Reach)
         Result = {I, Reach};
     }
-    if (Undecided < 2 || Window >= MaxWindow || Budget <= 0)
+    Result.SawSegmentEnd = Limit >= SegmentEnd;
+    if (Undecided < 2 || Window >= MaxWindow || *Budget <= 0)
       return Result;
   }
 }
@@ -124,13 +120,13 @@ const std::vector<NodeId> &Matcher::reachableFrom(NodeId Origin) {
 std::optional<Hypothesis> Matcher::search(NodeId Origin, size_t FirstIndex) {
   // While nothing fits, more and more records are skipped, so that code which
   // is simply not the wave's costs little.
-  for (size_t Skip = 1; FirstIndex < SegmentEnd && Budget > 0; Skip *= 2) {
+  for (size_t Skip = 1; FirstIndex < SegmentEnd && *Budget > 0; Skip *= 2) {
     Candidates.clear();
     for (NodeId Node : reachableFrom(Origin))
       Candidates.push_back({Node, {FirstIndex, Node}});
     size_t Index = FirstIndex, UniqueRun = 0;
     while (Index < SegmentEnd && !Candidates.empty() &&
-           UniqueRun < ConvincingRun && Budget > 0) {
+           UniqueRun < ConvincingRun && *Budget > 0) {
       advance(Index++);
       UniqueRun = Candidates.size() == 1 ? UniqueRun + 1 : 0;
     }

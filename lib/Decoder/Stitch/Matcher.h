@@ -27,13 +27,20 @@ public:
 
   explicit Matcher(CodeGraph &Graph) : Graph(Graph) {}
 
-  /// Gives the wave a budget of work that is linear in its length.
-  void beginWave(const Wave &W);
-  /// Hypotheses are tested up to the record \p End. With \p IsEndOfWave, they
-  /// must reach s_endpgm there.
-  void beginSegment(size_t End, bool IsEndOfWave) {
-    SegmentEnd = End;
-    MustEnd = IsEndOfWave;
+  /// The records against which hypotheses are tested.
+  struct Segment {
+    const Instruction *Records = nullptr;
+    size_t End = 0;
+    /// Whether a hypothesis must reach s_endpgm at `End`.
+    bool IsEndOfWave = false;
+    /// The work that the wave has left to spend.
+    int64_t *Budget = nullptr;
+  };
+  void setSegment(const Segment &Current) {
+    Records = Current.Records;
+    SegmentEnd = Current.End;
+    MustEnd = Current.IsEndOfWave;
+    Budget = Current.Budget;
   }
 
   struct Choice {
@@ -42,6 +49,8 @@ public:
     /// The record up to which it was seen to hold. This is past the segment's
     /// end if it holds for the whole segment.
     size_t Reach = 0;
+    /// Whether the choice might differ if the segment were longer.
+    bool SawSegmentEnd = false;
   };
   /// Picks the best of \p Count hypotheses. It looks at least \p Window records
   /// ahead, and further while they tie.
@@ -79,7 +88,7 @@ private:
   const Instruction *Records = nullptr;
   size_t SegmentEnd = 0;
   bool MustEnd = false;
-  int64_t Budget = 0;
+  int64_t *Budget = nullptr;
   enum class Evidence : uint8_t { None, Doubtful, Fits };
   Evidence CodeEvidence = Evidence::None;
 

@@ -32,41 +32,44 @@ void sqtt::addHiddenWork(Wave &W, TraceFormat Format,
   }
 }
 
-/// Splits the state that covers each wait into three spans, of which the middle
-/// one is the wait. AMD's decoder keeps spans of no length, and so does this.
-static void markWaits(Wave &W, const std::vector<SilentWait> &Waits) {
-  Buffer<StateSpan> Split;
-  Split.reserve(W.Timeline.size() + 2 * Waits.size());
-  size_t Next = 0;
-  int64_t Time = 0;
-  for (StateSpan Span : W.Timeline) {
-    int64_t End = Time + Span.Cycles;
-    for (; Next < Waits.size(); ++Next) {
-      const Instruction &Wait = W.Instructions[Waits[Next].Index + Next];
-      if (Wait.start() >= End)
-        break;
-      if (Wait.start() < Time || Wait.end() > End)
-        continue;
-      Split.push_back({Span.State, static_cast<int32_t>(Wait.start() - Time)});
-      Split.push_back({WaveState::Wait, static_cast<int32_t>(Wait.duration())});
-      Time = Wait.end();
-    }
-    Split.push_back({Span.State, static_cast<int32_t>(End - Time)});
-    Time = End;
-  }
-  W.Timeline.swap(Split);
+void SilentWaitMarker::add(const Wave &W,
+                           const std::vector<SilentWait> &Waits) {
+  for (size_t Shift = 0; Shift < Waits.size(); ++Shift)
+    Unmarked.push_back(W.Instructions[Waits[Shift].Index + Shift]);
 }
 
-void sqtt::insertSilentWaits(Wave &W, std::vector<SilentWait> &Waits) {
-  Buffer<Instruction> &Records = W.Instructions;
-  size_t Kept = 0;
-  for (SilentWait Wait : Waits)
-    if (Wait.Index && (!Kept || Waits[Kept - 1].Index != Wait.Index))
-      Waits[Kept++] = Wait;
-  Waits.resize(Kept);
-  if (Waits.empty())
+// A state becomes three spans, of which the middle one is the wait. AMD's
+// decoder keeps spans of no length, and so does this.
+void SilentWaitMarker::mark(Buffer<StateSpan> &States) {
+  if (Unmarked.empty()) {
+    for (StateSpan Span : States)
+      Time += Span.Cycles;
     return;
+  }
+  Buffer<StateSpan> Split;
+  Split.resize(States.size() + 2 * Unmarked.size());
+  StateSpan *Next = Split.data();
+  auto Wait = Unmarked.begin();
+  for (StateSpan Span : States) {
+    int64_t End = Time + Span.Cycles;
+    for (; Wait != Unmarked.end() && Wait->start() < End; ++Wait) {
+      if (Wait->start() < Time || Wait->end() > End)
+        continue;
+      *Next++ = {Span.State, static_cast<int32_t>(Wait->start() - Time)};
+      *Next++ = {WaveState::Wait, static_cast<int32_t>(Wait->duration())};
+      Time = Wait->end();
+    }
+    *Next++ = {Span.State, static_cast<int32_t>(End - Time)};
+    Time = End;
+  }
+  Unmarked.erase(Unmarked.begin(), Wait);
+  Split.resize(Next - Split.data());
+  States.swap(Split);
+}
 
+void sqtt::insertSilentWaits(Wave &W, const std::vector<SilentWait> &Waits,
+                             int64_t PreviousEnd) {
+  Buffer<Instruction> &Records = W.Instructions;
   size_t End = Records.size();
   Records.resize(End + Waits.size());
   for (size_t Shift = Waits.size(); Shift; --Shift) {
@@ -77,14 +80,13 @@ void sqtt::insertSilentWaits(Wave &W, std::vector<SilentWait> &Waits) {
   }
   for (size_t Shift = 0; Shift < Waits.size(); ++Shift) {
     Instruction *Wait = &Records[Waits[Shift].Index + Shift], &After = Wait[1];
-    int64_t Start = Wait[-1].end();
+    int64_t Start = Wait == Records.data() ? PreviousEnd : Wait[-1].end();
     if (After.start() == Start && After.duration() > 1)
       After.setTimes(Start + 1, After.stall(), After.duration() - 1);
     Wait->setTimes(Start, 0, After.start() - Start);
     Wait->setType(Instruction::typeOf(Category::Immed, Instruction::MadeUp),
                   Waits[Shift].Code);
   }
-  markWaits(W, Waits);
 
   // A wait takes the confidence of the record after it.
   auto Renumber = [&](size_t &Index) {

@@ -22,8 +22,25 @@ struct SilentWait {
 void addHiddenWork(Wave &W, TraceFormat Format,
                    const std::vector<size_t> &Indices);
 
-/// Gives each wait a record that fills the gap between its neighbours.
-void insertSilentWaits(Wave &W, std::vector<SilentWait> &Waits);
+/// Gives each wait a record in \p W that fills the gap between its neighbours.
+/// \p PreviousEnd is the end of the record before the first one of \p W.
+void insertSilentWaits(Wave &W, const std::vector<SilentWait> &Waits,
+                       int64_t PreviousEnd);
+
+/// Marks the silent waits in the timeline of one wave, chunk by chunk.
+class SilentWaitMarker {
+public:
+  /// Notes the waits that insertSilentWaits() put in \p W.
+  void add(const Wave &W, const std::vector<SilentWait> &Waits);
+  /// Splits each of the wave's next states round the waits that it covers.
+  void mark(Buffer<StateSpan> &States);
+  /// Returns when the first state begins that was not given to mark().
+  int64_t markedUntil() const { return Time; }
+
+private:
+  std::vector<Instruction> Unmarked;
+  int64_t Time = 0;
+};
 
 } // namespace sqtt
 

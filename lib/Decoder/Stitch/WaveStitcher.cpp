@@ -4,47 +4,81 @@
 
 using namespace sqtt;
 
-void WaveStitcher::run(Pc AssumedEntry) {
-  Lookahead.beginWave(W);
-  OpenAnchors =
-      std::count_if(W.Anchors.begin(), W.Anchors.end(),
-                    [](const Anchor &A) { return !A.Where.isKnown(); });
-  if (W.Anchors.empty() || W.Anchors[0].Index != 0) {
-    if (AssumedEntry.isKnown() && W.HasStart)
-      LastExact = Cursor = Graph.at(AssumedEntry);
+void WaveStitcher::run() {
+  if (!std::exchange(HasStarted, true) &&
+      (W.Anchors.empty() || W.Anchors[0].Index != 0)) {
+    if (Options.AssumedEntry.isKnown() && W.HasStart)
+      LastExact = Cursor = Graph.at(Options.AssumedEntry);
     else
       fail(Anomaly::NoEntry);
   }
-  for (beginSegment(); Index < W.Instructions.size(); beginSegment())
-    while (Index < SegmentEnd) {
+  for (bool MayGoOn = true; MayGoOn;) {
+    if (!IsWhole &&
+        (Index >= ReadyRecords || (!mustDecide() && isSegmentInDoubt())))
+      break;
+    beginSegment();
+    if (Index == ReadyRecords)
+      break;
+    while (MayGoOn && Index < SegmentEnd) {
       stitchStraightRun();
-      if (Index < SegmentEnd)
-        stitchNext();
+      MayGoOn = Index == SegmentEnd || stitchNext();
     }
-  checkEnd();
-  setRecovered(false);
-  Index = W.Instructions.size();
+  }
   checkCodeFits();
+  if (Options.EditTimes)
+    addHiddenWork(W, Graph.format(), HiddenWork);
+  HiddenWork.clear();
+}
+
+size_t WaveStitcher::advance(size_t Ready, size_t Overdue) {
+  ReadyRecords = Ready;
+  OverdueRecords = Overdue;
+  run();
+  return Index;
+}
+
+void WaveStitcher::finish() {
+  IsWhole = true;
+  ReadyRecords = W.Instructions.size();
+  if (W.Instructions.empty())
+    return;
+  run();
+  checkEnd();
+}
+
+void WaveStitcher::earnBudget(size_t Records) {
+  constexpr int64_t WorkPerRecord = 64;
+  uint64_t Before =
+      std::exchange(Earners, std::max(Earners, Dropped + Records));
+  Budget += WorkPerRecord * static_cast<int64_t>(Earners - Before);
 }
 
 /// Tells the matcher once a long run of records has fitted the code. A run of
 /// only one or two categories would fit much other code, so it does not count.
 void WaveStitcher::checkCodeFits() {
   constexpr int MinCategories = 3;
-  if (Lookahead.hasFitted())
-    return;
-  size_t Length = 0;
-  uint32_t Categories = 0;
-  for (; FirstUnchecked < Index; ++FirstUnchecked) {
+  for (; FirstUnchecked < Index && !Lookahead.hasFitted(); ++FirstUnchecked) {
     const Instruction &Record = W.Instructions[FirstUnchecked];
-    bool Fits = Graph[Record.code()].Accepts & Graph.classOf(Record);
-    Length = Fits ? Length + 1 : 0;
-    Categories =
-        Fits ? Categories | 1U << static_cast<unsigned>(Record.category()) : 0;
-    if (Length >= Matcher::ConvincingRun &&
-        __builtin_popcount(Categories) >= MinCategories)
-      return Lookahead.noteFit();
+    bool Fits =
+        Record.code() && Graph[Record.code()].Accepts & Graph.classOf(Record);
+    FittingRun = Fits ? FittingRun + 1 : 0;
+    FittingCategories =
+        Fits ? FittingCategories | 1U << unsigned(Record.category()) : 0;
+    if (FittingRun >= Matcher::ConvincingRun &&
+        __builtin_popcount(FittingCategories) >= MinCategories)
+      Lookahead.noteFit();
   }
+}
+
+/// Whether beginSegment() would have to look ahead, to mend a fault.
+bool WaveStitcher::isSegmentInDoubt() {
+  if (IsSearching || (NextGap < W.Gaps.size() && W.Gaps[NextGap] <= Index))
+    return true;
+  if (NextAnchor == W.Anchors.size() || W.Anchors[NextAnchor].Index > Index)
+    return false;
+  return DisplacedPc.isKnown() ||
+         (Index && JumpIndex == Index && JumpTarget &&
+          JumpTarget != Graph.at(W.Anchors[NextAnchor].Where));
 }
 
 void WaveStitcher::beginSegment() {
@@ -53,27 +87,30 @@ void WaveStitcher::beginSegment() {
     ++NextAnchor;
   while (NextGap < W.Gaps.size() && W.Gaps[NextGap] <= Index)
     ++NextGap;
-  SegmentEnd = W.Instructions.size();
+  SegmentEnd = ReadyRecords;
   if (NextAnchor < W.Anchors.size())
     SegmentEnd = std::min(SegmentEnd, W.Anchors[NextAnchor].Index);
   if (NextGap < W.Gaps.size())
     SegmentEnd = std::min(SegmentEnd, W.Gaps[NextGap]);
-  Lookahead.beginSegment(
-      SegmentEnd, W.HasEnd && NextAnchor == W.Anchors.size() &&
-                      NextGap == W.Gaps.size() &&
-                      W.Instructions.back().category() != Category::Context);
+  bool IsEndOfWave = IsWhole && W.HasEnd && NextAnchor == W.Anchors.size() &&
+                     NextGap == W.Gaps.size() &&
+                     W.Instructions.back().category() != Category::Context;
+  Lookahead.setSegment(
+      {W.Instructions.data(), SegmentEnd, IsEndOfWave, &Budget});
+  if (HasGivenUp)
+    return;
 
+  bool SearchesOn = std::exchange(IsSearching, false);
   for (size_t I = FirstAnchor; I < NextAnchor; ++I)
-    if (W.Anchors[I].Index == Index)
-      takeAnchor(W.Anchors[I].Where);
-  if (FirstGap != NextGap) {
+    takeAnchor(I);
+  if (FirstGap != NextGap)
     fail(Anomaly::LostTokens);
+  if (FirstGap != NextGap || (SearchesOn && FirstAnchor == NextAnchor))
     search(Index);
-  }
 }
 
-void WaveStitcher::takeAnchor(Pc AnchorPc) {
-  OpenAnchors -= !AnchorPc.isKnown();
+void WaveStitcher::takeAnchor(size_t Position) {
+  Pc AnchorPc = W.Anchors[Position].Where;
   bool WasDisplaced = DisplacedPc.isKnown();
   if (WasDisplaced)
     std::swap(AnchorPc, DisplacedPc);
@@ -92,15 +129,20 @@ void WaveStitcher::takeAnchor(Pc AnchorPc) {
     return;
   }
   NodeId Named = Graph.at(AnchorPc);
-  Hypothesis Hypotheses[] = {{Index, Named}, {Index, Expected}};
-  if (HasJumped && Expected && Expected != Named && !Graph[Named].IsMissing &&
-      (JumpIsDirect || Lookahead.choose(Hypotheses, 2).Best == 1)) {
-    fail(Anomaly::LostTarget);
-    setRecovered(true);
-    Cursor = Expected;
-    if (OpenAnchors && !DisplacedPc.isKnown())
-      DisplacedPc = AnchorPc;
-    return;
+  if (HasJumped && Expected && Expected != Named && !Graph[Named].IsMissing) {
+    earnBudget(ReadyRecords);
+    Hypothesis Hypotheses[] = {{Index, Named}, {Index, Expected}};
+    if (JumpIsDirect || Lookahead.choose(Hypotheses, 2).Best == 1) {
+      fail(Anomaly::LostTarget);
+      setRecovered(true);
+      Cursor = Expected;
+      // If one address was lost, the latest jump is still without one.
+      if (!DisplacedPc.isKnown() &&
+          std::any_of(W.Anchors.rbegin(), W.Anchors.rend() - Position - 1,
+                      [](const Anchor &A) { return !A.Where.isKnown(); }))
+        DisplacedPc = AnchorPc;
+      return;
+    }
   }
   setRecovered(WasDisplaced);
   LastExact = Cursor = Named;
@@ -135,25 +177,33 @@ void WaveStitcher::assign(NodeId Next) {
 }
 
 /// Returns whether the next record was really left by the optional instruction
-/// at the cursor.
-bool WaveStitcher::hasToken(TokenClass Token) {
+/// at the cursor, or nothing if that takes more records than there are yet.
+std::optional<bool> WaveStitcher::hasToken(TokenClass Token) {
   if (!(Graph[Cursor].Accepts & Token))
     return false;
+  earnBudget(Index);
   NodeId Next = Graph.next(Cursor);
   Hypothesis Hypotheses[] = {{Index + 1, Next}, {Index, Next}};
-  return Lookahead.choose(Hypotheses, 2).Best == 0;
+  int64_t Unspent = Budget;
+  Matcher::Choice Choice = Lookahead.choose(Hypotheses, 2);
+  if (!Choice.SawSegmentEnd || SegmentEnd < ReadyRecords || mustDecide())
+    return Choice.Best == 0;
+  Budget = Unspent;
+  return std::nullopt;
 }
 
-void WaveStitcher::stitchNext() {
+/// Returns false, and changes nothing, if it has to wait for more records.
+bool WaveStitcher::stitchNext() {
   if (Cursor == CodeGraph::Nowhere) {
     Index = SegmentEnd;
-    return;
+    return true;
   }
   // Scaled matrix instructions fill whole loops, so they have a fast path too.
   if (W.Instructions[Index].type() == Graph[Cursor].HiddenWorkType &&
       !IsRecovered) {
     HiddenWork.push_back(Index);
-    return assign(Graph.next(Cursor));
+    assign(Graph.next(Cursor));
+    return true;
   }
   Instruction Record = W.Instructions[Index];
   TokenClass Token = Graph.classOf(Record);
@@ -161,20 +211,37 @@ void WaveStitcher::stitchNext() {
   InstClass Class = Graph.info(Cursor).Class;
   if (Token == ContextToken && !(Node.Accepts & Token)) {
     ++Index;
-    ++ContextRecords;
-    return;
+    HasContextRecords = true;
+    return true;
   }
   if (Node.IsOptional &&
-      (Class != InstClass::BarrierWait || W.MayOmitBarrierWaits) &&
-      !hasToken(Token)) {
-    if (Class == InstClass::BarrierWait)
-      SilentWaits.push_back({Index, Cursor});
-    Cursor = Graph.next(Cursor);
-    return;
+      (Class != InstClass::BarrierWait || W.MayOmitBarrierWaits)) {
+    std::optional<bool> HasToken = hasToken(Token);
+    if (!HasToken)
+      return false;
+    if (!*HasToken) {
+      // A wait fills the gap between two records, and each gap has room for
+      // one.
+      if (Class == InstClass::BarrierWait && Options.EditTimes && Index &&
+          !hasSilentWaitAt(Index))
+        SilentWaits.push_back({Index, Cursor});
+      Cursor = Graph.next(Cursor);
+      return true;
+    }
   }
-  if (!(Node.Accepts & Token)) {
+  if (Node.IsMissing) {
+    passMissingCode();
+    return true;
+  }
+  bool Fits = Node.Accepts & Token;
+  if (!Fits || Class == InstClass::SubvectorLoop) {
+    if (!mustDecide())
+      return false;
+    earnBudget(ReadyRecords);
+  }
+  if (!Fits) {
     recoverFromMismatch(Token);
-    return;
+    return true;
   }
 
   NodeId Next = Graph.after(Cursor, Token);
@@ -196,14 +263,14 @@ void WaveStitcher::stitchNext() {
     Graph.StraightTags[Cursor] = Record.tag();
   }
   assign(Next);
+  return true;
 }
 
 /// Returns the target that `s_getpc` and an addition left in \p Register, if
 /// the latest records show those two instructions.
 NodeId WaveStitcher::computedTarget(uint8_t Register) {
-  constexpr size_t MaxDistance = 48;
   std::optional<int32_t> Added;
-  for (size_t I = Index; I > Index - std::min(Index, MaxDistance); --I) {
+  for (size_t I = Index; I > Index - std::min(Index, LookBack); --I) {
     NodeId Node = W.Instructions[I - 1].code();
     const CodeInfo Info = Graph.info(Node);
     // A load may have replaced the address with an entry of a table of
@@ -236,15 +303,14 @@ void WaveStitcher::noteJump(InstClass Class) {
   }
 }
 
+void WaveStitcher::passMissingCode() {
+  fail(Anomaly::NoCode);
+  Cursor = CodeGraph::Nowhere;
+  HasGivenUp = Graph.policy().GivesUpAtMissingCode;
+}
+
 void WaveStitcher::recoverFromMismatch(TokenClass Token) {
   const CodeInfo Info = Graph.info(Cursor);
-  if (Graph[Cursor].IsMissing) {
-    fail(Anomaly::NoCode);
-    Cursor = CodeGraph::Nowhere;
-    if (Graph.policy().GivesUpAtMissingCode)
-      Index = SegmentEnd = W.Instructions.size();
-    return;
-  }
   checkCodeFits();
   Lookahead.noteMisfit();
   bool IsReal = Cursor > CodeGraph::Overflow;
@@ -292,8 +358,10 @@ void WaveStitcher::search(size_t FirstIndex) {
   if (!IsRecovered && Graph[Cursor].Accepts)
     LastExact = Cursor;
   setRecovered(true);
+  earnBudget(ReadyRecords);
   Hypothesis Resumed =
       Lookahead.search(LastExact, FirstIndex).value_or(Hypothesis{SegmentEnd});
+  IsSearching = !Resumed.Node && !IsWhole && SegmentEnd == ReadyRecords;
   Index = Resumed.Index;
   Cursor = Resumed.Node;
 }
@@ -309,17 +377,19 @@ void WaveStitcher::fail(Anomaly Cause) {
   int64_t Time =
       Index < W.Instructions.size() ? W.timeOf(W.Instructions[Index]) : W.End;
   Faults.add(Cause, {1, W.Offset, Time, true});
-  if (!W.Stitch.Failure)
-    W.Stitch.Failure = {Cause, Index, Time, Graph.pc(Cursor),
-                        Graph.info(Cursor).Class};
+  if (!std::exchange(HasFailed, true))
+    Failure = {Cause, Index, Time, Graph.pc(Cursor), Graph.info(Cursor).Class};
 }
 
+// A range that is still open ends at SIZE_MAX.
 void WaveStitcher::setRecovered(bool Recovered) {
-  auto &Ranges = W.Stitch.RecoveredRanges;
+  auto &Ranges = RecoveredRanges;
   if (std::exchange(IsRecovered, Recovered) == Recovered)
     return;
-  if (Recovered)
-    Ranges.emplace_back(Index, Index);
+  if (Recovered && !Ranges.empty() && Ranges.back().second == Index)
+    Ranges.back().second = SIZE_MAX;
+  else if (Recovered)
+    Ranges.emplace_back(Index, SIZE_MAX);
   else if (Ranges.back().first == Index)
     Ranges.pop_back();
   else

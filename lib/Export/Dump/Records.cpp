@@ -2,6 +2,7 @@
 
 #include "Export/Dump/Dump.h"
 #include "Export/Dump/RecordWriter.h"
+#include "TraceAnalysis/Core/WaveSpool.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -11,19 +12,27 @@ namespace {
 /// Prints the records of each engine in turn.
 class RecordPrinter final : public EngineConsumer {
 public:
-  RecordPrinter(RecordWriter &Out, Program &Code, const DumpOptions &Options)
-      : Out(Out), Code(Code), Options(Options) {}
+  RecordPrinter(RecordWriter &Out, Capture &TheCapture,
+                const DumpOptions &Options)
+      : Out(Out), Code(TheCapture.code()), Options(Options),
+        Unfinished(TheCapture.spool()) {}
 
   const EngineFile *Engine = nullptr;
+  /// The WaveInfo::Offset of the wave with the number in the options.
+  std::optional<uint64_t> ChosenWave;
   uint64_t WavesShown = 0;
 
 private:
-  bool wantsWave(uint64_t Number) override {
-    return Options.ShowWaves && Options.Wave.value_or(Number) == Number;
+  WaveDetail detailOf(const WaveInfo &W) override {
+    if (Options.Wave && ChosenWave != W.Offset)
+      return WaveDetail::Totals;
+    return Options.ShowInstructions ? WaveDetail::Pcs
+           : Options.ShowStates     ? WaveDetail::Records
+                                    : WaveDetail::Totals;
   }
-  bool wantsPcs() override { return Options.ShowInstructions; }
   void onHeader(const TraceHeader &Header) override;
-  void onNumberedWave(Wave &W, uint64_t Number) override;
+  void onChunk(const WaveChunk &Chunk) override { Unfinished.add(Chunk); }
+  void onTracedWave(const TracedWave &W) override;
   void onOccupancy(Batch<Occupancy> Records) override;
   void onShaderData(Batch<ShaderData> Records) override;
   void onCounters(Batch<CounterSample> Records) override;
@@ -33,7 +42,7 @@ private:
   void onEvent(const Event &R) override;
   void finish(const EngineInfo &Result, const CodeTable *) override;
 
-  void printInstructions(const Wave &W);
+  void printInstructions(const TracedWave &W, const SpooledWave &Records);
   RecordWriter &place(Place Position) {
     return Out.number("cu", Position.Cu)
         .number("simd", Position.Simd)
@@ -56,9 +65,21 @@ private:
   RecordWriter &Out;
   Program &Code;
   const DumpOptions &Options;
+  WaveSpool Unfinished;
   TraceFormat Format = TraceFormat::Gfx9;
   /// The text of each instruction that was printed, by Instruction::code().
   std::vector<std::string> Texts;
+};
+
+/// Finds the wave that has a given number, which is known only when it ends.
+struct WaveFinder final : EngineConsumer {
+  WaveDetail detailOf(const WaveInfo &) override { return WaveDetail::Totals; }
+  void onTracedWave(const TracedWave &W) override {
+    if (W.Number == Number)
+      Offset = W.Offset;
+  }
+
+  std::optional<uint64_t> Number, Offset;
 };
 
 } // namespace
@@ -76,10 +97,12 @@ void RecordPrinter::onHeader(const TraceHeader &Header) {
       .end();
 }
 
-void RecordPrinter::printInstructions(const Wave &W) {
+void RecordPrinter::printInstructions(const TracedWave &W,
+                                      const SpooledWave &Records) {
   constexpr const char *Confidences[] = {"exact", "recovered", "unknown"};
   Texts.resize(W.Code->size());
-  for (auto [Index, Record] : enumerate(W.Instructions)) {
+  size_t Index = 0;
+  for (Instruction Record : Records.Instructions) {
     std::string &Text = Texts[Record.code()];
     if (Text.empty() && Record.code())
       Text = Code.text(W.pcOf(Record));
@@ -90,27 +113,29 @@ void RecordPrinter::printInstructions(const Wave &W) {
         .number("stall", Record.stall())
         .number("duration", Record.duration());
     pc("pc", W.pcOf(Record));
-    if (Confidence Level = W.confidenceOf(Index);
+    if (Confidence Level = Records.confidenceOf(Index++, Record);
         Level == Confidence::Recovered || Out.isJson())
       Out.word("confidence", Confidences[static_cast<size_t>(Level)]);
     Out.comment("instruction", Text).end();
   }
 }
 
-void RecordPrinter::onNumberedWave(Wave &W, uint64_t Number) {
+void RecordPrinter::onTracedWave(const TracedWave &W) {
+  const SpooledWave Records = Unfinished.take(W);
+  if (!Options.ShowWaves || Options.Wave.value_or(W.Number) != W.Number)
+    return;
   ++WavesShown;
-  Out.begin("wave").number("wave", Number);
+  Out.begin("wave").number("wave", W.Number);
   place(W.Where).number("begin", W.Begin).number("end", W.End);
-  pc("entry", W.Entry).number("instructions", W.Instructions.size());
+  pc("entry", W.Entry).number("instructions", W.Instructions);
   launch(W.By).nonZero("threads", W.Threads).nonZero("contexts", W.Contexts);
   Out.nonZero("no_start", !W.HasStart)
       .nonZero("no_end", !W.HasEnd)
-      .nonZero("gaps", W.Gaps.size());
+      .nonZero("gaps", W.Gaps);
   if (W.Code)
-    Out.nonZero("recovered", W.Stitch.Recovered)
-        .nonZero("unknown", W.Stitch.Unknown);
+    Out.nonZero("recovered", W.Pcs.Recovered).nonZero("unknown", W.Pcs.Unknown);
   Out.end();
-  if (const std::optional<StitchFailure> &Failure = W.Stitch.Failure) {
+  if (const std::optional<StitchFailure> &Failure = W.Failure) {
     Out.begin("failure", true)
         .word("cause", nameOf(Failure->Cause))
         .number("index", Failure->Index)
@@ -118,7 +143,7 @@ void RecordPrinter::onNumberedWave(Wave &W, uint64_t Number) {
     pc("pc", Failure->Where).word("expected", nameOf(Failure->Expected)).end();
   }
   int64_t Time = W.Begin;
-  for (StateSpan Span : W.Timeline) {
+  for (StateSpan Span : Records.Timeline) {
     Out.begin("state", true)
         .number("time", Time)
         .word("state", nameOf(Span.State));
@@ -126,7 +151,7 @@ void RecordPrinter::onNumberedWave(Wave &W, uint64_t Number) {
     Time += Span.Cycles;
   }
   if (Options.ShowInstructions)
-    printInstructions(W);
+    printInstructions(W, Records);
 }
 
 void RecordPrinter::onOccupancy(Batch<Occupancy> Records) {
@@ -225,13 +250,21 @@ void RecordPrinter::finish(const EngineInfo &Result, const CodeTable *) {
 
 std::pair<DispatchInfo, uint64_t>
 sqtt::dumpRecords(raw_ostream &OS, Capture &TheCapture, DumpOptions Options) {
+  std::vector<WaveFinder> Finders(TheCapture.files().Engines.size());
+  if (Options.Wave && (Options.ShowInstructions || Options.ShowStates))
+    decodeDispatch(TheCapture, Options.Waves,
+                   [&](size_t Engine) -> EngineConsumer & {
+                     Finders[Engine].Number = Options.Wave;
+                     return Finders[Engine];
+                   });
   Options.Waves.IsSequential = true;
   Options.Waves.KeepTimelines = Options.ShowStates;
   RecordWriter Out(OS, Options.AsJson);
-  RecordPrinter Printer(Out, TheCapture.code(), Options);
+  RecordPrinter Printer(Out, TheCapture, Options);
   DispatchInfo Info = decodeDispatch(
       TheCapture, Options.Waves, [&](size_t Engine) -> EngineConsumer & {
         Printer.Engine = &TheCapture.files().Engines[Engine];
+        Printer.ChosenWave = Finders[Engine].Offset;
         return Printer;
       });
   Out.finish(json::Object{{"lower_bound", Info.IsIncomplete},

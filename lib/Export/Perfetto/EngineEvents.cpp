@@ -94,12 +94,15 @@ void EngineEvents::onEvent(const Event &Record) {
                     .number("byte", int64_t(Record.Offset)));
 }
 
-bool EngineEvents::wantsWave(uint64_t Number) {
+WaveDetail EngineEvents::detailOf(const WaveInfo &W) {
   return Options.Instructions &&
-         Options.Instructions->Wave.value_or(Number) == Number;
+                 (!Options.Instructions->Wave || ChosenWave == W.Offset)
+             ? WaveDetail::Pcs
+             : WaveDetail::Totals;
 }
 
-const EventFields &EngineEvents::describe(const Wave &W, Instruction Record) {
+const EventFields &EngineEvents::describe(const TracedWave &W,
+                                          Instruction Record) {
   auto [It, IsNew] = InstFields.try_emplace(Record.tag(), Out);
   EventFields &Fields = It->second;
   if (!IsNew)
@@ -116,30 +119,32 @@ const EventFields &EngineEvents::describe(const Wave &W, Instruction Record) {
       "source", Frames.empty() ? "" : userFrames(Frames).front().location());
 }
 
-void EngineEvents::onNumberedWave(Wave &W, uint64_t Number) {
+void EngineEvents::onTracedWave(const TracedWave &W) {
+  const SpooledWave Records = Unfinished.take(W);
   const Slice Selection = Options.Instructions.value_or(Slice());
-  if (W.Instructions.empty() ||
+  if (Records.Instructions.empty() ||
       Selection.Simd.value_or(W.Where.Simd) != W.Where.Simd)
     return;
   Track *InstTrack = nullptr;
   const EventFields NoFields = Out.details();
   size_t Next = 0;
-  forEachSpan(W, [&](Instruction Record, int64_t Before, int64_t Start,
-                     int64_t Issued, int64_t End) {
+  Records.forEachSpan(W, [&](Instruction Record, RecordSpan Span) {
+    auto [Before, Start, Issued, End] = Span;
     size_t Index = Next++;
     if (W.timeOf(Record) < Selection.From || W.timeOf(Record) >= Selection.To)
       return;
     if (!InstTrack) {
       InstTrack = &Tracks.instructions(W.Where, W.Begin);
       Out.begin(*InstTrack, Tracks.at(W.Begin + Before),
-                Out.details().uniqueName("traced", "wave " + utostr(Number)));
+                Out.details().uniqueName("traced", "wave " + utostr(W.Number)));
     }
     EventFields Fields = describe(W, Record);
     Fields.number("cycle", W.Begin + Start).number("cycles", End - Start);
     if (Issued > Start)
       Fields.number("stall", Issued - Start);
-    if (!W.Stitch.RecoveredRanges.empty())
-      Fields.flag("recovered", W.confidenceOf(Index) == Confidence::Recovered);
+    if (!Records.RecoveredRanges.empty())
+      Fields.flag("recovered",
+                  Records.confidenceOf(Index, Record) == Confidence::Recovered);
     Out.begin(*InstTrack, Tracks.at(W.Begin + Start), Fields);
     Out.end(*InstTrack, Tracks.at(W.Begin + End), NoFields);
     ++Totals.Instructions;

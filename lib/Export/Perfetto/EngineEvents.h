@@ -5,6 +5,7 @@
 
 #include "Export/Perfetto/MarkerSlices.h"
 #include "Export/Perfetto/Trace.h"
+#include "TraceAnalysis/Core/WaveSpool.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace sqtt::perfetto {
@@ -17,24 +18,27 @@ struct DispatchTotals {
   uint64_t Begin = UINT64_MAX, End = 0;
 };
 
-/// Writes the events of one engine as its records come, and holds only the
-/// waves in flight.
+/// Writes the events of one engine as its records come.
 class EngineEvents final : public EngineConsumer {
 public:
+  /// \p ChosenWave is the WaveInfo::Offset of the wave whose number the options
+  /// give, if the engine has it.
   EngineEvents(Capture &TheCapture, size_t Engine,
                const PerfettoOptions &Options, EngineTracks Tracks,
-               DispatchTotals &Totals)
+               DispatchTotals &Totals, std::optional<uint64_t> ChosenWave)
       : TheCapture(TheCapture), Options(Options), Totals(Totals),
         Tracks(Tracks), Out(Tracks.Out),
-        Markers(TheCapture, Engine, Options.Waves, this->Tracks) {}
+        Markers(TheCapture, Engine, Options.Waves, this->Tracks),
+        ChosenWave(ChosenWave), Unfinished(TheCapture.spool()) {}
 
 private:
   void onHeader(const TraceHeader &Header) override { Tracks.Header = Header; }
   void onOccupancy(Batch<Occupancy> Records) override;
   void onCounters(Batch<CounterSample> Records) override;
   void onEvent(const Event &Record) override;
-  bool wantsWave(uint64_t Number) override;
-  void onNumberedWave(Wave &W, uint64_t Number) override;
+  WaveDetail detailOf(const WaveInfo &W) override;
+  void onChunk(const WaveChunk &Chunk) override { Unfinished.add(Chunk); }
+  void onTracedWave(const TracedWave &W) override;
   WordConsumer *wordConsumer() override { return Markers.wordConsumer(); }
   void finish(const EngineInfo &Result, const CodeTable *Code) override;
 
@@ -43,7 +47,7 @@ private:
   void countWave(uint8_t Cu, uint64_t Time, int Change);
   Track &trackOf(const CounterSample &Sample, size_t Index);
   void endSample(const CounterSample &Sample);
-  const EventFields &describe(const Wave &W, Instruction Record);
+  const EventFields &describe(const TracedWave &W, Instruction Record);
   void writeDamage(const Anomalies &Faults);
 
   Capture &TheCapture;
@@ -52,6 +56,8 @@ private:
   EngineTracks Tracks;
   Writer &Out;
   MarkerSlices Markers;
+  const std::optional<uint64_t> ChosenWave;
+  WaveSpool Unfinished;
 
   /// The fields of each kernel's waves, or nothing if the kernel is not
   /// selected.

@@ -15,27 +15,35 @@ using namespace sqtt::perfetto;
 
 namespace {
 
-struct ClockReader final : EngineConsumer {
-  bool wantsWave(uint64_t) override { return false; }
+/// Finds what must be known before an engine's first event is written.
+struct EngineSurvey final : EngineConsumer {
+  WaveDetail detailOf(const WaveInfo &) override { return WaveDetail::Totals; }
+  void onTracedWave(const TracedWave &W) override {
+    if (W.Number == ChosenNumber)
+      ChosenOffset = W.Offset;
+  }
   void onClockPairs(Batch<ClockPair> Readings) override {
     for (ClockPair Reading : Readings)
       Clock.add(Reading);
   }
   EngineClock Clock{TimeAxis::MinReadingSpacing};
+  std::optional<uint64_t> ChosenNumber, ChosenOffset;
 };
 
 } // namespace
 
 static std::pair<DispatchInfo, TimeAxis>
-readClocks(Capture &TheCapture, const PerfettoOptions &Options) {
-  std::vector<ClockReader> Readers(TheCapture.files().Engines.size());
+survey(Capture &TheCapture, const PerfettoOptions &Options,
+       MutableArrayRef<EngineSurvey> Surveys) {
+  for (EngineSurvey &Survey : Surveys)
+    Survey.ChosenNumber = Options.Instructions.value_or(Slice()).Wave;
   DispatchInfo Info = decodeDispatch(
       TheCapture, Options.Waves,
-      [&](size_t Engine) -> EngineConsumer & { return Readers[Engine]; });
+      [&](size_t Engine) -> EngineConsumer & { return Surveys[Engine]; });
   std::vector<EngineClock> Clocks;
-  Clocks.reserve(Readers.size());
-  for (ClockReader &Reader : Readers)
-    Clocks.push_back(std::move(Reader.Clock));
+  Clocks.reserve(Surveys.size());
+  for (EngineSurvey &Survey : Surveys)
+    Clocks.push_back(std::move(Survey.Clock));
   TimeAxis Times(Info, std::move(Clocks), Options.InCycles);
   return {std::move(Info), std::move(Times)};
 }
@@ -130,7 +138,9 @@ PerfettoTrace::PerfettoTrace(raw_ostream &OS, PerfettoOptions Options,
       HasSeveralDispatches(Dispatches > 1) {}
 
 DispatchInfo PerfettoTrace::add(Capture &TheCapture) {
-  std::pair<DispatchInfo, TimeAxis> ClockPass = readClocks(TheCapture, Options);
+  std::vector<EngineSurvey> Surveys(TheCapture.files().Engines.size());
+  std::pair<DispatchInfo, TimeAxis> ClockPass =
+      survey(TheCapture, Options, Surveys);
   const TimeAxis &Times = ClockPass.second;
   // Only tracks that have a parent can be put in order.
   Track &Parent = HasSeveralDispatches
@@ -156,8 +166,8 @@ DispatchInfo PerfettoTrace::add(Capture &TheCapture) {
                 (Times.UnalignedEngines.count(Number) ? " (not aligned)" : ""));
         return Current.emplace(
             TheCapture, Engine, Options,
-            EngineTracks(Out, EngineTrack, Times, Engine, CounterNames),
-            Totals);
+            EngineTracks(Out, EngineTrack, Times, Engine, CounterNames), Totals,
+            Surveys[Engine].ChosenOffset);
       });
   Current.reset();
   addDiagnostics(TheCapture, Totals, Times, Info);

@@ -16,9 +16,10 @@ void sqtt::writeJsonObject(StagedFolder &Folder, const Twine &Name,
 
 /// Writes, for each wait, its line and the lines of the instructions that it
 /// waited for.
-void ViewerEngine::printWaits(json::OStream &JSON, const Wave &W) const {
+void ViewerEngine::printWaits(json::OStream &JSON,
+                              const SpooledWave &Records) const {
   WaitLists Queues;
-  for (const Instruction &Record : W.Instructions) {
+  for (const Instruction &Record : Records.Instructions) {
     const ViewerLine &Line = *LineByCode[Record.code()];
     // What was in flight before a gap is not known after it.
     if (!Record.code() && Record.category() != Category::Context)
@@ -36,12 +37,12 @@ void ViewerEngine::printWaits(json::OStream &JSON, const Wave &W) const {
   }
 }
 
-void ViewerEngine::printWave(json::OStream &JSON, const Wave &W,
-                             size_t Serial) const {
+void ViewerEngine::printWave(json::OStream &JSON, const TracedWave &W,
+                             const SpooledWave &Records, size_t Serial) const {
   JSON.attribute("name", "SE" + std::to_string(Number));
   JSON.attribute("duration", W.End - W.Begin);
-  JSON.attribute("num_insts", W.Instructions.size());
-  JSON.attribute("num_stitched", W.Instructions.size());
+  JSON.attribute("num_insts", W.Instructions);
+  JSON.attribute("num_stitched", W.Instructions);
   JSON.attributeObject("wave", [&] {
     JSON.attribute("id", Serial);
     JSON.attribute("begin", W.Begin);
@@ -54,48 +55,63 @@ void ViewerEngine::printWave(json::OStream &JSON, const Wave &W,
     JSON.attribute("workgroup_id", W.By.Workgroup);
     JSON.attribute("cluster_id", W.By.Cluster);
     JSON.attributeArray("instructions", [&] {
-      for (const Instruction &Record : W.Instructions)
+      for (const Instruction &Record : Records.Instructions)
         printRow(JSON, W.timeOf(Record), Record.category(), Record.stall(),
                  Record.duration(), LineByCode[Record.code()]->Number);
     });
     JSON.attributeArray("timeline", [&] {
-      for (StateSpan Span : W.Timeline)
+      for (StateSpan Span : Records.Timeline)
         printRow(JSON, Span.State, Span.Cycles);
     });
-    JSON.attributeArray("waitcnt", [&] { printWaits(JSON, W); });
+    JSON.attributeArray("waitcnt", [&] { printWaits(JSON, Records); });
   });
 }
 
-static json::Object &objectAt(json::Object &Parent, unsigned Key) {
-  return *Parent.try_emplace(std::to_string(Key), json::Object())
-              .first->second.getAsObject();
+std::string ViewerEngine::waveFileName(unsigned Simd, unsigned Slot,
+                                       size_t Serial) const {
+  return formatv("se{0}_sm{1}_sl{2}_wv{3}.json", Number, Simd, Slot, Serial);
 }
 
-void ViewerEngine::onWave(Wave &W) {
-  if (W.Instructions.empty() && W.Timeline.size() < 3)
+void ViewerEngine::printWaveFiles(json::OStream &JSON) const {
+  auto PrintSlot = [&](unsigned Simd, unsigned Slot,
+                       const SpooledArray<Lifetime> &Waves) {
+    size_t Serial = 0;
+    for (auto [Begin, End] : Waves) {
+      JSON.attribute(std::to_string(Serial),
+                     json::Array{waveFileName(Simd, Slot, Serial), Begin, End});
+      ++Serial;
+    }
+  };
+  if (Written.empty())
+    return;
+  JSON.attributeObject(std::to_string(Number), [&] {
+    for (const auto &Simd : Written)
+      JSON.attributeObject(std::to_string(Simd.first), [&] {
+        for (const auto &Slot : Simd.second)
+          JSON.attributeObject(std::to_string(Slot.first), [&] {
+            PrintSlot(Simd.first, Slot.first, Slot.second);
+          });
+      });
+  });
+}
+
+void ViewerEngine::onTracedWave(const TracedWave &W) {
+  const SpooledWave Records = Unfinished.take(W);
+  if (!W.Instructions && Records.Timeline.size() < 3)
     return;
   static const ViewerLine NoLine;
   while (LineByCode.size() < W.Code->size()) {
     auto Line = Lines.find(W.Code->pc(LineByCode.size()));
     LineByCode.push_back(Line == Lines.end() ? &NoLine : &Line->second);
   }
-  json::Object &InSlot =
-      objectAt(objectAt(WaveFiles, W.Where.Simd), W.Where.Slot);
+  SpooledArray<Lifetime> &InSlot =
+      Written[W.Where.Simd].try_emplace(W.Where.Slot, Storage).first->second;
   size_t Serial = InSlot.size();
-  std::string Name =
-      formatv("se{0}_sm{1}_sl{2}_wv{3}.json", Number, unsigned(W.Where.Simd),
-              unsigned(W.Where.Slot), Serial);
-  InSlot[std::to_string(Serial)] = json::Array{Name, W.Begin, W.End};
-  writeJsonObject(Folder, Name,
-                  [&](json::OStream &JSON) { printWave(JSON, W, Serial); });
-
-  int64_t Time = W.Begin;
-  for (StateSpan Span : W.Timeline) {
-    std::vector<int64_t> &Changes =
-        StateChanges[static_cast<size_t>(Span.State)];
-    Changes.push_back(2 * Time + 1);
-    Changes.push_back(2 * (Time += Span.Cycles));
-  }
+  InSlot.push_back({W.Begin, W.End});
+  writeJsonObject(
+      Folder, waveFileName(W.Where.Simd, W.Where.Slot, Serial),
+      [&](json::OStream &JSON) { printWave(JSON, W, Records, Serial); });
+  States.addWave(W.Begin, Records.Timeline);
 }
 
 void ViewerEngine::writeWords(Batch<ShaderData> Records) {
@@ -142,6 +158,7 @@ void ViewerEngine::onOtherSimd(Batch<OtherSimdInstruction> Records) {
 void ViewerEngine::finish(const EngineInfo &Result, const CodeTable *Code) {
   if (Markers)
     Markers->finish(Result, Code);
+  States.finish();
   if (Samples.empty())
     return;
   std::string Name = formatv("se{0}_perfcounter.json", Number);
@@ -154,5 +171,4 @@ void ViewerEngine::finish(const EngineInfo &Result, const CodeTable *Code) {
       }
     });
   });
-  Samples = {};
 }

@@ -4,7 +4,8 @@
 #define SQTT_LIB_EXPORT_ROCPROFV3_VIEWERENGINE_H
 
 #include "Export/Rocprofv3/ViewerMarkers.h"
-#include "Support/StagedFolder.h"
+#include "Export/Rocprofv3/ViewerStates.h"
+#include "TraceAnalysis/Core/WaveSpool.h"
 #include "TraceAnalysis/Hotspots/Statistics.h"
 #include "sqtt/ISA/ParsedInstruction.h"
 #include "llvm/Support/JSON.h"
@@ -23,8 +24,11 @@ using ViewerLines = std::map<Pc, ViewerLine>;
 /// records for the files that all engines share.
 class ViewerEngine final : public EngineConsumer {
 public:
-  ViewerEngine(StagedFolder &Folder, const ViewerLines &Lines, unsigned Number)
-      : Number(Number), Folder(Folder), Lines(Lines) {}
+  ViewerEngine(StagedFolder &Folder, Spool &Storage, const ViewerLines &Lines,
+               unsigned Number)
+      : Number(Number), Occupancies(Storage), ClockPairs(Storage),
+        Dispatches(Storage), Events(Storage), States(Storage), Folder(Folder),
+        Storage(Storage), Lines(Lines), Unfinished(Storage), Samples(Storage) {}
 
   /// Makes the engine write its shader data as plain markers; see
   /// ViewerMarkers.
@@ -34,31 +38,35 @@ public:
                     [this](Batch<ShaderData> Words) { writeWords(Words); });
   }
 
+  /// Prints the engine's entry in `wave_filenames`, if it has one.
+  void printWaveFiles(llvm::json::OStream &JSON) const;
+
   const unsigned Number;
   std::optional<ViewerMarkers> Markers;
-  /// The engine's entries in `filenames.json`.
-  llvm::json::Object WaveFiles;
+  /// The engine's other entries in `filenames.json`.
   llvm::json::Array ShaderDataFiles, OtherSimdFiles;
-  std::vector<Occupancy> Occupancies;
-  std::vector<ClockPair> ClockPairs;
-  std::vector<Dispatch> Dispatches;
-  std::vector<Event> Events;
+  SpooledArray<Occupancy> Occupancies;
+  SpooledArray<ClockPair> ClockPairs;
+  SpooledArray<Dispatch> Dispatches;
+  SpooledArray<Event> Events;
   unsigned CounterBanks = 0;
-  /// For each WaveState, the times at which a wave left or entered it. Each is
-  /// doubled, and has its lowest bit set for an entry, so that sorting puts
-  /// exits first.
-  std::vector<int64_t> StateChanges[5];
+  StateChanges States;
 
 private:
-  void onWave(Wave &W) override;
+  struct Lifetime {
+    int64_t Begin = 0, End = 0;
+  };
+
+  void onChunk(const WaveChunk &Chunk) override { Unfinished.add(Chunk); }
+  void onTracedWave(const TracedWave &W) override;
   void onOccupancy(Batch<Occupancy> Records) override {
-    llvm::append_range(Occupancies, Records);
+    Occupancies.append(Records.Data, Records.Size);
   }
   void onClockPairs(Batch<ClockPair> Records) override {
-    llvm::append_range(ClockPairs, Records);
+    ClockPairs.append(Records.Data, Records.Size);
   }
   void onCounters(Batch<CounterSample> Records) override {
-    llvm::append_range(Samples, Records);
+    Samples.append(Records.Data, Records.Size);
   }
   void onDispatch(const Dispatch &Record) override {
     Dispatches.push_back(Record);
@@ -75,14 +83,20 @@ private:
   void finish(const EngineInfo &, const CodeTable *) override;
 
   void writeWords(Batch<ShaderData> Records);
-  void printWave(llvm::json::OStream &JSON, const Wave &W, size_t Serial) const;
-  void printWaits(llvm::json::OStream &JSON, const Wave &W) const;
+  std::string waveFileName(unsigned Simd, unsigned Slot, size_t Serial) const;
+  void printWave(llvm::json::OStream &JSON, const TracedWave &W,
+                 const SpooledWave &Records, size_t Serial) const;
+  void printWaits(llvm::json::OStream &JSON, const SpooledWave &Records) const;
 
   StagedFolder &Folder;
+  Spool &Storage;
   const ViewerLines &Lines;
+  WaveSpool Unfinished;
+  /// The waves that have a file, by their SIMDs and slots.
+  std::map<unsigned, std::map<unsigned, SpooledArray<Lifetime>>> Written;
   /// The line of each instruction, by Instruction::code().
   std::vector<const ViewerLine *> LineByCode;
-  std::vector<CounterSample> Samples;
+  SpooledArray<CounterSample> Samples;
 };
 
 /// Writes a JSON object with the attributes that \p Fill gives it.

@@ -1,7 +1,7 @@
 //===- ViewerFolder.cpp - The folder that AMD's viewer opens --------------===//
 //
 // Wave files name instructions by their lines in `code.json`, so the capture is
-// read twice: first for the code, then for the waves. No wave is ever kept.
+// read twice: first for the code, then for the waves.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,16 +27,11 @@ public:
   DispatchInfo run(ViewerJob &Job);
 
 private:
-  void write(const Twine &Name, json::Object Document) {
-    Folder.write(
-        Name, [&](raw_ostream &OS) { OS << json::Value(std::move(Document)); });
-  }
   void writeCode(ArrayRef<StatisticsRow> Rows, json::Object Document);
   json::Object describeMarkers(DispatchInfo &Info);
   void writeOccupancy();
   void printEvents(json::OStream &JSON, const ViewerEngine &Engine);
   void writeRealtime(const DispatchInfo &Info);
-  void writeStates();
   void writeFileNames(const DispatchInfo &Info);
   json::Array counterNames() const;
   size_t kernelNumber(Pc Entry);
@@ -66,7 +61,9 @@ void ViewerExport::writeCode(ArrayRef<StatisticsRow> Rows,
   Document["header"] =
       "ISA, _, LineNumber, Source, Codeobj, Vaddr, Hit, Latency, Stall, Idle";
   Document["version"] = ViewerVersion;
-  write("code.json", std::move(Document));
+  Folder.write("code.json", [&](raw_ostream &OS) {
+    OS << json::Value(std::move(Document));
+  });
 }
 
 /// Returns the funcmap's tables for `code.json`, if markers were decoded.
@@ -96,16 +93,17 @@ void ViewerExport::printEvents(json::OStream &JSON,
                                const ViewerEngine &Engine) {
   auto NextEvent = Engine.Events.begin();
   auto PrintEventsUpTo = [&](uint64_t Offset) {
-    for (; NextEvent != Engine.Events.end() && NextEvent->Offset < Offset;
-         ++NextEvent)
+    for (; !NextEvent.atEnd() && (*NextEvent).Offset < Offset; ++NextEvent) {
+      const Event &R = *NextEvent;
       JSON.value(json::Object{{"kind", "event"},
-                              {"time", NextEvent->Time},
-                              {"type", int(NextEvent->Kind)},
-                              {"me_id", NextEvent->Me},
-                              {"pipe_id", NextEvent->Pipe},
-                              {"flags", NextEvent->flags()},
-                              {"payload", NextEvent->Object.Id},
-                              {"byte_offset", NextEvent->Offset}});
+                              {"time", R.Time},
+                              {"type", int(R.Kind)},
+                              {"me_id", R.Me},
+                              {"pipe_id", R.Pipe},
+                              {"flags", R.flags()},
+                              {"payload", R.Object.Id},
+                              {"byte_offset", R.Offset}});
+    }
   };
   for (const Dispatch &R : Engine.Dispatches) {
     PrintEventsUpTo(R.Offset);
@@ -184,37 +182,6 @@ void ViewerExport::writeRealtime(const DispatchInfo &Info) {
   });
 }
 
-// Writes, for each state, how many waves of all engines are in it from each
-// time on.
-void ViewerExport::writeStates() {
-  for (size_t State = 0;
-       State < std::extent_v<decltype(ViewerEngine::StateChanges)>; ++State) {
-    std::vector<int64_t> Changes, Times, Counts;
-    for (ViewerEngine &Engine : Engines)
-      append_range(Changes, std::exchange(Engine.StateChanges[State], {}));
-    sort(Changes);
-    for (int64_t Change : Changes) {
-      if (Times.empty() || Times.back() != Change >> 1) {
-        Times.push_back(Change >> 1);
-        Counts.push_back(Counts.empty() ? 0 : Counts.back());
-      }
-      Counts.back() += Change & 1 ? 1 : -1;
-    }
-    if (Times.empty())
-      continue;
-    std::string Name = formatv("wstates{0}.json", State);
-    writeJsonObject(Folder, Name, [&](json::OStream &JSON) {
-      JSON.attribute("name", Name);
-      for (auto Series :
-           {std::pair("state", &Counts), std::pair("time", &Times)})
-        JSON.attributeArray(Series.first, [&] {
-          for (int64_t Value : *Series.second)
-            JSON.value(Value);
-        });
-    });
-  }
-}
-
 json::Array ViewerExport::counterNames() const {
   json::Array Names(TheCapture.counterNames());
   for (const ViewerEngine &Engine : Engines)
@@ -225,11 +192,9 @@ json::Array ViewerExport::counterNames() const {
 }
 
 void ViewerExport::writeFileNames(const DispatchInfo &Info) {
-  json::Object Waves, ShaderData, OtherSimd;
+  json::Object ShaderData, OtherSimd;
   for (ViewerEngine &Engine : Engines) {
     std::string Key = std::to_string(Engine.Number);
-    if (!Engine.WaveFiles.empty())
-      Waves[Key] = std::move(Engine.WaveFiles);
     if (!Engine.ShaderDataFiles.empty())
       ShaderData[Key] = std::move(Engine.ShaderDataFiles);
     if (!Engine.OtherSimdFiles.empty())
@@ -237,17 +202,21 @@ void ViewerExport::writeFileNames(const DispatchInfo &Info) {
   }
   unsigned Major =
       majorVersion(TheCapture.format().value_or(TraceFormat::Gfx9));
-  write("filenames.json",
-        json::Object{{"gfxip", Major},
-                     {"gfxv", Major == 9 ? "vega" : "navi"},
-                     {"counter_names", counterNames()},
-                     {"wave_filenames", std::move(Waves)},
-                     {"shaderdata_filenames", std::move(ShaderData)},
-                     {"other_simd_filenames", std::move(OtherSimd)},
-                     {"global_begin_time", 0},
-                     {"times_are_made_up", Info.IsEmulated},
-                     {"version", ViewerVersion},
-                     {"written_by", "sqtt"}});
+  writeJsonObject(Folder, "filenames.json", [&](json::OStream &JSON) {
+    JSON.attribute("counter_names", counterNames());
+    JSON.attribute("gfxip", Major);
+    JSON.attribute("gfxv", Major == 9 ? "vega" : "navi");
+    JSON.attribute("global_begin_time", 0);
+    JSON.attribute("other_simd_filenames", std::move(OtherSimd));
+    JSON.attribute("shaderdata_filenames", std::move(ShaderData));
+    JSON.attribute("times_are_made_up", Info.IsEmulated);
+    JSON.attribute("version", ViewerVersion);
+    JSON.attributeObject("wave_filenames", [&] {
+      for (const ViewerEngine &Engine : Engines)
+        Engine.printWaveFiles(JSON);
+    });
+    JSON.attribute("written_by", "sqtt");
+  });
 }
 
 DispatchInfo ViewerExport::run(ViewerJob &Job) {
@@ -260,7 +229,7 @@ DispatchInfo ViewerExport::run(ViewerJob &Job) {
       Lines[Row.PC] = {Row.LineNumber,
                        ParsedInstruction(Format, Row.Text).Counters};
   for (const EngineFile &Engine : TheCapture.files().Engines)
-    Engines.emplace_back(Folder, Lines, Engine.Number);
+    Engines.emplace_back(Folder, TheCapture.spool(), Lines, Engine.Number);
   if (any_of(Stats.Info.Kernels, [&](const KernelInfo &Kernel) {
         const Funcmap *Map = TheCapture.code().funcmapAt(Kernel.Entry);
         return Map && !Map->empty();
@@ -279,7 +248,11 @@ DispatchInfo ViewerExport::run(ViewerJob &Job) {
   diagnoseDamagedDebugInfo(TheCapture, Info);
   writeOccupancy();
   writeRealtime(Info);
-  writeStates();
+  std::vector<const StateChanges *> States;
+  States.reserve(Engines.size());
+  for (const ViewerEngine &Engine : Engines)
+    States.push_back(&Engine.States);
+  writeStateCounts(Folder, TheCapture.spool(), States);
   writeFileNames(Info);
   return Info;
 }

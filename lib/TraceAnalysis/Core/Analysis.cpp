@@ -19,18 +19,30 @@ private:
       (Listener->*Method)(Sent);
   }
 
-  bool wantsWave(uint64_t Number) override {
-    WaveTakers.clear();
-    copy_if(Consumers, std::back_inserter(WaveTakers),
-            [&](EngineConsumer *Taker) { return Taker->wantsWave(Number); });
-    return !WaveTakers.empty();
+  WaveDetail detailOf(const WaveInfo &W) override {
+    WaveDetail Most = WaveDetail::Totals;
+    for (EngineConsumer *Consumer : Consumers)
+      Most = std::max(Most, Consumer->detailOf(W));
+    return Most;
   }
-  bool wantsPcs() override {
-    return any_of(WaveTakers, std::mem_fn(&EngineConsumer::wantsPcs));
+  void onChunk(const WaveChunk &Chunk) override {
+    SmallVector<EngineConsumer *, 2> &Takers = WaveTakers[Chunk.Index];
+    if (Chunk.isFirst()) {
+      Takers.clear();
+      copy_if(Consumers, std::back_inserter(Takers),
+              [&](EngineConsumer *Taker) {
+                return Taker->detailOf(Chunk) != WaveDetail::Totals;
+              });
+    }
+    for (EngineConsumer *Taker : Takers)
+      Taker->onChunk(Chunk);
   }
-  void onNumberedWave(Wave &W, uint64_t Number) override {
-    for (EngineConsumer *Taker : WaveTakers)
-      Taker->onNumberedWave(W, Number);
+  void onWatermark(int64_t Time) override {
+    send(Consumers, &EngineConsumer::onWatermark, Time);
+  }
+  void onTracedWave(const TracedWave &W) override {
+    for (EngineConsumer *Consumer : Consumers)
+      Consumer->onTracedWave(W);
   }
   void onHeader(const TraceHeader &Header) override {
     for (EngineConsumer *Consumer : Consumers)
@@ -82,8 +94,9 @@ private:
       Taker->onEarlierObject(Object);
   }
 
-  /// Those that want the current wave.
-  std::vector<EngineConsumer *> WaveTakers;
+  /// Those that want the records of each running wave.
+  std::array<SmallVector<EngineConsumer *, 2>, WaveChunk::MaxInFlight>
+      WaveTakers;
   std::vector<WordConsumer *> WordTakers;
 };
 } // namespace

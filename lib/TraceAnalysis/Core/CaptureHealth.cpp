@@ -13,21 +13,15 @@ class HitCounter final : public EngineConsumer {
 public:
   explicit HitCounter(SliceFilter Filter) : Filter(std::move(Filter)) {}
 
-  uint64_t RecordBudget = 0;
-  bool HasSkipped = false;
   std::vector<std::pair<Pc, uint64_t>> Hits;
 
 private:
-  bool wantsWave(uint64_t) override {
-    HasSkipped |= RecordBudget == 0;
-    return RecordBudget != 0;
-  }
-  void onNumberedWave(Wave &W, uint64_t Number) override {
-    RecordBudget -= std::min<uint64_t>(RecordBudget, W.Instructions.size());
-    HitsByCode.resize(W.Code->size());
-    for (auto [Record, IsInSlice] :
-         zip(W.Instructions, Filter.select(W, Number)))
-      HitsByCode[Record.code()] += IsInSlice;
+  void onChunk(const WaveChunk &Chunk) override {
+    HitsByCode.resize(Chunk.Code->size());
+    uint64_t *Counts = HitsByCode.data();
+    const uint8_t *IsInSlice = Filter.select(Chunk).data();
+    for (Instruction Record : Chunk.Instructions)
+      Counts[Record.code()] += *IsInSlice++;
   }
   void finish(const EngineInfo &, const CodeTable *Code) override {
     for (auto [Index, Count] : enumerate(HitsByCode))
@@ -69,28 +63,15 @@ struct HealthAnalysis final : Analysis {
   using Analysis::Analysis;
 
   EngineConsumer &addEngine(size_t Engine) override {
-    constexpr double SampleRecords = 1 << 21;
-    Capture &TheCapture = Analyses.TheCapture;
-    HitCounter &Counter = Counters.emplace_back(SliceFilter(Analyses, Engine));
-    // Each engine gets the share of the sample that it has of the bytes. Other
-    // analyses may stitch every wave anyway.
-    Counter.RecordBudget =
-        ChecksAllWaves || Analyses.size() > 1 || !Analyses.TheSlice.isWhole()
-            ? UINT64_MAX
-            : 1 + uint64_t(SampleRecords *
-                           double(TheCapture.bytes(Engine).Size) /
-                           double(TheCapture.traceBytes() + 1));
-    return Counter;
+    return Counters.emplace_back(SliceFilter(Analyses, Engine));
   }
 
   void finish(const DispatchInfo &Info) override {
     Result.Info = Info;
     std::map<Pc, uint64_t> Hits;
-    for (const HitCounter &Counter : Counters) {
-      Result.IsSample |= Counter.HasSkipped;
+    for (const HitCounter &Counter : Counters)
       for (auto [PC, Count] : Counter.Hits)
         Hits[PC] += Count;
-    }
     for (auto [PC, Count] : Hits) {
       Result.RecordsChecked += Count;
       Result.RecordsWithCode += PC.isKnown() ? Count : 0;
@@ -105,14 +86,13 @@ struct HealthAnalysis final : Analysis {
                            Result.RecordsWithSource);
   }
 
-  bool ChecksAllWaves = false;
   std::deque<HitCounter> Counters;
   CaptureHealth Result;
 };
 } // namespace
 
-void sqtt::requireHealth(AnalysisSet &Analyses, bool ChecksAllWaves) {
-  Analyses.require<HealthAnalysis>().ChecksAllWaves |= ChecksAllWaves;
+void sqtt::requireHealth(AnalysisSet &Analyses) {
+  Analyses.require<HealthAnalysis>();
 }
 
 const CaptureHealth &sqtt::healthOf(AnalysisSet &Analyses) {

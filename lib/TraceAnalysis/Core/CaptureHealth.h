@@ -12,13 +12,10 @@ struct CaptureHealth {
   /// The stitched instruction records in the slice, and how many of them have a
   /// pc and a source line.
   uint64_t RecordsChecked = 0, RecordsWithCode = 0, RecordsWithSource = 0;
-  /// Whether only the first waves of each engine were stitched.
-  bool IsSample = false;
 };
 
-/// Adds the analysis that checks a sample of the waves, or all of them, against
-/// their code.
-void requireHealth(AnalysisSet &Analyses, bool ChecksAllWaves);
+/// Adds the analysis that checks every wave against its code.
+void requireHealth(AnalysisSet &Analyses);
 const CaptureHealth &healthOf(AnalysisSet &Analyses);
 
 /// Reads the debug information of the kernels in \p Info, and adds a warning to

@@ -32,22 +32,60 @@ std::string_view categoryName(Category Kind, InstClass Class);
 /// Returns every name that categoryName() can give.
 std::set<std::string_view> allCategoryNames();
 
-/// Calls \p Visit with each instruction record of \p W, which must not be
-/// empty, and four times that count from the wave's start: when the record's
-/// idle time, its stall and its issue began, and when it ended.
+/// The cycles of a wave that belong to one record, counted from the wave's
+/// start: when the record's idle time, its stall and its issue began, and when
+/// it ended.
+struct RecordSpan {
+  int64_t IdleStart, Start, Issued, End;
+
+  Cost cost() const {
+    return {1, uint64_t(End - Issued), uint64_t(Issued - Start),
+            uint64_t(Start - IdleStart)};
+  }
+};
+
+/// Divides the lifetime of one wave among its records.
 ///
 /// From gfx10 on, records can overlap, because a long instruction need not hold
 /// up the next. The shared cycles go to the later record, so that a wave's
 /// records add up to its lifetime.
-template <typename Visitor> void forEachSpan(const Wave &W, Visitor Visit) {
-  int64_t PreviousEnd = 0;
-  const Instruction *Last = &W.Instructions.back();
-  for (const Instruction *Record = W.Instructions.data(); Record <= Last;
-       ++Record) {
-    int64_t End = Record == Last ? W.End - W.Begin
-                                 : std::min(Record->end(), Record[1].start());
-    int64_t Start = Record->start(), Issued = Start + Record->stall();
-    if (Start < PreviousEnd || End < Issued) {
+class SpanWalker {
+public:
+  /// Takes the next record, given the start of the one after it.
+  RecordSpan next(Instruction Record, int64_t NextStart) {
+    return until(Record, std::min(Record.end(), NextStart));
+  }
+  /// Takes the wave's last record, which lasts as long as the wave does.
+  RecordSpan last(Instruction Record, int64_t Lifetime) {
+    return until(Record, Lifetime);
+  }
+
+  /// Calls \p Visit with each record of the wave's next chunk, and its span.
+  template <typename Visitor>
+  __attribute__((always_inline)) void walk(const WaveChunk &Chunk,
+                                           Visitor Visit) {
+    if (Chunk.Instructions.empty())
+      return;
+    // A copy can stay in a register.
+    SpanWalker Walker = Chunk.isFirst() ? SpanWalker() : *this;
+    const Instruction *Last = &Chunk.Instructions.back();
+    for (const Instruction *Record = Chunk.Instructions.data(); Record != Last;
+         ++Record)
+      Visit(*Record, Walker.next(*Record, Record[1].start()));
+    Visit(*Last, Chunk.IsLast ? Walker.last(*Last, Chunk.NextStart)
+                              : Walker.next(*Last, Chunk.NextStart));
+    *this = Walker;
+  }
+  /// Returns the cycles that a last chunk without records adds to the issue of
+  /// the record before it.
+  uint64_t remainder(const WaveChunk &Chunk) const {
+    return std::max<int64_t>(Chunk.NextStart - PreviousEnd, 0);
+  }
+
+private:
+  RecordSpan until(Instruction Record, int64_t End) {
+    int64_t Start = Record.start(), Issued = Start + Record.stall();
+    if (__builtin_expect(Start < PreviousEnd || End < Issued, 0)) {
       Start = std::max(Start, PreviousEnd);
       Issued = std::max(Issued, Start);
       End = std::max(End, Issued);
@@ -55,18 +93,11 @@ template <typename Visitor> void forEachSpan(const Wave &W, Visitor Visit) {
       // for every record.
       asm volatile("");
     }
-    Visit(*Record, std::exchange(PreviousEnd, End), Start, Issued, End);
+    return {std::exchange(PreviousEnd, End), Start, Issued, End};
   }
-}
 
-/// Adds each record to the Cost that \p CostOf gives for it.
-template <typename Chooser> void chargeRecords(const Wave &W, Chooser CostOf) {
-  forEachSpan(W, [&](Instruction Record, int64_t IdleStart, int64_t Start,
-                     int64_t Issued, int64_t End) {
-    CostOf(Record) += {1, uint64_t(End - Issued), uint64_t(Issued - Start),
-                       uint64_t(Start - IdleStart)};
-  });
-}
+  int64_t PreviousEnd = 0;
+};
 
 } // namespace sqtt
 

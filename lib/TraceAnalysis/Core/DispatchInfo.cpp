@@ -114,9 +114,8 @@ bool DecodeOptions::includesKernel(Capture &TheCapture, Pc Entry) const {
 
 namespace {
 
-/// Counts what an engine holds, stitches its waves, and hands all on to an
-/// analysis.
-class EngineTally final : public TraceConsumer {
+/// Counts what an engine holds, and hands all on to an analysis.
+class EngineTally final : public TraceConsumer, private WaveConsumer {
 public:
   EngineTally(Capture &TheCapture, const DecodeOptions &Options,
               EngineConsumer &Consumer, EngineInfo &Result)
@@ -128,10 +127,13 @@ public:
 private:
   void onHeader(const TraceHeader &Header) override {
     Format = Header.Format;
-    Stitching = TheCapture.makeStitcher(Format);
     Consumer.onHeader(Header);
   }
-  void onWave(Wave &W) override;
+  bool wantsPcs(const WaveInfo &W) override {
+    return tallyOf(W.Entry) && Consumer.detailOf(W) == WaveDetail::Pcs;
+  }
+  void onChunk(WaveChunk &Chunk) override;
+  void onWatermark(int64_t Time) override { Consumer.onWatermark(Time); }
   void onOccupancy(Batch<Occupancy> Records) override;
   void onShaderData(Batch<ShaderData> Records) override {
     Result.ShaderWords += Records.Size;
@@ -163,15 +165,22 @@ private:
 
   /// Null for a kernel that was not asked for.
   KernelTally *tallyOf(Pc Entry);
-  void stitch(Wave &W, uint64_t Number, KernelTally &Kernel);
+
+  struct RunningWave : TracedWave {
+    KernelTally *Kernel = nullptr;
+    bool IsWanted = false;
+    /// The record at which stitching failed, if there is one.
+    std::optional<Instruction> Misfit;
+  };
+  void countWave(const RunningWave &W);
+  void countFailure(const RunningWave &W, const StitchFailure &Failure);
 
   Capture &TheCapture;
   const DecodeOptions &Options;
   EngineConsumer &Consumer;
   EngineInfo &Result;
   TraceFormat Format = TraceFormat::Gfx9;
-  std::unique_ptr<Stitcher> Stitching;
-  Anomalies StitchFaults;
+  std::vector<RunningWave> Waves{WaveChunk::MaxInFlight};
   uint64_t NextWave = 0;
   std::map<Pc, KernelTally *> Tallies;
   std::map<Pc, Dispatch> Launches;
@@ -194,13 +203,9 @@ KernelTally *EngineTally::tallyOf(Pc Entry) {
   return It->second;
 }
 
-void EngineTally::stitch(Wave &W, uint64_t Number, KernelTally &Kernel) {
-  Stitching->stitch(W, StitchFaults);
-  Kernel.Waves.Pcs += {W.Stitch.Exact, W.Stitch.Recovered, W.Stitch.Unknown};
-  Kernel.StitchedWaves += !W.Instructions.empty();
-  if (!W.Stitch.Failure)
-    return;
-  const StitchFailure &Failure = *W.Stitch.Failure;
+void EngineTally::countFailure(const RunningWave &W,
+                               const StitchFailure &Failure) {
+  KernelTally &Kernel = *W.Kernel;
   if (Failure.Cause == Anomaly::NoCode && !Kernel.FirstMissingPc)
     Kernel.FirstMissingPc = Failure.Where;
   if (!is_contained(
@@ -210,39 +215,62 @@ void EngineTally::stitch(Wave &W, uint64_t Number, KernelTally &Kernel) {
   ++Kernel.MismatchedWaves;
   Kernel.LatestMismatchIndex =
       std::max(Kernel.LatestMismatchIndex, Failure.Index);
-  if (Kernel.FirstMismatch)
-    return;
-  bool HasRecord = Failure.Cause != Anomaly::WrongEnd &&
-                   Failure.Index < W.Instructions.size();
-  Kernel.FirstMismatch = {
-      Failure, Result.Number, Number,
-      HasRecord ? std::string(opcodeName(Format, W.Instructions[Failure.Index]))
-                : "the wave's end"};
+  if (!Kernel.FirstMismatch)
+    Kernel.FirstMismatch = {Failure, Result.Number, W.Number,
+                            W.Misfit && Failure.Cause != Anomaly::WrongEnd
+                                ? std::string(opcodeName(Format, *W.Misfit))
+                                : "the wave's end"};
 }
 
-void EngineTally::onWave(Wave &W) {
-  uint64_t Number = NextWave++;
-  KernelTally *Kernel = tallyOf(W.Entry);
-  if (!Kernel)
+void EngineTally::countWave(const RunningWave &W) {
+  WaveCounts &Counts = W.Kernel->Waves;
+  if (!W.Instructions) {
+    ++Counts.Silent;
     return;
-  bool IsWanted = Consumer.wantsWave(Number);
-  if (IsWanted && Consumer.wantsPcs())
-    stitch(W, Number, *Kernel);
-  if (W.Instructions.empty()) {
-    ++Kernel->Waves.Silent;
-  } else {
-    ++Kernel->Waves.Traced;
-    Kernel->Waves.Finished += W.HasEnd;
-    Kernel->Waves.Instructions += W.Instructions.size();
-    Kernel->Waves.Cycles += std::max<int64_t>(W.End - W.Begin, 0);
   }
-  if (W.End - W.Begin >= Instruction::MaxDuration)
+  ++Counts.Traced;
+  Counts.Finished += W.HasEnd;
+  Counts.Instructions += W.Instructions;
+  Counts.Cycles += std::max<int64_t>(W.End - W.Begin, 0);
+  Counts.Pcs += W.Pcs;
+  W.Kernel->StitchedWaves += W.Code != nullptr;
+  if (W.Failure)
+    countFailure(W, *W.Failure);
+}
+
+void EngineTally::onChunk(WaveChunk &Chunk) {
+  RunningWave &W = Waves[Chunk.Index];
+  if (Chunk.isFirst()) {
+    W = {};
+    W.Index = Chunk.Index;
+    W.Kernel = tallyOf(Chunk.Entry);
+    W.IsWanted = W.Kernel && Consumer.detailOf(Chunk) != WaveDetail::Totals;
+  }
+  W.Number = Chunk.IsLast ? NextWave++ : 0;
+  if (!W.Kernel)
+    return;
+  W.Instructions += Chunk.Instructions.size();
+  W.Gaps += Chunk.Gaps.size();
+  W.Pcs += {Chunk.Stitch.Exact, Chunk.Stitch.Recovered, Chunk.Stitch.Unknown};
+  if (std::optional<StitchFailure> Failure = Chunk.Stitch.Failure) {
+    if (Failure->Index < Chunk.Instructions.size())
+      W.Misfit = Chunk.Instructions[Failure->Index];
+    Failure->Index += Chunk.First;
+    W.Failure = Failure;
+  }
+  if (Chunk.NextStart >= Instruction::MaxDuration)
     Result.SaturatedRecords +=
-        count_if(W.Instructions, [](const Instruction &Record) {
+        count_if(Chunk.Instructions, [](const Instruction &Record) {
           return Record.duration() == Instruction::MaxDuration;
         });
-  if (IsWanted)
-    Consumer.onNumberedWave(W, Number);
+  if (W.IsWanted)
+    Consumer.onChunk(Chunk);
+  if (!Chunk.IsLast)
+    return;
+  static_cast<WaveInfo &>(W) = Chunk;
+  W.Code = Chunk.Code;
+  countWave(W);
+  Consumer.onTracedWave(W);
 }
 
 // Ends need not be paired, so this follows each slot instead of counting.
@@ -282,15 +310,14 @@ void EngineTally::run(size_t Engine) {
   Result.IsBlank = TheCapture.isBlank(Engine);
   Result.Trace = TheCapture.decode(
       Engine, *this,
-      {Options.KeepTimelines, std::nullopt, Consumer.wordConsumer()});
-  for (const auto &[Kind, Where] : StitchFaults.all())
-    Result.Trace.Found.add(Kind, Where);
+      {Options.KeepTimelines, /*MaxBytes=*/std::nullopt,
+       Consumer.wordConsumer(), /*Waves=*/this, /*Stitches=*/true});
   for (auto &[Entry, Kernel] : Result.Kernels) {
     if (auto It = Launches.find(Entry); It != Launches.end())
       Kernel.Launch = It->second;
     Result.Waves += Kernel.Waves;
   }
-  Consumer.finish(Result, Stitching ? &Stitching->code() : nullptr);
+  Consumer.finish(Result, std::exchange(Result.Trace.Code, nullptr).get());
 }
 
 /// For each place at which another function's symbol parts from the kernel's,
@@ -376,7 +403,9 @@ sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
 
 DispatchInfo sqtt::decodeWithoutStitching(Capture &TheCapture) {
   struct NoWaves final : EngineConsumer {
-    bool wantsWave(uint64_t) override { return false; }
+    WaveDetail detailOf(const WaveInfo &) override {
+      return WaveDetail::Totals;
+    }
   } Consumer;
   return decodeDispatch(TheCapture, {},
                         [&](size_t) -> EngineConsumer & { return Consumer; });

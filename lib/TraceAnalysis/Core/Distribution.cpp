@@ -2,29 +2,14 @@
 
 #include "TraceAnalysis/Core/Distribution.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/bit.h"
 #include <cmath>
 
 using namespace llvm;
 using namespace sqtt;
 
-Distribution::Bucket &Distribution::bucketOf(uint64_t Value) {
-  constexpr size_t PageSize = 1 << PageBits;
-  size_t Page = bit_width(Value >> PageBits);
-  if (Page >= Pages.size())
-    Pages.resize(Page + 1);
-  if (Pages[Page].empty())
-    Pages[Page].resize(PageSize);
-  return Pages[Page][(Page ? Value >> (Page - 1) : Value) % PageSize];
-}
-
-void Distribution::add(uint64_t Value) {
-  Bucket &Slot = bucketOf(Value);
-  ++Slot.Count;
-  Slot.Max = std::max(Slot.Max, Value);
-  ++Count;
-  Sum += Value;
-  Min = std::min(Min, Value);
+void Distribution::addPage(size_t Page) {
+  Pages.resize(std::max(Pages.size(), Page + 1));
+  Pages[Page].resize(PageSize);
 }
 
 void Distribution::merge(const Distribution &Other) {

@@ -3,6 +3,8 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_DISTRIBUTION_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_DISTRIBUTION_H
 
+#include "llvm/Support/MathExtras.h"
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -13,7 +15,14 @@ namespace sqtt {
 /// order in which values are added or merged.
 class Distribution {
 public:
-  void add(uint64_t Value);
+  void add(uint64_t Value) {
+    Bucket &Slot = bucketOf(Value);
+    ++Slot.Count;
+    Slot.Max = std::max(Slot.Max, Value);
+    ++Count;
+    Sum += Value;
+    Min = std::min(Min, Value);
+  }
   void merge(const Distribution &Other);
 
   uint64_t count() const { return Count; }
@@ -27,11 +36,19 @@ public:
   uint64_t percentile(unsigned Percent) const;
 
 private:
-  static constexpr unsigned PageBits = 7;
+  static constexpr size_t PageBits = 7, PageSize = 1 << PageBits;
   struct Bucket {
     uint64_t Count = 0, Max = 0;
   };
-  Bucket &bucketOf(uint64_t Value);
+  Bucket &bucketOf(uint64_t Value) {
+    // The first two pages both have a bucket for each value.
+    size_t Shift = llvm::Log2_64(Value >> PageBits | 1),
+           Page = Shift + (Value >= PageSize);
+    if (LLVM_UNLIKELY(Page >= Pages.size() || Pages[Page].empty()))
+      addPage(Page);
+    return Pages[Page][(Value >> Shift) % PageSize];
+  }
+  void addPage(size_t Page);
 
   /// There is a page of buckets for each power of two. A page stays empty until
   /// it gets a value.

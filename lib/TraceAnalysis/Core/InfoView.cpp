@@ -49,9 +49,8 @@ static ViewFields<CaptureHealth> healthFields() {
            [](const CaptureHealth &Health) {
              return shareOfChecked(Health, Health.RecordsWithSource);
            })
-      .add("shares_are_sampled",
-           "Whether only the first waves of each engine were checked.",
-           &CaptureHealth::IsSample);
+      .add("shares_are_sampled", "Always false, because every wave is checked.",
+           [](const CaptureHealth &) { return false; });
 }
 
 static auto shareOfChecked(const char *Records) {
@@ -96,13 +95,7 @@ static void printOverview(TextWriter &Out, ArrayRef<Cell> Dispatches) {
        TextColumn("ended", "waves.finished").optional(),
        {"code", shareOfChecked("records_with_code")},
        TextColumn("source", shareOfChecked("records_with_source")).optional(),
-       {"state",
-        [](Cell Row) {
-          std::string State = formatCell(Row["state"]);
-          return State == "sound" && Row["shares_are_sampled"].boolean()
-                     ? "sound so far"
-                     : State;
-        },
+       {"state", [](Cell Row) { return formatCell(Row["state"]); },
         TextColumn::Word}},
       /*IsAttached=*/true);
 }
@@ -147,14 +140,10 @@ static void printDetails(TextWriter &Out, Cell Dispatch) {
   Out.labelled(
       "Traced",
       formatv(
-          "{0}{1} in {2}. {3} are {4} exact, {5} recovered and {6} unknown.",
+          "{0}{1} in {2}. Pcs are {3} exact, {4} recovered and {5} unknown.",
           Dispatch["lower_bound"].boolean() ? "At least " : "",
           counted(Records, "instruction"),
           counted(Dispatch["waves.traced"].count(), "wave"),
-          Dispatch["shares_are_sampled"].boolean()
-              ? "Of the first " + grouped(Checked) +
-                    " (--all stitches every wave), pcs"
-              : "Pcs",
           percentage(Dispatch["pcs.exact"].count(), Checked),
           percentage(Dispatch["pcs.recovered"].count(), Checked),
           percentage(Dispatch["pcs.unknown"].count(), Checked)));
@@ -180,16 +169,13 @@ static void printAll(TextWriter &Out, Cell Dispatches) {
 }
 
 View sqtt::infoView() {
-  View Info{[](const ViewContext &Context) {
-              requireHealth(Context.Analyses, Context.Options.Flags.has("all"));
-            },
+  View Info{[](const ViewContext &Context) { requireHealth(Context.Analyses); },
             ViewFields<ViewContext>("Info").include(
                 healthFields(), [](const ViewContext &Context) -> auto & {
                   return healthOf(Context.Analyses);
                 })};
   Info.PrintAll = printAll;
   Info.Parameters = {{"all", Parameter::Switch, "",
-                      "Check every wave against the code, not a sample"}};
-  Info.Example = "capture --all";
+                      "Check every wave against the code (the default)"}};
   return Info;
 }

@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace sqtt;
 
 namespace {
-/// A wave's markers arrive before its number is known, and its instructions
+/// A wave's number is known only when it ends, and its instructions arrive
 /// before its last markers. So this is a pass of its own.
 class BoundsFinder final : public MarkerReader {
 public:
@@ -23,13 +23,13 @@ public:
   std::map<std::pair<const FuncmapMarker *, uint32_t>, std::string> Names;
 
 private:
-  bool wantsWave(uint64_t Number) override { return Wanted.Wave == Number; }
-  bool wantsPcs() override { return false; }
   bool wantsWordsOf(const MarkerWave &W) override {
     return !Wanted.Scope.empty() && Header.TracedCu == W.Where.Cu &&
            wantsKernel(W.Entry);
   }
-  void onWave(Wave &W) override {
+  void onTracedWave(const TracedWave &W) override {
+    if (Wanted.Wave != W.Number)
+      return;
     Bounds.WaveOffset = W.Offset;
     Bounds.WavePlace = W.Where;
     if (Wanted.Scope.empty())
@@ -56,7 +56,9 @@ private:
   void extend(uint64_t Offset, Place Where, int64_t Begin, int64_t End) {
     if (!Wanted.hasSimd(Where.Simd))
       return;
-    auto &[First, Last] = Times.try_emplace(Offset, Begin, End).first->second;
+    // Which wave has the number that was asked for is known only later.
+    auto &[First, Last] =
+        Times.try_emplace(Wanted.Wave ? Offset : 0, Begin, End).first->second;
     First = std::min(First, Begin);
     Last = std::max(Last, End);
   }
@@ -110,31 +112,35 @@ Diagnostic AnalysisSet::explainEmptySlice(StringRef Thing) {
 SliceFilter::SliceFilter(AnalysisSet &Analyses, size_t Engine)
     : TheSlice(Analyses.TheSlice), Code(Analyses.TheCapture.code()),
       Format(Analyses.TheCapture.format().value_or(TraceFormat::Gfx9)),
-      Bounds(TheSlice.Scope.empty() ? nullptr : &Analyses.bounds(Engine)) {}
+      Bounds(TheSlice.Scope.empty() && !TheSlice.Wave
+                 ? nullptr
+                 : &Analyses.bounds(Engine)) {}
 
 // A wave's n-th `s_ttracedata` sent its n-th word, so a scope's instructions
 // are found by counting.
-ArrayRef<uint8_t> SliceFilter::select(const Wave &W, uint64_t Number) {
-  IsSelected.assign(W.Instructions.size(), TheSlice.isWhole());
-  if (TheSlice.isWhole() || !TheSlice.hasSimd(W.Where.Simd) ||
-      TheSlice.Wave.value_or(Number) != Number)
+ArrayRef<uint8_t> SliceFilter::select(const WaveChunk &Chunk) {
+  IsSelected.assign(Chunk.Instructions.size(), TheSlice.isWhole());
+  if (TheSlice.isWhole() || !TheSlice.hasSimd(Chunk.Where.Simd) ||
+      (TheSlice.Wave && Bounds->WaveOffset != Chunk.Offset))
     return IsSelected;
-  ArrayRef<uint64_t> Changes;
-  if (Bounds && Bounds->ScopeWords.count(W.Offset)) {
-    Changes = Bounds->ScopeWords.at(W.Offset);
-    for (size_t Index = SendsWord.size(); Index < W.Code->size(); ++Index)
-      SendsWord.push_back(
-          Index && ParsedInstruction(Format, Code.text(W.Code->pc(Index)))
-                       .sendsTraceData());
+  Waves.resize(WaveChunk::MaxInFlight);
+  auto &[Changes, WordsSent, IsInside] = Waves[Chunk.Index];
+  if (Chunk.isFirst()) {
+    Waves[Chunk.Index] = {{}, 0, TheSlice.Scope.empty()};
+    if (Bounds && Bounds->ScopeWords.count(Chunk.Offset))
+      Changes = Bounds->ScopeWords.at(Chunk.Offset);
   }
-  bool IsInScope = !Bounds;
-  uint64_t WordsSent = 0;
-  for (auto [Record, Flag] : zip(W.Instructions, IsSelected)) {
-    Flag = IsInScope && TheSlice.hasTime(W.timeOf(Record));
+  for (size_t Index = SendsWord.size();
+       !Changes.empty() && Index < Chunk.Code->size(); ++Index)
+    SendsWord.push_back(
+        Index && ParsedInstruction(Format, Code.text(Chunk.Code->pc(Index)))
+                     .sendsTraceData());
+  for (auto [Record, Flag] : zip(Chunk.Instructions, IsSelected)) {
+    Flag = IsInside && TheSlice.hasTime(Chunk.timeOf(Record));
     if (!Changes.empty() && SendsWord[Record.code()] &&
         Changes.front() == WordsSent++) {
       Changes = Changes.drop_front();
-      IsInScope = !IsInScope;
+      IsInside = !IsInside;
     }
   }
   return IsSelected;

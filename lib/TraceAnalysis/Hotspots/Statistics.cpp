@@ -12,6 +12,7 @@ namespace {
 
 struct InstructionSums {
   uint64_t Hits = 0, Latency = 0, Stall = 0, Idle = 0;
+  int64_t FirstTime = INT64_MAX;
 };
 
 class InstructionSummer final : public EngineConsumer {
@@ -22,10 +23,10 @@ public:
 private:
   // A record without a pc is passed over, so its time is the next one's idle
   // time.
-  void onWave(Wave &W) override {
-    SumsByCode.resize(W.Code->size());
-    int64_t PreviousEnd = 0;
-    for (const Instruction &Record : W.Instructions) {
+  void onChunk(const WaveChunk &Chunk) override {
+    SumsByCode.resize(Chunk.Code->size());
+    int64_t PreviousEnd = Chunk.isFirst() ? 0 : PreviousEnds[Chunk.Index];
+    for (Instruction Record : Chunk.Instructions) {
       if (!Record.code())
         continue;
       InstructionSums &Sum = SumsByCode[Record.code()];
@@ -33,16 +34,23 @@ private:
       Sum.Latency += Record.duration();
       Sum.Stall += Record.stall();
       Sum.Idle += std::max<int64_t>(Record.start() - PreviousEnd, 0);
+      Sum.FirstTime = std::min(Sum.FirstTime, Chunk.timeOf(Record));
       PreviousEnd = std::max(PreviousEnd, Record.end());
     }
+    PreviousEnds[Chunk.Index] = PreviousEnd;
   }
   void finish(const EngineInfo &, const CodeTable *Code) override {
     for (auto [Index, Sum] : enumerate(SumsByCode))
       if (Sum.Hits)
         Executed.emplace_back(Code->pc(Index), Sum);
+    sort(Executed, [](const auto &A, const auto &B) {
+      return std::tie(A.second.FirstTime, A.first) <
+             std::tie(B.second.FirstTime, B.first);
+    });
   }
 
   std::vector<InstructionSums> SumsByCode;
+  std::array<int64_t, WaveChunk::MaxInFlight> PreviousEnds = {};
 };
 
 } // namespace

@@ -41,7 +41,7 @@ public:
   /// its range of cycles are left to the subclass.
   MarkerReader(AnalysisSet &Analyses, size_t Engine);
 
-  bool wantsWave(uint64_t) override { return false; }
+  WaveDetail detailOf(const WaveInfo &) override { return WaveDetail::Totals; }
   WordConsumer *wordConsumer() final;
   /// An override must call this first, because it delivers the last markers.
   void finish(const EngineInfo &, const CodeTable *) override;

@@ -12,10 +12,10 @@ ScopeCounter::ScopeCounter(AnalysisSet &Analyses, size_t Engine,
     Detail.emplace(*Roles, SliceFilter(Analyses, Engine));
 }
 
-void ScopeCounter::onNumberedWave(Wave &W, uint64_t Number) {
-  if (const Funcmap *Map = TheCapture.funcmapAt(W.Entry);
+void ScopeCounter::onChunk(const WaveChunk &Chunk) {
+  if (const Funcmap *Map = TheCapture.funcmapAt(Chunk.Entry);
       Detail && Map && !Map->empty())
-    Detail->add(W, Number);
+    Detail->add(Chunk);
 }
 
 void ScopeCounter::onWaveBegin(const MarkerWave &W) {
@@ -91,8 +91,8 @@ void ScopeCounter::changeScope(WaveScopes &Scopes,
     if (IsInSlice)
       countOpenVisits(Scopes);
   }
-  if (Scopes.IsTraced)
-    Scopes.Changes.push_back({Marker.Word, Scopes.Stack.back().Node});
+  if (Detail && Scopes.IsTraced)
+    Detail->addChange(*Marker.Wave, {Marker.Word, Scopes.Stack.back().Node});
 }
 
 void ScopeCounter::onMarkers(Batch<DecodedMarker> Markers) {
@@ -114,7 +114,7 @@ void ScopeCounter::onWaveEnd(const MarkerWave &W) {
   bool IsWhole = W.End && !W.IsCut;
   advance(Scopes, IsWhole ? *W.End : W.LastWord);
   if (Detail && Scopes.IsTraced)
-    Detail->attribute(W, Scopes.Stack.front().Node, Scopes.Changes);
+    Detail->attribute(W, Scopes.Stack.front().Node);
   for (size_t Depth : seq(Scopes.CountedVisits))
     Tree[Scopes.Stack[Depth].Node].Unclosed += Depth || !IsWhole;
   while (!Scopes.Stack.empty())

@@ -37,11 +37,12 @@ private:
     /// How many of the visits on the stack have been counted.
     size_t CountedVisits = 0;
     bool IsInScope = false, IsTraced = false;
-    std::vector<ScopeChange> Changes;
   };
 
-  bool wantsWave(uint64_t) override { return Detail.has_value(); }
-  void onNumberedWave(Wave &W, uint64_t Number) override;
+  WaveDetail detailOf(const WaveInfo &) override {
+    return Detail ? WaveDetail::Pcs : WaveDetail::Totals;
+  }
+  void onChunk(const WaveChunk &Chunk) override;
   void onWaveBegin(const MarkerWave &W) override;
   void onMarkers(Batch<DecodedMarker> Markers) override;
   void onWaveEnd(const MarkerWave &W) override;

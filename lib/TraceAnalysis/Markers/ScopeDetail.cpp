@@ -1,7 +1,6 @@
 //===- ScopeDetail.cpp - Charge traced instructions to scopes -------------===//
 
 #include "TraceAnalysis/Markers/ScopeDetail.h"
-#include "TraceAnalysis/Core/Cost.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -15,83 +14,140 @@ DetailTotals &DetailTotals::operator+=(const DetailTotals &Other) {
   return *this;
 }
 
-void ScopeDetail::add(Wave &W, uint64_t Number) {
-  ArrayRef<uint8_t> IsInSlice = Filter.select(W, Number);
-  if (!is_contained(IsInSlice, 1))
-    return;
-  while (RoleByCode.size() < W.Code->size())
-    RoleByCode.push_back(Roles.roleOf(W.Code->pc(RoleByCode.size())));
-  LastCosts.resize(RoleByCode.size());
-
-  Cost ByRole[3], Outside;
-  uint64_t WordsSent = 0;
-  const uint8_t *NextInSlice = IsInSlice.data();
-  chargeRecords(W, [&](Instruction Record) -> Cost & {
-    InstructionRole Role = RoleByCode[Record.code()];
-    WordsSent += Role == InstructionRole::Send;
-    return *NextInSlice++ ? ByRole[static_cast<size_t>(Role)] : Outside;
-  });
-  auto &[KernelCost, MarkerCost, Sends] = ByRole;
-  ++Totals.Waves;
-  Totals.MarkerCost += MarkerCost += Sends;
-  Totals.WaveCost += KernelCost += MarkerCost;
-  Totals.SendingWaves += WordsSent != 0;
-  // It is a copy, since other analyses may still read the wave.
-  if (WordsSent && !W.Stitch.Failure && W.Gaps.empty())
-    PendingWaves[{W.Where.Simd, W.Where.Slot}] = {W, IsInSlice, WordsSent};
+Cost &ScopeDetail::CostTable::at(uint32_t Node, Instruction Record) {
+  if (Record.code() >= Latest.size())
+    Latest.resize(Record.code() + 1);
+  uint64_t Key =
+      uint64_t(Node) << 32 | Record.code() << 4 | unsigned(Record.category());
+  auto &[LatestKey, Sum] = Latest[Record.code()];
+  if (!Sum || LatestKey != Key)
+    Sum = &Costs[LatestKey = Key];
+  return *Sum;
 }
 
-void ScopeDetail::attribute(const MarkerWave &Markers, uint32_t Kernel,
-                            ArrayRef<ScopeChange> Changes) {
-  auto It = PendingWaves.find({Markers.Where.Simd, Markers.Where.Slot});
-  if (It == PendingWaves.end() ||
-      It->second.TracedWave.Offset != Markers.Offset)
+ScopeDetail::TracedScopes *ScopeDetail::scopesOf(Place Where, uint64_t Offset) {
+  TracedScopes &Scopes = Slots[{Where.Simd, Where.Slot}];
+  if (Offset > Scopes.Offset) {
+    Scopes = {};
+    Scopes.Offset = Offset;
+  }
+  return Offset == Scopes.Offset ? &Scopes : nullptr;
+}
+
+void ScopeDetail::addChange(const MarkerWave &Markers, ScopeChange Change) {
+  TracedScopes *Scopes = scopesOf(Markers.Where, Markers.Offset);
+  if (!Scopes)
     return;
-  PendingWave Pending = std::move(It->second);
-  PendingWaves.erase(It);
+  // The records of a wave are never so far behind its words, unless the trace
+  // has none.
+  constexpr size_t MaxChanges = 1 << 19;
+  Scopes->IsBroken |=
+      Change.Word < Scopes->PlacedSends || Scopes->Changes.size() == MaxChanges;
+  if (Scopes->IsBroken)
+    Scopes->Changes.clear();
+  else
+    Scopes->Changes.push_back(Change);
+}
+
+void ScopeDetail::place(TracedScopes &Scopes, size_t Count, uint64_t Words,
+                        CostTable &Table) {
+  for (const auto &[Record, Cycles] :
+       ArrayRef(Scopes.Unplaced).take_front(Count)) {
+    if (Scopes.PlacedSends > Words)
+      break;
+    Table.at(Scopes.Node, Record) += Cycles;
+    if (RoleByCode[Record.code()] != InstructionRole::Send)
+      continue;
+    if (!Scopes.Changes.empty() &&
+        Scopes.Changes.front().Word == Scopes.PlacedSends) {
+      Scopes.Node = Scopes.Changes.front().Node;
+      Scopes.Changes.pop_front();
+    }
+    ++Scopes.PlacedSends;
+  }
+  Scopes.Unplaced.erase(Scopes.Unplaced.begin(),
+                        Scopes.Unplaced.begin() + Count);
+}
+
+void ScopeDetail::countWave(TracedScopes &Scopes) {
+  auto [KernelCost, MarkerCost, Sends] = Scopes.ByRole;
+  KernelCost += MarkerCost += Sends;
+  Scopes.IsComplete = KernelCost.Hits && Scopes.Sends;
+  Totals.Waves += KernelCost.Hits != 0;
+  Totals.SendingWaves += Scopes.IsComplete;
+  Totals.MarkerCost += MarkerCost;
+  Totals.WaveCost += KernelCost;
+}
+
+void ScopeDetail::add(const WaveChunk &Chunk) {
+  TracedScopes *Found = scopesOf(Chunk.Where, Chunk.Offset);
+  if (!Found)
+    return;
+  TracedScopes &Scopes = *Found;
+  while (RoleByCode.size() < Chunk.Code->size())
+    RoleByCode.push_back(Roles.roleOf(Chunk.Code->pc(RoleByCode.size())));
+  const uint8_t *NextInSlice = Filter.select(Chunk).data();
+  Scopes.Spans.walk(Chunk, [&](Instruction Record, RecordSpan Span) {
+    InstructionRole Role = RoleByCode[Record.code()];
+    Cost Cycles = *NextInSlice++ ? Span.cost() : Cost();
+    Scopes.Sends += Role == InstructionRole::Send;
+    Scopes.ByRole[size_t(Role)] += Cycles;
+    Scopes.Unplaced.push_back({Record, Cycles});
+  });
+  if (Chunk.Instructions.empty() && !Scopes.Unplaced.empty() &&
+      Scopes.Unplaced.back().Cycles.Hits) {
+    ChargedRecord &Last = Scopes.Unplaced.back();
+    Cost Rest{0, Scopes.Spans.remainder(Chunk), 0, 0};
+    Scopes.ByRole[size_t(RoleByCode[Last.Record.code()])] += Rest;
+    Last.Cycles += Rest;
+  }
+  Scopes.IsBroken |= Chunk.Stitch.Failure || !Chunk.Gaps.empty();
+  Scopes.HasEnd = Chunk.HasEnd;
+  if (Chunk.IsLast)
+    countWave(Scopes);
+
+  // A word is in the trace long before its wave has run this many more
+  // instructions.
+  constexpr size_t MaxWordLag = 1024;
+  if (Scopes.Unplaced.size() > 3 * MaxWordLag)
+    place(Scopes, Scopes.Unplaced.size() - MaxWordLag, UINT64_MAX,
+          Scopes.Provisional);
+}
+
+void ScopeDetail::attribute(const MarkerWave &Markers, uint32_t Kernel) {
+  TracedScopes *Scopes = scopesOf(Markers.Where, Markers.Offset);
   // At the end of a trace, either an instruction or its word may be missing.
-  if (Markers.IsCut ||
-      (Pending.TracedWave.HasEnd && Pending.Sends != Markers.Words))
+  if (!Scopes || !Scopes->IsComplete || Scopes->IsBroken || Markers.IsCut ||
+      (Scopes->HasEnd && Scopes->Sends != Markers.Words))
     return;
   ++Totals.AttributedWaves;
-  uint32_t Node = Kernel;
-  uint64_t WordsSent = 0;
-  Cost Unattributed;
-  const uint8_t *NextInSlice = Pending.IsInSlice.data();
-  chargeRecords(Pending.TracedWave, [&](Instruction Record) -> Cost & {
-    if (WordsSent > Markers.Words)
-      return Unattributed;
-    auto &[LastNode, LastCost] = LastCosts[Record.code()];
-    if (!LastCost || LastNode != Node) {
-      LastNode = Node;
-      LastCost = &Costs[uint64_t(Node) << 32 | Record.code()];
-      LastCost->Kind = Record.category();
-    }
-    if (RoleByCode[Record.code()] == InstructionRole::Send) {
-      if (!Changes.empty() && Changes.front().Word == WordsSent) {
-        Node = Changes.front().Node;
-        Changes = Changes.drop_front();
-      }
-      ++WordsSent;
-    }
-    return *NextInSlice++ ? LastCost->WaveCost : Unattributed;
-  });
+  for (const auto &[Key, Sum] : Scopes->Provisional.Costs)
+    Attributed
+        .Costs[Key >> 32 == KernelNode ? uint64_t(Kernel) << 32 | uint32_t(Key)
+                                       : Key] += Sum;
+  if (Scopes->Node == KernelNode)
+    Scopes->Node = Kernel;
+  place(*Scopes, Scopes->Unplaced.size(), Markers.Words, Attributed);
 }
 
 void ScopeDetail::finish(const CodeTable &Code, ScopeTree &Tree) {
-  for (const auto &[Key, Sum] : Costs) {
+  // An instruction with a stall counts with all its executions.
+  std::map<std::pair<uint32_t, uint32_t>, Cost> ByInstruction;
+  for (const auto &[Key, Sum] : Attributed.Costs) {
     ScopeNode &Node = Tree[Key >> 32];
-    auto Index = static_cast<uint32_t>(Key);
-    Node.Detail.WaveCost += Sum.WaveCost;
+    uint32_t Index = uint32_t(Key) >> 4;
+    ByInstruction[{Key >> 32, Index}] += Sum;
+    Node.Detail.WaveCost += Sum;
     if (RoleByCode[Index] != InstructionRole::Kernel)
-      Node.Detail.MarkerCost += Sum.WaveCost;
-    if (!Sum.WaveCost.Stall)
-      continue;
-    Node.Detail.Stalls[categoryName(Sum.Kind, Code.info(Index).Class)] +=
-        Sum.WaveCost.Stall;
-    Node.StalledInstructions[Code.pc(Index)] += Sum.WaveCost;
+      Node.Detail.MarkerCost += Sum;
+    if (Sum.Stall)
+      Node.Detail
+          .Stalls[categoryName(Category(Key % 16), Code.info(Index).Class)] +=
+          Sum.Stall;
   }
-  PendingWaves.clear();
-  LastCosts.clear();
-  Costs.clear();
+  for (const auto &[Key, Sum] : ByInstruction)
+    if (Sum.Stall)
+      Tree[Key.first].StalledInstructions[Code.pc(Key.second)] += Sum;
+  Slots.clear();
+  Attributed = {};
 }

@@ -91,8 +91,7 @@ public:
   OccupancyCounter(Capture &TheCapture, const DecodeOptions &Options,
                    Slice TheSlice, std::optional<uint8_t> Cu = {});
 
-  bool wantsWave(uint64_t) override { return false; }
-  bool wantsPcs() override { return false; }
+  WaveDetail detailOf(const WaveInfo &) override { return WaveDetail::Totals; }
   void onHeader(const TraceHeader &NewHeader) override;
   void onOccupancy(Batch<Occupancy> Records) override;
   void onDispatch(const Dispatch &Record) override;

@@ -80,7 +80,7 @@ public:
   InstructionRows() : Rows(instructionTable().Schema) {}
 
   /// Adds the records of \p W, which belongs to the last of Engines.
-  void addWave(const Wave &W, uint64_t Number);
+  void addWave(const TracedWave &W, const Buffer<Instruction> &Added);
 
   std::vector<EngineSpan> Engines;
 
@@ -122,10 +122,16 @@ public:
   std::shared_ptr<InstructionRows> Batch = std::make_shared<InstructionRows>();
 
 private:
-  void onNumberedWave(Wave &W, uint64_t Number) override {
-    if (W.Instructions.empty())
+  // A batch holds whole waves.
+  void onChunk(const WaveChunk &Chunk) override {
+    Buffer<Instruction> &Records = Running[Chunk.Index];
+    Records.append(Chunk.Instructions.data(), Chunk.Instructions.size());
+  }
+  void onTracedWave(const TracedWave &W) override {
+    if (!W.Instructions)
       return;
-    Batch->addWave(W, Number);
+    Batch->addWave(W, Running[W.Index]);
+    Running[W.Index].clear();
     if (Batch->size() < Sink.BatchRows)
       return;
     auto Next = std::make_shared<InstructionRows>();
@@ -138,20 +144,22 @@ private:
     if (Batch->Engines.back().Waves.empty())
       Batch->Engines.pop_back();
   }
+
+  std::array<Buffer<Instruction>, WaveChunk::MaxInFlight> Running;
 };
 
 } // namespace
 
-void InstructionRows::addWave(const Wave &W, uint64_t Number) {
+void InstructionRows::addWave(const TracedWave &W,
+                              const Buffer<Instruction> &Added) {
   EngineSpan &Engine = Engines.back();
   // Index 0 stands for an unknown pc.
   if (Engine.Pcs.empty())
     Engine.Pcs.emplace_back();
   while (W.Code && Engine.Pcs.size() < W.Code->size())
     Engine.Pcs.push_back(W.Code->pc(Engine.Pcs.size()));
-  Engine.Waves.push_back({Number, W.Begin, W.Instructions.size()});
-  Records.resize(size() + W.Instructions.size());
-  copy(W.Instructions, Records.begin() + size());
+  Engine.Waves.push_back({W.Number, W.Begin, Added.size()});
+  Records.append(Added.data(), Added.size());
   setSize(Records.size());
 }
 

@@ -46,20 +46,23 @@ private:
   Table Batch;
 };
 
-struct WaveCollector final : EngineConsumer {
-  WaveCollector(Capture &TheCapture, RowWriter &Out)
+struct WaveLister final : EngineConsumer {
+  WaveLister(Capture &TheCapture, RowWriter &Out)
       : TheCapture(TheCapture), Out(Out) {}
 
   /// From gfx12 on, stitching adds the waits at barriers that left no token.
-  bool wantsPcs() override { return TheCapture.format() >= TraceFormat::Gfx12; }
-  void onNumberedWave(Wave &W, uint64_t Number) override {
-    if (W.Instructions.empty())
+  WaveDetail detailOf(const WaveInfo &) override {
+    return TheCapture.format() >= TraceFormat::Gfx12 ? WaveDetail::Pcs
+                                                     : WaveDetail::Totals;
+  }
+  void onTracedWave(const TracedWave &W) override {
+    if (!W.Instructions)
       return;
     auto [Kernel, IsNew] = KernelNames.try_emplace(W.Entry);
     if (IsNew)
       Kernel->second = kernelName(TheCapture, W.Entry);
-    Out.addRow(TheCapture.files(), Engine, Number, W.Where, W.Begin, W.End,
-               uint8_t(W.HasEnd), int64_t(W.Instructions.size()),
+    Out.addRow(TheCapture.files(), Engine, W.Number, W.Where, W.Begin, W.End,
+               uint8_t(W.HasEnd), int64_t(W.Instructions),
                StringRef(Kernel->second));
   }
 
@@ -99,11 +102,11 @@ static void readWaves(const DispatchSelection &Selection, const RowSink &Sink) {
   RowWriter Out(waveTable(), Sink);
   for (const DispatchFiles &Files : Selection.Dispatches) {
     Capture TheCapture(Files, Selection.Options);
-    WaveCollector Collector(TheCapture, Out);
+    WaveLister Lister(TheCapture, Out);
     Sink.OnDispatch(decodeDispatch(TheCapture, sequentialOptions(Selection),
                                    [&](size_t Engine) -> EngineConsumer & {
-                                     Collector.Engine = Engine;
-                                     return Collector;
+                                     Lister.Engine = Engine;
+                                     return Lister;
                                    }));
   }
   Out.flush();

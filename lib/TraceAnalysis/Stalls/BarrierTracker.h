@@ -11,6 +11,7 @@
 
 #include "TraceAnalysis/Core/Distribution.h"
 #include "TraceAnalysis/Stalls/IssueEvent.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace sqtt {
 
@@ -47,10 +48,13 @@ struct BarrierTally {
 
 class BarrierTracker {
 public:
-  void add(const WaveEvents &Wave, const InstInfo *Rows);
-  /// Counts the workgroups that are complete, given that all waves still to
-  /// come start at \p Horizon or later.
-  void advance(int64_t Horizon);
+  explicit BarrierTracker(TraceFormat Format)
+      : HasRecordPairs(hasFeature(Format, Feature::BarrierRecordPair)) {}
+
+  void add(const NewEvents &Added, const InstInfo *Rows);
+  /// Counts the meetings that are complete, given that no wave is still to be
+  /// released before \p Watermark.
+  void advance(int64_t Watermark);
 
   std::map<Pc, BarrierTally> Tallies;
 
@@ -62,19 +66,51 @@ private:
     std::array<uint32_t, InstKindCount> CyclesByKind = {};
     bool InSlice = false;
   };
-  struct WaveArrivals {
-    Place Placement;
-    Launch LaunchInfo;
-    int64_t Begin = 0;
+  /// A wave that has passed a barrier.
+  struct Member : WaveInfo {
+    /// The first `Counted` of these have been counted.
     std::vector<Arrival> Arrivals;
-  };
-  static bool inSameWorkgroup(const WaveArrivals &Left,
-                              const WaveArrivals &Right);
-  void countMeetings(std::vector<WaveArrivals> Group);
+    size_t Counted = 0;
+    /// Whether no further arrival will come.
+    bool IsOver = false;
+    /// Its position among its workgroup's waves on its SIMD.
+    unsigned Rank = 0;
 
-  /// The waves that are in no workgroup yet, by the time of their first
-  /// release.
-  std::multimap<int64_t, WaveArrivals> Ungrouped;
+    bool hasArrival() const { return Counted < Arrivals.size(); }
+    const Arrival &arrival() const { return Arrivals[Counted]; }
+  };
+  using Workgroup = std::vector<std::shared_ptr<Member>>;
+  /// A wave on its way to its next barrier.
+  struct Approach {
+    std::shared_ptr<Member> Passed;
+    Arrival Next;
+    bool HasArrived = false, MayMeetBarrier = false, IsOver = false;
+    /// Whether the latest event is a barrier's, and only the one after it can
+    /// tell whether it is the release.
+    bool IsUndecided = false;
+  };
+
+  bool mayMeetBarrier(const StaticInstruction *First);
+  static void addWork(Arrival &Next, const WaveEvents &Wave, size_t First,
+                      size_t End, const InstInfo *Rows);
+  /// \p End is the position after the last event that can be used.
+  void addBarrier(Approach &Running, const WaveEvents &Wave, size_t Index,
+                  size_t End, const InstInfo *Rows);
+  static bool inSameWorkgroup(const Member &Left, const Member &Right,
+                              int64_t Until);
+  void formWorkgroups(int64_t Watermark);
+  /// Returns false if the workgroup's next meeting is not complete.
+  bool countNextMeeting(Workgroup &Group, int64_t Watermark);
+  void countMeeting(llvm::ArrayRef<Member *> Present);
+
+  const bool HasRecordPairs;
+  /// This is indexed by WaveEvents::Index.
+  std::array<Approach, WaveChunk::MaxInFlight> Waves;
+  llvm::DenseMap<const ControlFlow *, bool> MayLeadToBarrier;
+  /// The waves that are in no workgroup yet, by the time of their first release
+  /// and by their offset.
+  std::map<std::pair<int64_t, uint64_t>, std::shared_ptr<Member>> Ungrouped;
+  std::vector<Workgroup> Workgroups;
 };
 
 } // namespace sqtt

@@ -5,26 +5,23 @@
 using namespace llvm;
 using namespace sqtt;
 
-/// Returns the record's index in the table of InstInfo.
-static uint32_t rowOf(Instruction Record) {
-  auto Kind = static_cast<uint32_t>(Record.category());
-  static_assert(int(Category::Next) == 8 && int(Category::Immed) == 9);
-  return Record.code() ? CategoryCount + 2 * Record.code() + (Kind / 2 == 4)
-                       : Kind;
-}
-
 EngineProfiler::EngineProfiler(DispatchProfile &Result, std::mutex &Lock,
                                SliceFilter Filter)
     : Result(Result), Options(Result.Options), Lock(Lock),
       Filter(std::move(Filter)) {}
 
+EngineProfiler::Trackers::Trackers(DispatchProfile &Result, TraceFormat Format)
+    : Maker(*Result.Model, Format, Result.Options.TrackWaits),
+      Waits(*Result.Model, Format), Barriers(Format) {
+  constexpr size_t Simds = 4;
+  while (Timelines.size() < Simds)
+    Timelines.emplace_back(Result.Options.TheSlice,
+                           hasFeature(Format, Feature::MatrixQueue));
+}
+
 void EngineProfiler::onHeader(const TraceHeader &NewHeader) {
   Header = NewHeader;
-  while (Timelines.size() < RunningSince.size())
-    Timelines.emplace_back(Options.TheSlice,
-                           hasFeature(NewHeader.Format, Feature::MatrixQueue));
-  if (Options.TrackWaits)
-    Waits = std::make_unique<WaitTracker>(*Result.Model, NewHeader.Format);
+  Active = std::make_unique<Trackers>(Result, Header.Format);
 }
 
 void EngineProfiler::onClockPairs(Batch<ClockPair> Records) {
@@ -32,168 +29,98 @@ void EngineProfiler::onClockPairs(Batch<ClockPair> Records) {
     Clock.add(Reading);
 }
 
-void EngineProfiler::onChange(const WaveChange &Change) {
-  const Place &Placement = Change.Where;
-  if (Change.What != WaveChange::Start || !isTraced(Header, Placement))
-    return;
-  std::map<uint8_t, int64_t> &Slots =
-      RunningSince[Placement.Simd % RunningSince.size()];
-  if (Options.Decode.includesKernel(Result.Model->capture(), Change.Entry))
-    Slots[Placement.Slot] = Change.Time;
-  else
-    Slots.erase(Placement.Slot);
-}
-
-int64_t EngineProfiler::horizon(unsigned Simd) const {
-  int64_t Earliest = INT64_MAX;
-  for (const auto &SlotAndStart : RunningSince[Simd])
-    Earliest = std::min(Earliest, SlotAndStart.second);
-  return Earliest;
-}
-
-void EngineProfiler::describeRow(uint32_t Row, const Wave &W,
-                                 Instruction Record) {
-  IsDescribed[Row] = true;
-  InstInfo &Info = Rows[Row];
-  Info.TokenCategory = Record.category();
-  Info.Inst = Record.code() ? Result.Model->at(W.pcOf(Record)) : nullptr;
-  if (!Info.Inst) {
-    Info.ChangesLoops = true;
-    Info.UsesCounters = Info.TokenCategory != Category::Context;
+void EngineProfiler::countCycles(RunningWave &Running, const NewEvents &Added) {
+  const WaveEvents &Wave = Added.Wave;
+  if (Options.TheSlice.isWhole() && !Options.TrackVariance) {
+    Running.Cycles += Wave.Events.back().end() - Wave.startOf(Added.First);
     return;
   }
-  const StaticInstruction &Inst = *Info.Inst;
-  Info.Kind = Inst.Kind;
-  Info.InnermostLoop = Inst.loop();
-  Info.ChangesLoops =
-      (Info.InnermostLoop && Info.InnermostLoop->Header == Inst.Index) ||
-      is_contained({InstClass::DirectCall, InstClass::IndirectCall,
-                    InstClass::IndirectJump},
-                   Inst.Class);
-  Info.UsesCounters =
-      !Inst.Counters.Raises.empty() || !Inst.Counters.Waits.empty();
-  if (Inst.Matrix && Info.TokenCategory == Category::Valu)
-    Info.MatrixCycles = Inst.Matrix->Cycles;
-  // A memory instruction also stalls on its queue, which is reported apart.
-  if (Options.TrackWaits && Inst.Kind <= InstKind::Scalar)
-    Info.Producer = Result.Model->producerOf(Inst);
+  Running.CyclesByRow.resize(Options.TrackVariance ? Active->Maker.Rows.size()
+                                                   : 0);
+  for (size_t Index = Added.First; Index < Wave.Events.size(); ++Index) {
+    IssueEvent Event = Wave.Events[Index];
+    uint64_t Cycles = Event.isInSlice() ? Event.end() - Wave.startOf(Index) : 0;
+    Running.Cycles += Cycles;
+    if (!Options.TrackVariance || !Cycles)
+      continue;
+    uint32_t Row = EventMaker::firstRowOf(Event.row());
+    if (!Running.CyclesByRow[Row])
+      Running.RowsWithCycles.push_back(Row);
+    Running.CyclesByRow[Row] += Cycles;
+  }
 }
 
-template <bool IsSliced>
-void EngineProfiler::makeEvents(const Wave &W, const uint8_t *NextInSlice,
-                                std::vector<IssueEvent> &Events) {
-  constexpr unsigned PassiveCategories = 1U << unsigned(Category::Immed) |
-                                         1U << unsigned(Category::Message) |
-                                         1U << unsigned(Category::Context);
-  Events.resize(W.Instructions.size());
-  IssueEvent *Next = Events.data();
-  uint64_t Cycles = 0;
-  forEachSpan(W, [&](Instruction Record, int64_t IdleStart, int64_t Start,
-                     int64_t Issued, int64_t End) {
-    uint32_t Row = rowOf(Record);
-    if (__builtin_expect(!IsDescribed[Row], 0))
-      describeRow(Row, W, Record);
-    bool IsInSlice = !IsSliced || *NextInSlice++;
-    if (IsInSlice) {
-      Costs[Row] += {1, uint64_t(End - Issued), uint64_t(Issued - Start),
-                     uint64_t(Start - IdleStart)};
-      Cycles += End - IdleStart;
-    }
-    Issued =
-        PassiveCategories >> unsigned(Record.category()) & 1 ? End : Issued;
-    *Next++ = {W.Begin + Issued, uint32_t(End - Issued), Row, IsInSlice};
-  });
+void EngineProfiler::finishWave(RunningWave &Running) {
   constexpr size_t MaxFirstWaves = 1024;
+  uint64_t Cycles = std::exchange(Running.Cycles, 0);
   if (Cycles)
     WaveCycles.add(Cycles);
   if (Cycles && Options.TrackVariance && FirstWaves.size() < MaxFirstWaves)
-    FirstWaves.emplace_back(W.Begin, Cycles);
-  // The last instruction lasts to the wave's end, and keeps nothing busy
-  // meanwhile.
-  if (int64_t Waited =
-          int64_t(Events.back().Busy) - W.Instructions.back().duration();
-      Waited > 0) {
-    Events.back().Issue += Waited;
-    Events.back().Busy -= Waited;
+    FirstWaves.emplace_back(Running.Recent->Begin, Cycles);
+  for (uint32_t Row : Running.RowsWithCycles) {
+    __uint128_t InRow = std::exchange(Running.CyclesByRow[Row], 0);
+    Active->SumsOfSquares[Row] += InRow * InRow;
   }
-  // On gfx10 the token marks the start of a wait, so the waiting shows as idle
-  // time of the next instruction. Move it back to the wait.
-  if (!hasFeature(Header.Format, Feature::WaitTokenAtStart))
+  Running.RowsWithCycles.clear();
+  Running.Recent.reset();
+}
+
+void EngineProfiler::onChunk(const WaveChunk &Chunk) {
+  if (Chunk.isFirst() && Chunk.Instructions.empty())
     return;
-  for (size_t Index = 1; Index < Events.size(); ++Index)
-    if (IssueEvent &Previous = Events[Index - 1];
-        Rows[Previous.Row].Kind == InstKind::Wait)
-      Previous.Issue = std::clamp(W.timeOf(W.Instructions[Index]),
-                                  Previous.Issue, Events[Index].Issue);
-}
-
-/// Maps both rows of an instruction to the first.
-static uint32_t firstRowOf(uint32_t Row) {
-  return Row < CategoryCount ? 0 : Row - (Row - CategoryCount) % 2;
-}
-
-void EngineProfiler::addSquares(const WaveEvents &Wave) {
-  CyclesInWave.resize(Rows.size());
-  SumsOfSquares.resize(Rows.size());
-  for (auto [Index, Event] : enumerate(Wave.Events))
-    CyclesInWave[firstRowOf(Event.Row)] +=
-        Event.InSlice ? Event.end() - Wave.startOf(Index) : 0;
-  for (const IssueEvent &Event : Wave.Events) {
-    __uint128_t Cycles = std::exchange(CyclesInWave[firstRowOf(Event.Row)], 0);
-    SumsOfSquares[firstRowOf(Event.Row)] += Cycles * Cycles;
-  }
-}
-
-void EngineProfiler::onNumberedWave(Wave &W, uint64_t Number) {
-  unsigned Simd = W.Where.Simd % RunningSince.size();
-  RunningSince[Simd].erase(W.Where.Slot);
-  if (W.Instructions.empty() || !W.Code)
-    return;
-  size_t Size = CategoryCount + 2 * W.Code->size();
-  Rows.resize(Size);
-  IsDescribed.resize(Size);
-  Costs.resize(Size);
-  Exposures.resize(Size);
-
   if (!Options.needsEvents())
-    return chargeRecords(W, [&](Instruction Record) -> Cost & {
-      uint32_t Row = rowOf(Record);
-      if (__builtin_expect(!IsDescribed[Row], 0))
-        describeRow(Row, W, Record);
-      return Costs[Row];
-    });
-  WaveEvents Events{W.Where, W.By, W.Begin, W.HasEnd, {}, W.Gaps};
-  if (Options.TheSlice.isWhole())
-    makeEvents<false>(W, nullptr, Events.Events);
-  else
-    makeEvents<true>(W, Filter.select(W, Number).data(), Events.Events);
-  if (Options.TrackVariance)
-    addSquares(Events);
+    return Active->Maker.charge(Chunk);
+  RunningWave &Running = Active->Waves[Chunk.Index];
+  if (Chunk.isFirst())
+    Running.Recent = std::make_shared<WaveEvents>();
+  WaveEvents &Wave = *Running.Recent;
+  NewEvents Added = Active->Maker.makeEvents(
+      Chunk, Options.TheSlice.isWhole() ? nullptr : Filter.select(Chunk).data(),
+      Wave);
+  ArrayRef<InstInfo> Rows = Active->Maker.Rows;
+  Active->Exposures.resize(Rows.size());
+  Active->SumsOfSquares.resize(Options.TrackVariance ? Rows.size() : 0);
+
+  countCycles(Running, Added);
   if (Options.TrackLoops)
-    Loops.add(Events, Rows.data());
-  if (Waits)
-    Waits->add(Events, Rows);
-  if (Options.TrackBarriers) {
-    Barriers.add(Events, Rows.data());
-    Barriers.advance(
-        std::min({horizon(0), horizon(1), horizon(2), horizon(3)}));
-  }
-  if (Options.TrackExposure && Options.TheSlice.hasSimd(Simd)) {
-    Timelines[Simd].add(std::move(Events));
-    Timelines[Simd].advance(horizon(Simd), Rows.data(), Exposures.data());
-  }
+    Active->Loops.add(Added, Rows.data());
+  if (Options.TrackWaits)
+    Active->Waits.add(Added, Rows);
+  if (Options.TrackBarriers)
+    Active->Barriers.add(Added, Rows.data());
+  unsigned Simd = Chunk.Where.Simd % Active->Timelines.size();
+  if (!Options.TrackExposure || !Options.TheSlice.hasSimd(Simd))
+    Wave.dropFront(Wave.Events.size() -
+                   std::min(Wave.Events.size(), WaveEvents::History));
+  else if (Chunk.isFirst())
+    Active->Timelines[Simd].add(Running.Recent,
+                                std::max(Chunk.Begin, Chunk.NotBefore));
+  if (Chunk.IsLast)
+    finishWave(Running);
+}
+
+void EngineProfiler::onWatermark(int64_t Time) {
+  if (!Active)
+    return;
+  for (SimdTimeline &Timeline : Active->Timelines)
+    Timeline.advance(Time, Active->Maker.Rows.data(), Active->Exposures.data());
+  Active->Barriers.advance(Time);
 }
 
 void EngineProfiler::mergeRows() {
-  for (auto [Row, Info] : enumerate(Rows)) {
+  const std::vector<Cost> &Costs = Active->Maker.Costs;
+  Active->Exposures.resize(Costs.size());
+  SimdTimeline::complete(Active->Exposures);
+  for (auto [Row, Info] : enumerate(Active->Maker.Rows)) {
     if (!Costs[Row].Hits)
       continue;
     InstructionProfile *Profile =
         &Result.Instructions[Info.Inst ? Info.Inst->Where : Pc()];
     Profile->Inst = Info.Inst;
     if (Options.TrackVariance)
-      Profile->SumOfSquares += std::exchange(SumsOfSquares[firstRowOf(Row)], 0);
-    CostAndExposure Sum{Costs[Row], Exposures[Row]};
+      Profile->SumOfSquares +=
+          std::exchange(Active->SumsOfSquares[EventMaker::firstRowOf(Row)], 0);
+    CostAndExposure Sum{Costs[Row], Active->Exposures[Row]};
     *Profile += Sum;
     Result.Total += Sum;
     Result.Categories[categoryName(Info.TokenCategory,
@@ -210,22 +137,20 @@ void EngineProfiler::mergeRows() {
 }
 
 void EngineProfiler::mergeTrackers() {
-  for (const SimdTimeline &Timeline : Timelines) {
+  for (const SimdTimeline &Timeline : Active->Timelines) {
     Result.Simds.Count += Timeline.Totals.Count;
     Result.Simds.EmptyCycles += Timeline.Totals.EmptyCycles;
     Result.Simds.OverlappedAccesses += Timeline.Totals.OverlappedAccesses;
   }
-  for (const auto &[TheLoop, Tally] : Loops.Tallies)
+  for (const auto &[TheLoop, Tally] : Active->Loops.Tallies)
     if (Tally.Waves)
       Result.Loops.try_emplace(TheLoop->Where, TheLoop, LoopTally())
           .first->second.second.merge(Tally);
-  for (const auto &[PC, Tally] : Barriers.Tallies)
+  for (const auto &[PC, Tally] : Active->Barriers.Tallies)
     Result.Barriers[PC].merge(Tally);
-  if (!Waits)
-    return;
-  for (const auto &[PC, Tally] : Waits->Tallies)
+  for (const auto &[PC, Tally] : Active->Waits.Tallies)
     Result.Waits[PC].merge(Tally);
-  for (const RegisterStall &Stall : Waits->RegisterStalls)
+  for (const RegisterStall &Stall : Active->Waits.RegisterStalls)
     if (Stall.Hits) {
       RegisterStall &Sum = Result.RegisterStalls[Stall.Consumer->Where];
       Sum = {Stall.Producer, Stall.Consumer, Sum.Hits + Stall.Hits,
@@ -234,16 +159,12 @@ void EngineProfiler::mergeTrackers() {
 }
 
 void EngineProfiler::finish(const EngineInfo &, const CodeTable *) {
-  for (SimdTimeline &Timeline : Timelines)
-    Timeline.advance(INT64_MAX, Rows.data(), Exposures.data());
-  Barriers.advance(INT64_MAX);
-  {
-    std::scoped_lock Guard(Lock);
-    Result.WaveCycles += WaveCycles;
-    mergeRows();
-    mergeTrackers();
-  }
-  Loops = {};
-  Barriers = {};
-  Waits.reset();
+  if (!Active)
+    return;
+  onWatermark(INT64_MAX);
+  std::scoped_lock Guard(Lock);
+  Result.WaveCycles += WaveCycles;
+  mergeRows();
+  mergeTrackers();
+  Active.reset();
 }

@@ -4,13 +4,14 @@
 #define SQTT_LIB_TRACEANALYSIS_STALLS_ENGINEPROFILER_H
 
 #include "TraceAnalysis/Stalls/DispatchProfile.h"
+#include "TraceAnalysis/Stalls/EventMaker.h"
 #include "TraceAnalysis/Timeline/EngineClock.h"
 
 namespace sqtt {
 
-/// Turns waves into issue events for the trackers. It holds a wave only until
-/// all waves that overlap it have ended.
-class EngineProfiler final : public EngineConsumer, private WordConsumer {
+/// Gives the events of one engine's waves to the trackers. It holds an event
+/// only until the watermark has passed it.
+class EngineProfiler final : public EngineConsumer {
 public:
   /// When the engine is finished, its totals are added to \p Result under \p
   /// Lock. They are all integers, so the order of the engines does not matter.
@@ -22,19 +23,36 @@ public:
 private:
   void onHeader(const TraceHeader &NewHeader) override;
   void onClockPairs(Batch<ClockPair> Records) override;
-  void onNumberedWave(Wave &W, uint64_t Number) override;
+  void onChunk(const WaveChunk &Chunk) override;
+  void onWatermark(int64_t Time) override;
   void finish(const EngineInfo &Engine, const CodeTable *Code) override;
-  WordConsumer *wordConsumer() override { return this; }
-  void onWords(Batch<ShaderData>) override {}
-  void onChange(const WaveChange &Change) override;
-  void onEarlierObject(const LoadedObject &) override {}
 
-  void describeRow(uint32_t Row, const Wave &W, Instruction Record);
-  template <bool IsSliced>
-  void makeEvents(const Wave &W, const uint8_t *NextInSlice,
-                  std::vector<IssueEvent> &Events);
-  void addSquares(const WaveEvents &Wave);
-  int64_t horizon(unsigned Simd) const;
+  struct RunningWave {
+    /// A SimdTimeline shares this, and may need it after the wave has ended.
+    std::shared_ptr<WaveEvents> Recent;
+    /// Its cycles in the slice. With TrackVariance, they are also counted by
+    /// the first of an instruction's two rows, and those rows are listed.
+    uint64_t Cycles = 0;
+    std::vector<uint64_t> CyclesByRow;
+    std::vector<uint32_t> RowsWithCycles;
+  };
+  /// All that is needed only while the engine is decoded.
+  struct Trackers {
+    Trackers(DispatchProfile &Result, TraceFormat Format);
+
+    EventMaker Maker;
+    std::array<RunningWave, WaveChunk::MaxInFlight> Waves;
+    std::vector<SimdTimeline> Timelines;
+    LoopTracker Loops;
+    WaitTracker Waits;
+    BarrierTracker Barriers;
+    /// These are indexed by IssueEvent::row().
+    std::vector<Exposure> Exposures;
+    std::vector<__uint128_t> SumsOfSquares;
+  };
+
+  void countCycles(RunningWave &Running, const NewEvents &Added);
+  void finishWave(RunningWave &Running);
   void mergeRows();
   void mergeTrackers();
 
@@ -43,25 +61,8 @@ private:
   std::mutex &Lock;
   SliceFilter Filter;
   TraceHeader Header;
-
-  /// These are indexed by IssueEvent::Row. A row is described when the first
-  /// record uses it.
-  std::vector<InstInfo> Rows;
-  std::vector<uint8_t> IsDescribed;
-  std::vector<Cost> Costs;
-  std::vector<Exposure> Exposures;
-  /// These are indexed by the first of an instruction's two rows.
-  std::vector<uint64_t> CyclesInWave;
-  std::vector<__uint128_t> SumsOfSquares;
   Moments WaveCycles;
-
-  /// The start times of the waves that have not been delivered yet, by SIMD and
-  /// slot.
-  std::array<std::map<uint8_t, int64_t>, 4> RunningSince;
-  std::vector<SimdTimeline> Timelines;
-  LoopTracker Loops;
-  std::unique_ptr<WaitTracker> Waits;
-  BarrierTracker Barriers;
+  std::unique_ptr<Trackers> Active;
 };
 
 } // namespace sqtt

@@ -33,7 +33,7 @@ void LoopTracker::endIteration(Visit &Current, int64_t Time, bool IsWhole) {
     Current.Tally->LaterMoments.add(Cycles);
 }
 
-void LoopTracker::leave(int64_t Time, const StaticInstruction *LastInst) {
+void LoopTracker::Nest::leave(int64_t Time, const StaticInstruction *LastInst) {
   Visit &Current = Stack.back();
   endIteration(Current, Time,
                LastInst && !(LastInst->loop() == Current.TheLoop &&
@@ -47,13 +47,22 @@ void LoopTracker::leave(int64_t Time, const StaticInstruction *LastInst) {
   Stack.pop_back();
 }
 
-void LoopTracker::moveTo(const InstInfo &Info,
+void LoopTracker::Nest::leaveAll(int64_t Time,
+                                 const StaticInstruction *LastInst) {
+  while (!Stack.empty())
+    leave(Time, LastInst);
+  CallFrames.clear();
+  Current = nullptr;
+}
+
+void LoopTracker::moveTo(Nest &Loops, const InstInfo &Info,
                          const StaticInstruction *LastInst, int64_t Time,
                          bool InSlice) {
-  size_t Base = CallFrames.empty() ? 0 : CallFrames.back();
+  std::vector<Visit> &Stack = Loops.Stack;
+  size_t Base = Loops.CallFrames.empty() ? 0 : Loops.CallFrames.back();
   while (Stack.size() > Base &&
          !Stack.back().TheLoop->contains(Info.InnermostLoop))
-    leave(Time, LastInst);
+    Loops.leave(Time, LastInst);
   if (!Info.InnermostLoop)
     return;
   if (Stack.size() > Base && Info.Inst->Index == Stack.back().TheLoop->Header) {
@@ -68,46 +77,43 @@ void LoopTracker::moveTo(const InstInfo &Info,
                  {Entered, &Tallies[Entered], Time, Time, 0, InSlice});
 }
 
-void LoopTracker::add(const WaveEvents &Wave, const InstInfo *Rows) {
-  auto LeaveAll = [&](int64_t Time, const StaticInstruction *LastInst) {
-    while (!Stack.empty())
-      leave(Time, LastInst);
-    CallFrames.clear();
-  };
-  Wave.forEachGaplessRange([&](size_t First, size_t End) {
-    const Loop *CurrentLoop = nullptr;
-    for (size_t Index = First; Index < End; ++Index) {
-      const InstInfo &Info = Rows[Wave.Events[Index].Row];
-      if (Info.InnermostLoop == CurrentLoop && !Info.ChangesLoops)
-        continue;
+void LoopTracker::add(const NewEvents &Added, const InstInfo *Rows) {
+  const WaveEvents &Wave = Added.Wave;
+  Nest &Loops = Waves[Wave.Index];
+  auto OnEvent = [&](size_t Index) {
+    const InstInfo &Info = Rows[Wave.Events[Index].row()];
+    if (Info.InnermostLoop == Loops.Current && !Info.ChangesLoops)
+      return;
+    if (!Info.Inst) {
       // Time in a trap handler stays in its iteration.
-      if (Info.TokenCategory == Category::Context && !Info.Inst)
-        continue;
-      CurrentLoop = Info.InnermostLoop;
-      if (!Info.Inst) {
-        LeaveAll(Wave.startOf(Index), nullptr);
-        continue;
-      }
-      moveTo(Info, Index ? Rows[Wave.Events[Index - 1].Row].Inst : nullptr,
-             Wave.startOf(Index), Wave.Events[Index].InSlice);
-      if (Info.Inst->Class == InstClass::DirectCall ||
-          Info.Inst->Class == InstClass::IndirectCall)
-        CallFrames.push_back(Stack.size());
-      else if (Info.Inst->Class == InstClass::IndirectJump &&
-               !CallFrames.empty() &&
-               !(Info.Inst->Function &&
-                 Info.Inst->Function->Nodes[Info.Inst->Index].Target))
-        CallFrames.pop_back();
+      if (Info.TokenCategory != Category::Context)
+        Loops.leaveAll(Wave.startOf(Index), nullptr);
+      return;
     }
-    // From gfx10 on, an s_endpgm that follows a loop has no record.
-    bool IsEnd = Wave.HasEnd && End == Wave.Events.size() &&
-                 (Wave.Gaps.empty() || Wave.Gaps.back() < End);
-    LeaveAll(Wave.startOf(End),
-             IsEnd ? Rows[Wave.Events.back().Row].Inst : nullptr);
-  });
-  for (auto [Tally, Span] : std::exchange(Spans, {})) {
+    Loops.Current = Info.InnermostLoop;
+    moveTo(Loops, Info,
+           Index ? Rows[Wave.Events[Index - 1].row()].Inst : nullptr,
+           Wave.startOf(Index), Wave.Events[Index].isInSlice());
+    if (Info.Inst->Class == InstClass::DirectCall ||
+        Info.Inst->Class == InstClass::IndirectCall)
+      Loops.CallFrames.push_back(Loops.Stack.size());
+    else if (Info.Inst->Class == InstClass::IndirectJump &&
+             !Loops.CallFrames.empty() &&
+             !(Info.Inst->Function &&
+               Info.Inst->Function->Nodes[Info.Inst->Index].Target))
+      Loops.CallFrames.pop_back();
+  };
+  Added.visit(Added.Landmarks, OnEvent,
+              [&](size_t Gap) { Loops.leaveAll(Wave.startOf(Gap), nullptr); });
+  if (!Wave.IsComplete)
+    return;
+  // From gfx10 on, an s_endpgm that follows a loop has no record.
+  IssueEvent Last = Wave.Events.back();
+  Loops.leaveAll(Last.end(), Wave.HasEnd ? Rows[Last.row()].Inst : nullptr);
+  for (auto [Tally, Span] : Loops.Spans) {
     ++Tally->Waves;
     Tally->CyclesBefore += Span.first - Wave.Begin;
-    Tally->CyclesAfter += Wave.Events.back().end() - Span.second;
+    Tally->CyclesAfter += Last.end() - Span.second;
   }
+  Loops.Spans.clear();
 }

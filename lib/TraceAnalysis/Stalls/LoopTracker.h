@@ -5,6 +5,7 @@
 
 #include "TraceAnalysis/Core/Distribution.h"
 #include "TraceAnalysis/Stalls/IssueEvent.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace sqtt {
 
@@ -27,7 +28,7 @@ struct LoopTally {
 
 class LoopTracker {
 public:
-  void add(const WaveEvents &Wave, const InstInfo *Rows);
+  void add(const NewEvents &Added, const InstInfo *Rows);
 
   std::map<const Loop *, LoopTally> Tallies;
 
@@ -40,18 +41,27 @@ private:
     /// Whether its current iteration began in the slice, and whether any did.
     bool InSlice = false, WasInSlice = false;
   };
-  void endIteration(Visit &Current, int64_t Time, bool IsWhole);
-  /// Ends the innermost visit. \p LastInst is the instruction by which the wave
-  /// left, or null if the trace lost it.
-  void leave(int64_t Time, const StaticInstruction *LastInst);
-  void moveTo(const InstInfo &Info, const StaticInstruction *LastInst,
-              int64_t Time, bool InSlice);
+  /// The loops in which one wave is.
+  struct Nest {
+    std::vector<Visit> Stack;
+    /// For each open call, how many visits on the stack belong to its callers.
+    std::vector<size_t> CallFrames;
+    /// The innermost loop of the latest event.
+    const Loop *Current = nullptr;
+    /// When the wave first entered each loop, and when it last left.
+    llvm::SmallDenseMap<LoopTally *, std::pair<int64_t, int64_t>> Spans;
 
-  std::vector<Visit> Stack;
-  /// For each open call, how many visits on the stack belong to its callers.
-  std::vector<size_t> CallFrames;
-  /// When the current wave first entered each loop, and when it last left.
-  std::map<LoopTally *, std::pair<int64_t, int64_t>> Spans;
+    /// Ends the innermost visit. \p LastInst is the instruction by which the
+    /// wave left, or null if the trace lost it.
+    void leave(int64_t Time, const StaticInstruction *LastInst);
+    void leaveAll(int64_t Time, const StaticInstruction *LastInst);
+  };
+  static void endIteration(Visit &Current, int64_t Time, bool IsWhole);
+  void moveTo(Nest &Loops, const InstInfo &Info,
+              const StaticInstruction *LastInst, int64_t Time, bool InSlice);
+
+  /// This is indexed by WaveEvents::Index.
+  std::array<Nest, WaveChunk::MaxInFlight> Waves;
 };
 
 } // namespace sqtt

@@ -4,99 +4,168 @@
 
 using namespace sqtt;
 
-void SimdTimeline::add(WaveEvents Wave) {
-  int64_t Begin = Wave.Begin;
-  PendingWaves.emplace(Begin, std::move(Wave));
+/// A matrix instruction waits at most this long in the queue of the pipe, and
+/// runs at most that long. So only a wave's end that comes soon can cut it
+/// short.
+constexpr int64_t MaxQueuedCycles = 2048, MaxMatrixCycles = 512;
+
+void SimdTimeline::add(std::shared_ptr<WaveEvents> Wave, int64_t Arrival) {
+  uint64_t Offset = Wave->Offset;
+  PendingWaves.emplace(std::pair(Arrival, Offset), std::move(Wave));
 }
 
-void SimdTimeline::admit(size_t Soonest, Exposure *Exposures) {
-  WaveEvents Wave =
-      std::move(PendingWaves.extract(PendingWaves.begin()).mapped());
+void SimdTimeline::admit() {
+  auto Pending = PendingWaves.extract(PendingWaves.begin());
+  int64_t Arrival = Pending.key().first;
   if (Residents.empty()) {
     if (Admitted && !TheSlice.Wave && TheSlice.Scope.empty() &&
-        std::min(Wave.Begin, TheSlice.To) >
-            std::max(ChargedUntil, TheSlice.From))
-      Totals.EmptyCycles += std::min(Wave.Begin, TheSlice.To) -
+        std::min(Arrival, TheSlice.To) > std::max(ChargedUntil, TheSlice.From))
+      Totals.EmptyCycles += std::min(Arrival, TheSlice.To) -
                             std::max(ChargedUntil, TheSlice.From);
-    ChargedUntil = std::max(ChargedUntil, Wave.Begin);
     // Time without a wave is no gap between matrix instructions.
     PipeFreeAt = INT64_MIN;
-  } else if (int64_t Waited = Wave.Begin - ChargedUntil; Waited > 0) {
+  } else if (Arrival > ChargedUntil) {
     // The gap before a wave arrived goes to a wave that was there.
-    const Resident &NextToIssue = Residents[Soonest];
-    IssueEvent Next = NextToIssue.Wave.Events[NextToIssue.NextEvent];
-    Exposures[Next.Row].Waiting += Next.InSlice ? Waited : 0;
-    GapCycles += Waited;
-    ChargedUntil = Wave.Begin;
+    Residents.back().UnclaimedCycles += Arrival - ChargedUntil;
+    UnclaimedBelow = Residents.size();
+    GapCycles += Arrival - ChargedUntil;
   }
-  NextIssue.push_back(Wave.Events.front().Issue);
-  Residents.push_back({std::move(Wave), 0, GapCycles, ++Admitted});
+  ChargedUntil = std::max(ChargedUntil, Arrival);
+  NextIssue.push_back(Pending.mapped()->Events[0].Issue);
+  Resident &Arrived = Residents.emplace_back();
+  Arrived.Wave = std::move(Pending.mapped());
+  Arrived.GapCyclesSeen = GapCycles;
+  Arrived.Number = ++Admitted;
 }
 
-/// Issues a matrix instruction, and returns when the pipe will have finished
-/// it. If the pipe was idle, that time goes to what this wave was doing
-/// meanwhile.
-int64_t SimdTimeline::feedPipe(const Resident &Issuer, size_t Index,
-                               unsigned Cycles, Exposure *Exposures) {
-  const std::vector<IssueEvent> &Events = Issuer.Wave.Events;
-  int64_t Start = Events[Index].Issue;
-  for (int64_t To = Start; PipeFreeAt != INT64_MIN && To > PipeFreeAt;
-       --Index) {
-    int64_t From = std::max(Issuer.Wave.startOf(Index), PipeFreeAt);
-    if (Events[Index].InSlice)
-      Exposures[Events[Index].Row].MatrixGap += To - From;
-    To = Index ? From : PipeFreeAt;
+/// Gives the next event of the resident at \p Issuer the gaps that it is the
+/// first to end.
+void SimdTimeline::claimGaps(size_t Issuer, Exposure *Exposures) {
+  uint64_t Cycles = 0;
+  while (UnclaimedBelow > Issuer)
+    Cycles += std::exchange(Residents[--UnclaimedBelow].UnclaimedCycles, 0);
+  Resident &Claimer = Residents[Issuer];
+  Claimer.GapCyclesSeen += Cycles;
+  if (IssueEvent Next = Claimer.Wave->Events[Claimer.NextEvent];
+      Next.isInSlice())
+    Exposures[Next.row()].Waiting += Cycles;
+}
+
+/// Charges the time in which the pipe was idle before the matrix instruction at
+/// \p Index, to what its wave was doing meanwhile.
+void SimdTimeline::chargeIdlePipe(const Resident &Issuer, size_t Index,
+                                  Exposure *Exposures) const {
+  const WaveEvents &Wave = *Issuer.Wave;
+  const IssueEvent *Events = Wave.Events.data();
+  const int64_t IdleSince = PipeFreeAt;
+  for (int64_t To = Events[Index].Issue;; --Index) {
+    int64_t From = std::max(Wave.startOf(Index), IdleSince);
+    if (Events[Index].isInSlice())
+      Exposures[Events[Index].row()].MatrixGap += To - From;
+    if (From == IdleSince)
+      return;
+    if (!Index)
+      break;
+    To = From;
   }
-  Start = QueuesMatrix ? std::max(Start, PipeFreeAt) : Start;
-  PipeOwner = Issuer.Number;
-  return PipeFreeAt = std::max(PipeFreeAt,
-                               std::min(Start + Cycles, Events.back().end()));
+  if (Issuer.PipeIdleSince == IdleSince)
+    for (auto [Row, Cycles] : Issuer.WhilePipeIdle)
+      Exposures[Row].MatrixGap += Cycles;
+}
+
+// Any matrix instruction from now on ends after these events do. So they matter
+// only if the pipe stays idle until this wave feeds it.
+void SimdTimeline::removeChargedEvents(Resident &Running) const {
+  WaveEvents &Wave = *Running.Wave;
+  if (Wave.IsComplete || Running.NextEvent <= WaveEvents::History)
+    return;
+  size_t Count = Running.NextEvent - WaveEvents::History;
+  if (std::exchange(Running.PipeIdleSince, PipeFreeAt) != PipeFreeAt)
+    Running.WhilePipeIdle.clear();
+  for (size_t Past = Count; PipeFreeAt != INT64_MIN && Past &&
+                            Wave.Events[Past - 1].end() > PipeFreeAt;
+       --Past)
+    if (IssueEvent Event = Wave.Events[Past - 1]; Event.isInSlice())
+      Running.WhilePipeIdle[Event.row()] +=
+          Event.end() - std::max(Wave.startOf(Past - 1), PipeFreeAt);
+  Wave.dropFront(Count);
+  Running.NextEvent -= Count;
 }
 
 /// Charges the wave's next event, and all further ones that issue before \p
 /// Until.
-inline void SimdTimeline::chargeEvents(Resident &Issuer, int64_t Until,
-                                       const InstInfo *Rows,
-                                       Exposure *Exposures) {
-  const IssueEvent *Events = Issuer.Wave.Events.data();
-  size_t Index = Issuer.NextEvent, Count = Issuer.Wave.Events.size();
+__attribute__((always_inline)) inline void
+SimdTimeline::chargeEvents(Resident &Issuer, int64_t Until,
+                           const InstInfo *Rows, Exposure *Exposures) {
+  const WaveEvents &Wave = *Issuer.Wave;
+  const IssueEvent *Next = Wave.Events.data() + Issuer.NextEvent,
+                   *Past = Wave.Events.end();
+  if (Next->isInSlice())
+    Exposures[Next->row()].Uncovered += GapCycles - Issuer.GapCyclesSeen;
   int64_t Now = ChargedUntil;
-  uint64_t TotalGapCycles = GapCycles, SeenGapCycles = Issuer.GapCyclesSeen;
+  uint64_t Gaps = GapCycles;
+  uint32_t AllTags = 0;
+  const uint32_t Special =
+      IssueEvent::UsesMatrixPipe |
+      (PipeOwner != Issuer.Number && Next->Issue < PipeFreeAt
+           ? uint32_t(IssueEvent::AccessesMemory)
+           : 0);
   do {
-    IssueEvent Event = Events[Index];
-    const InstInfo &Info = Rows[Event.Row];
+    IssueEvent Event = *Next;
     int64_t End = Event.end();
-    if (Info.MatrixCycles)
-      End =
-          std::max(End, feedPipe(Issuer, Index, Info.MatrixCycles, Exposures));
-    int64_t Waited = std::max<int64_t>(Event.Issue - Now, 0);
-    Now += Waited;
-    int64_t Ran = std::max<int64_t>(End - Now, 0);
-    Now += Ran;
-    TotalGapCycles += Waited;
-    if (Event.InSlice) {
-      Exposure &Exposed = Exposures[Event.Row];
-      Exposed.Busy += Ran;
-      Exposed.Waiting += Waited;
-      Exposed.Uncovered += TotalGapCycles - SeenGapCycles;
-      Totals.OverlappedAccesses += isMemory(Info.Kind) &
-                                   (Event.Issue < PipeFreeAt) &
-                                   (PipeOwner != Issuer.Number);
-      Totals.Count = 1;
+    if (LLVM_UNLIKELY(Event.Tag & Special)) {
+      if (Event.Tag & IssueEvent::UsesMatrixPipe) {
+        if (Event.Issue > PipeFreeAt && PipeFreeAt != INT64_MIN)
+          chargeIdlePipe(Issuer, Next - Wave.Events.data(), Exposures);
+        int64_t Start = !QueuesMatrix
+                            ? Event.Issue
+                            : std::clamp(PipeFreeAt, Event.Issue,
+                                         Event.Issue + MaxQueuedCycles);
+        int64_t Done = Start + std::min<int64_t>(Rows[Event.row()].MatrixCycles,
+                                                 MaxMatrixCycles);
+        if (Wave.IsComplete)
+          Done = std::min(Done, Past[-1].end());
+        PipeOwner = Issuer.Number;
+        PipeFreeAt = std::max(PipeFreeAt, Done);
+        End = std::max(End, PipeFreeAt);
+      } else {
+        Totals.OverlappedAccesses += Event.isInSlice() &&
+                                     Event.Issue < PipeFreeAt &&
+                                     PipeOwner != Issuer.Number;
+      }
     }
-    SeenGapCycles = TotalGapCycles;
-    ++Index;
-  } while (Index < Count && Events[Index].Issue < Until);
-  Issuer.NextEvent = Index;
-  Issuer.GapCyclesSeen = GapCycles = TotalGapCycles;
+    // An event never ends before it issues, which keeps the chain of times that
+    // depend on each other short.
+    int64_t Issued = std::max(Now, Event.Issue), Waited = Issued - Now;
+    Now = std::max(Now, End);
+    Gaps += Waited;
+    AllTags |= Event.Tag;
+    if (LLVM_LIKELY(Event.isInSlice())) {
+      Exposure &Exposed = Exposures[Event.row()];
+      Exposed.Busy += Now - Issued;
+      Exposed.Waiting += Waited;
+    }
+  } while (++Next != Past && Next->Issue < Until);
+  Totals.Count |= (AllTags & IssueEvent::InSlice) != 0;
+  Issuer.NextEvent = Next - Wave.Events.data();
+  Issuer.GapCyclesSeen = GapCycles = Gaps;
   ChargedUntil = Now;
 }
 
-void SimdTimeline::advance(int64_t Horizon, const InstInfo *Rows,
+void SimdTimeline::advance(int64_t Watermark, const InstInfo *Rows,
                            Exposure *Exposures) {
-  for (;;) {
-    int64_t Arrival =
-        PendingWaves.empty() ? INT64_MAX : PendingWaves.begin()->first;
+  constexpr int64_t Margin = MaxQueuedCycles + MaxMatrixCycles;
+  const int64_t Horizon = std::max(Watermark, INT64_MIN + Margin) - Margin;
+  auto NextIssueOf = [](const Resident &Running) {
+    const Buffer<IssueEvent> &Events = Running.Wave->Events;
+    return Running.NextEvent < Events.size() ? Events[Running.NextEvent].Issue
+                                             : INT64_MAX;
+  };
+  auto NextArrival = [&] {
+    return PendingWaves.empty() ? INT64_MAX : PendingWaves.begin()->first.first;
+  };
+  llvm::transform(Residents, NextIssue.begin(), NextIssueOf);
+  for (int64_t Arrival = NextArrival();;) {
     int64_t Earliest = INT64_MAX, SecondEarliest = INT64_MAX;
     size_t Soonest = 0;
     for (size_t Index = 0; Index < NextIssue.size(); ++Index) {
@@ -106,19 +175,28 @@ void SimdTimeline::advance(int64_t Horizon, const InstInfo *Rows,
       Earliest = std::min(Earliest, Time);
     }
     if (std::min(Earliest, Arrival) >= Horizon)
-      return;
+      break;
     if (Arrival <= Earliest) {
-      admit(Soonest, Exposures);
+      admit();
+      Arrival = NextArrival();
       continue;
     }
+    if (Soonest < UnclaimedBelow)
+      claimGaps(Soonest, Exposures);
     Resident &Issuer = Residents[Soonest];
     chargeEvents(Issuer, std::min({SecondEarliest, Arrival, Horizon}), Rows,
                  Exposures);
-    if (Issuer.NextEvent < Issuer.Wave.Events.size()) {
-      NextIssue[Soonest] = Issuer.Wave.Events[Issuer.NextEvent].Issue;
-    } else {
+    NextIssue[Soonest] = NextIssueOf(Issuer);
+    if (NextIssue[Soonest] == INT64_MAX && Issuer.Wave->IsComplete) {
       Residents.erase(Residents.begin() + Soonest);
       NextIssue.erase(NextIssue.begin() + Soonest);
     }
   }
+  for (Resident &Running : Residents)
+    removeChargedEvents(Running);
+}
+
+void SimdTimeline::complete(llvm::MutableArrayRef<Exposure> Exposures) {
+  for (Exposure &Exposed : Exposures)
+    Exposed.Uncovered += Exposed.Waiting;
 }

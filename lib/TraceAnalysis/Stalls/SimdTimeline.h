@@ -12,6 +12,7 @@
 
 #include "TraceAnalysis/Stalls/IssueEvent.h"
 #include "sqtt/TraceAnalysis/Slice.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace sqtt {
 
@@ -53,32 +54,51 @@ public:
   SimdTimeline(const Slice &TheSlice, bool QueuesMatrix)
       : TheSlice(TheSlice), QueuesMatrix(QueuesMatrix) {}
 
-  void add(WaveEvents Wave);
-  /// Charges all events that issued before \p Horizon, which is the earliest
-  /// start of a wave that is still to be added.
-  void advance(int64_t Horizon, const InstInfo *Rows, Exposure *Exposures);
+  /// Adds a wave that has its first events, and is on the SIMD from \p Arrival
+  /// on. The timeline removes the wave's events once they are charged.
+  void add(std::shared_ptr<WaveEvents> Wave, int64_t Arrival);
+  /// Charges the events that later ones cannot affect, given that no event and
+  /// no wave is still to come before \p Watermark.
+  void advance(int64_t Watermark, const InstInfo *Rows, Exposure *Exposures);
+  /// Must follow the last advance() of all timelines that share \p Exposures.
+  /// Until then, `Uncovered` leaves out the cycles that are in `Waiting`.
+  static void complete(llvm::MutableArrayRef<Exposure> Exposures);
 
   SimdTotals Totals;
 
 private:
   struct Resident {
-    WaveEvents Wave;
+    std::shared_ptr<WaveEvents> Wave;
     size_t NextEvent = 0;
     uint64_t GapCyclesSeen = 0, Number = 0;
+    /// The gaps before waves arrived while this was the newest resident. They
+    /// go to the next event of this resident or of an older one.
+    uint64_t UnclaimedCycles = 0;
+    /// By row, the cycles of its removed events since the matrix pipe fell idle
+    /// at `PipeIdleSince`.
+    llvm::DenseMap<uint32_t, uint64_t> WhilePipeIdle;
+    int64_t PipeIdleSince = INT64_MIN;
   };
-  /// Makes the first pending wave resident. \p Soonest is the index of the
-  /// resident that issues next, if there is any.
-  void admit(size_t Soonest, Exposure *Exposures);
+  /// Makes the first pending wave resident.
+  void admit();
+  void claimGaps(size_t Issuer, Exposure *Exposures);
   void chargeEvents(Resident &Issuer, int64_t Until, const InstInfo *Rows,
                     Exposure *Exposures);
-  int64_t feedPipe(const Resident &Issuer, size_t Index, unsigned Cycles,
-                   Exposure *Exposures);
+  void chargeIdlePipe(const Resident &Issuer, size_t Index,
+                      Exposure *Exposures) const;
+  void removeChargedEvents(Resident &Running) const;
 
   const Slice &TheSlice;
   const bool QueuesMatrix;
-  std::multimap<int64_t, WaveEvents> PendingWaves;
+  /// The key is the arrival and WaveInfo::Offset.
+  std::map<std::pair<int64_t, uint64_t>, std::shared_ptr<WaveEvents>>
+      PendingWaves;
+  /// They are in order of arrival.
   std::vector<Resident> Residents;
-  /// The time at which each resident issues next.
+  /// No resident from this index on has unclaimed cycles.
+  size_t UnclaimedBelow = 0;
+  /// The time at which each resident issues next, or INT64_MAX if that is not
+  /// known yet.
   std::vector<int64_t> NextIssue;
   int64_t ChargedUntil = INT64_MIN, PipeFreeAt = INT64_MIN;
   /// The cycles so far in which nothing ran.

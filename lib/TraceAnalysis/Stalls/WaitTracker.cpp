@@ -25,14 +25,25 @@ void WaitTally::merge(const WaitTally &Other) {
   }
 }
 
+void WaitTracker::Queue::makeRoom() {
+  if (Capacity == MaxSize) {
+    ++First;
+    return;
+  }
+  // Each position keeps its access if the ring is laid twice in a row.
+  Ring.resize(std::max<size_t>(2 * Capacity, 16));
+  std::copy_n(Ring.begin(), Capacity, Ring.begin() + Capacity);
+  Capacity = Ring.size();
+}
+
 void WaitTracker::chargeWait(const WaveEvents &Wave, size_t Index,
-                             ArrayRef<InstInfo> Rows) {
+                             WaveCounters &Counters, ArrayRef<InstInfo> Rows) {
   const IssueEvent &Event = Wave.Events[Index];
-  const StaticInstruction &Wait = *Rows[Event.Row].Inst;
-  std::unique_ptr<WaitRow> &State = WaitRows[Event.Row];
+  const StaticInstruction &Wait = *Rows[Event.row()].Inst;
+  std::unique_ptr<WaitRow> &State = WaitRows[Event.row()];
   if (!State)
     State = std::make_unique<WaitRow>();
-  if (Event.InSlice && !State->Tally)
+  if (Event.isInSlice() && !State->Tally)
     (State->Tally = &Tallies[Wait.Where])->Inst = &Wait;
 
   SmallVector<std::pair<WaitSource *, int64_t>, 4> Candidates;
@@ -60,9 +71,9 @@ void WaitTracker::chargeWait(const WaveEvents &Wave, size_t Index,
     };
     auto &[InOrder, OutOfOrder] = Counters[static_cast<size_t>(CounterKind)];
     for (; InOrder.size() > Allowed; ++InOrder.First) {
-      if (!Event.InSlice)
+      if (!Event.isInSlice())
         continue;
-      Access Oldest = InOrder.Ring[InOrder.First % Queue::Capacity];
+      Access Oldest = InOrder.at(InOrder.First);
       WaitSource &Source = SourceOf(Oldest);
       ++Source.TimesRetired;
       if (InOrder.size() == size_t(Allowed) + 1)
@@ -72,8 +83,9 @@ void WaitTracker::chargeWait(const WaveEvents &Wave, size_t Index,
     // counter above its limit.
     bool MayBlock = OutOfOrder.size() + InOrder.size() > Allowed;
     for (size_t Position = OutOfOrder.First;
-         Event.InSlice && MayBlock && Position < OutOfOrder.End; ++Position) {
-      Access Pending = OutOfOrder.Ring[Position % Queue::Capacity];
+         Event.isInSlice() && MayBlock && Position < OutOfOrder.End;
+         ++Position) {
+      Access Pending = OutOfOrder.at(Position);
       WaitSource &Source = SourceOf(Pending);
       ++(Allowed ? Source.TimesPossible : Source.TimesRetired);
       Nominate(Source, Pending.Issue);
@@ -81,7 +93,7 @@ void WaitTracker::chargeWait(const WaveEvents &Wave, size_t Index,
     if (!Allowed)
       OutOfOrder.First = OutOfOrder.End;
   }
-  if (!Event.InSlice)
+  if (!Event.isInSlice())
     return;
 
   int64_t Start = Wave.startOf(Index), Cycles = Event.Issue - Start;
@@ -120,19 +132,19 @@ void WaitTracker::chargeProducer(const WaveEvents &Wave, size_t Index,
                                  ArrayRef<InstInfo> Rows) {
   constexpr int64_t MaxLatency = 24;
   const IssueEvent &Event = Wave.Events[Index];
-  const InstInfo &Info = Rows[Event.Row];
+  const InstInfo &Info = Rows[Event.row()];
   // An s_nop before it stands for the same wait.
   size_t First = Index;
   while (First &&
-         Rows[Wave.Events[First - 1].Row].TokenCategory == Category::Immed &&
-         Rows[Wave.Events[First - 1].Row].Kind == InstKind::Other &&
+         Rows[Wave.Events[First - 1].row()].TokenCategory == Category::Immed &&
+         Rows[Wave.Events[First - 1].row()].Kind == InstKind::Other &&
          Index - First < CodeModel::ProducerDistance)
     --First;
   int64_t Delay = Event.Issue - Wave.startOf(First);
   for (size_t Past = First;
        Delay && Past && Index - Past < CodeModel::ProducerDistance; --Past) {
     size_t Earlier = Past - 1;
-    const InstInfo &EarlierInfo = Rows[Wave.Events[Earlier].Row];
+    const InstInfo &EarlierInfo = Rows[Wave.Events[Earlier].row()];
     if (EarlierInfo.Inst != Info.Producer)
       continue;
     int64_t SinceProducer = Event.Issue - Wave.Events[Earlier].Issue;
@@ -141,45 +153,43 @@ void WaitTracker::chargeProducer(const WaveEvents &Wave, size_t Index,
       Delay =
           std::min<int64_t>(Delay, SinceProducer - EarlierInfo.MatrixCycles);
     if (Delay > 0 && SinceProducer <= EarlierInfo.MatrixCycles + MaxLatency)
-      RegisterStalls[Event.Row] = {Info.Producer, Info.Inst,
-                                   RegisterStalls[Event.Row].Hits + 1,
-                                   RegisterStalls[Event.Row].Cycles + Delay};
+      RegisterStalls[Event.row()] = {
+          Info.Producer, Info.Inst, RegisterStalls[Event.row()].Hits + 1,
+          RegisterStalls[Event.row()].Cycles + Delay};
     return;
   }
 }
 
-void WaitTracker::add(const WaveEvents &Wave, ArrayRef<InstInfo> Rows) {
+void WaitTracker::add(const NewEvents &Added, ArrayRef<InstInfo> Rows) {
   WaitRows.resize(Rows.size());
   RegisterStalls.resize(Rows.size());
-  auto Clear = [&] {
+  const WaveEvents &Wave = Added.Wave;
+  WaveCounters &Counters = Waves[Wave.Index];
+  auto Clear = [&](size_t = 0) {
     for (Counter &Queues : Counters) {
       Queues.InOrder.First = Queues.InOrder.End;
       Queues.OutOfOrder.First = Queues.OutOfOrder.End;
     }
   };
-  Wave.forEachGaplessRange([&](size_t First, size_t End) {
-    Clear();
-    for (size_t Index = First; Index < End; ++Index) {
-      const IssueEvent &Event = Wave.Events[Index];
-      const InstInfo &Info = Rows[Event.Row];
-      if (Info.Producer && Event.InSlice && Index &&
-          (Event.Issue > Wave.Events[Index - 1].end() ||
-           !Wave.Events[Index - 1].Busy))
-        chargeProducer(Wave, Index, Rows);
-      if (!Info.UsesCounters)
-        continue;
-      if (!Info.Inst) {
-        Clear();
-        continue;
-      }
-      const CounterEffect &Effect = Info.Inst->Counters;
-      for (WaitCounter CounterKind : Effect.Raises) {
-        Counter &Queues = Counters[static_cast<size_t>(CounterKind)];
-        (Effect.IsUnordered ? Queues.OutOfOrder : Queues.InOrder)
-            .push({Event.Issue, Event.Row});
-      }
-      if (!Effect.Waits.empty())
-        chargeWait(Wave, Index, Rows);
+  auto OnEvent = [&](size_t Index) {
+    const IssueEvent &Event = Wave.Events[Index];
+    const InstInfo &Info = Rows[Event.row()];
+    if (Info.Producer && Event.isInSlice() && Index)
+      chargeProducer(Wave, Index, Rows);
+    if (!Info.UsesCounters)
+      return;
+    if (!Info.Inst)
+      return Clear();
+    const CounterEffect &Effect = Info.Inst->Counters;
+    for (WaitCounter CounterKind : Effect.Raises) {
+      Counter &Queues = Counters[static_cast<size_t>(CounterKind)];
+      (Effect.IsUnordered ? Queues.OutOfOrder : Queues.InOrder)
+          .push({Event.Issue, Event.row()});
     }
-  });
+    if (!Effect.Waits.empty())
+      chargeWait(Wave, Index, Counters, Rows);
+  };
+  if (Added.BeginsWave)
+    Clear();
+  Added.visit(Added.WaitEvents, OnEvent, Clear);
 }

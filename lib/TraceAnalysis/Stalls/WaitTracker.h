@@ -59,7 +59,7 @@ public:
   WaitTracker(CodeModel &Model, TraceFormat Format)
       : Model(Model), MaxEmptyWaitCycles(infoOf(Format).EmptyWaitCycles) {}
 
-  void add(const WaveEvents &Wave, llvm::ArrayRef<InstInfo> Rows);
+  void add(const NewEvents &Added, llvm::ArrayRef<InstInfo> Rows);
 
   std::map<Pc, WaitTally> Tallies;
   /// This is indexed by the row of the instruction that waited.
@@ -73,27 +73,32 @@ private:
   /// The outstanding accesses. Hardware allows at most 64, but older ones are
   /// kept as far as that is cheap, because rocprofv3 lists them.
   struct Queue {
-    static constexpr size_t Capacity = 1024;
-    Access Ring[Capacity];
-    size_t First = 0, End = 0;
+    static constexpr size_t MaxSize = 1024;
+    /// Its size is a power of two.
+    std::vector<Access> Ring;
+    size_t First = 0, End = 0, Capacity = 0;
 
     size_t size() const { return End - First; }
-    void push(Access Issued) {
-      if (First == End)
-        First = End = 0;
-      First += size() == Capacity;
-      Ring[End++ % Capacity] = Issued;
+    const Access &at(size_t Position) const {
+      return Ring[Position & (Capacity - 1)];
     }
+    void push(Access Issued) {
+      if (LLVM_UNLIKELY(size() == Capacity))
+        makeRoom();
+      Ring[End++ & (Capacity - 1)] = Issued;
+    }
+    void makeRoom();
   };
   struct Counter {
     Queue InOrder, OutOfOrder;
   };
+  using WaveCounters = std::array<Counter, WaitCounterCount>;
   struct WaitRow {
     WaitTally *Tally = nullptr;
     llvm::SmallDenseMap<uint32_t, WaitSource *, 8> Sources;
   };
 
-  void chargeWait(const WaveEvents &Wave, size_t Index,
+  void chargeWait(const WaveEvents &Wave, size_t Index, WaveCounters &Counters,
                   llvm::ArrayRef<InstInfo> Rows);
   void chargeProducer(const WaveEvents &Wave, size_t Index,
                       llvm::ArrayRef<InstInfo> Rows);
@@ -101,7 +106,8 @@ private:
   CodeModel &Model;
   /// A wait that finds nothing outstanding takes up to this long.
   const int64_t MaxEmptyWaitCycles;
-  Counter Counters[static_cast<size_t>(WaitCounter::Lds) + 1];
+  /// This is indexed by WaveEvents::Index.
+  std::array<WaveCounters, WaveChunk::MaxInFlight> Waves;
   std::vector<std::unique_ptr<WaitRow>> WaitRows;
 };
 

@@ -81,13 +81,13 @@ namespace {
 struct ChosenWaveFinder final : EngineConsumer {
   ChosenWaveFinder(ArrayRef<WaveRange> Ranges, unsigned Engine)
       : Ranges(Ranges), Engine(Engine) {}
-  bool wantsWave(uint64_t Number) override {
-    return any_of(Ranges, [&](const WaveRange &Range) {
-      return Range.contains(Engine, Number);
-    });
+  WaveDetail detailOf(const WaveInfo &) override { return WaveDetail::Totals; }
+  void onTracedWave(const TracedWave &W) override {
+    if (any_of(Ranges, [&](const WaveRange &Range) {
+          return Range.contains(Engine, W.Number);
+        }))
+      Offsets.insert(W.Offset);
   }
-  bool wantsPcs() override { return false; }
-  void onNumberedWave(Wave &W, uint64_t) override { Offsets.insert(W.Offset); }
 
   ArrayRef<WaveRange> Ranges;
   unsigned Engine;

@@ -12,11 +12,11 @@ TimelineRecorder::TimelineRecorder(Capture &TheCapture, size_t Engine,
                                    TimelineBudget Budget, CounterTally Counters)
     : MarkerReader(TheCapture, Engine, Profile.Options.Decode),
       Counters(std::move(Counters)), Profile(Profile), Options(Options),
-      Budget(std::move(Budget)) {
+      Budget(std::move(Budget)), Unfinished(TheCapture.spool()) {
   Result.Number = TheCapture.files().Engines[Engine].Number;
 }
 
-uint32_t TimelineRecorder::rowOf(const Wave &W, Instruction Record) {
+uint32_t TimelineRecorder::rowOf(const TracedWave &W, Instruction Record) {
   uint32_t Key = Record.code() << 4 | static_cast<uint32_t>(Record.category());
   auto [It, IsNew] = Rows.try_emplace(Key, Result.Rows.size());
   if (IsNew) {
@@ -31,13 +31,13 @@ uint32_t TimelineRecorder::rowOf(const Wave &W, Instruction Record) {
 
 // Returns how many of the wave's instructions to keep. A wave that does not fit
 // is kept in part only if it was asked for, or if no other wave was kept.
-size_t TimelineRecorder::takeInstructionBudget(const Wave &W, uint64_t Number) {
+size_t TimelineRecorder::takeInstructionBudget(const TracedWave &W) {
   if (Options.DetailedWaves &&
       none_of(*Options.DetailedWaves, [&](const WaveRange &Range) {
-        return Range.contains(Result.Number, Number);
+        return Range.contains(Result.Number, W.Number);
       }))
     return 0;
-  size_t Count = W.Instructions.size();
+  size_t Count = W.Instructions;
   if (Count > Budget.Instructions)
     Count =
         HasKeptInstructions && !Options.DetailedWaves ? 0 : Budget.Instructions;
@@ -46,16 +46,19 @@ size_t TimelineRecorder::takeInstructionBudget(const Wave &W, uint64_t Number) {
   return Count;
 }
 
-void TimelineRecorder::onNumberedWave(Wave &W, uint64_t Number) {
+void TimelineRecorder::onTracedWave(const TracedWave &W) {
+  SpooledWave Records = Unfinished.take(W);
+  if (!hasRoomForWave())
+    return;
   int64_t Lifetime = std::max<int64_t>(W.End - W.Begin, 0);
   TimelineWave &Recorded = Result.Waves.emplace_back();
-  Recorded = {W.Where,    W.Entry,  W.Begin, W.Begin + Lifetime,
-              W.HasStart, W.HasEnd, Number,  W.Instructions.size(),
+  Recorded = {W.Where,    W.Entry,  W.Begin,  W.Begin + Lifetime,
+              W.HasStart, W.HasEnd, W.Number, W.Instructions,
               {},         {}};
-  if (W.Instructions.empty())
+  if (!W.Instructions)
     return;
-  size_t NumKept = takeInstructionBudget(W, Number), Samples = 0;
-  if (NumKept < W.Instructions.size())
+  size_t NumKept = takeInstructionBudget(W), Samples = 0;
+  if (NumKept < W.Instructions)
     Samples = std::max<uint64_t>(Lifetime / Budget.SampleCycles, 1);
   Recorded.Instructions.reserve(NumKept);
   Recorded.Samples.reserve(Samples);
@@ -69,8 +72,8 @@ void TimelineRecorder::onNumberedWave(Wave &W, uint64_t Number) {
     return uint32_t(std::min<int64_t>(Count, INT32_MAX));
   };
   int64_t SampleTime = NextSample();
-  forEachSpan(W, [&](Instruction Record, int64_t IdleStart, int64_t Start,
-                     int64_t Issued, int64_t End) {
+  Records.forEachSpan(W, [&](Instruction Record, RecordSpan Span) {
+    auto [IdleStart, Start, Issued, End] = Span;
     if (Recorded.Instructions.size() < NumKept)
       Recorded.Instructions.push_back(
           {rowOf(W, Record), Cycles(Start - IdleStart), Cycles(Issued - Start),

@@ -3,6 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_TIMELINE_TIMELINERECORDER_H
 #define SQTT_LIB_TRACEANALYSIS_TIMELINE_TIMELINERECORDER_H
 
+#include "TraceAnalysis/Core/WaveSpool.h"
 #include "TraceAnalysis/Markers/MarkerReader.h"
 #include "TraceAnalysis/Timeline/TimeAxis.h"
 #include "TraceAnalysis/Timeline/Timeline.h"
@@ -40,10 +41,12 @@ private:
   }
   static constexpr size_t Unrecorded = SIZE_MAX;
 
-  bool wantsWave(uint64_t) override {
-    return Result.Waves.size() < Budget.Waves;
+  bool hasRoomForWave() const { return Result.Waves.size() < Budget.Waves; }
+  WaveDetail detailOf(const WaveInfo &) override {
+    return hasRoomForWave() ? WaveDetail::Pcs : WaveDetail::Totals;
   }
-  void onNumberedWave(Wave &W, uint64_t Number) override;
+  void onChunk(const WaveChunk &Chunk) override { Unfinished.add(Chunk); }
+  void onTracedWave(const TracedWave &W) override;
   void onOccupancy(Batch<Occupancy> Records) override;
   void onCounters(Batch<CounterSample> Records) override;
   void onClockPairs(Batch<ClockPair> Records) override;
@@ -52,14 +55,15 @@ private:
   void onWaveEnd(const MarkerWave &W) override;
   void finish(const EngineInfo &Info, const CodeTable *Code) override;
 
-  uint32_t rowOf(const Wave &W, Instruction Record);
-  size_t takeInstructionBudget(const Wave &W, uint64_t Number);
+  uint32_t rowOf(const TracedWave &W, Instruction Record);
+  size_t takeInstructionBudget(const TracedWave &W);
   /// Returns the new mark's index, or Unrecorded.
   size_t addMark(const DecodedMarker &Marker, int64_t Time);
 
   const DispatchProfile &Profile;
   const TimelineOptions &Options;
   TimelineBudget Budget;
+  WaveSpool Unfinished;
   bool HasKeptInstructions = false;
   llvm::DenseMap<uint32_t, uint32_t> Rows;
 
