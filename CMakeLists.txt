@@ -4,6 +4,7 @@ project(SQTT VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SQTT_WITH_LLVM "Build more than the decoder, the encoder and the drop-in" ON)
 set(SQTT_WITH_MLIR AUTO CACHE STRING "Build the dialect: ON, OFF, or AUTO if MLIR is found")
+option(SQTT_STATIC_LLVM "Link sqtt against LLVM's archives, if they are installed" ON)
 option(SQTT_WERROR "Treat compiler warnings as errors" OFF)
 option(SQTT_BUILD_TESTS "Configure the lit and unit tests" ${SQTT_IS_TOP_LEVEL})
 option(SQTT_INSTALL "Add the rules for cmake --install and CPack" ${SQTT_IS_TOP_LEVEL})

@@ -49,6 +49,7 @@ config.substitutions += [
     ("%query", f"{python} {quoted(inputs / 'query.py')}"),
     ("%make-rgp", f"{python} {quoted(inputs / 'make_rgp.py')}"),
     ("%on-terminal", f"{python} {quoted(inputs / 'on_terminal.py')}"),
+    ("%watch", f"{python} {quoted(inputs / 'watch.py')}"),
     ("%damage", f"{python} {quoted(inputs / 'damage.py')}"),
 ]
 

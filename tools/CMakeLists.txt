@@ -9,6 +9,7 @@ sqtt_add_tool(sqtt-opt
 sqtt_add_tool(sqtt
   sqtt/DumpCommand.cpp
   sqtt/FuncmapCommand.cpp
+  sqtt/Heap.cpp
   sqtt/RecordCommand.cpp
   sqtt/SchemaCommand.cpp
   sqtt/Terminal.cpp
@@ -18,6 +19,16 @@ sqtt_add_tool(sqtt
 )
 # sqtt record gives it to rocprofv3.
 add_dependencies(sqtt rocprof-trace-decoder)
+if(SKBUILD)
+  # The command is a copy of the program, so that it does not wait for Python to start.
+  # That copy cannot tell where the package is, so it gets a decoder of its own.
+  install(TARGETS sqtt DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+  install(PROGRAMS "$<TARGET_FILE:rocprof-trace-decoder>"
+    DESTINATION "${SKBUILD_DATA_DIR}/lib/rocprof" RENAME librocprof-trace-decoder.so)
+elseif(SQTT_STATIC_LLVM AND NOT SQTT_FUZZ)
+  include("${PROJECT_SOURCE_DIR}/utils/cmake/StaticLLVM.cmake")
+  sqtt_link_llvm_statically(sqtt)
+endif()
 
 sqtt_add_tool(sqtt-as sqtt-as/sqtt-as.cpp USES SQTTEncoder SQTTSupport EXPORT)
 

@@ -37,8 +37,8 @@ static Error exportFolded(const CommandSelection &Selection, raw_ostream &OS) {
   return Error::success();
 }
 
-static Error exportPerfetto(const CommandSelection &Selection,
-                            const Arguments &Flags, raw_ostream &OS) {
+static Error exportPerfetto(CommandSelection &Selection, const Arguments &Flags,
+                            raw_ostream &OS) {
   if (OS.is_displayed())
     return createStringError("--format=perfetto is binary, and not for a "
                              "terminal; name a file with -o");
@@ -49,6 +49,8 @@ static Error exportPerfetto(const CommandSelection &Selection,
        valueIf(IsSliced || Flags.has("instructions"), Selection.TheSlice),
        Flags.has("cycles")},
       Selection.Dispatches.size());
+  // The export applies the slice as it goes, with no pass to find it.
+  Selection.TheSlice = {};
   if (Error Err = Selection.forEach(2, [&](Capture &TheCapture) {
         Selection.diagnose(Trace.add(TheCapture));
         return Error::success();
@@ -127,6 +129,7 @@ static Error runExport(const Arguments &Flags, Frontend &Client) {
     return Selection.takeError();
   if (Error Err = Selection->checkNotEmpty())
     return Err;
+  Client.onStage("exporting", 1);
   if (Format == "ui")
     return exportViewer(*Selection, Flags, Client);
   if (Error Err = Format == "csv"

@@ -127,6 +127,7 @@ static Error runProfile(const Arguments &Flags, Frontend &Client) {
   Expected<ViewOptions> Options = readViewOptions(Flags, Client);
   if (!Options)
     return Options.takeError();
+  Client.onStage("reading", 1);
   Conversion Result;
   if (Error Err = any_of(Flags.Operands, isDump)
                       ? convertDumps(Flags, Result)

@@ -76,6 +76,7 @@ static Error writeReport(HtmlReport &Report, const Arguments &Flags,
   if (Error Err = Guard.checkOutput(Flags.text("o")))
     return Err;
   Client.diagnose(Report.diagnostics());
+  Client.onStage("writing the report", 1);
   if (Error Err = writeOutput(Flags.text("o"), [&](raw_ostream &OS) {
         Report.write(OS);
         return Error::success();
@@ -214,9 +215,11 @@ static Error runDiff(const Arguments &Flags, Frontend &Client) {
     return Err;
   if (Error Err = Earlier->checkOutput(ReportPath))
     return Err;
+  Client.onStage("decoding the first capture", 0.5);
   auto Before = takeSnapshot(*Earlier, Flags.Operands[0], Report);
   if (!Before)
     return Before.takeError();
+  Client.onStage("decoding the second capture", 1);
   auto After = takeSnapshot(*Later, Flags.Operands[1], Report);
   if (!After)
     return After.takeError();

@@ -116,8 +116,12 @@ CommandSelection::create(const Arguments &Flags, Frontend &Client,
       {},    Flags.has("assume-entry"), Client.Width - 2};
   for (StringRef Engine : Flags.list("engine"))
     to_integer(Engine, Selector.Engines.emplace_back());
+  // Finding a kernel by its name takes a decode, though a quick one.
+  Client.onStage("finding the dispatches", 0.2);
   if (Error Err = Selection.select(Selector))
     return Err;
+  Client.onSelection(Selection);
+  Client.onStage("decoding", 1);
   return Selection;
 }
 

@@ -7,7 +7,7 @@ sqtt_add_library(Conversion
   Pipeline.cpp
   PipelineSteps.cpp
   ToLLVM.cpp
-  USES SQTTDialect SQTTTransforms
+  USES SQTTDialect SQTTSupport SQTTTransforms
   EXPORT MLIR
 )
 

@@ -1,7 +1,7 @@
 //===- Linker.cpp - From an object file to a code object ------------------===//
 
 #include "Conversion/Linker.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "Support/TemporaryFolder.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -19,16 +19,12 @@ Expected<SmallVector<char, 0>> sqtt::linkCodeObject(StringRef Object,
     return createStringError("ld.lld is neither in '" + InToolkit +
                              "' nor on the PATH");
 
-  SmallVector<char> Folder;
-  if (std::error_code Status = sys::fs::createUniqueDirectory("sqtt", Folder))
-    return createStringError("cannot make a temporary folder: " +
-                             Status.message());
-  scope_exit Remove([&] {
-    consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
-  });
-  std::string ObjectPath = (Folder + "/kernel.o").str(),
-              LinkedPath = (Folder + "/kernel.hsaco").str(),
-              LogPath = (Folder + "/log").str();
+  TemporaryFolder Scratch;
+  if (Error Err = Scratch.create())
+    return Err;
+  std::string ObjectPath = Scratch.path() + "/kernel.o",
+              LinkedPath = Scratch.path() + "/kernel.hsaco",
+              LogPath = Scratch.path() + "/log";
   if (std::error_code Status = sys::writeFileWithEncoding(ObjectPath, Object))
     return createFileError(ObjectPath, Status);
   bool HasFailed = sys::ExecuteAndWait(

@@ -2,11 +2,10 @@
 
 #include "PGO/Samples.h"
 #include "Capture/Code/CodeObject.h"
+#include "Support/TemporaryFolder.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/ProfileData/SampleProfWriter.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -154,11 +153,10 @@ Error SampleProfile::add(const DispatchProfile &Profile) {
 
 // LLVM's writer needs to seek, so it writes to a temporary file first.
 Error SampleProfile::write(raw_ostream &OS) const {
-  SmallString<128> Path;
-  if (std::error_code Status =
-          sys::fs::createTemporaryFile("sqtt", "prof", Path))
-    return createFileError(Path, Status);
-  FileRemover Remover(Path);
+  TemporaryFolder Scratch;
+  if (Error Err = Scratch.create())
+    return Err;
+  std::string Path = Scratch.path() + "/samples.prof";
   {
     auto Writer = SampleProfileWriter::create(Path, SPF_Ext_Binary);
     if (std::error_code Status =

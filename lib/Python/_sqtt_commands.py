@@ -1,4 +1,4 @@
-"""Starts the wheel's programs. It stands outside the package so as not to wait for NumPy."""
+"""Starts programs of the wheel. It stands outside the package so as not to wait for NumPy."""
 
 import os
 import signal
@@ -11,10 +11,6 @@ def _start(name: str) -> NoReturn:
     # Python ignores it, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.execv(Path(__file__).with_name("sqtt") / "bin" / name, [name, *sys.argv[1:]])
-
-
-def sqtt() -> NoReturn:
-    _start("sqtt")
 
 
 def sqtt_as() -> NoReturn:

@@ -7,8 +7,11 @@ sqtt_add_library(Support
   OffloadBundle.cpp
   OutputFile.cpp
   OverwriteGuard.cpp
+  ProgressLine.cpp
   ShortNames.cpp
+  SignalCleanup.cpp
   StagedFolder.cpp
+  TemporaryFolder.cpp
   Text.cpp
   USES SQTTTarget SQTT::LLVM
   EXPORT LLVM

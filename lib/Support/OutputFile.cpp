@@ -1,6 +1,8 @@
 //===- OutputFile.cpp - Write a file, whole or not at all -----------------===//
 
 #include "Support/OutputFile.h"
+#include "Support/ProgressLine.h"
+#include "Support/SignalCleanup.h"
 #include "sqtt/Support/Signals.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -13,11 +15,6 @@ using namespace llvm;
 using namespace sqtt;
 
 using Writer = function_ref<Error(raw_ostream &)>;
-
-static bool HandlesSignals = true;
-
-void sqtt::leaveSignalsToHost() { HandlesSignals = false; }
-bool sqtt::handlesSignals() { return HandlesSignals; }
 
 static Error cannotWrite(StringRef Path, std::error_code Status) {
   if (!Status)
@@ -35,10 +32,17 @@ static Error writeStream(StringRef Path, raw_fd_ostream &OS, Writer Write) {
   return joinErrors(std::move(Result), cannotWrite(Path, Status));
 }
 
+static bool isStandardOutput(StringRef Path) {
+  return Path == "-" || Path == "/dev/stdout";
+}
+
 static Error writeInPlace(StringRef Path, Writer Write) {
   std::error_code Status;
   raw_fd_ostream OS(Path, Status);
-  return Status ? cannotWrite(Path, Status) : writeStream(Path, OS, Write);
+  if (Status)
+    return cannotWrite(Path, Status);
+  auto Watcher = ProgressLine::makeWayFor(OS, isStandardOutput(Path));
+  return writeStream(Path, OS, Write);
 }
 
 static Error replaceFile(StringRef Path, Writer Write) {
@@ -54,16 +58,23 @@ static Error replaceFile(StringRef Path, Writer Write) {
   sys::fs::createUniquePath(".sqtt-%%%%%%%%", Name, /*MakeAbsolute=*/false);
   sys::path::append(Temporary, Name);
   int Descriptor = -1;
-  if (std::error_code Status = sys::fs::openFileForWrite(
-          Temporary, Descriptor, sys::fs::CD_CreateNew, sys::fs::OF_None,
-          sys::fs::exists(Real) ? 0600 : 0666))
-    return cannotWrite(Path, Status);
+  std::optional<SignalCleanup> Cleanup;
+  {
+    DeferredSignals Deferred;
+    if (std::error_code Status = sys::fs::openFileForWrite(
+            Temporary, Descriptor, sys::fs::CD_CreateNew, sys::fs::OF_None,
+            sys::fs::exists(Real) ? 0600 : 0666))
+      return cannotWrite(Path, Status);
+    // This is for a crash, or for a pipe that was closed.
+    if (handlesSignals())
+      sys::RemoveFileOnSignal(Temporary);
+    Cleanup.emplace([Name = Temporary.c_str()](int) { ::unlink(Name); });
+  }
   FileRemover Remover(Temporary);
-  if (HandlesSignals)
-    sys::RemoveFileOnSignal(Temporary);
   raw_fd_ostream OS(Descriptor, /*shouldClose=*/true);
   if (Error Err = writeStream(Path, OS, Write))
     return Err;
+  DeferredSignals Deferred;
   std::error_code Status = copyPermissions(Real, Temporary);
   return cannotWrite(Path, Status ? Status : sys::fs::rename(Temporary, Real));
 }
@@ -84,7 +95,7 @@ std::error_code sqtt::copyPermissions(const Twine &Source,
 }
 
 Error sqtt::writeOutput(StringRef Path, Writer Write) {
-  bool IsStream = Path == "-" || Path == "/dev/stdout" ||
+  bool IsStream = isStandardOutput(Path) ||
                   (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path));
   return IsStream ? writeInPlace(Path, Write) : replaceFile(Path, Write);
 }

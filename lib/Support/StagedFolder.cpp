@@ -2,17 +2,11 @@
 
 #include "Support/StagedFolder.h"
 #include "Support/OutputFile.h"
-#include "sqtt/Support/Signals.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
-#include <csignal>
-#include <cstdlib>
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -39,92 +33,33 @@ Error StagedFolder::fail(const Twine &Name, std::error_code Status) const {
       Path + Name, createStringError("cannot write: " + Status.message()));
 }
 
-constexpr int EndingSignals[] = {SIGINT, SIGTERM, SIGHUP};
-static struct sigaction EarlierActions[std::size(EndingSignals)];
-static const StagedFolder *OpenFolder = nullptr;
-
-static void restoreSignals() {
-  for (auto [Signal, Earlier] : zip(EndingSignals, EarlierActions))
-    sigaction(Signal, &Earlier, nullptr);
-}
-
-/// Makes the calling thread hold those signals back, while the result lives.
-static auto deferSignals() {
-  sigset_t Deferred, Before;
-  sigemptyset(&Deferred);
-  for (int Signal : EndingSignals)
-    sigaddset(&Deferred, Signal);
-  pthread_sigmask(SIG_BLOCK, &Deferred, &Before);
-  auto Restore = [](sigset_t *Mask) {
-    pthread_sigmask(SIG_SETMASK, Mask, nullptr);
-    delete Mask;
-  };
-  return std::unique_ptr<sigset_t, decltype(Restore)>(new sigset_t(Before),
-                                                      Restore);
-}
-
-// A handler must not allocate, which rules out readdir. Other threads may still
-// add files, so this goes on until the folder is gone.
-void StagedFolder::onSignal(int Signal) {
-  const char *Stage = OpenFolder->Stage.c_str();
-  for (bool HasRemoved = true; HasRemoved && ::rmdir(Stage);) {
-    HasRemoved = false;
-    int Folder = ::open(Stage, O_RDONLY | O_DIRECTORY);
-    alignas(dirent64) char Entries[4096];
-    for (long Size = 0;
-         (Size = syscall(SYS_getdents64, Folder, Entries, sizeof Entries)) > 0;)
-      for (long Offset = 0; Offset < Size;) {
-        auto *Entry = reinterpret_cast<dirent64 *>(Entries + Offset);
-        HasRemoved |= ::unlinkat(Folder, Entry->d_name, 0) == 0;
-        Offset += Entry->d_reclen;
-      }
-    ::close(Folder);
-  }
-  for (const std::string &Folder : OpenFolder->MadeFolders)
-    ::rmdir(Folder.c_str());
-  restoreSignals();
-  raise(Signal);
-}
-
-Error StagedFolder::open() {
-  auto Deferred = deferSignals();
-  for (StringRef Folder = Path; !Folder.empty() && !fs::exists(Folder);
-       Folder = sys::path::parent_path(Folder))
-    MadeFolders.push_back(Folder.str());
-  if (std::error_code Status = fs::create_directories(Path, true, fs::all_all))
-    return fail("", Status);
-  // Unlike LLVM's function, this leaves a `%` in the path alone, and lets no
-  // other user look in.
-  std::string Model = Path + "/.sqtt-XXXXXX";
-  if (!::mkdtemp(Model.data()))
-    return fail("", errnoAsErrorCode());
-  Stage = Model;
-  if (!handlesSignals())
-    return Error::success();
-  OpenFolder = this;
-  for (auto [Signal, Earlier] : zip(EndingSignals, EarlierActions))
-    if (sigaction(Signal, nullptr, &Earlier) == 0 &&
-        Earlier.sa_handler != SIG_IGN)
-      std::signal(Signal, onSignal);
-  return Error::success();
-}
-
-StagedFolder::~StagedFolder() {
-  auto Deferred = deferSignals();
-  if (OpenFolder == this) {
-    restoreSignals();
-    OpenFolder = nullptr;
-  }
-  if (!Stage.empty())
-    std::ignore = fs::remove_directories(Stage);
-  // This fails, as it should, once a folder has files.
+// This fails, as it should, once a folder has files.
+void StagedFolder::removeMadeFolders() const {
   for (const std::string &Folder : MadeFolders)
     std::ignore = ::rmdir(Folder.c_str());
 }
 
+Error StagedFolder::open() {
+  DeferredSignals Deferred;
+  for (StringRef Folder = Path; !Folder.empty() && !fs::exists(Folder);
+       Folder = sys::path::parent_path(Folder))
+    MadeFolders.push_back(Folder.str());
+  Cleanup.emplace([this](int) { removeMadeFolders(); });
+  std::error_code Status = fs::create_directories(Path, true, fs::all_all);
+  if (!Status)
+    Status = Stage->createAt(Path + "/.sqtt-");
+  return Status ? fail("", Status) : Error::success();
+}
+
+StagedFolder::~StagedFolder() {
+  Stage.reset();
+  removeMadeFolders();
+}
+
 void StagedFolder::write(const Twine &Name,
                          function_ref<void(raw_ostream &)> Fill) {
-  std::string Staged = (Stage + "/" + Name).str();
+  waitIfCleaningUp();
+  std::string Staged = (Stage->path() + "/" + Name).str();
   std::error_code Status;
   raw_fd_ostream OS(Staged, Status);
   if (!Status) {
@@ -172,7 +107,7 @@ Error StagedFolder::checkReplaceable(const std::string &Name, bool IsOurs,
 }
 
 std::error_code StagedFolder::moveOut(const std::string &Name) const {
-  std::string Staged = Stage + "/" + Name, Target = Path + "/" + Name;
+  std::string Staged = Stage->path() + "/" + Name, Target = Path + "/" + Name;
   std::error_code Status = copyPermissions(Target, Staged);
   return Status ? Status : fs::rename(Staged, Target);
 }
@@ -199,7 +134,7 @@ Error StagedFolder::commit(const OverwriteGuard &Guard) {
             Name, Name == ManifestName || Earlier.count(Name), Guard))
       return Err;
   // Once files move, a signal must wait until all have.
-  auto Deferred = deferSignals();
+  DeferredSignals Deferred;
   std::error_code Status;
   for (const std::string &Name : make_first_range(Written))
     if (!Status)

@@ -10,14 +10,14 @@
 #define SQTT_LIB_SUPPORT_STAGEDFOLDER_H
 
 #include "Support/OverwriteGuard.h"
+#include "Support/TemporaryFolder.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <mutex>
 
 namespace sqtt {
 
 /// Gathers files in a hidden folder within the target, and then moves them out.
-/// A signal that ends the process first removes that folder, so only one may be
-/// open at a time unless the host handles signals.
+/// A signal that ends the process first removes that folder.
 class StagedFolder {
 public:
   /// \p Writer is a word that identifies the command. Commands with different
@@ -41,7 +41,7 @@ private:
   /// The hash of each file, by its name.
   using Manifest = std::map<std::string, uint64_t>;
 
-  static void onSignal(int Signal);
+  void removeMadeFolders() const;
   llvm::Error fail(const llvm::Twine &Name, std::error_code Status) const;
   /// Returns the files of the earlier output that have not changed since.
   Manifest readUnchanged() const;
@@ -49,9 +49,11 @@ private:
                                const OverwriteGuard &Guard) const;
   std::error_code moveOut(const std::string &Name) const;
 
-  std::string Path, ManifestName, Stage;
+  std::string Path, ManifestName;
   /// The target folder and its parents, if open() made them, the deepest first.
   std::vector<std::string> MadeFolders;
+  std::optional<SignalCleanup> Cleanup;
+  std::unique_ptr<TemporaryFolder> Stage = std::make_unique<TemporaryFolder>();
   std::mutex Lock;
   Manifest Written;
   std::string FailedName;

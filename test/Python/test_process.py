@@ -186,6 +186,7 @@ def binaries():
         *package.glob("_native*.so"),
         *sqtt.paths.decoder.iterdir(),
         *sqtt.paths.bin.iterdir(),
+        Path(sys.executable).with_name("sqtt"),
         Path(sys.executable).with_name("sqtt-cc"),
     ]
 
@@ -214,6 +215,12 @@ def test_the_commands_and_their_paths(shell):
         ("bin", "sqtt"),
     ]:
         assert Path(shell(f"'{sys.executable}' -m sqtt {name}").strip(), file).is_file()
+
+
+def test_the_command_finds_a_decoder(shell):
+    words = shell("sqtt record --dry-run --gpu=gfx942 -- true").split()
+    folder = words[words.index("--att-library-path") + 1]
+    assert Path(folder, "librocprof-trace-decoder.so").is_file()
 
 
 def test_the_version_is_that_of_the_distribution():

@@ -1,11 +1,12 @@
 //===- sqtt-as.cpp - Turn a trace written as text into bytes --------------===//
 
+#include "Support/InitProgram.h"
 #include "Support/OutputFile.h"
 #include "Support/OverwriteGuard.h"
+#include "Support/ProgressLine.h"
 #include "sqtt/Encoder/TraceText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
@@ -32,6 +33,8 @@ static Error assemble() {
   auto Text = MemoryBuffer::getFileOrSTDIN(InputPath);
   if (!Text)
     return createFileError(Name, Text.getError());
+  ProgressLine Progress("sqtt-as");
+  Progress.beginStage("assembling");
   AssembledTrace Trace = assembleTrace((*Text)->getBuffer());
   if (!Trace.Error.empty())
     return createFileError(Name, Trace.Line,
@@ -40,7 +43,7 @@ static Error assemble() {
 }
 
 int main(int Argc, char **Argv) {
-  InitLLVM Process(Argc, Argv);
+  InitProgram Process(Argc, Argv);
   cl::HideUnrelatedOptions(Options);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "sqtt-as " SQTT_VERSION "\n"; });

@@ -3,6 +3,7 @@
 #include "Invocation.h"
 #include "Support/AnyCaseParser.h"
 #include "Support/OutputFile.h"
+#include "Support/ProgressLine.h"
 #include "sqtt/Transforms/CommandLine.h"
 #include "sqtt/Transforms/Passes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -190,6 +191,8 @@ int sqtt::runOnLlvm(Invocation &Run) {
       is_contained({OutputKind::Bitcode, OutputKind::Object}, Opts.Output))
     exitOnError(createStringError("binary output needs -o or a pipe"));
 
+  ProgressLine Progress("sqtt-opt");
+  Progress.beginStage("compiling");
   DriverResult Result = runDriver(Input, Opts);
   for_each(Result.Messages, printMessage);
   if (Result.hasErrors())

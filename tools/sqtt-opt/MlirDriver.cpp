@@ -3,6 +3,7 @@
 #include "Driver/CrashGuard.h"
 #include "Invocation.h"
 #include "Support/OutputFile.h"
+#include "Support/ProgressLine.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
@@ -71,6 +72,8 @@ int sqtt::runOnMlir(Invocation &Run) {
   MemoryBufferRef Source = Run.readInput(InputPath);
   exitOnError(Run.checkOutputs(FileKind::IRText));
   exitOnError(checkNesting(Source));
+  ProgressLine Progress("sqtt-opt");
+  Progress.beginStage("compiling");
   initializeTargets();
   std::string Output;
   raw_string_ostream OS(Output);

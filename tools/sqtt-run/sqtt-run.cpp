@@ -3,11 +3,12 @@
 #include "Emulator/Machine/Machine.h"
 #include "Emulator/Runtime/KernelChoice.h"
 #include "Emulator/Runtime/Results.h"
+#include "Support/InitProgram.h"
+#include "Support/ProgressLine.h"
 #include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
@@ -130,6 +131,8 @@ static Error runKernel() {
   auto File = MemoryBuffer::getFileOrSTDIN(InputPath);
   if (!File)
     return createFileError(InputPath, File.getError());
+  sqtt::ProgressLine Progress("sqtt-run");
+  Progress.beginStage("running the kernel");
   Expected<KernelChoice> Choice =
       chooseKernel((*File)->getBuffer(), {Processor, Unit}, KernelName);
   if (!Choice)
@@ -148,17 +151,21 @@ static Error runKernel() {
   std::string WaveLog;
   raw_string_ostream OS(WaveLog);
   uint64_t Waves = 0, Instructions = 0, Words = 0;
+  double AllWaves =
+      double(Launch->groupCount()) *
+      double(divideCeil(Launch->groupSize(), Launch->Kernel.waveSize()));
   auto Trace = run(
       *Launch,
       {ComputeUnits, TracedCu, MaxInstructions, LogsAccesses, printForKernel},
       [&](const Wave &W) {
         printWave(OS, W);
-        ++Waves;
+        Progress.advance(double(++Waves) / AllWaves);
         Instructions += W.Instructions;
         Words += W.TraceWords;
       });
   if (!Trace)
     return createFileError(InputPath, Trace.takeError());
+  Progress.beginStage("writing the results");
   if (Error Err = writeResults(OutputPath, *Launch, Choice->Object, *Trace,
                                WaveLog, guardInputs()))
     return Err;
@@ -169,7 +176,7 @@ static Error runKernel() {
 }
 
 int main(int Argc, char **Argv) {
-  InitLLVM Process(Argc, Argv);
+  sqtt::InitProgram Process(Argc, Argv);
   install_bad_alloc_error_handler([](void *, const char *, bool) {
     errs() << "sqtt-run: error: out of memory; make the buffers or the run "
               "smaller\n";

@@ -54,9 +54,8 @@ static Error runDump(const Arguments &Flags, Frontend &Client) {
   if (Error Err = Selection->requireAtMost(1))
     return Err;
   Options.Waves = Selection->Decode;
-  // On a terminal, the dump itself shows the progress.
-  if (outs().is_displayed())
-    Selection->OnProgress = nullptr;
+  // The dump picks its wave as it goes, with no pass to find it.
+  Selection->TheSlice = {};
   return Selection->forEach(1, [&](Capture &TheCapture) {
     return writeOutput("-", [&](raw_ostream &OS) {
       return dump(OS, TheCapture, *Selection, Options, ShowMarkers);

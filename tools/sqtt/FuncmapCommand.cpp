@@ -42,6 +42,7 @@ static Error runFuncmap(const Arguments &Flags, Frontend &Client) {
   if (Flags.Operands.size() != 1)
     return createStringError("name one program, library, object or bundle");
   StringRef Path = Flags.Operands.front();
+  Client.onStage("reading", 1);
   Expected<std::vector<UnitFuncmap>> Funcmaps = readFuncmaps(Path, Flags);
   if (!Funcmaps)
     return createFileError(Path, Funcmaps.takeError());

@@ -81,6 +81,7 @@ static std::optional<Retry> adviseOn(const CaptureFolder &Folder,
       CommandSelection::create(argumentsFor(Folder), Client));
   if (!Selection)
     return std::nullopt;
+  Client.onStage("checking the capture", 0.25);
   std::vector<DispatchInfo> Dispatches;
   consumeError(Selection->forEach(1, [&](Capture &TheCapture) {
     Dispatches.push_back(decodeWithoutStitching(TheCapture));
@@ -139,6 +140,7 @@ static Error record(const Rocprofv3 &Tool, const TraceSettings &Settings,
                                     ? std::nullopt
                                     : adviseOn(Folder, Settings, Client);
   if (Better && MayRetry) {
+    Client.onHandOver();
     say(Better->Reason + "; running once more with " + Better->Changes);
     if (Error Err = CaptureFolder::claim(Folder.name() + "-retry",
                                          CaptureFolder::IfTaken::AddNumber)

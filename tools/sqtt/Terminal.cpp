@@ -1,6 +1,7 @@
 //===- Terminal.cpp - The frontend of the sqtt program --------------------===//
 
 #include "Terminal.h"
+#include "Heap.h"
 #include "Support/OutputFile.h"
 #include "TraceAnalysis/Core/Heading.h"
 #include "sqtt/Table/Writers.h"
@@ -62,7 +63,7 @@ Error Terminal::showCsv(const Table &Result, StringRef Path) {
 
 Error Terminal::show(Table Result,
                      function_ref<void(TextWriter &, Cell)> PrintText) {
-  eraseProgress();
+  Progress.beginStage("writing");
   if (CsvTable)
     return showCsv(Result, *CsvTable);
   return writeOutput("-", [&](raw_ostream &OS) {
@@ -78,7 +79,6 @@ Error Terminal::show(Table Result,
 }
 
 void Terminal::diagnose(ArrayRef<Diagnostic> Diagnostics) {
-  eraseProgress();
   TextWriter Errors(errs(), Width);
   for (const Diagnostic &Diag : Diagnostics)
     printDiagnostics(Errors, ArrayRef(diagnosticFields().tabulate(Diag)[0]));
@@ -94,18 +94,6 @@ void Terminal::listSources(ArrayRef<std::string> Paths) {
     errs() << "      " << printable(Path) << '\n';
 }
 
-void Terminal::eraseProgress() {
-  if (std::exchange(ShowsProgress, false))
-    errs() << "\r\x1B[K";
-}
-
-void Terminal::onProgress(double Done) {
-  std::scoped_lock Guard(ProgressLock);
-  if (Done >= 1)
-    return eraseProgress();
-  if (Clock::now() < NextProgress || !errs().is_displayed())
-    return;
-  NextProgress = Clock::now() + std::chrono::milliseconds(100);
-  ShowsProgress = true;
-  errs() << formatv("\rDecoding: {0:P0}", Done);
+void Terminal::onSelection(const DispatchSelection &Selection) {
+  shareHeapIfSmall(Selection);
 }

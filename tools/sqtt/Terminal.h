@@ -3,9 +3,8 @@
 #ifndef SQTT_TOOLS_SQTT_TERMINAL_H
 #define SQTT_TOOLS_SQTT_TERMINAL_H
 
+#include "Support/ProgressLine.h"
 #include "sqtt/Command/Command.h"
-#include <chrono>
-#include <mutex>
 
 namespace sqtt {
 
@@ -13,7 +12,6 @@ namespace sqtt {
 class Terminal final : public Frontend {
 public:
   Terminal();
-  ~Terminal() override { eraseProgress(); }
 
   /// The flags that choose the format of a result.
   static llvm::ArrayRef<Parameter> formatParameters();
@@ -24,21 +22,19 @@ public:
        llvm::function_ref<void(TextWriter &, Cell)> PrintText) override;
   void diagnose(llvm::ArrayRef<Diagnostic> Diagnostics) override;
   void listSources(llvm::ArrayRef<std::string> Paths) override;
-  /// Shows a line that appears only after a while, and is then erased.
-  void onProgress(double Done) override;
-  void eraseProgress();
+  void onSelection(const DispatchSelection &Selection) override;
+  void onStage(llvm::StringRef Activity, double Portion) override {
+    Progress.beginStage(Activity, Portion);
+  }
+  void onHandOver() override { Progress.endWork(); }
+  void onProgress(double Done) override { Progress.advance(Done); }
 
 private:
-  using Clock = std::chrono::steady_clock;
-
   llvm::Error showCsv(const Table &Result, llvm::StringRef Path);
 
   bool WantsJson = false;
   std::optional<std::string> CsvTable;
-  std::mutex ProgressLock;
-  Clock::time_point NextProgress =
-      Clock::now() + std::chrono::milliseconds(300);
-  bool ShowsProgress = false;
+  ProgressLine Progress{"sqtt"};
 };
 
 } // namespace sqtt

@@ -1,12 +1,13 @@
 //===- sqtt.cpp - Read thread traces --------------------------------------===//
 
+#include "Heap.h"
 #include "ProgramCommands.h"
+#include "Support/InitProgram.h"
 #include "Support/Text.h"
 #include "Terminal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
 #include <deque>
@@ -145,14 +146,11 @@ static Error run(SmallVector<const char *> Words, Terminal &Client) {
   return Chosen.run(std::move(Given), Client);
 }
 
-int main(int Argc, char **Argv) {
-  InitLLVM Process(Argc, Argv);
-  // So that a limit on file sizes is a failed write, which is cleaned up after.
-  std::signal(SIGXFSZ, SIG_IGN);
+/// Runs the command, reports its errors, and returns the exit status.
+static int runAndReport(ArrayRef<char *> Words) {
   Terminal Client;
-  handleAllErrors(run({Argv, Argv + Argc}, Client),
+  handleAllErrors(run({Words.begin(), Words.end()}, Client),
                   [&](const ErrorInfoBase &Err) {
-                    Client.eraseProgress();
                     ListSeparator Indent("  ");
                     std::string Message = Err.message();
                     raw_ostream &OS = WithColor::error(errs(), "sqtt");
@@ -161,4 +159,17 @@ int main(int Argc, char **Argv) {
                     Client.ExitStatus = std::max(Client.ExitStatus, 1);
                   });
   return Client.ExitStatus;
+}
+
+int main(int Argc, char **Argv) {
+  startHeapOnHugePages();
+  InitProgram Process(Argc, Argv);
+  // So that a limit on file sizes is a failed write, which is cleaned up after.
+  std::signal(SIGXFSZ, SIG_IGN);
+  int Status = runAndReport(ArrayRef(Argv, Argc));
+  // `sqtt record` outlives a signal so as to wait for its application. A shell
+  // stops its script only if the command dies by the signal.
+  if (int Signal = Status - 128; is_contained(EndingSignals, Signal))
+    raise(Signal);
+  return Status;
 }

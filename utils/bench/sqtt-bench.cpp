@@ -9,7 +9,6 @@
 #include "Rocprof/Abi.h"
 #include "sqtt/Capture/Capture.h"
 #include "llvm/Support/CommandLine.h"
-
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
@@ -35,6 +34,11 @@ static cl::opt<unsigned> Repeat("repeat", cl::init(11),
 static cl::opt<bool> Commands(
     "commands",
     cl::desc("Also time the summary, hotspots and info, start to finish"),
+    cl::cat(Options));
+static cl::opt<std::string> Only(
+    "only", cl::value_desc("name"),
+    cl::desc(
+        "Time only `drop-in` or this command, and print only its speed-up"),
     cl::cat(Options));
 static ExitOnError ExitOnErr("sqtt-bench: error: ");
 
@@ -157,10 +161,16 @@ double Caller::growth(ParseData Parse) {
   return std::max(PeakOf(true) - PeakOf(false), 0.0);
 }
 
+namespace {
+struct CommandTime {
+  double Seconds, SpeedUp;
+};
+} // namespace
+
 /// Times a command of `sqtt`. Its wall time and the peer's processor time are
 /// measured in turn too.
-static void timeCommand(StringRef Command, StringRef Path, Caller &User,
-                        ParseData Peer) {
+static CommandTime timeCommand(StringRef Command, StringRef Path, Caller &User,
+                               ParseData Peer) {
   std::vector<double> Times, Ratios;
 
   for (unsigned I = 0; I < Repeat; ++I) {
@@ -175,8 +185,7 @@ static void timeCommand(StringRef Command, StringRef Path, Caller &User,
             .count());
     Ratios.push_back(PeerSeconds / Times.back());
   }
-  outs() << formatv("  {0,-9} {1,10:f2} ms  speed-up {2:f2}\n", Command,
-                    1e3 * median(Times), median(Ratios));
+  return {median(Times), median(Ratios)};
 }
 
 static void measure(const std::string &Path, ParseData Peer, ParseData DropIn) {
@@ -186,6 +195,12 @@ static void measure(const std::string &Path, ParseData Peer, ParseData DropIn) {
         createFileError(Path, createStringError("it must hold one dispatch")));
   Capture TheCapture(Dispatches[0], {});
   Caller User(TheCapture);
+  if (!Only.empty() && Only != "drop-in") {
+    // This fills the cache of text.
+    User.run(Peer);
+    outs() << formatv("{0:f2}\n", timeCommand(Only, Path, User, Peer).SpeedUp);
+    return;
+  }
   struct {
     StringRef Name;
     ParseData Parse;
@@ -194,7 +209,7 @@ static void measure(const std::string &Path, ParseData Peer, ParseData DropIn) {
     std::vector<double> Times;
   } Libraries[] = {{"peer", Peer, 0, 0, {}}, {"drop-in", DropIn, 0, 0, {}}};
   for (auto &Library : Libraries)
-    Library.Growth = User.growth(Library.Parse);
+    Library.Growth = Only.empty() ? User.growth(Library.Parse) : 0;
   std::vector<double> Ratios;
   // The first round fills the cache of text, and is not counted.
   for (unsigned I = 0; I <= Repeat; ++I) {
@@ -205,6 +220,10 @@ static void measure(const std::string &Path, ParseData Peer, ParseData DropIn) {
     }
     if (I)
       Ratios.push_back(Libraries[0].Times.back() / Libraries[1].Times.back());
+  }
+  if (!Only.empty()) {
+    outs() << formatv("{0:f2}\n", median(Ratios));
+    return;
   }
   outs() << formatv("{0}: {1:N} bytes\n", Path, TheCapture.traceBytes());
   for (auto &Library : Libraries)
@@ -217,8 +236,11 @@ static void measure(const std::string &Path, ParseData Peer, ParseData DropIn) {
   outs() << formatv("  speed-up {0:f2}, from {1:f2} to {2:f2}\n",
                     median(Ratios), *min_element(Ratios), *max_element(Ratios));
   if (Commands)
-    for (StringRef Command : {"summary", "hotspots", "info"})
-      timeCommand(Command, Path, User, Peer);
+    for (StringRef Command : {"summary", "hotspots", "info"}) {
+      CommandTime Time = timeCommand(Command, Path, User, Peer);
+      outs() << formatv("  {0,-9} {1,10:f2} ms  speed-up {2:f2}\n", Command,
+                        1e3 * Time.Seconds, Time.SpeedUp);
+    }
   outs().flush();
 }
 

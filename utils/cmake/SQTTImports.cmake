@@ -11,11 +11,14 @@ function(sqtt_llvm_hint major result)
   set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 
-# A plugin takes these libraries' symbols from the program that loads it.
+# A plugin takes these libraries' symbols from the program that loads it, and a
+# program with the property SQTT_CARRIES_LLVM has archives in their place.
 function(sqtt_link_unless_plugin target)
+  set(is_plugin "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>")
+  set(carries_llvm "$<BOOL:$<TARGET_PROPERTY:SQTT_CARRIES_LLVM>>")
   foreach(library IN LISTS ARGN)
     target_link_libraries(${target} INTERFACE
-      "$<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>>:${library}>")
+      "$<$<NOT:$<OR:${is_plugin},${carries_llvm}>>:${library}>")
   endforeach()
 endfunction()
 

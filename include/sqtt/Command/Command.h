@@ -17,6 +17,7 @@
 namespace sqtt {
 
 struct Diagnostic;
+class DispatchSelection;
 class TextWriter;
 struct View;
 
@@ -35,8 +36,14 @@ public:
   virtual void diagnose(llvm::ArrayRef<Diagnostic> Diagnostics) = 0;
   /// Takes the files of source whose text an output now holds.
   virtual void listSources(llvm::ArrayRef<std::string>) {}
-  /// Takes the share of the decoding that is done, from any thread. It is 1
-  /// whenever the command may be about to write.
+  /// Hears which dispatches the command is about to decode.
+  virtual void onSelection(const DispatchSelection &) {}
+  /// Hears that a stage of the command begins. It gets a few words for the
+  /// activity, and the stage's expected portion of the work that is left.
+  virtual void onStage(llvm::StringRef, double) {}
+  /// Hears that another program will run until the next stage begins.
+  virtual void onHandOver() {}
+  /// Takes the share of the stage that is done, from any thread.
   virtual void onProgress(double) {}
 
   /// The columns that text may take.

@@ -45,7 +45,7 @@ public:
   DecodeOptions Decode;
   /// The part of each dispatch that views are to cover.
   Slice TheSlice;
-  /// Hears the share of forEach() that is done, from any thread.
+  /// Hears the share of select() or forEach() that is done, from any thread.
   std::function<void(double)> OnProgress;
 
 private:

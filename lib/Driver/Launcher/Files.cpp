@@ -59,20 +59,3 @@ std::string sqtt::digestOf(StringRef Bytes) {
   return utohexstr(Hash.high64, /*LowerCase=*/true, 16) +
          utohexstr(Hash.low64, /*LowerCase=*/true, 16);
 }
-
-Error sqtt::TemporaryFolder::create() {
-  SmallString<128> Folder;
-  std::error_code EC = sys::fs::createUniqueDirectory("sqtt-cc", Folder);
-  if (!EC) {
-    Path = Folder.str();
-    EC = sys::fs::setPermissions(Path, sys::fs::owner_all);
-  }
-  return EC ? createStringError("cannot make a temporary folder: " +
-                                EC.message())
-            : Error::success();
-}
-
-sqtt::TemporaryFolder::~TemporaryFolder() {
-  if (!Path.empty())
-    consumeError(errorCodeToError(sys::fs::remove_directories(Path)));
-}

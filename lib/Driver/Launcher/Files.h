@@ -26,21 +26,6 @@ std::string stampOf(const llvm::Twine &Path);
 /// A hash of \p Bytes in 32 hexadecimal digits.
 std::string digestOf(llvm::StringRef Bytes);
 
-/// A private folder that is removed, with its contents, when this object ends.
-class TemporaryFolder {
-public:
-  TemporaryFolder() = default;
-  TemporaryFolder(const TemporaryFolder &) = delete;
-  TemporaryFolder &operator=(const TemporaryFolder &) = delete;
-  ~TemporaryFolder();
-
-  llvm::Error create();
-  const std::string &path() const { return Path; }
-
-private:
-  std::string Path;
-};
-
 } // namespace sqtt
 
 #endif // SQTT_LIB_DRIVER_LAUNCHER_FILES_H

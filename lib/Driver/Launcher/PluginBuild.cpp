@@ -3,6 +3,7 @@
 #include "Driver/Launcher/PluginBuild.h"
 #include "Driver/Launcher/Files.h"
 #include "Driver/Launcher/Settings.h"
+#include "Support/ProgressLine.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -96,22 +97,13 @@ static Expected<std::vector<std::string>> abiFlags(const Clang &Compiler) {
   return Flags;
 }
 
-static void showProgress(size_t NumCompiled, size_t Total) {
-  // A log gets a line for each quarter.
-  if (errs().is_displayed())
-    errs() << "\rsqtt-cc: compiled " << NumCompiled << " of " << Total
-           << " files" << (NumCompiled == Total ? "\n" : "");
-  else if (NumCompiled * 4 / Total != (NumCompiled - 1) * 4 / Total)
-    errs() << "sqtt-cc: compiled " << NumCompiled << " of " << Total
-           << " files\n";
-}
-
 static bool hasSucceeded(Expected<ProgramResult> &Result) {
   return Result && Result->HasSucceeded;
 }
 
 /// Runs \p Commands side by side, until one fails.
-static Expected<ProgramResult> runAll(ArrayRef<CommandLine> Commands) {
+static Expected<ProgramResult> runAll(ArrayRef<CommandLine> Commands,
+                                      ProgressLine &Progress) {
   // Each compiler needs some 300 MB, and the user's build is running too.
   constexpr unsigned MaxJobs = 16;
   DefaultThreadPool Pool(hardware_concurrency(
@@ -131,16 +123,16 @@ static Expected<ProgramResult> runAll(ArrayRef<CommandLine> Commands) {
         return consumeError(Result.takeError());
       Outcome = std::move(Result);
       if (hasSucceeded(Outcome))
-        showProgress(++NumCompiled, Commands.size());
+        Progress.advance(double(++NumCompiled) / double(Commands.size()));
     });
   Pool.wait();
-  if (NumCompiled && NumCompiled != Commands.size() && errs().is_displayed())
-    errs() << '\n';
   return Outcome;
 }
 
 Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
                                           StringRef Plugin) {
+  ProgressLine Progress("sqtt-cc");
+  Progress.beginStage("building the plugin");
   Expected<std::vector<std::string>> AbiFlags = abiFlags(Build.Compiler);
   if (!AbiFlags)
     return AbiFlags.takeError();
@@ -174,7 +166,7 @@ Expected<ProgramResult> sqtt::buildPlugin(const PluginBuild &Build,
     Commands.push_back(concatenate(
         Compile, {"-include-pch", Precompiled, "-c", Unit, "-o", Link.back()}));
   }
-  Result = runAll(Commands);
+  Result = runAll(Commands, Progress);
   if (!hasSucceeded(Result))
     return Result;
   return runProgram(Link);

@@ -33,7 +33,7 @@ struct PluginBuild {
   std::string Scratch;
 };
 
-/// Compiles and links \p Plugin, and shows its progress on standard error. The
+/// Compiles and links \p Plugin, and shows its progress on a terminal. The
 /// result is that of the first step that failed, if one did.
 llvm::Expected<ProgramResult> buildPlugin(const PluginBuild &Build,
                                           llvm::StringRef Plugin);

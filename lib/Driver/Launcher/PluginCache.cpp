@@ -10,7 +10,7 @@
 #include "Driver/Launcher/PluginCache.h"
 #include "Driver/Launcher/Files.h"
 #include "Driver/Launcher/PluginBuild.h"
-#include "llvm/ADT/SmallString.h"
+#include "Support/TemporaryFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -113,14 +113,15 @@ static Error publish(const std::string &Plugin, const CacheEntry &Entry) {
 /// copied and nothing is compiled.
 static Error buildEntry(const CacheEntry &Entry, PluginBuild Build,
                         StringRef Prebuilt) {
+  SignalCleanup Cleanup([&](int) { removeTree(Entry.Scratch.c_str()); });
   // The compilers of a killed build may still be writing to its folder.
-  SmallString<128> Scratch;
+  TemporaryFolder Scratch;
   std::error_code EC = sys::fs::create_directories(Entry.Scratch);
   if (!EC)
-    EC = sys::fs::createUniqueDirectory(Entry.Scratch + "/build", Scratch);
+    EC = Scratch.createAt(Entry.Scratch + "/build-");
   if (EC)
     return createFileError(Entry.Scratch, EC);
-  Build.Scratch = Scratch.str();
+  Build.Scratch = Scratch.path();
   std::string Plugin = Build.Scratch + "/SQTTPlugin.so";
   const Clang &Compiler = Build.Compiler;
 
@@ -138,7 +139,8 @@ static Error buildEntry(const CacheEntry &Entry, PluginBuild Build,
     return createFileError(Plugin, EC);
   }
 
-  Expected<ProgramResult> TrialResult = tryPlugin(Compiler, Plugin, Scratch);
+  Expected<ProgramResult> TrialResult =
+      tryPlugin(Compiler, Plugin, Build.Scratch);
   if (!TrialResult)
     return TrialResult.takeError();
   if (!TrialResult->HasSucceeded)

@@ -3,10 +3,14 @@
 #include "Driver/Launcher/Program.h"
 #include "Driver/Launcher/Files.h"
 #include "Driver/Launcher/Settings.h"
+#include "Support/TemporaryFolder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Program.h"
+#include <atomic>
 #include <csignal>
 #include <cstring>
+#include <poll.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -62,6 +66,32 @@ static std::string findProgram(const std::string &Name) {
   return Path ? *Path : Name;
 }
 
+/// Passes \p Signal on to \p Child, and gives it a moment to remove its files.
+static void stopChild(pid_t Child, int Signal) {
+  constexpr int MaxMilliseconds = 300;
+  if (!Child || kill(Child, Signal) != 0)
+    return;
+  for (int Waited = 0;
+       Waited < MaxMilliseconds && waitpid(Child, nullptr, WNOHANG) == 0;
+       ++Waited)
+    poll(nullptr, 0, /*timeout=*/1);
+}
+
+/// Is like sys::ExecuteAndWait, but a signal that ends the launcher ends the
+/// program first.
+static int execute(const CommandLine &Command,
+                   std::optional<ArrayRef<StringRef>> Variables,
+                   ArrayRef<std::optional<StringRef>> Redirects,
+                   std::string &Failure) {
+  std::atomic<pid_t> Running = 0;
+  SignalCleanup Cleanup([&](int Signal) { stopChild(Running, Signal); });
+  sys::ProcessInfo Child = sys::ExecuteNoWait(
+      findProgram(Command.front()), to_vector_of<StringRef>(Command), Variables,
+      Redirects, 0, &Failure);
+  Running = Child.Pid;
+  return Child.Pid ? sys::Wait(Child, std::nullopt, &Failure).ReturnCode : -1;
+}
+
 Expected<ProgramResult> sqtt::runProgram(const CommandLine &Command,
                                          StringRef ExtraVariable) {
   TemporaryFolder Scratch;
@@ -77,9 +107,8 @@ Expected<ProgramResult> sqtt::runProgram(const CommandLine &Command,
   if (!ExtraVariable.empty())
     Variables.push_back(ExtraVariable);
   std::string Failure;
-  int Status = sys::ExecuteAndWait(
-      findProgram(Command.front()), to_vector_of<StringRef>(Command), Variables,
-      {StringRef(), StringRef(Log), StringRef(Log)}, 0, 0, &Failure);
+  int Status = execute(Command, Variables,
+                       {StringRef(), StringRef(Log), StringRef(Log)}, Failure);
   // There is no log if the program could not be started.
   std::string Output = expectedToOptional(readFile(Log)).value_or("");
 
@@ -93,32 +122,11 @@ Expected<ProgramResult> sqtt::runProgram(const CommandLine &Command,
   return ProgramResult{Status == 0, Output + Failure};
 }
 
-/// The program in the foreground, and the signal that is to end the launcher.
-static volatile sig_atomic_t ForegroundChild = 0, EndingSignal = 0;
-
-static void passSignalOn(int Signal) {
-  EndingSignal = Signal;
-  if (ForegroundChild)
-    kill(ForegroundChild, Signal);
-}
-
 Expected<int> sqtt::runInForeground(const CommandLine &Command,
                                     std::optional<StringRef> OutputPath) {
-  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
-    if (std::signal(Signal, passSignalOn) == SIG_IGN)
-      std::signal(Signal, SIG_IGN);
   std::string Failure;
-  sys::ProcessInfo Child = sys::ExecuteNoWait(
-      findProgram(Command.front()), to_vector_of<StringRef>(Command),
-      std::nullopt, {std::nullopt, OutputPath, std::nullopt}, 0, &Failure);
-  ForegroundChild = Child.Pid;
-  if (EndingSignal)
-    passSignalOn(EndingSignal);
-  int Status =
-      Child.Pid ? sys::Wait(Child, std::nullopt, &Failure).ReturnCode : -1;
-  ForegroundChild = 0;
-  if (EndingSignal)
-    return 128 + EndingSignal;
+  int Status = execute(Command, std::nullopt,
+                       {std::nullopt, OutputPath, std::nullopt}, Failure);
   if (Status < 0)
     return createStringError(Command.front() + " could not finish: " + Failure);
   return Status;

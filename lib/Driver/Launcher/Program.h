@@ -41,8 +41,6 @@ llvm::Expected<ProgramResult> runProgram(const CommandLine &Command,
 
 /// Runs \p Command on this process's streams, and returns its exit status. With
 /// \p OutputPath, its standard output goes to that file.
-/// A signal that would end the launcher ends the program instead, and gives the
-/// status that a shell would, so that the caller can remove its files.
 llvm::Expected<int>
 runInForeground(const CommandLine &Command,
                 std::optional<llvm::StringRef> OutputPath = std::nullopt);

@@ -4,6 +4,7 @@
 #include "Export/Dump/RecordWriter.h"
 #include "Support/Text.h"
 #include "sqtt/Encoder/TraceText.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
@@ -16,7 +17,7 @@ public:
   TokenPrinter(raw_ostream &OS, RecordWriter &Records, TraceFormat Format)
       : OS(OS), Records(Records), Format(Format) {}
 
-  void print(Bytes Trace);
+  void print(const Capture &TheCapture, size_t Engine);
 
 private:
   void flushRun();
@@ -70,7 +71,7 @@ void TokenPrinter::printTail(Bytes Trace, uint64_t Position) {
   }
 }
 
-void TokenPrinter::print(Bytes Trace) {
+void TokenPrinter::print(const Capture &TheCapture, size_t Engine) {
   TokenReader Reader([&](const Token &T) {
     if (RunLength && (T.Layout != RunToken.Layout || T.Low != RunToken.Low ||
                       T.High != RunToken.High || T.Time != RunToken.Time))
@@ -79,7 +80,16 @@ void TokenPrinter::print(Bytes Trace) {
       RunToken = T;
     return true;
   });
-  Reader.feed(Trace);
+  constexpr size_t ChunkBytes = 1 << 18;
+  Bytes Trace = TheCapture.bytes(Engine);
+  for (StringRef Rest = toStringRef(ArrayRef(Trace.Data, Trace.Size));
+       !Rest.empty(); Rest = Rest.substr(ChunkBytes)) {
+    StringRef Chunk = Rest.take_front(ChunkBytes);
+    Reader.feed({Chunk.data(), Chunk.size()});
+    TheCapture.files().Engines[Engine].File.release(Chunk);
+    if (TheCapture.options().OnProgress)
+      TheCapture.options().OnProgress(Chunk.size());
+  }
   uint64_t CoveredBits = Reader.finish();
   flushRun();
   printTail(Trace, CoveredBits);
@@ -107,7 +117,7 @@ Error sqtt::dumpTokens(raw_ostream &OS, Capture &TheCapture, bool AsJson) {
       OS << "# engine " << Engine.Number << ": "
          << printable(Engine.File.name()) << "\n.format "
          << nameOf(*Identity.Format) << '\n';
-    TokenPrinter(OS, Records, *Identity.Format).print(TheCapture.bytes(Index));
+    TokenPrinter(OS, Records, *Identity.Format).print(TheCapture, Index);
   }
   Records.finish(json::Object());
   return Problems;

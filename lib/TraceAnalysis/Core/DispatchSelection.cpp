@@ -124,24 +124,52 @@ Error DispatchSelection::select(const DispatchSelector &Selector) {
                                      : filterByKernel(Selector);
 }
 
+/// Opens each dispatch for \p Visit, which decodes it \p Passes times, and
+/// reports the progress.
+static Error
+visitDispatches(const DispatchSelection &Selection, unsigned Passes,
+                function_ref<Error(Capture &, const DispatchFiles &)> Visit) {
+  for (auto [Index, Files] : enumerate(Selection.Dispatches)) {
+    std::atomic<uint64_t> DoneBytes = 0;
+    uint64_t AllBytes = 0;
+    CaptureOptions WithProgress = Selection.Options;
+    if (Selection.OnProgress)
+      WithProgress.OnProgress = [&, Index = Index](uint64_t Bytes) {
+        double Done = double(DoneBytes += Bytes) / double(AllBytes);
+        Selection.OnProgress((double(Index) + std::min(Done, 1.0)) /
+                             double(Selection.Dispatches.size()));
+      };
+    Capture TheCapture(Files, WithProgress);
+    AllBytes = Passes * TheCapture.traceBytes();
+    if (Error Err = Visit(TheCapture, Files))
+      return Err;
+    if (Error Err = TheCapture.checkNotStopped())
+      return Err;
+  }
+  return Error::success();
+}
+
 // Only the trace says which kernel a dispatch ran. Case counts as long as some
 // name matches in it, so that `gemm` and `GEMM` can be told apart.
 Error DispatchSelection::filterByKernel(const DispatchSelector &Selector) {
   std::set<std::string> Names;
   std::vector<DispatchFiles> InThisCase, InAnyCase;
-  for (const DispatchFiles &Files : Dispatches) {
-    Capture TheCapture(Files, Options);
-    bool Matches = false, MatchesInAnyCase = false;
-    for (const KernelInfo &Kernel :
-         decodeWithoutStitching(TheCapture).Kernels) {
-      Matches |= Kernel.matches(Decode.KernelFilter, /*IgnoreCase=*/false);
-      MatchesInAnyCase |=
-          Kernel.matches(Decode.KernelFilter, /*IgnoreCase=*/true);
-      Names.insert(Kernel.name());
-    }
-    if (MatchesInAnyCase)
-      (Matches ? InThisCase : InAnyCase).push_back(Files);
-  }
+  if (Error Err = visitDispatches(
+          *this, 1, [&](Capture &TheCapture, const DispatchFiles &Files) {
+            bool Matches = false, MatchesInAnyCase = false;
+            for (const KernelInfo &Kernel :
+                 decodeWithoutStitching(TheCapture).Kernels) {
+              Matches |=
+                  Kernel.matches(Decode.KernelFilter, /*IgnoreCase=*/false);
+              MatchesInAnyCase |=
+                  Kernel.matches(Decode.KernelFilter, /*IgnoreCase=*/true);
+              Names.insert(Kernel.name());
+            }
+            if (MatchesInAnyCase)
+              (Matches ? InThisCase : InAnyCase).push_back(Files);
+            return Error::success();
+          }))
+    return Err;
   Decode.IgnoreKernelCase = InThisCase.empty();
   Dispatches = std::move(InThisCase.empty() ? InAnyCase : InThisCase);
   if (Dispatches.empty())
@@ -202,24 +230,10 @@ Error DispatchSelection::requireWaves() const {
 
 Error DispatchSelection::forEach(unsigned Passes,
                                  function_ref<Error(Capture &)> Visit) const {
-  // Finding a scope takes a pass of its own.
-  Passes += !TheSlice.Scope.empty();
-  for (auto [Index, Files] : enumerate(Dispatches)) {
-    std::atomic<uint64_t> DoneBytes = 0;
-    uint64_t AllBytes = 0;
-    CaptureOptions WithProgress = Options;
-    if (OnProgress)
-      WithProgress.OnProgress = [&, Index = Index](uint64_t Bytes) {
-        double Done = double(DoneBytes += Bytes) / double(AllBytes);
-        OnProgress((double(Index) + std::min(Done, 1.0)) /
-                   double(Dispatches.size()));
-      };
-    Capture TheCapture(Files, WithProgress);
-    AllBytes = Passes * TheCapture.traceBytes();
-    if (Error Err = Visit(TheCapture))
-      return Err;
-    if (Error Err = TheCapture.checkNotStopped())
-      return Err;
-  }
-  return Error::success();
+  // Finding a scope or a wave takes a pass of its own.
+  Passes += !TheSlice.Scope.empty() || TheSlice.Wave;
+  return visitDispatches(*this, Passes,
+                         [&](Capture &TheCapture, const DispatchFiles &) {
+                           return Visit(TheCapture);
+                         });
 }
