@@ -44,10 +44,14 @@ void sqtt::shareHeapIfSmall(const DispatchSelection &Selection) {
   constexpr uint64_t MaxBytes = 4 * Megabyte;
   uint64_t Bytes = 0;
   for (const DispatchFiles &Files : Selection.Dispatches)
-    for (const EngineFile &Engine : Files.Engines)
-      if (uint64_t Size = 0; sys::fs::file_size(Engine.File.path(), Size) ||
-                             (Bytes += Size) > MaxBytes)
+    for (const EngineFile &Engine : Files.Engines) {
+      uint64_t Size = 0;
+      if (sys::fs::file_size(Engine.File.path(), Size))
         return;
+      Bytes += Size;
+      if (Bytes > MaxBytes)
+        return;
+    }
   mallopt(M_ARENA_MAX, 1);
 }
 

@@ -199,7 +199,7 @@ class Benchmark:
             return
         data = self.scratch / "perf.data"
         runs = f'for run in $(seq {10 * self.options.repeat}); do "$@" || exit; done'
-        loop = ["sh", "-c", runs, "sh", self.programs / "sqtt", capture]
+        loop = ["sh", "-c", runs, "sh", str(self.programs / "sqtt"), str(capture)]
         output_of("perf", "record", "-e", "cpu-clock", "-F", "10000", "-o", data, "--", *loop)
         samples: Counter[str] = Counter()
         for line in output_of("perf", "script", "-i", data, "-F", "comm,ip,dso").splitlines():
