@@ -7,9 +7,12 @@ sqtt_add_library(Support
   OffloadBundle.cpp
   OutputFile.cpp
   OverwriteGuard.cpp
+  ProgressLine.cpp
   ShortNames.cpp
   Spool.cpp
+  SignalCleanup.cpp
   StagedFolder.cpp
+  TemporaryFolder.cpp
   Text.cpp
   USES SQTTTarget SQTT::LLVM
   EXPORT LLVM
