@@ -5,7 +5,10 @@ add_executable(sqtt-matrix-cycles EXCLUDE_FROM_ALL Target/MatrixCycles.cpp)
 target_link_libraries(sqtt-matrix-cycles PRIVATE SQTTISA)
 add_executable(sqtt-processors EXCLUDE_FROM_ALL Target/Processors.cpp)
 target_link_libraries(sqtt-processors PRIVATE SQTTTarget)
-add_dependencies(test-depends sqtt-matrix-cycles sqtt-processors)
+add_executable(sqtt-chunk-sweep EXCLUDE_FROM_ALL TraceAnalysis/Core/ChunkSweep.cpp)
+target_include_directories(sqtt-chunk-sweep PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+target_link_libraries(sqtt-chunk-sweep PRIVATE SQTTExport)
+add_dependencies(test-depends sqtt-chunk-sweep sqtt-matrix-cycles sqtt-processors)
 
 sqtt_add_tool(sqtt-pass-reference "${PROJECT_SOURCE_DIR}/utils/reference/sqtt-pass-reference.cpp"
   USES SQTTTransforms)

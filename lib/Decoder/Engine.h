@@ -26,7 +26,6 @@ public:
   void flush(bool Commits) {
     // Tokens may report on the cycles just before their own time.
     constexpr int64_t MaxTokenLag = 64;
-    Out.passWords();
     int64_t Now = Stream.Clock - MaxTokenLag;
     Out.advanceWatermark(flushWaves(Commits) - MaxTokenLag, Now, Commits);
   }

@@ -22,6 +22,7 @@ void Output::begin(const TraceHeader &Header) {
 }
 
 void Output::add(WaveChunk &Chunk) {
+  passWords();
   Chunk.NotBefore = CommittedUntil;
   if (Options.Waves)
     Options.Waves->onChunk(Chunk);
@@ -45,6 +46,7 @@ void Output::add(const Occupancy &Record) {
 }
 
 void Output::flushOccupancy() {
+  passWords();
   if (!std::exchange(OccupancyIsSorted, true))
     sortByTime(Occupancies);
   for (Occupancy &Record : Occupancies)

@@ -27,11 +27,12 @@ public:
   void add(WaveChunk &Chunk);
   /// \p Held is the earliest time of anything that a wave still holds.
   void advanceWatermark(int64_t Held, int64_t Now, bool Commits);
-  /// Brings the WordConsumer up to date, and returns it if there is one.
-  WordConsumer *passWords();
   void add(const Occupancy &Record);
   void add(const Dispatch &Record);
-  void add(const Event &Record) { Consumer.onEvent(Record); }
+  void add(const Event &Record) {
+    passWords();
+    Consumer.onEvent(Record);
+  }
   /// This takes the record by value and is inlined. Copying a record that was
   /// built in memory elsewhere would stall on the stores of its small fields.
   SQTT_INLINE void add(ShaderData Record) {
@@ -48,7 +49,10 @@ public:
   /// Makes room for \p Count records, which the caller fills.
   OtherSimdInstruction *addOtherSimd(size_t Count);
   void add(const ClockPair &Record);
-  void add(Batch<CounterSample> Records) { Consumer.onCounters(Records); }
+  void add(Batch<CounterSample> Records) {
+    passWords();
+    Consumer.onCounters(Records);
+  }
   /// Returns the latest clock pair, which may still be changed, or null.
   ClockPair *latestClockPair() {
     return ClockPairs.empty() ? nullptr : &ClockPairs.back();
@@ -76,6 +80,10 @@ private:
   void flushOccupancy();
   void flushDispatches();
   void flushWords();
+  /// Brings the WordConsumer up to date, and returns it if there is one. This
+  /// precedes whatever else is handed on, so that the order of the two does not
+  /// depend on the chunks.
+  WordConsumer *passWords();
 
   template <typename List, typename T>
   void flush(List &Records, void (TraceConsumer::*Callback)(Batch<T>));

@@ -9,8 +9,8 @@ sqtt_add_library(Support
   OverwriteGuard.cpp
   ProgressLine.cpp
   ShortNames.cpp
-  Spool.cpp
   SignalCleanup.cpp
+  Spool.cpp
   StagedFolder.cpp
   TemporaryFolder.cpp
   Text.cpp

@@ -3,6 +3,7 @@
 #include "Support/StagedFolder.h"
 #include "Support/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -22,10 +23,27 @@ static std::unique_ptr<MemoryBuffer> readRegularFile(const Twine &Path) {
   return File ? std::move(*File) : nullptr;
 }
 
+/// A file may have gigabytes, so each part is hashed with the hash before it.
 static std::optional<uint64_t> hashOfFile(const Twine &Path) {
-  if (std::unique_ptr<MemoryBuffer> File = readRegularFile(Path))
-    return xxh3_64bits(arrayRefFromStringRef(File->getBuffer()));
-  return std::nullopt;
+  if (fs::get_file_type(Path, /*Follow=*/false) != fs::file_type::regular_file)
+    return std::nullopt;
+  std::optional<fs::file_t> File =
+      expectedToOptional(fs::openNativeFileForRead(Path));
+  if (!File)
+    return std::nullopt;
+  std::optional<uint64_t> Hash = 0;
+  std::array<char, 1 << 16> Part;
+  for (size_t Size = 1; Hash && Size;) {
+    support::endian::write64le(Part.data(), *Hash);
+    std::optional<size_t> Read = expectedToOptional(fs::readNativeFile(
+        *File, MutableArrayRef<char>(Part).drop_front(sizeof(uint64_t))));
+    Size = Read.value_or(0);
+    Hash = Read ? std::optional(xxh3_64bits(
+                      StringRef(Part.data(), sizeof(uint64_t) + Size)))
+                : std::nullopt;
+  }
+  std::ignore = fs::closeFile(*File);
+  return Hash;
 }
 
 Error StagedFolder::fail(const Twine &Name, std::error_code Status) const {
@@ -71,12 +89,12 @@ void StagedFolder::write(const Twine &Name,
   }
   uint64_t Hash = hashOfFile(Staged).value_or(0);
   std::scoped_lock Guard(Lock);
-  Written[Name.str()] = Hash;
+  Written.push_back({StringRef(Name.str()).copy(Names), Hash});
   if (Status && !Failure)
     std::tie(FailedName, Failure) = std::pair(Name.str(), Status);
 }
 
-StagedFolder::Manifest StagedFolder::readUnchanged() const {
+StagedFolder::Manifest StagedFolder::readUnchanged() {
   Manifest Unchanged;
   if (auto File = readRegularFile(Path + "/" + ManifestName))
     for (StringRef Line : split(File->getBuffer(), '\n')) {
@@ -85,8 +103,9 @@ StagedFolder::Manifest StagedFolder::readUnchanged() const {
       if (uint64_t Hash = 0; to_integer(Digits, Hash, 16) &&
                              !Name.contains('/') &&
                              hashOfFile(Path + "/" + Name) == Hash)
-        Unchanged[Name.str()] = Hash;
+        Unchanged.push_back({Name.copy(Names), Hash});
     }
+  sort(Unchanged);
   return Unchanged;
 }
 
@@ -113,32 +132,38 @@ std::error_code StagedFolder::moveOut(const std::string &Name) const {
 }
 
 Error StagedFolder::commit(const OverwriteGuard &Guard) {
-  Manifest Earlier = readUnchanged(), Next = Written;
+  auto Lists = [](const Manifest &Files, const Entry &File) {
+    return std::binary_search(Files.begin(), Files.end(), File);
+  };
+  Manifest Earlier = readUnchanged(), Spared;
+  sort(Written);
   std::vector<std::string> Outdated;
-  for (const auto &[Name, Hash] : Earlier) {
-    if (Written.count(Name))
+  for (const Entry &File : Earlier) {
+    if (Lists(Written, File))
       continue;
-    if (Guard.isInput(Path + "/" + Name))
-      Next[Name] = Hash;
+    if (std::string Target = (Path + "/" + File.Name).str();
+        Guard.isInput(Target))
+      Spared.push_back(File);
     else
-      Outdated.push_back(Path + "/" + Name);
+      Outdated.push_back(std::move(Target));
   }
   write(ManifestName, [&](raw_ostream &OS) {
-    for (const auto &[Name, Hash] : Next)
+    for (auto [Name, Hash] : concat<const Entry>(Written, Spared))
       OS << utohexstr(Hash, /*LowerCase=*/true, 16) << ' ' << Name << '\n';
   });
   if (Failure)
     return fail("/" + FailedName, Failure);
-  for (const std::string &Name : make_first_range(Written))
+  for (const Entry &File : Written)
     if (Error Err = checkReplaceable(
-            Name, Name == ManifestName || Earlier.count(Name), Guard))
+            File.Name.str(), File.Name == ManifestName || Lists(Earlier, File),
+            Guard))
       return Err;
   // Once files move, a signal must wait until all have.
   DeferredSignals Deferred;
   std::error_code Status;
-  for (const std::string &Name : make_first_range(Written))
+  for (const Entry &File : Written)
     if (!Status)
-      Status = moveOut(Name);
+      Status = moveOut(File.Name.str());
   for (const std::string &File : Outdated)
     if (!Status)
       Status = fs::remove(File);

@@ -12,6 +12,8 @@
 #include "Support/OverwriteGuard.h"
 #include "Support/TemporaryFolder.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Allocator.h"
+#include <deque>
 #include <mutex>
 
 namespace sqtt {
@@ -28,8 +30,8 @@ public:
   ~StagedFolder();
 
   llvm::Error open();
-  /// Stages one file. Several threads may call this, and commit() reports any
-  /// failure.
+  /// Stages one file, whose name must be new. Several threads may call this,
+  /// and commit() reports any failure.
   void write(const llvm::Twine &Name,
              llvm::function_ref<void(llvm::raw_ostream &)> Fill);
   /// Replaces the earlier output, except for the inputs in \p Guard. It is an
@@ -38,13 +40,19 @@ public:
   llvm::Error commit(const OverwriteGuard &Guard);
 
 private:
-  /// The hash of each file, by its name.
-  using Manifest = std::map<std::string, uint64_t>;
+  struct Entry {
+    llvm::StringRef Name;
+    uint64_t Hash = 0;
+
+    bool operator<(const Entry &Other) const { return Name < Other.Name; }
+  };
+  /// An export may have a file for each of a million waves, so this is small.
+  using Manifest = std::deque<Entry>;
 
   void removeMadeFolders() const;
   llvm::Error fail(const llvm::Twine &Name, std::error_code Status) const;
   /// Returns the files of the earlier output that have not changed since.
-  Manifest readUnchanged() const;
+  Manifest readUnchanged();
   llvm::Error checkReplaceable(const std::string &Name, bool IsOurs,
                                const OverwriteGuard &Guard) const;
   std::error_code moveOut(const std::string &Name) const;
@@ -55,6 +63,7 @@ private:
   std::optional<SignalCleanup> Cleanup;
   std::unique_ptr<TemporaryFolder> Stage = std::make_unique<TemporaryFolder>();
   std::mutex Lock;
+  llvm::BumpPtrAllocator Names;
   Manifest Written;
   std::string FailedName;
   std::error_code Failure;

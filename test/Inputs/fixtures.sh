@@ -33,6 +33,12 @@ process() {
     trace "$1_50_shader_engine_0_3.att"
 }
 
+# random_waves FOLDER PROCESSOR SEED [TRAIT...]: a capture of two engines; see random_waves.py.
+random_waves() {
+  python3 "$inputs/random_waves.py" "$2" "$3" "$1" "${@:4}" >.kernel &&
+    assemble "$2" "$1/1_$2_code_object_id_7.out" <.kernel
+}
+
 # fits COLUMNS < TEXT: copies the text, and fails if a line is longer.
 fits() { awk -v most="$1" '{ print } length > most { wide = 1 } END { exit wide }'; }
 

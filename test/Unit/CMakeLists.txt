@@ -23,7 +23,7 @@ sqtt_add_unit_test(ClassifierTests OPTIMIZE Decoder/ClassifyTest.cpp Decoder/Enc
   USES SQTTDecoder SQTT::LLVM)
 # That this links shows that the decoder and the encoder need no LLVM.
 sqtt_add_unit_test(DecoderTests OPTIMIZE
-  Decoder/DecoderTest.cpp Decoder/MarkersTest.cpp Decoder/TokenTest.cpp Decoder/TraceGenerator.cpp
+  Decoder/ChunkTest.cpp Decoder/DecoderTest.cpp Decoder/MarkersTest.cpp Decoder/TokenTest.cpp Decoder/TraceGenerator.cpp
   USES SQTTDecoder SQTTEncoder)
 sqtt_add_unit_test(HardwareTests ISA/ParsedInstructionTest.cpp Target/HardwareTest.cpp USES SQTTISA)
 find_package(Threads REQUIRED)

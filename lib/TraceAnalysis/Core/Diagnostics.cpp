@@ -5,6 +5,7 @@
 #include "TraceAnalysis/Advice/CaptureAdvice.h"
 #include "TraceAnalysis/Core/Ranking.h"
 #include "sqtt/Decoder/Token.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -66,7 +67,22 @@ uint64_t sqtt::byteOffsetAt(Capture &TheCapture, unsigned EngineNumber,
   auto It = find_if(Engines, [&](const EngineFile &Engine) {
     return Engine.Number == EngineNumber;
   });
-  return offsetOfTime(TheCapture.bytes(It - Engines.begin()), Time);
+  Bytes Trace = TheCapture.bytes(It - Engines.begin());
+  // Unlike offsetOfTime(), this gives back the pages that it has read.
+  std::optional<uint64_t> Offset;
+  TokenReader Reader([&](const Token &T) {
+    if (T.Time >= Time)
+      Offset = T.offset();
+    return !Offset;
+  });
+  constexpr size_t SliceBytes = 1 << 20;
+  for (size_t Read = 0; Read < Trace.Size && !Offset; Read += SliceBytes) {
+    Bytes Part{Trace.Data + Read, std::min(SliceBytes, Trace.Size - Read)};
+    Reader.feed(Part);
+    It->File.release(toStringRef(ArrayRef(Part.Data, Part.Size)));
+  }
+  Reader.finish();
+  return Offset.value_or(Trace.Size);
 }
 
 static void checkFiles(Capture &TheCapture, DispatchInfo &Info) {

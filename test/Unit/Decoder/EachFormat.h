@@ -13,18 +13,18 @@ class EachFormat : public testing::TestWithParam<TraceFormat> {
 protected:
   /// Calls \p Check with \p Count traces of each kind, until one fails.
   template <typename Checker>
-  static void forTraces(std::initializer_list<Condition> Kinds, unsigned Count,
-                        Checker Check) {
+  void forTraces(std::initializer_list<Condition> Kinds, unsigned Count,
+                 Checker Check) {
     for (Condition Kind : Kinds)
       for (unsigned Seed = 0; Seed < Count && !HasFailure(); ++Seed) {
         SCOPED_TRACE(testing::Message()
                      << "condition " << int(Kind) << ", seed " << Seed);
-        GeneratedTrace Trace = generateTrace(GetParam(), Kind, Seed);
+        GeneratedTrace Trace =
+            generateTrace(GetParam(), Kind, Seed, HasLongWaves);
         Check(Trace);
       }
   }
-  template <typename Checker>
-  static void forTraces(unsigned Count, Checker Check) {
+  template <typename Checker> void forTraces(unsigned Count, Checker Check) {
     forTraces({Condition::Clean, Condition::Disturbed, Condition::Damaged},
               Count, Check);
   }
@@ -34,6 +34,7 @@ protected:
   }
 
   Random Rng{1};
+  bool HasLongWaves = false;
 };
 
 } // namespace sqtt::test

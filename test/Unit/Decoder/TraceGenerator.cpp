@@ -24,7 +24,7 @@ struct RunningWave {
   uint8_t Simd = 0, Slot = 0;
   bool IsRunning = false;
   size_t Index = 0, ReturnTo = 0;
-  unsigned LoopsLeft = 0;
+  unsigned LoopsLeft = 0, TurnsAsleep = 0;
 };
 
 /// What a wave does in its turn. Without an opcode it is an immediate.
@@ -36,9 +36,11 @@ struct IssuedInst {
 
 class Generator {
 public:
-  Generator(TraceFormat Format, bool IsDisturbed, uint64_t Seed)
+  Generator(TraceFormat Format, bool IsDisturbed, bool HasLongWaves,
+            uint64_t Seed)
       : Format(Format), IsGfx9(Format == TraceFormat::Gfx9),
-        IsDisturbed(IsDisturbed), Rng(Seed), Writer(Format) {}
+        IsDisturbed(IsDisturbed), HasLongWaves(HasLongWaves), Rng(Seed),
+        Writer(Format) {}
 
   GeneratedTrace run();
 
@@ -67,7 +69,7 @@ private:
   void switchContext();
 
   const TraceFormat Format;
-  const bool IsGfx9, IsDisturbed;
+  const bool IsGfx9, IsDisturbed, HasLongWaves;
   Random Rng;
   TraceWriter Writer;
   GeneratedTrace Result;
@@ -178,7 +180,9 @@ void Generator::dispatch() {
 }
 
 void Generator::start(RunningWave &W) {
-  W = {W.Simd, W.Slot, true, 0, 0, static_cast<unsigned>(Rng.below(16))};
+  W = {W.Simd, W.Slot,
+       true,   0,
+       0,      static_cast<unsigned>(Rng.below(HasLongWaves ? 100 : 16))};
   bool IsExtended = !IsGfx9 && Rng.oneIn(2);
   putFor(W, IsExtended ? "wave_start_ext" : "wave_start",
          {{Field::Count, 32}, {Field::Workgroup, Rng.below(8)}});
@@ -325,7 +329,11 @@ void Generator::turn(bool MayStart) {
   for (RunningWave &W : Waves) {
     if (W.Simd != Simd)
       continue;
-    if (W.IsRunning && Rng.oneIn(2))
+    if (HasLongWaves && Rng.oneIn(2000))
+      W.TurnsAsleep = Rng.below(1500);
+    if (W.TurnsAsleep)
+      --W.TurnsAsleep;
+    else if (W.IsRunning && Rng.oneIn(2))
       Issues.push_back(advance(W));
     else if (!W.IsRunning && MayStart && Rng.oneIn(8))
       start(W);
@@ -433,7 +441,7 @@ void Generator::disturb() {
 }
 
 GeneratedTrace Generator::run() {
-  constexpr size_t Length = 6 * IdentityBytes;
+  const size_t Length = (HasLongWaves ? 16 : 6) * IdentityBytes;
   writeProgram();
   begin();
   auto IsRunning = [](const RunningWave &W) { return W.IsRunning; };
@@ -441,7 +449,7 @@ GeneratedTrace Generator::run() {
     turn(true);
     if (Rng.oneIn(25))
       background();
-    if (IsDisturbed && Rng.oneIn(100))
+    if (IsDisturbed && Rng.oneIn(HasLongWaves ? 400 : 100))
       disturb();
   }
   while (!IsDisturbed && std::any_of(Waves.begin(), Waves.end(), IsRunning))
@@ -487,9 +495,9 @@ DecoderOptions GeneratedTrace::options(TimingRules Rules) {
 }
 
 GeneratedTrace test::generateTrace(TraceFormat Format, Condition Kind,
-                                   uint64_t Seed) {
+                                   uint64_t Seed, bool HasLongWaves) {
   GeneratedTrace Trace =
-      Generator(Format, Kind != Condition::Clean, Seed).run();
+      Generator(Format, Kind != Condition::Clean, HasLongWaves, Seed).run();
   if (Random Rng(Seed); Kind == Condition::Damaged)
     damage(Trace.Data, Rng);
   return Trace;

@@ -62,7 +62,10 @@ struct GeneratedTrace {
   DecoderOptions options(TimingRules Rules = TimingRules::Default);
 };
 
-GeneratedTrace generateTrace(TraceFormat Format, Condition Kind, uint64_t Seed);
+/// Long waves run thousands of instructions, and now and then sleep while the
+/// others run hundreds.
+GeneratedTrace generateTrace(TraceFormat Format, Condition Kind, uint64_t Seed,
+                             bool HasLongWaves = false);
 
 } // namespace sqtt::test
 
