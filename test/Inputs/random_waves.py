@@ -72,7 +72,7 @@ def wave(simd, slot, rounds, arrivals):
         yield from run(SCALAR[1], pick("immed", "message"))
         yield f"shader_data {place} data={word}"
 
-    yield f"wave_start {place} count=64"
+    yield f"wave_start delta=1 {place} count=64"
     for number in range(rounds):
         yield from run(*(opcode for _, opcode in BEFORE))
         yield from send(ENTER)
