@@ -65,9 +65,10 @@ void Output::flushDispatches() {
 }
 
 WordConsumer *Output::passWords() {
-  if (Options.Words && PassedWords < Words.size()) {
-    size_t First = std::exchange(PassedWords, Words.size());
-    Options.Words->onWords({Words.data() + First, Words.size() - First});
+  size_t Count = NextWord - Words.data();
+  if (Options.Words && PassedWords < Count) {
+    size_t First = std::exchange(PassedWords, Count);
+    Options.Words->onWords({Words.data() + First, Count - First});
   }
   return Options.Words;
 }
@@ -75,7 +76,17 @@ WordConsumer *Output::passWords() {
 void Output::flushWords() {
   passWords();
   PassedWords = 0;
-  flush(Words, &TraceConsumer::onShaderData);
+  if (size_t Count = std::exchange(NextWord, Words.data()) - Words.data())
+    Consumer.onShaderData({Words.data(), Count});
+}
+
+void Output::makeRoomForWords() {
+  constexpr size_t FirstSize = 64;
+  size_t Count = Words.size();
+  if (Count == BatchSize)
+    return flushWords();
+  Words.resize(std::clamp(2 * Count, FirstSize, BatchSize));
+  NextWord = Words.data() + Count;
 }
 
 bool Output::load(const LoadedObject &Object, bool BeforeTrace) {

@@ -24,13 +24,34 @@ public:
   void add(const Occupancy &Record);
   void add(const Dispatch &Record);
   void add(const Event &Record) { Consumer.onEvent(Record); }
-  /// This takes the record by value and is inlined. Copying a record that was
-  /// built in memory elsewhere would stall on the stores of its small fields.
-  SQTT_INLINE void add(ShaderData Record) {
-    if (Words.size() == BatchSize)
-      flushWords();
-    Words.emplace_back() = Record;
-  }
+  /// Adds a run of shader data, and keeps its place in registers meanwhile.
+  /// Nothing else may be added while it lives.
+  class WordWriter {
+  public:
+    explicit WordWriter(Output &Out) : Out(Out) { findRoom(); }
+    ~WordWriter() { Out.NextWord = Next; }
+
+    /// This takes the record by value and is inlined. Copying a record that was
+    /// built in memory elsewhere would stall on the stores of its small fields.
+    SQTT_INLINE void add(ShaderData Record) {
+      if (__builtin_expect(Next == End, 0)) {
+        Out.NextWord = Next;
+        Out.makeRoomForWords();
+        findRoom();
+      }
+      *Next++ = Record;
+    }
+
+  private:
+    SQTT_INLINE void findRoom() {
+      Next = Out.NextWord;
+      End = Out.Words.data() + Out.Words.size();
+    }
+
+    Output &Out;
+    ShaderData *Next = nullptr, *End = nullptr;
+  };
+  SQTT_INLINE void add(ShaderData Record) { WordWriter(*this).add(Record); }
   void add(const WaveChange &Record) {
     if (WordConsumer *Reader = passWords())
       Reader->onChange(Record);
@@ -64,6 +85,7 @@ private:
   void flushOccupancy();
   void flushDispatches();
   void flushWords();
+  void makeRoomForWords();
   /// Brings the WordConsumer up to date, and returns it if there is one.
   WordConsumer *passWords();
 
@@ -75,7 +97,9 @@ private:
   std::vector<Occupancy> Occupancies;
   bool OccupancyIsSorted = true;
   std::vector<Dispatch> Dispatches;
+  /// Only the `Words` before `NextWord` are filled.
   std::vector<ShaderData> Words;
+  ShaderData *NextWord = nullptr;
   /// The number of `Words` that the WordConsumer has already received.
   size_t PassedWords = 0;
   Buffer<OtherSimdInstruction> OtherSimd;

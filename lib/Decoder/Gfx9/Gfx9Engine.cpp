@@ -93,15 +93,16 @@ bool Gfx9Engine::readWords(Bytes Trace, Gfx9Cursor &Cursor) {
   constexpr const TokenLayout &Word = *TokenSets[0].find(TokenKind::ShaderData);
   constexpr const TokenLayout &Misc = *TokenSets[0].find(TokenKind::Misc);
   auto [Offset, Base] = Cursor;
+  Output::WordWriter Writer(Out);
   while (Offset + 8 <= Trace.Size) {
     auto Bits = loadUnaligned<uint64_t>(Trace.Data + Offset);
     if (Bits % 16 == Word.Prefix && Word[Field::Slot].in(Bits) < Gfx9Slots) {
       Base += makeOp(4 * Word[Field::Delta].in(Bits), 0);
-      Out.add(ShaderData{timeOf(Base),
-                         uint32_t(Word[Field::Data].in(Bits)),
-                         {uint8_t(Word[Field::Cu].in(Bits)),
-                          uint8_t(Word[Field::Simd].in(Bits)),
-                          uint8_t(Word[Field::Slot].in(Bits))}});
+      Writer.add(ShaderData{timeOf(Base),
+                            uint32_t(Word[Field::Data].in(Bits)),
+                            {uint8_t(Word[Field::Cu].in(Bits)),
+                             uint8_t(Word[Field::Simd].in(Bits)),
+                             uint8_t(Word[Field::Slot].in(Bits))}});
       Offset += Word.Bits / 8;
     } else if (Offset != Cursor.Offset && Bits % 16 == Misc.Prefix &&
                MiscKind(Misc[Field::Kind].in(Bits)) == MiscKind::Time) {

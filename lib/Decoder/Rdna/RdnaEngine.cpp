@@ -116,18 +116,22 @@ template <TraceFormat LayoutFormat>
 void RdnaEngine::readWordsOf(const Window &In) {
   static constexpr const TokenLayout &Word =
       *TokenSets[static_cast<size_t>(LayoutFormat)].find(TokenKind::ShaderData);
-  uint64_t Position = Stream.Position;
+  const Bytes Trace = In.bytes();
+  uint64_t Position = Stream.Position - 8 * In.Begin;
   int64_t Clock = Stream.Clock;
-  for (; Position / 8 + 8 <= In.End; Position += Word.Bits) {
+  Output::WordWriter Writer(Out);
+  for (; Position / 8 + 8 <= Trace.Size; Position += Word.Bits) {
     uint64_t Bits =
-        loadUnaligned<uint64_t>(In.at(Position / 8)) >> Position % 8;
+        loadUnaligned<uint64_t>(Trace.Data + Position / 8) >> Position % 8;
     if (Bits % (1U << Word.PrefixBits) != Word.Prefix ||
         Word[Field::Exec].in(Bits))
       break;
     Clock += static_cast<int64_t>(Word[Field::Delta].in(Bits));
-    addShaderData({&Word, Bits, 0, Clock, Position});
+    Writer.add({Clock, uint32_t(Word[Field::Data].in(Bits)),
+                placeOf({&Word, Bits, 0, Clock, 0}), /*IsImmediate=*/false,
+                Word[Field::Source].in(Bits) != 0});
   }
-  Stream.Position = Position;
+  Stream.Position = 8 * In.Begin + Position;
   Stream.Clock = Clock;
 }
 
