@@ -1,4 +1,11 @@
 //===- MarkerFramer.h - One wave's words to its markers ---------*- C++ -*-===//
+//
+// The words of many waves are interleaved, so the processor cannot predict
+// whether the next one is an enter, an exit or a point. The fast paths here
+// therefore treat all of them alike, without a branch. They leave whatever is
+// rare to the general paths, which can read any word.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SQTT_LIB_DECODER_MARKERS_MARKERFRAMER_H
 #define SQTT_LIB_DECODER_MARKERS_MARKERFRAMER_H
@@ -8,44 +15,90 @@
 
 namespace sqtt {
 
-/// A funcmap whose usual ids are found by indexing.
-class IdTable {
-public:
-  explicit IdTable(const Funcmap &Map);
+/// Returns \p Value, but hides from the compiler how few values it can have.
+/// The compiler would otherwise turn arithmetic on a condition into a branch.
+template <typename Integer> Integer opaque(Integer Value) {
+  asm("" : "+r"(Value));
+  return Value;
+}
 
-  const FuncmapMarker *find(uint32_t Id) const {
-    return Id < Dense.size() ? Dense[Id].Row : findSparse(Id);
-  }
-  uint32_t payloadWords(uint32_t Id) const {
-    if (Id < Dense.size())
-      return Dense[Id].PayloadWords;
-    const FuncmapMarker *Row = findSparse(Id);
-    return Row ? Row->PayloadWords : 0;
+/// Returns \p Value if \p Condition holds and 0 otherwise, without a branch.
+template <typename Integer> Integer keepIf(bool Condition, Integer Value) {
+  return Value & opaque(-Integer(Condition));
+}
+
+/// What a header without its clock means.
+struct HeaderMeaning {
+  const FuncmapMarker *Row = nullptr;
+  uint32_t PayloadWords = 0;
+  /// Whether it has a row, or is a bare exit.
+  bool IsKnown = false;
+  bool IsBareExit = false, Exits = false, Enters = false;
+};
+
+/// A funcmap whose usual headers are found by indexing.
+class HeaderTable {
+public:
+  explicit HeaderTable(const Funcmap &Map);
+
+  HeaderMeaning find(uint32_t Header) const;
+  /// Returns the meanings of the headers from 0 on.
+  Batch<HeaderMeaning> dense() const { return {Dense.data(), Dense.size()}; }
+
+private:
+  const Funcmap &Map;
+  std::vector<HeaderMeaning> Dense;
+};
+
+struct OpenScope {
+  const FuncmapMarker *Row = nullptr;
+  uint32_t Id = 0;
+};
+
+/// Finds how late the packed headers of one wave arrived.
+class LagMeter {
+public:
+  LagMeter() = default;
+  LagMeter(ClockLayout Clock, uint32_t Origin)
+      : Origin(Origin), ClockMask(~Clock.word(~0U)),
+        SpareBits(32 - Clock.Bits - Clock.Shift) {}
+
+  /// Returns how much later than its SIMD's first header \p Header arrived.
+  int64_t lagOf(const ShaderData &Header) const {
+    // The clock wraps, so the lag is the nearest value that fits it. The time
+    // is moved up to where the header has its clock, and wraps with it there.
+    uint32_t Arrival = (uint32_t(Header.Time) - Origin) << SpareBits;
+    return int32_t(Arrival - (Header.Value & ClockMask)) >> SpareBits;
   }
 
 private:
-  const FuncmapMarker *findSparse(uint32_t Id) const;
-
-  const Funcmap &Map;
-  struct Entry {
-    const FuncmapMarker *Row = nullptr;
-    uint32_t PayloadWords = 0;
-  };
-  std::vector<Entry> Dense;
+  uint32_t Origin = 0, ClockMask = 0, SpareBits = 0;
 };
 
 /// What must be remembered of a wave between two of its words.
 struct FramedWave : MarkerWave {
-  const IdTable *Ids = nullptr;
+  const HeaderTable *Headers = nullptr;
+  /// The headers that the fast paths may take. It is empty while the wave needs
+  /// a `Lag` and has none.
+  Batch<HeaderMeaning> FastHeaders;
   ClockLayout Clock;
-  /// This is set by the wave's first header that has a clock.
+  /// The bits of a header that are not its clock.
+  uint32_t PlainBits = ~0U;
+  /// These three are set by the wave's first timed header, which is one with a
+  /// clock and without a payload.
   ClockLag *Lag = nullptr;
+  LagMeter Meter;
+  /// The greatest lag that needs no correction.
+  int64_t AllowedLag = INT32_MAX;
   /// The payload words that `Pending` still lacks.
   uint32_t MissingWords = 0;
   /// The payload words that are still to be skipped, in a pass that only
   /// measures.
   uint32_t WordsToSkip = 0;
-  std::vector<uint32_t> ScopeIds, Payload;
+  /// The open scopes by depth. Entries from `OpenScopes` on mean nothing, and
+  /// there are never more than MarkerOptions::MaxDepth.
+  std::vector<OpenScope> Scopes;
+  std::vector<uint32_t> Payload;
   DecodedMarker Pending;
 };
 
@@ -58,6 +111,8 @@ public:
 
   void begin(FramedWave &W, const Funcmap &Map);
   void take(FramedWave &W, const ShaderData &Word);
+  /// Stands in for take() in a pass that only measures.
+  void measure(FramedWave &W, const ShaderData &Word);
   /// Hands on a marker whose payload will get no more words.
   void cutPayload(FramedWave &W);
   void end(FramedWave &W);
@@ -72,27 +127,27 @@ public:
   MarkerSummary Summary;
 
 private:
-  static constexpr size_t BatchSize = 256, BatchWords = 4096;
+  static constexpr size_t BatchSize = 64, BatchWords = 4096;
 
   struct Header {
-    const FuncmapMarker *Row;
+    HeaderMeaning Meaning;
     /// The word without its clock.
     uint32_t Plain;
-    bool HasClock;
+    bool IsTimed;
   };
 
-  static Header readHeader(const FramedWave &W, const ShaderData &Word);
-  void measure(FramedWave &W, const ShaderData &Word);
   void takeHeader(FramedWave &W, const ShaderData &Word);
+  void queue(FramedWave &W, const DecodedMarker &Marker, uint32_t PayloadWords);
+
+  static Header readHeader(const FramedWave &W, const ShaderData &Word);
+  void measureAnyWord(FramedWave &W, const ShaderData &Word);
+  void takeAnyHeader(FramedWave &W, const ShaderData &Word);
   void followScopes(FramedWave &W, DecodedMarker &Marker);
-  void correctTime(FramedWave &W, const ShaderData &Word,
-                   DecodedMarker &Marker);
-  int64_t lagOf(FramedWave &W, const ShaderData &Word);
-  void findLag(FramedWave &W, uint32_t Difference);
+  void findLag(FramedWave &W, const ShaderData &Word);
   void deliverPending(FramedWave &W);
 
   MarkerConsumer &Consumer;
-  std::map<const Funcmap *, IdTable> Tables;
+  std::map<const Funcmap *, HeaderTable> Tables;
   /// The lags that an earlier pass measured.
   std::optional<ClockLags> KnownLags;
   std::vector<uint32_t> FreeIndices;
@@ -103,105 +158,91 @@ private:
   DecodedMarker Markers[BatchSize];
 };
 
-SQTT_INLINE void MarkerFramer::followScopes(FramedWave &W,
-                                            DecodedMarker &Marker) {
-  if (static_cast<unsigned>(Marker.Action) & 1) {
-    Marker.Closes = W.OpenScopes != 0;
-    if (!Marker.Closes) {
-      note(MarkerFault::UnmatchedExit, W, Marker.Time);
-    } else if (W.OpenScopes-- == W.ScopeIds.size()) {
-      if (Marker.Id == 0) {
-        Marker.Id = W.ScopeIds.back();
-        Marker.Row = W.Ids->find(Marker.Id);
-      }
-      W.ScopeIds.pop_back();
-    }
-  }
-  Marker.Depth = std::min<uint64_t>(W.OpenScopes, UINT32_MAX);
-  if (!Marker.opens())
-    return;
-  if (W.OpenScopes++ < Options.MaxDepth)
-    W.ScopeIds.push_back(Marker.Id);
-  else
-    note(MarkerFault::TooDeep, W, Marker.Time);
+/// Returns the cycles to take off the time of a timed header.
+SQTT_INLINE uint32_t correctionOf(const FramedWave &W, const ShaderData &Word) {
+  int64_t Excess = W.Meter.lagOf(Word) - W.AllowedLag;
+  return Excess & ~opaque(Excess >> 63);
 }
 
-/// Returns how much later than its SIMD's first header this header arrived.
-SQTT_INLINE int64_t MarkerFramer::lagOf(FramedWave &W, const ShaderData &Word) {
-  auto [Bits, Shift] = W.Clock;
-  uint32_t Difference =
-      uint32_t(Word.Time) - (Word.Value >> (32 - Bits) << Shift);
-  if (!W.Lag)
-    findLag(W, Difference);
-  // The clock wraps, so the lag is the nearest value that fits it.
-  unsigned Spare = 32 - Bits - Shift;
-  return int32_t((Difference - W.Lag->Origin) << Spare) >> Spare;
-}
-
-SQTT_INLINE void MarkerFramer::correctTime(FramedWave &W,
-                                           const ShaderData &Word,
-                                           DecodedMarker &Marker) {
-  int64_t Lag = lagOf(W, Word);
-  // The clock's bits below the shift were not sent, and may explain this much
-  // of the lag.
-  int64_t Tolerance = (int64_t(1) << W.Clock.Shift) - 1;
-  Marker.Lag = std::max<int64_t>(Lag - W.Lag->Least - Tolerance, 0);
-  Marker.Time -= Marker.Lag;
-  Summary.Corrected += Marker.Lag != 0;
-}
-
-SQTT_INLINE MarkerFramer::Header
-MarkerFramer::readHeader(const FramedWave &W, const ShaderData &Word) {
-  if (W.Clock.isPacked() && !Word.IsImmediate) {
-    uint32_t Masked = W.Clock.word(Word.Value);
-    const FuncmapMarker *Row = W.Ids->find(markerId(Masked));
-    // A numeric marker has no clock, and so may use those bits for its id. The
-    // sum avoids a branch on whether this is an exit, which is hard to predict.
-    if (int(Row != nullptr) + int(Masked == BareExitWord))
-      return {Row, Masked, true};
-  }
-  return {W.Ids->find(markerId(Word.Value)), Word.Value, false};
+/// Whether the fast paths can read \p Word as the header \p Plain.
+SQTT_INLINE bool isFastHeader(const FramedWave &W, const ShaderData &Word,
+                              uint32_t Plain) {
+  return Plain < W.FastHeaders.Size && W.FastHeaders.Data[Plain].IsKnown &&
+         !(W.Clock.isPacked() && Word.IsImmediate);
 }
 
 SQTT_INLINE void MarkerFramer::measure(FramedWave &W, const ShaderData &Word) {
-  if (W.WordsToSkip) {
-    --W.WordsToSkip;
+  if (!W.Clock.isPacked())
     return;
-  }
-  auto [Row, Plain, HasClock] = readHeader(W, Word);
-  W.WordsToSkip = W.Ids->payloadWords(markerId(Plain));
-  if (HasClock && !W.WordsToSkip) {
-    int64_t Lag = lagOf(W, Word);
-    W.Lag->Least = std::min(W.Lag->Least, Lag);
-  }
+  // A payload word is read as a bare exit, which is known and has no payload.
+  bool IsPayload = W.WordsToSkip != 0;
+  uint32_t Plain =
+      keepIf(!IsPayload, (Word.Value & W.PlainBits) - BareExitWord) +
+      BareExitWord;
+  if (__builtin_expect(!isFastHeader(W, Word, Plain), 0))
+    return measureAnyWord(W, Word);
+  uint32_t Untimed = W.WordsToSkip + W.FastHeaders.Data[Plain].PayloadWords;
+  W.WordsToSkip = Untimed - IsPayload;
+  // The least lag is never above 0, which is the first header's.
+  int64_t Lag = keepIf(Untimed == 0, W.Meter.lagOf(Word));
+  if (__builtin_expect(Lag < W.Lag->Least, 0))
+    W.Lag->Least = Lag;
+}
+
+/// Adds \p Marker to the batch, or keeps it until its payload has arrived.
+SQTT_INLINE void MarkerFramer::queue(FramedWave &W, const DecodedMarker &Marker,
+                                     uint32_t PayloadWords) {
+  DecodedMarker *Homes[] = {&W.Pending, &Markers[Count]};
+  *Homes[PayloadWords == 0] = Marker;
+  W.MissingWords = PayloadWords;
+  Count += PayloadWords == 0;
+  if (__builtin_expect(Count == BatchSize, 0))
+    flush();
 }
 
 SQTT_INLINE void MarkerFramer::takeHeader(FramedWave &W,
                                           const ShaderData &Word) {
-  auto [Row, Plain, HasClock] = readHeader(W, Word);
-  uint32_t Id = markerId(Plain);
-  if (Id == 0 && Plain != BareExitWord) {
-    ++Summary.IgnoredWords;
-    return;
+  uint32_t Plain = Word.Value & W.PlainBits;
+  if (__builtin_expect(!isFastHeader(W, Word, Plain), 0))
+    return takeAnyHeader(W, Word);
+  const HeaderMeaning &Meaning = W.FastHeaders.Data[Plain];
+  // An exit without an open scope wraps round, and so fails this test too.
+  uint64_t Depth = W.OpenScopes - Meaning.Exits;
+  if (__builtin_expect(Depth >= W.Scopes.size(), 0))
+    return takeAnyHeader(W, Word);
+  W.OpenScopes = Depth + Meaning.Enters;
+
+  // A bare exit takes the name that is there. Any other marker leaves its own,
+  // which counts only if it opens a scope.
+  OpenScope &Scope = W.Scopes[Depth];
+  uintptr_t RowAddress =
+      reinterpret_cast<uintptr_t>(Meaning.Row) |
+      keepIf(Meaning.IsBareExit, reinterpret_cast<uintptr_t>(Scope.Row));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): `?:` becomes a branch.
+  OpenScope Name{reinterpret_cast<const FuncmapMarker *>(RowAddress),
+                 markerId(Plain) | keepIf(Meaning.IsBareExit, Scope.Id)};
+  Scope = Name;
+
+  uint32_t Lag = 0;
+  if (W.Clock.isPacked()) {
+    Lag = keepIf(Meaning.PayloadWords == 0, correctionOf(W, Word));
+    Summary.Corrected += Lag != 0;
   }
-  DecodedMarker &Marker = Markers[Count];
-  Marker = {&W, Row, Word.Time, W.Words - 1, {}, Id, 0, 0, markerAction(Plain)};
-  uint32_t MissingWords = W.Ids->payloadWords(Id);
-  Summary.Numeric += Id && !Marker.Row;
-  if (HasClock && !MissingWords && KnownLags)
-    correctTime(W, Word, Marker);
-  followScopes(W, Marker);
-  if (MissingWords) {
-    W.MissingWords = MissingWords;
-    W.Pending = Marker;
-  } else if (++Count == BatchSize) {
-    flush();
-  }
+  queue(W,
+        {&W,
+         Name.Row,
+         Word.Time - Lag,
+         W.Words - 1,
+         {},
+         Name.Id,
+         uint32_t(Depth),
+         Lag,
+         markerAction(Plain),
+         Meaning.Exits},
+        Meaning.PayloadWords);
 }
 
 SQTT_INLINE void MarkerFramer::take(FramedWave &W, const ShaderData &Word) {
-  if (Options.OnlyMeasure)
-    return measure(W, Word);
   ++W.Words;
   W.LastWord = Word.Time;
   if (!W.MissingWords)

@@ -41,8 +41,10 @@ struct NumberedChange : WaveChange {
 };
 
 struct Slot {
+  explicit Slot(SlotWave *&Ready) : Ready(Ready) {}
+
   /// Points to `Current` if its words can go straight to the framer.
-  SlotWave *Ready = nullptr;
+  SlotWave *&Ready;
   /// `Parked` was saved, and another wave has since started in the slot.
   std::unique_ptr<SlotWave> Current, Parked;
   /// The records that are held back, from the first word of a wave whose code
@@ -58,8 +60,8 @@ class MarkerDecoder::Impl {
 public:
   Impl(FuncmapSource &Source, MarkerConsumer &Consumer, MarkerOptions Options)
       : Source(Source), Consumer(Consumer),
-        Framer(Consumer, std::move(Options)), Slots(256 * Simds * SlotsInSimd) {
-  }
+        Framer(Consumer, std::move(Options)), Slots(256 * Simds * SlotsInSimd),
+        ReadyWaves(Slots.size()) {}
 
   void takeWords(Batch<ShaderData> Words);
   void takeChange(const WaveChange &Change);
@@ -74,6 +76,9 @@ private:
   }
   Slot &slotAt(Place SlotPlace);
 
+  /// \p Take is the framer's function for this kind of pass.
+  template <auto Take>
+  static void routeWords(Impl *Self, Batch<ShaderData> Words);
   void route(Slot &WaveSlot, const ShaderData &Word);
   void route(Slot &WaveSlot, const NumberedChange &Change);
   template <typename Record>
@@ -95,6 +100,8 @@ private:
   MarkerFramer Framer;
   AddressMap Objects;
   std::vector<std::unique_ptr<Slot>> Slots;
+  /// Each slot's `Ready`, so that a word finds its wave with one load.
+  std::vector<SlotWave *> ReadyWaves;
   std::vector<Slot *> SlotsSinceLoss, BackloggedSlots;
   size_t BacklogSize = 0;
   bool MayWait = true;
@@ -104,7 +111,7 @@ private:
 Slot &MarkerDecoder::Impl::slotAt(Place SlotPlace) {
   std::unique_ptr<Slot> &WaveSlot = Slots[indexOf(SlotPlace)];
   if (!WaveSlot)
-    WaveSlot = std::make_unique<Slot>();
+    WaveSlot = std::make_unique<Slot>(ReadyWaves[indexOf(SlotPlace)]);
   return *WaveSlot;
 }
 
@@ -146,7 +153,10 @@ void MarkerDecoder::Impl::route(Slot &WaveSlot, const ShaderData &Word) {
     Framer.note(W->Fault, *W, Word.Time);
   } else if (W->State == SlotWave::Read) {
     WaveSlot.Ready = W;
-    Framer.take(*W, Word);
+    if (Framer.Options.OnlyMeasure)
+      Framer.measure(*W, Word);
+    else
+      Framer.take(*W, Word);
   }
 }
 
@@ -259,19 +269,40 @@ void MarkerDecoder::Impl::limitBacklog() {
     replay(/*GiveUp=*/true);
 }
 
-void MarkerDecoder::Impl::takeWords(Batch<ShaderData> Words) {
-  const std::unique_ptr<Slot> *SlotArray = Slots.data();
-  for (const ShaderData &Word : Words) {
-    const Slot *WaveSlot = SlotArray[indexOf(Word.Where)].get();
+// The waves of a run of words are all found before any word is read. That keeps
+// the chains of dependent loads short, so that the processor can overlap them.
+template <auto Take>
+SQTT_INLINE void MarkerDecoder::Impl::routeWords(Impl *Self,
+                                                 Batch<ShaderData> Words) {
+  constexpr size_t RunLength = 64;
+  SlotWave *const *ReadyWaves = Self->ReadyWaves.data();
+  for (const ShaderData *Next = Words.begin(); Next != Words.end();) {
+    SlotWave *Waves[RunLength];
+    size_t Limit = std::min<size_t>(RunLength, Words.end() - Next), Count = 0;
+    for (; Count < Limit; ++Count) {
+      Waves[Count] = ReadyWaves[indexOf(Next[Count].Where)];
+      if (!Waves[Count] || Next[Count].FromTrapHandler)
+        break;
+    }
+    for (size_t Index = 0; Index < Count; ++Index)
+      (Self->Framer.*Take)(*Waves[Index], *Next++);
+    if (Count == Limit)
+      continue;
+    const ShaderData &Word = *Next++;
     if (Word.FromTrapHandler) {
-      ++Framer.Summary.IgnoredWords;
-    } else if (__builtin_expect(WaveSlot && WaveSlot->Ready, 1)) {
-      Framer.take(*WaveSlot->Ready, Word);
+      ++Self->Framer.Summary.IgnoredWords;
     } else {
-      route(slotAt(Word.Where), Word);
-      limitBacklog();
+      Self->route(Self->slotAt(Word.Where), Word);
+      Self->limitBacklog();
     }
   }
+}
+
+void MarkerDecoder::Impl::takeWords(Batch<ShaderData> Words) {
+  if (Framer.Options.OnlyMeasure)
+    runHot<routeWords<&MarkerFramer::measure>>(this, Words);
+  else
+    runHot<routeWords<&MarkerFramer::take>>(this, Words);
   Framer.flush();
 }
 

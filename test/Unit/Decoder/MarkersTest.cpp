@@ -184,6 +184,49 @@ TEST_F(Markers, TheirClockTakesOffTheLag) {
   }
 }
 
+// The payload and the immediate word look like very early headers, and the
+// numeric marker like a late one. They come both before and after the first
+// timed header, which turns on the fast paths.
+TEST_F(Markers, OnlyHeadersWithoutPayloadsAreTimed) {
+  constexpr uint32_t Sparse = 100'000;
+  Consumer.Map.Markers[Sparse] = {MarkerKind::Scope, "sparse", "", 0};
+  const ClockLayout Clock = Consumer.Map.Clock = {12, 0};
+  auto SendUntimed = [&](int64_t Time) {
+    for (uint32_t Word : {point(Pair), point(Tick), Exit})
+      send(ShaderData{Time, Clock.pack(Word, Time + 500), {}});
+    send(ShaderData{Time, point(Tick), {}, /*IsImmediate=*/true});
+    send(ShaderData{Time, point(99), {}});
+  };
+  auto Pass = [&](MarkerOptions Options) {
+    begin(std::move(Options));
+    SendUntimed(100);
+    send(ShaderData{200, Clock.pack(enter(Sparse), 190), {}});
+    SendUntimed(300);
+    send(ShaderData{400, Clock.pack(Exit, 370), {}});
+    return finish();
+  };
+  ClockLags Lags = Pass({nullptr, /*OnlyMeasure=*/true}).Lags;
+  EXPECT_EQ(Pass({[&] { return Lags; }}).Corrected, 1U);
+  EXPECT_EQ(Consumer.Times,
+            (std::vector<int64_t>{100, 100, 100, 200, 300, 300, 300, 380}));
+  EXPECT_NE(Consumer.Waves[0].find("-sparse end"), std::string::npos);
+}
+
+TEST_F(Markers, ExitsNameScopesOfAnyDepth) {
+  constexpr unsigned Depth = 40;
+  begin();
+  std::string Enters, Exits;
+  for (unsigned Level = 0; Level < Depth; ++Level) {
+    send({enter(Level % 3 ? Inner : Outer), point(Tick)});
+    Enters += Level % 3 ? "+inner .tick " : "+outer .tick ";
+    Exits.insert(0, Level % 3 ? "-inner " : "-outer ");
+  }
+  for (unsigned Level = 0; Level <= Depth; ++Level)
+    send({Exit});
+  EXPECT_EQ(finish().count(MarkerFault::UnmatchedExit), 1U);
+  EXPECT_EQ(Consumer.Waves[0], Enters + Exits + "-0 end");
+}
+
 /// Interleaves waves that send random markers, and gives what each has sent.
 static std::map<uint64_t, std::string> writeWaves(TraceWriter &Out,
                                                   std::mt19937 &Rng) {
