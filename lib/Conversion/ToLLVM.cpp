@@ -50,50 +50,77 @@ static void createAssembly(OpBuilder &Builder, Location Loc, StringRef Text,
                                DistinctAttr::create(Builder.getUnitAttr()));
 }
 
-/// Makes the link of \p Marker's code fail unless the passes lower it. \p Root,
-/// if there is one, is all that the conversion may change.
-static void guardLink(OpBuilder &Builder, Operation *Marker, Operation *Root) {
+/// Returns the module whose assembly can guard \p Marker, or null. \p Root, if
+/// there is one, is all that the conversion may change.
+static Operation *guardedModuleOf(Operation *Marker, Operation *Root) {
   Operation *Module = SymbolTable::getNearestSymbolTable(Marker);
   // The module round a launch is the host's.
   if (!Module || Marker->getParentOfType<gpu::LaunchOp>() ||
       (Root && !Root->isAncestor(Module)))
+    return nullptr;
+  return Module;
+}
+
+/// Makes the link of \p Marker's code fail unless the passes lower it.
+static void guardLink(OpBuilder &Builder, Operation *Marker, Operation *Root) {
+  Operation *Module = guardedModuleOf(Marker, Root);
+  if (!Module)
     return createAssembly(Builder, Marker->getLoc(), UnloweredMarkersGuard);
   SmallVector<Attribute> Lines;
   if (auto Existing = Module->getAttrOfType<ArrayAttr>(ModuleAssemblyAttribute))
     llvm::append_range(Lines, Existing);
-  StringAttr Guard = Builder.getStringAttr(UnloweredMarkersGuard);
-  if (llvm::is_contained(Lines, Guard))
+  if (llvm::any_of(Lines, [](Attribute Line) {
+        auto Text = dyn_cast<StringAttr>(Line);
+        return Text && Text.strref() == StringRef(UnloweredMarkersGuard);
+      }))
     return;
-  Lines.push_back(Guard);
+  Lines.push_back(Builder.getStringAttr(UnloweredMarkersGuard));
   Module->setAttr(ModuleAssemblyAttribute, Builder.getArrayAttr(Lines));
+}
+
+static Placeholder placeholderOf(Operation *Marker) {
+  auto Named = [](Placeholder::Operation Kind, StringRef Name) {
+    Placeholder Content(Kind);
+    Content.Names = {Name.str()};
+    return Content;
+  };
+  if (auto Enter = dyn_cast<EnterOp>(Marker))
+    return Named(Placeholder::Enter, Enter.getName());
+  if (auto Point = dyn_cast<PointOp>(Marker))
+    return Named(Placeholder::Point, Point.getName());
+  if (auto Data = dyn_cast<DataOp>(Marker))
+    return Named(Placeholder::Data, Data.getName());
+  return Placeholder(Placeholder::Exit);
+}
+
+/// Replaces \p Marker, whose \p Payloads have been given LLVM's types.
+static void lowerMarker(RewriterBase &Rewriter, Operation *Marker,
+                        ValueRange Payloads, Operation *Root) {
+  Rewriter.setInsertionPoint(Marker);
+  SmallVector<Value, 1> Words;
+  for (Value Payload : Payloads)
+    Words.push_back(toWord(Rewriter, Marker->getLoc(), Payload));
+  if (!isa<ExitOp>(Marker))
+    guardLink(Rewriter, Marker, Root);
+  createAssembly(Rewriter, Marker->getLoc(),
+                 "; sqtt." + placeholderOf(Marker).str(), Words);
+  Rewriter.eraseOp(Marker);
 }
 
 namespace {
 
-template <typename MarkerOp, Placeholder::Operation Kind>
+template <typename MarkerOp>
 struct LowerMarker final : OpConversionPattern<MarkerOp> {
-  LowerMarker(const TypeConverter &Types, MLIRContext *Context, Operation *Root)
-      : OpConversionPattern<MarkerOp>(Types, Context), Root(Root) {}
+  using OpConversionPattern<MarkerOp>::OpConversionPattern;
 
   LogicalResult
   matchAndRewrite(MarkerOp Marker, typename MarkerOp::Adaptor Converted,
                   ConversionPatternRewriter &Rewriter) const override {
     if (failed(checkIsGpuCode(Marker)))
       return failure();
-    Placeholder Content(Kind);
-    if constexpr (Kind != Placeholder::Exit)
-      Content.Names = {Marker.getName().str()};
-    SmallVector<Value, 1> Words;
-    for (Value Payload : Converted.getOperands())
-      Words.push_back(toWord(Rewriter, Marker.getLoc(), Payload));
-    if (Kind != Placeholder::Exit)
-      guardLink(Rewriter, Marker, Root);
-    createAssembly(Rewriter, Marker.getLoc(), "; sqtt." + Content.str(), Words);
-    Rewriter.eraseOp(Marker);
+    lowerMarker(Rewriter, Marker, Converted.getOperands(), /*Root=*/nullptr);
     return success();
   }
-
-  Operation *Root;
 };
 
 struct LowerScope final : OpConversionPattern<ScopeOp> {
@@ -120,20 +147,16 @@ struct LowerScope final : OpConversionPattern<ScopeOp> {
 
 } // namespace
 
-static void addPatterns(const LLVMTypeConverter &Types,
-                        ConversionTarget &Target, RewritePatternSet &Patterns,
-                        Operation *Root) {
+void sqtt::populateToLLVMPatterns(const LLVMTypeConverter &Types,
+                                  ConversionTarget &Target,
+                                  RewritePatternSet &Patterns) {
   Target.addIllegalDialect<SQTTDialect>();
   // A scope of several blocks in a structured loop becomes these.
   for (StringRef Name : {"scf.execute_region", "scf.yield"})
     if (OperationName Op(Name, Patterns.getContext()); !Target.getOpAction(Op))
       Target.setOpAction(Op, ConversionTarget::LegalizationAction::Legal);
-  Patterns.add<LowerMarker<EnterOp, Placeholder::Enter>,
-               LowerMarker<ExitOp, Placeholder::Exit>,
-               LowerMarker<PointOp, Placeholder::Point>,
-               LowerMarker<DataOp, Placeholder::Data>>(
-      Types, Patterns.getContext(), Root);
-  Patterns.add<LowerScope>(Types, Patterns.getContext());
+  Patterns.add<LowerMarker<EnterOp>, LowerMarker<ExitOp>, LowerMarker<PointOp>,
+               LowerMarker<DataOp>, LowerScope>(Types, Patterns.getContext());
 }
 
 namespace {
@@ -166,39 +189,46 @@ struct ConvertSQTTToLLVM final
       return signalPassFailure();
     dissolveScopes(Root, /*KeepsMarkers=*/true);
 
-    // Each gpu.module may have a layout, and so a width of index, of its own.
-    llvm::MapVector<unsigned, SmallVector<Operation *>> MarkersByWidth;
-    const auto &Layouts = getAnalysis<DataLayoutAnalysis>();
+    // No marker can fail to convert. So this does without MLIR's conversion
+    // driver, which keeps a record of every change in order to undo it.
+    IRRewriter Rewriter(&getContext());
+    DenseMap<Value, Value> Casts;
     Root->walk([&](Operation *Op) {
-      if (isa<EnterOp, ExitOp, PointOp, DataOp>(Op))
-        MarkersByWidth[IndexBitwidth ? IndexBitwidth
-                                     : Layouts.getAbove(Op)
-                                           .getTypeSizeInBits(
-                                               IndexType::get(&getContext()))
-                                           .getFixedValue()]
-            .push_back(Op);
+      if (!isa<EnterOp, ExitOp, PointOp, DataOp>(Op))
+        return;
+      SmallVector<Value, 1> Payloads;
+      for (Value Payload : Op->getOperands())
+        Payloads.push_back(convertPayload(Op, Payload, Casts));
+      lowerMarker(Rewriter, Op, Payloads, Root);
     });
-    for (auto &[Width, Markers] : MarkersByWidth) {
-      LowerToLLVMOptions Settings(&getContext());
-      Settings.overrideIndexBitwidth(Width);
-      LLVMTypeConverter Types(&getContext(), Settings);
-      ConversionTarget Target(getContext());
-      Target.addLegalDialect<LLVM::LLVMDialect>();
-      RewritePatternSet Patterns(&getContext());
-      addPatterns(Types, Target, Patterns, Root);
-      if (failed(applyPartialConversion(Markers, Target, std::move(Patterns))))
-        return signalPassFailure();
-    }
+  }
+
+  /// Turns an index into an integer. Markers with the same payload share one of
+  /// the \p Casts.
+  Value convertPayload(Operation *Marker, Value Payload,
+                       DenseMap<Value, Value> &Casts) {
+    Type PayloadType = Payload.getType();
+    if (!PayloadType.isIndex())
+      return Payload;
+    Value &Cast = Casts[Payload];
+    if (Cast)
+      return Cast;
+    // Each gpu.module may have a layout, and so a width of index, of its own.
+    unsigned Width = IndexBitwidth ? IndexBitwidth
+                                   : getAnalysis<DataLayoutAnalysis>()
+                                         .getAbove(Marker)
+                                         .getTypeSizeInBits(PayloadType)
+                                         .getFixedValue();
+    OpBuilder Builder(&getContext());
+    Builder.setInsertionPointAfterValue(Payload);
+    SmallVector<Value, 1> Results;
+    Builder.createOrFold<UnrealizedConversionCastOp>(
+        Results, Marker->getLoc(), Builder.getIntegerType(Width), Payload);
+    return Cast = Results.front();
   }
 };
 
 } // namespace
-
-void sqtt::populateToLLVMPatterns(const LLVMTypeConverter &Types,
-                                  ConversionTarget &Target,
-                                  RewritePatternSet &Patterns) {
-  addPatterns(Types, Target, Patterns, /*Root=*/nullptr);
-}
 
 void sqtt::registerDialect(DialectRegistry &Registry) {
   Registry.insert<SQTTDialect>();
