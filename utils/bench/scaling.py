@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure how the time and memory of sqtt-opt grow from 10,000 sites to 100,000.
+"""Measure how the time and memory of sqtt-opt grow with ten times the sites.
 
 Each figure is a ratio of two runs on this machine, less a run with one site, which is
 what starting the program costs. The target for the passes is at most 12. With --count it is
@@ -15,8 +15,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-SIZES = (1, 10_000, 100_000)
 TARGET = 12
+# The bytes, ways and line size of the simulated cache, which are those of Zen 3.
+LAST_CACHE = f"{32 << 20},16,64"
 INSTRUMENT = ["-sqtt-early", "-sqtt-late", "-mcpu=gfx942"]
 
 
@@ -93,10 +94,16 @@ def time_and_memory(command: list[str]) -> tuple[float, float]:
         return usage.ru_utime + usage.ru_stime, int(report.read()) / 1024
 
 
-def instructions(command: list[str]) -> float:
-    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+def simulate(command: list[str], with_caches: bool) -> tuple[float, float]:
+    """Return the instructions of one run, and its data's misses in the last cache."""
+    caches = ["--cache-sim=yes", f"--LL={LAST_CACHE}"] if with_caches else ["--cache-sim=no"]
+    counter = ["valgrind", "--tool=cachegrind", *caches, "--cachegrind-out-file=/dev/null"]
     output = subprocess.run([*counter, *command], capture_output=True, text=True, check=True)
-    return float(re.findall(r"I\s+refs:\s+([\d,]+)", output.stderr)[-1].replace(",", ""))
+
+    def total(label: str) -> float:
+        return float(re.findall(label + r":\s+([\d,]+)", output.stderr)[-1].replace(",", ""))
+
+    return total(r"I\s+refs"), total("LLd misses") if with_caches else 0
 
 
 def growth(figures: list[float]) -> float:
@@ -110,35 +117,44 @@ def main() -> int:
     parser.add_argument("--tool", default=str(default_tool), help="default: %(default)s")
     parser.add_argument("--repeat", type=int, default=5, help="runs to take the least of")
     parser.add_argument("--count", action="store_true", help="also count instructions (valgrind)")
-    parser.add_argument("--only", default="", help="only the cases whose names contain this")
+    parser.add_argument("--misses", action="store_true", help="--count, and simulate the caches")
+    parser.add_argument("--sites", type=int, default=10_000, help="the smaller number of sites")
+    parser.add_argument("--only", default="", help="only the cases whose names match this")
     parser.add_argument("--emit", nargs=2, metavar=("CASE", "SITES"), help="only print an input")
     args = parser.parse_args()
     if args.emit:
         sys.stdout.write(CASES[args.emit[0]][0](int(args.emit[1])))
         return 0
 
-    print(f"| Sites | Time | Instructions | Memory | At {SIZES[-1]:,} |\n|---|--:|--:|--:|--:|")
+    sizes = (1, args.sites, 10 * args.sites)
+    print(f"| Sites | Time | Instructions | Cache misses | Memory | At {sizes[-1]:,} |")
+    print("|---|--:|--:|--:|--:|--:|")
     worst = 0.0
     with tempfile.TemporaryDirectory() as folder:
         for name, (make, flags) in CASES.items():
-            if args.only not in name:
+            if not re.search(args.only, name):
                 continue
             discard = ["-o", os.devnull] if name.startswith("MLIR") else ["-disable-output"]
             commands = []
-            for size in SIZES:
+            for size in sizes:
                 source = Path(folder, str(size))
                 source.write_text(make(size))
                 commands.append([args.tool, *flags, *discard, str(source)])
             runs = [[time_and_memory(c) for c in commands] for _ in range(args.repeat)]
             seconds, megabytes = (
-                [min(run[size][kind] for run in runs) for size in range(len(SIZES))]
+                [min(run[size][kind] for run in runs) for size in range(len(sizes))]
                 for kind in (0, 1)
             )
-            work = growth([instructions(c) for c in commands]) if args.count else None
+            work = misses = None
+            if args.count or args.misses:
+                counts = [simulate(c, args.misses) for c in commands]
+                work = growth([count[0] for count in counts])
+                misses = growth([count[1] for count in counts]) if args.misses else None
             if name != "metadata":
                 worst = max(worst, work or growth(seconds), growth(megabytes))
             print(
                 f"| {name} | {growth(seconds):.1f} | {f'{work:.1f}' if work else '-'} "
+                f"| {f'{misses:.1f}' if misses else '-'} "
                 f"| {growth(megabytes):.1f} | {seconds[-1]:.2f} s, {megabytes[-1]:.0f} MB |",
                 flush=True,
             )
