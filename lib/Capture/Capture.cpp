@@ -173,11 +173,12 @@ const ClockLags &Capture::clockLags(size_t Engine) {
   std::call_once(Lags[Engine].first, [&] {
     MarkerConsumer NoMarkers;
     TraceConsumer NoRecords;
+    WaveConsumer NoWaves;
     MarkerOptions Measuring;
     Measuring.OnlyMeasure = true;
     MarkerDecoder Words(*this, NoMarkers, Measuring);
     decode(Engine, NoRecords,
-           {/*KeepTimelines=*/false, /*MaxBytes=*/SIZE_MAX, &Words});
+           {/*KeepTimelines=*/false, /*MaxBytes=*/SIZE_MAX, &Words, &NoWaves});
     Lags[Engine].second = Words.finish().Lags;
   });
   return Lags[Engine].second;
