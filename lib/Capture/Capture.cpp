@@ -34,7 +34,7 @@ Capture::~Capture() = default;
 
 Program &Capture::code() { return *Code; }
 
-Error Capture::checkNotStopped() const {
+Error Capture::checkNotCutShort() const {
   return Options.Stop && *Options.Stop ? createStringError("interrupted")
                                        : Overflow->check();
 }
@@ -164,7 +164,9 @@ TraceSummary Capture::decode(size_t Engine, TraceConsumer &Consumer,
     Trace.File.release(Chunk);
     if (Options.OnProgress && !Decode.MaxBytes)
       Options.OnProgress(Chunk.size());
-    yieldToFork();
+    // A short decode may be called with a lock held.
+    if (Rest.size() > SliceBytes)
+      yieldToFork();
   }
   return Reader.finish();
 }
@@ -182,12 +184,6 @@ const ClockLags &Capture::clockLags(size_t Engine) {
     Lags[Engine].second = Words.finish().Lags;
   });
   return Lags[Engine].second;
-}
-
-std::unique_ptr<Stitcher> Capture::makeStitcher(TraceFormat EngineFormat) {
-  StitchOptions Stitch;
-  Stitch.AssumedEntry = AssumedEntry;
-  return std::make_unique<Stitcher>(EngineFormat, Options.Rules, *Code, Stitch);
 }
 
 /// Returns the wave size of the kernel that starts most waves early in the

@@ -15,7 +15,7 @@
 
 using namespace sqtt;
 
-constexpr size_t LargestOnHeap = 768 << 10, HugePage = 2 << 20;
+constexpr size_t LargestOnHeap = 256 << 10, HugePage = 2 << 20;
 
 /// Only an aligned range can have huge pages.
 static void *mapAligned(size_t Bytes) {
@@ -28,11 +28,11 @@ static void *mapAligned(size_t Bytes) {
   if (Skipped)
     munmap(Mapped, Skipped);
   munmap(Aligned + Bytes, HugePage - Skipped);
-  madvise(Aligned, Bytes, MADV_HUGEPAGE);
   return Aligned;
 }
 
-void *detail::growBlock(void *Block, size_t &Bytes, size_t Needed) {
+void *detail::growBlock(void *Block, size_t &Bytes, size_t Needed,
+                        bool InHugePages) {
   if (Needed <= LargestOnHeap) {
     size_t NewBytes = std::min(std::max(Needed, 4 * Bytes), LargestOnHeap);
     void *Grown = std::realloc(Block, NewBytes);
@@ -44,6 +44,7 @@ void *detail::growBlock(void *Block, size_t &Bytes, size_t Needed) {
   size_t NewBytes = (std::max(Needed, Bytes + Bytes / 2) + HugePage - 1) /
                     HugePage * HugePage;
   void *Grown = mapAligned(NewBytes);
+  madvise(Grown, NewBytes, InHugePages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   if (Bytes <= LargestOnHeap) {
     std::copy_n(static_cast<char *>(Block), Bytes, static_cast<char *>(Grown));
     std::free(Block);

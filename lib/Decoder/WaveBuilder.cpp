@@ -93,12 +93,13 @@ size_t WaveBuilder::flushUpTo(size_t Unfinished, bool Commits) {
 }
 
 void WaveBuilder::prepare(size_t Count) {
-  W.Instructions.reserve(W.Instructions.size() + Count);
+  const bool KeepsWholeWaves = !Out.Options.Waves;
+  W.Instructions.reserve(W.Instructions.size() + Count, KeepsWholeWaves);
   if (!Out.Options.KeepTimelines && !W.Timeline.empty()) {
     W.Timeline.clear();
     addSpan(WaveState::Empty, 0);
   }
-  W.Timeline.reserve(W.Timeline.size() + 4 * Count);
+  W.Timeline.reserve(W.Timeline.size() + 4 * Count, KeepsWholeWaves);
 }
 
 void WaveBuilder::awaitTarget(size_t Index) {

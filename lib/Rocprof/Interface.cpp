@@ -101,6 +101,8 @@ amd::Status ParseCall::decode(Bytes Trace) {
   Options.Words = Config.Records.wants(amd::MarkerRecord)
                       ? &Words.emplace(Markers, Markers, markerOptions(Trace))
                       : nullptr;
+  WaveConsumer NoWaves;
+  Options.Waves = Config.Records.wants(amd::WaveRecord) ? nullptr : &NoWaves;
   Decoder Engine(Records, Options);
   for (size_t Offset = 0;
        Offset < Trace.Size && Records.status() == amd::Success;

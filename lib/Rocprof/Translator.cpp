@@ -73,15 +73,18 @@ static void saturateStalls(amd::Instruction *Records, size_t Count) {
 }
 
 amd::Instruction *Translator::widen(Wave &W) {
-  // A long wave is widened in place, so that it is never held twice.
+  // Fresh memory costs more than decoding does. So a long wave is widened in
+  // place, and its array then serves the waves after it.
   constexpr size_t MaxCopied = 1 << 18;
   static_assert(sizeof(amd::Instruction) == 2 * sizeof(Instruction));
   const size_t Count = W.Instructions.size();
-  Buffer<Instruction> &Storage = Count <= MaxCopied ? Wide : W.Instructions;
-  Storage.resize(2 * Count);
-  auto *Widened = reinterpret_cast<amd::Instruction *>(Storage.data());
-  if (runHot<widenRecords>(W.Instructions.data(), Count, W.Begin,
-                           &W.Code->pc(0), Widened))
+  const bool InPlace = Count > MaxCopied && 2 * Count > Wide.capacity();
+  if (InPlace)
+    Wide = std::move(W.Instructions);
+  Wide.resize(2 * Count);
+  auto *Widened = reinterpret_cast<amd::Instruction *>(Wide.data());
+  if (runHot<widenRecords>(InPlace ? Wide.data() : W.Instructions.data(), Count,
+                           W.Begin, &W.Code->pc(0), Widened))
     saturateStalls(Widened, Count);
   return Widened;
 }

@@ -7,6 +7,7 @@ sqtt_add_library(TraceAnalysis
   Advice/CaptureAdvice.cpp
   Core/Analysis.cpp
   Core/CaptureHealth.cpp
+  Core/ChunkPipeline.cpp
   Core/CodeDiagnostics.cpp
   Core/CodeModel.cpp
   Core/CommonFields.cpp

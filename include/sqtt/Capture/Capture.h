@@ -86,7 +86,7 @@ public:
   Spool &spool() { return *Overflow; }
   /// Fails once CaptureOptions::Stop holds, or if spool() has lost records,
   /// since results are then cut short.
-  llvm::Error checkNotStopped() const;
+  llvm::Error checkNotCutShort() const;
 
   /// Returns the trace of an engine. It is empty if the file cannot be read.
   Bytes bytes(size_t Engine) const {
@@ -106,9 +106,6 @@ public:
   /// decodes its trace. The lags are measured over all kernels, so that no
   /// selection changes a marker's time.
   const ClockLags &clockLags(size_t Engine);
-  /// Returns a stitcher that finds the pcs of a wave's instructions in code().
-  /// Each thread needs a stitcher of its own.
-  std::unique_ptr<Stitcher> makeStitcher(TraceFormat EngineFormat);
 
 private:
   void findCode(TraceFormat KnownFormat);

@@ -14,7 +14,7 @@ namespace sqtt {
 namespace detail {
 /// Grows \p Block, which has \p Bytes bytes, to at least \p Needed, and sets
 /// \p Bytes to its new size. Throws std::bad_alloc if there is no memory.
-void *growBlock(void *Block, size_t &Bytes, size_t Needed);
+void *growBlock(void *Block, size_t &Bytes, size_t Needed, bool InHugePages);
 void freeBlock(void *Block, size_t Bytes);
 } // namespace detail
 
@@ -59,11 +59,14 @@ public:
   T &back() { return Data[Size - 1]; }
   const T &back() const { return Data[Size - 1]; }
 
-  void reserve(size_t Count) {
+  /// Huge pages make a large array quicker to fill, but they round its memory
+  /// up to megabytes.
+  void reserve(size_t Count, bool InHugePages = true) {
     if (Count <= Capacity)
       return;
     size_t Bytes = Capacity * sizeof(T);
-    Data = static_cast<T *>(detail::growBlock(Data, Bytes, Count * sizeof(T)));
+    Data = static_cast<T *>(
+        detail::growBlock(Data, Bytes, Count * sizeof(T), InHugePages));
     Capacity = Bytes / sizeof(T);
   }
   void resize(size_t Count) {

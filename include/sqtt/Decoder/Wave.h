@@ -86,7 +86,7 @@ public:
   void setTag(uint32_t Value) { Tag = Value; }
 
 private:
-  // The drop-in library rearranges these bytes as they lie.
+  // The drop-in library and the stall profile read these bytes as they lie.
   uint64_t StartAndStall = 0;
   uint32_t Duration = 0;
   uint32_t Tag = 0;

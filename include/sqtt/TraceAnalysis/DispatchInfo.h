@@ -197,7 +197,7 @@ struct DecodeOptions {
   /// Whether the engines must be decoded one after another, in order.
   bool IsSequential = false;
   bool IgnoreKernelCase = false;
-  /// The most engines that are decoded at once, or 0 for one on each core.
+  /// The number of cores to keep busy, or 0 for all.
   unsigned Threads = 0;
 
   /// Whether the kernel that begins at \p Entry passes the filter.

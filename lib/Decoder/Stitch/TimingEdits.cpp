@@ -46,11 +46,14 @@ void SilentWaitMarker::mark(Buffer<StateSpan> &States) {
       Time += Span.Cycles;
     return;
   }
-  Buffer<StateSpan> Split;
-  Split.resize(States.size() + 2 * Unmarked.size());
-  StateSpan *Next = Split.data();
+  // The states move up to make room, and are then split in place.
+  const size_t Count = States.size(), Room = 2 * Unmarked.size();
+  States.resize(Count + Room);
+  std::copy_backward(States.begin(), States.begin() + Count, States.end());
+  StateSpan *Next = States.data();
   auto Wait = Unmarked.begin();
-  for (StateSpan Span : States) {
+  for (size_t Index = Room; Index < States.size(); ++Index) {
+    const StateSpan Span = States[Index];
     int64_t End = Time + Span.Cycles;
     for (; Wait != Unmarked.end() && Wait->start() < End; ++Wait) {
       if (Wait->start() < Time || Wait->end() > End)
@@ -63,8 +66,7 @@ void SilentWaitMarker::mark(Buffer<StateSpan> &States) {
     Time = End;
   }
   Unmarked.erase(Unmarked.begin(), Wait);
-  Split.resize(Next - Split.data());
-  States.swap(Split);
+  States.resize(Next - States.data());
 }
 
 void sqtt::insertSilentWaits(Wave &W, const std::vector<SilentWait> &Waits,

@@ -263,7 +263,7 @@ sqtt::exportViewerFolder(Capture &TheCapture, ViewerJob &Job, StringRef Path) {
   if (Error Err = Folder.open())
     return Err;
   DispatchInfo Info = ViewerExport(TheCapture, Folder).run(Job);
-  if (Error Err = TheCapture.checkNotStopped())
+  if (Error Err = TheCapture.checkNotCutShort())
     return Err;
   if (Error Err = Folder.commit(Job.Guard))
     return Err;

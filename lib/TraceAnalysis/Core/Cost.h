@@ -61,9 +61,7 @@ public:
   }
 
   /// Calls \p Visit with each record of the wave's next chunk, and its span.
-  template <typename Visitor>
-  __attribute__((always_inline)) void walk(const WaveChunk &Chunk,
-                                           Visitor Visit) {
+  template <typename Visitor> void walk(const WaveChunk &Chunk, Visitor Visit) {
     if (Chunk.Instructions.empty())
       return;
     // A copy can stay in a register.
@@ -82,6 +80,9 @@ public:
     return std::max<int64_t>(Chunk.NextStart - PreviousEnd, 0);
   }
 
+  /// The end of the latest record.
+  int64_t PreviousEnd = 0;
+
 private:
   RecordSpan until(Instruction Record, int64_t End) {
     int64_t Start = Record.start(), Issued = Start + Record.stall();
@@ -95,8 +96,6 @@ private:
     }
     return {std::exchange(PreviousEnd, End), Start, Issued, End};
   }
-
-  int64_t PreviousEnd = 0;
 };
 
 } // namespace sqtt

@@ -4,6 +4,7 @@
 #include "Capture/Code/CodeObject.h"
 #include "Support/ShortNames.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
+#include "sqtt/Support/ForkGate.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ThreadPool.h"
@@ -391,7 +392,11 @@ sqtt::decodeDispatch(Capture &TheCapture, const DecodeOptions &Options,
     Strategy.Limit = true;
     DefaultThreadPool Pool(Strategy);
     for (size_t Engine : seq(Files.Engines.size()))
-      Pool.async(Decode, Engine);
+      Pool.async([&Decode, Engine] {
+        ForksWait Working;
+        Decode(Engine);
+      });
+    ForksAllowed Waiting;
     Pool.wait();
   }
   mergeEngines(TheCapture, Result);

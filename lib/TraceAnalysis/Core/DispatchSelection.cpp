@@ -143,7 +143,7 @@ visitDispatches(const DispatchSelection &Selection, unsigned Passes,
     AllBytes = Passes * TheCapture.traceBytes();
     if (Error Err = Visit(TheCapture, Files))
       return Err;
-    if (Error Err = TheCapture.checkNotStopped())
+    if (Error Err = TheCapture.checkNotCutShort())
       return Err;
   }
   return Error::success();

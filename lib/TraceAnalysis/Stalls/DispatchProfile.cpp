@@ -4,6 +4,7 @@
 #include "TraceAnalysis/Core/CaptureHealth.h"
 #include "TraceAnalysis/Stalls/EngineProfiler.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -22,6 +23,19 @@ SetVector<const ControlFlow *> DispatchProfile::functionsThatRan() const {
   return Functions;
 }
 
+/// Whether an engine's trace is long, and so much of the dispatch that a core
+/// would be idle for most of its decoding.
+static bool hasSpareCore(const AnalysisSet &Analyses, size_t Engine) {
+  constexpr uint64_t MinChunks = 64;
+  const Capture &TheCapture = Analyses.TheCapture;
+  uint64_t Bytes = TheCapture.bytes(Engine).Size;
+  return Bytes / MinChunks > TheCapture.options().ChunkBytes &&
+         2 * Bytes *
+                 hardware_concurrency(Analyses.Decode.Threads)
+                     .compute_thread_count() >
+             3 * TheCapture.traceBytes();
+}
+
 namespace {
 struct ProfileAnalysis final : Analysis {
   explicit ProfileAnalysis(AnalysisSet &Analyses) : Analysis(Analyses) {
@@ -30,7 +44,8 @@ struct ProfileAnalysis final : Analysis {
   }
 
   EngineConsumer &addEngine(size_t Engine) override {
-    return Profilers.emplace_back(Result, Lock, SliceFilter(Analyses, Engine));
+    return Profilers.emplace_back(Result, Lock, SliceFilter(Analyses, Engine),
+                                  hasSpareCore(Analyses, Engine));
   }
   void finish(const DispatchInfo &Info) override;
 

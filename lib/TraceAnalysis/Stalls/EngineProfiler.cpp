@@ -6,9 +6,9 @@ using namespace llvm;
 using namespace sqtt;
 
 EngineProfiler::EngineProfiler(DispatchProfile &Result, std::mutex &Lock,
-                               SliceFilter Filter)
+                               SliceFilter Filter, bool HasOwnThread)
     : Result(Result), Options(Result.Options), Lock(Lock),
-      Filter(std::move(Filter)) {}
+      Filter(std::move(Filter)), HasOwnThread(HasOwnThread) {}
 
 EngineProfiler::Trackers::Trackers(DispatchProfile &Result, TraceFormat Format)
     : Maker(*Result.Model, Format, Result.Options.TrackWaits),
@@ -22,6 +22,24 @@ EngineProfiler::Trackers::Trackers(DispatchProfile &Result, TraceFormat Format)
 void EngineProfiler::onHeader(const TraceHeader &NewHeader) {
   Header = NewHeader;
   Active = std::make_unique<Trackers>(Result, Header.Format);
+  if (HasOwnThread)
+    Pipeline = std::make_unique<ChunkPipeline>(
+        [this](const WaveChunk &Chunk) { track(Chunk); },
+        [this](int64_t Watermark) { advance(Watermark); });
+}
+
+void EngineProfiler::onChunk(const WaveChunk &Chunk) {
+  if (Pipeline)
+    Pipeline->add(Chunk);
+  else
+    track(Chunk);
+}
+
+void EngineProfiler::onWatermark(int64_t Time) {
+  if (Pipeline)
+    Pipeline->addWatermark(Time);
+  else if (Active)
+    advance(Time);
 }
 
 void EngineProfiler::onClockPairs(Batch<ClockPair> Records) {
@@ -65,7 +83,7 @@ void EngineProfiler::finishWave(RunningWave &Running) {
   Running.Recent.reset();
 }
 
-void EngineProfiler::onChunk(const WaveChunk &Chunk) {
+void EngineProfiler::track(const WaveChunk &Chunk) {
   if (Chunk.isFirst() && Chunk.Instructions.empty())
     return;
   if (!Options.needsEvents())
@@ -99,12 +117,11 @@ void EngineProfiler::onChunk(const WaveChunk &Chunk) {
     finishWave(Running);
 }
 
-void EngineProfiler::onWatermark(int64_t Time) {
-  if (!Active)
-    return;
+void EngineProfiler::advance(int64_t Watermark) {
   for (SimdTimeline &Timeline : Active->Timelines)
-    Timeline.advance(Time, Active->Maker.Rows.data(), Active->Exposures.data());
-  Active->Barriers.advance(Time);
+    Timeline.advance(Watermark, Active->Maker.Rows.data(),
+                     Active->Exposures.data());
+  Active->Barriers.advance(Watermark);
 }
 
 void EngineProfiler::mergeRows() {
@@ -161,7 +178,8 @@ void EngineProfiler::mergeTrackers() {
 void EngineProfiler::finish(const EngineInfo &, const CodeTable *) {
   if (!Active)
     return;
-  onWatermark(INT64_MAX);
+  Pipeline.reset();
+  advance(INT64_MAX);
   std::scoped_lock Guard(Lock);
   Result.WaveCycles += WaveCycles;
   mergeRows();

@@ -3,6 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_STALLS_ENGINEPROFILER_H
 #define SQTT_LIB_TRACEANALYSIS_STALLS_ENGINEPROFILER_H
 
+#include "TraceAnalysis/Core/ChunkPipeline.h"
 #include "TraceAnalysis/Stalls/DispatchProfile.h"
 #include "TraceAnalysis/Stalls/EventMaker.h"
 #include "TraceAnalysis/Timeline/EngineClock.h"
@@ -15,7 +16,9 @@ class EngineProfiler final : public EngineConsumer {
 public:
   /// When the engine is finished, its totals are added to \p Result under \p
   /// Lock. They are all integers, so the order of the engines does not matter.
-  EngineProfiler(DispatchProfile &Result, std::mutex &Lock, SliceFilter Filter);
+  /// With \p HasOwnThread, it works while the engine's thread decodes on.
+  EngineProfiler(DispatchProfile &Result, std::mutex &Lock, SliceFilter Filter,
+                 bool HasOwnThread);
 
   std::vector<std::pair<int64_t, uint64_t>> FirstWaves;
   EngineClock Clock;
@@ -51,6 +54,8 @@ private:
     std::vector<__uint128_t> SumsOfSquares;
   };
 
+  void track(const WaveChunk &Chunk);
+  void advance(int64_t Watermark);
   void countCycles(RunningWave &Running, const NewEvents &Added);
   void finishWave(RunningWave &Running);
   void mergeRows();
@@ -63,6 +68,8 @@ private:
   TraceHeader Header;
   Moments WaveCycles;
   std::unique_ptr<Trackers> Active;
+  const bool HasOwnThread;
+  std::unique_ptr<ChunkPipeline> Pipeline;
 };
 
 } // namespace sqtt

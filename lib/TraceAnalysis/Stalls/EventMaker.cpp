@@ -1,23 +1,18 @@
 //===- EventMaker.cpp - Turns records into issue events -------------------===//
 
 #include "TraceAnalysis/Stalls/EventMaker.h"
-#include "Decoder/Hot.h"
+#include "TraceAnalysis/Stalls/RecordBlock.h"
 #include <numeric>
 
 using namespace llvm;
 using namespace sqtt;
 
-/// Returns the row of a record that has a pc. The two rows of code 0 are never
-/// described.
-static uint32_t rowWithCode(Instruction Record) {
-  constexpr unsigned SecondRow =
-      1U << unsigned(Category::Next) | 1U << unsigned(Category::Immed);
-  return CategoryCount + 2 * Record.code() +
-         (SecondRow >> unsigned(Record.category()) & 1);
-}
-
+// The two rows that code 0 would have are never described.
 static uint32_t rowOf(Instruction Record) {
-  return Record.code() ? rowWithCode(Record) : uint32_t(Record.category());
+  auto Kind = static_cast<uint32_t>(Record.category());
+  return Record.code() ? CategoryCount + 2 * Record.code() +
+                             (RecordBlock::SecondRow >> Kind & 1)
+                       : Kind;
 }
 
 /// Whether a wave that follows its code may be in another loop at \p Inst than
@@ -56,7 +51,7 @@ uint32_t EventMaker::describe(const WaveChunk &Chunk, Instruction Record) {
   Info.TokenCategory = Record.category();
   Info.Inst = Record.code() ? Model.at(Chunk.pcOf(Record)) : nullptr;
   Info.ChangesLoops = true;
-  Info.UsesCounters = Info.TokenCategory != Category::Context;
+  Info.MayWait = Info.TokenCategory != Category::Context;
   if (const StaticInstruction *Inst = Info.Inst) {
     Info.Kind = Inst->Kind;
     Info.InnermostLoop = Inst->loop();
@@ -65,8 +60,10 @@ uint32_t EventMaker::describe(const WaveChunk &Chunk, Instruction Record) {
         is_contained({InstClass::DirectCall, InstClass::IndirectCall,
                       InstClass::IndirectJump},
                      Inst->Class);
-    Info.UsesCounters =
-        !Inst->Counters.Raises.empty() || !Inst->Counters.Waits.empty();
+    Info.MayWait = !Inst->Counters.Waits.empty();
+    Info.IsUnordered = Inst->Counters.IsUnordered;
+    for (WaitCounter Raised : Inst->Counters.Raises)
+      Info.RaisedCounters |= 1U << static_cast<unsigned>(Raised);
     if (Inst->Matrix && Info.TokenCategory == Category::Valu)
       Info.MatrixCycles = Inst->Matrix->Cycles;
     // A memory instruction also stalls on its queue, which is reported apart.
@@ -81,7 +78,7 @@ uint32_t EventMaker::describe(const WaveChunk &Chunk, Instruction Record) {
                FlagIf(Info.ChangesLoops || Info.Kind == InstKind::Barrier ||
                           mayBeginBlock(*Info.Inst),
                       IssueEvent::IsLandmark) |
-               FlagIf(Info.UsesCounters ||
+               FlagIf(Info.MayWait || Info.RaisedCounters ||
                           (Info.Producer && mayFollowNop(*Info.Inst)),
                       IssueEvent::ConcernsWaits) |
                FlagIf(Info.Producer, IssueEvent::ConcernsWaitsIfLate);
@@ -94,6 +91,116 @@ void EventMaker::makeRoom(const WaveChunk &Chunk) {
   Tags.resize(Size, Undescribed);
 }
 
+uint32_t EventMaker::passLandmark(const WaveChunk &Chunk, Instruction Record,
+                                  uint32_t Position) {
+  uint32_t Tag = describe(Chunk, Record);
+  if (Tag & IssueEvent::IsLandmark)
+    Landmarks.push_back(Position);
+  return Tag;
+}
+
+constexpr uint32_t WaitFlags =
+    IssueEvent::ConcernsWaits | IssueEvent::ConcernsWaitsIfLate;
+
+void EventMaker::convertOne(const WaveChunk &Chunk, size_t Index,
+                            bool IsInSlice, Target *Into) {
+  Instruction Record = Chunk.Instructions[Index];
+  SpanWalker &Walker = Spans[Chunk.Index];
+  RecordSpan Span =
+      Index + 1 < Chunk.Instructions.size()
+          ? Walker.next(Record, Chunk.Instructions[Index + 1].start())
+      : Chunk.IsLast ? Walker.last(Record, Chunk.NextStart)
+                     : Walker.next(Record, Chunk.NextStart);
+  uint32_t Tag = Tags[rowOf(Record)];
+  if (Tag & IssueEvent::IsLandmark)
+    Tag = passLandmark(Chunk, Record, Into ? Into->Position : 0);
+  if (IsInSlice)
+    Costs[Tag >> IssueEvent::RowShift] += Span.cost();
+  else
+    Tag &= ~IssueEvent::InSlice;
+  if (!Into)
+    return;
+  int64_t Issue = RecordBlock::Passive >> unsigned(Record.category()) & 1
+                      ? Span.End
+                      : Span.Issued;
+  Into->Events[Into->Position] = {Chunk.Begin + Issue,
+                                  uint32_t(Span.End - Issue), Tag};
+  *Into->NextWaitEvent = Into->Position++;
+  Into->NextWaitEvent +=
+      (Tag &
+       (Issue > Span.IdleStart ? WaitFlags : IssueEvent::ConcernsWaits)) != 0;
+}
+
+SQTT_INLINE size_t EventMaker::convertBlocks(EventMaker *Maker,
+                                             const WaveChunk *Chunk,
+                                             size_t Index, Target *Into) {
+  using Sums = uint64_t __attribute__((vector_size(sizeof(Cost))));
+  using Parts = uint32_t __attribute__((vector_size(sizeof(Cost) / 2)));
+  constexpr size_t Size = RecordBlock::Size;
+  const Instruction *Records = Chunk->Instructions.data();
+  const size_t Count = Chunk->Instructions.size();
+  const uint32_t *Tags = Maker->Tags.data() + CategoryCount;
+  Cost *Costs = Maker->Costs.data();
+  int64_t PreviousEnd = Maker->Spans[Chunk->Index].PreviousEnd;
+  Target Next = Into ? *Into : Target();
+  for (RecordBlock Block;
+       Index + Size < Count && Block.read(Records + Index, PreviousEnd);
+       Index += Size, Next.Position += Size) {
+    uint32_t Cycles[Size][4], Rows[Size], BlockTags[Size], AllTags = 0;
+    Block.writeCosts(Cycles);
+    std::memcpy(Rows, &Block.Rows, sizeof Rows);
+    for (size_t Lane = 0; Lane < Size; ++Lane)
+      AllTags |= BlockTags[Lane] = Tags[Rows[Lane]];
+    if (LLVM_UNLIKELY(AllTags & IssueEvent::IsLandmark))
+      for (size_t Lane = 0; Lane < Size; ++Lane)
+        if (BlockTags[Lane] & IssueEvent::IsLandmark)
+          BlockTags[Lane] = Maker->passLandmark(*Chunk, Records[Index + Lane],
+                                                Next.Position + Lane);
+    for (size_t Lane = 0; Lane < Size; ++Lane) {
+      void *Row = Costs + (BlockTags[Lane] >> IssueEvent::RowShift);
+      Sums Sum;
+      std::memcpy(&Sum, Row, sizeof Sum);
+      Sum += __builtin_convertvector(loadUnaligned<Parts>(Cycles[Lane]), Sums);
+      std::memcpy(Row, &Sum, sizeof Sum);
+    }
+    if (Into) {
+      IssueEvent *Events = Next.Events + Next.Position;
+      Block.writeEvents(Events, Chunk->Begin + PreviousEnd);
+      for (size_t Lane = 0; Lane < Size; ++Lane)
+        Events[Lane].Tag = BlockTags[Lane];
+      if (AllTags & WaitFlags) {
+        const RecordBlock::Lanes Wanted =
+            ((Block.EventIssue > Block.IdleStart) &
+             int32_t(IssueEvent::ConcernsWaitsIfLate)) |
+            int32_t(IssueEvent::ConcernsWaits);
+        for (size_t Lane = 0; Lane < Size; ++Lane) {
+          *Next.NextWaitEvent = Next.Position + Lane;
+          Next.NextWaitEvent += (BlockTags[Lane] & Wanted[Lane]) != 0;
+        }
+      }
+    }
+    PreviousEnd += Block.End[Size - 1];
+  }
+  Maker->Spans[Chunk->Index].PreviousEnd = PreviousEnd;
+  if (Into)
+    *Into = Next;
+  return Index;
+}
+
+void EventMaker::convert(const WaveChunk &Chunk, const uint8_t *IsInSlice,
+                         Target *Into) {
+  if (Chunk.isFirst())
+    Spans[Chunk.Index] = {};
+  Landmarks.clear();
+  for (size_t Index = 0, Count = Chunk.Instructions.size(); Index < Count;) {
+    if (!IsInSlice)
+      Index = runHot<convertBlocks>(this, &Chunk, Index, Into);
+    for (size_t End = std::min(Count, Index + RecordBlock::Size); Index < End;
+         ++Index)
+      convertOne(Chunk, Index, !IsInSlice || IsInSlice[Index], Into);
+  }
+}
+
 void EventMaker::charge(const WaveChunk &Chunk) {
   makeRoom(Chunk);
   uint32_t &Row = LatestRows[Chunk.Index];
@@ -101,56 +208,8 @@ void EventMaker::charge(const WaveChunk &Chunk) {
     Costs[Row].Issue += Spans[Chunk.Index].remainder(Chunk);
     return;
   }
-  Spans[Chunk.Index].walk(Chunk, [&, Sums = Costs.data(), Known = Tags.data()](
-                                     Instruction Record, RecordSpan Span) {
-    if (LLVM_UNLIKELY(Known[rowOf(Record)] == Undescribed))
-      describe(Chunk, Record);
-    Sums[rowOf(Record)] += Span.cost();
-  });
+  convert(Chunk, nullptr, nullptr);
   Row = rowOf(Chunk.Instructions.back());
-}
-
-/// Appends an event for each record, and returns the number of `WaitEvents`.
-template <bool IsSliced>
-SQTT_INLINE size_t EventMaker::convert(EventMaker *Maker,
-                                       const WaveChunk *Chunk,
-                                       const uint8_t *IsInSlice,
-                                       WaveEvents *Wave) {
-  constexpr unsigned PassiveCategories = 1U << unsigned(Category::Immed) |
-                                         1U << unsigned(Category::Message) |
-                                         1U << unsigned(Category::Context);
-  size_t Position = Wave->Events.size();
-  Wave->Events.resize(Position + Chunk->Instructions.size());
-  IssueEvent *Events = Wave->Events.data();
-  uint32_t *NextWaitEvent = Maker->WaitEvents.data();
-  const uint32_t *Tags = Maker->Tags.data();
-  Cost *Costs = Maker->Costs.data();
-  const int64_t Begin = Chunk->Begin;
-  Maker->Spans[Chunk->Index].walk(
-      *Chunk,
-      [&](Instruction Record, RecordSpan Span) __attribute__((always_inline)) {
-        uint32_t Tag = Tags[rowWithCode(Record)];
-        if (LLVM_UNLIKELY(Tag & IssueEvent::IsLandmark)) {
-          if (Tag == Undescribed)
-            Tag = Maker->describe(*Chunk, Record);
-          if (Tag & IssueEvent::IsLandmark)
-            Maker->Landmarks.push_back(Position);
-        }
-        if (!IsSliced || *IsInSlice++)
-          Costs[Tag >> IssueEvent::RowShift] += Span.cost();
-        else
-          Tag &= ~IssueEvent::InSlice;
-        int64_t Issued = PassiveCategories >> unsigned(Record.category()) & 1
-                             ? Span.End
-                             : Span.Issued;
-        Events[Position] = {Begin + Issued, uint32_t(Span.End - Issued), Tag};
-        *NextWaitEvent = Position++;
-        NextWaitEvent += (Tag & (Issued > Span.IdleStart
-                                     ? IssueEvent::ConcernsWaits |
-                                           IssueEvent::ConcernsWaitsIfLate
-                                     : IssueEvent::ConcernsWaits)) != 0;
-      });
-  return NextWaitEvent - Maker->WaitEvents.data();
 }
 
 void EventMaker::adjustTimes(const WaveChunk &Chunk, WaveEvents &Wave,
@@ -213,11 +272,12 @@ NewEvents EventMaker::makeEvents(const WaveChunk &Chunk,
     return {Wave, First, false, Gaps, {}, {}};
   }
 
-  Landmarks.clear();
-  WaitEvents.reserve(Count + 1);
-  WaitEvents.resize(
-      IsInSlice ? runHot<convert<true>>(this, &Chunk, IsInSlice, &Wave)
-                : runHot<convert<false>>(this, &Chunk, IsInSlice, &Wave));
+  Wave.Events.reserve(First + Count, /*InHugePages=*/false);
+  Wave.Events.resize(First + Count);
+  WaitEvents.reserve(Count + 1, /*InHugePages=*/false);
+  Target Into{Wave.Events.data(), WaitEvents.data(), uint32_t(First)};
+  convert(Chunk, IsInSlice, &Into);
+  WaitEvents.resize(Into.NextWaitEvent - WaitEvents.data());
   adjustTimes(Chunk, Wave, First);
   // A wave can turn up anywhere in its code at its start, at a target that the
   // trace gives, and after a fault.

@@ -37,9 +37,23 @@ private:
   void makeRoom(const WaveChunk &Chunk);
   /// Returns the tag of the events of \p Record.
   uint32_t describe(const WaveChunk &Chunk, Instruction Record);
-  template <bool IsSliced>
-  static size_t convert(EventMaker *Maker, const WaveChunk *Chunk,
-                        const uint8_t *IsInSlice, WaveEvents *Wave);
+  /// Where the events of a chunk go.
+  struct Target {
+    IssueEvent *Events = nullptr;
+    uint32_t *NextWaitEvent = nullptr;
+    /// The position of the next event in its wave.
+    uint32_t Position = 0;
+  };
+  /// Returns the tag of a record that is a landmark, or is not described yet.
+  uint32_t passLandmark(const WaveChunk &Chunk, Instruction Record,
+                        uint32_t Position);
+  void convertOne(const WaveChunk &Chunk, size_t Index, bool IsInSlice,
+                  Target *Into);
+  /// Converts the records from \p Index on for as long as they are regular, and
+  /// returns the index of the first that it left. \p Into may be null.
+  static size_t convertBlocks(EventMaker *Maker, const WaveChunk *Chunk,
+                              size_t Index, Target *Into);
+  void convert(const WaveChunk &Chunk, const uint8_t *IsInSlice, Target *Into);
   void adjustTimes(const WaveChunk &Chunk, WaveEvents &Wave, size_t First);
   void addRemainder(const WaveChunk &Chunk, WaveEvents &Wave);
 

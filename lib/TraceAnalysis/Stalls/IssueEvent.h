@@ -50,10 +50,13 @@ struct InstInfo {
   uint16_t MatrixCycles = 0;
   InstKind Kind = InstKind::Other;
   Category TokenCategory = Category::None;
+  /// A bit for each WaitCounter that it raises, and whether it may finish out
+  /// of order there.
+  uint16_t RaisedCounters = 0;
+  bool IsUnordered = false;
   /// ChangesLoops is set for a loop's header, a call, a return, or a record
-  /// without a pc. UsesCounters is set if it may raise a wait counter or wait
-  /// for one.
-  bool ChangesLoops = false, UsesCounters = false;
+  /// without a pc. MayWait is set if it waits for a counter, or is unknown.
+  bool ChangesLoops = false, MayWait = false;
 };
 
 /// The recent events of one wave.

@@ -9,6 +9,9 @@ using namespace sqtt;
 /// short.
 constexpr int64_t MaxQueuedCycles = 2048, MaxMatrixCycles = 512;
 
+/// The bits of a key in `IssueOrder` that hold the resident's index.
+constexpr int64_t IndexBits = 15, Indices = 1 << IndexBits;
+
 void SimdTimeline::add(std::shared_ptr<WaveEvents> Wave, int64_t Arrival) {
   uint64_t Offset = Wave->Offset;
   PendingWaves.emplace(std::pair(Arrival, Offset), std::move(Wave));
@@ -16,6 +19,9 @@ void SimdTimeline::add(std::shared_ptr<WaveEvents> Wave, int64_t Arrival) {
 
 void SimdTimeline::admit() {
   auto Pending = PendingWaves.extract(PendingWaves.begin());
+  // Only a damaged clock can put so many waves on a SIMD at once.
+  if (Residents.size() == Indices)
+    return;
   int64_t Arrival = Pending.key().first;
   if (Residents.empty()) {
     if (Admitted && !TheSlice.Wave && TheSlice.Scope.empty() &&
@@ -31,9 +37,10 @@ void SimdTimeline::admit() {
     GapCycles += Arrival - ChargedUntil;
   }
   ChargedUntil = std::max(ChargedUntil, Arrival);
-  NextIssue.push_back(Pending.mapped()->Events[0].Issue);
   Resident &Arrived = Residents.emplace_back();
   Arrived.Wave = std::move(Pending.mapped());
+  Arrived.Next = Arrived.Wave->Events.begin();
+  Arrived.Past = Arrived.Wave->Events.end();
   Arrived.GapCyclesSeen = GapCycles;
   Arrived.Number = ++Admitted;
 }
@@ -46,9 +53,8 @@ void SimdTimeline::claimGaps(size_t Issuer, Exposure *Exposures) {
     Cycles += std::exchange(Residents[--UnclaimedBelow].UnclaimedCycles, 0);
   Resident &Claimer = Residents[Issuer];
   Claimer.GapCyclesSeen += Cycles;
-  if (IssueEvent Next = Claimer.Wave->Events[Claimer.NextEvent];
-      Next.isInSlice())
-    Exposures[Next.row()].Waiting += Cycles;
+  if (Claimer.Next->isInSlice())
+    Exposures[Claimer.Next->row()].Waiting += Cycles;
 }
 
 /// Charges the time in which the pipe was idle before the matrix instruction at
@@ -92,108 +98,113 @@ void SimdTimeline::removeChargedEvents(Resident &Running) const {
   Running.NextEvent -= Count;
 }
 
-/// Charges the wave's next event, and all further ones that issue before \p
-/// Until.
-__attribute__((always_inline)) inline void
-SimdTimeline::chargeEvents(Resident &Issuer, int64_t Until,
-                           const InstInfo *Rows, Exposure *Exposures) {
+int64_t SimdTimeline::feedPipe(const Resident &Issuer, const IssueEvent *Event,
+                               const InstInfo *Rows, Exposure *Exposures) {
   const WaveEvents &Wave = *Issuer.Wave;
-  const IssueEvent *Next = Wave.Events.data() + Issuer.NextEvent,
-                   *Past = Wave.Events.end();
-  if (Next->isInSlice())
-    Exposures[Next->row()].Uncovered += GapCycles - Issuer.GapCyclesSeen;
+  if (Event->Issue > PipeFreeAt && PipeFreeAt != INT64_MIN)
+    chargeIdlePipe(Issuer, Event - Wave.Events.data(), Exposures);
+  int64_t Start = QueuesMatrix ? std::clamp(PipeFreeAt, Event->Issue,
+                                            Event->Issue + MaxQueuedCycles)
+                               : Event->Issue;
+  int64_t Done = Start + std::min<int64_t>(Rows[Event->row()].MatrixCycles,
+                                           MaxMatrixCycles);
+  if (Wave.IsComplete)
+    Done = std::min(Done, Issuer.Past[-1].end());
+  PipeOwner = Issuer.Number;
+  return PipeFreeAt = std::max(PipeFreeAt, Done);
+}
+
+void SimdTimeline::chargeEvents(int64_t Until, const InstInfo *Rows,
+                                Exposure *Exposures) {
+  IssueOrder.clear();
+  for (auto [Index, Running] : llvm::enumerate(Residents))
+    if (Running.Next != Running.Past)
+      IssueOrder.push_back(Running.Next->Issue * Indices + int64_t(Index));
+  llvm::sort(IssueOrder);
+  IssueOrder.resize(IssueOrder.size() + 2, INT64_MAX);
+
+  int64_t *const Order = IssueOrder.data();
   int64_t Now = ChargedUntil;
   uint64_t Gaps = GapCycles;
   uint32_t AllTags = 0;
-  const uint32_t Special =
-      IssueEvent::UsesMatrixPipe |
-      (PipeOwner != Issuer.Number && Next->Issue < PipeFreeAt
-           ? uint32_t(IssueEvent::AccessesMemory)
-           : 0);
-  do {
-    IssueEvent Event = *Next;
-    int64_t End = Event.end();
-    if (LLVM_UNLIKELY(Event.Tag & Special)) {
-      if (Event.Tag & IssueEvent::UsesMatrixPipe) {
-        if (Event.Issue > PipeFreeAt && PipeFreeAt != INT64_MIN)
-          chargeIdlePipe(Issuer, Next - Wave.Events.data(), Exposures);
-        int64_t Start = !QueuesMatrix
-                            ? Event.Issue
-                            : std::clamp(PipeFreeAt, Event.Issue,
-                                         Event.Issue + MaxQueuedCycles);
-        int64_t Done = Start + std::min<int64_t>(Rows[Event.row()].MatrixCycles,
-                                                 MaxMatrixCycles);
-        if (Wave.IsComplete)
-          Done = std::min(Done, Past[-1].end());
-        PipeOwner = Issuer.Number;
-        PipeFreeAt = std::max(PipeFreeAt, Done);
-        End = std::max(End, PipeFreeAt);
-      } else {
-        Totals.OverlappedAccesses += Event.isInSlice() &&
-                                     Event.Issue < PipeFreeAt &&
-                                     PipeOwner != Issuer.Number;
+  for (int64_t Key = Order[0]; (Key >> IndexBits) < Until;) {
+    const size_t Index = Key & (Indices - 1);
+    if (LLVM_UNLIKELY(Index < UnclaimedBelow))
+      claimGaps(Index, Exposures);
+    Resident &Issuer = Residents[Index];
+    const IssueEvent *Next = Issuer.Next, *const Past = Issuer.Past;
+    if (Next->isInSlice())
+      Exposures[Next->row()].Uncovered += Gaps - Issuer.GapCyclesSeen;
+    const uint32_t Special =
+        IssueEvent::UsesMatrixPipe |
+        ((PipeOwner != Issuer.Number) & (Next->Issue < PipeFreeAt)) *
+            IssueEvent::AccessesMemory;
+    // The wave goes on until another one's event is due.
+    const int64_t RunEnd = std::min(Order[1] >> IndexBits, Until);
+    do {
+      const IssueEvent Event = *Next;
+      int64_t End = Event.end();
+      if (LLVM_UNLIKELY(Event.Tag & Special)) {
+        if (Event.Tag & IssueEvent::UsesMatrixPipe)
+          End = std::max(End, feedPipe(Issuer, Next, Rows, Exposures));
+        else
+          Totals.OverlappedAccesses += Event.isInSlice() &
+                                       (Event.Issue < PipeFreeAt) &
+                                       (PipeOwner != Issuer.Number);
       }
+      const int64_t Issued = std::max(Now, Event.Issue), Waited = Issued - Now;
+      Now = std::max(Now, End);
+      Gaps += Waited;
+      AllTags |= Event.Tag;
+      if (LLVM_LIKELY(Event.isInSlice())) {
+        Exposure &Exposed = Exposures[Event.row()];
+        Exposed.Busy += Now - Issued;
+        Exposed.Waiting += Waited;
+      }
+    } while (++Next != Past && Next->Issue < RunEnd);
+    Issuer.Next = Next;
+    Issuer.GapCyclesSeen = Gaps;
+    if (Next == Past) {
+      if (Issuer.Wave->IsComplete)
+        Residents.erase(Residents.begin() + Index);
+      break;
     }
-    // An event never ends before it issues, which keeps the chain of times that
-    // depend on each other short.
-    int64_t Issued = std::max(Now, Event.Issue), Waited = Issued - Now;
-    Now = std::max(Now, End);
-    Gaps += Waited;
-    AllTags |= Event.Tag;
-    if (LLVM_LIKELY(Event.isInSlice())) {
-      Exposure &Exposed = Exposures[Event.row()];
-      Exposed.Busy += Now - Issued;
-      Exposed.Waiting += Waited;
-    }
-  } while (++Next != Past && Next->Issue < Until);
+    // Put the wave back in order, without a branch that depends on the times.
+    int64_t Later = Next->Issue * Indices + int64_t(Index);
+    Key = std::min(Later, Order[1]);
+    for (int64_t *Place = Order + 1; *Place != INT64_MAX; ++Place)
+      *Place = std::min(std::max(Later, *Place), Place[1]);
+  }
   Totals.Count |= (AllTags & IssueEvent::InSlice) != 0;
-  Issuer.NextEvent = Next - Wave.Events.data();
-  Issuer.GapCyclesSeen = GapCycles = Gaps;
+  GapCycles = Gaps;
   ChargedUntil = Now;
 }
 
 void SimdTimeline::advance(int64_t Watermark, const InstInfo *Rows,
                            Exposure *Exposures) {
   constexpr int64_t Margin = MaxQueuedCycles + MaxMatrixCycles;
-  const int64_t Horizon = std::max(Watermark, INT64_MIN + Margin) - Margin;
-  auto NextIssueOf = [](const Resident &Running) {
-    const Buffer<IssueEvent> &Events = Running.Wave->Events;
-    return Running.NextEvent < Events.size() ? Events[Running.NextEvent].Issue
-                                             : INT64_MAX;
-  };
-  auto NextArrival = [&] {
-    return PendingWaves.empty() ? INT64_MAX : PendingWaves.begin()->first.first;
-  };
-  llvm::transform(Residents, NextIssue.begin(), NextIssueOf);
-  for (int64_t Arrival = NextArrival();;) {
-    int64_t Earliest = INT64_MAX, SecondEarliest = INT64_MAX;
-    size_t Soonest = 0;
-    for (size_t Index = 0; Index < NextIssue.size(); ++Index) {
-      int64_t Time = NextIssue[Index];
-      Soonest = Time < Earliest ? Index : Soonest;
-      SecondEarliest = std::min(SecondEarliest, std::max(Time, Earliest));
-      Earliest = std::min(Earliest, Time);
-    }
-    if (std::min(Earliest, Arrival) >= Horizon)
-      break;
-    if (Arrival <= Earliest) {
-      admit();
-      Arrival = NextArrival();
-      continue;
-    }
-    if (Soonest < UnclaimedBelow)
-      claimGaps(Soonest, Exposures);
-    Resident &Issuer = Residents[Soonest];
-    chargeEvents(Issuer, std::min({SecondEarliest, Arrival, Horizon}), Rows,
-                 Exposures);
-    NextIssue[Soonest] = NextIssueOf(Issuer);
-    if (NextIssue[Soonest] == INT64_MAX && Issuer.Wave->IsComplete) {
-      Residents.erase(Residents.begin() + Soonest);
-      NextIssue.erase(NextIssue.begin() + Soonest);
-    }
+  const int64_t Horizon =
+      std::clamp(Watermark, INT64_MIN + Margin, INT64_MAX / Indices) - Margin;
+  for (Resident &Running : Residents) {
+    Running.Next = Running.Wave->Events.begin() + Running.NextEvent;
+    Running.Past = Running.Wave->Events.end();
   }
-  for (Resident &Running : Residents)
+  for (;;) {
+    int64_t Arrival =
+        PendingWaves.empty() ? INT64_MAX : PendingWaves.begin()->first.first;
+    int64_t Until = std::min(Arrival, Horizon);
+    while (llvm::any_of(Residents, [&](const Resident &Running) {
+      return Running.Next != Running.Past && Running.Next->Issue < Until;
+    }))
+      chargeEvents(Until, Rows, Exposures);
+    if (Arrival >= Horizon)
+      break;
+    admit();
+  }
+  for (Resident &Running : Residents) {
+    Running.NextEvent = Running.Next - Running.Wave->Events.begin();
     removeChargedEvents(Running);
+  }
 }
 
 void SimdTimeline::complete(llvm::MutableArrayRef<Exposure> Exposures) {

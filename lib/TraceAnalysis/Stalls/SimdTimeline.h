@@ -70,6 +70,8 @@ private:
   struct Resident {
     std::shared_ptr<WaveEvents> Wave;
     size_t NextEvent = 0;
+    /// These point into its events, and are valid only within advance().
+    const IssueEvent *Next = nullptr, *Past = nullptr;
     uint64_t GapCyclesSeen = 0, Number = 0;
     /// The gaps before waves arrived while this was the newest resident. They
     /// go to the next event of this resident or of an older one.
@@ -82,8 +84,12 @@ private:
   /// Makes the first pending wave resident.
   void admit();
   void claimGaps(size_t Issuer, Exposure *Exposures);
-  void chargeEvents(Resident &Issuer, int64_t Until, const InstInfo *Rows,
-                    Exposure *Exposures);
+  /// Charges the events before \p Until, or up to the end of the first wave
+  /// that ends.
+  void chargeEvents(int64_t Until, const InstInfo *Rows, Exposure *Exposures);
+  /// Issues a matrix instruction, and returns when the pipe will have finished.
+  int64_t feedPipe(const Resident &Issuer, const IssueEvent *Event,
+                   const InstInfo *Rows, Exposure *Exposures);
   void chargeIdlePipe(const Resident &Issuer, size_t Index,
                       Exposure *Exposures) const;
   void removeChargedEvents(Resident &Running) const;
@@ -95,11 +101,12 @@ private:
       PendingWaves;
   /// They are in order of arrival.
   std::vector<Resident> Residents;
+  /// For each resident whose next event is known, the time of that above the
+  /// resident's index. They are sorted, and a key that is never reached
+  /// follows.
+  std::vector<int64_t> IssueOrder;
   /// No resident from this index on has unclaimed cycles.
   size_t UnclaimedBelow = 0;
-  /// The time at which each resident issues next, or INT64_MAX if that is not
-  /// known yet.
-  std::vector<int64_t> NextIssue;
   int64_t ChargedUntil = INT64_MIN, PipeFreeAt = INT64_MIN;
   /// The cycles so far in which nothing ran.
   uint64_t GapCycles = 0;

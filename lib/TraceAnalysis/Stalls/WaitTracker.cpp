@@ -176,18 +176,15 @@ void WaitTracker::add(const NewEvents &Added, ArrayRef<InstInfo> Rows) {
     const InstInfo &Info = Rows[Event.row()];
     if (Info.Producer && Event.isInSlice() && Index)
       chargeProducer(Wave, Index, Rows);
-    if (!Info.UsesCounters)
-      return;
-    if (!Info.Inst)
-      return Clear();
-    const CounterEffect &Effect = Info.Inst->Counters;
-    for (WaitCounter CounterKind : Effect.Raises) {
-      Counter &Queues = Counters[static_cast<size_t>(CounterKind)];
-      (Effect.IsUnordered ? Queues.OutOfOrder : Queues.InOrder)
+    for (unsigned Raised = Info.RaisedCounters; Raised; Raised &= Raised - 1) {
+      Counter &Queues = Counters[countr_zero(Raised)];
+      (Info.IsUnordered ? Queues.OutOfOrder : Queues.InOrder)
           .push({Event.Issue, Event.row()});
     }
-    if (!Effect.Waits.empty())
+    if (Info.MayWait && Info.Inst)
       chargeWait(Wave, Index, Counters, Rows);
+    else if (Info.MayWait)
+      Clear();
   };
   if (Added.BeginsWave)
     Clear();
