@@ -8,7 +8,7 @@ using namespace sqtt;
 ChunkPipeline::ChunkPipeline(std::function<void(const WaveChunk &)> OnChunk,
                              std::function<void(int64_t)> OnWatermark)
     : OnChunk(std::move(OnChunk)), OnWatermark(std::move(OnWatermark)),
-      Worker([this] { consume(); }) {}
+      Worker([this] { work(); }) {}
 
 ChunkPipeline::~ChunkPipeline() {
   send();
@@ -50,10 +50,10 @@ void ChunkPipeline::addWatermark(int64_t Time) {
   // Waking a thread costs as much as consuming a few thousand records.
   constexpr size_t EnoughRecords = 1 << 14, EnoughChunks = 256;
   Parcel &Open = Parcels[Sent % ParcelCount];
-  if (Open.Records < EnoughRecords && Open.UsedChunks < EnoughChunks)
-    return;
-  Open.Watermark = Time;
-  send();
+  Open.Watermarks.emplace_back(Open.UsedChunks, Time);
+  if (Open.Records >= EnoughRecords ||
+      Open.UsedChunks + Open.Watermarks.size() >= EnoughChunks)
+    send();
 }
 
 void ChunkPipeline::send() {
@@ -64,23 +64,31 @@ void ChunkPipeline::send() {
   Changed.wait(Guard, [&] { return Sent - Consumed < ParcelCount; });
 }
 
-void ChunkPipeline::consume() {
+void ChunkPipeline::consume(Parcel &Next) {
+  ForksWait Working;
+  for (auto [Where, Info] : std::exchange(Next.NewCode, {}))
+    Code.add(Where, Info);
+  size_t Index = 0;
+  auto ConsumeChunks = [&](size_t End) {
+    for (; Index < End; ++Index)
+      OnChunk(Next.Chunks[Index]);
+  };
+  for (auto [End, Time] : Next.Watermarks) {
+    ConsumeChunks(End);
+    OnWatermark(Time);
+  }
+  ConsumeChunks(Next.UsedChunks);
+  Next.Watermarks.clear();
+  Next.UsedChunks = Next.Records = 0;
+}
+
+void ChunkPipeline::work() {
   for (std::unique_lock Guard(Lock);; ++Consumed, Changed.notify_one()) {
     Changed.wait(Guard, [&] { return Consumed < Sent || IsClosed; });
     if (Consumed == Sent)
       return;
-    Parcel &Next = Parcels[Consumed % ParcelCount];
     Guard.unlock();
-    {
-      ForksWait Working;
-      for (auto [Where, Info] : std::exchange(Next.NewCode, {}))
-        Code.add(Where, Info);
-      for (size_t Index = 0; Index < Next.UsedChunks; ++Index)
-        OnChunk(Next.Chunks[Index]);
-      if (std::optional<int64_t> Time = std::exchange(Next.Watermark, {}))
-        OnWatermark(*Time);
-      Next.UsedChunks = Next.Records = 0;
-    }
+    consume(Parcels[Consumed % ParcelCount]);
     Guard.lock();
   }
 }

@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <mutex>
 #include <thread>
 
 namespace sqtt {
@@ -34,17 +35,19 @@ private:
       Infos.push_back(Info);
     }
   };
-  /// Some chunks, and the watermark after them. It is used again and again.
+  /// Some chunks, and the watermarks among them. It is used again and again.
   struct Parcel {
     std::vector<std::pair<Pc, CodeInfo>> NewCode;
     std::deque<WaveChunk> Chunks;
     size_t UsedChunks = 0, Records = 0;
-    std::optional<int64_t> Watermark;
+    /// Each watermark follows that many chunks.
+    std::vector<std::pair<size_t, int64_t>> Watermarks;
   };
   static constexpr size_t ParcelCount = 4;
 
   void send();
-  void consume();
+  void consume(Parcel &Next);
+  void work();
 
   const std::function<void(const WaveChunk &)> OnChunk;
   const std::function<void(int64_t)> OnWatermark;

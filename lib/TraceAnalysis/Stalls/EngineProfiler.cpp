@@ -127,7 +127,6 @@ void EngineProfiler::advance(int64_t Watermark) {
 void EngineProfiler::mergeRows() {
   const std::vector<Cost> &Costs = Active->Maker.Costs;
   Active->Exposures.resize(Costs.size());
-  SimdTimeline::complete(Active->Exposures);
   for (auto [Row, Info] : enumerate(Active->Maker.Rows)) {
     if (!Costs[Row].Hits)
       continue;

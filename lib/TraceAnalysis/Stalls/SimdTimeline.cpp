@@ -52,7 +52,6 @@ void SimdTimeline::claimGaps(size_t Issuer, Exposure *Exposures) {
   while (UnclaimedBelow > Issuer)
     Cycles += std::exchange(Residents[--UnclaimedBelow].UnclaimedCycles, 0);
   Resident &Claimer = Residents[Issuer];
-  Claimer.GapCyclesSeen += Cycles;
   if (Claimer.Next->isInSlice())
     Exposures[Claimer.Next->row()].Waiting += Cycles;
 }
@@ -133,8 +132,7 @@ void SimdTimeline::chargeEvents(int64_t Until, const InstInfo *Rows,
       claimGaps(Index, Exposures);
     Resident &Issuer = Residents[Index];
     const IssueEvent *Next = Issuer.Next, *const Past = Issuer.Past;
-    if (Next->isInSlice())
-      Exposures[Next->row()].Uncovered += Gaps - Issuer.GapCyclesSeen;
+    uint64_t GapsSeen = Issuer.GapCyclesSeen;
     const uint32_t Special =
         IssueEvent::UsesMatrixPipe |
         ((PipeOwner != Issuer.Number) & (Next->Issue < PipeFreeAt)) *
@@ -160,7 +158,9 @@ void SimdTimeline::chargeEvents(int64_t Until, const InstInfo *Rows,
         Exposure &Exposed = Exposures[Event.row()];
         Exposed.Busy += Now - Issued;
         Exposed.Waiting += Waited;
+        Exposed.Uncovered += Gaps - GapsSeen;
       }
+      GapsSeen = Gaps;
     } while (++Next != Past && Next->Issue < RunEnd);
     Issuer.Next = Next;
     Issuer.GapCyclesSeen = Gaps;
@@ -205,9 +205,4 @@ void SimdTimeline::advance(int64_t Watermark, const InstInfo *Rows,
     Running.NextEvent = Running.Next - Running.Wave->Events.begin();
     removeChargedEvents(Running);
   }
-}
-
-void SimdTimeline::complete(llvm::MutableArrayRef<Exposure> Exposures) {
-  for (Exposure &Exposed : Exposures)
-    Exposed.Uncovered += Exposed.Waiting;
 }

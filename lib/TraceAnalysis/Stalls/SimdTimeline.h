@@ -60,9 +60,6 @@ public:
   /// Charges the events that later ones cannot affect, given that no event and
   /// no wave is still to come before \p Watermark.
   void advance(int64_t Watermark, const InstInfo *Rows, Exposure *Exposures);
-  /// Must follow the last advance() of all timelines that share \p Exposures.
-  /// Until then, `Uncovered` leaves out the cycles that are in `Waiting`.
-  static void complete(llvm::MutableArrayRef<Exposure> Exposures);
 
   SimdTotals Totals;
 
