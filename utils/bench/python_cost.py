@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the installed Python package beside the command that decodes and stitches the same waves.
 
-Each figure is the best time over that of `sqtt info --all --jobs=1`, less that command's start-up.
+Each figure is the best time over that of `sqtt info --jobs=1`, less that command's start-up.
 """
 
 import argparse
@@ -42,7 +42,7 @@ def measure(path: Path, repeat: int) -> None:
         "instructions, whole": whole,
         "the same, with one column": lambda: whole("stall"),
     }
-    ways["command"] = lambda: command("info", "--all", "--jobs=1", path)
+    ways["command"] = lambda: command("info", "--jobs=1", path)
     ways["start-up"] = lambda: command("--version")
     best = {name: min(seconds(work) for _ in range(repeat)) for name, work in ways.items()}
     base = best.pop("command") - best.pop("start-up")

@@ -14,7 +14,7 @@ MAX_ROUND_TRIP_BYTES = 128 << 10
 
 
 def check_info(capture: Capture, paths: list[Path], is_stale: bool, tally: Tally) -> None:
-    (dispatch,) = sqtt_json("info", "--all", *paths)["dispatches"]
+    (dispatch,) = sqtt_json("info", *paths)["dispatches"]
     expected = set() if capture.has_code else {"no_code"}
     for engine in dispatch["engines"]:
         kinds = {anomaly["kind"] for anomaly in engine["anomalies"]}

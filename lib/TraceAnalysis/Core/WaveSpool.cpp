@@ -25,5 +25,6 @@ void WaveSpool::add(const WaveChunk &Chunk) {
 
 SpooledWave WaveSpool::take(const TracedWave &W) {
   auto Added = Running.extract(W.Index);
-  return Added ? std::move(Added.mapped()) : SpooledWave(Storage);
+  return Added && !errorToBool(Storage.check()) ? std::move(Added.mapped())
+                                                : SpooledWave(Storage);
 }

@@ -14,7 +14,7 @@ expected = harness.run_on_host(source, data, folder)
 def check(code_object, kernel):
     capture = folder / "capture"
     harness.compare(harness.run(code_object, kernel, data, capture), expected[kernel])
-    info = json.loads(harness.call("sqtt", "info", "--all", "--json", capture))["dispatches"][0]
+    info = json.loads(harness.call("sqtt", "info", "--json", capture))["dispatches"][0]
     if info["state"] != "sound" or info["pcs"]["recovered"] + info["pcs"]["unknown"]:
         raise harness.Failure(f"the trace is not sound: {info['findings']}")
 
