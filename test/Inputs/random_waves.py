@@ -29,7 +29,10 @@ MATRIX = pick(
     (WMMA + "v[16:23], v[24:31], v[8:15]", "valu"),
     (WMMA + "v[16:19], v[24:27], v[8:15]", "valu"),
 )
-LOAD = pick("global_load_dword", "global_load_b32") + " v1, v0, s[2:3]", pick("flat_rd", "global_rd")
+LOAD = (
+    pick("global_load_dword", "global_load_b32") + " v1, v0, s[2:3]",
+    pick("flat_rd", "global_rd"),
+)
 READ = pick("ds_read_b32", "ds_load_b32") + " v3, v0", pick("lds", "lds_rd")
 WAIT_LOAD = pick("s_waitcnt vmcnt(1)", "s_waitcnt vmcnt(1)", "s_wait_loadcnt 1"), "immed"
 WAIT_READ = pick("s_waitcnt lgkmcnt(0)", "s_waitcnt lgkmcnt(0)", "s_wait_dscnt 0"), "immed"

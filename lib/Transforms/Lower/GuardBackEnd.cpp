@@ -1,18 +1,22 @@
 //===- GuardBackEnd.cpp - Keep instrumented code out of LLVM's faults -----===//
 //
-// LLVM's back end miscompiles two shapes of code, with or without markers. Any
-// change to a kernel can give it one of those shapes, so the functions that
-// were instrumented are rewritten to have neither. The rewrites are ordinary
+// LLVM's back end miscompiles three shapes of code, with or without markers.
+// Any change to a kernel can give it one of those shapes, so the functions that
+// were instrumented are rewritten to have none. The rewrites are ordinary
 // IR, and so serve whichever program makes the machine code.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/CallOrder.h"
 #include "Analysis/HeaderMarkers.h"
+#include "Support/LLVMVersions.h"
 #include "Transforms/Lower/PrivateOperands.h"
 #include "Transforms/PassContext.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/FixIrreducible.h"
@@ -21,6 +25,76 @@
 
 using namespace llvm;
 using namespace sqtt;
+
+//===----------------------------------------------------------------------===//
+// Uniform values that leave a divergent loop
+//
+// The back end copies such a value to a VGPR in each iteration, so that each
+// lane keeps its own last value. LLVM 22 may replace that copy by the SGPR
+// again; see PrivateOperands.h. It cannot replace the result of assembly.
+//===----------------------------------------------------------------------===//
+
+/// Returns the type in which a value of \p Kind can pass through a `v` operand,
+/// or null. A condition leaves a loop in a mask of lanes, which is safe.
+static Type *operandTypeFor(Type *Kind, const DataLayout &Layout) {
+  if (!Kind->isSingleValueType() || Kind->isIntOrIntVectorTy(1))
+    return nullptr;
+  uint64_t Bits = Layout.getTypeSizeInBits(Kind);
+  if (Kind->isPtrOrPtrVectorTy())
+    return Kind->isPointerTy() && Bits <= 64 ? Kind : nullptr;
+  constexpr uint64_t MaxWords = 8;
+  Type *Word = Type::getInt32Ty(Kind->getContext());
+  uint64_t Words = divideCeil(Bits, 32);
+  return Words == 1          ? Word
+         : Words <= MaxWords ? FixedVectorType::get(Word, Words)
+                             : nullptr;
+}
+
+static Value *copyToLanes(Instruction &Uniform, Type *Operand) {
+  MarkerBuilder Builder(*Uniform.getParent()->getTerminator());
+  Type *Kind = Uniform.getType();
+  Value *Copy = nullptr;
+  if (Kind == Operand) {
+    Copy = makeOpaque(Builder, &Uniform, 'v');
+  } else {
+    Type *Narrow = Builder.getIntNTy(Kind->getPrimitiveSizeInBits()),
+         *Wide = Builder.getIntNTy(Operand->getPrimitiveSizeInBits());
+    Copy = Builder.CreateZExt(Builder.CreateBitCast(&Uniform, Narrow), Wide);
+    Copy = makeOpaque(Builder, Builder.CreateBitCast(Copy, Operand), 'v');
+    Copy = Builder.CreateTrunc(Builder.CreateBitCast(Copy, Wide), Narrow);
+    Copy = Builder.CreateBitCast(Copy, Kind);
+  }
+  endWithoutClobber(Builder);
+  return Copy;
+}
+
+static bool copyLeavingValues(Function &F, FunctionAnalysisManager &FAM) {
+  if (FAM.getResult<CycleAnalysis>(F).toplevel_cycles().empty())
+    return false;
+  auto &Uniformity = FAM.getResult<UniformityInfoAnalysis>(F);
+  MapVector<Instruction *, SmallVector<Use *, 2>> Leaving;
+  for (Instruction &Inst : instructions(F)) {
+    if (Inst.isTerminator() || Inst.hasMetadata(SupportCodeTag) ||
+        isDivergentAtDef(Uniformity, &Inst))
+      continue;
+    for (Use &Later : Inst.uses()) {
+      // Assembly may need its operand in an SGPR.
+      const auto *Call = dyn_cast<CallBase>(Later.getUser());
+      if (!(Call && Call->isInlineAsm()) && isDivergentAtUse(Uniformity, Later))
+        Leaving[&Inst].push_back(&Later);
+    }
+  }
+  bool Changed = false;
+  for (auto &[Uniform, Uses] : Leaving)
+    if (Type *Operand = operandTypeFor(Uniform->getType(),
+                                       F.getParent()->getDataLayout())) {
+      Value *Copy = copyToLanes(*Uniform, Operand);
+      for (Use *Later : Uses)
+        Later->set(Copy);
+      Changed = true;
+    }
+  return Changed;
+}
 
 //===----------------------------------------------------------------------===//
 // Values that cost nothing, where several paths meet
@@ -209,6 +283,11 @@ bool sqtt::guardBackEnd(Module &M, ModuleAnalysisManager &MAM, const Options &,
     if (F.hasOptNone() ||
         (IsUnoptimised && F.hasFnAttribute(Attribute::AlwaysInline)))
       Changed |= joinLoopExits(F, FAM);
+    // Earlier passes may have added instructions that the analysis lacks.
+    PreservedAnalyses ControlFlow;
+    ControlFlow.preserveSet<CFGAnalyses>();
+    FAM.invalidate(F, ControlFlow);
+    Changed |= copyLeavingValues(F, FAM);
     Changed |= anchorIncomingValues(F, FAM);
   }
   return Changed;

@@ -69,8 +69,8 @@ def back_end(ir, target, level, output, flags=None, damage=None):
     if flags is not None:
         passes = ["-sqtt-early", *passes, "-sqtt-late", *flags]
     text = call("sqtt-opt", *passes, ir).decode()
-    if damage:
-        text = re.sub(*damage, text)
+    for pattern, replacement in damage or []:
+        text = re.sub(pattern, replacement, text)
     call("llc", f"-O{level}", *processor_flags(target), "-verify-machineinstrs",
          "-filetype=obj", "-o", f"{output}.o", input=text.encode())  # fmt: skip
     call("ld.lld", "-shared", "--gc-sections", f"{output}.o", "-o", output)
