@@ -1,6 +1,7 @@
 //===- Spool.cpp - Arrays that overflow into a file -----------------------===//
 
 #include "Support/Spool.h"
+#include "Support/SignalCleanup.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -15,6 +16,7 @@ Spool::~Spool() {
 }
 
 void Spool::openFile() {
+  DeferredSignals UntilItHasNoName;
   SmallString<128> Path;
   Failure = sys::fs::createTemporaryFile("sqtt", "spool", File, Path);
   if (!Failure)
@@ -84,5 +86,5 @@ Error Spool::check() {
   return createFileError(
       Folder, createStringError(
                   "cannot keep a temporary file here: " + Failure.message() +
-                  "; set TMPDIR to a folder with more room"));
+                  "; set TMPDIR to a writable folder with enough room"));
 }

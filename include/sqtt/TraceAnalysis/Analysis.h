@@ -13,15 +13,15 @@
 namespace sqtt {
 
 class AnalysisSet;
+struct ScopeCrossings;
 
 /// Where the wave and the scope of a slice lie in the trace of one engine.
 struct SliceBounds {
   /// The Wave::Offset and the place of the wave, if the engine has it.
   std::optional<uint64_t> WaveOffset;
   Place WavePlace;
-  /// For each traced wave, by its offset, the numbers of the words at which it
-  /// entered and left the scope, in turn.
-  std::map<uint64_t, std::vector<uint64_t>> ScopeWords;
+  /// Where traced waves entered and left the scope, for SliceFilter.
+  std::shared_ptr<const ScopeCrossings> Crossings;
   /// The cycles from when a selected wave is first in the scope, or begins,
   /// until the last one is out of it. It is empty if there is no such wave.
   int64_t Begin = INT64_MAX, End = INT64_MIN;
@@ -100,6 +100,8 @@ private:
 class SliceFilter {
 public:
   SliceFilter(AnalysisSet &Analyses, size_t Engine);
+  SliceFilter(SliceFilter &&);
+  ~SliceFilter();
 
   /// Returns a flag for each record of \p Chunk, which must be stitched. The
   /// filter must see every chunk of a wave. The flags last until the next call.
@@ -114,14 +116,9 @@ private:
   std::vector<uint8_t> SendsWord;
   std::vector<uint8_t> IsSelected;
 
-  struct ScopeVisits {
-    /// The words at which the wave has yet to enter or leave the scope.
-    llvm::ArrayRef<uint64_t> Changes;
-    uint64_t WordsSent = 0;
-    bool IsInside = false;
-  };
+  struct WaveSlot;
   /// This is indexed by WaveChunk::Index.
-  std::vector<ScopeVisits> Waves;
+  std::vector<WaveSlot> Slots;
 };
 
 } // namespace sqtt

@@ -1,5 +1,6 @@
 //===- SliceBounds.cpp - Find a wave and a scope in a trace ---------------===//
 
+#include "Support/Spool.h"
 #include "TraceAnalysis/Markers/MarkerReader.h"
 #include "sqtt/ISA/ParsedInstruction.h"
 #include "llvm/ADT/Sequence.h"
@@ -9,6 +10,20 @@
 using namespace llvm;
 using namespace sqtt;
 
+static unsigned slotOf(Place Where) { return Where.Simd << 8 | Where.Slot; }
+
+/// The waves of one slot run one after another, so each pass meets their
+/// crossings in the same order.
+struct sqtt::ScopeCrossings {
+  struct Crossing {
+    /// The offset of the wave, and the number of the word with which it entered
+    /// or left the scope.
+    uint64_t Offset, Word;
+  };
+  using List = SpooledArray<Crossing>;
+  std::map<unsigned, List> BySlot;
+};
+
 namespace {
 /// A wave's number is known only when it ends, and its instructions arrive
 /// before its last markers. So this is a pass of its own.
@@ -16,7 +31,10 @@ class BoundsFinder final : public MarkerReader {
 public:
   BoundsFinder(AnalysisSet &Analyses, size_t Engine)
       : MarkerReader(Analyses.TheCapture, Engine, Analyses.Decode),
-        Wanted(Analyses.TheSlice), Scope(Wanted.Scope) {}
+        Wanted(Analyses.TheSlice), Scope(Wanted.Scope),
+        Storage(Analyses.TheCapture.spool()) {
+    Bounds.Crossings = Crossings;
+  }
 
   SliceBounds Bounds;
   /// The scopes that traced waves entered, by their rows and ids.
@@ -28,8 +46,18 @@ private:
            wantsKernel(W.Entry);
   }
   void onTracedWave(const TracedWave &W) override {
-    if (Wanted.Wave != W.Number)
+    if (!Wanted.Wave)
       return;
+    if (Wanted.Wave != W.Number) {
+      // The last markers of a wave may come after this, so the times of
+      // earlier waves in the slot can be left over too.
+      auto Stale = Times.lower_bound({slotOf(W.Where), 0}),
+           Past = Times.upper_bound({slotOf(W.Where), W.Offset});
+      while (Stale != Past)
+        Stale = Stale->first.second == Bounds.WaveOffset ? std::next(Stale)
+                                                         : Times.erase(Stale);
+      return;
+    }
     Bounds.WaveOffset = W.Offset;
     Bounds.WavePlace = W.Where;
     if (Wanted.Scope.empty())
@@ -43,7 +71,8 @@ private:
       if (Marker.opens() && !Names.count({Marker.Row, Marker.Id}))
         Names[{Marker.Row, Marker.Id}] = markerName(Marker.Id, Marker.Row);
       if (bool WasInside = Scope.holds(W); Scope.follow(Marker) != WasInside) {
-        Bounds.ScopeWords[W.Offset].push_back(Marker.Word);
+        Crossings->BySlot.try_emplace(slotOf(W.Where), Storage)
+            .first->second.push_back({W.Offset, Marker.Word});
         extend(W.Offset, W.Where, Marker.Time, Marker.Time);
       }
     }
@@ -58,14 +87,15 @@ private:
       return;
     // Which wave has the number that was asked for is known only later.
     auto &[First, Last] =
-        Times.try_emplace(Wanted.Wave ? Offset : 0, Begin, End).first->second;
+        Times.try_emplace({slotOf(Where), Wanted.Wave ? Offset : 0}, Begin, End)
+            .first->second;
     First = std::min(First, Begin);
     Last = std::max(Last, End);
   }
   void finish(const EngineInfo &Info, const CodeTable *Code) override {
     MarkerReader::finish(Info, Code);
-    for (auto [Offset, Range] : Times)
-      if (!Wanted.Wave || Offset == Bounds.WaveOffset) {
+    for (auto [Key, Range] : Times)
+      if (!Wanted.Wave || Key.second == Bounds.WaveOffset) {
         Bounds.Begin = std::min(Bounds.Begin, Range.first);
         Bounds.End = std::max(Bounds.End, Range.second);
       }
@@ -73,8 +103,11 @@ private:
 
   const Slice &Wanted;
   ScopeFollower Scope;
-  /// The first and the last cycle of each wave in the scope.
-  std::map<uint64_t, std::pair<int64_t, int64_t>> Times;
+  Spool &Storage;
+  std::shared_ptr<ScopeCrossings> Crossings =
+      std::make_shared<ScopeCrossings>();
+  /// The first and the last cycle in the scope, by a wave's slot and offset.
+  std::map<std::pair<unsigned, uint64_t>, std::pair<int64_t, int64_t>> Times;
 };
 } // namespace
 
@@ -109,6 +142,25 @@ Diagnostic AnalysisSet::explainEmptySlice(StringRef Thing) {
                              : "They entered: " + join(ScopeNames, ", ") + "."};
 }
 
+struct SliceFilter::WaveSlot {
+  /// The slot whose crossings `Next` reads.
+  std::optional<unsigned> Key;
+  std::optional<ScopeCrossings::List::Reader> Next;
+  uint64_t WordsSent = 0;
+  bool IsInside = false;
+
+  /// Returns the word of the next crossing of the wave at \p Offset, or a word
+  /// that is never sent.
+  uint64_t nextCrossing(uint64_t Offset) {
+    while (Next && !Next->atEnd() && (**Next).Offset < Offset)
+      ++*Next;
+    return Next && !Next->atEnd() && (**Next).Offset == Offset ? (**Next).Word
+                                                               : UINT64_MAX;
+  }
+};
+
+SliceFilter::SliceFilter(SliceFilter &&) = default;
+SliceFilter::~SliceFilter() = default;
 SliceFilter::SliceFilter(AnalysisSet &Analyses, size_t Engine)
     : TheSlice(Analyses.TheSlice), Code(Analyses.TheCapture.code()),
       Format(Analyses.TheCapture.format().value_or(TraceFormat::Gfx9)),
@@ -123,24 +175,32 @@ ArrayRef<uint8_t> SliceFilter::select(const WaveChunk &Chunk) {
   if (TheSlice.isWhole() || !TheSlice.hasSimd(Chunk.Where.Simd) ||
       (TheSlice.Wave && Bounds->WaveOffset != Chunk.Offset))
     return IsSelected;
-  Waves.resize(WaveChunk::MaxInFlight);
-  auto &[Changes, WordsSent, IsInside] = Waves[Chunk.Index];
+  Slots.resize(WaveChunk::MaxInFlight);
+  WaveSlot &Slot = Slots[Chunk.Index];
   if (Chunk.isFirst()) {
-    Waves[Chunk.Index] = {{}, 0, TheSlice.Scope.empty()};
-    if (Bounds && Bounds->ScopeWords.count(Chunk.Offset))
-      Changes = Bounds->ScopeWords.at(Chunk.Offset);
+    Slot.WordsSent = 0;
+    Slot.IsInside = TheSlice.Scope.empty();
+    if (unsigned Key = slotOf(Chunk.Where);
+        Bounds && std::exchange(Slot.Key, Key) != Key) {
+      const auto &BySlot = Bounds->Crossings->BySlot;
+      Slot.Next.reset();
+      if (auto It = BySlot.find(Key); It != BySlot.end())
+        Slot.Next.emplace(It->second);
+    }
   }
+  uint64_t Crossing = Slot.nextCrossing(Chunk.Offset);
   for (size_t Index = SendsWord.size();
-       !Changes.empty() && Index < Chunk.Code->size(); ++Index)
+       Crossing != UINT64_MAX && Index < Chunk.Code->size(); ++Index)
     SendsWord.push_back(
         Index && ParsedInstruction(Format, Code.text(Chunk.Code->pc(Index)))
                      .sendsTraceData());
   for (auto [Record, Flag] : zip(Chunk.Instructions, IsSelected)) {
-    Flag = IsInside && TheSlice.hasTime(Chunk.timeOf(Record));
-    if (!Changes.empty() && SendsWord[Record.code()] &&
-        Changes.front() == WordsSent++) {
-      Changes = Changes.drop_front();
-      IsInside = !IsInside;
+    Flag = Slot.IsInside && TheSlice.hasTime(Chunk.timeOf(Record));
+    if (Crossing != UINT64_MAX && SendsWord[Record.code()] &&
+        Crossing == Slot.WordsSent++) {
+      ++*Slot.Next;
+      Crossing = Slot.nextCrossing(Chunk.Offset);
+      Slot.IsInside = !Slot.IsInside;
     }
   }
   return IsSelected;

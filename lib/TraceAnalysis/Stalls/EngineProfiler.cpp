@@ -111,8 +111,7 @@ void EngineProfiler::track(const WaveChunk &Chunk) {
     Wave.dropFront(Wave.Events.size() -
                    std::min(Wave.Events.size(), WaveEvents::History));
   else if (Chunk.isFirst())
-    Active->Timelines[Simd].add(Running.Recent,
-                                std::max(Chunk.Begin, Chunk.NotBefore));
+    Active->Timelines[Simd].add(Running.Recent, Chunk.NotBefore);
   if (Chunk.IsLast)
     finishWave(Running);
 }

@@ -238,7 +238,7 @@ void EventMaker::adjustTimes(const WaveChunk &Chunk, WaveEvents &Wave,
       Event.Issue = std::max(Event.Issue, Chunk.Begin + NextStart);
     }
   for (IssueEvent &Event : Events) {
-    if (Event.Issue >= Chunk.NotBefore)
+    if (Event.Issue >= Chunk.NotBefore || Wave.EndedUnseen)
       break;
     Postpone(Event, Chunk.NotBefore);
   }
@@ -249,10 +249,9 @@ void EventMaker::addRemainder(const WaveChunk &Chunk, WaveEvents &Wave) {
   IssueEvent Latest = Wave.Events.back();
   uint64_t Cycles = Spans[Chunk.Index].remainder(Chunk);
   Costs[Latest.row()].Issue += Latest.isInSlice() ? Cycles : 0;
-  Wave.Events.push_back(
-      {std::max(Latest.end() + int64_t(Cycles), Chunk.NotBefore), 0,
-       Latest.Tag &
-           ~(IssueEvent::UsesMatrixPipe | IssueEvent::AccessesMemory)});
+  Wave.Events.push_back({Latest.end() + int64_t(Cycles), 0,
+                         Latest.Tag & ~(IssueEvent::UsesMatrixPipe |
+                                        IssueEvent::AccessesMemory)});
 }
 
 NewEvents EventMaker::makeEvents(const WaveChunk &Chunk,
@@ -262,6 +261,7 @@ NewEvents EventMaker::makeEvents(const WaveChunk &Chunk,
   static_cast<WaveInfo &>(Wave) = Chunk;
   Wave.Index = Chunk.Index;
   Wave.IsComplete = Chunk.IsLast;
+  Wave.EndedUnseen = Chunk.IsLast && Chunk.End < Chunk.NotBefore;
   if (Chunk.isFirst())
     Wave.FrontStart = Chunk.Begin;
   Gaps.clear();

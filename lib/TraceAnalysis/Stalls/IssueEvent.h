@@ -68,6 +68,9 @@ struct WaveEvents : WaveInfo {
   uint8_t Index = 0;
   /// Whether the last of `Events` is the wave's last.
   bool IsComplete = false;
+  /// Whether the watermark had passed its end before that was known. This
+  /// happens to a wave without an end token.
+  bool EndedUnseen = false;
   Buffer<IssueEvent> Events;
   /// When the wave began to wait for the first of `Events`.
   int64_t FrontStart = 0;

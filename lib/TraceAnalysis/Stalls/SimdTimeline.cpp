@@ -12,37 +12,77 @@ constexpr int64_t MaxQueuedCycles = 2048, MaxMatrixCycles = 512;
 /// The bits of a key in `IssueOrder` that hold the resident's index.
 constexpr int64_t IndexBits = 15, Indices = 1 << IndexBits;
 
-void SimdTimeline::add(std::shared_ptr<WaveEvents> Wave, int64_t Arrival) {
-  uint64_t Offset = Wave->Offset;
-  PendingWaves.emplace(std::pair(Arrival, Offset), std::move(Wave));
+void SimdTimeline::add(std::shared_ptr<WaveEvents> Wave, int64_t NotBefore) {
+  std::pair Key(std::max(Wave->Begin, NotBefore), Wave->Offset);
+  PendingWaves.emplace(Key, std::move(Wave));
+}
+
+SimdTimeline::IdleTime SimdTimeline::idleUntil(int64_t Time) const {
+  int64_t From = std::max(ChargedUntil, TheSlice.From),
+          To = std::min(Time, TheSlice.To);
+  bool Counts = From < To && !TheSlice.Wave && TheSlice.Scope.empty();
+  return {uint64_t(Time - ChargedUntil), Counts ? uint64_t(To - From) : 0};
 }
 
 void SimdTimeline::admit() {
-  auto Pending = PendingWaves.extract(PendingWaves.begin());
+  constexpr int64_t CheckpointCycles = 1 << 15;
+  std::shared_ptr<WaveEvents> Wave =
+      std::move(PendingWaves.extract(PendingWaves.begin()).mapped());
   // Only a damaged clock can put so many waves on a SIMD at once.
   if (Residents.size() == Indices)
     return;
-  int64_t Arrival = Pending.key().first;
+  const int64_t Arrival = Wave->Begin;
   if (Residents.empty()) {
-    if (Admitted && !TheSlice.Wave && TheSlice.Scope.empty() &&
-        std::min(Arrival, TheSlice.To) > std::max(ChargedUntil, TheSlice.From))
-      Totals.EmptyCycles += std::min(Arrival, TheSlice.To) -
-                            std::max(ChargedUntil, TheSlice.From);
+    if (Admitted && Arrival > ChargedUntil) {
+      if (Checkpoints.empty() ||
+          ChargedUntil - Checkpoints.back().Time >= CheckpointCycles)
+        Checkpoints.push_back({ChargedUntil, Empty, GapCycles});
+      Empty += idleUntil(Arrival);
+    }
     // Time without a wave is no gap between matrix instructions.
     PipeFreeAt = INT64_MIN;
   } else if (Arrival > ChargedUntil) {
     // The gap before a wave arrived goes to a wave that was there.
-    Residents.back().UnclaimedCycles += Arrival - ChargedUntil;
+    Residents.back().Unclaimed += idleUntil(Arrival);
     UnclaimedBelow = Residents.size();
     GapCycles += Arrival - ChargedUntil;
   }
   ChargedUntil = std::max(ChargedUntil, Arrival);
-  Resident &Arrived = Residents.emplace_back();
-  Arrived.Wave = std::move(Pending.mapped());
+  size_t Index = Residents.size();
+  while (Index && Residents[Index - 1].Wave->Begin > Arrival)
+    --Index;
+  UnclaimedBelow += Index < UnclaimedBelow;
+  Resident &Arrived = *Residents.emplace(Residents.begin() + Index);
+  Arrived.Wave = std::move(Wave);
   Arrived.Next = Arrived.Wave->Events.begin();
   Arrived.Past = Arrived.Wave->Events.end();
   Arrived.GapCyclesSeen = GapCycles;
   Arrived.Number = ++Admitted;
+  if (!Arrived.Wave->EndedUnseen)
+    reclaimEmptyTime(Index);
+}
+
+/// A wave whose first instruction comes very late is admitted after the time
+/// that it waited through. The SIMD had a wave in that time after all.
+void SimdTimeline::reclaimEmptyTime(size_t Index) {
+  Resident &Late = Residents[Index];
+  while (!Checkpoints.empty() && Checkpoints.back().Time >= Late.Wave->Begin) {
+    const Checkpoint &Before = Checkpoints.back();
+    Late.Unclaimed += {Empty.Cycles - Before.Empty.Cycles,
+                       Empty.InSlice - Before.Empty.InSlice};
+    Late.GapCyclesSeen = Before.GapCycles - Late.Unclaimed.Cycles;
+    UnclaimedBelow = Residents.size();
+    Empty = Before.Empty;
+    Checkpoints.pop_back();
+  }
+}
+
+/// Passes on the gaps that were kept for a resident which had already ended.
+void SimdTimeline::releaseGaps(size_t Index) {
+  Resident &Ended = Residents[Index];
+  (Index ? Residents[Index - 1].Unclaimed : Empty) +=
+      std::exchange(Ended.Unclaimed, {});
+  Ended.GapCyclesSeen = GapCycles;
 }
 
 /// Gives the next event of the resident at \p Issuer the gaps that it is the
@@ -50,7 +90,7 @@ void SimdTimeline::admit() {
 void SimdTimeline::claimGaps(size_t Issuer, Exposure *Exposures) {
   uint64_t Cycles = 0;
   while (UnclaimedBelow > Issuer)
-    Cycles += std::exchange(Residents[--UnclaimedBelow].UnclaimedCycles, 0);
+    Cycles += std::exchange(Residents[--UnclaimedBelow].Unclaimed, {}).Cycles;
   Resident &Claimer = Residents[Issuer];
   if (Claimer.Next->isInSlice())
     Exposures[Claimer.Next->row()].Waiting += Cycles;
@@ -95,6 +135,24 @@ void SimdTimeline::removeChargedEvents(Resident &Running) const {
           Event.end() - std::max(Wave.startOf(Past - 1), PipeFreeAt);
   Wave.dropFront(Count);
   Running.NextEvent -= Count;
+}
+
+/// After a wrong timestamp, all later events of a wave can lie at one time, far
+/// beyond the watermark. They have no cycles to charge, so a long run of them
+/// need not be kept. The events before \p First stay.
+static void removeInstantEvents(WaveEvents &Wave, size_t First) {
+  constexpr size_t LongRun = 1 << 12, History = WaveEvents::History;
+  Buffer<IssueEvent> &Events = Wave.Events;
+  if (Events.size() <= First + LongRun + History)
+    return;
+  IssueEvent *Past = Events.end() - History;
+  const int64_t Time = Past[-1].end();
+  if ((Past - LongRun)->Issue != Time)
+    return;
+  IssueEvent *Begin = Past - LongRun;
+  while (Begin != Events.begin() + First && Begin[-1].Issue == Time)
+    --Begin;
+  Events.resize(std::copy(Past, Events.end(), Begin + 1) - Events.begin());
 }
 
 int64_t SimdTimeline::feedPipe(const Resident &Issuer, const IssueEvent *Event,
@@ -185,9 +243,12 @@ void SimdTimeline::advance(int64_t Watermark, const InstInfo *Rows,
   constexpr int64_t Margin = MaxQueuedCycles + MaxMatrixCycles;
   const int64_t Horizon =
       std::clamp(Watermark, INT64_MIN + Margin, INT64_MAX / Indices) - Margin;
-  for (Resident &Running : Residents) {
+  for (size_t Index = Residents.size(); Index--;) {
+    Resident &Running = Residents[Index];
     Running.Next = Running.Wave->Events.begin() + Running.NextEvent;
     Running.Past = Running.Wave->Events.end();
+    if (Running.Wave->EndedUnseen)
+      releaseGaps(Index);
   }
   for (;;) {
     int64_t Arrival =
@@ -204,5 +265,9 @@ void SimdTimeline::advance(int64_t Watermark, const InstInfo *Rows,
   for (Resident &Running : Residents) {
     Running.NextEvent = Running.Next - Running.Wave->Events.begin();
     removeChargedEvents(Running);
+    removeInstantEvents(*Running.Wave, Running.NextEvent);
   }
+  for (auto &Pending : PendingWaves)
+    removeInstantEvents(*Pending.second, 0);
+  Totals.EmptyCycles = Empty.InSlice;
 }

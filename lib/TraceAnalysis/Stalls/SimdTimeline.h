@@ -54,9 +54,10 @@ public:
   SimdTimeline(const Slice &TheSlice, bool QueuesMatrix)
       : TheSlice(TheSlice), QueuesMatrix(QueuesMatrix) {}
 
-  /// Adds a wave that has its first events, and is on the SIMD from \p Arrival
-  /// on. The timeline removes the wave's events once they are charged.
-  void add(std::shared_ptr<WaveEvents> Wave, int64_t Arrival);
+  /// Adds a wave that has its first events. No watermark has passed
+  /// \p NotBefore. The timeline removes the wave's events once they are
+  /// charged.
+  void add(std::shared_ptr<WaveEvents> Wave, int64_t NotBefore);
   /// Charges the events that later ones cannot affect, given that no event and
   /// no wave is still to come before \p Watermark.
   void advance(int64_t Watermark, const InstInfo *Rows, Exposure *Exposures);
@@ -64,6 +65,15 @@ public:
   SimdTotals Totals;
 
 private:
+  /// Cycles in which nothing ran, and how many of them count towards
+  /// SimdTotals::EmptyCycles if no wave was there.
+  struct IdleTime {
+    uint64_t Cycles = 0, InSlice = 0;
+    void operator+=(IdleTime Other) {
+      Cycles += Other.Cycles;
+      InSlice += Other.InSlice;
+    }
+  };
   struct Resident {
     std::shared_ptr<WaveEvents> Wave;
     size_t NextEvent = 0;
@@ -72,14 +82,24 @@ private:
     uint64_t GapCyclesSeen = 0, Number = 0;
     /// The gaps before waves arrived while this was the newest resident. They
     /// go to the next event of this resident or of an older one.
-    uint64_t UnclaimedCycles = 0;
+    IdleTime Unclaimed;
     /// By row, the cycles of its removed events since the matrix pipe fell idle
     /// at `PipeIdleSince`.
     llvm::DenseMap<uint32_t, uint64_t> WhilePipeIdle;
     int64_t PipeIdleSince = INT64_MIN;
   };
+  /// The totals before a stretch without a wave, which began at `Time`.
+  struct Checkpoint {
+    int64_t Time;
+    IdleTime Empty;
+    uint64_t GapCycles;
+  };
+
+  IdleTime idleUntil(int64_t Time) const;
   /// Makes the first pending wave resident.
   void admit();
+  void reclaimEmptyTime(size_t Index);
+  void releaseGaps(size_t Index);
   void claimGaps(size_t Issuer, Exposure *Exposures);
   /// Charges the events before \p Until, or up to the end of the first wave
   /// that ends.
@@ -93,7 +113,7 @@ private:
 
   const Slice &TheSlice;
   const bool QueuesMatrix;
-  /// The key is the arrival and WaveInfo::Offset.
+  /// The key is when to admit the wave, and WaveInfo::Offset.
   std::map<std::pair<int64_t, uint64_t>, std::shared_ptr<WaveEvents>>
       PendingWaves;
   /// They are in order of arrival.
@@ -108,6 +128,9 @@ private:
   /// The cycles so far in which nothing ran.
   uint64_t GapCycles = 0;
   uint64_t Admitted = 0, PipeOwner = 0;
+  /// The time so far without a wave, and its history.
+  IdleTime Empty;
+  std::vector<Checkpoint> Checkpoints;
 };
 
 } // namespace sqtt
