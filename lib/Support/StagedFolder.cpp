@@ -133,7 +133,7 @@ std::error_code StagedFolder::moveOut(const std::string &Name) const {
 
 Error StagedFolder::commit(const OverwriteGuard &Guard) {
   auto Lists = [](const Manifest &Files, const Entry &File) {
-    return std::binary_search(Files.begin(), Files.end(), File);
+    return llvm::binary_search(Files, File);
   };
   Manifest Earlier = readUnchanged(), Spared;
   sort(Written);

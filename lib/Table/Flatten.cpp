@@ -43,8 +43,8 @@ static void addValues(const FieldSchema &Nested, std::optional<Cell> Source,
 }
 
 static const FieldSchema &elementOf(const FieldSchema &Nested) {
-  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): none is
-  // temporary.
+  // No schema is a temporary.
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter)
   return Nested.Type == FieldType::List ? Nested.Children[0] : Nested;
 }
 

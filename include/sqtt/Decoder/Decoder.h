@@ -96,7 +96,8 @@ public:
   virtual void onChunk(WaveChunk &) {}
   /// Says that no wave whose first chunk is still to come began before \p Time,
   /// and that no instruction which is still to come issued before it. A wait
-  /// counts as issued when it ends. Only a damaged clock breaks this promise.
+  /// counts as issued when it ends. Only a damaged clock or a wave that was
+  /// silent for long breaks this promise; see WaveChunk::NotBefore.
   virtual void onWatermark(int64_t /*Time*/) {}
 };
 

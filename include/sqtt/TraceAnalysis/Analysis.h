@@ -100,7 +100,7 @@ private:
 class SliceFilter {
 public:
   SliceFilter(AnalysisSet &Analyses, size_t Engine);
-  SliceFilter(SliceFilter &&);
+  SliceFilter(SliceFilter &&) noexcept;
   ~SliceFilter();
 
   /// Returns a flag for each record of \p Chunk, which must be stitched. The

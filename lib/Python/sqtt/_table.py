@@ -80,12 +80,13 @@ class Table:
     def __getitem__(self, name: str) -> NDArray[Any]:
         """A read-only array over the table's memory.
 
-        Text comes as a new array of `str`, and is empty where it is unknown. Integers and flags that
-        may be unknown come as a masked array, and fractions are NaN there.
+        Text comes as a new array of `str`, and is empty where it is unknown. Integers and flags
+        that may be unknown come as a masked array, and fractions are NaN there.
         """
         values, texts = self._column(name)
         if texts is not None:
-            return np.array(texts, dtype=object)[np.asarray(values)]
+            rows: NDArray[Any] = np.array(texts, dtype=object)[np.asarray(values)]
+            return rows
         if self._schema[name].nullable and values.dtype.kind == "f":
             filled: NDArray[Any] = np.ma.filled(values, np.nan)
             return filled

@@ -157,9 +157,14 @@ struct SliceFilter::WaveSlot {
     return Next && !Next->atEnd() && (**Next).Offset == Offset ? (**Next).Word
                                                                : UINT64_MAX;
   }
+  void cross() {
+    if (Next)
+      ++*Next;
+    IsInside = !IsInside;
+  }
 };
 
-SliceFilter::SliceFilter(SliceFilter &&) = default;
+SliceFilter::SliceFilter(SliceFilter &&) noexcept = default;
 SliceFilter::~SliceFilter() = default;
 SliceFilter::SliceFilter(AnalysisSet &Analyses, size_t Engine)
     : TheSlice(Analyses.TheSlice), Code(Analyses.TheCapture.code()),
@@ -198,9 +203,8 @@ ArrayRef<uint8_t> SliceFilter::select(const WaveChunk &Chunk) {
     Flag = Slot.IsInside && TheSlice.hasTime(Chunk.timeOf(Record));
     if (Crossing != UINT64_MAX && SendsWord[Record.code()] &&
         Crossing == Slot.WordsSent++) {
-      ++*Slot.Next;
+      Slot.cross();
       Crossing = Slot.nextCrossing(Chunk.Offset);
-      Slot.IsInside = !Slot.IsInside;
     }
   }
   return IsSelected;

@@ -219,7 +219,8 @@ void SimdTimeline::chargeEvents(int64_t Until, const InstInfo *Rows,
         Exposed.Uncovered += Gaps - GapsSeen;
       }
       GapsSeen = Gaps;
-    } while (++Next != Past && Next->Issue < RunEnd);
+      ++Next;
+    } while (Next != Past && Next->Issue < RunEnd);
     Issuer.Next = Next;
     Issuer.GapCyclesSeen = Gaps;
     if (Next == Past) {

@@ -112,10 +112,7 @@ int main(int Argc, char **Argv) {
           continue;
         ++Different;
         constexpr size_t Context = 60;
-        size_t First = std::mismatch(Text.begin(), Text.end(),
-                                     Reference.begin(), Reference.end())
-                           .first -
-                       Text.begin();
+        size_t First = llvm::mismatch(Text, Reference).first - Text.begin();
         First -= std::min(First, Context);
         outs() << Path << ": " << Name << " differs in chunks of " << Size
                << " bytes:\n";
