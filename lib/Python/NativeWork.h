@@ -26,7 +26,6 @@ private:
 };
 
 /// Returns when a thread that waits for native work must next look for signals.
-/// A wait on the steady clock would need glibc 2.30.
 inline std::chrono::system_clock::time_point nextPoll() {
   return std::chrono::system_clock::now() + std::chrono::milliseconds(20);
 }

@@ -7,9 +7,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <malloc.h>
+#include <pthread.h>
 #include <unistd.h>
 
 // NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier)
@@ -28,5 +30,22 @@ uint32_t arc4random() noexcept {
 
 /// LLVM's timers show the heap's size with it, and leave out a size of zero.
 struct mallinfo2 mallinfo2() noexcept { return {}; }
+
+/// A condition variable waits for the steady clock with it. This one waits as
+/// long by the wall clock.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+int pthread_cond_clockwait(pthread_cond_t *Condition, pthread_mutex_t *Mutex,
+                           clockid_t Clock, const timespec *Deadline) {
+  using namespace std::chrono;
+  auto SinceEpoch = [](timespec Time) {
+    return seconds(Time.tv_sec) + nanoseconds(Time.tv_nsec);
+  };
+  timespec Now{};
+  clock_gettime(Clock, &Now);
+  nanoseconds End = system_clock::now().time_since_epoch() +
+                    SinceEpoch(*Deadline) - SinceEpoch(Now);
+  timespec WallDeadline{End / seconds(1), (End % seconds(1)).count()};
+  return pthread_cond_timedwait(Condition, Mutex, &WallDeadline);
+}
 }
 // NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)

@@ -152,7 +152,11 @@ static void removeInstantEvents(WaveEvents &Wave, size_t First) {
   IssueEvent *Begin = Past - LongRun;
   while (Begin != Events.begin() + First && Begin[-1].Issue == Time)
     --Begin;
-  Events.resize(std::copy(Past, Events.end(), Begin + 1) - Events.begin());
+  // The first may have waited. The second stands for the rest, so that the SIMD
+  // still counts if any of them is in the slice.
+  if (std::any_of(Begin + 1, Past, std::mem_fn(&IssueEvent::isInSlice)))
+    Begin[1].Tag |= IssueEvent::InSlice;
+  Events.resize(std::copy(Past, Events.end(), Begin + 2) - Events.begin());
 }
 
 int64_t SimdTimeline::feedPipe(const Resident &Issuer, const IssueEvent *Event,
