@@ -1,4 +1,5 @@
 sqtt_add_library(Table
+  CellShortener.cpp
   DataWriters.cpp
   Flatten.cpp
   SchemaWriters.cpp

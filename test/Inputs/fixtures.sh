@@ -72,3 +72,6 @@ written() {
     sed "${4:-}" "${1%.*}.sqtt" && echo .pad
   } | sqtt-as - -o "$1/1_50_shader_engine_0_3.att"
 }
+
+# with_lines FILE: gives the function in FILE, which `written` reads, the line table of its `.loc`s.
+with_lines() { cat "$inputs/compile-unit.s" >>"$1"; }

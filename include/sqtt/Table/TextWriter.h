@@ -20,14 +20,15 @@ struct TextColumn {
     Number,
     /// It is never shortened.
     Word,
-    /// It may lose its end.
+    /// It may lose an end that no other row needs to differ from it, and
+    /// otherwise goes on in the next line.
     Text,
     /// The names of functions are abbreviated together. An indent or a count
     /// may precede each.
     Name,
-    /// It may lose its start.
+    /// Likewise it may lose its first folders, but never its file's name.
     Path,
-    /// It goes on in the next line, so it must be the last column.
+    /// It goes on in the next line.
     Code,
   };
 
