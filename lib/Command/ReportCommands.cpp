@@ -139,10 +139,11 @@ takeSnapshot(const CommandSelection &Selection, StringRef Path,
         AnalysisSet Analyses(TheCapture, Selection.Decode, Selection.TheSlice);
         ProfileOptions &Profile = requireProfile(Analyses);
         Profile.TrackLoops = Profile.TrackWaits = Profile.TrackVariance = true;
+        requireMemoryUse(Analyses, /*AssumedWidth=*/0);
         if (Report)
           Report->require(Analyses);
         Analyses.run();
-        Only.emplace_back(profileOf(Analyses));
+        Only.emplace_back(profileOf(Analyses), memoryUseOf(Analyses));
         if (Report)
           Report->add(Analyses);
         return Error::success();
@@ -174,15 +175,23 @@ static Error checkSlowdown(const Comparison &Compared, double Limit,
     return createFileError(
         Flags.Operands[Compared.Before->Info.IsIncomplete ? 0 : 1],
         createStringError("data was lost, so --fail-above cannot judge it"));
+  // Needless loads look like more work, so different work is no excuse.
+  bool WorkDiffers = Compared.Work.Relation == WorkComparison::Different;
   const CycleChange &Verdict = Compared.verdict();
   double Percent = 100 * Verdict.difference() / Verdict.Before;
-  if (!Verdict.isSignificant() || Percent <= Limit)
+  if (!Verdict.isSignificant() || Percent <= Limit) {
+    if (WorkDiffers)
+      Client.diagnose({{Diagnostic::Warning, "different_work",
+                        "--fail-above judged the times of two captures that "
+                        "did different work"}});
     return Error::success();
+  }
   Client.ExitStatus = 2;
   return createStringError(
       formatv("the second capture takes {0:f1}% more cycles, and the limit is "
-              "{1:f1}%",
-              Percent, Limit));
+              "{1:f1}%{2}",
+              Percent, Limit,
+              WorkDiffers ? "; note that the two did different work" : ""));
 }
 
 static Error runDiff(const Arguments &Flags, Frontend &Client) {

@@ -24,7 +24,10 @@ sqtt_add_library(TraceAnalysis
   Diff/Alignment.cpp
   Diff/Comparison.cpp
   Diff/ComparisonFields.cpp
+  Diff/ComparisonText.cpp
+  Diff/MemoryChange.cpp
   Diff/ProfileSnapshot.cpp
+  Diff/Work.cpp
   Hotspots/CallPaths.cpp
   Hotspots/Hotspots.cpp
   Hotspots/SourceTree.cpp
@@ -56,6 +59,7 @@ sqtt_add_library(TraceAnalysis
   Stalls/Loops.cpp
   Stalls/ProfileFields.cpp
   Stalls/SimdTimeline.cpp
+  Stalls/VarianceTracker.cpp
   Stalls/WaitTracker.cpp
   Rows/InstructionTable.cpp
   Rows/TraceTables.cpp

@@ -6,7 +6,7 @@
 using namespace llvm;
 using namespace sqtt;
 
-static std::string lineKey(const SourceFrame &Line) {
+std::string sqtt::briefLocation(const SourceFrame &Line) {
   return sys::path::filename(Line.location()).str();
 }
 
@@ -25,7 +25,8 @@ static double loopSimilarity(const ProfileSnapshot::Loop &A,
   for (const auto &[Name, Count] : A.Mnemonics)
     if (auto It = B.Mnemonics.find(Name); It != B.Mnemonics.end())
       Common += std::min(Count / SizeA, It->second / SizeB);
-  return Common + 0.3 * (A.Line.Line && lineKey(A.Line) == lineKey(B.Line)) +
+  return Common +
+         0.3 * (A.Line.Line && briefLocation(A.Line) == briefLocation(B.Line)) +
          0.1 * (A.Depth == B.Depth);
 }
 
@@ -56,17 +57,73 @@ struct MatchRule {
   bool SameNeighbours, SameLine;
   /// Whether they pair in order even if one side has more.
   bool AllowsUnevenCounts;
+  bool SameOperands = false;
 };
 } // namespace
 
+/// An edit moves lines, so two lines match if they have most of the
+/// instructions of one of them in common. The compiler also moves instructions
+/// among lines, so a line that keeps its number is preferred.
+static MatchIndices alignLines(const ProfileSnapshot &Before,
+                               const ProfileSnapshot &After,
+                               const MatchIndices &Instructions) {
+  constexpr int64_t WeightOfSameNumber = 3;
+  std::map<std::pair<size_t, size_t>, int64_t> Shared;
+  std::vector<int64_t> SizesBefore(Before.Lines.size()),
+      SizesAfter(After.Lines.size());
+  for (auto [Inst, Partner] : zip(Before.Instructions, Instructions)) {
+    std::optional<size_t> Old = Inst.LineIndex,
+                          New = Partner ? After.Instructions[*Partner].LineIndex
+                                        : std::nullopt;
+    if (Old)
+      ++SizesBefore[*Old];
+    if (Old && New)
+      ++Shared[{*Old, *New}];
+  }
+  std::multimap<std::string, size_t> ByLocation;
+  for (const ProfileSnapshot::Instruction &Inst : After.Instructions)
+    if (Inst.LineIndex && !SizesAfter[*Inst.LineIndex]++)
+      ByLocation.emplace(briefLocation(After.Lines[*Inst.LineIndex].Line),
+                         *Inst.LineIndex);
+  for (auto [Index, Old] : enumerate(Before.Lines))
+    for (const auto &New :
+         make_range(ByLocation.equal_range(briefLocation(Old.Line))))
+      Shared.try_emplace({Index, New.second});
+
+  std::vector<std::tuple<int64_t, size_t, size_t>> Pairs;
+  for (auto [Indices, Count] : Shared) {
+    auto [A, B] = Indices;
+    const SourceFrame &Old = Before.Lines[A].Line, &New = After.Lines[B].Line;
+    if (briefLocation(Old) == briefLocation(New))
+      Pairs.emplace_back(-WeightOfSameNumber * Count - (Old.File == New.File),
+                         A, B);
+    else if (Old.Line && New.Line &&
+             2 * Count > std::min(SizesBefore[A], SizesAfter[B]))
+      Pairs.emplace_back(-Count, A, B);
+  }
+  sort(Pairs);
+  MatchIndices Result(Before.Lines.size());
+  std::vector<bool> IsTaken(After.Lines.size());
+  for (auto [Score, A, B] : Pairs)
+    if (!Result[A] && !IsTaken[B]) {
+      Result[A] = B;
+      IsTaken[B] = true;
+    }
+  return Result;
+}
+
 Alignment sqtt::align(const ProfileSnapshot &Before,
                       const ProfileSnapshot &After) {
-  Alignment Result{alignLoops(Before, After),
-                   MatchIndices(Before.Instructions.size())};
+  Alignment Result{
+      alignLoops(Before, After), MatchIndices(Before.Instructions.size()), {}};
   std::vector<bool> IsTaken(After.Instructions.size());
-  constexpr MatchRule Rules[] = {{true, true, false},  {true, false, false},
-                                 {false, true, false}, {false, false, false},
-                                 {true, false, true},  {false, true, true}};
+  constexpr MatchRule Rules[] = {{true, true, false},
+                                 {true, false, false},
+                                 {false, true, false},
+                                 {false, false, false},
+                                 {false, false, false, /*SameOperands=*/true},
+                                 {true, false, true},
+                                 {false, true, true}};
   for (MatchRule Rule : Rules) {
     using Key =
         std::tuple<size_t, StringRef, StringRef, StringRef, std::string>;
@@ -86,10 +143,11 @@ Alignment sqtt::align(const ProfileSnapshot &Before,
             !Inst.LoopIndex ? SIZE_MAX
             : IsAfter       ? *Inst.LoopIndex
                       : Result.Loops[*Inst.LoopIndex].value_or(SIZE_MAX - 1);
-        Groups[{Loop, Inst.mnemonic(), MnemonicAt(Index - 1),
-                MnemonicAt(Index + 1), Rule.SameLine ? lineKey(Inst.Line) : ""}]
-              [IsAfter]
-                  .push_back(Index);
+        Groups[{Loop,
+                Rule.SameOperands ? StringRef(Inst.Text) : Inst.mnemonic(),
+                MnemonicAt(Index - 1), MnemonicAt(Index + 1),
+                Rule.SameLine ? briefLocation(Inst.Line) : ""}][IsAfter]
+            .push_back(Index);
       }
     for (const auto &[OldIndices, NewIndices] : make_second_range(Groups))
       if (Rule.AllowsUnevenCounts || OldIndices.size() == NewIndices.size())
@@ -98,5 +156,6 @@ Alignment sqtt::align(const ProfileSnapshot &Before,
           IsTaken[B] = true;
         }
   }
+  Result.Lines = alignLines(Before, After, Result.Instructions);
   return Result;
 }

@@ -16,9 +16,13 @@ namespace sqtt {
 using MatchIndices = std::vector<std::optional<size_t>>;
 
 struct Alignment {
-  MatchIndices Loops, Instructions;
+  MatchIndices Loops, Instructions, Lines;
 };
 
+/// Returns a line's file name without its folders, and its number.
+std::string briefLocation(const SourceFrame &Line);
+
+/// Pairs each element with at most one of the other snapshot.
 Alignment align(const ProfileSnapshot &Before, const ProfileSnapshot &After);
 
 } // namespace sqtt

@@ -1,27 +1,42 @@
 //===- Comparison.cpp - What changed between two captures -----------------===//
 //
-// A difference is significant if it exceeds three standard errors of the mean
-// over the waves. The waves of one run share conditions such as the state of
-// the caches, so they are not independent. A difference must therefore also
-// exceed 2% of a total, or for a line or an instruction, 0.5% of a wave's
-// cycles.
+// A difference is significant if it exceeds three standard errors, which each
+// row takes from its own samples. The waves of one run share conditions such as
+// the state of the caches, so they are not independent. A difference must
+// therefore also exceed 2% of the row's own cycles.
 //
 //===----------------------------------------------------------------------===//
 
 #include "TraceAnalysis/Diff/Comparison.h"
 #include "TraceAnalysis/Diff/Alignment.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-constexpr double NoiseStandardErrors = 3, MinShareOfTotal = 0.02,
-                 MinShareOfWave = 0.005;
+constexpr double NoiseStandardErrors = 3, MinShareOfTotal = 0.02;
 
-static CycleChange changeOf(Estimate Before, Estimate After, double MinNoise) {
+static CycleChange changeOf(Estimate Before, Estimate After) {
   return {Before.Mean, After.Mean,
           std::max(NoiseStandardErrors *
                        std::hypot(Before.StandardError, After.StandardError),
-                   MinNoise)};
+                   MinShareOfTotal * Before.Mean)};
+}
+
+/// \p WorkRatio is how many times as much work the second figure stands for.
+static RowChange rowOf(Estimate Before, Estimate After,
+                       std::optional<double> WorkRatio) {
+  RowChange Row{changeOf(Before, After), {}};
+  if (WorkRatio)
+    Row.ForEqualWork = changeOf(
+        Before, {After.Mean / *WorkRatio, After.StandardError / *WorkRatio});
+  return Row;
+}
+
+/// Divides each side by its own amount, such as a rate or a number of bytes.
+static CycleChange divide(const CycleChange &Change, double Before,
+                          double After) {
+  return {Change.Before / Before, Change.After / After, Change.Noise / Before};
 }
 
 /// Rounds cycles for ranking, so that rounding errors do not reorder ties.
@@ -47,50 +62,15 @@ static void forEachPair(const std::vector<T> &Before,
       Visit(static_cast<const T *>(nullptr), &New);
 }
 
-// An edit moves lines, so an old line is matched with the new line that has
-// most of its instructions.
-static void compareLines(Comparison &Result, double MinNoise) {
-  std::map<std::string, std::map<std::string, unsigned>> Votes;
-  for (const auto &Pair : Result.Instructions)
-    if (Pair.Before && Pair.After)
-      ++Votes[Pair.Before->Line.location()][Pair.After->Line.location()];
-  struct Sides {
-    const SourceFrame *Line[2] = {};
-    Estimate Cycles[2];
-  };
-  std::map<std::string, Sides> Lines;
-  for (unsigned Side : {0, 1})
-    for (const ProfileSnapshot::Instruction &Inst :
-         (Side ? Result.After : Result.Before)->Instructions) {
-      if (Inst.Line.File.empty())
-        continue;
-      std::string Key = Inst.Line.location();
-      if (const auto &Destinations = Votes[Key]; !Side && Destinations.empty())
-        Key.insert(0, "\n");
-      else if (!Side)
-        Key = max_element(Destinations, less_second())->first;
-      Sides &Sum = Lines[Key];
-      Sum.Line[Side] = Sum.Line[Side] ? Sum.Line[Side] : &Inst.Line;
-      Sum.Cycles[Side] = {Sum.Cycles[Side].Mean + Inst.Cycles.Mean,
-                          std::hypot(Sum.Cycles[Side].StandardError,
-                                     Inst.Cycles.StandardError)};
-    }
-  for (const Sides &Sum : make_second_range(Lines))
-    Result.Lines.push_back({Sum.Line[0], Sum.Line[1],
-                            changeOf(Sum.Cycles[0], Sum.Cycles[1], MinNoise)});
-}
-
 static void compareCauses(Comparison &Result) {
-  std::map<std::string, CycleChange> Causes;
-  double Total = 0;
+  std::map<std::string, std::pair<Estimate, Estimate>> Causes;
   for (const auto &[Name, Cycles] : Result.Before->Causes)
-    Total += Causes[Name].Before = Cycles;
+    Causes[Name].first = Cycles;
   for (const auto &[Name, Cycles] : Result.After->Causes)
-    Causes[Name].After = Cycles;
-  for (auto &[Name, Change] : Causes) {
-    Change.Noise = Total * Result.WaveCycles.Noise / Result.WaveCycles.Before;
-    Result.Causes.emplace_back(Name, Change);
-  }
+    Causes[Name].second = Cycles;
+  for (const auto &[Name, Sides] : Causes)
+    Result.Causes.push_back(
+        {rowOf(Sides.first, Sides.second, Result.Work.waveRatio()), Name});
 }
 
 constexpr double RatioScale = 1e6;
@@ -131,8 +111,9 @@ static double noiseOfEngines(const DispatchInfo &Before,
   return noiseOf(Ratios);
 }
 
-static std::vector<std::string> findDifferences(const DispatchInfo &Before,
-                                                const DispatchInfo &After) {
+static std::vector<std::string> findDifferences(const Comparison &Compared) {
+  const DispatchInfo &Before = Compared.Before->Info,
+                     &After = Compared.After->Info;
   auto Kernel = [](const DispatchInfo &Info) {
     return Info.Kernels.empty() ? "" : Info.Kernels.front().Symbol;
   };
@@ -141,12 +122,132 @@ static std::vector<std::string> findDifferences(const DispatchInfo &Before,
     Differences.emplace_back("target");
   if (Kernel(Before) != Kernel(After))
     Differences.emplace_back("kernel");
-  // A part of the GPU gets a slightly different share each time.
-  if (auto [MinWaves, MaxWaves] =
-          std::minmax(Before.Waves.Seen, After.Waves.Seen);
-      4 * MaxWaves > 5 * MinWaves)
+  if (!isSameShareOfWaves(double(Before.Waves.Seen), double(After.Waves.Seen)))
     Differences.emplace_back("number of waves");
+  if (Compared.Work.Relation == WorkComparison::Different)
+    Differences.emplace_back("amount of work");
+  if (Compared.Work.InstructionRatio)
+    Differences.emplace_back("number of instructions");
   return Differences;
+}
+
+static void compareTotals(Comparison &Result) {
+  const ProfileSnapshot &Before = *Result.Before, &After = *Result.After;
+  double MeanCycles = Before.WaveCycles.Mean;
+  CycleChange &Wave = Result.Wave.Cycles;
+  Wave = changeOf(Before.WaveCycles, After.WaveCycles);
+  Wave.Noise =
+      std::min(Wave.Noise, MeanCycles * std::max(MinShareOfTotal,
+                                                 noiseOfPairs(Before, After)));
+  if (Before.Elapsed && After.Elapsed && *Before.Elapsed > 0) {
+    double Noise = std::max(MinShareOfTotal,
+                            std::min(Wave.Noise / MeanCycles,
+                                     noiseOfEngines(Before.Info, After.Info)));
+    Result.Elapsed = {*Before.Elapsed, *After.Elapsed, *Before.Elapsed * Noise};
+  }
+  if (!Before.ClockHz || !After.ClockHz)
+    return;
+  Result.WaveSeconds = divide(Wave, *Before.ClockHz, *After.ClockHz);
+  if (Result.Elapsed)
+    Result.Seconds = divide(*Result.Elapsed, *Before.ClockHz, *After.ClockHz);
+  if (Before.IsReferenceAssumed || After.IsReferenceAssumed)
+    Result.Diagnostics.push_back({Diagnostic::Note, "assumed_frequency",
+                                  "microseconds assume that the reference "
+                                  "clock runs at the usual 100 MHz"});
+}
+
+/// Whether the main loops have the same instructions, so that an iteration is
+/// the same work in both.
+static bool haveSameMainLoop(const ProfileSnapshot &Before,
+                             const ProfileSnapshot &After) {
+  return Before.MainLoop && After.MainLoop &&
+         Before.Loops[*Before.MainLoop].Mnemonics ==
+             After.Loops[*After.MainLoop].Mnemonics;
+}
+
+static void compareForEachUnit(Comparison &Result) {
+  const ProfileSnapshot &Before = *Result.Before, &After = *Result.After;
+  Result.Work = compareWork(Before, After, haveSameMainLoop(Before, After),
+                            Result.Elapsed.has_value());
+  for (const WorkMeasure &Measure : Result.Work.Measures)
+    Result.UnitCosts.push_back(
+        {Measure, divide(Result.verdict(), Measure.Before, Measure.After)});
+  Result.Wave.ForEqualWork =
+      rowOf(Before.WaveCycles, After.WaveCycles, Result.Work.waveRatio())
+          .ForEqualWork;
+}
+
+/// Returns how many times as much work an iteration of \p After does, as after
+/// unrolling, unless that is the same or unknown.
+static std::optional<double>
+iterationRatio(const Comparison &Compared, const ProfileSnapshot::Loop &Before,
+               const ProfileSnapshot::Loop &After) {
+  for (const WorkMeasure &Measure : Compared.Work.Measures)
+    if (double Old = Before.IterationWork[Measure.Unit],
+        New = After.IterationWork[Measure.Unit];
+        Old > 0 && New > 0)
+      return valueIf(!isSameAmount(New / Old), New / Old);
+  return std::nullopt;
+}
+
+template <typename T> static Estimate cyclesOf(const T *Side) {
+  return Side ? Side->Cycles : Estimate();
+}
+
+static void compareLines(Comparison &Result, const MatchIndices &Matches) {
+  forEachPair(Result.Before->Lines, Result.After->Lines, Matches,
+              [&](const ProfileSnapshot::SourceLine *A,
+                  const ProfileSnapshot::SourceLine *B) {
+                Result.Lines.push_back(
+                    {rowOf(cyclesOf(A), cyclesOf(B), Result.Work.waveRatio()),
+                     A ? &A->Line : nullptr, B ? &B->Line : nullptr});
+              });
+}
+
+static void compareCode(Comparison &Result, const Alignment &Matches) {
+  const ProfileSnapshot &Before = *Result.Before, &After = *Result.After;
+  std::optional<double> WaveRatio = Result.Work.waveRatio();
+  forEachPair(
+      Before.Loops, After.Loops, Matches.Loops,
+      [&](const ProfileSnapshot::Loop *A, const ProfileSnapshot::Loop *B) {
+        Result.Loops.push_back(
+            {rowOf(A ? A->IterationCycles : Estimate(),
+                   B ? B->IterationCycles : Estimate(),
+                   A && B ? iterationRatio(Result, *A, *B) : std::nullopt),
+             A, B});
+      });
+  forEachPair(Before.Instructions, After.Instructions, Matches.Instructions,
+              [&](const ProfileSnapshot::Instruction *A,
+                  const ProfileSnapshot::Instruction *B) {
+                RowChange Row = rowOf(cyclesOf(A), cyclesOf(B), WaveRatio);
+                Result.Instructions.push_back({Row, A, B});
+                if (Row.Cycles.isSignificant())
+                  (Row.Cycles.difference() < 0 ? Result.SavedCycles
+                                               : Result.AddedCycles) +=
+                      std::abs(Row.Cycles.difference());
+              });
+  // The insignificant changes are added as one net amount, so that the saved
+  // and added cycles explain the whole change.
+  if (double Rest = Result.Wave.Cycles.difference() - Result.AddedCycles +
+                    Result.SavedCycles;
+      Result.SavedCycles || Result.AddedCycles)
+    (Rest < 0 ? Result.SavedCycles : Result.AddedCycles) += std::abs(Rest);
+}
+
+/// Returns whether both captures have their \p Member. If just one has, a note
+/// says that the other has no \p Thing, and so that \p Rows are not compared.
+template <typename T>
+static bool bothHave(Comparison &Result,
+                     std::vector<T> ProfileSnapshot::*Member, const char *Kind,
+                     StringRef Thing, StringRef Rows) {
+  bool InBefore = !(Result.Before->*Member).empty(),
+       InAfter = !(Result.After->*Member).empty();
+  if (InBefore != InAfter)
+    Result.Diagnostics.push_back(
+        {Diagnostic::Note, Kind,
+         formatv("only the {0} capture has {1}, so {2} are not compared",
+                 InBefore ? "first" : "second", Thing, Rows)});
+  return InBefore && InAfter;
 }
 
 Comparison sqtt::compare(const ProfileSnapshot &Before,
@@ -154,65 +255,30 @@ Comparison sqtt::compare(const ProfileSnapshot &Before,
   Comparison Result;
   Result.Before = &Before;
   Result.After = &After;
-  double MeanCycles = Before.WaveCycles.Mean,
-         MinNoise = MinShareOfWave * MeanCycles;
-  Result.WaveCycles = changeOf(Before.WaveCycles, After.WaveCycles,
-                               MinShareOfTotal * MeanCycles);
-  Result.WaveCycles.Noise = std::min(
-      Result.WaveCycles.Noise,
-      MeanCycles * std::max(MinShareOfTotal, noiseOfPairs(Before, After)));
-  Result.Differences = findDifferences(Before.Info, After.Info);
-  if (Before.Elapsed && After.Elapsed && *Before.Elapsed > 0) {
-    double Noise = std::max(MinShareOfTotal,
-                            std::min(Result.WaveCycles.Noise / MeanCycles,
-                                     noiseOfEngines(Before.Info, After.Info)));
-    Result.Elapsed = {*Before.Elapsed, *After.Elapsed, *Before.Elapsed * Noise};
-    if (Before.ClockHz && After.ClockHz)
-      Result.Seconds = {*Before.Elapsed / *Before.ClockHz,
-                        *After.Elapsed / *After.ClockHz,
-                        *Before.Elapsed / *Before.ClockHz * Noise};
-  }
+  compareTotals(Result);
+  compareForEachUnit(Result);
+  Result.Differences = findDifferences(Result);
   // A capture without code has categories in place of causes, and the two
   // cannot be compared.
   if (Before.Instructions.empty() == After.Instructions.empty())
     compareCauses(Result);
-  if (Before.Instructions.empty() || After.Instructions.empty())
-    return Result;
+  Alignment Matches;
+  if (bothHave(Result, &ProfileSnapshot::Instructions, "code_on_one_side",
+               "code", "causes, loops, lines and instructions")) {
+    Matches = align(Before, After);
+    if (bothHave(Result, &ProfileSnapshot::Lines, "lines_on_one_side",
+                 "line tables", "source lines"))
+      compareLines(Result, Matches.Lines);
+    compareCode(Result, Matches);
+  }
+  if (bothHave(Result, &ProfileSnapshot::Accesses, "addresses_on_one_side",
+               "address records", "coalescing and bank conflicts"))
+    Result.Memory = compareMemory(Before, After, Matches.Lines);
 
-  Alignment Matches = align(Before, After);
-  forEachPair(
-      Before.Loops, After.Loops, Matches.Loops,
-      [&](const ProfileSnapshot::Loop *A, const ProfileSnapshot::Loop *B) {
-        Result.Loops.push_back(
-            {A, B,
-             changeOf(A ? A->IterationCycles : Estimate(),
-                      B ? B->IterationCycles : Estimate(),
-                      A ? MinShareOfTotal * A->IterationCycles.Mean : 0)});
-      });
-  forEachPair(
-      Before.Instructions, After.Instructions, Matches.Instructions,
-      [&](const ProfileSnapshot::Instruction *A,
-          const ProfileSnapshot::Instruction *B) {
-        CycleChange Change = changeOf(A ? A->Cycles : Estimate(),
-                                      B ? B->Cycles : Estimate(), MinNoise);
-        Result.Instructions.push_back({A, B, Change});
-        if (Change.isSignificant())
-          (Change.difference() < 0 ? Result.SavedCycles : Result.AddedCycles) +=
-              std::abs(Change.difference());
-      });
-  // The insignificant changes are added as one net amount, so that the saved
-  // and added cycles explain the whole change.
-  if (double Rest = Result.WaveCycles.difference() - Result.AddedCycles +
-                    Result.SavedCycles;
-      Result.SavedCycles || Result.AddedCycles)
-    (Rest < 0 ? Result.SavedCycles : Result.AddedCycles) += std::abs(Rest);
-  compareLines(Result, MinNoise);
-
-  auto Difference = [](const auto &Pair) {
-    return rankOf(Pair.Cycles.difference());
+  auto Difference = [](const RowChange &Row) {
+    return rankOf(Row.judged().difference());
   };
-  rankBy(Result.Causes,
-         [](const auto &Cause) { return rankOf(Cause.second.difference()); });
+  rankBy(Result.Causes, Difference);
   rankBy(Result.Loops, [](const auto &Pair) {
     return rankOf(std::max(Pair.Before ? Pair.Before->Cycles : 0,
                            Pair.After ? Pair.After->Cycles : 0));

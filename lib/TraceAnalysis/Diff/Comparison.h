@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_DIFF_COMPARISON_H
 #define SQTT_LIB_TRACEANALYSIS_DIFF_COMPARISON_H
 
-#include "TraceAnalysis/Diff/ProfileSnapshot.h"
+#include "TraceAnalysis/Diff/MemoryChange.h"
 #include "sqtt/Table/Fields.h"
 #include "sqtt/Table/TextWriter.h"
 
@@ -18,11 +18,33 @@ struct CycleChange {
   bool isSignificant() const { return std::abs(difference()) > Noise; }
 };
 
+/// The change in one row of a comparison.
+struct RowChange {
+  CycleChange Cycles;
+  /// If the row stands for different amounts of work, this has the second
+  /// capture's cycles scaled to the work of the first.
+  std::optional<CycleChange> ForEqualWork;
+
+  /// Returns the change that says whether the row got better.
+  const CycleChange &judged() const {
+    return ForEqualWork ? *ForEqualWork : Cycles;
+  }
+};
+
+struct CauseChange : RowChange {
+  std::string Name;
+};
+
+/// The cycles that the verdict compares, for each unit of work.
+struct UnitCost {
+  WorkMeasure Work;
+  CycleChange Cycles;
+};
+
 /// A loop, a line or an instruction in both snapshots. If only one snapshot has
 /// it, the other pointer is null.
-template <typename T> struct MatchedPair {
+template <typename T> struct MatchedPair : RowChange {
   const T *Before = nullptr, *After = nullptr;
-  CycleChange Cycles;
 };
 
 /// The differences between two snapshots, into which it points. The loops are
@@ -30,10 +52,13 @@ template <typename T> struct MatchedPair {
 /// largest first.
 struct Comparison {
   const ProfileSnapshot *Before = nullptr, *After = nullptr;
-  CycleChange WaveCycles;
-  std::optional<CycleChange> Elapsed, Seconds;
+  RowChange Wave;
+  std::optional<CycleChange> Elapsed, Seconds, WaveSeconds;
+  WorkComparison Work;
+  /// These are in the order of the measures of Work.
+  std::vector<UnitCost> UnitCosts;
   /// The exposed cycles of each cause, divided by the number of waves.
-  std::vector<std::pair<std::string, CycleChange>> Causes;
+  std::vector<CauseChange> Causes;
   /// Loops are compared by the cycles of one iteration.
   std::vector<MatchedPair<ProfileSnapshot::Loop>> Loops;
   /// Lines and instructions are compared by their cycles in one wave.
@@ -44,6 +69,10 @@ struct Comparison {
 
   /// Other things in which the captures differ, such as "target".
   std::vector<std::string> Differences;
+  /// It is absent unless both captures have address records.
+  std::optional<MemoryChange> Memory;
+  /// What could not be compared, and what was assumed.
+  std::vector<Diagnostic> Diagnostics;
 
   /// There is no verdict if data was lost, since waves that were cut short
   /// would look fast.
@@ -51,7 +80,9 @@ struct Comparison {
     return !Before->Info.IsIncomplete && !After->Info.IsIncomplete;
   }
   /// Returns the change that decides whether the second capture is faster.
-  const CycleChange &verdict() const { return Elapsed ? *Elapsed : WaveCycles; }
+  const CycleChange &verdict() const {
+    return Elapsed ? *Elapsed : Wave.Cycles;
+  }
 };
 
 Comparison compare(const ProfileSnapshot &Before, const ProfileSnapshot &After);

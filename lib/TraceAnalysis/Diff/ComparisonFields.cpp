@@ -2,6 +2,7 @@
 
 #include "TraceAnalysis/Core/Heading.h"
 #include "TraceAnalysis/Diff/Comparison.h"
+#include "TraceAnalysis/Memory/AddressSites.h"
 #include "TraceAnalysis/Stalls/Causes.h"
 
 using namespace llvm;
@@ -17,6 +18,40 @@ static Fields<CycleChange> changeFields() {
            &CycleChange::isSignificant);
 }
 
+static Fields<RowChange> rowFields(StringRef Meaning) {
+  return Fields<RowChange>()
+      .add("cycles", changeFields(), Meaning, &RowChange::Cycles)
+      .add("for_equal_work", changeFields(),
+           "The same with `after` scaled to the work of `before`, if the two "
+           "stand for different amounts of work.",
+           &RowChange::ForEqualWork);
+}
+
+template <typename Pair> static const char *statusOf(const Pair &Matched) {
+  return !Matched.Before ? "new" : !Matched.After ? "gone" : "";
+}
+
+/// Adds a ranking, and for the text, its rows whose change is significant.
+template <typename Row>
+static void addRanking(Fields<Comparison, size_t> &Record, StringRef Name,
+                       StringRef Meaning, std::vector<Row> Comparison::*Rows,
+                       const Fields<Row> &RowFields) {
+  Record
+      .add(Name, RowFields, Meaning,
+           [=](const Comparison &Compared, size_t Top) {
+             return ArrayRef(Compared.*Rows).take_front(Top);
+           })
+      .add(("changed_" + Name).str(), RowFields, "",
+           [=](const Comparison &Compared, size_t Top) {
+             std::vector<const Row *> Changed;
+             for (const Row &Ranked : Compared.*Rows)
+               if (Ranked.judged().isSignificant() && Changed.size() < Top)
+                 Changed.push_back(&Ranked);
+             return Changed;
+           })
+      .internal();
+}
+
 /// Adds a table of things that are matched between the two captures.
 template <typename Row>
 static void addPairs(Fields<Comparison, size_t> &Record, StringRef Name,
@@ -24,39 +59,173 @@ static void addPairs(Fields<Comparison, size_t> &Record, StringRef Name,
                      std::vector<MatchedPair<Row>> Comparison::*Pairs,
                      const Fields<Row> &Side) {
   using Pair = MatchedPair<Row>;
-  auto PairFields =
-      Fields<Pair>()
-          .add("before", Side, "It in the first capture.", &Pair::Before)
-          .add("after", Side, "It in the second.", &Pair::After)
-          .add("status", "`new` or `gone`, if only one capture has it.",
-               [](const Pair &Matched) {
-                 return !Matched.Before ? "new" : !Matched.After ? "gone" : "";
-               })
-          .nullIfEmpty()
-          .add("cycles", changeFields(), "Its cycles.", &Pair::Cycles);
-  Record
-      .add(Name, PairFields, Meaning,
-           [=](const Comparison &Compared, size_t Top) {
-             return ArrayRef(Compared.*Pairs).take_front(Top);
-           })
-      .add(("changed_" + Name).str(), PairFields, "",
-           [=](const Comparison &Compared, size_t Top) {
-             std::vector<const Pair *> Changed;
-             for (const Pair &Matched : Compared.*Pairs)
-               if (Matched.Cycles.isSignificant() && Changed.size() < Top)
-                 Changed.push_back(&Matched);
-             return Changed;
-           })
-      .internal();
+  addRanking(Record, Name, Meaning, Pairs,
+             Fields<Pair>()
+                 .add("before", Side, "It in the first capture.", &Pair::Before)
+                 .add("after", Side, "It in the second.", &Pair::After)
+                 .add("status", "`new` or `gone`, if only one capture has it.",
+                      statusOf<Pair>)
+                 .nullIfEmpty()
+                 .include(rowFields("Its cycles."), Itself));
 }
 
-static StringRef verdictOf(const Comparison &Compared) {
-  const CycleChange &Change = Compared.verdict();
-  if (!Compared.hasVerdict())
-    return "unknown";
+static StringRef verdictOf(const CycleChange &Change) {
   if (!Change.isSignificant())
     return "same";
   return Change.difference() > 0 ? "slower" : "faster";
+}
+
+/// Returns such as "2.0 times as many".
+static std::string timesAsMany(double Ratio) {
+  return Ratio >= 1 ? formatv("{0:f1} times as many", Ratio).str()
+                    : formatv("{0:P1} as many", Ratio).str();
+}
+
+static std::string describeWork(const Comparison &Compared) {
+  const WorkComparison &Work = Compared.Work;
+  if (Work.InstructionRatio)
+    return formatv("The two captures may have done different work: a wave of "
+                   "the second executed {0} instructions. "
+                   "The work itself cannot be counted{1}.",
+                   timesAsMany(*Work.InstructionRatio),
+                   Compared.Before->isWorkKnown() &&
+                           Compared.After->isWorkKnown()
+                       ? ", because they have no unit of it in common"
+                       : " without the code of both");
+  if (Work.Relation == WorkComparison::Unknown ||
+      Work.Relation == WorkComparison::Same)
+    return "";
+  const WorkMeasure &Measure = Work.Measures.front();
+  std::string Things = nounOf(Measure.Unit).str() + "s";
+  if (Work.Relation == WorkComparison::Redivided)
+    return formatv(
+        "The waves of the two captures did different work: a wave of the "
+        "second did {0} {1}. "
+        "The dispatches did the same work in all, so their times compare.",
+        timesAsMany(Measure.waveRatio()), Things);
+  return formatv("The two captures did different work: {0} {1} {2} {3}{4}. "
+                 "Their times therefore do not say which code is better.",
+                 Compared.Elapsed ? "the second" : "a wave of the second",
+                 Measure.Unit == WorkUnit::Byte ? "loaded and stored" : "did",
+                 timesAsMany(Measure.ratio()), Things,
+                 Measure.Unit == WorkUnit::Iteration ? " of the main loop"
+                                                     : "");
+}
+
+static Fields<Comparison> workFields() {
+  auto Work = [](double WorkMeasure::*Member) {
+    return [=](const UnitCost &Measured) { return Measured.Work.*Member; };
+  };
+  auto UnitFields =
+      Fields<UnitCost>("WorkMeasure")
+          .add("unit",
+               "`matrix_flop`, `iteration` of the main loop, `byte` loaded or "
+               "stored, or `flop` of any kind.",
+               [](auto &Measured) { return nameOf(Measured.Work.Unit); })
+          .add("noun", "The unit in words.",
+               [](auto &Measured) { return nounOf(Measured.Work.Unit); })
+          .add("before", Unit::Count,
+               "The work of the first capture's seen waves, or of one wave if "
+               "`dispatch_cycles` is null.",
+               Work(&WorkMeasure::Before))
+          .add("after", Unit::Count,
+               "The same for the second, over as many engines.",
+               Work(&WorkMeasure::After))
+          .add("wave_before", Unit::Count,
+               "The work of a wave in the first capture.",
+               Work(&WorkMeasure::WaveBefore))
+          .add("wave_after", Unit::Count, "The work of a wave in the second.",
+               Work(&WorkMeasure::WaveAfter))
+          .add("cycles_per_unit", changeFields(),
+               "The cycles that give the verdict, divided by the work.",
+               &UnitCost::Cycles);
+  return Fields<Comparison>("ComparedWork")
+      .add("relation",
+           "`same`, `different`, `redivided` if the same work is in larger or "
+           "smaller waves, or `unknown`.",
+           [](auto &Compared) {
+             constexpr StringLiteral Names[] = {"unknown", "same", "redivided",
+                                                "different"};
+             return StringRef(Names[Compared.Work.Relation]);
+           })
+      .add("description", "How the work differs, in words.", describeWork)
+      .nullIfEmpty()
+      .add("wave_ratio",
+           "How many times as much work a wave of the second did, if that "
+           "differs.",
+           [](auto &Compared) { return Compared.Work.waveRatio(); })
+      .add("verdict",
+           "`faster`, `slower` or `same` for each unit of the first measure, "
+           "or `unknown`.",
+           [](auto &Compared) {
+             return Compared.UnitCosts.empty()
+                        ? "unknown"
+                        : verdictOf(Compared.UnitCosts.front().Cycles);
+           })
+      .add(
+          "measures", UnitFields,
+          "The work in each unit that both have. The first decides `relation`.",
+          &Comparison::UnitCosts);
+}
+
+static Fields<MemoryChange, size_t> memoryFields() {
+  auto DemandFields =
+      Fields<AccessDemand>("ComparedDemand")
+          .add("actual", Unit::Count,
+               "The cache lines, or the turns of LDS banks.",
+               &AccessDemand::Actual)
+          .add("ideal", Unit::Count, "The fewest that would do.",
+               &AccessDemand::Ideal)
+          .add("times_ideal", "`actual` over `ideal`.",
+               DemandChange::timesIdeal)
+          .add("worst_ways", Unit::Count,
+               "For LDS, the ways of the worst bank conflict.",
+               &AccessDemand::Ways)
+          .onlyIf(&AccessDemand::Ways)
+          .nullUnless(
+              [](const AccessDemand &Demand) { return Demand.Ideal != 0; });
+  auto ChangeFields =
+      Fields<DemandChange>("DemandChange")
+          .add("before", DemandFields, "The demand in the first capture.",
+               &DemandChange::Before)
+          .add("after", DemandFields, "The demand in the second.",
+               &DemandChange::After)
+          .add("changed", "Whether `times_ideal` changed by more than 2%.",
+               &DemandChange::isSignificant);
+  auto Location = [](const AccessRow *AccessChange::*Side) {
+    return [=](const AccessChange &Pair) {
+      return Pair.*Side ? StringRef((Pair.*Side)->Location) : "";
+    };
+  };
+  auto LineFields =
+      Fields<AccessChange>("AccessChange")
+          .add(
+              "space", "`global`, `buffer` or `lds`.",
+              [](auto &Pair) { return spaceName(Pair.latest().Record.Layout); })
+          .add("access", "`load`, `store` or `atomic`.",
+               [](auto &Pair) { return nameOf(Pair.latest().Record.Kind); })
+          .add("location_before", "Its line in the first capture.",
+               Location(&AccessChange::Before))
+          .nullIfEmpty()
+          .add("location_after", "Its line in the second.",
+               Location(&AccessChange::After))
+          .nullIfEmpty()
+          .add("status", "`new` or `gone`, if only one capture has it.",
+               statusOf<AccessChange>)
+          .nullIfEmpty()
+          .include(ChangeFields, &AccessChange::demand);
+  return Fields<MemoryChange, size_t>("ComparedMemory")
+      .add("cache_lines", ChangeFields,
+           "The coalescing of global and buffer accesses.",
+           &MemoryChange::CacheLines)
+      .add("bank_turns", ChangeFields, "The bank conflicts of LDS.",
+           &MemoryChange::BankTurns)
+      .add("lines", LineFields,
+           "The accesses of each source line, the greatest change in waste "
+           "first.",
+           [](const MemoryChange &Change, size_t Top) {
+             return ArrayRef(Change.Lines).take_front(Top);
+           });
 }
 
 Fields<Comparison, size_t> sqtt::comparisonFields() {
@@ -69,14 +238,12 @@ Fields<Comparison, size_t> sqtt::comparisonFields() {
                &ProfileSnapshot::ClockHz)
           .add("has_code", "Whether any instruction was matched to code.",
                [](auto &Side) { return !Side.Instructions.empty(); });
-  using CauseChange = std::pair<std::string, CycleChange>;
   auto CauseFields =
       Fields<CauseChange>()
-          .add("cause", "A fixed name, for scripts.", &CauseChange::first)
+          .add("cause", "A fixed name, for scripts.", &CauseChange::Name)
           .add("description", "The cause in words.",
-               [](auto &Blamed) { return describeCause(Blamed.first); })
-          .add("cycles", changeFields(), "Its exposed cycles for each wave.",
-               &CauseChange::second);
+               [](auto &Blamed) { return describeCause(Blamed.Name); })
+          .include(rowFields("Its exposed cycles for each wave."), Itself);
   auto Record =
       Fields<Comparison, size_t>("Comparison")
           .include(versionFields(), Itself)
@@ -94,7 +261,17 @@ Fields<Comparison, size_t> sqtt::comparisonFields() {
                "`faster`, `slower` or `same` for the second, or `unknown` if "
                "data "
                "was lost.",
-               verdictOf)
+               [](auto &Compared) {
+                 return Compared.hasVerdict() ? verdictOf(Compared.verdict())
+                                              : "unknown";
+               })
+          .add("work", workFields(),
+               "Whether the two did the same work, and their cycles for each "
+               "unit of it.",
+               Itself)
+          .add("findings", diagnosticFields(),
+               "What could not be compared, and what was assumed.",
+               &Comparison::Diagnostics)
           .add("differences", "Signs that the two do not do the same work.",
                &Comparison::Differences)
           .add("dispatch_cycles", changeFields(),
@@ -104,15 +281,23 @@ Fields<Comparison, size_t> sqtt::comparisonFields() {
           .add("dispatch_seconds", changeFields(),
                "The length of the dispatch in seconds.", &Comparison::Seconds)
           .add("wave_cycles", changeFields(), "The mean cycles of a wave.",
-               &Comparison::WaveCycles)
+               [](auto &Compared) { return Compared.Wave.Cycles; })
+          .add("wave_cycles_for_equal_work", changeFields(),
+               "The same with `after` divided by `work.wave_ratio`.",
+               [](auto &Compared) { return Compared.Wave.ForEqualWork; })
+          .add("wave_seconds", changeFields(),
+               "The mean time of a wave in seconds.", &Comparison::WaveSeconds)
           .add("cycles_shed", Unit::Cycles,
                "What the instructions that became faster save a wave.",
                &Comparison::SavedCycles)
           .add("cycles_gained", Unit::Cycles,
                "What those that became slower cost a wave.",
                &Comparison::AddedCycles)
-          .add("causes", CauseFields, "Where the SIMDs' time went.",
-               &Comparison::Causes);
+          .add("memory", memoryFields(),
+               "What address records show, if both captures have them.",
+               &Comparison::Memory);
+  addRanking(Record, "causes", "Where the SIMDs' time went.",
+             &Comparison::Causes, CauseFields);
   using LoopSide = ProfileSnapshot::Loop;
   addPairs(Record, "loops", "The time of an iteration of each loop.",
            &Comparison::Loops,
@@ -139,165 +324,4 @@ Fields<Comparison, size_t> sqtt::comparisonFields() {
                .add("instruction", "Its disassembly.", &InstSide::Text)
                .add("source", sourceFields(), "Its line.", &InstSide::Line));
   return Record;
-}
-
-static std::string amount(double Value) {
-  return Value < 100 && Value != std::round(Value)
-             ? formatv("{0:f1}", Value).str()
-             : grouped(std::llround(Value));
-}
-
-/// The columns that show the change which \p ChangeOf finds in a row, and then
-/// \p Labels. Values are multiplied by \p Scale.
-static std::vector<TextColumn>
-changeColumns(const std::function<Cell(Cell)> &ChangeOf,
-              ArrayRef<TextColumn> Labels, double Scale = 1) {
-  auto Figure = [=](const char *Title, size_t Index) {
-    return TextColumn(Title, [=](Cell Row) {
-      Cell Change = ChangeOf(Row);
-      double Before = Scale * Change["before"].real(),
-             After = Scale * Change["after"].real(),
-             Gap = std::abs(After - Before);
-      std::string Sign = After < Before ? "-" : "+";
-      bool IsReal = Change["changed"].boolean();
-      return std::array<std::string, 4>{
-          amount(Before), amount(After),
-          Gap == 0 ? "0"
-          : IsReal ? Sign + amount(Gap)
-                   : "noise",
-          IsReal && Before != 0 ? Sign + formatv("{0:P1}", Gap / Before).str()
-                                : ""}[Index];
-    });
-  };
-  std::vector<TextColumn> Columns = {Figure("before", 0), Figure("after", 1),
-                                     Figure("change", 2), Figure("", 3)};
-  append_range(Columns, Labels);
-  return Columns;
-}
-
-static void printSide(TextWriter &Out, StringRef Lead, Cell Side) {
-  printTitle(Out, Side, Lead);
-  Cell Part = Side["part.description"];
-  Out.labelled("Waves", formatv("{0:N} compared, of {1:N} seen{2}.{3}{4}",
-                                Side["waves_covered"].count(),
-                                Side["waves.seen"].count(),
-                                describeClock(Side["clock_hz"]),
-                                Part.isNull() ? "" : " ", Part.text()));
-  printDiagnostics(Out,
-                   diagnosticsOf(Side, /*IsBrief=*/Side["has_code"].boolean()));
-}
-
-static void printVerdict(TextWriter &Out, Cell Compared) {
-  Cell Change =
-      Compared[Compared["dispatch_cycles"].isNull() ? "wave_cycles"
-                                                    : "dispatch_cycles"];
-  double Before = Change["before"].real(),
-         Noise = Change["noise"].real() / Before;
-  StringRef Verdict = Compared["verdict"].text();
-  if (Verdict == "unknown")
-    Out.OS << "No verdict, because data was lost. Iterations of loops still "
-              "compare.\n";
-  else if (Verdict == "same")
-    Out.OS << formatv("No change beyond noise, which is up to {0:P1}.\n",
-                      Noise);
-  else
-    Out.OS << formatv(
-        "The second is {0}: {1:P1} {2} cycles. Noise is up to {3:P1}.\n",
-        Verdict, std::abs(Change["after"].real() - Before) / Before,
-        Verdict == "slower" ? "more" : "fewer", Noise);
-}
-
-static void printTotals(TextWriter &Out, Cell Compared) {
-  Out.blankLine();
-  std::vector<Cell> Differences = Compared["differences"].items();
-  if (!Differences.empty())
-    Out.paragraph("the captures differ in " +
-                      join(map_range(Differences, formatCell), ", and in ") +
-                      ". Check that they do the same work.",
-                  "note: ");
-  printVerdict(Out, Compared);
-  std::vector<std::vector<std::string>> Lines;
-  std::vector<TextColumn> Columns;
-  for (auto [Name, Label, Scale] :
-       {std::tuple("dispatch_cycles", "cycles of the dispatch", 1.0),
-        std::tuple("dispatch_seconds", "microseconds of the dispatch", 1e6),
-        std::tuple("wave_cycles", "cycles of a wave", 1.0)}) {
-    Columns = changeColumns(
-        Itself,
-        {{"in all", [Label = Label](Cell) { return Label; }, TextColumn::Word}},
-        Scale);
-    if (!Compared[Name].isNull())
-      Lines.push_back(TextWriter::lineOf(Compared[Name], Columns));
-  }
-  Out.lines(Lines, Columns);
-  double Shed = Compared["cycles_shed"].real(),
-         Gained = Compared["cycles_gained"].real(),
-         Moved = std::min(Shed, Gained);
-  if (Differences.empty() && Compared["verdict"].text() != "unknown" &&
-      Moved > Compared["wave_cycles.noise"].real())
-    Out.paragraph(formatv("Some instructions shed {0} cycles a wave and others "
-                          "gained {1}, so {2} merely moved.",
-                          amount(Shed), amount(Gained), amount(Moved)));
-}
-
-/// Shows what \p Format makes of the two sides of a pair, once if it is the
-/// same.
-static auto bothSides(std::string (*Format)(Cell)) {
-  return [=](Cell Pair) {
-    std::string Before = Pair["before"].isNull() ? "" : Format(Pair["before"]),
-                After = Pair["after"].isNull() ? "" : Format(Pair["after"]);
-    if (Before.empty() || After.empty() || Before == After)
-      return std::max(Before, After);
-    return Before + " -> " + After;
-  };
-}
-
-void sqtt::printComparison(TextWriter &Out, Cell Compared, size_t Top) {
-  printSide(Out, "Before: ", Compared["before"]);
-  printSide(Out, "After: ", Compared["after"]);
-  printTotals(Out, Compared);
-  auto PrintChanges = [&](StringRef Name, ArrayRef<TextColumn> Labels) {
-    std::vector<Cell> Rows = Compared[Name].items();
-    erase_if(Rows, [](Cell Row) { return !Row["cycles.changed"].boolean(); });
-    Out.table(ArrayRef(Rows).take_front(Top),
-              changeColumns([](Cell Row) { return Row["cycles"]; }, Labels));
-  };
-  TextColumn Status("", "status", TextColumn::Word);
-  PrintChanges("causes", {{"exposed cycles for each wave", "description",
-                           TextColumn::Word}});
-  auto Trips = [](Cell Loop) {
-    return amount(Loop["iterations_per_wave"].real());
-  };
-  auto Efficiency = [](Cell Loop) {
-    Cell Share = Loop["matrix_efficiency"];
-    return Share.isNull() ? "" : formatv("{0:P0}", Share.real()).str();
-  };
-  auto LoopPlace = [](Cell Loop) {
-    return formatCell(Loop[Loop["source.line"].isNull() ? "header" : "source"]);
-  };
-  PrintChanges(
-      "changed_loops",
-      {TextColumn("trips", bothSides(Trips), TextColumn::Word).optional(),
-       {"matrix", bothSides(Efficiency), TextColumn::Word},
-       Status,
-       {"an iteration of the loop at", bothSides(LoopPlace),
-        TextColumn::Path}});
-  PrintChanges("changed_lines", {Status,
-                                 {"a wave's cycles at the line",
-                                  bothSides(formatCell), TextColumn::Path}});
-  auto Latest = [](Cell Pair) {
-    return Pair[Pair["after"].isNull() ? "before" : "after"];
-  };
-  PrintChanges(
-      "changed_instructions",
-      {Status,
-       {"a wave's cycles at the instruction",
-        [&](Cell Pair) { return formatCell(Latest(Pair)["instruction"]); },
-        TextColumn::Text, 34},
-       {"source",
-        [&](Cell Pair) {
-          Cell Inst = Latest(Pair);
-          return formatCell(Inst[Inst["source"].isNull() ? "pc" : "source"]);
-        },
-        TextColumn::Path}});
 }

@@ -3,6 +3,8 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_DIFF_PROFILESNAPSHOT_H
 #define SQTT_LIB_TRACEANALYSIS_DIFF_PROFILESNAPSHOT_H
 
+#include "TraceAnalysis/Diff/Work.h"
+#include "TraceAnalysis/Memory/MemoryUse.h"
 #include "TraceAnalysis/Stalls/Loops.h"
 #include <cmath>
 
@@ -20,6 +22,8 @@ struct ProfileSnapshot {
     Pc PC;
     std::string Text;
     SourceFrame Line;
+    /// The index in Lines of the line to which its cycles count.
+    std::optional<size_t> LineIndex;
     /// The index in Loops of the innermost loop around it.
     std::optional<size_t> LoopIndex;
     /// Its cycles in one wave.
@@ -39,9 +43,23 @@ struct ProfileSnapshot {
     double Iterations = 0, Cycles = 0;
     std::optional<double> MatrixEfficiency;
     std::map<std::string, unsigned> Mnemonics;
+    /// The work of an iteration, on average.
+    WorkAmounts IterationWork;
+  };
+  struct SourceLine {
+    SourceFrame Line;
+    /// Its cycles in one wave.
+    Estimate Cycles;
   };
 
-  explicit ProfileSnapshot(const DispatchProfile &Profile);
+  ProfileSnapshot(const DispatchProfile &Profile, const MemoryUse &Memory);
+
+  /// Whether WaveWork covers nearly all that the waves did.
+  bool isWorkKnown() const {
+    return !Instructions.empty() && !Info.IsIncomplete &&
+           20 * Info.Waves.Pcs.Unknown <= Info.Waves.Pcs.total();
+  }
+  size_t tracedEngines() const { return Info.Engines.size(); }
 
   DispatchInfo Info;
   Slice TheSlice;
@@ -52,11 +70,20 @@ struct ProfileSnapshot {
   /// is known only for a complete trace of a single kernel.
   std::optional<double> Elapsed;
   std::optional<double> ClockHz;
+  bool IsReferenceAssumed = false;
+  /// The work of a wave, on average.
+  WorkAmounts WaveWork;
   /// The exposed cycles of each cause, divided by the number of waves.
-  std::map<std::string, double> Causes;
+  std::map<std::string, Estimate> Causes;
   /// The instructions are in order of address.
   std::vector<Instruction> Instructions;
   std::vector<Loop> Loops;
+  /// The index of the main loop in Loops.
+  std::optional<size_t> MainLoop;
+  std::vector<SourceLine> Lines;
+  /// What the address records show, in all and for each source line.
+  AccessDemand CacheLines, BankTurns;
+  std::vector<AccessRow> Accesses;
 };
 
 } // namespace sqtt

@@ -1,6 +1,7 @@
 //===- DispatchProfile.cpp - The stall profile of a dispatch --------------===//
 
 #include "TraceAnalysis/Stalls/DispatchProfile.h"
+#include "Capture/UserFrames.h"
 #include "TraceAnalysis/Core/CaptureHealth.h"
 #include "TraceAnalysis/Stalls/EngineProfiler.h"
 #include "llvm/ADT/STLExtras.h"
@@ -8,6 +9,11 @@
 
 using namespace llvm;
 using namespace sqtt;
+
+SourceFrame sqtt::chargedLine(Capture &TheCapture, Pc PC) {
+  std::vector<SourceFrame> Frames = TheCapture.code().frames(PC);
+  return Frames.empty() ? SourceFrame() : userFrames(Frames).front();
+}
 
 const InstructionProfile &DispatchProfile::at(Pc PC) const {
   static const InstructionProfile NeverRan;
@@ -63,12 +69,14 @@ void ProfileAnalysis::finish(const DispatchInfo &Info) {
   for (auto [Profiler, Engine] : zip(Profilers, Result.Info.Engines)) {
     if (!Profiler.FirstWaves.empty())
       sort(Result.FirstWaves[Engine.Number] = std::move(Profiler.FirstWaves));
-    if (Profiler.Clock.isKnown() && Engine.Trace.ReferenceHz) {
+    double Hertz = double(Engine.Trace.ReferenceHz ? Engine.Trace.ReferenceHz
+                                                   : UsualReferenceHz);
+    if (Profiler.Clock.isCredible(1e9 / Hertz)) {
+      Result.IsReferenceAssumed |= !Engine.Trace.ReferenceHz;
       ClockPair First = Profiler.Clock.readings().front(),
                 Last = Profiler.Clock.readings().back();
       Cycles += double(Last.Time - First.Time);
-      Seconds += double(Last.Reference - First.Reference) /
-                 double(Engine.Trace.ReferenceHz);
+      Seconds += double(Last.Reference - First.Reference) / Hertz;
     }
   }
   if (Cycles > 0 && Seconds > 0)

@@ -20,7 +20,8 @@ struct ProfileOptions {
   /// These choose what to measure besides the cost of each instruction.
   bool TrackExposure = false, TrackLoops = false, TrackWaits = false,
        TrackBarriers = false, TrackOccupancy = false;
-  /// Whether to measure how each instruction's cycles vary from wave to wave.
+  /// Whether to measure how the cycles of each instruction and line vary from
+  /// wave to wave, and the exposed cycles from SIMD to SIMD.
   bool TrackVariance = false;
 
   bool needsEvents() const {
@@ -53,6 +54,25 @@ struct InstructionProfile : CostAndExposure {
   InstKind kind() const { return Inst ? Inst->Kind : InstKind::Other; }
 };
 
+/// The exposed cycles of one SIMD.
+struct SimdSample {
+  struct Row {
+    /// It is null for records without a pc.
+    const StaticInstruction *Inst;
+    std::string_view Category;
+    uint64_t Busy, Waiting;
+  };
+  uint64_t Waves = 0, EmptyCycles = 0;
+  std::vector<Row> Rows;
+};
+
+/// The path of a source file, and a line in it.
+using LineKey = std::pair<std::string, unsigned>;
+
+/// Returns the line to which the cycles at \p PC count. Its file is empty if
+/// there is none.
+SourceFrame chargedLine(Capture &TheCapture, Pc PC);
+
 /// Where the cycles of a dispatch went. It points into the capture, and must
 /// not outlive it.
 struct DispatchProfile {
@@ -67,12 +87,20 @@ struct DispatchProfile {
   /// The shader clock's frequency, if the trace has readings of the reference
   /// clock.
   std::optional<double> ClockHz;
+  /// Whether ClockHz rests on the usual frequency of the reference clock,
+  /// because the trace gives none.
+  bool IsReferenceAssumed = false;
   /// The lanes in a wave. If neither a kernel descriptor nor a dispatch record
   /// gives it, this is the target's usual number.
   unsigned WaveSize = 64;
   /// For each engine, the start and the cycles of its first waves. It is filled
   /// only with TrackVariance.
   std::map<unsigned, std::vector<std::pair<int64_t, uint64_t>>> FirstWaves;
+  /// With TrackVariance, the sum over the waves of the square of each wave's
+  /// cycles at a line.
+  std::map<LineKey, __uint128_t> LineSquares;
+  /// With TrackVariance, the SIMDs that ran a wave, by engine and SIMD.
+  std::map<std::pair<unsigned, unsigned>, SimdSample> SimdSamples;
   std::map<Pc, InstructionProfile> Instructions;
   std::map<std::string_view, CostAndExposure> Categories;
   /// The key is the pc of the loop's header.

@@ -12,9 +12,9 @@ EngineProfiler::EngineProfiler(DispatchProfile &Result, std::mutex &Lock,
 
 EngineProfiler::Trackers::Trackers(DispatchProfile &Result, TraceFormat Format)
     : Maker(*Result.Model, Format, Result.Options.TrackWaits),
-      Waits(*Result.Model, Format), Barriers(Format) {
-  constexpr size_t Simds = 4;
-  while (Timelines.size() < Simds)
+      Waits(*Result.Model, Format), Barriers(Format),
+      Variance(Result.Model->capture()) {
+  while (Timelines.size() < VarianceTracker::Simds)
     Timelines.emplace_back(Result.Options.TheSlice,
                            hasFeature(Format, Feature::MatrixQueue));
 }
@@ -68,13 +68,16 @@ void EngineProfiler::countCycles(RunningWave &Running, const NewEvents &Added) {
   }
 }
 
-void EngineProfiler::finishWave(RunningWave &Running) {
+void EngineProfiler::finishWave(RunningWave &Running, unsigned Simd) {
   constexpr size_t MaxFirstWaves = 1024;
   uint64_t Cycles = std::exchange(Running.Cycles, 0);
   if (Cycles)
     WaveCycles.add(Cycles);
   if (Cycles && Options.TrackVariance && FirstWaves.size() < MaxFirstWaves)
     FirstWaves.emplace_back(Running.Recent->Begin, Cycles);
+  if (Cycles && Options.TrackVariance)
+    Active->Variance.addWave(Simd, Running.RowsWithCycles, Running.CyclesByRow,
+                             Active->Maker.Rows);
   for (uint32_t Row : Running.RowsWithCycles) {
     __uint128_t InRow = std::exchange(Running.CyclesByRow[Row], 0);
     Active->SumsOfSquares[Row] += InRow * InRow;
@@ -113,13 +116,16 @@ void EngineProfiler::track(const WaveChunk &Chunk) {
   else if (Chunk.isFirst())
     Active->Timelines[Simd].add(Running.Recent, Chunk.NotBefore);
   if (Chunk.IsLast)
-    finishWave(Running);
+    finishWave(Running, Simd);
 }
 
 void EngineProfiler::advance(int64_t Watermark) {
-  for (SimdTimeline &Timeline : Active->Timelines)
-    Timeline.advance(Watermark, Active->Maker.Rows.data(),
-                     Active->Exposures.data());
+  ArrayRef<InstInfo> Rows = Active->Maker.Rows;
+  for (auto [Simd, Timeline] : enumerate(Active->Timelines))
+    Timeline.advance(Watermark, Rows.data(),
+                     Options.TrackVariance
+                         ? Active->Variance.exposuresOf(Simd, Rows.size())
+                         : Active->Exposures.data());
   Active->Barriers.advance(Watermark);
 }
 
@@ -173,13 +179,16 @@ void EngineProfiler::mergeTrackers() {
     }
 }
 
-void EngineProfiler::finish(const EngineInfo &, const CodeTable *) {
+void EngineProfiler::finish(const EngineInfo &Engine, const CodeTable *) {
   if (!Active)
     return;
   Pipeline.reset();
   advance(INT64_MAX);
   std::scoped_lock Guard(Lock);
   Result.WaveCycles += WaveCycles;
+  if (Options.TrackVariance)
+    Active->Variance.merge(Result, Engine.Number, Active->Maker.Rows,
+                           Active->Timelines, Active->Exposures);
   mergeRows();
   mergeTrackers();
   Active.reset();

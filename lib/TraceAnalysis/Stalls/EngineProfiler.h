@@ -6,6 +6,7 @@
 #include "TraceAnalysis/Core/ChunkPipeline.h"
 #include "TraceAnalysis/Stalls/DispatchProfile.h"
 #include "TraceAnalysis/Stalls/EventMaker.h"
+#include "TraceAnalysis/Stalls/VarianceTracker.h"
 #include "TraceAnalysis/Timeline/EngineClock.h"
 
 namespace sqtt {
@@ -49,6 +50,7 @@ private:
     LoopTracker Loops;
     WaitTracker Waits;
     BarrierTracker Barriers;
+    VarianceTracker Variance;
     /// These are indexed by IssueEvent::row().
     std::vector<Exposure> Exposures;
     std::vector<__uint128_t> SumsOfSquares;
@@ -57,7 +59,7 @@ private:
   void track(const WaveChunk &Chunk);
   void advance(int64_t Watermark);
   void countCycles(RunningWave &Running, const NewEvents &Added);
-  void finishWave(RunningWave &Running);
+  void finishWave(RunningWave &Running, unsigned Simd);
   void mergeRows();
   void mergeTrackers();
 

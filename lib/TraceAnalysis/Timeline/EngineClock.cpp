@@ -28,6 +28,12 @@ double EngineClock::cyclesPerTick() const {
          double(Readings.back().Reference - Readings.front().Reference);
 }
 
+// No GPU runs outside 1 MHz to 20 GHz.
+bool EngineClock::isCredible(double TickNs) const {
+  return isKnown() && cyclesPerTick() >= 0.001 * TickNs &&
+         cyclesPerTick() <= 20 * TickNs;
+}
+
 double EngineClock::ticksAt(int64_t Cycle, uint64_t Origin) const {
   auto Next = llvm::partition_point(Readings, [&](const ClockPair &Reading) {
     return Reading.Time <= Cycle;

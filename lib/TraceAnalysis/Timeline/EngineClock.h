@@ -13,6 +13,9 @@
 
 namespace sqtt {
 
+/// The frequency of the reference clock in a trace that does not give it.
+constexpr uint64_t UsualReferenceHz = 100'000'000;
+
 class EngineClock {
 public:
   EngineClock() = default;
@@ -25,6 +28,9 @@ public:
 
   /// Whether there are the two readings that tell a rate.
   bool isKnown() const { return Readings.size() > 1; }
+  /// Whether the rate is known and is one at which a GPU can run, if a tick of
+  /// the reference clock lasts \p TickNs. A damaged reading can give any rate.
+  bool isCredible(double TickNs) const;
   /// Returns the reference clock at \p Cycle, less \p Origin. The result is
   /// linear between readings, follows the mean rate outside them, and never
   /// falls.

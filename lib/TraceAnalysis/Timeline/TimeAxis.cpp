@@ -8,12 +8,6 @@
 using namespace llvm;
 using namespace sqtt;
 
-/// A damaged reading can give any rate. No GPU runs outside 1 MHz to 20 GHz.
-static bool isCredible(const EngineClock &Clock, double Tick) {
-  return Clock.isKnown() && Clock.cyclesPerTick() >= 0.001 * Tick &&
-         Clock.cyclesPerTick() <= 20 * Tick;
-}
-
 /// gfx12 sends readings only while waves run, so an idle engine has none.
 static bool hasEvents(const EngineInfo &Engine) {
   return Engine.Trace.Header &&
@@ -23,16 +17,15 @@ static bool hasEvents(const EngineInfo &Engine) {
 TimeAxis::TimeAxis(const DispatchInfo &Info,
                    std::vector<EngineClock> EngineClocks, bool InCycles)
     : Clocks(std::move(EngineClocks)) {
-  constexpr uint64_t UsualHertz = 100'000'000;
   uint64_t Hertz = 0;
   for (const EngineInfo &Engine : Info.Engines)
     Hertz = std::max(Hertz, Engine.Trace.ReferenceHz);
-  TickNs = 1e9 / double(Hertz ? Hertz : UsualHertz);
+  TickNs = 1e9 / double(Hertz ? Hertz : UsualReferenceHz);
 
   unsigned Measured = 0;
   double Rates = 0;
   for (EngineClock &Clock : Clocks) {
-    if (InCycles || (Clock.isKnown() && !isCredible(Clock, TickNs)))
+    if (InCycles || (Clock.isKnown() && !Clock.isCredible(TickNs)))
       Clock = {};
     if (!Clock.isKnown())
       continue;

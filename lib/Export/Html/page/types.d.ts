@@ -31,6 +31,7 @@ interface Pair<T> {
   before: T | null;
   after: T | null;
   cycles: Change;
+  for_equal_work: Change | null;
 }
 
 type Child = Node | string | number | null | undefined | false | Child[];

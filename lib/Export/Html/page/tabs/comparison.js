@@ -2,7 +2,7 @@
 import { partitionPoint } from "../common/algorithms.js";
 import { index, jsonOf, viewsOf } from "../common/data.js";
 import { bar, h, section, sheet } from "../common/dom.js";
-import { amount, pcText, percent } from "../common/format.js";
+import { amount, counted, pcText, percent } from "../common/format.js";
 import { VirtualList } from "../common/list.js";
 import { codeLink, lineLink, linkTo } from "../common/route.js";
 import { diagnosticList, table } from "../common/table.js";
@@ -28,8 +28,13 @@ function changeText({ before, after, changed }) {
   );
 }
 
+/** @param {{cycles: Change, for_equal_work?: Change | null}} row */
+function judged({ cycles, for_equal_work }) {
+  return for_equal_work ?? cycles;
+}
+
 /**
- * @template {{cycles: Change}} Row
+ * @template {{cycles: Change, for_equal_work?: Change | null}} Row
  * @param {Row[]} rows
  * @param {Column<Row>[]} columns
  */
@@ -46,9 +51,15 @@ function changeTable(rows, columns, hasBars = true) {
     [
       ...sides,
       {
+        name: "scaled",
+        hint: "What the second capture takes for as much work as the first did",
+        number: (row) => row.for_equal_work?.after,
+        cell: (row) => row.for_equal_work && amount(row.for_equal_work.after),
+      },
+      {
         name: "change",
-        number: ({ cycles }) => cycles.after - cycles.before,
-        cell: (row) => changeText(row.cycles),
+        number: (row) => judged(row).after - judged(row).before,
+        cell: (row) => changeText(judged(row)),
       },
       ...columns,
     ],
@@ -127,7 +138,7 @@ function pairedListing(pairs) {
   ];
   const list = new VirtualList("Both listings", (i) => {
     const { before, after, cycles } = rows[i];
-    const change = h("span", "", cycles.changed && changeText(cycles));
+    const change = h("span", "", judged(rows[i]).changed && changeText(judged(rows[i])));
     return h("div", "row", side(before, cycles.before, 0), side(after, cycles.after, 1), change);
   });
   const heads = ["cycles", "before", "cycles", "after", "change"].map((name) =>
@@ -142,41 +153,81 @@ function pairedListing(pairs) {
   };
 }
 
+/** @param {Change | null} change @param {number} factor */
+function multiplied(change, factor) {
+  return change && { ...change, before: factor * change.before, after: factor * change.after };
+}
+
+/** Gives the cycles for as many units of work as make a figure of 1 or more. @param {WorkMeasure} measure */
+function unitCost({ noun, cycles_per_unit: change }) {
+  let units = 1;
+  while (units < 1e12 && units * Math.max(change.before, change.after) < 1) units *= 1000;
+  const name = `cycles for each ${units === 1 ? noun : counted(units, noun)}`;
+  return { name, cycles: multiplied(change, units) };
+}
+
 /** @param {Comparison} data */
-function verdictSection({
-  verdict,
-  dispatch_cycles,
-  dispatch_seconds: time,
-  wave_cycles,
-  differences,
-}) {
-  const { before, after, noise } = dispatch_cycles ?? wave_cycles;
+function verdictSection(data) {
+  const { work } = data;
+  const measure = work.relation === "different" ? work.measures[0] : null;
+  const { before, after, noise } =
+    measure?.cycles_per_unit ?? data.dispatch_cycles ?? data.wave_cycles;
   const size = percent(Math.abs(after - before), before);
+  const subject = measure ? `Different work. For each ${measure.noun}, the second` : "The second";
   /** @type {Record<string, string>} */
   const titles = {
     unknown: "No verdict, because data was lost",
-    same: "No change beyond noise",
-    faster: `The second is faster: ${size} fewer cycles`,
-    slower: `The second is slower: ${size} more cycles`,
+    same: measure ? `${subject} is as fast as the first` : "No change beyond noise",
+    faster: `${subject} is faster: ${size} fewer cycles`,
+    slower: `${subject} is slower: ${size} more cycles`,
   };
   const totals = [
-    { name: "cycles of the dispatch", cycles: dispatch_cycles },
+    { name: "cycles of the dispatch", cycles: data.dispatch_cycles },
+    { name: "microseconds of the dispatch", cycles: multiplied(data.dispatch_seconds, 1e6) },
     {
-      name: "microseconds of the dispatch",
-      cycles: time && { ...time, before: 1e6 * time.before, after: 1e6 * time.after },
+      name: "cycles of a wave",
+      cycles: data.wave_cycles,
+      for_equal_work: data.wave_cycles_for_equal_work,
     },
-    { name: "cycles of a wave", cycles: wave_cycles },
-  ].flatMap(({ name, cycles }) => (cycles ? { name, cycles } : []));
+    { name: "microseconds of a wave", cycles: multiplied(data.wave_seconds, 1e6) },
+    ...(work.description ? work.measures.map(unitCost) : []),
+  ].flatMap((row) => (row.cycles ? { ...row, cycles: row.cycles } : []));
+  const differences = data.differences.filter(
+    (sign) => !work.description || sign === "target" || sign === "kernel",
+  );
   return section(
-    titles[verdict],
+    titles[measure ? work.verdict : data.verdict],
     `Noise is up to ${percent(noise, before)}.`,
+    work.description && h("p", "finding warning", work.description),
     differences.length > 0 &&
       h(
         "p",
         "finding note",
         `The captures differ in ${differences.join(", and in ")}. Check that they do the same work.`,
       ),
+    diagnosticList(data.findings),
     changeTable(totals, [{ name: "in all", wide: true, cell: (row) => row.name }], false),
+  );
+}
+
+/** @param {ComparedMemory} memory */
+function memorySection({ cache_lines, bank_turns, lines }) {
+  const rows = [
+    { change: cache_lines, name: "all cache lines" },
+    { change: bank_turns, name: "all turns of LDS banks" },
+    ...lines.map((line) => ({
+      change: line,
+      name: `${line.space} ${line.access} ${line.location_after ?? line.location_before ?? ""}`,
+    })),
+  ].filter(({ change }) => change);
+  const sides = /** @type {const} */ (["before", "after"]).map((name) => ({
+    name,
+    number: (/** @type {(typeof rows)[0]} */ row) => row.change?.[name]?.times_ideal,
+  }));
+  return section(
+    "Coalescing and bank conflicts",
+    "How many times the ideal number of cache lines, or of turns of LDS banks, the accesses need.",
+    table(rows, [...sides, { name: "accesses", wide: true, cell: (row) => row.name }]),
   );
 }
 
@@ -197,7 +248,7 @@ function sideCards(data, both) {
       h(
         "p",
         "caption",
-        `${both[dispatch].title}. ${amount(side.waves_covered)} of ${amount(side.waves.seen)} waves are compared. Waves a SIMD:`,
+        `${both[dispatch].title}. ${counted(side.waves_covered, "wave")} compared, of ${amount(side.waves.seen)} seen. Waves a SIMD:`,
       ),
       occupancyChart(occupancies[dispatch], occupancies),
       diagnosticList(side.findings.filter((diagnostic) => diagnostic.severity === "warning")),
@@ -214,7 +265,7 @@ export async function comparisonPage() {
   /** @param {ComparedLoop} loop @param {Params} params */
   const loopCell = ({ header, source, iterations_per_wave, matrix_efficiency }, params) => [
     linkTo("loops", { pc: pcText(header), ...params }, pcText(header)),
-    `, ${amount(iterations_per_wave)} trips`,
+    `, ${counted(iterations_per_wave, "trip")}`,
     matrix_efficiency !== null && `, matrix ${percent(matrix_efficiency)}`,
     " ",
     lineLink(source, params),
@@ -223,6 +274,7 @@ export async function comparisonPage() {
     ...sheet(
       verdictSection(data),
       sideCards(data, await Promise.all([viewsOf(0), viewsOf(1)])),
+      data.memory && memorySection(data.memory),
       section(
         "Causes",
         "Exposed cycles for each wave.",
