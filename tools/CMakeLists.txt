@@ -8,6 +8,7 @@ sqtt_add_tool(sqtt-opt
 
 sqtt_add_tool(sqtt
   sqtt/DumpCommand.cpp
+  sqtt/Failure.cpp
   sqtt/FuncmapCommand.cpp
   sqtt/Heap.cpp
   sqtt/RecordCommand.cpp

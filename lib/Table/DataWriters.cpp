@@ -2,6 +2,7 @@
 
 #include "sqtt/Table/Writers.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 #include <cmath>
 
@@ -25,20 +26,14 @@ static json::Value scalarJson(Cell Value) {
   }
 }
 
-static void writeValue(json::OStream &Out, Cell Value) {
-  if (Value.isNull() || Value.field().Children.empty())
-    return Out.value(scalarJson(Value));
-  std::vector<Cell> Items = Value.items();
-  if (Value.field().Type == FieldType::List)
-    return Out.array([&] {
-      for (Cell Element : Items)
-        writeValue(Out, Element);
-    });
-  sort(Items, [](Cell Left, Cell Right) {
+static void writeValue(json::OStream &Out, Cell Value);
+
+static void writeObject(json::OStream &Out, std::vector<Cell> Members) {
+  sort(Members, [](Cell Left, Cell Right) {
     return Left.field().Name < Right.field().Name;
   });
   Out.object([&] {
-    for (Cell Member : Items) {
+    for (Cell Member : Members) {
       const FieldSchema &Schema = Member.field();
       if (Schema.IsInternal || (Schema.IsOmittedIfNull && Member.isNull()))
         continue;
@@ -49,9 +44,31 @@ static void writeValue(json::OStream &Out, Cell Value) {
   });
 }
 
+static void writeValue(json::OStream &Out, Cell Value) {
+  if (Value.isNull() || Value.field().Children.empty())
+    return Out.value(scalarJson(Value));
+  if (Value.field().Type != FieldType::List)
+    return writeObject(Out, Value.items());
+  Out.array([&] {
+    for (Cell Element : Value.items())
+      writeValue(Out, Element);
+  });
+}
+
 void sqtt::writeJson(raw_ostream &OS, Cell Value, unsigned Indent) {
   json::OStream Out(OS, Indent);
   writeValue(Out, Value);
+}
+
+void sqtt::writeJsonObject(raw_ostream &OS, ArrayRef<Cell> Records) {
+  std::vector<Cell> Members;
+  StringSet<> Names;
+  for (Cell Record : Records)
+    for (Cell Member : Record.items())
+      if (Names.insert(Member.field().Name).second)
+        Members.push_back(Member);
+  json::OStream Out(OS, /*IndentSize=*/2);
+  writeObject(Out, std::move(Members));
 }
 
 json::Value sqtt::toJson(Cell Value) {

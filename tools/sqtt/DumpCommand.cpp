@@ -58,6 +58,7 @@ static Error runDump(const Arguments &Flags, Frontend &Client) {
   Selection->TheSlice = {};
   return Selection->forEach(1, [&](Capture &TheCapture) {
     return writeOutput("-", [&](raw_ostream &OS) {
+      Client.onOwnDocument();
       return dump(OS, TheCapture, *Selection, Options, ShowMarkers);
     });
   });

@@ -29,6 +29,9 @@ static void writeResultsPage(raw_ostream &OS, ArrayRef<CommandEntry> Entries) {
           "This is {0}the result of [`sqtt {1}`](commands.md#sqtt-{1}).",
           Entry.CreateView ? "one dispatch in " : "", Entry.Name);
     }
+  Records.push_back(failureFields().schema());
+  Records.back().Meaning =
+      "This is what `--json` writes if [a command fails](output.md#errors).";
   writeMarkdown(OS, Records);
   OS << "\n## Rules of advice\n\n| `kind` | When it applies |\n|---|---|\n";
   for (const AdviceRule &Rule : adviceRules())
@@ -109,6 +112,7 @@ static Error runSchema(const Arguments &Flags, Frontend &) {
     if (!is_contained(Names, Name))
       return createStringError(
           "'" + Name + "' has no schema; these have: " + join(Names, ", "));
+  Schemas.push_back(failureFields().schema());
   std::string Format = Flags.text("format", "json");
   return writeOutput("-", [&](raw_ostream &OS) {
     if (Format == "json")

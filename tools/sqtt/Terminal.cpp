@@ -5,18 +5,30 @@
 #include "Support/OutputFile.h"
 #include "TraceAnalysis/Core/Heading.h"
 #include "sqtt/Table/Writers.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/WithColor.h"
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 using namespace llvm;
 using namespace sqtt;
 
+/// Returns the width that $COLUMNS asks for, or else that of the terminal, or
+/// else 0. LLVM's own function ignores the terminal's size.
+static unsigned wantedWidth() {
+  if (uint16_t Columns = 0;
+      to_integer(sys::Process::GetEnv("COLUMNS").value_or(""), Columns, 10) &&
+      Columns)
+    return Columns;
+  winsize Size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size) == 0 ? Size.ws_col : 0;
+}
+
 Terminal::Terminal() {
   constexpr unsigned Narrowest = 72, RowsOnScreen = 10;
-  // LLVM's own function only reads $COLUMNS, which shells do not export.
-  if (winsize Size{};
-      ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size) == 0 && Size.ws_col)
-    Width = std::max<unsigned>(Size.ws_col, Narrowest);
+  if (unsigned Wanted = wantedWidth())
+    Width = std::max(Wanted, Narrowest);
   DefaultTop = RowsOnScreen;
 }
 
@@ -66,19 +78,54 @@ Error Terminal::show(Table Result,
   Progress.beginStage("writing");
   if (CsvTable)
     return showCsv(Result, *CsvTable);
+  if (WantsJson) {
+    HeldResult.emplace(std::move(Result));
+    return Error::success();
+  }
   return writeOutput("-", [&](raw_ostream &OS) {
     TextWriter Out(OS, Width);
-    if (WantsJson) {
-      writeJson(OS, Result[0]);
-      OS << '\n';
-    } else {
-      PrintText(Out, Result[0]);
-    }
+    PrintText(Out, Result[0]);
     return Error::success();
   });
 }
 
+void Terminal::report(Error Err) {
+  handleAllErrors(std::move(Err), [&](const ErrorInfoBase &Info) {
+    ListSeparator Indent("  ");
+    std::string Message = Info.message();
+    raw_ostream &OS = WithColor::error(errs(), "sqtt");
+    for (StringRef Line : split(Message, '\n'))
+      OS << Indent << printable(Line) << '\n';
+    Failed.Message += (Failed.Message.empty() ? "" : "\n") + Message;
+    Failed.ExitStatus = ExitStatus = std::max(ExitStatus, 1);
+  });
+}
+
+Error Terminal::writeDocument() {
+  Table Reason = failureFields().tabulate(Failed);
+  SmallVector<Cell, 2> Records;
+  if (HeldResult)
+    Records.push_back((*HeldResult)[0]);
+  if (!Failed.Message.empty())
+    Records.push_back(Reason[0]);
+  if (Records.empty())
+    return Error::success();
+  return writeOutput("-", [&](raw_ostream &OS) {
+    writeJsonObject(OS, Records);
+    OS << '\n';
+    return Error::success();
+  });
+}
+
+int Terminal::finish(Error Err) {
+  report(std::move(Err));
+  if (WantsJson)
+    report(writeDocument());
+  return ExitStatus;
+}
+
 void Terminal::diagnose(ArrayRef<Diagnostic> Diagnostics) {
+  append_range(Failed.Diagnostics, Diagnostics);
   TextWriter Errors(errs(), Width);
   for (const Diagnostic &Diag : Diagnostics)
     printDiagnostics(Errors, ArrayRef(diagnosticFields().tabulate(Diag)[0]));

@@ -3,12 +3,10 @@
 #include "Heap.h"
 #include "ProgramCommands.h"
 #include "Support/InitProgram.h"
-#include "Support/Text.h"
 #include "Terminal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/WithColor.h"
 #include <csignal>
 #include <deque>
 
@@ -108,6 +106,26 @@ takeApplication(SmallVectorImpl<const char *> &Words) {
   return Application;
 }
 
+/// Runs LLVM's parser. It ends the program at an error, unless that is wanted
+/// as JSON.
+static Error parseFlags(ArrayRef<const char *> Words, Terminal &Client) {
+  Client.WantsJson = any_of(Words, [](StringRef Word) {
+    return Word == "--json" || Word == "-json";
+  });
+  std::string Complaint;
+  raw_string_ostream OS(Complaint);
+  if (cl::ParseCommandLineOptions(
+          Words.size(), Words.data(),
+          "Tools for AMD thread traces. `sqtt CAPTURE` gives the summary.\n",
+          Client.WantsJson ? &OS : nullptr))
+    return Error::success();
+  // The parser writes its complaints about values straight to standard error.
+  StringRef Message = StringRef(Complaint).rtrim();
+  Message.consume_front("sqtt: ");
+  return createStringError(
+      Message.empty() ? "a flag lacks its value, or has a bad one" : Message);
+}
+
 static Error run(SmallVector<const char *> Words, Terminal &Client) {
   std::vector<std::string> Application = takeApplication(Words);
   if (wantsSummary(ArrayRef(Words).drop_front()))
@@ -133,9 +151,8 @@ static Error run(SmallVector<const char *> Words, Terminal &Client) {
   cl::extrahelp ExampleHelp(Example);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "sqtt " SQTT_VERSION "\n"; });
-  cl::ParseCommandLineOptions(
-      Words.size(), Words.data(),
-      "Tools for AMD thread traces. `sqtt CAPTURE` gives the summary.\n");
+  if (Error Err = parseFlags(Words, Client))
+    return Err;
   if (!Flags)
     return createStringError("no command was given; see sqtt --help");
 
@@ -149,16 +166,7 @@ static Error run(SmallVector<const char *> Words, Terminal &Client) {
 /// Runs the command, reports its errors, and returns the exit status.
 static int runAndReport(ArrayRef<char *> Words) {
   Terminal Client;
-  handleAllErrors(run({Words.begin(), Words.end()}, Client),
-                  [&](const ErrorInfoBase &Err) {
-                    ListSeparator Indent("  ");
-                    std::string Message = Err.message();
-                    raw_ostream &OS = WithColor::error(errs(), "sqtt");
-                    for (StringRef Line : split(Message, '\n'))
-                      OS << Indent << printable(Line) << '\n';
-                    Client.ExitStatus = std::max(Client.ExitStatus, 1);
-                  });
-  return Client.ExitStatus;
+  return Client.finish(run({Words.begin(), Words.end()}, Client));
 }
 
 int main(int Argc, char **Argv) {

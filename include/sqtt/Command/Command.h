@@ -45,6 +45,9 @@ public:
   virtual void onHandOver() {}
   /// Takes the share of the stage that is done, from any thread.
   virtual void onProgress(double) {}
+  /// Hears that the command begins to write a document to standard output by
+  /// itself, so that nothing else may go there.
+  virtual void onOwnDocument() {}
 
   /// The columns that text may take.
   unsigned Width = 100;

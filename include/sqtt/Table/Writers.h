@@ -15,7 +15,11 @@ namespace sqtt {
 /// \p Indent of 0 it takes one line.
 void writeJson(llvm::raw_ostream &OS, Cell Value, unsigned Indent = 2);
 
-/// The same, for a writer that streams a document of its own.
+/// Writes the fields of all \p Records as one object. If several have a field
+/// of one name, the first gives it.
+void writeJsonObject(llvm::raw_ostream &OS, llvm::ArrayRef<Cell> Records);
+
+/// The same as writeJson(), for a writer that streams a document of its own.
 llvm::json::Value toJson(Cell Value);
 
 /// Writes a table that flatten() made, as RFC 4180 has it. Null is an empty

@@ -88,7 +88,7 @@ Hotspots sqtt::rankHotspots(const DispatchProfile &Profile,
   auto Weight = [&](const auto &Row) {
     return Options.RanksByExposed ? Row.Exposed : Row.WaveCost.cycles();
   };
-  rankBy(Result.Categories, Weight);
+  rankBy(Result.Categories, Weight, Options.MaxRows);
   rankBy(Result.Lines, Weight, Options.MaxRows);
   rankBy(Result.Loops, Weight, Options.MaxRows);
   rankBy(Result.Instructions, Weight, Options.MaxRows);

@@ -49,6 +49,9 @@ const Fields<DispatchProfile> &sqtt::simdFields() {
 }
 
 const Fields<DispatchProfile> &sqtt::profileTotalFields() {
+  static constexpr StringRef MissingCode =
+      "this report needs the kernel's code. Copy the whole folder that "
+      "rocprofv3 wrote, or give --code-object.";
   static const auto Record =
       Fields<DispatchProfile>("ProfileTotals")
           .add(
@@ -67,7 +70,14 @@ const Fields<DispatchProfile> &sqtt::profileTotalFields() {
                "The shader clock, if the trace has readings of real time.",
                &DispatchProfile::ClockHz)
           .add("has_code", "Whether any instruction was matched to code.",
-               &DispatchProfile::hasCode);
+               &DispatchProfile::hasCode)
+          .add("missing_code",
+               "If none was, why the lists that need code are empty, and what "
+               "to do.",
+               [](auto &) { return MissingCode; })
+          .onlyIf([](auto &Profile) {
+            return !Profile.hasCode() && Profile.Total.WaveCost.Hits;
+          });
   return Record;
 }
 
@@ -95,10 +105,8 @@ bool sqtt::printProfileHeading(TextWriter &Out, Cell Dispatch,
                               ? " Data was lost, so totals are lower bounds."
                               : ""));
   printDiagnostics(Out, Dispatch);
-  if (!HasCode && Dispatch["total.hits"].count())
-    Out.paragraph("this report needs the kernel's code. Copy the whole folder "
-                  "that rocprofv3 wrote, or give --code-object.",
-                  "note: ");
+  if (Cell Missing = Dispatch["missing_code"]; !Missing.isNull())
+    Out.paragraph(Missing.text(), "note: ");
   return HasCode;
 }
 

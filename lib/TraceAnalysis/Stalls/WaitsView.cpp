@@ -47,10 +47,13 @@ static ViewFields<WaitTally> waitFields() {
            &WaitTally::NeedlessCycles)
       .add("waited_for", SourceFields,
            "The instructions that it waited for, the likeliest first.",
-           [](const WaitTally &Wait) {
-             return rankValues(Wait.Sources, [](const WaitSource &Source) {
-               return Source.Stall + Source.LikelyStall;
-             });
+           [](const WaitTally &Wait, const ViewContext &Context) {
+             return rankValues(
+                 Wait.Sources,
+                 [](const WaitSource &Source) {
+                   return Source.Stall + Source.LikelyStall;
+                 },
+                 Context.Options.Top);
            })
       .add("main_sources", SourceFields, "", mainSources)
       .internal();

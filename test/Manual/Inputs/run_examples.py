@@ -169,6 +169,7 @@ def main() -> int:
 
     os.environ["PATH"] = f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}"
     os.environ["HIPCC"] = str(ROOT / "utils/no-rocm/hip-clang")
+    os.environ.pop("COLUMNS", None)
     os.environ["SQTT_CACHE_DIR"] = str(build / "test/cache")
     with tempfile.TemporaryDirectory() as temporary:
         inputs = Path(temporary).resolve() / "inputs"
