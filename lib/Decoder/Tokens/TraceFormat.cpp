@@ -59,7 +59,8 @@ TraceIdentity sqtt::identifyTrace(Bytes Trace) {
   Trace.Size = std::min(Trace.Size, IdentityBytes);
   if (Trace.Size < 8)
     return refuse("not a thread trace: it has only " +
-                  std::to_string(Trace.Size) + " bytes");
+                  std::to_string(Trace.Size) +
+                  (Trace.Size == 1 ? " byte" : " bytes"));
   auto Word = loadUnaligned<uint16_t>(Trace.Data);
   unsigned Prefix = Word & 0x7F, Version = Word >> 7 & 0x3F,
            Family = Word >> 13;

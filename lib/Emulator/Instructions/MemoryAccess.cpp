@@ -94,7 +94,8 @@ uint64_t Access::findAddresses(Wave &W, Lanes &Addresses) const {
 uint8_t *Access::locate(Wave &W, unsigned Lane, uint64_t LaneAddress,
                         AccessLog &Log) const {
   auto Fail = [&](const Twine &Location) {
-    W.fail("an access of " + Twine(bytes()) + " bytes" +
+    W.fail("an access of " + Twine(bytes()) +
+           (bytes() == 1 ? " byte" : " bytes") +
            (isScalar() ? "" : " by lane " + Twine(Lane)) +
            " is out of bounds, at " + Location);
     return nullptr;

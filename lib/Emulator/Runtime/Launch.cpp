@@ -2,6 +2,7 @@
 
 #include "Emulator/Runtime/Launch.h"
 #include "Emulator/Instructions/Operations.h"
+#include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
@@ -131,8 +132,8 @@ Error KernelLaunch::placeArguments() {
          Next = 0;
   if (Wanted != Options.Arguments.size())
     return createStringError(
-        formatv("kernel '{0}' takes {1} arguments, and was given {2}",
-                Kernel.Name, Wanted, Options.Arguments.size()));
+        formatv("kernel '{0}' takes {1}, and was given {2}", Kernel.Name,
+                counted(Wanted, "argument"), Options.Arguments.size()));
 
   // A scalar load may read past the last argument.
   constexpr size_t Padding = 64;
@@ -153,8 +154,8 @@ Error KernelLaunch::placeArguments() {
           Param.Kind == "global_buffer" ? "a pointer"
           : Param.Kind == "dynamic_shared_pointer"
               ? "an offset into the LDS of --lds, as u32"
-              : utostr(Param.Size) + " bytes",
-          Arg.IsBuffer ? "a buffer" : utostr(SizeOf(Arg)) + " bytes"));
+              : counted(Param.Size, "byte"),
+          Arg.IsBuffer ? "a buffer" : counted(SizeOf(Arg), "byte")));
     if (Arg.IsBuffer)
       store(Segment, Param.Offset, 8,
             Buffers[Next] =

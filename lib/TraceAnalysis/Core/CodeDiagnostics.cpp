@@ -1,6 +1,7 @@
 //===- CodeDiagnostics.cpp - Code that is missing or wrong ----------------===//
 
 #include "Capture/Code/CodeObject.h"
+#include "Support/Text.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -82,9 +83,9 @@ static void explainMismatch(Capture &TheCapture, DispatchInfo &Info,
       First.TracedOpcode);
   Diagnostic Diag{Diagnostic::Warning,
                   std::string(nameOf(First.Failure.Cause)),
-                  formatv("{0}, in {1} of {2} waves; {3}",
+                  formatv("{0}, in {1:N} of {2}; {3}",
                           meaningOf(First.Failure.Cause), Tally.MismatchedWaves,
-                          Tally.StitchedWaves, Detail),
+                          counted(Tally.StitchedWaves, "wave"), Detail),
                   "",
                   First.Engine,
                   First.Failure.Time,

@@ -32,9 +32,9 @@ void View::print(TextWriter &Out, Cell Result,
     printCoverage(Out, Dispatch);
     printPart(Out, Dispatch);
     printDiagnostics(Out, Dispatch);
-    if (Dispatch["pcs.unknown"].count())
-      Out.labelled("Code", formatCell(Dispatch["pcs.unknown"]) +
-                               " instructions were not matched to code.");
+    if (uint64_t Unknown = Dispatch["pcs.unknown"].count())
+      Out.labelled("Code", counted(Unknown, "instruction") +
+                               " could not be matched to code.");
     Out.record(Dispatch);
     if (HasRankings && Options.Top != SIZE_MAX)
       Out.blankLine().paragraph("A ranking has at most " +

@@ -1,6 +1,7 @@
 //===- Scopes.cpp - The time spent in each marked scope -------------------===//
 
 #include "TraceAnalysis/Markers/Scopes.h"
+#include "Support/Text.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
 #include "TraceAnalysis/Markers/ScopeCounter.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -80,18 +81,18 @@ static void diagnoseMissingScopes(ScopeProfile &Result,
   if (DroppedMarkers)
     Diagnostics.push_back(
         {Diagnostic::Warning, "too_many_paths",
-         formatv("an engine's tree holds {0:N} paths, {1} deep, so {2:N} "
-                 "markers are left out; their cycles stay with the scope "
-                 "around them",
-                 ScopeTree::MaxNodes, ScopeTree::MaxDepth, DroppedMarkers)});
+         formatv("an engine's tree holds {0:N} paths, {1} deep, so it leaves "
+                 "out {2}, whose cycles stay with the enclosing scope",
+                 ScopeTree::MaxNodes, ScopeTree::MaxDepth,
+                 counted(DroppedMarkers, "marker"))});
   if (Detail.AttributedWaves < Detail.SendingWaves)
     Diagnostics.push_back(
         {Diagnostic::Note, "unplaced_waves",
-         formatv("the stalls leave out {0:N} of the {1:N} traced waves that "
+         formatv("the stalls leave out {0:N} of the {1} that "
                  "sent markers, because their words and instructions are not "
                  "all in the trace",
                  Detail.SendingWaves - Detail.AttributedWaves,
-                 Detail.SendingWaves)});
+                 counted(Detail.SendingWaves, "traced wave"))});
   if (Result.MarkerCounts.Markers && Detail.Waves && !Detail.SendingWaves)
     Diagnostics.push_back(
         {Diagnostic::Note, "no_scope_detail",

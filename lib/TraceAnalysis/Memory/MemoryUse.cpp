@@ -1,6 +1,7 @@
 //===- MemoryUse.cpp - The shapes of memory accesses ----------------------===//
 
 #include "TraceAnalysis/Memory/MemoryUse.h"
+#include "Support/Text.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
 #include "TraceAnalysis/Core/Ranking.h"
 #include "TraceAnalysis/Memory/AddressSites.h"
@@ -196,18 +197,18 @@ static void diagnoseMemoryUse(AnalysisSet &Analyses, MemoryUse &Result,
   if (AnySite([](const AccessRow &Row) { return Row.Tally.IsWidthAssumed; }))
     Diagnostics.push_back(
         {Diagnostic::Note, "assumed_width",
-         formatv("the sites marked ? are taken to be {0} bytes wide, or less "
+         formatv("the sites marked ? are taken to be {0} wide, or less "
                  "where their addresses are not so aligned",
-                 AssumedWidth)});
+                 counted(AssumedWidth, "byte"))});
   if (size_t Unknown = count_if(Result.Sites, [](const AccessRow &Row) {
         return Row.Tally.UnknownWidths;
       }))
     Diagnostics.push_back(
         {Diagnostic::Warning, "unknown_width",
          formatv("neither the records nor the code give the width of {0:N} of "
-                 "{1:N} sites, so their cache lines and bank turns are left "
+                 "{1}, so their cache lines and bank turns are left "
                  "out",
-                 Unknown, Result.Sites.size()),
+                 Unknown, counted(Result.Sites.size(), "site")),
          "Compile with SQTT_ADDRESS_FORMAT=compact, or give sqtt memory "
          "--assume-width."});
   if (AnySite([](const AccessRow &Row) { return Row.Location.empty(); }))

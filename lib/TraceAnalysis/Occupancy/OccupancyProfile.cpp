@@ -1,6 +1,7 @@
 //===- OccupancyProfile.cpp - How full the machine was --------------------===//
 
 #include "TraceAnalysis/Occupancy/OccupancyProfile.h"
+#include "Support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
@@ -138,8 +139,8 @@ static std::string nextStepOf(const OccupancyLimit &Limits) {
                       Limit.Kind == Resource::Vgprs ? "V" : "S", Plural)
                   .str());
   }
-  return formatv("{0} would allow {1} waves", join(Savings, " and "),
-                 *Limits.NextWaves);
+  return formatv("{0} would allow {1}", join(Savings, " and "),
+                 counted(*Limits.NextWaves, "wave"));
 }
 
 static void nameLimit(OccupancyProfile &Result, const OccupancyLimit &Limits) {

@@ -73,9 +73,9 @@ static ViewFields<BarrierTally> barrierFields() {
            "What the last wave did on its way from the barrier before.", Itself)
       .add("late_wave_longest_at", LateInstructionFields,
            "The instructions that took longest on that way.",
-           [](auto &Barrier) {
+           [](auto &Barrier, auto &Context) {
              return rankValues(Barrier.LateInstructions,
-                               &LateInstruction::Cycles);
+                               &LateInstruction::Cycles, Context.Options.Top);
            });
 }
 
@@ -143,13 +143,15 @@ static std::string describeLateWork(Cell Barrier) {
   StringRef Text = Longest["instruction"].text();
   uint64_t Times = Longest["meetings"].count();
   return formatv(
-      "On its way from the barrier before, the last wave spent {0} on {1}. Its "
-      "longest step, {2}, was `{3}` ({4}), with {5:N} cycles on average. ",
+      "On its way from the barrier before, the last wave spent {0} on {1}. In "
+      "{2} its "
+      "longest step was `{3}` ({4}), which took {5}{6}. ",
       percentage(*Most,
                  std::accumulate(Cycles.begin(), Cycles.end(), uint64_t(0))),
-      KindPhrases[Most - Cycles.begin()], counted(Times, "time"),
+      KindPhrases[Most - Cycles.begin()], counted(Times, "meeting"),
       Longest["kind"].text() == "wait" ? Text : Text.split(' ').first,
-      placeOf(Longest), Longest["cycles"].count() / Times);
+      placeOf(Longest), counted(Longest["cycles"].count() / Times, "cycle"),
+      Times > 1 ? " on average" : "");
 }
 
 static void printLateWave(TextWriter &Out, Cell Barrier) {

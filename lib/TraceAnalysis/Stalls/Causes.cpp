@@ -87,6 +87,10 @@ const std::map<StringRef, StringRef> &sqtt::causeDescriptions() {
       {"lds", "LDS accesses"},
       {"jump", "branches taken"},
       {"next", "branches not taken"},
+      {"message", "barriers, messages and wave ends"},
+      {"context", "traps and context switches"},
+      {"bvh", "ray intersections"},
+      {"none", "instructions of no known kind"},
       {"ramp", "the start, and the end"},
   };
   return Descriptions;

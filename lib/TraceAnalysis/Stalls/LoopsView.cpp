@@ -32,7 +32,9 @@ const ViewFields<RegionSummary> &sqtt::regionFields() {
                "The matrix FLOPs of a SIMD.", Rate(&RegionSummary::Flops))
           .onlyIf(KnowsMatrixCosts)
           .add("memory_bytes_per_cycle", Unit::PerCycle,
-               "A SIMD's bytes of device memory, if all lanes are active.",
+               "The bytes that a SIMD loads and stores, if all lanes are "
+               "active. Cache hits count, so this is not the traffic to device "
+               "memory.",
                Rate(&RegionSummary::MemoryBytes))
           .add("lds_bytes_per_cycle", Unit::PerCycle,
                "A SIMD's bytes of LDS, if all lanes are active.",
@@ -136,7 +138,8 @@ static void printMatrixUse(TextWriter &Out, Cell Region) {
     Out.labelled(
         "Rates",
         formatv("For a SIMD and cycle, with all lanes active: {0}{1:f1} bytes "
-                "of device memory, {2:f1} of LDS.",
+                "of loads and stores, including cache hits, and {2:f1} bytes "
+                "of LDS.",
                 Flops > 0 ? formatv("{0:f0} matrix FLOPs, ", Flops).str() : "",
                 Memory, Lds));
   Out.labelled("Sketch", shortened(Region["sketch"].text(),
@@ -171,11 +174,12 @@ static void printLoop(TextWriter &Out, Cell Dispatch, Cell Loop) {
   if (uint64_t Iterations = Loop["iterations"].count();
       Iterations && !Loop["matrix_efficiency"].isNull() &&
       Dispatch["part.description"].isNull())
-    Out.labelled("Iteration",
-                 formatv("{0} cycles at the median, with {1:N} of matrix work "
-                         "for its wave.",
-                         formatCell(typicalIterations(Loop)["p50"]),
-                         Loop["matrix_cycles"].count() / Iterations));
+    Out.labelled(
+        "Iteration",
+        formatv("{0} at the median, with {1:N} of matrix work "
+                "for its wave.",
+                counted(typicalIterations(Loop)["p50"].count(), "cycle"),
+                Loop["matrix_cycles"].count() / Iterations));
   printMatrixUse(Out, Loop);
 }
 

@@ -67,7 +67,7 @@
 // CHECK-NEXT: error: 'old.hsaco': it is for gfx1030; only
 // CHECK-NEXT: error: 'k.hsaco': name a kernel with --kernel; it has count, take
 // CHECK-NEXT: error: 'k.hsaco': there is no kernel 'other'
-// CHECK-NEXT: error: 'k.hsaco': kernel 'count' takes 1 arguments, and was given 0
+// CHECK-NEXT: error: 'k.hsaco': kernel 'count' takes 1 argument, and was given 0
 // CHECK-NEXT: error: 'k.hsaco': argument 0 of 'count' is a pointer, and was given 4 bytes
 // CHECK-NEXT: error: --arg i8=300: this is no value of that type
 // CHECK-NEXT: error: --arg x=1: expected

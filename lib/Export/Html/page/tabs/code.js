@@ -14,7 +14,7 @@ function loopHeading(loop, whole) {
   return [
     `loop: ${percent(loop.cycles, whole)} of the cycles`,
     loop.trips && `, ${counted(loop.trips.p50, "trip")}`,
-    iteration && ` of ${amount(iteration.p50)} cycles`,
+    iteration && ` of ${counted(iteration.p50, "cycle")}`,
     loop.matrix_efficiency !== null && `, matrix ${percent(loop.matrix_efficiency)}`,
   ];
 }

@@ -1,7 +1,7 @@
 // Flame graphs of the marked scopes, and of functions, lines and opcodes.
 import { shortName } from "../common/data.js";
 import { emptyNote, fill, h, section, sheet, styled, withTip } from "../common/dom.js";
-import { amount, lineText, pcText, percent } from "../common/format.js";
+import { amount, counted, lineText, pcText, percent } from "../common/format.js";
 import { paleColour } from "../common/palette.js";
 import { hrefTo, linkTo, scopeParams } from "../common/route.js";
 import { diagnosticList, shareColumn, table } from "../common/table.js";
@@ -52,7 +52,7 @@ function flameGraph(boxes, whole, focus, hrefOf) {
     });
     return withTip(box, () => [
       h("h3", "", name),
-      `${amount(cycles)} cycles, ${percent(cycles, whole)}`,
+      `${counted(cycles, "cycle")}, ${percent(cycles, whole)}`,
     ]);
   });
   const box = boxes[focus];
@@ -63,7 +63,7 @@ function flameGraph(boxes, whole, focus, hrefOf) {
       "links",
       box
         ? [
-            h("span", "", `${amount(box.cycles)} cycles, ${percent(box.cycles, whole)}`),
+            h("span", "", `${counted(box.cycles, "cycle")}, ${percent(box.cycles, whole)}`),
             box.link,
             h("a", { href: hrefOf(-1) }, "Show all"),
           ]
