@@ -7,6 +7,7 @@ sqtt_add_library(Capture
   Code/KernelDescriptor.cpp
   Code/Listing.cpp
   Code/ObjectMap.cpp
+  Code/TimedListing.cpp
   Files/AgentDatabase.cpp
   Files/Csv.cpp
   Files/Discovery.cpp

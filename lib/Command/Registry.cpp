@@ -41,8 +41,8 @@ Command sqtt::viewCommand(const View &TheView) {
 
 ArrayRef<CommandEntry> sqtt::commands() {
   static constexpr CommandEntry Entries[] = {
-#define SQTT_VIEW(Name, Description)                                           \
-  {#Name, Description, [] { return viewCommand(Name##View()); }, Name##View},
+#define SQTT_VIEW(Name, Command, Description)                                  \
+  {Command, Description, [] { return viewCommand(Name##View()); }, Name##View},
 #include "sqtt/TraceAnalysis/Views.def"
       {"diff", "Compare two captures", diffCommand},
       {"report", "Write all views as one HTML file", reportCommand},

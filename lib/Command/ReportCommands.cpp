@@ -3,6 +3,7 @@
 #include "Command/Commands.h"
 #include "Export/Html/HtmlReport.h"
 #include "Support/OutputFile.h"
+#include "TraceAnalysis/Limits/LimitFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -45,7 +46,8 @@ static Expected<HtmlReport> createReport(const Arguments &Flags,
   Expected<ViewOptions> Views = readViewOptions(Flags, Client);
   if (!Views)
     return Views.takeError();
-  ReportOptions Options{Views->Sources, std::nullopt, Dispatches, TraceBytes};
+  ReportOptions Options{Views->Sources, std::nullopt, Dispatches, TraceBytes,
+                        Flags};
   std::vector<WaveRange> Ranges;
   for (StringRef Given : Flags.list("full-waves")) {
     std::string Text = Given.trim().lower();
@@ -90,6 +92,8 @@ static Error writeReport(HtmlReport &Report, const Arguments &Flags,
 static Error runReport(const Arguments &Flags, Frontend &Client) {
   if (Flags.text("o").empty())
     return createStringError("name the report's file with -o");
+  if (Error Err = LimitFlags::check(Flags))
+    return Err;
   Expected<CommandSelection> Selection =
       CommandSelection::create(Flags, Client);
   if (!Selection)
@@ -107,11 +111,14 @@ static Error runReport(const Arguments &Flags, Frontend &Client) {
       createReport(Flags, Client, Selection->Dispatches.size(), TraceBytes);
   if (!Report)
     return Report.takeError();
-  if (Error Err = Selection->forEach(2, [&](Capture &TheCapture) {
+  if (Error Err = Selection->forEach(2, [&](Capture &TheCapture) -> Error {
         AnalysisSet Analyses(TheCapture, Selection->Decode,
                              Selection->TheSlice);
         Report->require(Analyses);
         Analyses.run();
+        if (Error Err =
+                LimitFlags::checkDispatch({Analyses, {SIZE_MAX, {}, Flags}}))
+          return Err;
         Selection->diagnose(profileOf(Analyses).Info);
         Report->add(Analyses);
         return Error::success();
@@ -123,7 +130,7 @@ static Error runReport(const Arguments &Flags, Frontend &Client) {
 Command sqtt::reportCommand() {
   return {CaptureOperands,
           "capture -o report.html",
-          withReportFlags(0, {}),
+          withReportFlags(0, LimitFlags::parameters().vec()),
           {},
           runReport};
 }

@@ -44,8 +44,9 @@ static bool isWrittenAsNull(const FieldSchema &Schema) {
 
 ArrayRef<StringRef> sqtt::unitNames() {
   static constexpr StringRef Names[] = {
-      "",           "count",        "cycles",    "bytes", "address",
-      "share of 1", "waves a SIMD", "per cycle", "hertz"};
+      "",        "count",      "cycles",       "bytes",
+      "address", "share of 1", "waves a SIMD", "per cycle",
+      "hertz",   "seconds",    "per second"};
   return Names;
 }
 

@@ -2,5 +2,6 @@ sqtt_add_library(Target
   Generation.cpp
   Gpu.cpp
   MatrixCost.cpp
+  Peaks.cpp
   EXPORT Core
 )

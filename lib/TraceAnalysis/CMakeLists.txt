@@ -1,10 +1,16 @@
 # A view needs only its file and its row in Views.def.
-file(GLOB views CONFIGURE_DEPENDS "*/?*View.cpp" "*/?*Views.cpp")
+file(GLOB views CONFIGURE_DEPENDS "*/?*View.cpp")
 
 sqtt_add_library(TraceAnalysis
   Advice/Advice.cpp
-  Advice/AdviceRules.cpp
+  Advice/AdviceFields.cpp
   Advice/CaptureAdvice.cpp
+  Advice/Dependence.cpp
+  Advice/LaunchRules.cpp
+  Advice/PipeRules.cpp
+  Advice/ScratchRule.cpp
+  Advice/Verdict.cpp
+  Advice/WaitRules.cpp
   Core/Analysis.cpp
   Core/CaptureHealth.cpp
   Core/ChunkPipeline.cpp
@@ -32,6 +38,9 @@ sqtt_add_library(TraceAnalysis
   Hotspots/Hotspots.cpp
   Hotspots/SourceTree.cpp
   Hotspots/Statistics.cpp
+  Limits/LimitFlags.cpp
+  Limits/Limits.cpp
+  Limits/Pipes.cpp
   Markers/MarkerDiagnostics.cpp
   Markers/MarkerFields.cpp
   Markers/MarkerInstructions.cpp
@@ -50,6 +59,13 @@ sqtt_add_library(TraceAnalysis
   Occupancy/OccupancyCounter.cpp
   Occupancy/OccupancyLimit.cpp
   Occupancy/OccupancyProfile.cpp
+  Replay/CriticalPath.cpp
+  Replay/Forecast.cpp
+  Replay/InFlight.cpp
+  Replay/Replay.cpp
+  Replay/ReplayFields.cpp
+  Replay/Script.cpp
+  Replay/Slack.cpp
   Stalls/BarrierTracker.cpp
   Stalls/Causes.cpp
   Stalls/DispatchProfile.cpp
@@ -59,6 +75,7 @@ sqtt_add_library(TraceAnalysis
   Stalls/Loops.cpp
   Stalls/ProfileFields.cpp
   Stalls/SimdTimeline.cpp
+  Stalls/UnitRecorder.cpp
   Stalls/VarianceTracker.cpp
   Stalls/WaitTracker.cpp
   Rows/InstructionTable.cpp

@@ -10,7 +10,10 @@ import sqtt
 
 # Makes a capture whose listing has source lines.
 LISTED = "trace listed/1_50_shader_engine_0_3.att; listing listed/ui_output_agent_50_dispatch_3"
-VIEWS = "info summary hotspots annotate loops waits barriers occupancy advise scopes memory"
+VIEWS = (
+    "info summary limits hotspots annotate loops waits barriers occupancy critical_path what_if "
+    "advise scopes memory"
+)
 
 
 @pytest.mark.filterwarnings("ignore::sqtt.SqttWarning")
@@ -18,7 +21,8 @@ VIEWS = "info summary hotspots annotate loops waits barriers occupancy advise sc
 def test_a_view_is_its_command(name, shell):
     shell("marked run")
     view = getattr(sqtt.open("run"), name)()
-    assert view == json.loads(shell(f'sqtt {name.replace("scopes", "markers")} --json "$PWD/run"'))
+    command = name.replace("scopes", "markers").replace("_", "-")
+    assert view == json.loads(shell(f'sqtt {command} --json "$PWD/run"'))
     assert view.table()["dispatch"].tolist() == [3]
 
 
@@ -148,7 +152,7 @@ def test_every_table_of_a_view_can_be_made(name, shell):
         view.table("?")
     for path in raised.value.args[0].partition("there are ")[2].split(", "):
         values = view.get("dispatches", [view])
-        for key in path.split("."):
+        for key in [] if path == "dispatches" else path.split("."):
             members = (value.get(key) or [] for value in values)
             values = [v for m in members for v in (m if isinstance(m, list) else [m])]
         table = view.table(path)

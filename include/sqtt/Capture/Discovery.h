@@ -79,6 +79,10 @@ struct DispatchFiles {
   std::string Processor;
   /// The number of compute units in the whole GPU, or 0 if it is unknown.
   unsigned ComputeUnits = 0;
+  /// The GPU's name, such as `AMD Instinct MI300X`, and its PCI device id. They
+  /// are empty and 0 if they are unknown.
+  std::string ProductName;
+  unsigned DeviceId = 0;
   /// The problems that were met while the files were being found.
   std::vector<Diagnostic> Diagnostics;
 };

@@ -39,6 +39,8 @@ enum class Unit : uint8_t {
   WavesPerSimd,
   PerCycle,
   Hertz,
+  Seconds,
+  PerSecond,
 };
 
 /// The description of one column, or of a record or list of columns. Every

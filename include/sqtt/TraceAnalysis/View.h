@@ -45,6 +45,10 @@ struct View {
   bool HasRankings = false, ShowsSource = false;
   /// The arguments of an example of its command, for the help.
   llvm::StringRef Example = "capture";
+  /// These may be null. The first refuses flags that cannot be read, before any
+  /// decoding. The second refuses flags that do not fit a decoded dispatch.
+  llvm::Error (*CheckFlags)(const Arguments &) = nullptr;
+  llvm::Error (*CheckDispatch)(const ViewContext &) = nullptr;
 
   /// The record of its whole result: `schema_version` and `dispatches`.
   FieldSchema schema() const;
@@ -52,7 +56,7 @@ struct View {
   void print(TextWriter &Out, Cell Result, const ViewOptions &Options) const;
 };
 
-#define SQTT_VIEW(Name, Description) View Name##View();
+#define SQTT_VIEW(Name, Command, Description) View Name##View();
 #include "sqtt/TraceAnalysis/Views.def"
 
 /// Returns the result of each of \p Views, as a table of one row. Each dispatch

@@ -14,7 +14,7 @@ namespace {
 using Rows = std::vector<std::vector<std::string>>;
 
 /// SQLite is loaded when it is first needed, so that neither a build nor the
-/// wheel depends on it for two facts. It is present wherever rocprofv3 or
+/// wheel depends on it for a few facts. It is present wherever rocprofv3 or
 /// Python is.
 class Database {
 public:
@@ -75,21 +75,25 @@ AgentInfo sqtt::readAgentDatabase(StringRef Path) {
   if (!sys::fs::is_regular_file(Path))
     return Common;
   Database Results(Path);
-  std::set<std::string> Names, UnitCounts;
+  std::set<std::string> Columns[4];
   // Each run has a table with its own suffix. The view over them is not read,
   // since a view can be written to run for ever.
   for (const auto &Table : Results.select(
            "SELECT replace(name, '\"', '\"\"') FROM sqlite_master WHERE type = "
            "'table' AND name GLOB 'rocpd_info_agent*' LIMIT 64"))
-    for (const auto &Gpu : Results.select(
-             "SELECT name, json_extract(extdata, '$.cu_count') FROM \"" +
-             Table[0] + "\" WHERE type = 'GPU' LIMIT 1024")) {
-      Names.insert(Gpu[0]);
-      UnitCounts.insert(Gpu[1]);
-    }
-  if (Names.size() == 1)
-    Common.Processor = *Names.begin();
-  if (UnitCounts.size() == 1)
-    to_integer(*UnitCounts.begin(), Common.ComputeUnits, 10);
+    for (const auto &Gpu :
+         Results.select("SELECT name, json_extract(extdata, '$.product_name'), "
+                        "json_extract(extdata, '$.cu_count'), "
+                        "json_extract(extdata, '$.device_id') FROM \"" +
+                        Table[0] + "\" WHERE type = 'GPU' LIMIT 1024"))
+      for (auto [Values, Value] : zip(Columns, Gpu))
+        Values.insert(Value);
+  auto CommonValue = [&](size_t Column) {
+    return Columns[Column].size() == 1 ? *Columns[Column].begin() : "";
+  };
+  Common.Processor = CommonValue(0);
+  Common.ProductName = CommonValue(1);
+  to_integer(CommonValue(2), Common.ComputeUnits, 10);
+  to_integer(CommonValue(3), Common.DeviceId, 10);
   return Common;
 }

@@ -9,8 +9,8 @@ namespace sqtt {
 
 /// The facts on which all the GPUs of a run agree. Any other is empty or 0.
 struct AgentInfo {
-  std::string Processor;
-  unsigned ComputeUnits = 0;
+  std::string Processor, ProductName;
+  unsigned ComputeUnits = 0, DeviceId = 0;
 };
 
 /// Reads the GPUs from rocprofv3's database, without changing it. The result is

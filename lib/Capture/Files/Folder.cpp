@@ -142,7 +142,9 @@ void Folder::readAgentInfo(DispatchFiles &Files) const {
     if (IsNew)
       Known->second = readAgentDatabase(Files.Process + "_results.db");
     Files.Processor = Known->second.Processor;
+    Files.ProductName = Known->second.ProductName;
     Files.ComputeUnits = Known->second.ComputeUnits;
+    Files.DeviceId = Known->second.DeviceId;
     return;
   }
   std::vector<CsvRow> Rows = parseCsv(Text).value_or(std::vector<CsvRow>());
@@ -166,7 +168,9 @@ void Folder::readAgentInfo(DispatchFiles &Files) const {
     return Cells.size() == 1 ? *Cells.begin() : "";
   };
   to_integer(CommonCell("Cu_Count"), Files.ComputeUnits, 10);
+  to_integer(CommonCell("Device_Id"), Files.DeviceId, 10);
   Files.Processor = CommonCell("Name");
+  Files.ProductName = CommonCell("Product_Name");
 }
 
 // Reads rocprofv2's list. Its first line ends in the kernel's descriptor. Each

@@ -37,13 +37,14 @@ struct HtmlReport::Supplement {
 };
 using Supplement = HtmlReport::Supplement;
 
-/// Every view but `info`, whose answer the summary has.
-static ArrayRef<std::pair<StringRef, View>> viewsInReport() {
+/// Every view but `info`, whose answer the summary has, and `what-if`, which
+/// needs a change to try.
+static ArrayRef<std::pair<std::string, View>> viewsInReport() {
   static const auto Views = [] {
-    std::vector<std::pair<StringRef, View>> Named;
-#define SQTT_VIEW(Name, Description)                                           \
-  if (StringRef(#Name) != "info")                                              \
-    Named.emplace_back(#Name, Name##View());
+    std::vector<std::pair<std::string, View>> Named;
+#define SQTT_VIEW(Name, Command, Description)                                  \
+  if (!is_contained({"info", "what-if"}, StringRef(Command)))                  \
+    Named.emplace_back(convertToSnakeFromCamelCase(#Name), Name##View());
 #include "sqtt/TraceAnalysis/Views.def"
     return Named;
   }();
@@ -170,6 +171,7 @@ std::vector<FieldSchema> HtmlReport::schemas() {
 HtmlReport::HtmlReport(ReportOptions Options) : Options(std::move(Options)) {
   // The files are embedded whole, and not line by line.
   OfViews.Sources.OmitText = true;
+  OfViews.Flags = this->Options.Flags;
 }
 
 void HtmlReport::require(AnalysisSet &Analyses) const {

@@ -24,6 +24,8 @@ struct ReportOptions {
   size_t Dispatches = 1;
   /// The size of all their traces, if it is known. Larger ones then get more.
   uint64_t TraceBytes = 0;
+  /// The values of LimitFlags::parameters().
+  Arguments Flags = {};
 };
 
 class HtmlReport {

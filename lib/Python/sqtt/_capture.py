@@ -196,7 +196,7 @@ def _add_commands() -> None:
     """Make a method of each view, and list the flags of each command in its method's docstring."""
     for command, description, is_view, flags in _native.commands():
         # `markers` is the name of a table.
-        name = "scopes" if command == "markers" else command
+        name = "scopes" if command == "markers" else command.replace("-", "_")
         if is_view:
             setattr(Capture, name, _view_method(command, name, description))
         if method := vars(Capture).get(name):

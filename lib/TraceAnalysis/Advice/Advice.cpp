@@ -1,26 +1,23 @@
 //===- Advice.cpp - Applies the rules of advice to a profile --------------===//
 
 #include "TraceAnalysis/Advice/Adviser.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "TraceAnalysis/Memory/MemoryUse.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace sqtt;
 
-static std::string lineOrPc(const SourceFrame &Line, Pc PC) {
-  return Line.Line ? sys::path::filename(Line.location()).str() : toString(PC);
-}
-
-std::string sqtt::describeInstruction(CodeModel &Model,
-                                      const StaticInstruction &Inst) {
-  return formatv("`{0}` ({1})",
-                 Inst.Kind == InstKind::Wait ? StringRef(Inst.Text)
-                                             : Inst.mnemonic(),
-                 lineOrPc(Model.lineOf(Inst.Where), Inst.Where));
+ArrayRef<AdviceRule> sqtt::adviceRules() {
+  static constexpr AdviceRule Rules[] = {
+#define RULE(Function, Kind, Page, Meaning) {Kind, Page, Meaning, Function},
+#include "TraceAnalysis/Advice/Rules.def"
+  };
+  return Rules;
 }
 
 void LostCycles::add(const InstructionProfile &Row, uint64_t RowExposed,
                      uint64_t RowMaxSaving) {
+  Rows.push_back(&Row);
   Exposed += RowExposed;
   MaxSaving += RowMaxSaving;
   WaveCycles += Row.WaveCost.cycles();
@@ -30,77 +27,132 @@ void LostCycles::add(const InstructionProfile &Row, uint64_t RowExposed,
   }
 }
 
-Adviser::Adviser(const DispatchProfile &Profile, ArrayRef<LoopSummary> Loops)
-    : Profile(Profile), Loops(Loops) {
+Trial &Trial::edit(ArrayRef<const StaticInstruction *> Insts,
+                   const Edit &Change) {
+  for (const StaticInstruction *Inst : Insts)
+    Changes.Edits[Inst->Where] = Change;
+  return *this;
+}
+
+Trial &Trial::edit(const LostCycles &Lost, const Edit &Change) {
+  for (const InstructionProfile *Row : Lost.Rows)
+    edit(Row->Inst, Change);
+  return *this;
+}
+
+Adviser::Adviser(const ViewContext &Context, ArrayRef<LoopSummary> Loops)
+    : Context(Context), Replays(forecasterIn(Context)),
+      Profile(Replays.Profile), Loops(Loops) {
   for (const InstructionProfile &Row :
        make_second_range(Profile.Instructions)) {
     if (!Row.Inst)
       continue;
     const Loop *Innermost = Row.Inst->loop();
     Waiting[waitingCause(Profile, Row)][Innermost ? Innermost->Where : Pc()]
-        .add(Row, Row.Exposed.Waiting, Row.Exposed.Uncovered);
+        .add(Row);
   }
 }
 
-Advice &Adviser::add(std::string Problem, double MaxGain) {
-  Advice &Added = AllAdvice.emplace_back();
-  Added.Kind = CurrentRule->Kind;
-  Added.Page = CurrentRule->Page;
-  Added.Problem = std::move(Problem);
-  Added.MaxGain = MaxGain;
-  return Added;
+bool Adviser::isLarge(const LostCycles &Lost) const {
+  return Lost.Worst && double(Lost.Exposed) >=
+                           MinShareForAdvice * double(Profile.simdCycles());
 }
 
-Advice *Adviser::addIfLarge(const LostCycles &Lost, const Twine &Problem) {
-  double SimdCycles = double(Profile.simdCycles());
-  if (!Lost.Worst || double(Lost.Exposed) < MinShareForAdvice * SimdCycles)
+std::vector<const LostCycles *> Adviser::waitingFor(StringRef Cause) const {
+  std::vector<const LostCycles *> Large;
+  if (auto It = Waiting.find(Cause); It != Waiting.end())
+    for (const LostCycles &Lost : make_second_range(It->second))
+      if (isLarge(Lost))
+        Large.push_back(&Lost);
+  return Large;
+}
+
+bool Adviser::repeats(const LostCycles &Lost) const {
+  return any_of(Loops, [&](const LoopSummary &Summary) {
+    return Summary.TheLoop == Lost.Worst->Inst->loop() &&
+           Summary.Tally->LaterIterations.count();
+  });
+}
+
+Advice Adviser::weigh(StringRef Change, const LostCycles &Lost,
+                      const Trial &Tried) const {
+  auto SimdCycles = double(Profile.simdCycles());
+  Advice Weighed;
+  Weighed.Change = Change;
+  if (Lost.Worst) {
+    Weighed.Inst = Lost.Worst->Inst;
+    Weighed.Share = double(Lost.Exposed) / SimdCycles;
+    // Several waves may wait through one cycle, so MaxSaving may be too high.
+    // No more can be gained there than all the gaps, or than the instructions'
+    // share of the waves' cycles.
+    Weighed.MaxGain =
+        std::max(*Weighed.Share,
+                 std::min({double(Lost.MaxSaving) / SimdCycles, gapShare(),
+                           double(Lost.WaveCycles) /
+                               double(Profile.Total.WaveCost.cycles())}));
+  }
+  std::optional<GainRange> Replayed = Replays.gainOf(Tried.Changes);
+  Weighed.IsReplayed = Replayed.has_value();
+  double Headroom = Replays.Peaks.Whole.headroom(Tried.Relieved, Tried.Kept);
+  GainRange Gain =
+      Replayed.value_or(GainRange{0, Tried.Reach * Weighed.Share.value_or(0)})
+          .cappedAt(Headroom);
+  Weighed.Gain = {Tried.Reach * std::max(Gain.Low, 0.0), Gain.High};
+  // A replay also finds what the change saves at other instructions.
+  Weighed.MaxGain = std::min(std::max(Weighed.MaxGain, Gain.High), Headroom);
+  return Weighed;
+}
+
+Advice *Adviser::offer(Advice Weighed, const Twine &Subject) {
+  // At a limit, only a change that moves the limit is worth trying.
+  const RegionLimits &Whole = Replays.Peaks.Whole;
+  if (Weighed.Gain &&
+      (Weighed.Gain->High < MinGainForAdvice ||
+       (Whole.isAtLimit() && Weighed.MaxGain <= Whole.headroom())))
     return nullptr;
-  // Several waves may wait through one cycle, so MaxSaving may be too high. No
-  // more can be gained than all the gaps, or than the instructions' share of
-  // the waves' cycles.
-  double MaxSaving = std::max(
-      double(Lost.Exposed),
-      std::min({double(Lost.MaxSaving), double(Profile.Total.Exposed.Waiting),
-                SimdCycles * double(Lost.WaveCycles) /
-                    double(Profile.Total.WaveCost.cycles())}));
-  double Share = double(Lost.Exposed) / SimdCycles;
-  Advice &Added =
-      add(formatv("{0} takes {1:P0} of the cycles", Problem.str(), Share),
-          MaxSaving / SimdCycles);
-  Added.Inst = Lost.Worst->Inst;
-  Added.Share = Share;
-  return &Added;
-}
-
-std::vector<Advice *> Adviser::addForEachLoop(StringRef Cause,
-                                              StringRef Problem) {
-  std::vector<Advice *> AddedAdvice;
-  for (const LostCycles &Lost : make_second_range(Waiting[Cause])) {
-    if (!Lost.Worst)
-      continue;
-    const Loop *Innermost = Lost.Worst->Inst->loop();
-    std::string Location = Innermost       ? inLoop(*Innermost)
-                           : Loops.empty() ? ""
-                                           : " outside loops";
-    if (Advice *Added = addIfLarge(Lost, Problem + Location))
-      AddedAdvice.push_back(Added);
-  }
-  return AddedAdvice;
+  Weighed.Kind = CurrentRule->Kind;
+  Weighed.Page = CurrentRule->Page;
+  Weighed.Problem = Subject.str();
+  if (Weighed.Share)
+    Weighed.Problem += formatv(" takes {0:P0} of the cycles", *Weighed.Share);
+  return &AllAdvice.emplace_back(std::move(Weighed));
 }
 
 const OccupancyProfile *Adviser::launch() const {
-  return Profile.Occupancy && Profile.Options.TheSlice.isWhole()
-             ? Profile.Occupancy
-             : nullptr;
+  return Profile.Options.TheSlice.isWhole() ? Profile.Occupancy : nullptr;
+}
+
+const MemoryUse *Adviser::addresses() const {
+  if (none_of(Profile.Info.Engines, std::mem_fn(&EngineInfo::ShaderWords)))
+    return nullptr;
+  const MemoryUse &Traced = memoryUseOf(Context.Analyses);
+  return Traced.Records ? &Traced : nullptr;
 }
 
 double Adviser::gapShare() const {
   return double(Profile.Total.Exposed.Waiting) / double(Profile.simdCycles());
 }
 
-std::string Adviser::inLoop(const Loop &TheLoop) const {
+static std::string shortLocation(const SourceFrame &Line) {
+  return sys::path::filename(Line.location()).str();
+}
+
+std::string Adviser::describe(const StaticInstruction &Inst) const {
+  SourceFrame Line = Profile.Model->lineOf(Inst.Where);
+  return formatv(
+      "`{0}` ({1:x}{2})",
+      Inst.Kind == InstKind::Wait ? StringRef(Inst.Text) : Inst.mnemonic(),
+      Inst.Where.Address, Line.Line ? ", " + shortLocation(Line) : "");
+}
+
+std::string Adviser::placeOf(const LostCycles &Lost) const {
+  const Loop *Innermost = Lost.Worst->Inst->loop();
+  if (!Innermost)
+    return Loops.empty() ? "" : " outside loops";
+  SourceFrame Line = lineOf(*Profile.Model, *Innermost);
   return " in the loop at " +
-         lineOrPc(lineOf(*Profile.Model, TheLoop), TheLoop.Where);
+         (Line.Line ? shortLocation(Line)
+                    : formatv("{0:x}", Innermost->Where.Address).str());
 }
 
 std::vector<Advice> Adviser::applyRules() {
@@ -108,15 +160,30 @@ std::vector<Advice> Adviser::applyRules() {
     CurrentRule = &Rule;
     Rule.Apply(*this);
   }
-  sort(AllAdvice, [](const Advice &A, const Advice &B) {
-    return std::tie(B.MaxGain, A.Problem) < std::tie(A.MaxGain, B.Problem);
+  std::vector<Advice> Ranked(AllAdvice.begin(), AllAdvice.end());
+  // What traced addresses show comes first, because tracing them distorts the
+  // times from which the other gains are estimated.
+  rankBy(Ranked, [](const Advice &Piece) {
+    return Piece.Gain ? Piece.Gain->middle() : 1;
   });
-  return {AllAdvice.begin(), AllAdvice.end()};
+  std::vector<Advice> Agreeing;
+  for (Advice &Piece : Ranked)
+    if (none_of(Agreeing, [&](const Advice &Better) {
+          return (Better.Raises & Piece.Lowers) |
+                 (Better.Lowers & Piece.Raises);
+        }))
+      Agreeing.push_back(std::move(Piece));
+  return Agreeing;
 }
 
-std::vector<Advice> sqtt::advise(const DispatchProfile &Profile,
+void sqtt::requireAdvice(const ViewContext &Context) {
+  requireForecast(Context).TrackBarriers = true;
+  requireMemoryUse(Context.Analyses, /*AssumedWidth=*/0);
+}
+
+std::vector<Advice> sqtt::advise(const ViewContext &Context,
                                  ArrayRef<LoopSummary> Loops) {
-  if (!Profile.simdCycles())
+  if (!profileOf(Context.Analyses).simdCycles())
     return {};
-  return Adviser(Profile, Loops).applyRules();
+  return Adviser(Context, Loops).applyRules();
 }

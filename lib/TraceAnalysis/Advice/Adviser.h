@@ -3,15 +3,21 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_ADVICE_ADVISER_H
 #define SQTT_LIB_TRACEANALYSIS_ADVICE_ADVISER_H
 
+#include "Support/Text.h"
 #include "TraceAnalysis/Advice/Advice.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <cmath>
 #include <deque>
 
 namespace sqtt {
 
+struct MemoryUse;
+
 /// The cycles that some instructions lose to one problem.
 struct LostCycles {
+  std::vector<const InstructionProfile *> Rows;
   /// The SIMDs' cycles that are exposed at the instructions, and the most that
-  /// curing the problem could save.
+  /// curing the problem could save there.
   uint64_t Exposed = 0, MaxSaving = 0;
   /// All cycles that waves spent at the instructions.
   uint64_t WaveCycles = 0;
@@ -21,39 +27,68 @@ struct LostCycles {
 
   void add(const InstructionProfile &Row, uint64_t RowExposed,
            uint64_t RowMaxSaving);
+  /// Adds the cycles that \p Row waited.
+  void add(const InstructionProfile &Row) {
+    add(Row, Row.Exposed.Waiting, Row.Exposed.Uncovered);
+  }
+};
+
+/// A change, as a replay can try it.
+struct Trial {
+  Scenario Changes;
+  /// The part of the replayed gain that a first attempt is likely to get. It is
+  /// 1 for a change that is either made or not.
+  double Reach = 1;
+  /// A pipe of whose work the change leaves only the part `Kept`.
+  std::optional<Pipe> Relieved = {};
+  double Kept = 1;
+
+  /// Gives each of \p Insts the edit \p Change.
+  Trial &edit(llvm::ArrayRef<const StaticInstruction *> Insts,
+              const Edit &Change);
+  Trial &edit(const LostCycles &Lost, const Edit &Change);
 };
 
 /// Gives a rule the profile, and collects the advice that the rule gives.
 class Adviser {
 public:
-  Adviser(const DispatchProfile &Profile, llvm::ArrayRef<LoopSummary> Loops);
+  Adviser(const ViewContext &Context, llvm::ArrayRef<LoopSummary> Loops);
 
   /// Applies every rule, and returns the advice with the largest gain first.
   std::vector<Advice> applyRules();
 
-  /// Adds advice of the current rule. The rule must then fill in the evidence
-  /// and the suggestion, as it must after the next two functions.
-  Advice &add(std::string Problem, double MaxGain);
-  /// Adds advice that says "\p Problem takes N% of the cycles", and computes
-  /// its gain. Returns null, and adds nothing, if the share is below
-  /// MinShareForAdvice.
-  Advice *addIfLarge(const LostCycles &Lost, const llvm::Twine &Problem);
+  /// Whether \p Lost is at least MinShareForAdvice of the cycles.
+  bool isLarge(const LostCycles &Lost) const;
+  /// Returns the waiting that has \p Cause, for each loop and for the code
+  /// outside loops, where it is large.
+  std::vector<const LostCycles *> waitingFor(llvm::StringRef Cause) const;
 
-  /// Calls addIfLarge() for the waiting that has \p Cause, once for each loop
-  /// and once for the code outside loops. Returns the advice that was added.
-  std::vector<Advice *> addForEachLoop(llvm::StringRef Cause,
-                                       llvm::StringRef Problem);
+  /// Whether the worst of \p Lost is in a loop that waves go round.
+  bool repeats(const LostCycles &Lost) const;
+
+  /// Replays \p Tried, and returns advice that has all but its words. Its gain
+  /// is capped by the limits.
+  Advice weigh(llvm::StringRef Change, const LostCycles &Lost,
+               const Trial &Tried) const;
+  /// Keeps \p Weighed if it may gain MinGainForAdvice, and otherwise returns
+  /// null. Its problem is that \p Subject takes its share of the cycles, or
+  /// just \p Subject if it has no share. The rule must then fill in the
+  /// evidence and the suggestion.
+  Advice *offer(Advice Weighed, const llvm::Twine &Subject);
 
   /// Returns the occupancy, or null if the profile is not of the whole launch.
   const OccupancyProfile *launch() const;
+  /// Returns null if no addresses were traced.
+  const MemoryUse *addresses() const;
   /// Returns the share of the cycles in which a SIMD had waves but ran nothing.
   double gapShare() const;
-  std::string describe(const StaticInstruction &Inst) const {
-    return describeInstruction(*Profile.Model, Inst);
-  }
-  /// Returns text such as " in the loop at gemm.py:90".
-  std::string inLoop(const Loop &TheLoop) const;
+  /// Returns text such as "`ds_read_b128` (0x2344, gemm.py:97)".
+  std::string describe(const StaticInstruction &Inst) const;
+  /// Returns text such as " in the loop at gemm.py:90", which may be empty.
+  std::string placeOf(const LostCycles &Lost) const;
 
+  const ViewContext &Context;
+  const Forecaster &Replays;
   const DispatchProfile &Profile;
   const llvm::ArrayRef<LoopSummary> Loops;
 
@@ -63,6 +98,9 @@ private:
   std::map<llvm::StringRef, std::map<Pc, LostCycles>> Waiting;
   std::deque<Advice> AllAdvice;
 };
+
+#define RULE(Function, Kind, Page, Meaning) void Function(Adviser &Ctx);
+#include "TraceAnalysis/Advice/Rules.def"
 
 } // namespace sqtt
 

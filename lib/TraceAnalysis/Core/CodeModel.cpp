@@ -77,10 +77,41 @@ CodeModel::producerOf(const StaticInstruction &Consumer) {
   return nullptr;
 }
 
+// The waves of a workgroup fill a tile of LDS together, so none reads it before
+// the next barrier. If the loop waits again just before that barrier, it was
+// written to leave the loads in flight until then. LLVM puts a wait for all of
+// them before any LDS read that it cannot tell apart from them.
+bool CodeModel::drainsLdsLoadsEarly(const StaticInstruction &Wait,
+                                    WaitCounter Counter) {
+  const Loop *TheLoop = Wait.loop();
+  if (!TheLoop || !is_contained(Wait.Counters.Waits, std::pair(Counter, 0U)))
+    return false;
+  ArrayRef<uint32_t> Members = TheLoop->Members;
+  size_t Position = lower_bound(Members, Wait.Index) - Members.begin();
+  bool HasWaitedAgain = false, HasRead = false;
+  for (size_t Step = 1; Step < Members.size(); ++Step) {
+    const StaticInstruction *Inst =
+        at(Wait.Function->Nodes[Members[(Position + Step) % Members.size()]]
+               .Where);
+    if (!Inst)
+      return false;
+    if (Inst->Kind == InstKind::Barrier)
+      return HasRead && HasWaitedAgain;
+    HasRead |= Inst->Kind == InstKind::LdsRead;
+    if (is_contained(make_first_range(Inst->Counters.Waits), Counter))
+      HasWaitedAgain = true;
+    else if (Inst->Kind == InstKind::Load || Inst->Kind == InstKind::LdsWrite)
+      HasWaitedAgain = false;
+  }
+  return false;
+}
+
 bool CodeModel::isNeededAfter(const StaticInstruction &Wait,
                               const StaticInstruction &Access,
                               WaitCounter Counter) {
-  // No register shows who needs a store, or a load straight to LDS.
+  if (Access.loadsToLds())
+    return !drainsLdsLoadsEarly(Wait, Counter);
+  // No register shows who needs a store.
   const RegisterSet &Results = Access.Registers.Writes;
   if (Results.none() || !Wait.Function)
     return true;

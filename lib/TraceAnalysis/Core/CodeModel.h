@@ -27,6 +27,9 @@ struct StaticInstruction : ParsedInstruction {
   const Loop *loop() const {
     return Function ? Function->Nodes[Index].In : nullptr;
   }
+  bool loadsToLds() const {
+    return Kind == InstKind::Load && Registers.Writes.none();
+  }
 };
 
 /// Parses a capture's instructions, each when it is first needed. It may be
@@ -55,6 +58,7 @@ public:
 private:
   const ControlFlow *functionAt(TraceFormat Format, Pc PC);
   std::optional<StaticInstruction> read(Pc PC);
+  bool drainsLdsLoadsEarly(const StaticInstruction &Wait, WaitCounter Counter);
 
   Capture &TheCapture;
   std::mutex Lock;

@@ -47,17 +47,25 @@ Expected<std::vector<Table>> sqtt::runViews(const DispatchSelection &Selection,
                                             ArrayRef<View> Views,
                                             const ViewOptions &Options) {
   std::vector<Table> Results;
-  for (const View &Wanted : Views)
+  for (const View &Wanted : Views) {
+    if (Wanted.CheckFlags)
+      if (Error Err = Wanted.CheckFlags(Options.Flags))
+        return Err;
     Results.emplace_back(std::make_shared<FieldSchema>(Wanted.schema()));
+  }
   auto DispatchesOf = [](Table &Result) -> Column & {
     return Result.rows().Children.back();
   };
-  if (Error Err = Selection.forEach(1, [&](Capture &TheCapture) {
+  if (Error Err = Selection.forEach(1, [&](Capture &TheCapture) -> Error {
         AnalysisSet Analyses(TheCapture, Selection.Decode, Selection.TheSlice);
         ViewContext Context{Analyses, Options};
         for (const View &Wanted : Views)
           Wanted.Require(Context);
         Analyses.run();
+        for (const View &Wanted : Views)
+          if (Wanted.CheckDispatch)
+            if (Error Err = Wanted.CheckDispatch(Context))
+              return Err;
         for (auto [Wanted, Result] : zip(Views, Results))
           Wanted.Record.append(Context, Context,
                                DispatchesOf(Result).Children[0]);

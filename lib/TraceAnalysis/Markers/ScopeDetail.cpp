@@ -131,7 +131,6 @@ void ScopeDetail::attribute(const MarkerWave &Markers, uint32_t Kernel) {
 }
 
 void ScopeDetail::finish(const CodeTable &Code, ScopeTree &Tree) {
-  // An instruction with a stall counts with all its executions.
   std::map<std::pair<uint32_t, uint32_t>, Cost> ByInstruction;
   for (const auto &[Key, Sum] : Attributed.Costs) {
     ScopeNode &Node = Tree[Key >> 32];
@@ -146,8 +145,7 @@ void ScopeDetail::finish(const CodeTable &Code, ScopeTree &Tree) {
           Sum.Stall;
   }
   for (const auto &[Key, Sum] : ByInstruction)
-    if (Sum.Stall)
-      Tree[Key.first].StalledInstructions[Code.pc(Key.second)] += Sum;
+    Tree[Key.first].Instructions[Code.pc(Key.second)] += Sum;
   Slots.clear();
   Attributed = {};
 }

@@ -64,7 +64,7 @@ void ScopeTree::merge(const ScopeTree &Other) {
     Node.Values.merge(OtherNode.Values);
     Node.CountsByValue.merge(OtherNode.CountsByValue);
     Node.Detail += OtherNode.Detail;
-    for (const auto &[PC, WaveCost] : OtherNode.StalledInstructions)
-      Node.StalledInstructions[PC] += WaveCost;
+    for (const auto &[PC, WaveCost] : OtherNode.Instructions)
+      Node.Instructions[PC] += WaveCost;
   }
 }

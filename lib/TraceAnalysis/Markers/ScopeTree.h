@@ -41,7 +41,7 @@ struct ScopeNode {
 
   /// These two exclude the scopes within this one.
   DetailCost Detail;
-  std::map<Pc, Cost> StalledInstructions;
+  std::map<Pc, Cost> Instructions;
 };
 
 /// A node's index is always higher than its parent's.

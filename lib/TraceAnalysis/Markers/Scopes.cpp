@@ -21,8 +21,9 @@ std::vector<StringRef> ScopeProfile::pathOf(const ScopeRow &Row) const {
 static std::vector<InstructionCost> worstStalls(Program &Code,
                                                 const ScopeNode &Node) {
   constexpr size_t MaxStalls = 5;
-  std::vector<std::pair<Pc, Cost>> Stalled(Node.StalledInstructions.begin(),
-                                           Node.StalledInstructions.end());
+  std::vector<std::pair<Pc, Cost>> Stalled(Node.Instructions.begin(),
+                                           Node.Instructions.end());
+  erase_if(Stalled, [](const auto &Entry) { return !Entry.second.Stall; });
   rankBy(
       Stalled, [](const auto &Entry) { return Entry.second.Stall; }, MaxStalls);
   std::vector<InstructionCost> Worst;

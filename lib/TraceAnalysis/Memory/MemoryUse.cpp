@@ -291,7 +291,8 @@ void MemoryAnalysis::finish(const DispatchInfo &Info) {
 }
 
 void sqtt::requireMemoryUse(AnalysisSet &Analyses, unsigned AssumedWidth) {
-  Analyses.require<MemoryAnalysis>().AssumedWidth = AssumedWidth;
+  unsigned &Width = Analyses.require<MemoryAnalysis>().AssumedWidth;
+  Width = std::max(Width, AssumedWidth);
 }
 
 const MemoryUse &sqtt::memoryUseOf(AnalysisSet &Analyses) {

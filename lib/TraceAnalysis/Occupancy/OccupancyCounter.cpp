@@ -136,6 +136,7 @@ void OccupancyCounter::endWave(SimdState &Simd, Place Placement) {
     (Wave->HasEntry ? Result.Lifetimes : WithoutEntry)
         .add({0, Placement, Wave->Begin, Cycles, isTraced(Header, Placement)});
   Simd.Waves.erase(Wave);
+  Simd.LastEnd = Now;
   --RunningWaves;
   if (!TailBegin) {
     TailBegin = Now;
@@ -193,4 +194,8 @@ void OccupancyCounter::finish(const EngineInfo &Engine, const CodeTable *) {
   uint64_t Cycles = End - Begin,
            BalancedCycles = std::llround(TailWaveCycles / Result.PeakWaves);
   Result.Tail = {Cycles, Cycles - std::min(Cycles, BalancedCycles)};
+  for (const SimdState &Simd : make_second_range(Simds))
+    if (Simd.IsUsed)
+      Result.Tail->EmptySimdCycles +=
+          double(End - std::clamp(Simd.LastEnd, Result.Begin, End));
 }

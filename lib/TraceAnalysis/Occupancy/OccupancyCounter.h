@@ -56,6 +56,9 @@ struct EngineTail {
   /// The cycles that would be saved if this work were done by as many waves as
   /// the engine held at its peak, each at the same speed.
   uint64_t Loss = 0;
+  /// The cycles from the end of each SIMD's last wave to the end of the
+  /// engine's, added up.
+  double EmptySimdCycles = 0;
 };
 
 struct EngineOccupancy {
@@ -112,6 +115,8 @@ private:
     llvm::SmallVector<Resident, 4> Waves;
     /// The time at which the number of waves last changed.
     int64_t LastChange = 0;
+    /// The time at which a wave last ended.
+    int64_t LastEnd = 0;
     bool IsUsed = false;
   };
 

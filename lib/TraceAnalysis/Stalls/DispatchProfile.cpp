@@ -42,6 +42,55 @@ static bool hasSpareCore(const AnalysisSet &Analyses, size_t Engine) {
              3 * TheCapture.traceBytes();
 }
 
+/// Returns a recorder if the engine may be the one that is replayed. That is
+/// known only after decoding, so of the long traces only the longest few are
+/// candidates.
+static std::optional<UnitRecorder> recorderFor(AnalysisSet &Analyses,
+                                               size_t Engine, size_t Events) {
+  constexpr size_t MaxLongTraces = 2, MaxShortTraceBytes = 256 << 10;
+  const Slice &Part = Analyses.TheSlice;
+  auto WindowOf = [&](size_t Index) {
+    if (!Part.Wave && Part.Scope.empty())
+      return std::pair(Part.From, Part.To);
+    const SliceBounds &Bounds = Analyses.bounds(Index);
+    return std::pair(std::max(Part.From, Bounds.Begin),
+                     std::min(Part.To, Bounds.End));
+  };
+  auto SizeOf = [&](size_t Index) {
+    auto [From, To] = WindowOf(Index);
+    return From < To ? Analyses.TheCapture.bytes(Index).Size : 0;
+  };
+  size_t Longer = count_if(seq(Analyses.TheCapture.files().Engines.size()),
+                           [&](size_t Other) {
+                             return std::pair(SizeOf(Other), Engine) >
+                                    std::pair(SizeOf(Engine), Other);
+                           });
+  if (!Events || !SizeOf(Engine) ||
+      (Longer >= MaxLongTraces && SizeOf(Engine) > MaxShortTraceBytes))
+    return std::nullopt;
+  auto [From, To] = WindowOf(Engine);
+  return UnitRecorder(Events, From, To);
+}
+
+/// The tracker counts each iteration that begins in the slice as a whole, but a
+/// loop's share must be of what the slice holds.
+static void clipLoopsToSlice(DispatchProfile &Profile) {
+  for (auto &[TheLoop, Tally] : make_second_range(Profile.Loops)) {
+    const ControlFlow &Function = *Profile.Model->at(TheLoop->Where)->Function;
+    uint64_t Cycles = 0;
+    bool HasCallees = false;
+    for (uint32_t Index : TheLoop->Members) {
+      const InstructionProfile &Row = Profile.at(Function.Nodes[Index].Where);
+      Cycles += Row.WaveCost.cycles();
+      HasCallees |= Row.Inst && (Row.Inst->Class == InstClass::DirectCall ||
+                                 Row.Inst->Class == InstClass::IndirectCall);
+    }
+    Tally.Cycles = HasCallees ? std::clamp(Tally.Cycles, Cycles,
+                                           Profile.Total.WaveCost.cycles())
+                              : Cycles;
+  }
+}
+
 namespace {
 struct ProfileAnalysis final : Analysis {
   explicit ProfileAnalysis(AnalysisSet &Analyses) : Analysis(Analyses) {
@@ -50,8 +99,13 @@ struct ProfileAnalysis final : Analysis {
   }
 
   EngineConsumer &addEngine(size_t Engine) override {
-    return Profilers.emplace_back(Result, Lock, SliceFilter(Analyses, Engine),
-                                  hasSpareCore(Analyses, Engine));
+    EngineProfiler &Profiler =
+        Profilers.emplace_back(Result, Lock, SliceFilter(Analyses, Engine),
+                               hasSpareCore(Analyses, Engine));
+    if (std::optional<UnitRecorder> Recorder =
+            recorderFor(Analyses, Engine, Result.Options.RecordedEvents))
+      Profiler.Recorder.emplace(std::move(*Recorder));
+    return Profiler;
   }
   void finish(const DispatchInfo &Info) override;
 
@@ -90,6 +144,8 @@ void ProfileAnalysis::finish(const DispatchInfo &Info) {
                               Result.Info.Kernels.front(), Unused);
     Result.WaveSize = Needs ? Needs->Demand.WaveSize : 32;
   }
+  if (!Options.TheSlice.isWhole())
+    clipLoopsToSlice(Result);
   if (Options.TrackOccupancy)
     Result.Occupancy = &occupancyOf(Analyses);
 

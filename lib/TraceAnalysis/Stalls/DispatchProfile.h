@@ -9,6 +9,7 @@
 #include "TraceAnalysis/Stalls/BarrierTracker.h"
 #include "TraceAnalysis/Stalls/LoopTracker.h"
 #include "TraceAnalysis/Stalls/SimdTimeline.h"
+#include "TraceAnalysis/Stalls/UnitRecorder.h"
 #include "TraceAnalysis/Stalls/WaitTracker.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -23,10 +24,12 @@ struct ProfileOptions {
   /// Whether to measure how the cycles of each instruction and line vary from
   /// wave to wave, and the exposed cycles from SIMD to SIMD.
   bool TrackVariance = false;
+  /// The most events that DispatchProfile::Recording may hold.
+  size_t RecordedEvents = 0;
 
   bool needsEvents() const {
     return TrackExposure || TrackLoops || TrackWaits || TrackBarriers ||
-           TrackVariance || !TheSlice.isWhole();
+           TrackVariance || RecordedEvents || !TheSlice.isWhole();
   }
 };
 
@@ -111,6 +114,10 @@ struct DispatchProfile {
   std::map<Pc, BarrierTally> Barriers;
   /// It is null without TrackOccupancy.
   const OccupancyProfile *Occupancy = nullptr;
+  /// The first events of the traced unit that has most cycles in the slice, and
+  /// those cycles.
+  UnitRecording Recording;
+  uint64_t RecordedUnitCycles = 0;
 
   /// Returns the cycles of the traced SIMDs. Each of them is either exposed at
   /// one instruction, or had no wave.

@@ -103,6 +103,8 @@ void EngineProfiler::track(const WaveChunk &Chunk) {
   Active->SumsOfSquares.resize(Options.TrackVariance ? Rows.size() : 0);
 
   countCycles(Running, Added);
+  if (Recorder)
+    Recorder->add(Added);
   if (Options.TrackLoops)
     Active->Loops.add(Added, Rows.data());
   if (Options.TrackWaits)
@@ -191,5 +193,11 @@ void EngineProfiler::finish(const EngineInfo &Engine, const CodeTable *) {
                            Active->Timelines, Active->Exposures);
   mergeRows();
   mergeTrackers();
+  if (Recorder && std::pair(WaveCycles.Sum, Result.Recording.Engine) >
+                      std::pair(Result.RecordedUnitCycles, Engine.Number)) {
+    Result.Recording = Recorder->finish(Engine.Number, Active->Maker.Rows);
+    Result.RecordedUnitCycles = WaveCycles.Sum;
+  }
+  Recorder.reset();
   Active.reset();
 }

@@ -23,6 +23,9 @@ public:
 
   std::vector<std::pair<int64_t, uint64_t>> FirstWaves;
   EngineClock Clock;
+  /// If this is set before decoding, the engine may supply the profile's
+  /// recording.
+  std::optional<UnitRecorder> Recorder;
 
 private:
   void onHeader(const TraceHeader &NewHeader) override;

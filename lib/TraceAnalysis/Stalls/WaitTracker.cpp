@@ -110,15 +110,10 @@ void WaitTracker::chargeWait(const WaveEvents &Wave, size_t Index,
     IsNeeded |= Source->IsNeeded;
   }
   State->Tally->NeedlessCycles += IsNeeded ? 0 : Cycles;
-  // An LDS access that issued this recently explains the wait. An older one
-  // must have finished already.
-  constexpr int64_t MaxLdsLatency = 160;
   auto Likelihood = [&](const std::pair<WaitSource *, int64_t> &Candidate) {
-    InstKind Kind = Candidate.first->Inst->Kind;
-    int Rank = Kind == InstKind::ScalarLoad ? 1 : 2;
-    if (Kind == InstKind::LdsRead || Kind == InstKind::LdsWrite)
-      Rank = Event.Issue - Candidate.second <= MaxLdsLatency ? 3 : 0;
-    return std::pair(Rank, Candidate.second);
+    auto [Source, Issue] = Candidate;
+    return std::pair(rankAsCauseOfWait(Source->Inst->Kind, Event.Issue - Issue),
+                     Issue);
   };
   if (!Candidates.empty())
     max_element(Candidates, [&](const auto &A, const auto &B) {

@@ -16,6 +16,17 @@
 
 namespace sqtt {
 
+/// Of several candidates, the one of highest rank is the likeliest. \p Age is
+/// the cycles from its issue to the end of the wait.
+inline int rankAsCauseOfWait(InstKind Kind, int64_t Age) {
+  // An LDS access that issued this recently explains the wait. An older one
+  // must have finished already.
+  constexpr int64_t MaxLdsLatency = 160;
+  if (Kind == InstKind::LdsRead || Kind == InstKind::LdsWrite)
+    return Age <= MaxLdsLatency ? 3 : 0;
+  return Kind == InstKind::ScalarLoad ? 1 : 2;
+}
+
 /// Totals for one memory instruction at one wait.
 struct WaitSource {
   const StaticInstruction *Inst = nullptr;

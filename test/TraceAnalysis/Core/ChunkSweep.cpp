@@ -33,7 +33,7 @@ static void addViews(DispatchSelection Selection, StringRef Part,
                      const Slice &TheSlice, Outputs &Results) {
   Selection.TheSlice = TheSlice;
   std::vector<View> Views = {
-#define SQTT_VIEW(Name, Description) Name##View(),
+#define SQTT_VIEW(Name, Command, Description) Name##View(),
 #include "sqtt/TraceAnalysis/Views.def"
   };
   for (const Table &Result : Check(runViews(Selection, Views))) {

@@ -56,7 +56,7 @@ TEST_F(Views, AllShareOneDecode) {
   uint64_t OneDecode = DecodedBytes;
   ASSERT_NE(OneDecode, 0U);
   jsonOf({
-#define SQTT_VIEW(Name, Description) Name##View(),
+#define SQTT_VIEW(Name, Command, Description) Name##View(),
 #include "sqtt/TraceAnalysis/Views.def"
   });
   EXPECT_EQ(DecodedBytes, OneDecode);

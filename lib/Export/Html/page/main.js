@@ -8,6 +8,7 @@ import { barriersPage } from "./tabs/barriers.js";
 import { codePage } from "./tabs/code.js";
 import { comparisonPage } from "./tabs/comparison.js";
 import { flamePage } from "./tabs/flame.js";
+import { limitsPage } from "./tabs/limits.js";
 import { loopsPage } from "./tabs/loops.js";
 import { memoryPage } from "./tabs/memory.js";
 import { occupancyPage } from "./tabs/occupancy.js";
@@ -15,24 +16,25 @@ import { overviewPage } from "./tabs/overview.js";
 import { waitsPage } from "./tabs/waits.js";
 import { timelinePage } from "./timeline/timeline.js";
 
-/** @type {{name: string, title: string, make: (views: Views) => Shown | Promise<Shown>}[]} */
+/** @type {{name: string, title: string, key: string, make: (views: Views) => Shown | Promise<Shown>}[]} */
 const pages = [
-  { name: "overview", title: "Overview", make: overviewPage },
-  { name: "code", title: "Code", make: codePage },
-  { name: "timeline", title: "Timeline", make: timelinePage },
-  { name: "loops", title: "Loops", make: loopsPage },
-  { name: "waits", title: "Waits", make: waitsPage },
-  { name: "barriers", title: "Barriers", make: barriersPage },
-  { name: "occupancy", title: "Occupancy", make: occupancyPage },
-  { name: "flame", title: "Flame graph", make: flamePage },
-  { name: "memory", title: "Memory", make: memoryPage },
+  { name: "overview", title: "Overview", key: "1", make: overviewPage },
+  { name: "code", title: "Code", key: "2", make: codePage },
+  { name: "timeline", title: "Timeline", key: "3", make: timelinePage },
+  { name: "loops", title: "Loops", key: "4", make: loopsPage },
+  { name: "waits", title: "Waits", key: "5", make: waitsPage },
+  { name: "barriers", title: "Barriers", key: "6", make: barriersPage },
+  { name: "occupancy", title: "Occupancy", key: "7", make: occupancyPage },
+  { name: "flame", title: "Flame graph", key: "8", make: flamePage },
+  { name: "memory", title: "Memory", key: "9", make: memoryPage },
+  { name: "limits", title: "Limits", key: "l", make: limitsPage },
 ];
-const comparisonTab = { name: "comparison", title: "Comparison", make: comparisonPage };
+const comparisonTab = { name: "comparison", title: "Comparison", key: "0", make: comparisonPage };
 const tabs = index.comparison === null ? pages : [comparisonTab, ...pages];
 
 const keyHelp = {
   Anywhere: [
-    ["1 to 9, 0", "A page; the comparison"],
+    ["1 to 9, l, 0", "A page; the limits; the comparison"],
     ["[ ]", "The dispatch before, and after"],
     ["/", "Search"],
     ["t", "Light or dark"],
@@ -168,8 +170,7 @@ const frameKeys = {
   "]": () => showDispatch(currentDispatch() + 1),
   t: switchTheme,
 };
-for (const tab of tabs)
-  frameKeys[pages.indexOf(tab) + 1] = () => location.assign(hrefBackTo(tab.name));
+for (const tab of tabs) frameKeys[tab.key] = () => location.assign(hrefBackTo(tab.name));
 
 addEventListener("keydown", (event) => {
   const { key, target, ctrlKey, metaKey, altKey } = event;

@@ -9,6 +9,13 @@ export function amount(value) {
   return (Math.abs(value) < 100 ? fewDigits : wholeNumbers).format(value);
 }
 
+/** Such as "5.3 TB/s". @param {number} value @param {string} unit */
+export function scaled(value, unit) {
+  const prefixes = ["", "k", "M", "G", "T"];
+  const power = Math.min(Math.max(Math.floor(Math.log10(value) / 3), 0), prefixes.length - 1);
+  return `${amount(value / 1000 ** power)} ${prefixes[power]}${unit}`;
+}
+
 /** Never rounds to 0% or 100% a share that is not exactly that. @param {number | null} part */
 export function percent(part, whole = 1) {
   if (part === null || !whole) return "–";

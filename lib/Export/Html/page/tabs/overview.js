@@ -33,17 +33,34 @@ function trustSection({ summary, title, marker_warnings }) {
   );
 }
 
+/** @param {Verdict} verdict */
+function boundSection({ text, caveats }) {
+  return h(
+    "section",
+    { id: "bound" },
+    h("h3", "", text, " ", linkTo("limits", {}, "See the limits")),
+    caveats.map((caveat) => h("p", "finding", caveat)),
+  );
+}
+
+/** @param {Gain | null} gain */
+function gainBadge(gain) {
+  if (!gain) return h("div", "gain", h("b", "", "?"), "to gain");
+  const [low, high] = [gain.low, gain.high].map((share) => Math.round(100 * share));
+  return h("div", "gain", h("b", "", low === high ? `${high}%` : `${low}–${high}%`), "to gain");
+}
+
 /** Advice puts code between backticks. @param {string} text */
 function withCode(text) {
   return text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? h("code", "", part) : part));
 }
 
 /** @param {Advice} advice */
-function adviceCard({ page, problem, evidence, cure, most_gain, at }) {
+function adviceCard({ page, problem, evidence, cure, gain, at }) {
   return h(
     "li",
     "advice",
-    h("div", "gain", h("b", "", `${Math.round(100 * most_gain)}%`), "at most"),
+    gainBadge(gain),
     h(
       "div",
       "",
@@ -90,10 +107,11 @@ function hottestTable(views) {
 
 /** @param {Views} views */
 export function overviewPage(views) {
-  const { simds, causes, total } = views.summary;
+  const { simds, causes, total, verdict } = views.summary;
   const { advice } = views.advise;
   const hasCode = views.annotate.functions.length > 0;
   return sheet(
+    verdict && boundSection(verdict),
     trustSection(views),
     simds.cycles > 0 &&
       section(
@@ -104,7 +122,7 @@ export function overviewPage(views) {
     (hasCode || advice.length > 0) &&
       section(
         "Most worth trying",
-        "Gains are upper bounds on the share of the cycles, and do not add up.",
+        "Gains are estimates of the share of the time, and do not add up.",
         advice.length ? h("ol", "", advice.map(adviceCard)) : emptyNote("Nothing stands out."),
       ),
     total.hits > 0 &&

@@ -1,96 +1,11 @@
-//===- AdviceViews.cpp - The summary, and all the advice ------------------===//
+//===- SummaryView.cpp - Why is the kernel slow? --------------------------===//
 
-#include "TraceAnalysis/Advice/Advice.h"
-#include "TraceAnalysis/Stalls/ProfileFields.h"
+#include "TraceAnalysis/Advice/AdviceFields.h"
 
 using namespace llvm;
 using namespace sqtt;
 
 constexpr size_t AdviceInSummary = 3;
-
-static void requireForAdvice(const ViewContext &Context) {
-  ProfileOptions &Profile = requireProfile(Context.Analyses);
-  Profile.TrackLoops = Profile.TrackWaits = Profile.TrackBarriers = true;
-  Profile.TrackOccupancy = true;
-  requireOccupancy(Context.Analyses);
-}
-
-static ViewFields<Advice> adviceFields() {
-  return ViewFields<Advice>("Advice")
-      .add("kind", "The name of the rule that gave it.", &Advice::Kind)
-      .add("page", "The tab of the HTML report that shows the evidence.",
-           &Advice::Page)
-      .add("problem", "What costs time.", &Advice::Problem)
-      .add("evidence", "What in the trace shows it.", &Advice::Evidence)
-      .add("cure", "What to try.", &Advice::Suggestion)
-      .add("share", Unit::Share,
-           "The part of the SIMDs' time that the problem takes. It is null for "
-           "advice on the whole launch.",
-           &Advice::Share)
-      .add("most_gain", Unit::Share,
-           "The most of that time which the change could save. Gains do not "
-           "add up.",
-           &Advice::MaxGain)
-      .add("at", instructionFields(), "The instruction that shows it best.",
-           &Advice::Inst);
-}
-
-static std::vector<Advice> bestAdvice(const DispatchProfile &Profile,
-                                      ArrayRef<LoopSummary> Loops, size_t Top) {
-  std::vector<Advice> Pieces = advise(Profile, Loops);
-  Pieces.resize(std::min(Pieces.size(), Top));
-  return Pieces;
-}
-
-static void printAdvice(TextWriter &Out, Cell Pieces, bool IsBrief) {
-  if (Pieces.empty())
-    Out.OS << formatv("\nNothing stands out: no cause with a known cure takes "
-                      "{0:P0} of the cycles.\n",
-                      MinShareForAdvice);
-  else if (IsBrief)
-    Out.blankLine().paragraph("Most worth trying:");
-  for (auto [Index, Piece] : enumerate(Pieces.items())) {
-    double Gain = Piece["most_gain"].real();
-    std::string Text = Piece["problem"].text().str();
-    if (Piece["share"].isNull())
-      Text += formatv(". At most {0:P0} to gain.", Gain);
-    else if (Gain - Piece["share"].real() < 0.01)
-      Text += ", which is the most to gain.";
-    else
-      Text += formatv(", and overlaps other waiting. At most {0:P0} to gain.",
-                      Gain);
-    std::string Number = utostr(Index + 1) + ". ";
-    StringRef Evidence = Piece["evidence"].text(),
-              Suggestion = Piece["cure"].text();
-    if (IsBrief) {
-      Out.paragraph(Text + " " + Evidence + " " + Suggestion, Number);
-      continue;
-    }
-    Out.blankLine().paragraph(Text, Number);
-    Out.paragraph(Evidence, "   Evidence  ");
-    Out.paragraph(Suggestion, "   Try       ");
-  }
-}
-
-View sqtt::adviseView() {
-  auto AdviceList = ViewFields<DispatchProfile>().add(
-      "advice", adviceFields(), "The changes, the largest gain first.",
-      [](auto &Profile, auto &Context) {
-        return bestAdvice(Profile, summarizeLoops(Profile),
-                          Context.Options.Top);
-      });
-  auto Print = [](TextWriter &Out, Cell Dispatch, const ViewOptions &) {
-    if (printProfileHeading(Out, Dispatch,
-                            "Shares of the traced SIMDs' cycles. Gains are "
-                            "upper bounds, and do not add up.") ||
-        !Dispatch["advice"].empty())
-      printAdvice(Out, Dispatch["advice"], /*IsBrief=*/false);
-  };
-  View Advise{requireForAdvice, profileRecord("Advise", AdviceList), Print};
-  Advise.HasRankings = true;
-  Advise.Example = "capture --scope=main_loop";
-  return Advise;
-}
 
 static ViewFields<DispatchProfile> summaryFields() {
   using LoopList = std::vector<LoopSummary>;
@@ -104,9 +19,18 @@ static ViewFields<DispatchProfile> summaryFields() {
           .add("advice", adviceFields(),
                "The first three rows of `sqtt advise`.",
                [](const LoopList &Loops, auto &Context) {
-                 return bestAdvice(profileIn(Context), Loops, AdviceInSummary);
+                 std::vector<Advice> Pieces = advise(Context, Loops);
+                 Pieces.resize(std::min(Pieces.size(), AdviceInSummary));
+                 return Pieces;
                });
   return ViewFields<DispatchProfile>()
+      .include(verdictFields(), Itself)
+      .add("seconds", Unit::Seconds,
+           "The length of the dispatch, or a SIMD's mean time in the part. "
+           "Without `clock_hz`, it assumes the product's peak clock.",
+           [](auto &, auto &Context) {
+             return forecasterIn(Context).Peaks.Whole.Seconds;
+           })
       .add("trusted", "Whether waves were traced, and there is no warning.",
            [](auto &Profile) {
              return Profile.Info.Waves.Traced && !Profile.Info.hasWarnings();
@@ -144,6 +68,18 @@ static std::string describeTrust(Cell Dispatch) {
                  Dispatch["lower_bound"].boolean()
                      ? " Data was lost, so totals are lower bounds."
                      : "");
+}
+
+static std::string describeTime(Cell Dispatch) {
+  std::string Text = formatv("A wave takes {0:N} shader cycles on average.",
+                             std::llround(Dispatch["total.cycles"].real() /
+                                          Dispatch["waves_covered"].real()));
+  if (Dispatch["seconds"].isNull())
+    return Text;
+  Cell Clock = Dispatch["clock_hz"];
+  return formatSeconds(Dispatch["seconds"].real()) +
+         (Clock.isNull() ? ", at the peak clock" : describeClock(Clock)) +
+         ". " + Text;
 }
 
 static std::string describeLoop(Cell Loop, uint64_t TotalCycles) {
@@ -184,13 +120,11 @@ static void printCauses(TextWriter &Out, Cell Dispatch) {
 static void printSummary(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
   uint64_t TotalCycles = Dispatch["total.cycles"].count();
   printTitle(Out, Dispatch);
+  printVerdict(Out, Dispatch);
   Out.labelled("Trust", describeTrust(Dispatch));
   printPart(Out, Dispatch);
-  if (Cell Waves = Dispatch["waves_covered"]; Waves.count())
-    Out.labelled("A wave",
-                 formatv("{0:N} shader cycles on average{1}.",
-                         std::llround(double(TotalCycles) / Waves.real()),
-                         describeClock(Dispatch["clock_hz"])));
+  if (Dispatch["waves_covered"].count())
+    Out.labelled("Time", describeTime(Dispatch));
   if (Dispatch["waves.seen"].count())
     Out.labelled("Occupancy",
                  formatv("{0:f1} waves a SIMD on average. {1}",
@@ -205,11 +139,10 @@ static void printSummary(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
   bool HasCode = Dispatch["has_code"].boolean();
   printDiagnostics(Out, diagnosticsOf(Dispatch, /*IsBrief=*/HasCode));
   printCauses(Out, Dispatch);
-  if (HasCode || !Dispatch["advice"].empty())
-    printAdvice(Out, Dispatch["advice"], /*IsBrief=*/true);
+  printAdvice(Out, Dispatch);
 }
 
 View sqtt::summaryView() {
-  return {requireForAdvice, profileRecord("Summary", summaryFields()),
-          printSummary};
+  return LimitFlags::addTo(
+      {requireAdvice, profileRecord("Summary", summaryFields()), printSummary});
 }
