@@ -75,3 +75,6 @@ written() {
 
 # with_lines FILE: gives the function in FILE, which `written` reads, the line table of its `.loc`s.
 with_lines() { cat "$inputs/compile-unit.s" >>"$1"; }
+
+# pipelined NAME [EDIT [EDIT]]: a capture of pipelined.s and pipelined.sqtt, as `written` makes it.
+pipelined() { cp "$inputs"/pipelined.{s,sqtt} . && written "$1" gfx942 "${@:2}"; }

@@ -7,8 +7,10 @@ from browser import Parts, Tab
 from programs import run, sqtt_json
 from tally import Tally
 
-PAGES = ["code", "timeline", "loops", "waits", "barriers", "occupancy", "flame", "memory"]
-VIEWS = ["summary", "advise", "annotate", "loops", "waits", "barriers", "hotspots", "occupancy"]
+PAGES = "code timeline loops waits barriers occupancy flame memory limits".split()
+VIEWS = (
+    "summary advise limits critical_path annotate loops waits barriers hotspots occupancy"
+).split()
 
 
 def without_pcs(record: dict[str, Any]) -> dict[str, Any]:
@@ -22,7 +24,7 @@ def check_parts(views: Any, arguments: list[str | Path], tally: Tally) -> None:
     for command in [*VIEWS, "markers", "memory"]:
         if views[command] is not None:
             flags = ["--no-source"] if command == "annotate" else []
-            printed = sqtt_json(command, *arguments, *flags)["dispatches"][0]
+            printed = sqtt_json(command.replace("_", "-"), *arguments, *flags)["dispatches"][0]
             shown = views[command]
             if command in ("occupancy", "memory"):
                 # Alone, these two match no wave to its code, so they know less of the code.

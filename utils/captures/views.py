@@ -11,8 +11,13 @@ from programs import run, sqtt_json
 from second_way import Line, Wave, main_loop, matrix_efficiency, read_waves, top_wait
 from tally import Tally
 
-VIEWS = ("summary", "hotspots", "annotate", "loops", "waits", "barriers", "occupancy", "advise")
+VIEWS = (
+    *("summary", "hotspots", "annotate", "loops", "waits", "barriers", "occupancy"),
+    *("limits", "critical-path", "advise"),
+)
 COLUMNS = 100
+# The kinds of advice that move a limit, by giving a unit less to do.
+LESSEN_WORK = ("narrow_access", "arithmetic", "other_work", "scratch")
 WORKED_OUT_TWICE = ("gfx950-v3-gemm-perf", "gfx950-v3-triton-gemm")
 # sqtt counts the cycles for which a loop's last matrix instruction outlasts the loop, and on gfx9
 # it may end a wave 4 cycles later than rocprofv3 does.
@@ -80,6 +85,21 @@ def check_sums(capture: Capture, reports: Reports, tally: Tally) -> None:
         exposed = sum(row["exposed"] for row in rows)
         tally.equal(exposed + simds["no_wave"], sum(spans), f"exposed cycles of all {name}")
     tally.counts["SIMDs"] += len(spans)
+
+
+def check_estimates(reports: Reports, tally: Tally) -> None:
+    """A replay takes the traced time, and no gain exceeds what the limits leave."""
+    path, advise = reports["critical-path"], reports["advise"]
+    if replay := path["replay"]:
+        replayed = replay["replayed_cycles"]
+        tally.check(isclose(replayed, replay["traced_cycles"], rel_tol=0.03), "the replay's time")
+        tally.equal(sum(row["cycles"] for row in path["causes"]), replayed, "the path's causes")
+        tally.counts["replays"] += 1
+    for piece in advise["advice"]:
+        gain, most = piece["gain"], piece["most_gain"]
+        tally.check(0 <= gain["low"] <= gain["high"] <= most, f"the gains of {piece['kind']}")
+        if piece["kind"] not in LESSEN_WORK:
+            tally.check(most <= advise["verdict"]["headroom"], f"{piece['kind']} passes a limit")
 
 
 def changes(value: Any) -> Iterator[dict[str, Any]]:
@@ -163,6 +183,7 @@ def check_views(capture: Capture, tally: Tally) -> None:
     if not reports["summary"]["waves"]["traced"]:
         return
     check_sums(capture, reports, tally)
+    check_estimates(reports, tally)
     check_self_diff(capture, tally)
 
     if not capture.viewer_folder:

@@ -8,8 +8,7 @@
 
 #include "TraceAnalysis/Diff/Work.h"
 #include "TraceAnalysis/Diff/ProfileSnapshot.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "TraceAnalysis/Limits/Pipes.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -26,29 +25,6 @@ StringRef sqtt::nounOf(WorkUnit Measure) {
   return Nouns[static_cast<size_t>(Measure)];
 }
 
-/// Returns the floating-point additions and multiplications that one lane does
-/// in a vector instruction, which may be a dual one.
-static unsigned flopsOfLane(StringRef Text) {
-  unsigned Flops = 0;
-  for (StringRef Half : split(Text, " :: ")) {
-    StringRef Name = Half.split(' ').first;
-    Name.consume_front("v_");
-    Name.consume_front("dual_");
-    unsigned Elements = Name.consume_front("pk_") ? 2 : 1;
-    auto [Operation, Type] = Name.split('_');
-    if (Type.starts_with("f") || Type.starts_with("bf") ||
-        Type.starts_with("mix"))
-      Flops += Elements * StringSwitch<unsigned>(Operation)
-                              .Cases({"add", "sub", "subrev", "mul"}, 1)
-                              .StartsWith("fma", 2)
-                              .StartsWith("mad", 2)
-                              .Case("mac", 2)
-                              .StartsWith("dot2", 4)
-                              .Default(0);
-  }
-  return Flops;
-}
-
 WorkAmounts WorkAmounts::of(ArrayRef<const InstructionProfile *> Rows,
                             unsigned Lanes, double Divisor) {
   WorkAmounts Sum;
@@ -61,7 +37,7 @@ WorkAmounts WorkAmounts::of(ArrayRef<const InstructionProfile *> Rows,
     else if (Inst.Kind == InstKind::Matrix)
       KnowsMatrixCosts = false;
     else if (Inst.Kind == InstKind::Vector)
-      Sum[WorkUnit::Flop] += Runs * Lanes * flopsOfLane(Inst.Text);
+      Sum[WorkUnit::Flop] += Runs * Lanes * flopsOfLane(Inst);
     else if (Inst.Kind == InstKind::Load || Inst.Kind == InstKind::Store)
       Sum[WorkUnit::Byte] += Runs * Lanes * Inst.Bytes;
   }

@@ -1,6 +1,7 @@
 //===- Pipes.cpp - The parts of a CU that instructions hold ---------------===//
 
 #include "TraceAnalysis/Limits/Pipes.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -68,15 +69,25 @@ double PipeModel::cyclesOf(const StaticInstruction &Inst,
   llvm_unreachable("a pipe has no rate");
 }
 
-/// Counts additions, multiplications and their fused forms.
-static unsigned flopsPerLane(const AsmOperation &Op) {
-  if (!Op.contains({"_f16", "_bf16", "_f32", "_f64"}))
-    return 0;
-  unsigned Flops = Op.contains({"_dot2"})                  ? 4
-                   : Op.contains({"_fma", "_mad", "_mac"}) ? 2
-                   : Op.contains({"_add", "_sub", "_mul"}) ? 1
-                                                           : 0;
-  return Op.contains({"_pk_"}) ? 2 * Flops : Flops;
+unsigned sqtt::flopsOfLane(const ParsedInstruction &Inst) {
+  unsigned Flops = 0;
+  for (const AsmOperation &Half : Inst.Operations) {
+    StringRef Name = Half.Mnemonic;
+    Name.consume_front("v_");
+    Name.consume_front("dual_");
+    unsigned Elements = Name.consume_front("pk_") ? 2 : 1;
+    auto [Operation, Type] = Name.split('_');
+    if (Type.starts_with("f") || Type.starts_with("bf") ||
+        Type.starts_with("mix"))
+      Flops += Elements * StringSwitch<unsigned>(Operation)
+                              .Cases({"add", "sub", "subrev", "mul"}, 1)
+                              .StartsWith("fma", 2)
+                              .StartsWith("mad", 2)
+                              .Case("mac", 2)
+                              .StartsWith("dot2", 4)
+                              .Default(0);
+  }
+  return Flops;
 }
 
 void PipeModel::add(Work &Sum, const StaticInstruction &Inst,
@@ -90,8 +101,7 @@ void PipeModel::add(Work &Sum, const StaticInstruction &Inst,
     Sum.MatrixFlops += Inst.Matrix ? Count * double(Inst.Matrix->Flops) : 0;
     Sum.HasUnknownMatrix |= !Inst.Matrix;
   } else if (Used == Pipe::Vector) {
-    for (const AsmOperation &Op : Inst.Operations)
-      Sum.VectorFlops += Count * Lanes * flopsPerLane(Op);
+    Sum.VectorFlops += Count * Lanes * flopsOfLane(Inst);
   } else if (isShared(*Used)) {
     (Used == Pipe::Lds ? Sum.LdsBytes : Sum.MemoryBytes) +=
         Count * Lanes * Inst.Bytes;

@@ -19,6 +19,9 @@ llvm::StringRef nameOf(Pipe Used);
 llvm::StringRef describe(Pipe Used);
 
 std::optional<Pipe> pipeOf(InstKind Kind);
+/// Returns the floating-point additions and multiplications that one lane does
+/// in a vector instruction, which may be a dual one.
+unsigned flopsOfLane(const ParsedInstruction &Inst);
 
 /// What some executed instructions asked of the hardware. It takes every lane
 /// to be active, every access to be coalesced, and no banks to conflict.

@@ -176,7 +176,7 @@ void Replayer::request(Runner &Wave, int64_t Time, const Edit *Change) {
     else if (Change->Request == Edit::OneIterationAhead &&
              Access.PreviousOfRow != None)
       Sent = States[Access.PreviousOfRow].Issue;
-    Sent = std::max(std::min(Sent, Time) - Change->Earlier, Wave.Begin);
+    Sent = std::min(Sent, Time) - Change->Earlier;
     Factor *= Change->Latency;
   }
   AccessState &State = States[Index];
@@ -269,6 +269,11 @@ void Replayer::advance(uint32_t Index) {
     PipeState &Needed = Pipes[Resource];
     bool IsContended = Resource && (!Traced.Resources[Resource].IsPrivate ||
                                     Copies.size() > 1);
+    // A wave runs ahead on a private pipe, so another's use means nothing.
+    if (!IsContended && Resource &&
+        (Needed.Holder < Traced.Waves[Index].FirstStep ||
+         Needed.Holder >= Wave.End))
+      Needed = {};
     if (IsContended && Yields({Ready, Next.Issue, Index}))
       return;
     if (Needed.FreeAt <= Ready && Needed.Waiting.empty()) {

@@ -254,7 +254,7 @@ void ScriptWriter::findColdFetches() {
   for (auto [Index, Executed] : enumerate(Result.Steps)) {
     const StaticInstruction *Inst = Result.instOf(Executed);
     if (Executed.Delay < MinMissCycles || !Inst ||
-        Executed.Issue - Executed.Delay > FirstIssues[Executed.Row] ||
+        Executed.Issue - Executed.Delay / 2 > FirstIssues[Executed.Row] ||
         Inst->Kind == InstKind::Barrier || Inst->Class == InstClass::End)
       continue;
     const StaticInstruction *Before =
@@ -274,7 +274,14 @@ void ScriptWriter::explainByPipe(size_t Resource) {
   std::vector<Use> &Uses = PipeUses[Resource];
   Script::Resource &State = Result.Resources[Resource];
   bool IsShared = Resource >= Script::resourceOf(Pipe::Lds, 0);
-  State.IsPrivate = is_sorted(Uses) && !IsShared;
+  // The uses are still in the order of their waves.
+  State.IsPrivate =
+      !IsShared && adjacent_find(Uses, [&](const Use &A, const Use &B) {
+                     const Script::Wave &Earlier = Result.Waves[A.Wave];
+                     return A.Wave != B.Wave &&
+                            Result.startOf(Earlier, Earlier.EndStep) >
+                                Result.Waves[B.Wave].Begin;
+                   }) == Uses.end();
   if (!is_sorted(Uses))
     sort(Uses);
   // For each use, since when it or any later one had been waiting.
@@ -293,7 +300,12 @@ void ScriptWriter::explainByPipe(size_t Resource) {
             Waited = This.Issue - std::min(WaitingSince[Position], This.Issue);
     // A queue that is full lets an access in when it has finished with another.
     bool IsBackedUp = Waited > MinBackPressure && Gap / 2 <= Waited;
-    if (Holder && (Gap <= Holder->Hold || IsBackedUp))
+    // A SIMD may lose a turn or two as it passes to a wave that it has starved.
+    int64_t Handover = This.Issue - This.Start > MinBackPressure && Holder &&
+                               Holder->Issue > This.Start
+                           ? 2 * Pipes.Peaks.IssueCycles
+                           : 0;
+    if (Holder && (Gap <= Holder->Hold + Handover || IsBackedUp))
       Holder->Hold = Gap;
     else
       BusySince = This.Issue;

@@ -88,7 +88,7 @@ function rooflineSection({ device, regions }) {
   if (!points.length || !peak || !device.peak_bytes_per_second) return null;
   return section(
     "Roofline",
-    "FLOPs a second against FLOPs a byte, for the parts in the table. The slope is the peak of device memory, and the flat roof that of this kernel's arithmetic. Only cache hits can lift a point above the slope.",
+    "TFLOP/s against FLOPs a byte, for the parts in the table. The slope is the peak of device memory, and the flat roof that of this kernel's arithmetic. Only cache hits can lift a point above the slope.",
     roofline(points, device.peak_bytes_per_second, peak),
   );
 }
