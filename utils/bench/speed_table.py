@@ -22,7 +22,10 @@ from trace_growth import SourceTrace
 
 MEGABYTE = 1_000_000
 SHORT, LONG, IDLE = "short waves", "long waves", "short waves beside an idle one"
-VIEWS = "summary info hotspots annotate waits barriers loops occupancy markers memory advise"
+VIEWS = (
+    "summary info limits hotspots annotate waits barriers loops occupancy markers memory "
+    "critical-path advise"
+)
 # The words of each command, by its name. FOLDER stands for a scratch folder.
 COMMANDS = {
     **{view: [view] for view in VIEWS.split()},

@@ -122,8 +122,9 @@ const OccupancyProfile *Adviser::launch() const {
   return Profile.Options.TheSlice.isWhole() ? Profile.Occupancy : nullptr;
 }
 
-const MemoryUse *Adviser::addresses() const {
-  if (none_of(Profile.Info.Engines, std::mem_fn(&EngineInfo::ShaderWords)))
+const MemoryUse *sqtt::tracedAddresses(const ViewContext &Context) {
+  if (none_of(Context.Analyses.info().Engines,
+              std::mem_fn(&EngineInfo::ShaderWords)))
     return nullptr;
   const MemoryUse &Traced = memoryUseOf(Context.Analyses);
   return Traced.Records ? &Traced : nullptr;

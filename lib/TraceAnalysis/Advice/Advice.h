@@ -9,6 +9,7 @@
 namespace sqtt {
 
 class Adviser;
+struct MemoryUse;
 
 /// One kind of advice. Rules.def has the table of them.
 struct AdviceRule {
@@ -74,6 +75,8 @@ constexpr double MinShareForAdvice = 0.05, MinGainForAdvice = 0.03;
 constexpr double MinShareOfBound = 0.7;
 
 void requireAdvice(const ViewContext &Context);
+/// Returns null if no addresses were traced.
+const MemoryUse *tracedAddresses(const ViewContext &Context);
 /// Returns the advice with the largest gain first.
 std::vector<Advice> advise(const ViewContext &Context,
                            llvm::ArrayRef<LoopSummary> Loops);

@@ -104,7 +104,7 @@ const ViewFields<DispatchProfile> &sqtt::verdictFields() {
   static const auto Record = ViewFields<DispatchProfile>().add(
       "verdict", Judged,
       "What bounds the kernel. It is null if no instruction was traced.",
-      [](auto &, auto &Context) { return judge(forecasterIn(Context)); });
+      [](auto &, auto &Context) { return judge(Context); });
   return Record;
 }
 

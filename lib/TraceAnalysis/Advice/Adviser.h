@@ -11,8 +11,6 @@
 
 namespace sqtt {
 
-struct MemoryUse;
-
 /// The cycles that some instructions lose to one problem.
 struct LostCycles {
   std::vector<const InstructionProfile *> Rows;
@@ -78,8 +76,7 @@ public:
 
   /// Returns the occupancy, or null if the profile is not of the whole launch.
   const OccupancyProfile *launch() const;
-  /// Returns null if no addresses were traced.
-  const MemoryUse *addresses() const;
+  const MemoryUse *addresses() const { return tracedAddresses(Context); }
   /// Returns the share of the cycles in which a SIMD had waves but ran nothing.
   double gapShare() const;
   /// Returns text such as "`ds_read_b128` (0x2344, gemm.py:97)".

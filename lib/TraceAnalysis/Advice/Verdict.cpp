@@ -151,7 +151,8 @@ static void addCaveats(const Limits &Peaks, Verdict &Result) {
         "The kernel has scratch memory, so it may spill registers.");
 }
 
-std::optional<Verdict> sqtt::judge(const Forecaster &Replays) {
+std::optional<Verdict> sqtt::judge(const ViewContext &Context) {
+  const Forecaster &Replays = forecasterIn(Context);
   const Limits &Peaks = Replays.Peaks;
   if (!Peaks.Profile.simdCycles())
     return std::nullopt;
@@ -163,5 +164,9 @@ std::optional<Verdict> sqtt::judge(const Forecaster &Replays) {
   else
     judgeByTime(Replays, Result);
   addCaveats(Peaks, Result);
+  if (tracedAddresses(Context))
+    Result.Caveats.emplace_back(
+        "The times include those of the address records. Trace a build without "
+        "them to judge its speed.");
   return Result;
 }

@@ -24,8 +24,8 @@ struct Verdict {
   std::vector<std::string> Caveats;
 };
 
-/// There is none if no instruction was traced.
-std::optional<Verdict> judge(const Forecaster &Replays);
+/// There is none if no instruction was traced. It needs requireAdvice().
+std::optional<Verdict> judge(const ViewContext &Context);
 
 } // namespace sqtt
 
