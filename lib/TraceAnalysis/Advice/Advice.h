@@ -70,9 +70,14 @@ struct Advice {
 
 /// A cause is looked at only if it takes this share of the SIMDs' cycles, and a
 /// change is advised only if it may gain the second share.
-constexpr double MinShareForAdvice = 0.05, MinGainForAdvice = 0.03;
+constexpr double MinShareForAdvice = 0.05, MinGainForAdvice = 0.04;
 /// A unit that reaches this share of its peak bounds the kernel.
 constexpr double MinShareOfBound = 0.7;
+
+/// Returns the share of the SIMDs' cycles in which any instruction ran.
+inline double busyShare(const DispatchProfile &Profile) {
+  return double(Profile.Total.Exposed.Busy) / double(Profile.simdCycles());
+}
 
 void requireAdvice(const ViewContext &Context);
 /// Returns null if no addresses were traced.

@@ -132,7 +132,7 @@ static std::string describeHope(Cell Piece) {
   return Text + ", by replay" +
          (Flags.empty() || Flags.size() > MaxFlags
               ? "."
-              : ": sqtt what-if " + joinTexts(Flags));
+              : " (what-if " + joinTexts(Flags) + ").");
 }
 
 void sqtt::printAdvice(TextWriter &Out, Cell Dispatch) {

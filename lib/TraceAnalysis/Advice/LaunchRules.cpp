@@ -16,7 +16,7 @@ void sqtt::adviseOnColdFetch(Adviser &Ctx) {
     return;
   std::map<Pc, std::pair<uint64_t, uint64_t>> FetchesAndCycles;
   for (const Script::Step &Executed : Traced->Steps)
-    if (Executed.IsColdFetch && Executed.IsInSlice) {
+    if (Executed.IsColdFetch) {
       auto &[Fetches, Cycles] =
           FetchesAndCycles[Traced->instOf(Executed)->Where];
       ++Fetches;
@@ -27,17 +27,19 @@ void sqtt::adviseOnColdFetch(Adviser &Ctx) {
                  double(Ctx.Profile.RecordedUnitCycles);
   LostCycles Lost;
   uint64_t AfterEntry = 0;
+  const StaticInstruction *Entry = Traced->instOf(Traced->Steps.front());
   for (auto [Where, Sums] : FetchesAndCycles) {
     const InstructionProfile &Row = Ctx.Profile.at(Where);
     uint64_t Cycles =
         std::min(Row.Exposed.Waiting, uint64_t(Units * double(Sums.second)));
-    Lost.add(Row, Cycles, Cycles);
-    AfterEntry += Row.Inst && Row.Inst->Index ? Cycles : 0;
+    if (Cycles)
+      Lost.add(Row, Cycles, Cycles);
+    AfterEntry += Row.Inst == Entry ? 0 : Cycles;
   }
   // No change to a kernel saves the fetch of its first instruction.
   if (double(AfterEntry) < MinLaunchShare * double(Ctx.Profile.simdCycles()))
     return;
-  Trial Tried;
+  Trial Tried{{}, 0.5 * double(AfterEntry) / double(Lost.Exposed)};
   Tried.Changes.IsWarm = true;
   Advice *Added =
       Ctx.offer(Ctx.weigh("warm_up", Lost, Tried), "The first fetch of code");
@@ -58,8 +60,8 @@ void sqtt::adviseOnColdFetch(Adviser &Ctx) {
                                *Added->Facts.UnitShare);
   }
   Added->Suggestion =
-      "Make the code shorter, as by less unrolling, or give each launch more "
-      "work. A launch pays this once, and less if the kernel has just run.";
+      "Give each launch more work, since it pays this only once. Shorter code, "
+      "as by less unrolling, saves all but the first fetch.";
 }
 
 /// The share of all SIMDs' cycles that come after their last waves.

@@ -99,19 +99,23 @@ static void adviseOnQueue(Adviser &Ctx, Pipe Used, StringRef Cause,
                              "bytes need.",
                              describe(Used), Use.Excess);
   Added->Suggestion = Suggestion;
+  if (unsigned Bytes = Added->Inst->Bytes; Bytes && Bytes < 4)
+    Added->Suggestion +=
+        formatv(" Then widen them, since a lane moves only {0}.",
+                counted(Bytes, "byte"));
   Added->Lowers = Advice::Burst;
 }
 
 void sqtt::adviseOnMemoryQueue(Adviser &Ctx) {
   adviseOnQueue(Ctx, Pipe::LoadStore, "memory_queue", "A full memory queue",
                 "Make neighbouring lanes touch neighbouring addresses, through "
-                "LDS if need be. sqtt memory shows which accesses do not.");
+                "LDS if need be. SQTT_TRACE_ADDRESSES shows which do not.");
 }
 
 void sqtt::adviseOnLdsQueue(Adviser &Ctx) {
   adviseOnQueue(Ctx, Pipe::Lds, "lds_queue", "A full LDS queue",
                 "Pad or swizzle the tile, since its banks are likely to "
-                "conflict. sqtt memory shows which accesses do.");
+                "conflict. SQTT_TRACE_ADDRESSES shows which accesses do.");
 }
 
 void sqtt::adviseOnNarrowAccesses(Adviser &Ctx) {
@@ -224,8 +228,13 @@ static std::pair<StringRef, double> commonestOpcode(const LostCycles &Lost) {
 void sqtt::adviseOnArithmetic(Adviser &Ctx) {
   constexpr double Kept = 0.75, Reach = 0.4;
   const Limit *Nearest = Ctx.Replays.Peaks.Whole.nearest();
-  if (!Nearest || Nearest->Share < MinShareOfBound || !Nearest->Used ||
-      Nearest->Used == Pipe::Matrix || Nearest->Used == Pipe::LoadStore)
+  // A SIMD that is nearly always busy is bound by its busiest unit, even if
+  // several share the time.
+  bool IsBusy = busyShare(Ctx.Profile) >= MinShareOfBound &&
+                shareOf(Ctx, Pipe::Matrix) == 0;
+  if (!Nearest || (Nearest->Share < MinShareOfBound && !IsBusy) ||
+      !Nearest->Used || Nearest->Used == Pipe::Matrix ||
+      Nearest->Used == Pipe::LoadStore)
     return;
   Pipe Used = *Nearest->Used;
   LostCycles Lost;
@@ -239,6 +248,14 @@ void sqtt::adviseOnArithmetic(Adviser &Ctx) {
       Ctx.weigh("fewer_instructions", Lost,
                 Trial{{}, Reach, Used, Kept}.edit(Lost, Edit::scaled(Kept)));
   Weighed.Share = Weighed.Facts.UnitShare = Nearest->Share;
+  // A replay does not know that a wave waited for its SIMD as a whole.
+  if (double Saved =
+          std::min((1 - Kept) * Nearest->Share.value_or(0), Weighed.MaxGain);
+      IsBusy && !isShared(Used) && Weighed.Gain &&
+      Weighed.Gain->High < Saved / 2) {
+    Weighed.Gain = {Reach * Saved, Saved};
+    Weighed.IsReplayed = false;
+  }
   Advice *Added =
       Ctx.offer(Weighed, Used == Pipe::Lds      ? "LDS traffic"
                          : Used == Pipe::Vector ? "Vector arithmetic"
@@ -296,6 +313,6 @@ void sqtt::adviseOnMatrixLoop(Adviser &Ctx) {
       *Efficiency, counted(*Added->Facts.Count, "vector or scalar instruction"),
       commonestOpcode(Lost).first);
   Added->Suggestion =
-      "Hoist address arithmetic out of the loop, and put the rest between the "
-      "matrix instructions. The gain is that of half as much.";
+      "Compute before the loop what need not be in it, and put the rest "
+      "between the matrix instructions. The gain is that of half as much.";
 }

@@ -7,6 +7,10 @@ using namespace sqtt;
 
 constexpr size_t AdviceInSummary = 3;
 
+static size_t topOr(const ViewContext &Context, size_t Default) {
+  return Context.Options.Flags.has("top") ? Context.Options.Top : Default;
+}
+
 static ViewFields<DispatchProfile> summaryFields() {
   using LoopList = std::vector<LoopSummary>;
   auto FromLoops =
@@ -17,10 +21,11 @@ static ViewFields<DispatchProfile> summaryFields() {
                  return mainLoop(profileIn(Context), Loops);
                })
           .add("advice", adviceFields(),
-               "The first three rows of `sqtt advise`.",
+               "The first rows of `sqtt advise`: three, unless --top is given.",
                [](const LoopList &Loops, auto &Context) {
                  std::vector<Advice> Pieces = advise(Context, Loops);
-                 Pieces.resize(std::min(Pieces.size(), AdviceInSummary));
+                 Pieces.resize(
+                     std::min(Pieces.size(), topOr(Context, AdviceInSummary)));
                  return Pieces;
                });
   return ViewFields<DispatchProfile>()
@@ -36,7 +41,12 @@ static ViewFields<DispatchProfile> summaryFields() {
              return Profile.Info.Waves.Traced && !Profile.Info.hasWarnings();
            })
       .add("causes", causeFields(),
-           "Where the SIMDs' time went. Each cycle has one cause.", findCauses)
+           "Where the SIMDs' time went. Each cycle has one cause.",
+           [](auto &Profile, auto &Context) {
+             std::vector<Cause> Causes = findCauses(Profile);
+             Causes.resize(std::min(Causes.size(), topOr(Context, SIZE_MAX)));
+             return Causes;
+           })
       .add("matrix_efficiency", Unit::Share,
            "The part of the SIMDs' time in which the matrix pipes worked.",
            [](auto &Profile) {
@@ -98,7 +108,8 @@ static std::string describeLoop(Cell Loop, uint64_t TotalCycles) {
 
 static void printCauses(TextWriter &Out, Cell Dispatch) {
   constexpr size_t MaxCauses = 7;
-  uint64_t SimdCycles = Dispatch["simds.cycles"].count(), OtherCycles = 0;
+  uint64_t SimdCycles = Dispatch["simds.cycles"].count(),
+           OtherCycles = SimdCycles;
   if (!SimdCycles)
     return;
   std::vector<TextColumn> Columns = causeColumns(
@@ -108,10 +119,10 @@ static void printCauses(TextWriter &Out, Cell Dispatch) {
   std::vector<std::vector<std::string>> Lines;
   for (Cell Blamed : Dispatch["causes"].items())
     if (Lines.size() < MaxCauses &&
-        100 * Blamed["cycles"].count() >= SimdCycles)
+        100 * Blamed["cycles"].count() >= SimdCycles) {
       Lines.push_back(TextWriter::lineOf(Blamed, Columns));
-    else
-      OtherCycles += Blamed["cycles"].count();
+      OtherCycles -= Blamed["cycles"].count();
+    }
   if (OtherCycles)
     Lines.push_back({percentage(OtherCycles, SimdCycles), "all else", "", ""});
   Out.lines(Lines, Columns);
@@ -143,6 +154,8 @@ static void printSummary(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
 }
 
 View sqtt::summaryView() {
-  return LimitFlags::addTo(
-      {requireAdvice, profileRecord("Summary", summaryFields()), printSummary});
+  View Summary{requireAdvice, profileRecord("Summary", summaryFields()),
+               printSummary};
+  Summary.HasRankings = true;
+  return LimitFlags::addTo(Summary);
 }

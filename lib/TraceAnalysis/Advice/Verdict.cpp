@@ -79,11 +79,13 @@ static TimeShares divideTime(ArrayRef<Cause> Causes) {
 }
 
 // The SIMDs may be busy with work that is hidden behind something else, so the
-// critical path says better what bounds a kernel. But it ignores the slice.
+// critical path says better what bounds a kernel. But it ignores the slice, and
+// need not pass through the waves that keep a busy SIMD from another.
 static void judgeByTime(const Forecaster &Replays, Verdict &Result) {
   constexpr double MinSecondShare = 0.25, MinShareToMention = 0.1;
   const DispatchProfile &Profile = Replays.Profile;
-  bool HasPath = Replays.script() && Profile.Options.TheSlice.isWhole();
+  bool HasPath = Replays.script() && Profile.Options.TheSlice.isWhole() &&
+                 busyShare(Profile) < MinShareOfBound;
   TimeShares Shares =
       divideTime(HasPath ? findCausesOfPath(Replays) : findCauses(Profile));
   Result.Bound = Shares[0].first->Name;
@@ -101,7 +103,9 @@ static void judgeByTime(const Forecaster &Replays, Verdict &Result) {
     Result.Text += formatv(". The nearest limit is {0}, at {1:P0} of its peak.",
                            Result.Nearest->description(), 1 - Result.Headroom);
   else
-    Result.Text += ". No unit is near its peak.";
+    Result.Text += Replays.Peaks.Whole.MemoryDemand >= MinShareOfBound
+                       ? "."
+                       : ". No unit is near its peak.";
   for (auto [Kind, Share] : drop_begin(Shares, 1 + HasSecond))
     if (Kind->Name == "fetch" && Share >= MinShareToMention &&
         !Profile.Recording.IsCut)
@@ -132,12 +136,26 @@ static void addCaveats(const Limits &Peaks, Verdict &Result) {
   constexpr double LaunchSeconds = 3e-6;
   const DispatchProfile &Profile = Peaks.Profile;
   checkTypical(Profile, Result);
-  if (const Limit &Memory = Peaks.Whole.memory();
-      !Memory.Binds && Memory.Share >= MinShareOfBound)
+  double Demand = Peaks.Whole.MemoryDemand;
+  if (Peaks.Flags.Bytes && Demand > 1)
+    Result.Caveats.push_back(formatv(
+        "--bytes is {0:P0} of what device memory could move in that time.",
+        Demand));
+  // Caches do not matter to a kernel that a unit of the CU bounds.
+  bool IsBoundByUnit = Result.Nearest && Result.Nearest->Used &&
+                       Result.Bound == Result.Nearest->name();
+  if (!Peaks.Whole.memory().Binds && Demand >= MinShareOfBound &&
+      !IsBoundByUnit)
     Result.Caveats.push_back(formatv(
         "It asks for {0:P0} of the bandwidth of device memory. Caches serve an "
         "unknown part of that; --bytes gives the true traffic.",
-        Memory.Share.value_or(0)));
+        Demand));
+  if (IsBoundByUnit &&
+      4 * Peaks.ActiveSimds <
+          Peaks.Gpu.ComputeUnits * Peaks.Pipes.Peaks.Simds &&
+      !Profile.Info.IsEmulated)
+    Result.Caveats.emplace_back("That is the peak of the SIMDs that ran waves. "
+                                "Most of the GPU seems to have had none.");
   if (Profile.Options.TheSlice.isWhole() && !Profile.Info.IsIncomplete &&
       Peaks.Whole.Seconds && *Peaks.Whole.Seconds < LaunchSeconds)
     Result.Caveats.emplace_back(

@@ -176,6 +176,22 @@ static double hopeOf(const Advice &Weighed) {
   return Weighed.Gain.value_or(GainRange()).High;
 }
 
+/// Whether LDS could also hold what \p Loads bring in one more iteration,
+/// without room for fewer workgroups.
+static bool hasRoomForStage(const Adviser &Ctx, const Instructions &Loads) {
+  const OccupancyProfile &Launch = *Ctx.Profile.Occupancy;
+  if (!Launch.Needs || !Launch.ResourceLimits)
+    return true;
+  KernelDemand Larger = Launch.Needs->Demand;
+  for (const StaticInstruction *Load : Loads)
+    if (Load->loadsToLds())
+      Larger.LdsBytes +=
+          Load->Bytes * Larger.WaveSize * Larger.WavesInWorkgroup.value_or(1);
+  std::optional<OccupancyLimit> Room =
+      computeOccupancyLimit(Larger, findGpu(Launch.Needs->Processor)->Unit);
+  return Room && Room->WavesOnUnit == Launch.ResourceLimits->WavesOnUnit;
+}
+
 // Hoisting costs no storage, so it is preferred unless another stage gains far
 // more.
 static void adviseOnLoopLoads(Adviser &Ctx, const LostCycles &Lost,
@@ -189,9 +205,16 @@ static void adviseOnLoopLoads(Adviser &Ctx, const LostCycles &Lost,
       hopeOf(Hoist) <
           std::max(MinShareForAdvice, MinPartOfPrefetch * hopeOf(Prefetch))) {
     Prefetch.Raises = Advice::Storage | Advice::Burst;
+    bool Fits = hasRoomForStage(Ctx, Loads);
+    // Stages of half the size put half as much more in flight.
+    if (!Fits && Prefetch.Gain)
+      Prefetch.Gain->Low /= 2;
     offerOnWaits(Ctx, Prefetch, Lost, "device memory",
-                 "Issue the loads a whole iteration sooner, with one more "
-                 "stage of buffers.");
+                 Fits ? "Issue the loads a whole iteration sooner, with one "
+                        "more stage of buffers."
+                      : "Issue the loads sooner. LDS has no room for one more "
+                        "stage, so use twice the stages at half the depth of a "
+                        "tile, or hold a stage in registers.");
     return;
   }
   uint64_t Slack = Hoist.Facts.SlackCycles.value_or(0);

@@ -68,9 +68,17 @@ static void compareCauses(Comparison &Result) {
     Causes[Name].first = Cycles;
   for (const auto &[Name, Cycles] : Result.After->Causes)
     Causes[Name].second = Cycles;
-  for (const auto &[Name, Sides] : Causes)
+  for (auto &[Name, Sides] : Causes) {
+    // If nothing had changed, both sides would have one spread. The SIMDs are
+    // few, and one side's may differ for good reasons, such as a wave that is
+    // always late. The geometric mean keeps that from hiding a change.
+    auto &[Before, After] = Sides;
+    if (double Pooled = std::sqrt(Before.StandardError * After.StandardError);
+        Pooled > 0)
+      Before.StandardError = After.StandardError = Pooled;
     Result.Causes.push_back(
-        {rowOf(Sides.first, Sides.second, Result.Work.waveRatio()), Name});
+        {rowOf(Before, After, Result.Work.waveRatio()), Name});
+  }
 }
 
 constexpr double RatioScale = 1e6;
@@ -150,7 +158,12 @@ static void compareTotals(Comparison &Result) {
   Result.WaveSeconds = divide(Wave, *Before.ClockHz, *After.ClockHz);
   if (Result.Elapsed)
     Result.Seconds = divide(*Result.Elapsed, *Before.ClockHz, *After.ClockHz);
-  if (Before.IsReferenceAssumed || After.IsReferenceAssumed)
+  if (Before.IsClockAssumed || After.IsClockAssumed)
+    Result.Diagnostics.push_back(
+        {Diagnostic::Note, "assumed_clock",
+         "microseconds assume the GPU's peak clock, since a trace has no "
+         "readings of real time"});
+  else if (Before.IsReferenceAssumed || After.IsReferenceAssumed)
     Result.Diagnostics.push_back({Diagnostic::Note, "assumed_frequency",
                                   "microseconds assume that the reference "
                                   "clock runs at the usual 100 MHz"});

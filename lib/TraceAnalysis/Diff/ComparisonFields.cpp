@@ -235,7 +235,9 @@ Fields<Comparison, size_t> sqtt::comparisonFields() {
           .add("waves_covered", Unit::Count,
                "The traced waves that are compared.", &ProfileSnapshot::Waves)
           .add("clock_hz", Unit::Hertz, "The shader clock, if it is known.",
-               &ProfileSnapshot::ClockHz)
+               [](auto &Side) {
+                 return Side.IsClockAssumed ? std::nullopt : Side.ClockHz;
+               })
           .add("has_code", "Whether any instruction was matched to code.",
                [](auto &Side) { return !Side.Instructions.empty(); });
   auto CauseFields =

@@ -254,7 +254,14 @@ static bool printRankings(TextWriter &Out, Cell Compared, size_t Top) {
       Out, Changed("instructions"), MinCycles,
       {Status,
        {"a wave's cycles at",
-        [&](Cell Pair) { return formatCell(Latest(Pair)["instruction"]); },
+        [&](Cell Pair) {
+          // Registers differ between any two builds, but a wait's counts
+          // matter.
+          auto Text = [](Cell Inst) { return formatCell(Inst["instruction"]); };
+          std::string Shown = Text(Latest(Pair));
+          return StringRef(Shown).starts_with("s_wait") ? bothSides(Text)(Pair)
+                                                        : Shown;
+        },
         TextColumn::Text, 34},
        {"source",
         [&](Cell Pair) {

@@ -1,6 +1,7 @@
 //===- ProfileSnapshot.cpp - What a comparison keeps of a profile ---------===//
 
 #include "TraceAnalysis/Diff/ProfileSnapshot.h"
+#include "TraceAnalysis/Limits/Limits.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -159,6 +160,9 @@ ProfileSnapshot::ProfileSnapshot(const DispatchProfile &Profile,
       Accesses(Memory.Lines) {
   if (!Waves)
     return;
+  Device Gpu = Limits(Profile, {}).Gpu;
+  ClockHz = Gpu.ClockHz;
+  IsClockAssumed = Gpu.IsClockAssumed;
   if (TheSlice.isWhole() && !Info.IsIncomplete && Info.Kernels.size() == 1 &&
       Profile.Options.Decode.KernelFilter.empty())
     for (const EngineInfo &Engine : Info.Engines)

@@ -70,7 +70,8 @@ struct ProfileSnapshot {
   /// is known only for a complete trace of a single kernel.
   std::optional<double> Elapsed;
   std::optional<double> ClockHz;
-  bool IsReferenceAssumed = false;
+  /// Whether that is the product's peak clock, or rests on the usual reference.
+  bool IsClockAssumed = false, IsReferenceAssumed = false;
   /// The work of a wave, on average.
   WorkAmounts WaveWork;
   /// The exposed cycles of each cause, divided by the number of waves.

@@ -66,7 +66,12 @@ Error LimitFlags::check(const Arguments &Flags) {
 }
 
 Error LimitFlags::checkDispatch(const ViewContext &Context) {
-  const Product *Named = of(Context).Device;
+  LimitFlags Given = of(Context);
+  if ((Given.Bytes || Given.Flops) && !Context.Analyses.TheSlice.isWhole())
+    return createStringError(
+        "--bytes and --flops describe a whole dispatch, so they cannot be "
+        "given with a selector such as --from or --scope");
+  const Product *Named = Given.Device;
   const DispatchInfo &Info = Context.Analyses.info();
   if (!Named || !Info.hasTrace())
     return Error::success();

@@ -151,6 +151,14 @@ RegionLimits Limits::ofPart(const Work &Done, double SimdCycles) const {
 
 RegionLimits Limits::measure(const Work &Done, double SimdCycles, double Cycles,
                              double Factor) const {
+  // One wave has only a part of its SIMD's exposed cycles, so its own count.
+  bool IsOneWave = Profile.Options.TheSlice.Wave && Profile.simdCycles();
+  if (IsOneWave) {
+    double Stretch =
+        double(Profile.Total.WaveCost.cycles()) / double(Profile.simdCycles());
+    SimdCycles *= Stretch;
+    Cycles *= Stretch;
+  }
   RegionLimits Result;
   Result.Cycles = Cycles;
   bool HasCode = Profile.hasCode();
@@ -178,7 +186,7 @@ RegionLimits Limits::measure(const Work &Done, double SimdCycles, double Cycles,
     return Result;
   double Seconds = Cycles / *Gpu.ClockHz;
   Result.Seconds = Seconds;
-  if (!Gpu.Model)
+  if (!Gpu.Model || IsOneWave)
     return Result;
   Result.ByteRate = valueIf(HasBytes, Bytes / Seconds);
   Result.FlopRate = valueIf(HasFlops, Flops / Seconds);
@@ -187,10 +195,13 @@ RegionLimits Limits::measure(const Work &Done, double SimdCycles, double Cycles,
       HasCode && !Done.HasUnknownMatrix && Busy > 0 && flopsOf(Done) > 1)
     Result.PeakFlopRate = flopsOf(Done) / Busy * Pipes.Peaks.Simds *
                           Gpu.ComputeUnits * *Gpu.ClockHz;
-  double Share = Bytes / Seconds / Gpu.Model->Bandwidth;
-  Result.ExceedsMemory = HasBytes && Share > 1;
-  if (HasBytes && !Result.ExceedsMemory) {
-    Memory.Share = Share;
+  // A kernel that streams at the peak can seem a little above it, through a few
+  // cache hits or a wrong clock.
+  constexpr double MaxDemandAtPeak = 1.25;
+  Result.MemoryDemand = HasBytes ? Bytes / Seconds / Gpu.Model->Bandwidth : 0;
+  if (HasBytes && (Flags.Bytes || Result.MemoryDemand <=
+                                      (MemoryBinds ? MaxDemandAtPeak : 1))) {
+    Memory.Share = std::min(Result.MemoryDemand, 1.0);
     Memory.Binds = MemoryBinds;
   }
   return Result;

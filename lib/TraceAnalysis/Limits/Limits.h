@@ -50,9 +50,9 @@ struct RegionLimits {
   std::optional<double> Intensity;
   /// Whether its FLOPs are those of the matrix pipe, and not the vector unit's.
   bool HasMatrixWork = false;
-  /// Whether it asks for more than device memory can move, so that caches must
-  /// serve some of it.
-  bool ExceedsMemory = false;
+  /// The bytes that it asks for, over those that device memory can move. Above
+  /// 1, caches must serve some of them.
+  double MemoryDemand = 0;
   /// There is one for each Pipe, and then that of device memory.
   std::array<Limit, PipeCount + 1> Rows;
 
@@ -83,6 +83,8 @@ public:
   const LimitFlags Flags;
   const PipeModel Pipes;
   const Device Gpu;
+  /// The SIMDs of the whole GPU that run waves.
+  double ActiveSimds = 0;
   /// The mean number of SIMDs that use a CU's shared pipes.
   const double SharingSimds;
   RegionLimits Whole;
@@ -92,8 +94,6 @@ private:
   RegionLimits measure(const Work &Done, double SimdCycles, double Cycles,
                        double Factor) const;
 
-  /// The SIMDs of the whole GPU that run waves.
-  double ActiveSimds = 0;
   /// What --bytes and --flops give, for each that the trace counts.
   double ByteFactor = 1, FlopFactor = 1;
   /// A trace does not show cache hits. The bytes that a kernel asks for are

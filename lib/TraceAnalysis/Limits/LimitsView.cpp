@@ -91,13 +91,13 @@ static Fields<Region> regionLimitFields() {
                [Index](const Region &Part) { return Part.Rows[Index].Share; });
   return Record
       .add("device_memory", Unit::Share,
-           "`bytes_per_second` over the peak bandwidth. It is null if that "
-           "would be above 1.",
+           "`bytes_per_second` over the peak bandwidth. It is at most 1, and "
+           "null if caches evidently serve the part.",
            [](auto &Part) { return Part.memory().Share; })
       .add("exceeds_memory",
            "Whether it asks for more than device memory can move, so that "
            "caches must serve it.",
-           &Region::ExceedsMemory)
+           [](auto &Part) { return Part.MemoryDemand > 1; })
       .add("nearest", "The name of the field above that bounds it most.",
            [](auto &Part) {
              return Part.nearest() ? Part.nearest()->name() : "";
@@ -223,7 +223,8 @@ static std::string describeInFlight(Cell InFlight) {
 static void printRegions(TextWriter &Out, ArrayRef<Cell> Regions) {
   auto Percent = [](StringRef Title, StringRef Field) {
     return TextColumn(Title.str(), [=](Cell Part) -> std::string {
-      if (Field == "device_memory" && Part["exceeds_memory"].boolean())
+      if (Field == "device_memory" && Part[Field].isNull() &&
+          Part["exceeds_memory"].boolean())
         return "cached";
       return Part[Field].isNull() ? "?"
                                   : formatv("{0:P0}", Part[Field].real()).str();

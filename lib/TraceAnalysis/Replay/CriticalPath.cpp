@@ -110,9 +110,14 @@ PathLink PathTracer::linkTo(uint32_t Index) {
                        ? Link.Cycles
                        : std::min<int64_t>(Link.Cycles, Before->Busy);
   addWork(Link, *Before, Worked);
-  charge(Next.Kind == Step::Wait ? "other_wait"
-                                 : waitingCause(Profile, rowOf(Next)),
-         Link.Cycles - Worked, Link.To);
+  StringRef Delayed = Next.Kind == Step::Wait
+                          ? "other_wait"
+                          : waitingCause(Profile, rowOf(Next));
+  // A matrix instruction stalls until the one whose result it needs has ended.
+  if (Delayed == "stall" && rowOf(Next).kind() == InstKind::Matrix)
+    addWork(Link, Next, Link.Cycles - Worked);
+  else
+    charge(Delayed, Link.Cycles - Worked, Link.To);
   return Link;
 }
 

@@ -24,7 +24,9 @@ static ViewFields<PathLink> linkFields(StringRef Name) {
 static ViewFields<CriticalPath> pathFields() {
   return ViewFields<CriticalPath>()
       .add("causes", causeFields(), "The path's cycles. Each has one cause.",
-           &CriticalPath::Causes)
+           [](const CriticalPath &Path, auto &Context) {
+             return ArrayRef(Path.Causes).take_front(Context.Options.Top);
+           })
       .add("links",
            linkFields("PathLink")
                .add("count", Unit::Count, "How often it is on the path.",

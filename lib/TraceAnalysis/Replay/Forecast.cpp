@@ -23,30 +23,34 @@ double Forecaster::untracedFactor() const {
 }
 
 // A script may hold only the start of the trace, and it holds whatever ran
-// beside the slice. So the changed loops may count for more or less in it.
+// beside a scope. So the changed loops may count for more or less in it.
 std::optional<double> Forecaster::weightOf(const Scenario &Changes) const {
+  bool HasScope = !Profile.Options.TheSlice.Scope.empty();
+  if (!Profile.Recording.IsCut && !HasScope)
+    return 1;
   SmallPtrSet<const Loop *, 4> Loops;
   for (Pc Where : make_first_range(Changes.Edits))
     if (const StaticInstruction *Inst = Profile.at(Where).Inst)
       Loops.insert(Inst->loop());
-  if (!Profile.Recording.IsCut && Profile.Options.TheSlice.isWhole())
-    return 1;
   auto IsChanged = [&](const StaticInstruction *Inst) {
-    return Changes.Edits.empty() || (Inst && Loops.contains(Inst->loop()));
+    return Inst && Profile.at(Inst->Where).WaveCost.Hits &&
+           (Changes.Edits.empty() || Loops.contains(Inst->loop()));
   };
-  double All = 0, InSlice = 0, InScript = 0, InProfile = 0;
-  for (auto [Executed, Timing] : zip(script()->Steps, Timings)) {
-    auto Cycles = double(Timing.Cycles);
+  std::vector<double> CyclesByRow(script()->Rows.size());
+  for (auto [Executed, Timing] : zip(script()->Steps, Timings))
+    CyclesByRow[Executed.Row] += double(Timing.Cycles);
+  double All = 0, InScript = 0, InProfile = 0;
+  for (auto [Row, Cycles] : zip(script()->Rows, CyclesByRow)) {
     All += Cycles;
-    InSlice += Executed.IsInSlice ? Cycles : 0;
-    if (Executed.IsInSlice && IsChanged(script()->instOf(Executed)))
-      InScript += Cycles;
+    InScript += IsChanged(Row.Inst) ? Cycles : 0;
   }
   if (InScript == 0)
     return std::nullopt;
   // Code is fetched only once, however long the trace goes on.
   if (Changes.IsWarm)
-    return All / std::max(double(Profile.RecordedUnitCycles), InSlice);
+    return All / std::max(double(Profile.RecordedUnitCycles), InScript);
+  if (Changes.Edits.empty())
+    return 1;
   for (const InstructionProfile &Row : make_second_range(Profile.Instructions))
     InProfile += IsChanged(Row.Inst) ? double(Row.WaveCost.cycles()) : 0;
   return InProfile / double(Profile.Total.WaveCost.cycles()) * All / InScript;
@@ -92,7 +96,10 @@ GainRange Forecaster::estimate(const Scenario &Changes, double Weight,
   double Time = std::max(TimeOf(Changes), 0.0), Slope = 0;
   // Below this load, the latency hardly depends on it.
   constexpr double MinLoad = 0.05, Longer = 1.5;
-  double Load = std::min(Peaks.Whole.memory().Share.value_or(0), 0.99);
+  // If caches evidently serve the kernel, nothing is known of the load.
+  double Load = std::min(Peaks.Whole.memory().Share.value_or(
+                             Peaks.Whole.MemoryDemand > 1 ? 0.5 : 0),
+                         0.99);
   if (Load >= MinLoad && Time < 1 && Changes.MemoryLatency == 1) {
     Scenario Loaded = Changes;
     Loaded.MemoryLatency = Longer;

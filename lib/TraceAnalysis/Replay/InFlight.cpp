@@ -13,7 +13,7 @@ std::optional<BytesInFlight> sqtt::measureInFlight(const Forecaster &Replays) {
   std::vector<std::pair<int64_t, double>> Changes;
   for (const Script::MemoryAccess &Access : Traced->Accesses) {
     const Script::Step &Issued = Traced->Steps[Access.StepIndex];
-    if (!Access.IsVector || !Issued.Resource || !Issued.IsInSlice)
+    if (!Access.IsVector || !Issued.Resource)
       continue;
     double Bytes = Traced->instOf(Issued)->Bytes * Replays.Profile.WaveSize;
     int64_t End = std::min(Issued.Issue + Access.Latency,

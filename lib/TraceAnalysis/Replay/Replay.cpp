@@ -72,9 +72,7 @@ private:
     uint32_t Launcher = None;
   };
 
-  const Edit *editOf(const Step &Next) const {
-    return Next.IsInSlice ? EditByRow[Next.Row] : nullptr;
-  }
+  const Edit *editOf(const Step &Next) const { return EditByRow[Next.Row]; }
   int64_t delayOf(const Step &Next, const Edit *Change) const;
   void launch(uint32_t Copy);
   void advance(uint32_t Index);
@@ -141,7 +139,7 @@ void Replayer::launch(uint32_t Copy) {
 }
 
 int64_t Replayer::delayOf(const Step &Next, const Edit *Change) const {
-  if (Next.IsColdFetch && Changes.IsWarm && Next.IsInSlice)
+  if (Next.IsColdFetch && Changes.IsWarm)
     return 0;
   if (!Change || Next.IsColdFetch)
     return Next.Delay;
@@ -168,7 +166,7 @@ void Replayer::request(Runner &Wave, int64_t Time, const Edit *Change) {
   uint32_t Index = Next.Link;
   const Script::MemoryAccess &Access = Traced.Accesses[Index];
   std::vector<AccessState> &States = Copies[Wave.Copy].Accesses;
-  double Factor = Access.IsVector && Next.IsInSlice ? Changes.MemoryLatency : 1;
+  double Factor = Access.IsVector ? Changes.MemoryLatency : 1;
   int64_t Sent = Time;
   if (Change) {
     if (Change->Request == Edit::WithPreviousAccess && Access.Previous != None)

@@ -7,7 +7,7 @@
 
 namespace sqtt {
 
-/// A change to every execution of one instruction that lies in the slice.
+/// A change to every execution of one instruction, also outside the slice.
 struct Edit {
   /// Where a load sends its request. It still takes its turn in its wave.
   enum Placement : uint8_t {

@@ -172,7 +172,7 @@ void ScriptWriter::addSteps(const RecordedWave &Wave) {
     Use This{Issue, Start, uint32_t(Result.Steps.size()), WaveIndex};
     Step &Executed = Result.Steps.emplace_back(
         Step{Issue, Issue - Start, 0, Event.Busy, 0, Event.row()});
-    Executed.IsInSlice = Event.isInSlice();
+
     Start = Issue + Event.Busy;
     if (!Info.Inst)
       continue;

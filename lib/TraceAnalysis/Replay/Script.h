@@ -40,7 +40,7 @@ struct Script {
     uint32_t Link = 0;
     uint8_t Resource = 0;
     Role Kind = Plain;
-    bool IsInSlice = true;
+
     /// Whether its own delay was the first fetch of its code.
     bool IsColdFetch = false;
   };

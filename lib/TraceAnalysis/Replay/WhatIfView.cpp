@@ -216,7 +216,7 @@ static ViewFields<Outcome> outcomeFields() {
            &Outcome::Cycles)
       .add("gain", gainFields(),
            "The part of the time that the kernel would save. It allows for the "
-           "load on device memory, and for the limits.",
+           "limits and, without --latency, for the load on device memory.",
            &Outcome::Gain)
       .add("shifts",
            ViewFields<Shift>("Shift")
@@ -232,7 +232,7 @@ static ViewFields<Outcome> outcomeFields() {
            });
 }
 
-static std::string describeOutcome(Cell Dispatch) {
+static std::string describeOutcome(Cell Dispatch, bool KeepsLatency) {
   if (Dispatch["gain"].isNull())
     return "It is unknown, because the replayed instructions do not include "
            "the changed ones.";
@@ -240,12 +240,12 @@ static std::string describeOutcome(Cell Dispatch) {
   return High < -0.005
              ? formatv("None. The kernel would take {0:P0} longer.", -High)
                    .str()
-             : describeGain(Dispatch["gain"]) +
-                   " of the time, allowing for the load on device "
-                   "memory and for the limits.";
+             : describeGain(Dispatch["gain"]) + " of the time, allowing for " +
+                   (KeepsLatency ? "the load on device memory and for " : "") +
+                   "the limits.";
 }
 
-static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
+static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &Options) {
   if (!printReplayHeading(Out, Dispatch,
                           "Shader cycles. Those of an instruction are added up "
                           "over the replayed waves."))
@@ -255,7 +255,8 @@ static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
                                    "--latency to try a change.");
   Out.labelled("Changed", formatv("They take {0:N} cycles with the changes.",
                                   Dispatch["changed_cycles"].count()));
-  Out.labelled("Gain", describeOutcome(Dispatch));
+  Out.labelled("Gain",
+               describeOutcome(Dispatch, !Options.Flags.has("latency")));
   for (Cell Wait : Dispatch["needed_waits"].items())
     Out.paragraph(formatv("the code after `{0}` at {1} seems to rely on it, so "
                           "this gain may not be within reach.",

@@ -41,7 +41,12 @@ const ViewFields<RegionSummary> &sqtt::regionFields() {
                Rate(&RegionSummary::LdsBytes))
           .add("matrix_gaps", causeFields(),
                "What the matrix pipe waited for while it was idle.",
-               &RegionSummary::MatrixGaps)
+               [](const RegionSummary &Region, auto &Context) {
+                 return ArrayRef(Region.MatrixGaps)
+                     .take_front(Context.Options.Flags.has("top")
+                                     ? Context.Options.Top
+                                     : SIZE_MAX);
+               })
           .add("sketch",
                "Its instructions in order, with a letter for each run.",
                &RegionSummary::Sketch);

@@ -49,7 +49,7 @@ function regionTable(regions) {
       name,
       number: (/** @type {RegionLimits} */ row) => row[field],
       cell: (/** @type {RegionLimits} */ row) =>
-        field === "device_memory" && row.exceeds_memory
+        field === "device_memory" && row[field] === null && row.exceeds_memory
           ? "cached"
           : bar(row[field] ?? 0, percent(row[field]), row.nearest === field ? "#d55e0099" : ""),
     })),
