@@ -25,7 +25,7 @@ static Error exportCsv(const CommandSelection &Selection, raw_ostream &OS) {
 static Error exportFolded(const CommandSelection &Selection, raw_ostream &OS) {
   FoldedStacks Stacks;
   if (Error Err = Selection.forEach(1, [&](Capture &TheCapture) {
-        AnalysisSet Analyses(TheCapture, Selection.Decode);
+        AnalysisSet Analyses(TheCapture, Selection.Decode, Selection.TheSlice);
         requireScopes(Analyses, /*WithDetail=*/false);
         Analyses.run();
         Selection.diagnose(scopesOf(Analyses).Info);
@@ -47,7 +47,7 @@ static Error exportPerfetto(CommandSelection &Selection, const Arguments &Flags,
       OS,
       {Selection.Decode,
        valueIf(IsSliced || Flags.has("instructions"), Selection.TheSlice),
-       Flags.has("cycles")},
+       Flags.has("cycles"), Selection.TheSlice.Regions},
       Selection.Dispatches.size());
   // The export applies the slice as it goes, with no pass to find it.
   Selection.TheSlice = {};
@@ -121,6 +121,10 @@ static Error runExport(const Arguments &Flags, Frontend &Client) {
       return createStringError(
           "--cycles, --instructions, --simd, --wave, --from "
           "and --to need --format=perfetto");
+  if ((Flags.has("region") || Flags.has("regions")) && Format != "perfetto" &&
+      Format != "folded")
+    return createStringError(
+        "regions need --format=perfetto or --format=folded");
   if (Format == "ui" && (Output == "-" || Output.empty()))
     return createStringError("--format=ui writes a folder; name it with -o");
   Expected<CommandSelection> Selection =
@@ -151,7 +155,7 @@ Command sqtt::exportCommand() {
       CaptureOperands,
       "capture --format=perfetto -o timeline.pftrace",
       withSharedFlags(
-          SourceFlags,
+          SourceFlags | RegionFlags,
           {{"format", Parameter::Choice, "csv|folded|perfetto|ui",
             "rocprofv3's statistics file; marked scopes as stacks for a flame "
             "graph; a timeline; or the folder that AMD's viewer opens"},

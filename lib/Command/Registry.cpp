@@ -11,6 +11,8 @@ static Error showView(const View &TheView, const Arguments &Flags,
       CommandSelection::create(Flags, Client);
   if (!Selection)
     return Selection.takeError();
+  if (!TheView.ListsScopes)
+    Selection->limitToRegions(Flags);
   Expected<ViewOptions> Options = readViewOptions(Flags, Client);
   if (!Options)
     return Options.takeError();

@@ -3,6 +3,7 @@
 #include "Command/Commands.h"
 #include "Export/Html/HtmlReport.h"
 #include "Support/OutputFile.h"
+#include "TraceAnalysis/Diff/FollowRegions.h"
 #include "TraceAnalysis/Limits/LimitFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -147,10 +148,12 @@ takeSnapshot(const CommandSelection &Selection, StringRef Path,
         ProfileOptions &Profile = requireProfile(Analyses);
         Profile.TrackLoops = Profile.TrackWaits = Profile.TrackVariance = true;
         requireMemoryUse(Analyses, /*AssumedWidth=*/0);
+        requireScopes(Analyses, /*WithDetail=*/false);
         if (Report)
           Report->require(Analyses);
         Analyses.run();
-        Only.emplace_back(profileOf(Analyses), memoryUseOf(Analyses));
+        Only.emplace_back(profileOf(Analyses), memoryUseOf(Analyses),
+                          scopesOf(Analyses));
         if (Report)
           Report->add(Analyses);
         return Error::success();
@@ -161,6 +164,26 @@ takeSnapshot(const CommandSelection &Selection, StringRef Path,
   Selection.diagnose(Only.front().Info);
   return createFileError(
       Path, createStringError("it has no traced instruction to compare"));
+}
+
+/// Regions name places in the first capture. This gives \p Later the same code
+/// in the second, which takes a profile of the whole of each.
+static Error moveRegions(CommandSelection Earlier, CommandSelection &Later,
+                         const Arguments &Flags) {
+  if (Later.TheSlice.Regions.empty())
+    return Error::success();
+  CommandSelection WholeLater = Later;
+  Earlier.TheSlice = WholeLater.TheSlice = {};
+  std::optional<HtmlReport> NoReport;
+  auto Before = takeSnapshot(Earlier, Flags.Operands[0], NoReport);
+  if (!Before)
+    return Before.takeError();
+  auto After = takeSnapshot(WholeLater, Flags.Operands[1], NoReport);
+  if (!After)
+    return After.takeError();
+  Later.TheSlice.Regions =
+      followRegions(*Before, *After, Later.TheSlice.Regions);
+  return Error::success();
 }
 
 static CaptureSelector readSecondCapture(const Arguments &Flags) {
@@ -230,6 +253,8 @@ static Error runDiff(const Arguments &Flags, Frontend &Client) {
   if (Error Err = Later->guardInputs().checkNotInput(ReportPath))
     return Err;
   if (Error Err = Earlier->checkOutput(ReportPath))
+    return Err;
+  if (Error Err = moveRegions(*Earlier, *Later, Flags))
     return Err;
   Client.onStage("decoding the first capture", 0.5);
   auto Before = takeSnapshot(*Earlier, Flags.Operands[0], Report);

@@ -1,6 +1,7 @@
 //===- Selection.cpp - From a command's flags to its dispatches -----------===//
 
 #include "Command/Selection.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -30,9 +31,19 @@ constexpr Parameter SliceParameters[] = {
     {"simd", Parameter::Count, "0..3", "Only this SIMD"},
     {"wave", Parameter::WideCount, "number",
      "Only the traced wave with this number, as sqtt dump --waves shows it"},
-    {"scope", Parameter::Text, "name", "Only within this marked scope"},
+    {"scope", Parameter::Text, "name", "Only within this scope or region"},
     {"from", Parameter::Integer, "cycle", "Only from this time on"},
     {"to", Parameter::Integer, "cycle", "Only before this time"}};
+
+constexpr Parameter RegionParameters[] = {
+    {"region", Parameter::Text, "name=from,to",
+     "A scope between two pcs or file:lines; may be repeated. A view that "
+     "lists no scopes is limited to it",
+     Parameter::Repeated},
+    {"regions", Parameter::Text, "file",
+     "Read regions from the lines of this file, for --scope to name; may be "
+     "repeated",
+     Parameter::Repeated}};
 
 constexpr Parameter SourceParameters[] = {
     {"source-dir", Parameter::Text, "folder",
@@ -53,6 +64,8 @@ std::vector<Parameter> sqtt::withSharedFlags(unsigned Groups,
     append_range(Specific, SourceParameters);
   if (Groups & SliceFlags)
     append_range(Specific, SliceParameters);
+  if (Groups & (SliceFlags | RegionFlags))
+    append_range(Specific, RegionParameters);
   append_range(Specific, CaptureParameters);
   return Specific;
 }
@@ -91,6 +104,39 @@ Expected<ViewOptions> sqtt::readViewOptions(const Arguments &Flags,
   return Options;
 }
 
+static Expected<std::vector<CodeRegion>> readRegions(const Arguments &Flags) {
+  std::vector<CodeRegion> Regions;
+  for (const std::string &Text : Flags.list("region"))
+    if (Error Err = CodeRegion::parse(Text).moveInto(Regions.emplace_back()))
+      return createStringError("--region cannot read '" + Text +
+                               "': " + toString(std::move(Err)));
+  for (const std::string &Path : Flags.list("regions")) {
+    Expected<std::vector<CodeRegion>> OfFile = readRegionFile(Path);
+    if (!OfFile)
+      return OfFile.takeError();
+    append_range(Regions, *OfFile);
+  }
+  if (Regions.size() > CodeRegion::MaxCount)
+    return createStringError("there are " + Twine(Regions.size()) +
+                             " regions, and the most is " +
+                             Twine(CodeRegion::MaxCount));
+  return Regions;
+}
+
+void CommandSelection::limitToRegions(const Arguments &Flags) {
+  if (!TheSlice.Scope.empty())
+    return;
+  // Those of --region come first.
+  MutableArrayRef<CodeRegion> Named =
+      MutableArrayRef(TheSlice.Regions).take_front(Flags.list("region").size());
+  SetVector<StringRef> Names;
+  for (const CodeRegion &Region : Named)
+    Names.insert(Region.Name);
+  TheSlice.Scope = join(Names, "+");
+  for (CodeRegion &Region : Named)
+    Region.Name = TheSlice.Scope;
+}
+
 Expected<CommandSelection>
 CommandSelection::create(const Arguments &Flags, Frontend &Client,
                          const CaptureSelector &Names) {
@@ -100,6 +146,14 @@ CommandSelection::create(const Arguments &Flags, Frontend &Client,
           Flags.text("scope"),
           Flags.number<int64_t>("from").value_or(INT64_MIN),
           Flags.number<int64_t>("to").value_or(INT64_MAX)};
+  if (Error Err = readRegions(Flags).moveInto(Part.Regions))
+    return Err;
+  Selection.RegionFiles = Flags.list("regions");
+  for (StringRef Flag : {"from", "to"})
+    if (StringRef(Flags.text(Flag)).starts_with_insensitive("0x"))
+      return createStringError("--" + Flag +
+                               " takes a cycle in decimal; for the code "
+                               "between two pcs, give --region NAME=FROM,TO");
   if (Part.Simd > 3U)
     return createStringError("--simd is 0, 1, 2 or 3");
   if (Part.From >= Part.To)
@@ -150,6 +204,8 @@ OverwriteGuard CommandSelection::guardInputs() const {
   auto Add = [&](const Twine &Path) {
     Guard.addInput(Path, "part of the capture");
   };
+  for (const std::string &Path : RegionFiles)
+    Guard.addInput(Path, "the file of regions");
   // Dispatches of one process share their list of objects.
   std::set<const ObjectFile *> ListsSeen;
   for (const DispatchFiles &Files : Dispatches) {

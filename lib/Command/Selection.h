@@ -17,6 +17,8 @@ enum SharedFlags : uint8_t {
   SliceFlags = 1,
   TopFlag = 2,
   SourceFlags = 4,
+  /// SliceFlags includes these.
+  RegionFlags = 8,
 };
 
 /// \p Specific, and then the flags of \p Groups, which is a set of SharedFlags.
@@ -39,6 +41,9 @@ public:
     return create(Flags, Client, readCaptureSelector(Flags));
   }
 
+  /// For a view that lists no scopes. It selects the regions of --region,
+  /// unless a scope is selected.
+  void limitToRegions(const Arguments &Flags);
   /// For commands whose output holds only so many dispatches.
   llvm::Error requireAtMost(size_t Count) const;
   /// For commands that write files. If the capture has no wave, this fails at
@@ -57,6 +62,7 @@ private:
   explicit CommandSelection(Frontend &Client) : Client(&Client) {}
 
   Frontend *Client;
+  std::vector<std::string> RegionFiles;
 };
 
 } // namespace sqtt

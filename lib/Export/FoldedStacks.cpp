@@ -25,8 +25,12 @@ void FoldedStacks::add(const ScopeProfile &Profile) {
     if (Row.isPoint())
       continue;
     Paths.resize(Row.Depth);
+    // The two trees cover different waves, so their cycles must not be added
+    // up.
+    bool IsSecondTree = !Row.Depth && Row.IsFromCode && Profile.MarkedCycles;
     Paths.push_back((Row.Depth ? Paths.back() + ';' : "") +
-                    frameName(Row.Name));
+                    frameName(Row.Name) +
+                    (IsSecondTree ? " (traced waves)" : ""));
     if (Row.Node.SelfCycles)
       Cycles[Paths.back()] += Row.Node.SelfCycles;
     // The format has no comments either, so the caveat is a frame without

@@ -31,6 +31,7 @@ sqtt_add_library(TraceAnalysis
   Diff/Comparison.cpp
   Diff/ComparisonFields.cpp
   Diff/ComparisonText.cpp
+  Diff/FollowRegions.cpp
   Diff/MemoryChange.cpp
   Diff/ProfileSnapshot.cpp
   Diff/Work.cpp
@@ -59,6 +60,14 @@ sqtt_add_library(TraceAnalysis
   Occupancy/OccupancyCounter.cpp
   Occupancy/OccupancyLimit.cpp
   Occupancy/OccupancyProfile.cpp
+  Regions/IterationChart.cpp
+  Regions/IterationWindow.cpp
+  Regions/LabelPaths.cpp
+  Regions/LoopPhases.cpp
+  Regions/LoopVisits.cpp
+  Regions/Region.cpp
+  Regions/ScopeLabeller.cpp
+  Regions/VisitCounter.cpp
   Replay/CriticalPath.cpp
   Replay/Forecast.cpp
   Replay/InFlight.cpp

@@ -4,13 +4,14 @@
 #include "Export/Dump/Dump.h"
 #include "ProgramCommands.h"
 #include "Support/OutputFile.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace sqtt;
 
 static Error dump(raw_ostream &OS, Capture &TheCapture,
                   const CommandSelection &Selection, const DumpOptions &Options,
-                  bool ShowMarkers) {
+                  bool ShowMarkers, const std::string &WaveList) {
   if (!ShowMarkers && !Options.ShowWaves && !Options.ShowOthers) {
     if (TheCapture.isEmulated())
       (Options.AsJson ? errs() << "note: " : OS << "# ")
@@ -21,11 +22,13 @@ static Error dump(raw_ostream &OS, Capture &TheCapture,
       (ShowMarkers ? dumpMarkers : dumpRecords)(OS, TheCapture, Options);
   OS.flush();
   Selection.diagnose(Info);
-  if (Options.Wave && !WavesShown)
-    return createStringError("there is no wave " + Twine(*Options.Wave) +
-                             (ShowMarkers
-                                  ? " with markers; --markers lists them"
-                                  : "; --waves lists them"));
+  if (!Options.WaveNumbers.empty() && !WavesShown)
+    return createStringError(
+        "there is no wave " + WaveList +
+        (Options.From != INT64_MIN || Options.To != INT64_MAX ? " at that time"
+                                                              : "") +
+        (ShowMarkers ? " with markers; --markers lists them"
+                     : "; --waves lists them"));
   return Error::success();
 }
 
@@ -34,19 +37,31 @@ static Error runDump(const Arguments &Flags, Frontend &Client) {
   bool NamesWaves =
       Flags.has("waves") || Flags.has("instructions") || Flags.has("states");
   DumpOptions Options;
-  Options.Wave = Flags.number<uint64_t>("wave");
+  for (StringRef Text : Flags.list("wave")) {
+    auto [FirstText, LastText] = Text.split('-');
+    auto &[First, Last] = Options.WaveNumbers.emplace_back();
+    if (!to_integer(FirstText.trim(), First) ||
+        !to_integer((Text.contains('-') ? LastText : FirstText).trim(), Last) ||
+        First > Last)
+      return createStringError("--wave takes whole numbers or ranges, such as "
+                               "0,1 or 4-7, and not '" +
+                               Text + "'");
+  }
+  // Tokens have no times, so a window implies instructions, as a wave does.
+  bool HasWindow = Flags.has("from") || Flags.has("to");
+  bool ImpliesWaves = Flags.has("wave") || (HasWindow && !Flags.has("records"));
   Options.ShowInstructions =
-      Flags.has("instructions") || (Options.Wave && !NamesWaves);
+      Flags.has("instructions") || (ImpliesWaves && !NamesWaves);
   Options.ShowStates = Flags.has("states");
-  Options.ShowWaves = NamesWaves || Options.Wave;
+  Options.ShowWaves = NamesWaves || ImpliesWaves;
   Options.ShowOthers = Flags.has("records");
   Options.AsJson = Flags.has("json");
   if (ShowMarkers && (Flags.has("tokens") || NamesWaves || Options.ShowOthers))
     return createStringError(
         "--markers cannot be shown together with tokens, waves or records");
   if (Flags.has("tokens") && (Options.ShowWaves || Options.ShowOthers))
-    return createStringError(
-        "--tokens cannot be shown together with waves or records");
+    return createStringError("--tokens cannot be shown together with waves or "
+                             "records, or within a window of time");
   Expected<CommandSelection> Selection =
       CommandSelection::create(Flags, Client);
   if (!Selection)
@@ -54,12 +69,15 @@ static Error runDump(const Arguments &Flags, Frontend &Client) {
   if (Error Err = Selection->requireAtMost(1))
     return Err;
   Options.Waves = Selection->Decode;
-  // The dump picks its wave as it goes, with no pass to find it.
+  Options.From = Selection->TheSlice.From;
+  Options.To = Selection->TheSlice.To;
+  // The dump picks its waves as it goes, with no pass to find it.
   Selection->TheSlice = {};
   return Selection->forEach(1, [&](Capture &TheCapture) {
     return writeOutput("-", [&](raw_ostream &OS) {
       Client.onOwnDocument();
-      return dump(OS, TheCapture, *Selection, Options, ShowMarkers);
+      return dump(OS, TheCapture, *Selection, Options, ShowMarkers,
+                  join(Flags.list("wave"), ","));
     });
   });
 }
@@ -82,9 +100,12 @@ Command sqtt::dumpCommand() {
             "anomalies"},
            {"markers", Parameter::Switch, "",
             "Markers, with their payloads and addresses"},
-           {"wave", Parameter::WideCount, "number",
-            "Only the wave with this number in its engine. With --markers, the "
-            "waves that were not traced are numbered too"},
+           {"wave", Parameter::Text, "first[-last],...",
+            "Only the waves with these numbers in their engines. With "
+            "--markers, the waves that were not traced are numbered too",
+            Parameter::CommaSeparated},
+           {"from", Parameter::Integer, "cycle", "Only from this time on"},
+           {"to", Parameter::Integer, "cycle", "Only before this time"},
            {"json", Parameter::Switch, "", "Write JSON"}}),
       {},
       runDump};

@@ -23,6 +23,8 @@ public:
   /// Returns the source positions of an instruction, innermost inlined function
   /// first. There are none if the code has no line information.
   virtual std::vector<SourceFrame> frames(Pc Inst) = 0;
+  /// Returns whether the code object that contains \p Inst has any StaticScope.
+  virtual bool hasStaticScopes(Pc Inst) = 0;
   /// Returns the function that contains \p Inst. Its address can be compared
   /// with that of \p Inst.
   virtual std::optional<FunctionRange> functionAt(Pc Inst) = 0;

@@ -11,6 +11,13 @@
 
 namespace sqtt {
 
+/// A scope that the compiler recorded in debug information, and not as markers.
+struct StaticScope {
+  /// A function's name is demangled.
+  std::string Name;
+  bool IsFunction = false;
+};
+
 /// The source position of an instruction at one level of inlining. A field that
 /// is not known is empty or 0.
 struct SourceFrame {
@@ -22,6 +29,9 @@ struct SourceFrame {
   /// `Line`.
   std::string Symbol = {};
   unsigned FunctionLine = 0, Discriminator = 0;
+  /// The static scopes of this function that hold the position, outermost
+  /// first.
+  std::vector<StaticScope> Scopes = {};
 
   /// Returns `FILE:LINE`, with `?` for an unknown line.
   std::string location() const {

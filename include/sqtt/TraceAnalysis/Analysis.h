@@ -13,6 +13,7 @@
 namespace sqtt {
 
 class AnalysisSet;
+class ScopeLabeller;
 struct ScopeCrossings;
 
 /// Where the wave and the scope of a slice lie in the trace of one engine.
@@ -69,6 +70,9 @@ public:
   /// Finds the slice's wave and scope. The first call decodes the dispatch, so
   /// make it only for a slice that has one of them, and not during run().
   const SliceBounds &bounds(size_t Engine);
+  /// Knows the static scopes of the code, and the regions of the slice. Do not
+  /// make the first call during run().
+  ScopeLabeller &labeller();
   /// The warning for a slice that holds no \p Thing, such as "marker".
   Diagnostic explainEmptySlice(llvm::StringRef Thing);
 
@@ -94,6 +98,7 @@ private:
   std::vector<SliceBounds> Bounds;
   /// The scopes that traced waves entered, which bounds() finds too.
   std::set<std::string> ScopeNames;
+  std::shared_ptr<ScopeLabeller> Labeller;
 };
 
 /// Tells which instructions of one engine's waves lie in the slice.
@@ -109,16 +114,35 @@ public:
 
 private:
   const Slice &TheSlice;
-  Program &Code;
-  TraceFormat Format;
+
   const SliceBounds *Bounds = nullptr;
-  /// Whether each Instruction::code() is an `s_ttracedata`.
-  std::vector<uint8_t> SendsWord;
+
   std::vector<uint8_t> IsSelected;
 
   struct WaveSlot;
   /// This is indexed by WaveChunk::Index.
   std::vector<WaveSlot> Slots;
+  struct ScopeFilter;
+  /// It is null unless the slice has a scope.
+  std::unique_ptr<ScopeFilter> Scope;
+  friend class WordFilter;
+};
+
+/// Tells which words of one engine's traced waves were sent from a static scope
+/// or a region that has the name of the slice's scope.
+class WordFilter {
+public:
+  WordFilter(AnalysisSet &Analyses, size_t Engine);
+  WordFilter(WordFilter &&) noexcept;
+  ~WordFilter();
+
+  /// The markers of each slot must come in order.
+  bool holds(const DecodedMarker &Marker);
+
+private:
+  const SliceBounds *Bounds = nullptr;
+  /// The latest wave of each slot, by its WaveInfo::Offset.
+  std::vector<std::pair<uint64_t, SliceFilter::WaveSlot>> Slots;
 };
 
 } // namespace sqtt

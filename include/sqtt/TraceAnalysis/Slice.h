@@ -3,6 +3,7 @@
 #ifndef SQTT_TRACEANALYSIS_SLICE_H
 #define SQTT_TRACEANALYSIS_SLICE_H
 
+#include "sqtt/TraceAnalysis/Region.h"
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,6 +19,9 @@ struct Slice {
   std::string Scope;
   /// The range includes From and excludes To, on each engine's own clock.
   int64_t From = INT64_MIN, To = INT64_MAX;
+  /// These narrow nothing by themselves. They are scopes, so `Scope` may name
+  /// one.
+  std::vector<CodeRegion> Regions = {};
 
   bool hasSimd(unsigned Number) const {
     return Simd.value_or(Number) == Number;

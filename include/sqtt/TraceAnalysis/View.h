@@ -43,6 +43,9 @@ struct View {
   std::vector<Parameter> Parameters = {};
   /// Whether it reads ViewOptions::Top, and ViewOptions::Sources.
   bool HasRankings = false, ShowsSource = false;
+  /// Whether it has a row for each scope. Any other view is limited to the
+  /// regions of --region, unless --scope is given.
+  bool ListsScopes = false;
   /// The arguments of an example of its command, for the help.
   llvm::StringRef Example = "capture";
   /// These may be null. The first refuses flags that cannot be read, before any

@@ -151,9 +151,13 @@ std::string CodeObject::text(TraceFormat Format, uint64_t Address,
   return formatv(".long {0} ; {1}", join(Words, ", "), nameOf(Info->Class));
 }
 
-std::vector<SourceFrame> CodeObject::frames(uint64_t Address) {
+DebugInfo &CodeObject::openDebugInfo() {
   if (!Debug)
     Debug =
         std::make_unique<DebugInfo>(MemoryBufferRef(contents(), File.name()));
-  return Debug->frames(Address, Image.codeAt(Address));
+  return *Debug;
+}
+
+std::vector<SourceFrame> CodeObject::frames(uint64_t Address) {
+  return openDebugInfo().frames(Address, Image.codeAt(Address));
 }

@@ -48,7 +48,8 @@ public:
   std::optional<unsigned> waveSizeAt(TraceFormat Format, uint64_t Address);
   std::vector<SourceFrame> frames(uint64_t Address) override;
 
-  /// Returns null until frames() has been called.
+  DebugInfo &openDebugInfo();
+  /// Returns null until that, or frames(), has been called.
   const DebugInfo *debugInfo() const { return Debug.get(); }
 
 private:

@@ -1,6 +1,7 @@
 //===- DebugInfo.cpp - The source lines of a code object ------------------===//
 
 #include "Capture/Code/DebugInfo.h"
+#include "sqtt/Format/StaticScope.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ObjectFile.h"
@@ -55,6 +56,9 @@ void DebugInfo::open(MemoryBufferRef File) {
   Dwarf =
       DWARFContext::create(*Elf, DWARFContext::ProcessDebugRelocations::Process,
                            nullptr, "", Note, Note);
+  StringRef Names = Dwarf->getDWARFObj().getStrSection();
+  HasStaticScopes =
+      Names.contains(StaticScopePrefix) || Names.contains(StaticFunctionPrefix);
   // LLVM ignores some faults silently, and then finds no line at all.
   bool HasUnits = false;
   Dwarf->getDWARFObj().forEachInfoSections(
@@ -99,6 +103,33 @@ static uint64_t sectionOf(const object::ObjectFile &Elf, Bytes Code) {
   return object::SectionedAddress::UndefSection;
 }
 
+static std::optional<StaticScope> staticScopeOf(StringRef Name) {
+  if (Name.consume_front(StaticScopePrefix))
+    return StaticScope{Name.str(), false};
+  if (Name.consume_front(StaticFunctionPrefix))
+    return StaticScope{demangled(Name.str()), true};
+  return std::nullopt;
+}
+
+/// A static scope is an inlined frame that has the true position. This gives
+/// that position, and the scope, to the function round it.
+static void foldStaticScopes(std::vector<SourceFrame> &Frames) {
+  for (size_t Index = 0; Index + 1 < Frames.size();) {
+    SourceFrame &Inner = Frames[Index], &Outer = Frames[Index + 1];
+    std::optional<StaticScope> Scope = staticScopeOf(Inner.Symbol);
+    if (!Scope) {
+      ++Index;
+      continue;
+    }
+    Outer.File = std::move(Inner.File);
+    Outer.Line = Inner.Line;
+    Outer.Discriminator = Inner.Discriminator;
+    Outer.Scopes = std::move(Inner.Scopes);
+    Outer.Scopes.insert(Outer.Scopes.begin(), std::move(*Scope));
+    Frames.erase(Frames.begin() + ptrdiff_t(Index));
+  }
+}
+
 std::vector<SourceFrame> DebugInfo::frames(uint64_t Address, Bytes Code) {
   DIInliningInfo Inlined;
   if (Dwarf)
@@ -120,5 +151,7 @@ std::vector<SourceFrame> DebugInfo::frames(uint64_t Address, Bytes Code) {
       Frames.push_back({demangled(Symbol), Frame.FileName, Frame.Line, Symbol,
                         Frame.StartLine, Frame.Discriminator});
   }
+  if (HasStaticScopes)
+    foldStaticScopes(Frames);
   return Frames;
 }

@@ -33,6 +33,7 @@ public:
   std::vector<CompiledSource> compiledSources(llvm::StringRef Path) const {
     return Sources.lookup(Path);
   }
+  bool hasStaticScopes() const { return HasStaticScopes; }
   /// Returns the first fault that has been met, or "" if there was none.
   const std::string &damage() const { return Damage; }
 
@@ -47,6 +48,7 @@ private:
   llvm::SmallPtrSet<llvm::DWARFUnit *, 4> UnitsSeen;
   llvm::StringMap<std::vector<CompiledSource>> Sources;
   std::string Damage;
+  bool HasStaticScopes = false;
 };
 
 } // namespace sqtt

@@ -191,6 +191,12 @@ std::vector<SourceFrame> ObjectMap::frames(Pc Inst) {
                                           : Frames;
 }
 
+bool ObjectMap::hasStaticScopes(Pc Inst) {
+  std::scoped_lock Lock(Mutex);
+  CodeObject *Object = locate(Inst).Object;
+  return Object && Object->openDebugInfo().hasStaticScopes();
+}
+
 std::vector<CompiledSource> ObjectMap::compiledSources(StringRef Path) {
   std::scoped_lock Lock(Mutex);
   std::vector<CompiledSource> Sources;

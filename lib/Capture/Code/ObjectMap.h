@@ -40,6 +40,7 @@ public:
   std::string originOf(Pc Inst) override;
   uint64_t baseOf(Pc Inst) override;
   const CodeObject *objectOf(Pc Inst) override;
+  bool hasStaticScopes(Pc Inst) override;
   std::vector<CompiledSource> compiledSources(llvm::StringRef Path) override;
   std::vector<ObjectFile> unusedUserObjects() override;
   std::vector<Diagnostic> diagnostics() override;

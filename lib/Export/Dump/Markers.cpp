@@ -30,7 +30,7 @@ public:
   MarkerPrinter(Capture &TheCapture, size_t Engine, const DumpOptions &Options,
                 RecordWriter &Out)
       : MarkerReader(TheCapture, Engine, Options.Waves), Out(Out),
-        OnlyWave(Options.Wave) {}
+        Options(Options) {}
 
   uint64_t WavesShown = 0;
 
@@ -41,14 +41,14 @@ private:
   void onWaveEnd(const MarkerWave &W) override;
 
   bool isShown(const MarkerWave &W) const {
-    return OnlyWave.value_or(W.Number) == W.Number;
+    return Options.hasWave(W.Number) && W.Begin < Options.To;
   }
   void printMarker(const DecodedMarker &Marker);
   void printAccess(const ResolvedSite &Site, const SiteAccess &Access,
                    const uint32_t *Payload);
 
   RecordWriter &Out;
-  const std::optional<uint64_t> OnlyWave;
+  const DumpOptions &Options;
   Generation Gen = Generation::Gfx9;
   AddressSites Sites;
 };
@@ -135,7 +135,7 @@ void MarkerPrinter::printMarker(const DecodedMarker &Marker) {
 
 void MarkerPrinter::onMarkers(Batch<DecodedMarker> Markers) {
   for (const DecodedMarker &Marker : Markers)
-    if (isShown(*Marker.Wave))
+    if (isShown(*Marker.Wave) && Options.hasTime(Marker.Time))
       printMarker(Marker);
 }
 

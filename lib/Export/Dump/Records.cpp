@@ -18,13 +18,14 @@ public:
         Unfinished(TheCapture.spool()) {}
 
   const EngineFile *Engine = nullptr;
-  /// The WaveInfo::Offset of the wave with the number in the options.
-  std::optional<uint64_t> ChosenWave;
+  /// The WaveInfo::Offset of each wave whose number the options give.
+  const std::set<uint64_t> *ChosenWaves = nullptr;
   uint64_t WavesShown = 0;
 
 private:
   WaveDetail detailOf(const WaveInfo &W) override {
-    if (Options.Wave && ChosenWave != W.Offset)
+    if ((!Options.WaveNumbers.empty() && !ChosenWaves->count(W.Offset)) ||
+        W.Begin >= Options.To)
       return WaveDetail::Totals;
     return Options.ShowInstructions ? WaveDetail::Pcs
            : Options.ShowStates     ? WaveDetail::Records
@@ -58,8 +59,11 @@ private:
     return Out.isJson() ? Out.field(Name, "", toJson(Inst))
                         : Out.word(Name, toString(Inst));
   }
-  template <typename T> Batch<T> ifShown(Batch<T> Records) const {
-    return Options.ShowOthers ? Records : Batch<T>();
+  template <typename T> auto ifShown(Batch<T> Records) const {
+    return make_filter_range(
+        Options.ShowOthers ? ArrayRef<T>(Records.Data, Records.Size)
+                           : ArrayRef<T>(),
+        [this](const T &Record) { return Options.hasTime(Record.Time); });
   }
 
   RecordWriter &Out;
@@ -71,15 +75,17 @@ private:
   std::vector<std::string> Texts;
 };
 
-/// Finds the wave that has a given number, which is known only when it ends.
+/// Finds the waves that have the given numbers, which are known only as they
+/// end.
 struct WaveFinder final : EngineConsumer {
   WaveDetail detailOf(const WaveInfo &) override { return WaveDetail::Totals; }
   void onTracedWave(const TracedWave &W) override {
-    if (W.Number == Number)
-      Offset = W.Offset;
+    if (Options->hasWave(W.Number))
+      Offsets.insert(W.Offset);
   }
 
-  std::optional<uint64_t> Number, Offset;
+  const DumpOptions *Options = nullptr;
+  std::set<uint64_t> Offsets;
 };
 
 } // namespace
@@ -103,6 +109,9 @@ void RecordPrinter::printInstructions(const TracedWave &W,
   Texts.resize(W.Code->size());
   size_t Index = 0;
   for (Instruction Record : Records.Instructions) {
+    size_t Position = Index++;
+    if (!Options.overlaps(W.timeOf(Record), W.Begin + Record.end()))
+      continue;
     std::string &Text = Texts[Record.code()];
     if (Text.empty() && Record.code())
       Text = Code.text(W.pcOf(Record));
@@ -113,7 +122,7 @@ void RecordPrinter::printInstructions(const TracedWave &W,
         .number("stall", Record.stall())
         .number("duration", Record.duration());
     pc("pc", W.pcOf(Record));
-    if (Confidence Level = Records.confidenceOf(Index++, Record);
+    if (Confidence Level = Records.confidenceOf(Position, Record);
         Level == Confidence::Recovered || Out.isJson())
       Out.word("confidence", Confidences[static_cast<size_t>(Level)]);
     Out.comment("instruction", Text).end();
@@ -122,7 +131,8 @@ void RecordPrinter::printInstructions(const TracedWave &W,
 
 void RecordPrinter::onTracedWave(const TracedWave &W) {
   const SpooledWave Records = Unfinished.take(W);
-  if (!Options.ShowWaves || Options.Wave.value_or(W.Number) != W.Number)
+  if (!Options.ShowWaves || !Options.hasWave(W.Number) ||
+      !Options.overlaps(W.Begin, W.End))
     return;
   ++WavesShown;
   Out.begin("wave").number("wave", W.Number);
@@ -144,10 +154,12 @@ void RecordPrinter::onTracedWave(const TracedWave &W) {
   }
   int64_t Time = W.Begin;
   for (StateSpan Span : Records.Timeline) {
-    Out.begin("state", true)
-        .number("time", Time)
-        .word("state", nameOf(Span.State));
-    Out.number("cycles", Span.Cycles).end();
+    if (Options.overlaps(Time, Time + Span.Cycles))
+      Out.begin("state", true)
+          .number("time", Time)
+          .word("state", nameOf(Span.State))
+          .number("cycles", Span.Cycles)
+          .end();
     Time += Span.Cycles;
   }
   if (Options.ShowInstructions)
@@ -199,7 +211,7 @@ void RecordPrinter::onOtherSimd(Batch<OtherSimdInstruction> Records) {
 }
 
 void RecordPrinter::onDispatch(const Dispatch &R) {
-  if (!Options.ShowOthers)
+  if (!Options.ShowOthers || !Options.hasTime(R.Time))
     return;
   Out.begin("dispatch").number("time", R.Time).number("offset", R.Offset);
   pc("entry", R.Entry).nonZero("me", R.Me).nonZero("pipe", R.Pipe);
@@ -213,7 +225,7 @@ void RecordPrinter::onDispatch(const Dispatch &R) {
 }
 
 void RecordPrinter::onEvent(const Event &R) {
-  if (!Options.ShowOthers)
+  if (!Options.ShowOthers || !Options.hasTime(R.Time))
     return;
   Out.begin("event")
       .number("time", R.Time)
@@ -251,10 +263,11 @@ void RecordPrinter::finish(const EngineInfo &Result, const CodeTable *) {
 std::pair<DispatchInfo, uint64_t>
 sqtt::dumpRecords(raw_ostream &OS, Capture &TheCapture, DumpOptions Options) {
   std::vector<WaveFinder> Finders(TheCapture.files().Engines.size());
-  if (Options.Wave && (Options.ShowInstructions || Options.ShowStates))
+  if (!Options.WaveNumbers.empty() &&
+      (Options.ShowInstructions || Options.ShowStates))
     decodeDispatch(TheCapture, Options.Waves,
                    [&](size_t Engine) -> EngineConsumer & {
-                     Finders[Engine].Number = Options.Wave;
+                     Finders[Engine].Options = &Options;
                      return Finders[Engine];
                    });
   Options.Waves.IsSequential = true;
@@ -264,7 +277,7 @@ sqtt::dumpRecords(raw_ostream &OS, Capture &TheCapture, DumpOptions Options) {
   DispatchInfo Info = decodeDispatch(
       TheCapture, Options.Waves, [&](size_t Engine) -> EngineConsumer & {
         Printer.Engine = &TheCapture.files().Engines[Engine];
-        Printer.ChosenWave = Finders[Engine].Offset;
+        Printer.ChosenWaves = &Finders[Engine].Offsets;
         return Printer;
       });
   Out.finish(json::Object{{"lower_bound", Info.IsIncomplete},

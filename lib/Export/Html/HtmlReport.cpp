@@ -51,8 +51,10 @@ static ArrayRef<std::pair<std::string, View>> viewsInReport() {
   return Views;
 }
 
-static bool hasMarkers(const AnalysisSet &Analyses) {
-  return any_of(Analyses.info().Engines, std::mem_fn(&EngineInfo::ShaderWords));
+static bool hasMarkers(AnalysisSet &Analyses) {
+  return !Analyses.TheSlice.Regions.empty() ||
+         scopesOf(Analyses).TracedCycles ||
+         any_of(Analyses.info().Engines, std::mem_fn(&EngineInfo::ShaderWords));
 }
 
 static ViewFields<Supplement> dispatchPageFields() {

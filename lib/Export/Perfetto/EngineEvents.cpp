@@ -95,10 +95,15 @@ void EngineEvents::onEvent(const Event &Record) {
 }
 
 WaveDetail EngineEvents::detailOf(const WaveInfo &W) {
-  return Options.Instructions &&
-                 (!Options.Instructions->Wave || ChosenWave == W.Offset)
-             ? WaveDetail::Pcs
-             : WaveDetail::Totals;
+  return showsInstructionsOf(W) || Labels.covers(W) ? WaveDetail::Pcs
+                                                    : WaveDetail::Totals;
+}
+
+void EngineEvents::onChunk(const WaveChunk &Chunk) {
+  if (Labels.covers(Chunk))
+    Labels.add(Chunk);
+  if (showsInstructionsOf(Chunk))
+    Unfinished.add(Chunk);
 }
 
 const EventFields &EngineEvents::describe(const TracedWave &W,
@@ -175,6 +180,7 @@ void EngineEvents::finish(const EngineInfo &Result, const CodeTable *Code) {
   Markers.finish(Result, Code);
   Totals.Markers.add(Markers, Result.Number);
   Totals.TooDeep += Markers.TooDeep;
+  Totals.LabelRuns += Labels.Count;
   while (!StartTimes.empty()) {
     auto [Cu, Simd, Slot] = StartTimes.begin()->first;
     endWave({Cu, Simd, Slot}, Result.Trace.EndTime, /*IsCut=*/true);

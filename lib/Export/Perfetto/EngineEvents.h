@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_EXPORT_PERFETTO_ENGINEEVENTS_H
 #define SQTT_LIB_EXPORT_PERFETTO_ENGINEEVENTS_H
 
-#include "Export/Perfetto/MarkerSlices.h"
+#include "Export/Perfetto/LabelSlices.h"
 #include "Export/Perfetto/Trace.h"
 #include "TraceAnalysis/Core/WaveSpool.h"
 #include "llvm/ADT/DenseMap.h"
@@ -13,7 +13,7 @@ namespace sqtt::perfetto {
 /// Counts what the engines of a dispatch wrote.
 struct DispatchTotals {
   MarkerTotals Markers;
-  uint64_t TooDeep = 0, Instructions = 0;
+  uint64_t TooDeep = 0, Instructions = 0, LabelRuns = 0;
   /// From the first wave's start to the last one's end, in nanoseconds.
   uint64_t Begin = UINT64_MAX, End = 0;
 };
@@ -25,11 +25,13 @@ public:
   /// give, if the engine has it.
   EngineEvents(Capture &TheCapture, size_t Engine,
                const PerfettoOptions &Options, EngineTracks Tracks,
-               DispatchTotals &Totals, std::optional<uint64_t> ChosenWave)
+               DispatchTotals &Totals, std::optional<uint64_t> ChosenWave,
+               CodeLabeller &Labeller)
       : TheCapture(TheCapture), Options(Options), Totals(Totals),
         Tracks(Tracks), Out(Tracks.Out),
         Markers(TheCapture, Engine, Options.Waves, this->Tracks),
-        ChosenWave(ChosenWave), Unfinished(TheCapture.spool()) {}
+        Labels(Labeller, this->Tracks), ChosenWave(ChosenWave),
+        Unfinished(TheCapture.spool()) {}
 
 private:
   void onHeader(const TraceHeader &Header) override { Tracks.Header = Header; }
@@ -37,11 +39,15 @@ private:
   void onCounters(Batch<CounterSample> Records) override;
   void onEvent(const Event &Record) override;
   WaveDetail detailOf(const WaveInfo &W) override;
-  void onChunk(const WaveChunk &Chunk) override { Unfinished.add(Chunk); }
+  void onChunk(const WaveChunk &Chunk) override;
   void onTracedWave(const TracedWave &W) override;
   WordConsumer *wordConsumer() override { return Markers.wordConsumer(); }
   void finish(const EngineInfo &Result, const CodeTable *Code) override;
 
+  bool showsInstructionsOf(const WaveInfo &W) const {
+    return Options.Instructions &&
+           (!Options.Instructions->Wave || ChosenWave == W.Offset);
+  }
   void startWave(const Occupancy &Record);
   void endWave(Place Slot, int64_t Time, bool IsCut);
   void countWave(uint8_t Cu, uint64_t Time, int Change);
@@ -56,6 +62,7 @@ private:
   EngineTracks Tracks;
   Writer &Out;
   MarkerSlices Markers;
+  LabelSlices Labels;
   const std::optional<uint64_t> ChosenWave;
   WaveSpool Unfinished;
 

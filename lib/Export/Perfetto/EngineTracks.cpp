@@ -11,7 +11,8 @@ using namespace sqtt::perfetto;
 constexpr unsigned Losses = 0, Damage = 1, EngineWaves = 2, FirstUnit = 3;
 constexpr unsigned UnitWaves = 0, FirstSimd = 1, FirstCounter = FirstSimd + 4;
 constexpr unsigned MaxOverlap = 4, FirstMarkers = 1,
-                   FirstInstructions = FirstMarkers + MaxOverlap,
+                   FirstLabels = FirstMarkers + MaxOverlap,
+                   FirstInstructions = FirstLabels + MaxOverlap,
                    RanksOfSlot = FirstInstructions + MaxOverlap;
 
 Track &EngineTracks::losses() { return Out.track(Root, Losses, "Lost data"); }
@@ -67,6 +68,10 @@ Track &EngineTracks::freeTrack(Place Position, unsigned FirstRank,
 
 Track &EngineTracks::markers(Place Position, int64_t Cycle) {
   return freeTrack(Position, FirstMarkers, "markers", Cycle);
+}
+
+Track &EngineTracks::labels(Place Position, int64_t Cycle) {
+  return freeTrack(Position, FirstLabels, "scopes", Cycle);
 }
 
 Track &EngineTracks::instructions(Place Position, int64_t Cycle) {

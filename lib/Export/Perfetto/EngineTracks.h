@@ -26,9 +26,11 @@ public:
   Track &counter(uint8_t Cu, unsigned Index);
   Track &waves(Place Slot);
   /// A saved wave lives on while another has its slot, and damage makes waves
-  /// overlap too. So a slot may have several tracks of markers and of
-  /// instructions. These return the first that is free at \p Cycle.
+  /// overlap too. So a slot may have several tracks of markers, of static
+  /// scopes and regions, and of instructions. These return the first that is
+  /// free at \p Cycle.
   Track &markers(Place Slot, int64_t Cycle);
+  Track &labels(Place Slot, int64_t Cycle);
   Track &instructions(Place Slot, int64_t Cycle);
 
   Writer &Out;

@@ -5,6 +5,7 @@
 #include "Support/Text.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
 #include "TraceAnalysis/Core/Heading.h"
+#include "TraceAnalysis/Regions/ScopeLabeller.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -89,8 +90,8 @@ static void addDiagnostics(Capture &TheCapture, const DispatchTotals &Totals,
         {Diagnostic::Warning, "deep_scopes",
          formatv("scopes more than {0} deep are left out: {1:N}",
                  MarkerSlices::MaxDepth, Totals.TooDeep)});
-  if (uint64_t Records =
-          Info.Waves.Seen + Totals.Markers.Markers + Totals.Instructions;
+  if (uint64_t Records = Info.Waves.Seen + Totals.Markers.Markers +
+                         Totals.LabelRuns + Totals.Instructions;
       Records > ManyRecords)
     Info.Diagnostics.push_back(
         {Diagnostic::Warning, "large_timeline",
@@ -151,6 +152,7 @@ DispatchInfo PerfettoTrace::add(Capture &TheCapture) {
 
   const std::vector<std::string> CounterNames = TheCapture.counterNames();
   DispatchTotals Totals;
+  ScopeLabeller Labeller(TheCapture, Options.Regions);
   std::optional<EngineEvents> Current;
   DecodeOptions Sequential = Options.Waves;
   Sequential.IsSequential = true;
@@ -167,9 +169,10 @@ DispatchInfo PerfettoTrace::add(Capture &TheCapture) {
         return Current.emplace(
             TheCapture, Engine, Options,
             EngineTracks(Out, EngineTrack, Times, Engine, CounterNames), Totals,
-            Surveys[Engine].ChosenOffset);
+            Surveys[Engine].ChosenOffset, Labeller);
       });
   Current.reset();
+  append_range(Info.Diagnostics, Labeller.diagnoseRegions());
   addDiagnostics(TheCapture, Totals, Times, Info);
   writeOverview(Out, Root, Info, Totals);
   Parent.Children.clear();

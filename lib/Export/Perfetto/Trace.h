@@ -16,6 +16,7 @@ struct PerfettoOptions {
   std::optional<Slice> Instructions;
   /// Whether a nanosecond is to stand for a cycle, even if real time is known.
   bool InCycles = false;
+  std::vector<CodeRegion> Regions = {};
 };
 
 class PerfettoTrace {

@@ -92,20 +92,6 @@ static std::string describeTime(Cell Dispatch) {
          ". " + Text;
 }
 
-static std::string describeLoop(Cell Loop, uint64_t TotalCycles) {
-  std::string Text = formatv(
-      "At {0}, with {1} of the waves' cycles",
-      formatCell(Loop[Loop["source.line"].isNull() ? "header" : "source"]),
-      percentage(Loop["cycles"].count(), TotalCycles));
-  if (!Loop["trips"].isNull())
-    Text += formatv(": {0} of {1} cycles, at the median",
-                    counted(Loop["trips.p50"].count(), "trip"),
-                    formatCell(typicalIterations(Loop)["p50"]));
-  if (Cell Efficiency = Loop["matrix_efficiency"]; !Efficiency.isNull())
-    Text += formatv(". Matrix efficiency {0:P0}", Efficiency.real());
-  return Text + ".";
-}
-
 static void printCauses(TextWriter &Out, Cell Dispatch) {
   constexpr size_t MaxCauses = 7;
   uint64_t SimdCycles = Dispatch["simds.cycles"].count(),
@@ -129,7 +115,6 @@ static void printCauses(TextWriter &Out, Cell Dispatch) {
 }
 
 static void printSummary(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
-  uint64_t TotalCycles = Dispatch["total.cycles"].count();
   printTitle(Out, Dispatch);
   printVerdict(Out, Dispatch);
   Out.labelled("Trust", describeTrust(Dispatch));
@@ -142,7 +127,7 @@ static void printSummary(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
                          Dispatch["occupancy.mean_waves_per_simd"].real(),
                          Dispatch["limit_description"].text()));
   if (!Dispatch["main_loop"].isNull())
-    Out.labelled("Main loop", describeLoop(Dispatch["main_loop"], TotalCycles));
+    Out.labelled("Main loop", describeLoop(Dispatch["main_loop"], Dispatch));
   else if (Cell Efficiency = Dispatch["matrix_efficiency"];
            !Efficiency.isNull())
     Out.labelled("Matrix", formatv("{0:P0} efficient, over the whole kernel.",

@@ -140,6 +140,11 @@ const Fields<Slice> &sqtt::sliceFields() {
           .add("wave", "The value of `--wave`.", &Slice::Wave)
           .add("scope", "The value of `--scope`.", &Slice::Scope)
           .nullIfEmpty()
+          .add("regions", "The regions, in the form that `--region` takes.",
+               [](const Slice &Part) {
+                 return to_vector(
+                     map_range(Part.Regions, std::mem_fn(&CodeRegion::str)));
+               })
           .add("from", Unit::Cycles, "The value of `--from`.", &Slice::From)
           .onlyIf([](const Slice &Part) { return Part.From != INT64_MIN; })
           .add("to", Unit::Cycles, "The value of `--to`.", &Slice::To)

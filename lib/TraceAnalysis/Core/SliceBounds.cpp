@@ -2,6 +2,8 @@
 
 #include "Support/Spool.h"
 #include "TraceAnalysis/Markers/MarkerReader.h"
+#include "TraceAnalysis/Regions/LabelPaths.h"
+#include "TraceAnalysis/Regions/ScopeLabeller.h"
 #include "sqtt/ISA/ParsedInstruction.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,16 +24,62 @@ struct sqtt::ScopeCrossings {
   };
   using List = SpooledArray<Crossing>;
   std::map<unsigned, List> BySlot;
+  /// The same for a static scope or a region. Here the word is the first that
+  /// the wave sent after it crossed.
+  std::map<unsigned, List> OfLabelsBySlot;
 };
+
+namespace {
+/// Tells which nodes of a tree of labels lie in the scope with a given name.
+class NamedNodes {
+public:
+  NamedNodes(CodeLabeller &Labeller, StringRef Name)
+      : Paths(Labeller), Name(Name) {}
+
+  bool holds(uint32_t Node) {
+    while (IsWithin.size() <= Node)
+      IsWithin.push_back(Paths.isWithin(IsWithin.size(), Name));
+    return IsWithin[Node];
+  }
+
+  LabelPaths Paths;
+
+private:
+  StringRef Name;
+  std::vector<uint8_t> IsWithin;
+};
+
+/// Tells which instructions are an `s_ttracedata`.
+class WordSenders {
+public:
+  explicit WordSenders(Capture &TheCapture) : TheCapture(TheCapture) {}
+
+  bool has(const CodeTable &Code, Instruction Record) {
+    for (size_t Index = Sends.size(); Index <= Record.code(); ++Index)
+      Sends.push_back(
+          Index &&
+          ParsedInstruction(TheCapture.format().value_or(TraceFormat::Gfx9),
+                            TheCapture.code().text(Code.pc(Index)))
+              .sendsTraceData());
+    return Sends[Record.code()];
+  }
+
+private:
+  Capture &TheCapture;
+  /// This is indexed by Instruction::code().
+  std::vector<uint8_t> Sends;
+};
+} // namespace
 
 namespace {
 /// A wave's number is known only when it ends, and its instructions arrive
 /// before its last markers. So this is a pass of its own.
-class BoundsFinder final : public MarkerReader {
+class BoundsFinder final : public MarkerReader, private LabelPaths::Listener {
 public:
   BoundsFinder(AnalysisSet &Analyses, size_t Engine)
       : MarkerReader(Analyses.TheCapture, Engine, Analyses.Decode),
         Wanted(Analyses.TheSlice), Scope(Wanted.Scope),
+        Labelled(Analyses.labeller(), Wanted.Scope), Senders(TheCapture),
         Storage(Analyses.TheCapture.spool()) {
     Bounds.Crossings = Crossings;
   }
@@ -39,8 +87,41 @@ public:
   SliceBounds Bounds;
   /// The scopes that traced waves entered, by their rows and ids.
   std::map<std::pair<const FuncmapMarker *, uint32_t>, std::string> Names;
+  std::set<const CodeLabel *> Labels;
 
 private:
+  WaveDetail detailOf(const WaveInfo &W) override {
+    return !Wanted.Scope.empty() && Labelled.Paths.covers(W.Entry)
+               ? WaveDetail::Pcs
+               : WaveDetail::Totals;
+  }
+  void onChunk(const WaveChunk &Chunk) override {
+    if (Chunk.isFirst())
+      SentWords[Chunk.Index] = {};
+    Labelled.Paths.walk(Chunk, *this);
+  }
+  void onRunBegin(const WaveChunk &Chunk, uint32_t Node, int64_t Time, uint32_t,
+                  const LabelUse &) override {
+    if (const CodeLabel *Label = Labelled.Paths[Node].Label)
+      Labels.insert(Label);
+    if (Labelled.holds(Node))
+      extend(Chunk.Offset, Chunk.Where, Time, Time);
+  }
+  void onRunEnd(const WaveChunk &Chunk, uint32_t Node, int64_t Time,
+                const LabelUse &) override {
+    if (Labelled.holds(Node))
+      extend(Chunk.Offset, Chunk.Where, Time, Time);
+  }
+  void onRecord(const WaveChunk &Chunk, size_t, uint32_t Node,
+                Instruction Record, const Cost &Cycles) override {
+    if (!Cycles.Hits || !Senders.has(*Chunk.Code, Record))
+      return;
+    auto &[Count, WasInside] = SentWords[Chunk.Index];
+    if (std::exchange(WasInside, Labelled.holds(Node)) != Labelled.holds(Node))
+      Crossings->OfLabelsBySlot.try_emplace(slotOf(Chunk.Where), Storage)
+          .first->second.push_back({Chunk.Offset, Count});
+    ++Count;
+  }
   bool wantsWordsOf(const MarkerWave &W) override {
     return !Wanted.Scope.empty() && Header.TracedCu == W.Where.Cu &&
            wantsKernel(W.Entry);
@@ -103,6 +184,11 @@ private:
 
   const Slice &Wanted;
   ScopeFollower Scope;
+  NamedNodes Labelled;
+  WordSenders Senders;
+  /// By WaveChunk::Index, the words that a wave has sent, and whether it sent
+  /// the last from within the scope's labels.
+  std::array<std::pair<uint64_t, bool>, WaveChunk::MaxInFlight> SentWords;
   Spool &Storage;
   std::shared_ptr<ScopeCrossings> Crossings =
       std::make_shared<ScopeCrossings>();
@@ -124,13 +210,26 @@ const SliceBounds &AnalysisSet::bounds(size_t Engine) {
     Bounds.push_back(std::move(Finder.Bounds));
     for (const std::string &Name : make_second_range(Finder.Names))
       ScopeNames.insert(Name);
+    for (const CodeLabel *Label : Finder.Labels)
+      ScopeNames.insert(Label->Name);
   }
   return Bounds[Engine];
+}
+
+ScopeLabeller &AnalysisSet::labeller() {
+  if (!Labeller)
+    Labeller = std::make_shared<ScopeLabeller>(TheCapture, TheSlice.Regions);
+  return *Labeller;
 }
 
 Diagnostic AnalysisSet::explainEmptySlice(StringRef Thing) {
   if (!TheSlice.Scope.empty() && !Info.Engines.empty())
     bounds(0);
+  if (!TheSlice.Scope.empty() && !ScopeNames.count(TheSlice.Scope))
+    if (std::vector<Diagnostic> Warnings =
+            labeller().diagnoseRegions(TheSlice.Scope);
+        !Warnings.empty())
+      return Warnings.front();
   if (TheSlice.Scope.empty() || ScopeNames.count(TheSlice.Scope))
     return {Diagnostic::Warning, "empty_slice",
             ("no " + Thing + " lies in the part that was asked for").str(),
@@ -157,6 +256,14 @@ struct SliceFilter::WaveSlot {
     return Next && !Next->atEnd() && (**Next).Offset == Offset ? (**Next).Word
                                                                : UINT64_MAX;
   }
+  void start(const std::map<unsigned, ScopeCrossings::List> &BySlot,
+             Place Where) {
+    if (std::exchange(Key, slotOf(Where)) == slotOf(Where))
+      return;
+    Next.reset();
+    if (auto It = BySlot.find(slotOf(Where)); It != BySlot.end())
+      Next.emplace(It->second);
+  }
   void cross() {
     if (Next)
       ++*Next;
@@ -164,17 +271,35 @@ struct SliceFilter::WaveSlot {
   }
 };
 
+struct SliceFilter::ScopeFilter final : LabelPaths::Listener {
+  explicit ScopeFilter(AnalysisSet &Analyses)
+      : Labelled(Analyses.labeller(), Analyses.TheSlice.Scope),
+        Senders(Analyses.TheCapture) {}
+
+  void onRecord(const WaveChunk &, size_t Index, uint32_t Node, Instruction,
+                const Cost &) override {
+    if (Index < IsInside.size())
+      IsInside[Index] = Labelled.holds(Node);
+  }
+
+  NamedNodes Labelled;
+  WordSenders Senders;
+  /// The flags of the chunk that is being walked.
+  MutableArrayRef<uint8_t> IsInside;
+};
+
 SliceFilter::SliceFilter(SliceFilter &&) noexcept = default;
 SliceFilter::~SliceFilter() = default;
 SliceFilter::SliceFilter(AnalysisSet &Analyses, size_t Engine)
-    : TheSlice(Analyses.TheSlice), Code(Analyses.TheCapture.code()),
-      Format(Analyses.TheCapture.format().value_or(TraceFormat::Gfx9)),
+    : TheSlice(Analyses.TheSlice),
       Bounds(TheSlice.Scope.empty() && !TheSlice.Wave
                  ? nullptr
-                 : &Analyses.bounds(Engine)) {}
+                 : &Analyses.bounds(Engine)),
+      Scope(TheSlice.Scope.empty() ? nullptr
+                                   : std::make_unique<ScopeFilter>(Analyses)) {}
 
-// A wave's n-th `s_ttracedata` sent its n-th word, so a scope's instructions
-// are found by counting.
+// A wave's n-th `s_ttracedata` sent its n-th word, so a marked scope's
+// instructions are found by counting.
 ArrayRef<uint8_t> SliceFilter::select(const WaveChunk &Chunk) {
   IsSelected.assign(Chunk.Instructions.size(), TheSlice.isWhole());
   if (TheSlice.isWhole() || !TheSlice.hasSimd(Chunk.Where.Simd) ||
@@ -184,28 +309,48 @@ ArrayRef<uint8_t> SliceFilter::select(const WaveChunk &Chunk) {
   WaveSlot &Slot = Slots[Chunk.Index];
   if (Chunk.isFirst()) {
     Slot.WordsSent = 0;
-    Slot.IsInside = TheSlice.Scope.empty();
-    if (unsigned Key = slotOf(Chunk.Where);
-        Bounds && std::exchange(Slot.Key, Key) != Key) {
-      const auto &BySlot = Bounds->Crossings->BySlot;
-      Slot.Next.reset();
-      if (auto It = BySlot.find(Key); It != BySlot.end())
-        Slot.Next.emplace(It->second);
-    }
+    Slot.IsInside = !Scope;
+    if (Scope)
+      Slot.start(Bounds->Crossings->BySlot, Chunk.Where);
+  }
+  if (Scope && Scope->Labelled.Paths.covers(Chunk.Entry)) {
+    Scope->IsInside = IsSelected;
+    Scope->Labelled.Paths.walk(Chunk, *Scope);
   }
   uint64_t Crossing = Slot.nextCrossing(Chunk.Offset);
-  for (size_t Index = SendsWord.size();
-       Crossing != UINT64_MAX && Index < Chunk.Code->size(); ++Index)
-    SendsWord.push_back(
-        Index && ParsedInstruction(Format, Code.text(Chunk.Code->pc(Index)))
-                     .sendsTraceData());
   for (auto [Record, Flag] : zip(Chunk.Instructions, IsSelected)) {
-    Flag = Slot.IsInside && TheSlice.hasTime(Chunk.timeOf(Record));
-    if (Crossing != UINT64_MAX && SendsWord[Record.code()] &&
+    Flag = (Flag || Slot.IsInside) && TheSlice.hasTime(Chunk.timeOf(Record));
+    if (Crossing != UINT64_MAX && Scope->Senders.has(*Chunk.Code, Record) &&
         Crossing == Slot.WordsSent++) {
       Slot.cross();
       Crossing = Slot.nextCrossing(Chunk.Offset);
     }
   }
   return IsSelected;
+}
+
+WordFilter::WordFilter(WordFilter &&) noexcept = default;
+WordFilter::~WordFilter() = default;
+WordFilter::WordFilter(AnalysisSet &Analyses, size_t Engine)
+    : Bounds(Analyses.TheSlice.Scope.empty() ? nullptr
+                                             : &Analyses.bounds(Engine)) {}
+
+// A wave's offset tells it from those on units that were not traced.
+bool WordFilter::holds(const DecodedMarker &Marker) {
+  if (!Bounds || Bounds->Crossings->OfLabelsBySlot.empty())
+    return false;
+  const MarkerWave &W = *Marker.Wave;
+  constexpr size_t Simds = 4, SlotsOfSimd = 32;
+  size_t Index =
+      (W.Where.Cu * Simds + W.Where.Simd) * SlotsOfSimd + W.Where.Slot;
+  Slots.resize(std::max(Slots.size(), Index + 1));
+  auto &[Offset, Slot] = Slots[Index];
+  if (!Slot.Key || Offset != W.Offset) {
+    Offset = W.Offset;
+    Slot.IsInside = false;
+    Slot.start(Bounds->Crossings->OfLabelsBySlot, W.Where);
+  }
+  while (Slot.nextCrossing(W.Offset) <= Marker.Word)
+    Slot.cross();
+  return Slot.IsInside;
 }

@@ -217,6 +217,40 @@ static void compareLines(Comparison &Result, const MatchIndices &Matches) {
               });
 }
 
+// Unrolling makes fewer visits of more cycles, so those are scaled.
+static void compareScopes(Comparison &Result) {
+  using Scope = ProfileSnapshot::Scope;
+  const ProfileSnapshot &Before = *Result.Before, &After = *Result.After;
+  std::multimap<std::vector<std::string>, size_t> ByPath;
+  for (auto [Index, New] : enumerate(After.Scopes))
+    ByPath.emplace(New.Path, Index);
+  MatchIndices Matches;
+  for (const Scope &Old : Before.Scopes) {
+    auto It = ByPath.lower_bound(Old.Path);
+    bool IsFound = It != ByPath.end() && It->first == Old.Path;
+    Matches.push_back(IsFound ? std::optional(ByPath.extract(It).mapped())
+                              : std::nullopt);
+  }
+  forEachPair(
+      Before.Scopes, After.Scopes, Matches,
+      [&](const Scope *A, const Scope *B) {
+        double Ratio =
+            A && B ? Result.Work.waveRatio().value_or(1) * A->Visits / B->Visits
+                   : 1;
+        Result.Scopes.push_back({rowOf(A ? A->VisitCycles : Estimate(),
+                                       B ? B->VisitCycles : Estimate(),
+                                       valueIf(!isSameAmount(Ratio), Ratio)),
+                                 A, B});
+      });
+  for (const ProfileSnapshot *Side : {&Before, &After})
+    for (Diagnostic Diag : Side->EmptyRegions) {
+      Diag.Message = (Side == &Before ? "in the first capture, "
+                                      : "in the second capture, ") +
+                     Diag.Message;
+      Result.Diagnostics.push_back(std::move(Diag));
+    }
+}
+
 static void compareCode(Comparison &Result, const Alignment &Matches) {
   const ProfileSnapshot &Before = *Result.Before, &After = *Result.After;
   std::optional<double> WaveRatio = Result.Work.waveRatio();
@@ -275,6 +309,7 @@ Comparison sqtt::compare(const ProfileSnapshot &Before,
   // cannot be compared.
   if (Before.Instructions.empty() == After.Instructions.empty())
     compareCauses(Result);
+  compareScopes(Result);
   Alignment Matches;
   if (bothHave(Result, &ProfileSnapshot::Instructions, "code_on_one_side",
                "code", "causes, loops, lines and instructions")) {

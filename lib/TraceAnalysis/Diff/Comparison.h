@@ -47,9 +47,9 @@ template <typename T> struct MatchedPair : RowChange {
   const T *Before = nullptr, *After = nullptr;
 };
 
-/// The differences between two snapshots, into which it points. The loops are
-/// sorted by their cycles, and the other lists by their differences, the
-/// largest first.
+/// The differences between two snapshots, into which it points. The scopes are
+/// in the order of their tree, the loops are sorted by their cycles, and the
+/// other lists by their differences, the largest first.
 struct Comparison {
   const ProfileSnapshot *Before = nullptr, *After = nullptr;
   RowChange Wave;
@@ -61,6 +61,8 @@ struct Comparison {
   std::vector<CauseChange> Causes;
   /// Loops are compared by the cycles of one iteration.
   std::vector<MatchedPair<ProfileSnapshot::Loop>> Loops;
+  /// Scopes are compared by the cycles of one visit.
+  std::vector<MatchedPair<ProfileSnapshot::Scope>> Scopes;
   /// Lines and instructions are compared by their cycles in one wave.
   std::vector<MatchedPair<SourceFrame>> Lines;
   std::vector<MatchedPair<ProfileSnapshot::Instruction>> Instructions;

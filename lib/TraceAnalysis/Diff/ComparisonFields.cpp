@@ -315,6 +315,20 @@ Fields<Comparison, size_t> sqtt::comparisonFields() {
                .add("matrix_efficiency", Unit::Share,
                     "The part of its time in which the matrix pipes worked.",
                     &LoopSide::MatrixEfficiency));
+  using ScopeSide = ProfileSnapshot::Scope;
+  addPairs(Record, "scopes", "The time of a visit to each scope or region.",
+           &Comparison::Scopes,
+           Fields<ScopeSide>("ComparedScope")
+               .add("path", "The names from below the kernel down to its own.",
+                    &ScopeSide::Path)
+               .add("covers", "`markers` or `traced`, as in `sqtt markers`.",
+                    [](auto &Side) {
+                      return Side.IsFromCode ? "traced" : "markers";
+                    })
+               .add("visits_per_wave", Unit::Count, "The visits of a wave.",
+                    &ScopeSide::Visits)
+               .add("cycles_per_wave", Unit::Cycles, "A wave's time in it.",
+                    &ScopeSide::Cycles));
   addPairs(Record, "lines", "A wave's time at each source line.",
            &Comparison::Lines, sourceFields());
   using InstSide = ProfileSnapshot::Instruction;

@@ -246,6 +246,22 @@ static bool printRankings(TextWriter &Out, Cell Compared, size_t Top) {
        Status,
        {"an iteration of the loop at", bothSides(LoopPlace),
         TextColumn::Path}});
+  auto Visits = [](Cell Scope) {
+    return amount(Scope["visits_per_wave"].real());
+  };
+  auto Covers = [](Cell Scope) { return Scope["covers"].text().str(); };
+  // A user has named each of these, so the unchanged ones are listed too.
+  AnyIsScaled |= printChanges(
+      Out, Compared["scopes"], 0,
+      {TextColumn("visits", bothSides(Visits), TextColumn::Word).optional(),
+       TextColumn("waves", bothSides(Covers), TextColumn::Word).optional(),
+       Status,
+       {"a visit to the scope",
+        [&](Cell Pair) {
+          return join(map_range(Latest(Pair)["path"].items(), formatCell),
+                      " > ");
+        },
+        TextColumn::Path}});
   AnyIsScaled |= printChanges(Out, Changed("lines"), MinCycles,
                               {Status,
                                {"a wave's cycles at the line",

@@ -150,8 +150,25 @@ static void addInstructionsAndLines(const DispatchProfile &Profile,
           estimate({Result.Waves, It->second.Cycles, SumOfSquares});
 }
 
+static void addScopes(const ScopeProfile &Marked, ProfileSnapshot &Result) {
+  for (const ScopeRow &Row : Marked.Rows) {
+    if (!Row.Depth || Row.isPoint())
+      continue;
+    auto Waves = double(Marked.kernelOf(Row).Node.Count);
+    std::vector<StringRef> Path = Marked.pathOf(Row);
+    Result.Scopes.push_back({{Path.begin() + 1, Path.end()},
+                             Row.IsFromCode,
+                             estimateMedian(Row.Node.Cycles),
+                             double(Row.Node.Count) / Waves,
+                             double(Row.InclusiveCycles) / Waves});
+  }
+  copy_if(Marked.Info.Diagnostics, std::back_inserter(Result.EmptyRegions),
+          [](const Diagnostic &Diag) { return Diag.Kind == "empty_region"; });
+}
+
 ProfileSnapshot::ProfileSnapshot(const DispatchProfile &Profile,
-                                 const MemoryUse &Memory)
+                                 const MemoryUse &Memory,
+                                 const ScopeProfile &Marked)
     : Info(Profile.Info), TheSlice(Profile.Options.TheSlice),
       Waves(Profile.WaveCycles.Count), WaveCycles(estimate(Profile.WaveCycles)),
       FirstWaves(Profile.FirstWaves), ClockHz(Profile.ClockHz),
@@ -168,6 +185,7 @@ ProfileSnapshot::ProfileSnapshot(const DispatchProfile &Profile,
     for (const EngineInfo &Engine : Info.Engines)
       Elapsed = std::max(Elapsed.value_or(0), double(Engine.Occupancy.Span));
   Causes = estimateCauses(Profile);
+  addScopes(Marked, *this);
   WaveWork = WorkAmounts::of(summarizeKernel(Profile).Instructions,
                              Profile.WaveSize, double(Waves));
   addInstructionsAndLines(Profile, addLoops(Profile, *this), *this);

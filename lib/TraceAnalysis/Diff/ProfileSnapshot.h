@@ -4,6 +4,7 @@
 #define SQTT_LIB_TRACEANALYSIS_DIFF_PROFILESNAPSHOT_H
 
 #include "TraceAnalysis/Diff/Work.h"
+#include "TraceAnalysis/Markers/Scopes.h"
 #include "TraceAnalysis/Memory/MemoryUse.h"
 #include "TraceAnalysis/Stalls/Loops.h"
 #include <cmath>
@@ -52,7 +53,19 @@ struct ProfileSnapshot {
     Estimate Cycles;
   };
 
-  ProfileSnapshot(const DispatchProfile &Profile, const MemoryUse &Memory);
+  struct Scope {
+    /// The names from below the kernel down to its own.
+    std::vector<std::string> Path;
+    /// Whether it covers the traced waves, and not those that sent markers.
+    bool IsFromCode = false;
+    /// The median cycles of a visit.
+    Estimate VisitCycles;
+    /// The visits and the cycles in one of those waves, on average.
+    double Visits = 0, Cycles = 0;
+  };
+
+  ProfileSnapshot(const DispatchProfile &Profile, const MemoryUse &Memory,
+                  const ScopeProfile &Marked);
 
   /// Whether WaveWork covers nearly all that the waves did.
   bool isWorkKnown() const {
@@ -82,6 +95,9 @@ struct ProfileSnapshot {
   /// The index of the main loop in Loops.
   std::optional<size_t> MainLoop;
   std::vector<SourceLine> Lines;
+  std::vector<Scope> Scopes;
+  /// The warnings about regions that hold no instruction.
+  std::vector<Diagnostic> EmptyRegions;
   /// What the address records show, in all and for each source line.
   AccessDemand CacheLines, BankTurns;
   std::vector<AccessRow> Accesses;

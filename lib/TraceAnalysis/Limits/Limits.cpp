@@ -149,6 +149,23 @@ RegionLimits Limits::ofPart(const Work &Done, double SimdCycles) const {
   return measure(Done, SimdCycles, SimdCycles / Simds, ActiveSimds / Simds);
 }
 
+RegionLimits Limits::ofWaves(const Work &Done, double WaveCycles) const {
+  RegionLimits Result;
+  bool HasCode = Profile.hasCode();
+  for (size_t Index : seq(PipeCount)) {
+    auto Used = static_cast<Pipe>(Index);
+    bool IsKnown =
+        Used == Pipe::Vector || Used == Pipe::Scalar ||
+        (HasCode && !(Used == Pipe::Matrix && Done.HasUnknownMatrix));
+    Result.Rows[Index].Used = Used;
+    // A last instruction may outlast its wave, or the slice.
+    if (IsKnown && WaveCycles > 0)
+      Result.Rows[Index].Share = std::min(
+          Done[Used] * (isShared(Used) ? SharingSimds : 1) / WaveCycles, 1.0);
+  }
+  return Result;
+}
+
 RegionLimits Limits::measure(const Work &Done, double SimdCycles, double Cycles,
                              double Factor) const {
   // One wave has only a part of its SIMD's exposed cycles, so its own count.
@@ -159,20 +176,9 @@ RegionLimits Limits::measure(const Work &Done, double SimdCycles, double Cycles,
     SimdCycles *= Stretch;
     Cycles *= Stretch;
   }
-  RegionLimits Result;
+  RegionLimits Result = ofWaves(Done, SimdCycles);
   Result.Cycles = Cycles;
   bool HasCode = Profile.hasCode();
-  for (size_t Index : seq(PipeCount)) {
-    auto Used = static_cast<Pipe>(Index);
-    bool IsKnown =
-        Used == Pipe::Vector || Used == Pipe::Scalar ||
-        (HasCode && !(Used == Pipe::Matrix && Done.HasUnknownMatrix));
-    Result.Rows[Index].Used = Used;
-    // A last instruction may outlast its wave, or the slice.
-    if (IsKnown && SimdCycles > 0)
-      Result.Rows[Index].Share = std::min(
-          Done[Used] * (isShared(Used) ? SharingSimds : 1) / SimdCycles, 1.0);
-  }
   Limit &Memory = Result.Rows.back();
   Memory.Binds = false;
   Result.HasMatrixWork = Done[Pipe::Matrix] > 0;

@@ -77,6 +77,9 @@ public:
 
   /// The limits of \p Done, at whose instructions \p SimdCycles are exposed.
   RegionLimits ofPart(const Work &Done, double SimdCycles) const;
+  /// The shares of the pipes, if waves took \p WaveCycles for \p Done, one
+  /// after another.
+  RegionLimits ofWaves(const Work &Done, double WaveCycles) const;
   Work workOf(llvm::ArrayRef<const InstructionProfile *> Rows) const;
 
   const DispatchProfile &Profile;

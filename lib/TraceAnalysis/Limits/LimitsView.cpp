@@ -288,7 +288,7 @@ View sqtt::limitsView() {
                requireScopes(Context.Analyses, /*WithDetail=*/true);
              },
              profileRecord("Limits", limitsFields()), print};
-  Peaks.HasRankings = true;
+  Peaks.HasRankings = Peaks.ListsScopes = true;
   Peaks.Example = "capture --gpu=MI300X";
   return LimitFlags::addTo(Peaks);
 }

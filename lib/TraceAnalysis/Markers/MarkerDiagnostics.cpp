@@ -126,7 +126,8 @@ static Diagnostic explainSilence(Capture &TheCapture,
       Nearest = {Diagnostic::Warning, "no_funcmap",
                  "there are no markers: '" + TheCapture.code().originOf(Entry) +
                      "' has no funcmap, so it was not instrumented",
-                 InstrumentAdvice};
+                 std::string(InstrumentAdvice) +
+                     " --region and sqtt phases need no markers."};
   }
   return Nearest.value_or(Diagnostic{
       Diagnostic::Warning, "no_funcmap",

@@ -37,7 +37,7 @@ static ViewFields<ScopeRow> pointFields() {
       .add("depth", Unit::Count, "The scopes around it, with the kernel.",
            &ScopeRow::Depth)
       .add("kind",
-           "Its kind in the funcmap, or `kernel`, `addresses` or "
+           "Its kind in the funcmap, or `kernel`, `region`, `addresses` or "
            "`numeric`.",
            &ScopeRow::Kind)
       .add("id", "Its id in the funcmap.",
@@ -86,6 +86,25 @@ static ViewFields<ScopeProfile> scopeProfileFields() {
   auto ScopeFields =
       ViewFields<ScopeRow>("Scope")
           .include(pointFields(), Itself)
+          .add("covers",
+               "`markers` if its cycles are those of the waves that sent "
+               "markers. `traced` if they are those of the traced waves, as "
+               "for a static scope or a region.",
+               [](auto &Row) { return Row.IsFromCode ? "traced" : "markers"; })
+          .add("share", Unit::Share,
+               "`inclusive`, over the cycles of all kernels that cover the "
+               "same waves.",
+               [](auto &Row, auto &Context) {
+                 const ScopeProfile &Scopes = scopesIn(Context);
+                 uint64_t Whole =
+                     Row.IsFromCode ? Scopes.TracedCycles : Scopes.MarkedCycles;
+                 return valueIf(Whole,
+                                double(Row.InclusiveCycles) / double(Whole));
+               })
+          .add("interleaved", Unit::Count,
+               "The visits between whose instructions others ran, so that they "
+               "are no interval of time.",
+               [](auto &Row) { return Row.Node.Interleaved; })
           .add("unclosed", Unit::Count, "The visits whose exit was not seen.",
                [](auto &Row) { return Row.Node.Unclosed; })
           .add("inclusive", Unit::Cycles, "The time in it, with inner scopes.",
@@ -119,11 +138,23 @@ static ViewFields<ScopeProfile> scopeProfileFields() {
   return ViewFields<ScopeProfile>()
       .include(dispatchFields(), &ScopeProfile::Info)
       .add("unit", "What the cycles are summed over, in words.",
-           [](auto &) {
-             return "shader cycles, summed over the waves that sent markers";
+           [](auto &Scopes) {
+             return !Scopes.TracedCycles ? "shader cycles, summed over the "
+                                           "waves that sent markers"
+                                         : "shader cycles, summed over the "
+                                           "waves that each scope covers";
            })
-      .add("cycles", Unit::Cycles, "The time of the waves that sent markers.",
-           &ScopeProfile::Cycles)
+      .add("cycles", Unit::Cycles,
+           "The time of the waves that sent markers. If none did, it is "
+           "`traced_cycles`.",
+           [](auto &Scopes) {
+             return Scopes.MarkedCycles ? Scopes.MarkedCycles
+                                        : Scopes.TracedCycles;
+           })
+      .add("traced_cycles", Unit::Cycles,
+           "The time of the traced waves of the kernels that have static "
+           "scopes or regions.",
+           &ScopeProfile::TracedCycles)
       .add("markers", markerTotalFields(), "What they sent.",
            &ScopeProfile::MarkerCounts)
       .add("scopes", ScopeFields,
@@ -145,9 +176,28 @@ static std::string indentedName(Cell Scope) {
          formatCell(Scope["name"]);
 }
 
+static std::vector<Cell> scopesThatCover(Cell Dispatch, StringRef Waves) {
+  std::vector<Cell> Scopes = Dispatch["scopes"].items();
+  erase_if(Scopes, [&](Cell Scope) { return Scope["covers"].text() != Waves; });
+  return Scopes;
+}
+
 static void printHeading(TextWriter &Out, Cell Dispatch) {
-  printMarkerHeading(Out, Dispatch);
-  if (!Dispatch["scopes"].empty())
+  bool HasMarkers = Dispatch["markers.count"].count();
+  uint64_t TracedCycles = Dispatch["traced_cycles"].count();
+  if (HasMarkers || !TracedCycles) {
+    printMarkerHeading(Out, Dispatch);
+  } else {
+    printTitle(Out, Dispatch);
+    printCoverage(Out, Dispatch);
+    printPart(Out, Dispatch);
+  }
+  if (TracedCycles)
+    Out.labelled(HasMarkers ? "Traced" : "Cycles",
+                 formatv("{0:N}, summed over the traced waves. Static scopes "
+                         "and regions cover only those.",
+                         TracedCycles));
+  if (!scopesThatCover(Dispatch, "markers").empty())
     Out.labelled("Cycles", formatCell(Dispatch["cycles"]) +
                                ", summed over the waves that sent.");
   Cell Detail = Dispatch["detail"];
@@ -235,7 +285,12 @@ static void printDetail(TextWriter &Out, std::vector<Cell> Scopes) {
                      PartOfCycles("idle").optional(),
                      {"mostly on", MainStall, TextColumn::Word},
                      TextColumn("instrs", "detail.inclusive.hits").optional(),
-                     {"markers'", "detail.markers.hits"},
+                     {"markers'",
+                      [](Cell Scope) {
+                        return Scope["covers"].text() == "traced"
+                                   ? ""
+                                   : formatCell(Scope["detail.markers.hits"]);
+                      }},
                      {"scope", indentedName, TextColumn::Name, 16}});
 
   erase_if(Scopes,
@@ -254,25 +309,39 @@ static void printDetail(TextWriter &Out, std::vector<Cell> Scopes) {
                      OfWorst({"source", userLineOf, TextColumn::Path, 16})});
 }
 
-static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
-  printHeading(Out, Dispatch);
-  auto Unclosed = [](Cell Scope) {
-    return Scope["unclosed"].count() ? formatCell(Scope["unclosed"]) : "";
+static void printScopes(TextWriter &Out, ArrayRef<Cell> Scopes, uint64_t Cycles,
+                        std::string Title) {
+  auto UnlessZero = [](const char *Field) {
+    return TextColumn(Field, [=](Cell Scope) {
+      return Scope[Field].count() ? formatCell(Scope[Field]) : "";
+    });
   };
-  Out.table(
-      Dispatch["scopes"].items(),
-      {TextColumn::share("share", "inclusive", Dispatch["cycles"].count()),
-       {"inclusive", "inclusive"},
-       {"self", "self"},
-       {"count", "count"},
-       TextColumn("unclosed", Unclosed).optional(),
-       {"p50", "cycles.p50"},
-       TextColumn("p90", "cycles.p90").optional(),
-       TextColumn("p99", "cycles.p99").optional(),
-       TextColumn("max", "cycles.max").optional(),
-       {"scope", indentedName, TextColumn::Name, 20}});
+  Out.table(Scopes, {TextColumn::share("share", "inclusive", Cycles),
+                     {"inclusive", "inclusive"},
+                     {"self", "self"},
+                     {"count", "count"},
+                     UnlessZero("unclosed").optional(),
+                     UnlessZero("interleaved"),
+                     {"p50", "cycles.p50"},
+                     TextColumn("p90", "cycles.p90").optional(),
+                     TextColumn("p99", "cycles.p99").optional(),
+                     TextColumn("max", "cycles.max").optional(),
+                     {std::move(Title), indentedName, TextColumn::Name, 20}});
+}
+
+static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &Options) {
+  printHeading(Out, Dispatch);
+  std::vector<Cell> Marked = scopesThatCover(Dispatch, "markers"),
+                    Traced = scopesThatCover(Dispatch, "traced");
+  printScopes(Out, Marked, Dispatch["cycles"].count(), "scope");
   printPoints(Out, Dispatch);
-  printDetail(Out, Dispatch["scopes"].items());
+  printScopes(Out, Traced, Dispatch["traced_cycles"].count(),
+              Marked.empty() ? "scope" : "scope, in traced waves");
+  if (any_of(Traced, [](Cell Scope) { return Scope["interleaved"].count(); }))
+    Out.paragraph("An interleaved visit has other instructions among its own, "
+                  "and only its own cycles count.");
+  if (!Options.Flags.has("no-detail"))
+    printDetail(Out, Dispatch["scopes"].items());
 }
 
 View sqtt::markersView() {
@@ -285,7 +354,8 @@ View sqtt::markersView() {
                print};
   Markers.Parameters = {
       {"no-detail", Parameter::Switch, "",
-       "Leave out stalls and the markers' cost, and stitch no wave"}};
+       "Leave out stalls and the markers' cost, which is faster"}};
+  Markers.ListsScopes = true;
   Markers.Example = "capture --no-detail";
   return Markers;
 }

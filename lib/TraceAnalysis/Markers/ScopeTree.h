@@ -32,6 +32,8 @@ struct ScopeNode {
   /// Count is the number of a kernel's waves, a scope's visits or a point's
   /// hits. Unclosed is the number of visits that never got their exit.
   uint64_t Count = 0, Unclosed = 0;
+  /// The visits between whose instructions others ran. Markers have none.
+  uint64_t Interleaved = 0;
   uint64_t SelfCycles = 0;
   /// The inclusive cycles of each visit that is whole in the trace.
   Distribution Cycles;

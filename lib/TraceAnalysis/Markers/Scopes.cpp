@@ -4,6 +4,8 @@
 #include "Support/Text.h"
 #include "TraceAnalysis/Core/Diagnostics.h"
 #include "TraceAnalysis/Markers/ScopeCounter.h"
+#include "TraceAnalysis/Regions/ScopeLabeller.h"
+#include "TraceAnalysis/Regions/VisitCounter.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <deque>
 
@@ -75,6 +77,42 @@ static void addRows(Capture &TheCapture, ScopeTree &Tree, uint32_t Node,
   }
 }
 
+/// The lowest pc at or below \p Node.
+static Pc firstPcOf(const LabelNode &Node) {
+  Pc First{UINT64_MAX, UINT64_MAX};
+  Node.forEachCost(
+      [&](Pc Where, const Cost &) { First = std::min(First, Where); });
+  return First;
+}
+
+/// As addRows(), for \p Row, which has only its name and its kind so far.
+static void addLabelRows(Program &Code, const LabelNode &Node, ScopeRow Row,
+                         size_t Parent, std::vector<ScopeRow> &Rows) {
+  size_t Index = Rows.size();
+  Row.Node = Node.Totals;
+  Row.Node.Kind = Parent == Index ? ScopeNode::Kernel : ScopeNode::Scope;
+  Row.Depth = Parent == Index ? 0 : Rows[Parent].Depth + 1;
+  Row.Parent = Parent;
+  Row.IsFromCode = true;
+  Row.InclusiveCycles = Row.Node.SelfCycles;
+  Row.Detail = Row.Node.Detail;
+  Row.WorstStalls = worstStalls(Code, Row.Node);
+  Rows.push_back(std::move(Row));
+  std::map<std::pair<Pc, CodeLabel>, const LabelNode *> Children;
+  for (const auto &[Label, Child] : Node.Children)
+    if (Child.Totals.Count)
+      Children[{firstPcOf(Child), *Label}] = &Child;
+  for (const auto &[Key, Child] : Children) {
+    size_t Inner = Rows.size();
+    ScopeRow Named;
+    Named.Name = Key.second.Name;
+    Named.Kind = Key.second.Kind;
+    addLabelRows(Code, *Child, std::move(Named), Index, Rows);
+    Rows[Index].InclusiveCycles += Rows[Inner].InclusiveCycles;
+    Rows[Index].Detail += Rows[Inner].Detail;
+  }
+}
+
 static void diagnoseMissingScopes(ScopeProfile &Result,
                                   uint64_t DroppedMarkers) {
   std::vector<Diagnostic> &Diagnostics = Result.Info.Diagnostics;
@@ -104,6 +142,22 @@ static void diagnoseMissingScopes(ScopeProfile &Result,
 }
 
 namespace {
+/// Times the static scopes and the regions.
+struct LabelAnalysis final : Analysis {
+  using Analysis::Analysis;
+
+  EngineConsumer &addEngine(size_t Engine) override {
+    return Counters.emplace_back(Analyses, Engine, Analyses.labeller());
+  }
+  void finish(const DispatchInfo &) override {
+    for (; !Counters.empty(); Counters.pop_front())
+      Counters.front().addTo(Tree);
+  }
+
+  std::deque<VisitCounter> Counters;
+  LabelTree Tree;
+};
+
 struct ScopeAnalysis final : Analysis {
   explicit ScopeAnalysis(AnalysisSet &Analyses)
       : Analysis(Analyses),
@@ -115,6 +169,8 @@ struct ScopeAnalysis final : Analysis {
                                  WithDetail ? &Roles : nullptr);
   }
   void finish(const DispatchInfo &Info) override;
+  /// Returns whether any kernel may have labels.
+  bool addLabels();
 
   bool WithDetail = false;
   MarkerInstructions Roles;
@@ -123,11 +179,56 @@ struct ScopeAnalysis final : Analysis {
 };
 } // namespace
 
+bool ScopeAnalysis::addLabels() {
+  const LabelTree &Tree = Analyses.get<LabelAnalysis>().Tree;
+  for (const auto &[Entry, Kernel] : Tree.Kernels) {
+    if (none_of(make_second_range(Kernel.Children),
+                [](const LabelNode &Child) { return Child.Totals.Count; }))
+      continue;
+    size_t Index = Result.Rows.size();
+    ScopeRow Row;
+    Row.Name = kernelName(Analyses.TheCapture, Entry);
+    Row.Kind = "kernel";
+    addLabelRows(Analyses.TheCapture.code(), Kernel, std::move(Row), Index,
+                 Result.Rows);
+    Result.TracedCycles += Result.Rows[Index].InclusiveCycles;
+  }
+  std::vector<Diagnostic> &Diagnostics = Result.Info.Diagnostics;
+  bool HasLabels = any_of(Result.Info.Kernels, [&](const KernelInfo &Kernel) {
+    return Analyses.labeller().covers(Kernel.Entry);
+  });
+  if (!HasLabels)
+    return false;
+  // Such code needs no markers.
+  erase_if(Diagnostics, [](const Diagnostic &Diag) {
+    return Diag.Kind == "no_funcmap" || Diag.Kind == "no_markers";
+  });
+  if (Tree.IsFull)
+    Diagnostics.push_back(
+        {Diagnostic::Warning, "too_many_paths",
+         formatv("an engine's tree holds {0:N} paths, {1} deep, so the cycles "
+                 "of further scopes stay with the enclosing one",
+                 LabelPaths::MaxNodes, LabelPaths::MaxDepth)});
+  std::vector<Diagnostic> OfRegions = Analyses.labeller().diagnoseRegions();
+  if (Result.Rows.empty() && OfRegions.empty() && Result.Info.Waves.Traced)
+    Diagnostics.push_back(Analyses.TheSlice.isWhole()
+                              ? Diagnostic{Diagnostic::Warning, "no_scope_ran",
+                                           "no traced wave ran an instruction "
+                                           "of a static scope or a region"}
+                              : Analyses.explainEmptySlice("scope"));
+  if (Result.Info.Waves.Traced)
+    append_range(Diagnostics, OfRegions);
+  return true;
+}
+
 void ScopeAnalysis::finish(const DispatchInfo &Info) {
   Capture &TheCapture = Analyses.TheCapture;
   Result.Info = Info;
-  Result.MarkerCounts =
-      totalMarkers(TheCapture, Counters, Result.Info, WithDetail);
+  Result.MarkerCounts = totalMarkers(
+      TheCapture, Counters, Result.Info,
+      WithDetail || any_of(Info.Kernels, [&](const KernelInfo &Kernel) {
+        return Analyses.labeller().covers(Kernel.Entry);
+      }));
   ScopeTree Tree;
   uint64_t DroppedMarkers = 0;
   for (ScopeCounter &Counter : Counters) {
@@ -141,15 +242,17 @@ void ScopeAnalysis::finish(const DispatchInfo &Info) {
       continue;
     size_t Index = Result.Rows.size();
     addRows(TheCapture, Tree, Node, Index, Result.Rows);
-    Result.Cycles += Result.Rows[Index].InclusiveCycles;
+    Result.MarkedCycles += Result.Rows[Index].InclusiveCycles;
   }
-  if (Result.Rows.empty() && Result.MarkerCounts.isOutsideSlice(Info))
+  if (!addLabels() && Result.Rows.empty() &&
+      Result.MarkerCounts.isOutsideSlice(Info))
     Result.Info.Diagnostics.push_back(Analyses.explainEmptySlice("marker"));
   diagnoseMissingScopes(Result, DroppedMarkers);
 }
 
 void sqtt::requireScopes(AnalysisSet &Analyses, bool WithDetail) {
   Analyses.require<ScopeAnalysis>().WithDetail |= WithDetail;
+  Analyses.require<LabelAnalysis>();
 }
 
 const ScopeProfile &sqtt::scopesOf(AnalysisSet &Analyses) {

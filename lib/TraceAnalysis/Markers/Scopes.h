@@ -17,8 +17,12 @@ struct ScopeRow {
   /// The index of the enclosing scope's row. A kernel has its own index here.
   size_t Parent = 0;
   std::string Name, Location;
-  /// One of "kernel", "function", "scope", "point", "numeric" and "addresses".
+  /// One of "kernel", "function", "scope", "point", "numeric", "addresses" and
+  /// "region".
   llvm::StringRef Kind;
+  /// Whether it comes from the pcs of the traced waves, and not from markers. A
+  /// kernel may have a row for each.
+  bool IsFromCode = false;
   /// These two include the scopes within this one.
   uint64_t InclusiveCycles = 0;
   DetailCost Detail;
@@ -29,22 +33,29 @@ struct ScopeRow {
   bool isPoint() const { return Node.Kind >= ScopeNode::Point; }
 };
 
-/// Cycles are summed over the waves that sent markers. Each cycle of those is
-/// the self time of exactly one scope or kernel.
+/// The cycles of marked scopes are summed over the waves that sent markers, and
+/// those of static scopes and regions over the traced waves. In either tree,
+/// each cycle is the self time of exactly one scope or kernel.
 struct ScopeProfile {
   DispatchInfo Info;
   MarkerTotals MarkerCounts;
   DetailTotals Detail;
-  uint64_t Cycles = 0;
-  /// The rows are in depth-first order, with siblings as they were first met.
+  /// The cycles of all kernels in each of the two trees.
+  uint64_t MarkedCycles = 0, TracedCycles = 0;
+  /// The rows are in depth-first order, with marked siblings as they were first
+  /// met, and others in order of address.
   std::vector<ScopeRow> Rows;
 
   /// Returns the names from the kernel down to \p Row.
   std::vector<llvm::StringRef> pathOf(const ScopeRow &Row) const;
+  const ScopeRow &kernelOf(const ScopeRow &Row) const {
+    return Row.Depth ? kernelOf(Rows[Row.Parent]) : Row;
+  }
 };
 
 /// Adds the analysis that times the marked scopes. \p WithDetail, the traced
-/// waves are stitched too, for their stalls and the markers' cost.
+/// waves are stitched too, for their stalls and the markers' cost. They always
+/// are for static scopes and regions.
 void requireScopes(AnalysisSet &Analyses, bool WithDetail);
 const ScopeProfile &scopesOf(AnalysisSet &Analyses);
 

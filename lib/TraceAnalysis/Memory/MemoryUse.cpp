@@ -61,7 +61,7 @@ public:
   AccessCounter(AnalysisSet &Analyses, size_t Engine, unsigned AssumedWidth,
                 const MemoryHardware &Gpu, SiteInstructions &Code)
       : MarkerReader(Analyses, Engine), AssumedWidth(AssumedWidth), Gpu(Gpu),
-        Sites(&Code), Scope(TheSlice.Scope) {}
+        Sites(&Code), Scope(TheSlice.Scope), InLabels(Analyses, Engine) {}
 
   SiteRows Rows;
 
@@ -80,6 +80,7 @@ private:
   const MemoryHardware &Gpu;
   AddressSites Sites;
   ScopeFollower Scope;
+  WordFilter InLabels;
 };
 
 } // namespace
@@ -133,7 +134,8 @@ void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
   LaneAddresses Lanes;
   for (const DecodedMarker &Marker : Markers) {
     const ResolvedSite *Site = Sites.find(Marker);
-    if (!Scope.follow(Marker) || !Site || !TheSlice.hasTime(Marker.Time))
+    if (!(Scope.follow(Marker) || InLabels.holds(Marker)) || !Site ||
+        !TheSlice.hasTime(Marker.Time))
       continue;
     AccessRow &Row = Rows[{Marker.Wave->Entry,
                            Site->MergedInto ? Site->MergedInto : Site->Id}];

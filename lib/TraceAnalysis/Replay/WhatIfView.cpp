@@ -2,22 +2,11 @@
 
 #include "TraceAnalysis/Replay/ReplayFields.h"
 #include "TraceAnalysis/Replay/Slack.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace sqtt;
 
 namespace {
-/// A pc, with or without its code object, or a source line.
-struct CodePlace {
-  std::optional<uint64_t> Object, Address;
-  std::string File;
-  unsigned Line = 0;
-
-  static std::optional<CodePlace> parse(StringRef Text);
-  bool holds(CodeModel &Model, Pc Where) const;
-};
-
 /// One --drop-wait, or one --earlier with its cycles.
 struct Request {
   std::string Flag;
@@ -38,34 +27,6 @@ struct Outcome {
   std::vector<Shift> Shifts;
 };
 } // namespace
-
-std::optional<CodePlace> CodePlace::parse(StringRef Text) {
-  Text = Text.trim();
-  auto [Left, Right] =
-      Text.contains(':') ? Text.rsplit(':') : std::pair(StringRef(), Text);
-  CodePlace Place;
-  uint64_t Number = 0;
-  if (!Left.empty() && !to_integer(Left, Number, 10)) {
-    Place.File = Left;
-    return valueIf(to_integer(Right, Place.Line, 10) && Place.Line, Place);
-  }
-  Place.Object = valueIf(!Left.empty(), Number);
-  bool IsHex = Right.consume_front_insensitive("0x");
-  if (!to_integer(Right, Number, IsHex ? 16 : 10))
-    return std::nullopt;
-  Place.Address = Number;
-  return Place;
-}
-
-bool CodePlace::holds(CodeModel &Model, Pc Where) const {
-  if (Address)
-    return Where.Address == Address &&
-           Object.value_or(Where.Object) == Where.Object;
-  SourceFrame Frame = Model.lineOf(Where);
-  StringRef Path = Frame.File;
-  return Frame.Line == Line && Path.consume_back(File) &&
-         (Path.empty() || sys::path::is_separator(Path.back()));
-}
 
 static Expected<std::vector<Request>> readRequests(const Arguments &Flags) {
   constexpr int64_t MaxEarlier = 1'000'000'000;
@@ -109,7 +70,9 @@ static Error applyRequest(const DispatchProfile &Profile, const Request &Wanted,
   const StaticInstruction *Unfit = nullptr;
   std::vector<const StaticInstruction *> Targets, LoadsOfWaits;
   for (const auto &[Where, Row] : Profile.Instructions) {
-    if (!Row.Inst || !Wanted.Where.holds(*Profile.Model, Where))
+    if (!Row.Inst || !(Wanted.Where.Address
+                           ? Wanted.Where.isAt(Where)
+                           : Wanted.Where.isAt(Profile.Model->lineOf(Where))))
       continue;
     Unfit = Row.Inst;
     auto Wait = Profile.Waits.find(Where);

@@ -29,21 +29,15 @@ SourceFrame sqtt::lineOf(CodeModel &Model, const Loop &TheLoop) {
   return Model.lineOf(TheLoop.Where);
 }
 
-/// Lists the instructions that run in at least half of the iterations, starting
-/// at the header. Scalar arithmetic is left out. Beside matrix instructions, so
-/// are runs of one or two vector instructions.
-static std::string sketchRegion(const RegionSummary &Region,
-                                const Loop *TheLoop, uint64_t Iterations) {
+StringRef sqtt::letterOf(InstKind Kind) {
   constexpr StringLiteral Letters[InstKindCount] = {
       "M", "V", "", "R", "W", "L", "S", "X", "", "wait", "barrier", "", ""};
-  std::vector<const InstructionProfile *> Rows = Region.Instructions;
-  std::rotate(Rows.begin(),
-              partition_point(Rows,
-                              [&](const InstructionProfile *Row) {
-                                return TheLoop &&
-                                       Row->Inst->Index < TheLoop->Header;
-                              }),
-              Rows.end());
+  return Letters[static_cast<size_t>(Kind)];
+}
+
+/// Counts each run of a letter. Beside matrix instructions, runs of one or two
+/// vector instructions are left out.
+static std::string sketchLetters(ArrayRef<StringRef> Letters, bool HasMatrix) {
   using Run = std::pair<StringRef, unsigned>;
   auto Append = [](std::vector<Run> &Runs, Run Next) {
     if (!Runs.empty() && Runs.back().first == Next.first)
@@ -52,14 +46,10 @@ static std::string sketchRegion(const RegionSummary &Region,
       Runs.push_back(Next);
   };
   std::vector<Run> AllRuns, KeptRuns;
-  for (const InstructionProfile *Row : Rows)
-    if (2 * Row->Executions >= Iterations)
-      Append(AllRuns, {Row->Inst->loop() == TheLoop
-                           ? Letters[static_cast<size_t>(Row->kind())]
-                           : StringLiteral("loop"),
-                       1});
+  for (StringRef Letter : Letters)
+    Append(AllRuns, {Letter, 1});
   for (Run Group : AllRuns)
-    if (Group.first != "V" || Group.second > 2 || !Region.MatrixCycles)
+    if (Group.first != "V" || Group.second > 2 || !HasMatrix)
       Append(KeptRuns, Group);
   return join(map_range(KeptRuns,
                         [](Run Group) {
@@ -68,6 +58,35 @@ static std::string sketchRegion(const RegionSummary &Region,
                                                           : "");
                         }),
               " ");
+}
+
+std::string
+sqtt::sketchInstructions(ArrayRef<const StaticInstruction *> Insts) {
+  auto Letters = to_vector(map_range(Insts, [](const StaticInstruction *Inst) {
+    return letterOf(Inst->Kind);
+  }));
+  return sketchLetters(Letters,
+                       is_contained(Letters, letterOf(InstKind::Matrix)));
+}
+
+/// Lists the instructions that run in at least half of the iterations, starting
+/// at the header.
+static std::string sketchRegion(const RegionSummary &Region,
+                                const Loop *TheLoop, uint64_t Iterations) {
+  std::vector<const InstructionProfile *> Rows = Region.Instructions;
+  std::rotate(Rows.begin(),
+              partition_point(Rows,
+                              [&](const InstructionProfile *Row) {
+                                return TheLoop &&
+                                       Row->Inst->Index < TheLoop->Header;
+                              }),
+              Rows.end());
+  std::vector<StringRef> Letters;
+  for (const InstructionProfile *Row : Rows)
+    if (2 * Row->Executions >= Iterations)
+      Letters.push_back(Row->Inst->loop() == TheLoop ? letterOf(Row->kind())
+                                                     : "loop");
+  return sketchLetters(Letters, Region.MatrixCycles);
 }
 
 static void addUpRegion(const DispatchProfile &Profile, RegionSummary &Region) {

@@ -44,6 +44,12 @@ struct LoopSummary : RegionSummary {
   }
 };
 
+/// Returns what stands for \p Kind in a sketch. It is empty for the kinds that
+/// a sketch leaves out, such as scalar arithmetic.
+llvm::StringRef letterOf(InstKind Kind);
+/// Returns a sketch such as RegionSummary::Sketch.
+std::string sketchInstructions(llvm::ArrayRef<const StaticInstruction *> Insts);
+
 /// Returns the loops with the most cycles first.
 std::vector<LoopSummary> summarizeLoops(const DispatchProfile &Profile);
 

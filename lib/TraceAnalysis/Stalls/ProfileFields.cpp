@@ -140,3 +140,17 @@ Cell sqtt::typicalIterations(Cell Loop) {
   return Loop[Loop["later_iterations"].isNull() ? "first_iteration"
                                                 : "later_iterations"];
 }
+
+std::string sqtt::describeLoop(Cell Loop, Cell Dispatch) {
+  std::string Text = formatv(
+      "At {0}, with {1} of the waves' cycles",
+      formatCell(Loop[Loop["source.line"].isNull() ? "header" : "source"]),
+      percentage(Loop["cycles"].count(), Dispatch["total.cycles"].count()));
+  if (!Loop["trips"].isNull())
+    Text += formatv(": {0} of {1} cycles, at the median",
+                    counted(Loop["trips.p50"].count(), "trip"),
+                    formatCell(typicalIterations(Loop)["p50"]));
+  if (Cell Efficiency = Loop["matrix_efficiency"]; !Efficiency.isNull())
+    Text += formatv(". Matrix efficiency {0:P0}", Efficiency.real());
+  return Text + ".";
+}

@@ -63,6 +63,8 @@ std::vector<TextColumn> causeColumns(std::vector<TextColumn> Figures,
                                      std::string Title, unsigned UsefulWidth);
 /// The iterations that are typical of a loop: the later ones, if it has any.
 Cell typicalIterations(Cell Loop);
+/// Says where a loop is, and how long it takes.
+std::string describeLoop(Cell Loop, Cell Dispatch);
 
 } // namespace sqtt
 

@@ -1,6 +1,7 @@
 //===- Timeline.cpp - Every wave in its slot, over time -------------------===//
 
 #include "TraceAnalysis/Timeline/Timeline.h"
+#include "TraceAnalysis/Regions/ScopeLabeller.h"
 #include "TraceAnalysis/Timeline/TimelineRecorder.h"
 #include <deque>
 
@@ -59,6 +60,8 @@ divideBudget(const DispatchInfo &Info, const TimelineOptions &Options) {
     Budget.Waves = shareOf(Options.MaxWaves, WavesOf(Engine.Waves), Waves);
     Budget.Units = chooseUnits(Engine, Budget.Waves);
     Budget.Marks = shareOf(Options.MaxMarks, Engine.ShaderWords, Words);
+    Budget.LabelRuns = shareOf(Options.MaxMarks, Engine.Waves.Instructions,
+                               Info.Waves.Instructions);
     Budget.SampleCycles = std::max(
         Info.Waves.Cycles / (Options.MaxSamples + 1) + 1, MinSampleCycles);
     if (Options.DetailedWaves) {
@@ -176,6 +179,7 @@ Timeline sqtt::recordTimeline(Capture &TheCapture,
   const OccupancyProfile &Occupancy =
       Profile.Occupancy ? *Profile.Occupancy : NoOccupancy;
   Timeline Result;
+  ScopeLabeller Labeller(TheCapture, Profile.Options.TheSlice.Regions);
   std::deque<TimelineRecorder> Recorders;
   std::vector<TimelineBudget> Budgets = divideBudget(Profile.Info, Options);
   reserveMarks(TheCapture, Profile, Options, Budgets);
@@ -184,10 +188,10 @@ Timeline sqtt::recordTimeline(Capture &TheCapture,
     auto It = find_if(Occupancy.Engines, [&](const EngineOccupancy &Engine) {
       return Engine.Number == Number;
     });
-    Recorders.emplace_back(TheCapture, Index, Profile, Options, Budget,
-                           CounterTally(Occupancy, It == Occupancy.Engines.end()
-                                                       ? nullptr
-                                                       : &*It));
+    Recorders.emplace_back(
+        TheCapture, Index, Profile, Options, Budget,
+        CounterTally(Occupancy, It == Occupancy.Engines.end() ? nullptr : &*It),
+        Labeller);
     Result.SampleCycles = Budget.SampleCycles;
   }
   decodeDispatch(

@@ -6,13 +6,17 @@
 using namespace llvm;
 using namespace sqtt;
 
+constexpr uint32_t MaxDepth = 16;
+
 TimelineRecorder::TimelineRecorder(Capture &TheCapture, size_t Engine,
                                    const DispatchProfile &Profile,
                                    const TimelineOptions &Options,
-                                   TimelineBudget Budget, CounterTally Counters)
+                                   TimelineBudget Budget, CounterTally Counters,
+                                   CodeLabeller &Labeller)
     : MarkerReader(TheCapture, Engine, Profile.Options.Decode),
       Counters(std::move(Counters)), Profile(Profile), Options(Options),
-      Budget(std::move(Budget)), Unfinished(TheCapture.spool()) {
+      Budget(std::move(Budget)), Unfinished(TheCapture.spool()),
+      Paths(Labeller) {
   Result.Number = TheCapture.files().Engines[Engine].Number;
 }
 
@@ -44,6 +48,41 @@ size_t TimelineRecorder::takeInstructionBudget(const TracedWave &W) {
   HasKeptInstructions |= Count != 0;
   Budget.Instructions -= Count;
   return Count;
+}
+
+void TimelineRecorder::onChunk(const WaveChunk &Chunk) {
+  Unfinished.add(Chunk);
+  if (Paths.covers(Chunk.Entry))
+    Paths.walk(Chunk, *this);
+}
+
+// Each run is drawn as it was, so scopes that are interleaved take turns.
+void TimelineRecorder::onRunBegin(const WaveChunk &Chunk, uint32_t Node,
+                                  int64_t Time, uint32_t, const LabelUse &) {
+  const LabelPaths::Node &Path = Paths[Node];
+  if (!Path.Label)
+    return;
+  if (Path.Depth > MaxDepth || LabelRuns.size() >= Budget.LabelRuns) {
+    ++Result.DroppedMarks;
+    Result.FirstDroppedTime = std::min(Result.FirstDroppedTime, Time);
+    return OpenRuns[Chunk.Index].push_back(Unrecorded);
+  }
+  auto [Name, IsNew] = LabelNames.try_emplace(Path.Label, Result.Names.size());
+  if (IsNew)
+    Result.Names.push_back(Path.Label->Name);
+  OpenRuns[Chunk.Index].push_back(LabelRuns.size());
+  LabelRuns.push_back(
+      {Chunk.Where, Time, Time, Name->second, Path.Depth - 1, std::nullopt});
+}
+
+void TimelineRecorder::onRunEnd(const WaveChunk &Chunk, uint32_t Node,
+                                int64_t Time, const LabelUse &) {
+  std::vector<size_t> &Open = OpenRuns[Chunk.Index];
+  if (!Paths[Node].Label)
+    return;
+  if (Open.back() != Unrecorded)
+    LabelRuns[Open.back()].End = Time;
+  Open.pop_back();
 }
 
 void TimelineRecorder::onTracedWave(const TracedWave &W) {
@@ -131,7 +170,7 @@ void TimelineRecorder::onWaveBegin(const MarkerWave &W) {
 
 // Half of the room is kept for the unit whose instructions are traced.
 size_t TimelineRecorder::addMark(const DecodedMarker &Marker, int64_t Time) {
-  constexpr uint32_t MaxDepth = 16;
+
   auto [It, IsNew] = Names.try_emplace({Marker.Row, Marker.Id});
   if (IsNew && !(Marker.Row && AddressSite::fromRow(Marker.Id, *Marker.Row))) {
     It->second = Result.Names.size();
@@ -208,6 +247,15 @@ void TimelineRecorder::finish(const EngineInfo &Info, const CodeTable *Code) {
     return std::tuple(slotOf(A.Placement), A.Begin, A.End, A.Number) <
            std::tuple(slotOf(B.Placement), B.Begin, B.End, B.Number);
   });
+  // These lie below the scopes of markers, with which they need not nest.
+  uint32_t MarkedDepths = 0;
+  for (const TimelineMark &Mark : Result.Marks)
+    if (Mark.End)
+      MarkedDepths = std::max(MarkedDepths, Mark.Depth + 1);
+  for (TimelineMark &Run : LabelRuns) {
+    Run.Depth = std::min(Run.Depth + MarkedDepths, MaxDepth - 1);
+    Result.Marks.push_back(Run);
+  }
   sort(Result.Marks, [](const TimelineMark &A, const TimelineMark &B) {
     return std::tuple(slotOf(A.Placement), A.Begin, A.Depth, A.End, A.Name,
                       A.Value) < std::tuple(slotOf(B.Placement), B.Begin,

@@ -5,6 +5,7 @@
 
 #include "TraceAnalysis/Core/WaveSpool.h"
 #include "TraceAnalysis/Markers/MarkerReader.h"
+#include "TraceAnalysis/Regions/LabelPaths.h"
 #include "TraceAnalysis/Timeline/TimeAxis.h"
 #include "TraceAnalysis/Timeline/Timeline.h"
 #include "llvm/ADT/DenseSet.h"
@@ -20,14 +21,17 @@ struct TimelineBudget {
   /// that are reserved for them.
   llvm::DenseSet<uint64_t> DetailedWaves;
   uint64_t DetailedMarks = 0;
+  /// The runs of static scopes and regions.
+  uint64_t LabelRuns = 0;
 };
 
-class TimelineRecorder final : public MarkerReader {
+class TimelineRecorder final : public MarkerReader,
+                               private LabelPaths::Listener {
 public:
   TimelineRecorder(Capture &TheCapture, size_t Engine,
                    const DispatchProfile &Profile,
                    const TimelineOptions &Options, TimelineBudget Budget,
-                   CounterTally Counters);
+                   CounterTally Counters, CodeLabeller &Labeller);
 
   /// The caller must fill in its knots.
   EngineTimeline Result;
@@ -45,7 +49,11 @@ private:
   WaveDetail detailOf(const WaveInfo &) override {
     return hasRoomForWave() ? WaveDetail::Pcs : WaveDetail::Totals;
   }
-  void onChunk(const WaveChunk &Chunk) override { Unfinished.add(Chunk); }
+  void onChunk(const WaveChunk &Chunk) override;
+  void onRunBegin(const WaveChunk &Chunk, uint32_t Node, int64_t Time, uint32_t,
+                  const LabelUse &) override;
+  void onRunEnd(const WaveChunk &Chunk, uint32_t Node, int64_t Time,
+                const LabelUse &) override;
   void onTracedWave(const TracedWave &W) override;
   void onOccupancy(Batch<Occupancy> Records) override;
   void onCounters(Batch<CounterSample> Records) override;
@@ -83,6 +91,12 @@ private:
   std::map<std::pair<const FuncmapMarker *, uint32_t>, std::optional<uint32_t>>
       Names;
   uint64_t SharedMarks = 0, UntracedUnitMarks = 0;
+
+  LabelPaths Paths;
+  std::vector<TimelineMark> LabelRuns;
+  /// By WaveChunk::Index, the runs that have begun, as indices in LabelRuns.
+  std::array<std::vector<size_t>, WaveChunk::MaxInFlight> OpenRuns;
+  std::map<const CodeLabel *, uint32_t> LabelNames;
 };
 
 } // namespace sqtt

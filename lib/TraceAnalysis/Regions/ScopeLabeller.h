@@ -1,0 +1,44 @@
+//===- ScopeLabeller.h - Static scopes and regions --------------*- C++ -*-===//
+
+#ifndef SQTT_LIB_TRACEANALYSIS_REGIONS_SCOPELABELLER_H
+#define SQTT_LIB_TRACEANALYSIS_REGIONS_SCOPELABELLER_H
+
+#include "TraceAnalysis/Regions/CodeLabels.h"
+#include "sqtt/TraceAnalysis/Region.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace sqtt {
+
+/// An instruction's regions come first, the largest outermost, and then its
+/// static scopes.
+class ScopeLabeller final : public CodeLabeller {
+public:
+  ScopeLabeller(Capture &TheCapture, std::vector<CodeRegion> Regions)
+      : CodeLabeller(TheCapture), Regions(std::move(Regions)) {}
+
+  bool covers(Pc Entry) override;
+  /// Returns a warning for each region that no function which ran has. With \p
+  /// Name, only for those of that name.
+  std::vector<Diagnostic> diagnoseRegions(llvm::StringRef Name = "") const;
+
+private:
+  /// The instructions of a region in one function, by their indices.
+  struct Extent {
+    size_t Region = 0;
+    llvm::BitVector Members;
+    /// The instruction at which each visit begins, if there is one.
+    std::optional<uint32_t> First;
+  };
+
+  LabelUses findLabels(const StaticInstruction &Inst) override;
+  std::vector<Extent> findExtents(const ControlFlow &Function);
+
+  const std::vector<CodeRegion> Regions;
+  std::map<const ControlFlow *, std::vector<Extent>> Extents;
+  /// Whether any function that ran has source lines.
+  bool HasLines = false;
+};
+
+} // namespace sqtt
+
+#endif // SQTT_LIB_TRACEANALYSIS_REGIONS_SCOPELABELLER_H
