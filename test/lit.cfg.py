@@ -47,6 +47,7 @@ config.substitutions += [
     ("%device", "--offload-device-only --no-gpu-bundle-output"),
     ("%begin", f"source {quoted(inputs / 'fixtures.sh')} && begin %s %t"),
     ("%query", f"{python} {quoted(inputs / 'query.py')}"),
+    ("%scopes", f"{python} {quoted(inputs / 'static_scopes.py')}"),
     ("%make-rgp", f"{python} {quoted(inputs / 'make_rgp.py')}"),
     ("%on-terminal", f"{python} {quoted(inputs / 'on_terminal.py')}"),
     ("%watch", f"{python} {quoted(inputs / 'watch.py')}"),

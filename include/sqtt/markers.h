@@ -34,6 +34,11 @@
 #define AMD_SQTT_MARKER_ENABLE 0
 #endif
 
+/* The header alone would send real markers, whatever this macro said. */
+#ifdef SQTT_MARKER_MODE
+#error "SQTT_MARKER_MODE is no macro: set it in the environment of sqtt-cc"
+#endif
+
 /* HIP defines __AMDGCN__ for the host as well. */
 #if (SQTT_ENABLED || AMD_SQTT_MARKER_ENABLE) && defined(__AMDGCN__) &&         \
     (defined(__HIP_DEVICE_COMPILE__) || !defined(__HIP__))

@@ -8,6 +8,7 @@ sqtt_add_library(Analysis
   MarkerSites.cpp
   MemoryAccesses.cpp
   MemoryChunks.cpp
+  OpenScopes.cpp
   Placeholder.cpp
   Places.cpp
   Registration.cpp

@@ -2,6 +2,7 @@
 
 #include "Analysis/Places.h"
 #include "Format/RuntimeCode.h"
+#include "sqtt/Format/StaticScope.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
@@ -21,19 +22,38 @@ std::string sqtt::quoted(StringRef Text) {
   return Out + '"';
 }
 
+bool sqtt::isStaticLabel(StringRef Name) {
+  return Name.starts_with(StaticScopePrefix) ||
+         Name.starts_with(StaticFunctionPrefix);
+}
+
+static StringRef functionNameOf(const DILocation &Loc) {
+  return Loc.getScope()->getSubprogram()->getName();
+}
+
+/// \p Loc, or the opening of the outermost static scope that holds it in its
+/// own function.
+static const DILocation &outsideScopes(const DILocation &Loc) {
+  return Loc.getInlinedAt() && isStaticLabel(functionNameOf(Loc))
+             ? outsideScopes(*Loc.getInlinedAt())
+             : Loc;
+}
+
+static const DILocation *callerOf(const DILocation &Loc) {
+  return outsideScopes(Loc).getInlinedAt();
+}
+
 const DILocation *sqtt::userLocation(const Instruction &Inst) {
   const DILocation *Loc = Inst.getDebugLoc();
-  while (Loc && Loc->getInlinedAt() &&
-         isRuntimeCode(Loc->getFilename(),
-                       Loc->getScope()->getSubprogram()->getName()))
-    Loc = Loc->getInlinedAt();
+  while (Loc && callerOf(*Loc) &&
+         isRuntimeCode(Loc->getFilename(), functionNameOf(outsideScopes(*Loc))))
+    Loc = callerOf(*Loc);
   return Loc;
 }
 
 std::string sqtt::inlineChain(const Instruction &Inst) {
   std::string Chain;
-  for (const DILocation *Loc = userLocation(Inst); Loc;
-       Loc = Loc->getInlinedAt()) {
+  for (const DILocation *Loc = userLocation(Inst); Loc; Loc = callerOf(*Loc)) {
     if (!Chain.empty())
       Chain += " -> ";
     Chain += (Loc->getFilename() + ":" + Twine(Loc->getLine())).str();

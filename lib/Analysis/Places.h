@@ -18,12 +18,16 @@ namespace sqtt {
 /// \p Text in double quotes, on one line, with control characters escaped.
 std::string quoted(llvm::StringRef Text);
 
+/// Whether \p Name is that of the artificial function of a static scope.
+bool isStaticLabel(llvm::StringRef Name);
+
 /// The location of \p Inst or, if that is inside a function such as HIP's
 /// `__syncthreads`, of the call. Null without debug information.
 const llvm::DILocation *userLocation(const llvm::Instruction &Inst);
 
 /// `file:line` of that location and of each call that it was inlined into,
-/// joined by " -> ", as a funcmap holds it. Empty without debug information.
+/// joined by " -> ", as a funcmap holds it. The frames of static scopes are no
+/// calls. Empty without debug information.
 std::string inlineChain(const llvm::Instruction &Inst);
 
 /// `file:line` of the definition of \p F. Empty without debug information.

@@ -15,12 +15,17 @@ sqtt_add_library(Transforms
   Instrument/Defer.cpp
   Instrument/FunctionScopes.cpp
   Instrument/InlineSentinels.cpp
+  Instrument/LineTables.cpp
   Instrument/MarkerEffects.cpp
+  Instrument/MarkerLeftovers.cpp
   Instrument/PlantPoints.cpp
   Instrument/RecordPlacement.cpp
+  Instrument/RecordScopes.cpp
   Instrument/RelaxLoops.cpp
   Instrument/ResolveMarkers.cpp
   Instrument/ScalarLoads.cpp
+  Instrument/ScopeFrames.cpp
+  Instrument/ScopeRanges.cpp
   Instrument/TraceAddresses.cpp
   Instrument/TrialOptimization.cpp
   Lower/AddressCode.cpp

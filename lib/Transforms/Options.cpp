@@ -145,6 +145,7 @@ template <typename Enum, const auto &Names> struct EnumText {
     return Names[static_cast<size_t>(Value)].str();
   }
 };
+constexpr StringLiteral ModeNames[] = {"real", "static"};
 constexpr StringLiteral FormatNames[] = {"amd", "compact"};
 constexpr StringLiteral WeightNames[] = {"waves", "drop", "lanes"};
 
@@ -234,6 +235,10 @@ constexpr OptionInfo Table[] = {
     row<&Options::ClockShift, NumberText<31>>(
         "shader-clock-shift", "SQTT_SHADER_CLOCK_SHIFT", "N",
         "Leaves out the N lowest bits of the shader clock that markers carry."),
+    row<&Options::Mode, EnumText<MarkerMode, ModeNames>>(
+        "mode", "SQTT_MARKER_MODE", "real|static",
+        "Chooses between scopes that send markers and scopes that are only "
+        "debug information."),
     row<&Options::Defer, SwitchText>(
         "defer", "SQTT_DEFER", "",
         "Makes the plugin leave the late passes to the link.",

@@ -88,6 +88,13 @@ bool sqtt::isFinished(const Module &M) {
   });
 }
 
+bool sqtt::isExportedWrapper(const Function &F) {
+  return F.hasFnAttribute(attr::Wrapper) &&
+         all_of(F.users(), [](const User *U) {
+           return isa<GlobalAlias>(U) && U->use_empty();
+         });
+}
+
 void sqtt::eraseMarker(CallBase &Call) {
   if (!Call.use_empty())
     Call.replaceAllUsesWith(Constant::getNullValue(Call.getType()));

@@ -30,6 +30,7 @@ constexpr llvm::StringLiteral Wrapper = "sqtt-wrapper";
 /// The function is a copy that gets no markers. On the early copy of a kernel,
 /// the value is the kernel's name.
 constexpr llvm::StringLiteral Clean = "sqtt-clean";
+constexpr llvm::StringLiteral Recorded = "sqtt-scopes-recorded";
 constexpr llvm::StringLiteral Barriers = "sqtt-barriers-marked";
 constexpr llvm::StringLiteral Chunks = "sqtt-memory-chunked";
 constexpr llvm::StringLiteral Addresses = "sqtt-addresses-traced";
@@ -115,6 +116,8 @@ public:
   /// Call this instead if \p F was given new markers, so that it and its
   /// callers are also declared to have their effects.
   void planted(llvm::Function &F);
+  /// Takes that back, because \p F has lost all its markers again.
+  void unplanted(llvm::Function &F) { Planted.remove(&F); }
   /// Deletes \p F, which must have no use.
   void erase(llvm::Function &F);
 
@@ -167,6 +170,10 @@ void markAsFailed(llvm::Module &M);
 
 /// Whether every function that \p M defines is instrumented.
 bool isFinished(const llvm::Module &M);
+
+/// Whether \p F is a wrapper that is left only because another unit may call
+/// it.
+bool isExportedWrapper(const llvm::Function &F);
 
 /// Deletes a marker. A result that its front end asked for becomes 0.
 void eraseMarker(llvm::CallBase &Call);

@@ -55,6 +55,8 @@ static void printPass(raw_ostream &OS, StringRef Name, const Options &Opts) {
 void sqtt::serializeMetadata(PassContext &Ctx) { Ctx.stateChanged(); }
 
 static void addPlantingPasses(ModulePassManager &MPM, const Options &Opts) {
+  MPM.addPass(RecordScopesPass(Opts));
+  MPM.addPass(FrameScopesPass(Opts));
   MPM.addPass(InlineSentinelsPass(Opts));
   MPM.addPass(ResolveMarkersPass(Opts));
   if (*Opts.Early && *Opts.CleanCopy)

@@ -103,7 +103,13 @@ static bool parsePass(StringRef Text, ModulePassManager &MPM,
 }
 
 static void extendDefaultPipelines(PassBuilder &PB, const Options &Opts) {
-  // From LLVM 20 on, the first two are also given the phase of LTO.
+  // LLVM has simplified the code once before it reaches the early passes.
+  if (*Opts.Mode == MarkerMode::Static)
+    PB.registerPipelineStartEPCallback(
+        [Opts](ModulePassManager &MPM, OptimizationLevel) {
+          MPM.addPass(RecordScopesPass(Opts));
+        });
+  // From LLVM 20 on, the next two are also given the phase of LTO.
   PB.registerPipelineEarlySimplificationEPCallback(
       [Opts](ModulePassManager &MPM, OptimizationLevel, auto...) {
         addProfilePasses(MPM, Opts);

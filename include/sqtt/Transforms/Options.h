@@ -39,6 +39,13 @@ private:
   bool Given = false;
 };
 
+enum class MarkerMode : uint8_t {
+  /// A scope sends a word as it opens and as it closes.
+  Real,
+  /// A scope is only debug information, and changes no instruction.
+  Static,
+};
+
 /// Functions larger than Size get a scope. A Size of 0 marks none.
 struct FunctionThreshold {
   uint32_t Size = 0;
@@ -77,6 +84,8 @@ enum class DivergentWeights : uint8_t {
 /// An option that is not given is taken from the module, where an earlier pass
 /// left it, and otherwise keeps its default.
 struct Options {
+  Setting<MarkerMode> Mode{MarkerMode::Real};
+
   Setting<FunctionThreshold> Functions;
   Setting<bool> Barriers;
   Setting<std::optional<ChunkLimits>> MemoryChunks;

@@ -21,6 +21,7 @@ struct Setting {
   }
   std::string flag() const {
     StringRef Name = Variable.drop_front(strlen("SQTT_"));
+    Name.consume_front("MARKER_");
     return (Name.starts_with("PROFILE_") ? "-sqtt-" : "-sqtt-marker-") +
            join(split(Name.lower(), '_'), "-");
   }
@@ -48,6 +49,7 @@ constexpr Setting Settings[] = {
     {"SQTT_SCOPE_CLONE", "*"},
     {"SQTT_SHADER_CLOCK_BITS", "0"},
     {"SQTT_SHADER_CLOCK_SHIFT", "*"},
+    {"SQTT_MARKER_MODE", "real"},
     {"SQTT_DEFER", "*"},
     {"SQTT_PROFILE_GENERATE", Off},
     {"SQTT_PROFILE_SAMPLE_BITS", "*"},

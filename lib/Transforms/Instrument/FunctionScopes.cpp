@@ -9,6 +9,8 @@
 
 #include "Analysis/CallOrder.h"
 #include "Analysis/Places.h"
+#include "Transforms/Instrument/LineTables.h"
+#include "Transforms/Instrument/ScopeFrames.h"
 #include "Transforms/Instrument/TrialOptimization.h"
 #include "Transforms/PassContext.h"
 #include "sqtt/Analysis/ScopeBalance.h"
@@ -198,7 +200,20 @@ static void excludeFoldingCode(PassContext &Ctx, ScopedFunctions &Scoped) {
                     Twine(Ctx.Opts.Functions->Size));
     return true;
   });
-  inlineFoldingCalls(Ctx, *Folds, Scoped);
+  // A static scope costs nothing where it folds, and inlining would change
+  // code.
+  if (*Ctx.Opts.Mode != MarkerMode::Static)
+    inlineFoldingCalls(Ctx, *Folds, Scoped);
+}
+
+static void recordStaticScopes(PassContext &Ctx,
+                               const ScopedFunctions &Scoped) {
+  SmallVector<Function *> Functions(make_first_range(Scoped));
+  ensureLineTables(Ctx, Functions);
+  for (Function *F : Functions) {
+    F->addFnAttr(attr::Scope, scopeKey(F->getName(), definitionPlace(*F)));
+    frameFunction(*F);
+  }
 }
 
 void sqtt::markFunctions(PassContext &Ctx) {
@@ -234,6 +249,8 @@ void sqtt::markFunctions(PassContext &Ctx) {
   }
   if (*Ctx.Opts.Early)
     excludeFoldingCode(Ctx, Scoped);
+  if (*Ctx.Opts.Mode == MarkerMode::Static)
+    return recordStaticScopes(Ctx, Scoped);
   for (auto [F, Size] : Scoped)
     plantScope(Ctx, *F, Size);
 }

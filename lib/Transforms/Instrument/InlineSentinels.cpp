@@ -2,7 +2,8 @@
 //
 // A wrapper passes a marker a name that it was given, so the name is a literal
 // only in its callers. A function that merely contains a marker is the user's,
-// and stays.
+// and stays. For static scopes, a function that opens or closes a scope for its
+// caller is a wrapper too.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,6 +11,7 @@
 #include "Analysis/Places.h"
 #include "Analysis/ValueOrigins.h"
 #include "Transforms/PassContext.h"
+#include "sqtt/Analysis/ScopeBalance.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -31,6 +33,15 @@ static bool forwardsName(PassContext &Ctx, Function &F) {
                     return isa<Argument>(Finder.targetOf(Source).Object);
                   });
   });
+}
+
+/// A static scope must open and close in one function.
+static bool splitsStaticScope(PassContext &Ctx, Function &F) {
+  if (*Ctx.Opts.Mode != MarkerMode::Static || Ctx.sites(F).empty() ||
+      F.hasFnAttribute(attr::Recorded))
+    return false;
+  ScopeBalance Balance = analyzeScopeBalance(F, ScopeBalances(), Ctx.FAM);
+  return Balance.Net || Balance.Lowest;
 }
 
 /// Why the wrapper \p Candidate cannot be inlined, or nothing.
@@ -98,7 +109,7 @@ void sqtt::inlineSentinels(PassContext &Ctx) {
     Function &F = *Ordered.F;
     if (!Wrappers.empty())
       inlineWrappersInto(Ctx, F, Wrappers);
-    if (isEntryPoint(F) || !forwardsName(Ctx, F))
+    if (isEntryPoint(F) || !(forwardsName(Ctx, F) || splitsStaticScope(Ctx, F)))
       continue;
     if (StringRef Obstacle = obstacleTo(Ordered); !Obstacle.empty())
       Ctx.skipped(F, "inlining the wrapper " + quoted(F.getName()), Obstacle);

@@ -204,10 +204,7 @@ private:
                               .str();
     // What is left of an exported wrapper matters only if another unit calls
     // it.
-    const Function &F = *Call.getFunction();
-    if (F.hasFnAttribute(attr::Wrapper) && all_of(F.users(), [](const User *U) {
-          return isa<GlobalAlias>(U) && U->use_empty();
-        }))
+    if (isExportedWrapper(*Call.getFunction()))
       Ctx.remark(Call, Message);
     else
       Ctx.warn(Call, Message);

@@ -111,7 +111,9 @@ void sqtt::emitFuncmap(PassContext &Ctx) {
   New.WaveSize = recordWaveSize(Ctx, New);
   if (Ctx.State.Clock != Old.Clock)
     New.Clock = Ctx.State.Clock;
-  if (New.empty())
+  // Even rows for kernels alone would move the code away from its descriptors.
+  if (New.empty() || (*Ctx.Opts.Mode == MarkerMode::Static &&
+                      New.Markers.empty() && Old.empty()))
     return;
   replaceFuncmaps(Ctx.M, Text + writeFuncmap(New));
   New.Markers.merge(Old.Markers);

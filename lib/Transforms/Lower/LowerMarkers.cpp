@@ -200,8 +200,9 @@ void sqtt::lowerMarkers(PassContext &Ctx) {
       return;
     if (std::optional<Target> Arch = Ctx.target(*F))
       lowerFunction(Ctx, *F, *Arch, Tested.lookup(F));
-    for (StringRef Attr : {attr::Scope, attr::Wrapper, attr::Barriers,
-                           attr::Chunks, attr::Addresses, attr::Clean})
+    for (StringRef Attr :
+         {attr::Scope, attr::Wrapper, attr::Recorded, attr::Barriers,
+          attr::Chunks, attr::Addresses, attr::Clean})
       F->removeFnAttr(Attr);
     F->addFnAttr(attr::Instrumented);
   }

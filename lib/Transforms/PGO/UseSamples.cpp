@@ -51,6 +51,16 @@ static bool isStale(const Function &F, const FunctionSamples &Samples) {
   return false;
 }
 
+/// LLVM would look for the samples of a static scope in a callee of its name.
+static bool hasScopeFrames(const Function &F) {
+  for (const Instruction &Inst : instructions(F))
+    for (const DILocation *Loc = Inst.getDebugLoc(); Loc;
+         Loc = Loc->getInlinedAt())
+      if (isStaticLabel(Loc->getScope()->getSubprogram()->getName()))
+        return true;
+  return false;
+}
+
 Expected<bool>
 ProfileApplier::useSamples(sampleprof::SampleProfileReader &Reader) {
   if (std::error_code Status = Reader.read())
@@ -71,6 +81,10 @@ ProfileApplier::useSamples(sampleprof::SampleProfileReader &Reader) {
           quoted(F.getName()) +
               " gets no weights from samples without debug information: "
               "compile it with -gline-tables-only -fdebug-info-for-profiling");
+    } else if (hasScopeFrames(F)) {
+      Report.warn(F, quoted(F.getName()) +
+                         " gets no weights from samples once it has static "
+                         "scopes: use the profile before sqtt-early");
     } else if (Samples && isStale(F, *Samples)) {
       warnOfStale(F);
     } else if (F.getSubprogram()) {

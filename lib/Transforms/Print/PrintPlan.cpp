@@ -100,9 +100,10 @@ void sqtt::printPlan(raw_ostream &OS, Module &M, ModuleAnalysisManager &MAM,
   if (!tripleOf(M).isAMDGCN())
     return;
   DryRun Plan(M, MAM);
-  Plan.run(Opts, {inlineSentinels, resolveMarkers, markFunctions,
-                  pruneFunctions, checkScopes, markBarriers, chunkMemory,
-                  traceAddresses, fuseMarkers, assignIds, packClock});
+  Plan.run(Opts,
+           {recordScopes, frameScopes, inlineSentinels, resolveMarkers,
+            markFunctions, pruneFunctions, checkScopes, markBarriers,
+            chunkMemory, traceAddresses, fuseMarkers, assignIds, packClock});
 
   // The transforms say nothing of functions that are already instrumented. To
   // learn which sites were skipped there, run them again on a copy in which

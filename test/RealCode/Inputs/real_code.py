@@ -100,6 +100,38 @@ def matrix_loop_size(code_object: Path) -> int:
     return min(sizes)
 
 
+def lanes_of(target: str) -> int:
+    return 64 if target.startswith("gfx9") else 32
+
+
+def front_end(rocm: Path, library: Library, source: Source, target: str) -> list[object]:
+    command: list[object] = [
+        *["clang++", "-x", "hip", "-std=c++17", *LEVEL, *DEVICE_ONLY],
+        *[f"--rocm-path={rocm}", f"--offload-arch={target}"],
+        # Headers before ROCm 7 need a macro that clang no longer defines.
+        f"-D__AMDGCN_WAVEFRONT_SIZE={lanes_of(target)}",
+        *[f"-I{rocm / folder}" for folder in library.includes],
+        *["-I", ROOT / "include", "-include", HERE / "mark_barriers.h"],
+        rocm / source.path,
+    ]
+    # It has all the instructions of gfx942, so a library that predates it may take it for one.
+    if target == "gfx950" and not knows(rocm, library, target):
+        command.append("-D__gfx942__")
+    return command
+
+
+def back_end(target: str) -> list[str]:
+    clang = ["clang", "--target=amdgcn-amd-amdhsa", f"-mcpu={target}", "-nogpulib", *LEVEL]
+    return [*clang, "-mllvm", "-amdgpu-internalize-symbols"]
+
+
+def keep_kernel(bitcode: Path, pattern: str) -> None:
+    symbol = re.search(pattern, call("llvm-nm", bitcode).stdout)
+    require(symbol, f"no kernel matches {pattern}")
+    keep = f"-internalize-public-api-list={symbol and symbol[0]}"
+    call("opt", "-passes=internalize,globaldce", keep, bitcode, "-o", bitcode)
+
+
 class Subject:
     """A source for one target, with its plain code and results."""
 
@@ -107,29 +139,14 @@ class Subject:
         self.source, self.target, self.plugin = source, target, options.plugin
         self.inputs, self.folder = options.work, options.work / f"{source.label}-{target}"
         self.folder.mkdir()
-        self.lanes = 64 if target.startswith("gfx9") else 32
-        self.front_end = [
-            *["clang++", "-x", "hip", "-std=c++17", *LEVEL, *DEVICE_ONLY],
-            *[f"--rocm-path={options.rocm}", f"--offload-arch={target}"],
-            # Headers before ROCm 7 need a macro that clang no longer defines.
-            f"-D__AMDGCN_WAVEFRONT_SIZE={self.lanes}",
-            *[f"-I{options.rocm / folder}" for folder in library.includes],
-            *["-I", ROOT / "include", "-include", HERE / "mark_barriers.h"],
-            options.rocm / source.path,
-        ]
-        # It has all the instructions of gfx942, so a library that predates it may take it for one.
-        if target == "gfx950" and not knows(options.rocm, library, target):
-            self.front_end.append("-D__gfx942__")
-        self.clang = ["clang", "--target=amdgcn-amd-amdhsa", f"-mcpu={target}", "-nogpulib", *LEVEL]
-        self.clang += ["-mllvm", "-amdgpu-internalize-symbols"]
+        self.lanes = lanes_of(target)
+        self.front_end = front_end(options.rocm, library, source, target)
+        self.clang = back_end(target)
         self.bitcode = self.folder / "plain.bc"
         only_ir = ["-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", self.bitcode]
         self.source_warnings = warnings_of(call(*self.front_end, *only_ir))
         if source.kernel:
-            symbol = re.search(source.kernel, call("llvm-nm", self.bitcode).stdout)
-            require(symbol, f"no kernel matches {source.kernel}")
-            keep = f"-internalize-public-api-list={symbol and symbol[0]}"
-            call("opt", "-passes=internalize,globaldce", keep, self.bitcode, "-o", self.bitcode)
+            keep_kernel(self.bitcode, source.kernel)
         self.optimised, self.plain = self.folder / "optimised.bc", self.folder / "plain.hsaco"
         optimise = [*self.clang, self.bitcode, "-c", "-emit-llvm", "-o", self.optimised]
         self.source_warnings |= warnings_of(call(*optimise))
@@ -247,8 +264,9 @@ def modes_of(source: Source, target: str) -> list[str]:
     return [name for name in MODES if not left_out.get(name)]
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def read_options(description: str) -> argparse.Namespace:
+    """Read the command line, and empty the folder to work in."""
+    parser = argparse.ArgumentParser(description=description)
     for name in ("rocm", "plugin", "work"):
         parser.add_argument(name, type=Path)
     parser.add_argument("library", choices=LIBRARIES)
@@ -256,6 +274,11 @@ def main() -> int:
     options = parser.parse_args()
     shutil.rmtree(options.work, ignore_errors=True)
     options.work.mkdir(parents=True)
+    return options
+
+
+def main() -> int:
+    options = read_options(__doc__)
     write_inputs(options.work)
 
     library, passed, failed = LIBRARIES[options.library], 0, 0

@@ -13,7 +13,7 @@ from typing import Any
 from .. import _native
 from .._errors import Error, SqttWarning
 from .._instrument import Option, instrument, settings_of
-from . import _backend
+from . import _backend, _ranges
 
 VERSIONS = [(3, 6), (3, 7), (3, 8), (3, 9)]
 _EMPTY_KERNEL = b"define amdgpu_kernel void @k() { ret void }"
@@ -36,6 +36,7 @@ class _Hook:
             self.previous(*arguments)
         stages, target = arguments[1:3]
         if is_for_amd(target):
+            _ranges.begin_kernel()
             make_ir = stages["llir"]
             stages["llir"] = lambda *args: self.instrument(make_ir(*args), target)
             stages["amdgcn"] = lambda ir, metadata: _backend.compile_in_child(ir, metadata, target)
@@ -43,6 +44,7 @@ class _Hook:
 
     def instrument(self, ir: str, target: Any) -> str:
         options: dict[str, Any] = self.options
+        ir = _ranges.append_to(ir)
         try:
             return instrument(ir, target.arch, wave_size=target.warp_size, **options)
         except Error as error:
@@ -51,10 +53,15 @@ class _Hook:
 
 _undo = ExitStack()
 _is_enabled = False
+_has_static_scopes = False
 
 
 def is_enabled() -> bool:
     return _is_enabled
+
+
+def has_static_scopes() -> bool:
+    return _has_static_scopes
 
 
 def is_for_amd(target: Any) -> bool:
@@ -94,7 +101,7 @@ def enable(**options: Option) -> None:
     `options` are those of `sqtt.instrument`, such as `instrument_barriers=True`. They replace
     those of an earlier call, and enter Triton's cache keys.
     """
-    global _is_enabled
+    global _is_enabled, _has_static_scopes
     installed = version()
     settings = settings_of(options)
     # This raises the errors of the options now, and not in the middle of a launch.
@@ -117,6 +124,7 @@ def enable(**options: Option) -> None:
         _extend_key("triton.compiler.compiler", "get_cache_key", key)
         _extend_key("triton.runtime.jit", "compute_cache_key", key)
     _is_enabled = True
+    _has_static_scopes = settings.get("mode", "").strip().lower() == "static"
 
 
 def disable() -> None:

@@ -3,13 +3,14 @@
 Triton passes `_semantic` when it compiles a kernel. Its interpreter does not, and gets no markers.
 """
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import count
 from typing import Any, TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from . import _hook
+from . import _hook, _ranges
 
 _Callable = TypeVar("_Callable", bound=Callable[..., Any])
 _odd_numbers = count(1, 2)
@@ -44,8 +45,14 @@ def _always_taken_if(semantic: Any) -> Iterator[None]:
     builder.restore_insertion_point(after)
 
 
+def _gets_markers(semantic: Any) -> bool:
+    if semantic is None or not _hook.is_enabled():
+        return False
+    return _hook.is_for_amd(semantic.builder.options)
+
+
 def _plant(semantic: Any, text: str, *values: Any) -> None:
-    if semantic is None or not _hook.is_enabled() or not _hook.is_for_amd(semantic.builder.options):
+    if not _gets_markers(semantic):
         return
     import triton.language as tl
 
@@ -70,10 +77,14 @@ class scope:
         self._name, self._semantic = _quoted(name), _semantic
 
     def __enter__(self) -> None:
-        _plant(self._semantic, f"enter {self._name}")
+        if not _hook.has_static_scopes():
+            _plant(self._semantic, f"enter {self._name}")
+        elif _gets_markers(self._semantic):
+            _ranges.add(unquote(self._name), sys._getframe(1))
 
     def __exit__(self, *_: object) -> None:
-        _plant(self._semantic, "exit")
+        if not _hook.has_static_scopes():
+            _plant(self._semantic, "exit")
 
 
 @_builtin

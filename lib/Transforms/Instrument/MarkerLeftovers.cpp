@@ -1,0 +1,159 @@
+//===- MarkerLeftovers.cpp - What clang made for a marker -----------------===//
+
+#include "Transforms/Instrument/MarkerLeftovers.h"
+#include "Transforms/PassContext.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace sqtt;
+
+namespace {
+/// A line and a column. All the code of one macro has the same.
+using SourcePlace = std::pair<unsigned, unsigned>;
+
+/// All that is done with a stack slot.
+struct SlotUses {
+  explicit SlotUses(AllocaInst &Slot);
+  void erase();
+
+  /// The slot and its users, each after its operands.
+  SmallVector<Instruction *, 8> All;
+  SmallVector<StoreInst *, 2> Stores;
+  bool IsRead = false;
+  bool Escapes = false;
+};
+} // namespace
+
+SlotUses::SlotUses(AllocaInst &Slot) : All({&Slot}) {
+  for (size_t Next = 0; Next < All.size(); ++Next) {
+    if (!isa<AllocaInst, AddrSpaceCastInst>(All[Next]))
+      continue;
+    for (Use &U : All[Next]->uses()) {
+      auto *Inst = cast<Instruction>(U.getUser());
+      All.push_back(Inst);
+      auto *Store = dyn_cast<StoreInst>(Inst);
+      if (Store && U.getOperandNo() == StoreInst::getPointerOperandIndex())
+        Stores.push_back(Store);
+      else if (isa<LoadInst>(Inst))
+        IsRead |= !Inst->use_empty();
+      else if (!isa<AddrSpaceCastInst>(Inst) && !Inst->isLifetimeStartOrEnd())
+        Escapes = true;
+      Escapes |= Inst->isVolatile();
+    }
+  }
+}
+
+void SlotUses::erase() {
+  SmallSetVector<GlobalVariable *, 2> Strings;
+  for (StoreInst *Store : Stores)
+    if (auto *String = dyn_cast<GlobalVariable>(
+            Store->getValueOperand()->stripPointerCasts()))
+      Strings.insert(String);
+  for (Instruction *Inst : reverse(All))
+    Inst->eraseFromParent();
+  for (GlobalVariable *String : Strings) {
+    String->removeDeadConstantUsers();
+    if (String->use_empty() && String->hasPrivateLinkage())
+      String->eraseFromParent();
+  }
+}
+
+static SourcePlace placeOf(const Instruction &Inst) {
+  const DILocation *Loc = Inst.getDebugLoc();
+  return Loc ? SourcePlace(Loc->getLine(), Loc->getColumn()) : SourcePlace();
+}
+
+/// Deletes the variables that only the markers at \p Places wrote, and that
+/// nothing reads.
+static void eraseVariables(Function &F, const DenseSet<SourcePlace> &Places) {
+  auto IsOfMarker = [&](StoreInst *Store) {
+    return Places.contains(placeOf(*Store)) &&
+           isa<Constant, AllocaInst>(
+               Store->getValueOperand()->stripPointerCasts());
+  };
+  SmallVector<AllocaInst *> Slots;
+  for (Instruction &Inst : F.getEntryBlock())
+    if (auto *Slot = dyn_cast<AllocaInst>(&Inst))
+      Slots.push_back(Slot);
+  // One variable may hold the address of another.
+  for (size_t Before = 0; Before != Slots.size();) {
+    Before = Slots.size();
+    erase_if(Slots, [&](AllocaInst *Slot) {
+      SlotUses Uses(*Slot);
+      if (Uses.IsRead || Uses.Escapes || Uses.Stores.empty() ||
+          !all_of(Uses.Stores, IsOfMarker))
+        return false;
+      Uses.erase();
+      return true;
+    });
+  }
+}
+
+/// The last store to \p Slot in \p Block, if that is of a constant and the
+/// block has only one way on.
+static StoreInst *choiceOf(BasicBlock &Block, const AllocaInst &Slot) {
+  if (!Block.getSingleSuccessor())
+    return nullptr;
+  auto *Store =
+      dyn_cast_or_null<StoreInst>(Block.getTerminator()->getPrevNode());
+  return Store && Store->getPointerOperand()->stripPointerCasts() == &Slot &&
+                 isa<ConstantInt>(Store->getValueOperand())
+             ? Store
+             : nullptr;
+}
+
+/// Each way into a cleanup stores a number, by which a switch at its end picks
+/// the way on. If nothing else is left of \p Cleanup, this makes the jumps
+/// direct again.
+static void bypassCleanup(BasicBlock &Cleanup) {
+  auto *Switch = dyn_cast<SwitchInst>(Cleanup.getTerminator());
+  auto *Load = dyn_cast<LoadInst>(&Cleanup.front());
+  if (!Switch || !Load || Load->getNextNode() != Switch || !Load->hasOneUse() ||
+      Switch->getCondition() != Load)
+    return;
+  auto *Slot =
+      dyn_cast<AllocaInst>(Load->getPointerOperand()->stripPointerCasts());
+  SmallVector<BasicBlock *> Sources(predecessors(&Cleanup));
+  SmallSetVector<BasicBlock *, 4> Targets(succ_begin(&Cleanup),
+                                          succ_end(&Cleanup));
+  if (!Slot || SlotUses(*Slot).Escapes || Targets.contains(&Cleanup) ||
+      any_of(Targets, [](BasicBlock *To) { return !To->phis().empty(); }) ||
+      !all_of(Sources, [&](BasicBlock *From) {
+        StoreInst *Choice = choiceOf(*From, *Slot);
+        return Choice &&
+               Choice->getValueOperand()->getType() == Load->getType();
+      }))
+    return;
+
+  for (BasicBlock *From : Sources) {
+    auto *Number = cast<ConstantInt>(choiceOf(*From, *Slot)->getValueOperand());
+    From->getTerminator()->setSuccessor(
+        0, Switch->findCaseValue(Number)->getCaseSuccessor());
+  }
+  Cleanup.eraseFromParent();
+  if (SlotUses Uses(*Slot); !Uses.IsRead)
+    Uses.erase();
+  for (BasicBlock *To : Targets)
+    if (pred_empty(To) && isa<UnreachableInst>(To->front()))
+      To->eraseFromParent();
+    else
+      MergeBlockIntoPredecessor(To);
+}
+
+void sqtt::eraseWithLeftovers(ArrayRef<CallBase *> Markers) {
+  if (Markers.empty())
+    return;
+  Function &F = *Markers.front()->getFunction();
+  DenseSet<SourcePlace> Places;
+  SmallVector<WeakVH> Blocks;
+  for (CallBase *Marker : Markers) {
+    Places.insert(placeOf(*Marker));
+    Blocks.emplace_back(Marker->getParent());
+    eraseMarker(*Marker);
+  }
+  eraseVariables(F, Places);
+  for (const WeakVH &Block : Blocks)
+    if (Block)
+      bypassCleanup(*cast<BasicBlock>(Block));
+}
