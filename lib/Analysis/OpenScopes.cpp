@@ -36,6 +36,8 @@ public:
     while (!Pending.empty() && !Result.Obstacle)
       visit(*Pending.pop_back_val());
     checkDisputedBlocks();
+    if (Unmatched)
+      fail(*Unmatched, "this closes a scope that the function did not open");
     for (BasicBlock &Block : F)
       if (const MarkerSite *Site = LeftOpen.lookup(&Block))
         fail(*Site, "a scope is still open when the function returns");
@@ -55,10 +57,10 @@ private:
     for (const MarkerSite *Site : Markers.lookup(&Block)) {
       const Placeholder &Marker = Site->Marker;
       if (Marker.closesScope()) {
-        if (Stack.empty())
-          return fail(*Site, Disputed.empty()
-                                 ? "this closes a scope that it did not open"
-                                 : PathsDisagree);
+        if (Stack.empty()) {
+          Unmatched = Site;
+          continue;
+        }
         if (Marker.opensScope() &&
             (Marker.Named != Placeholder::Fixed ||
              Stack.back()->Marker.Named != Placeholder::Fixed))
@@ -95,13 +97,13 @@ private:
       for (const BasicBlock *Block : depth_first_ext(Start, Seen))
         for (const MarkerSite *Site : Markers.lookup(Block))
           if (Site->Marker.closesScope())
-            return fail(*Site, PathsDisagree);
+            return fail(*Site,
+                        "paths reach this exit with different scopes open");
   }
 
-  static constexpr StringLiteral PathsDisagree =
-      "paths reach this exit with different scopes open";
-
   OpenScopes Result;
+  /// An exit that found no scope open.
+  const MarkerSite *Unmatched = nullptr;
   DenseMap<const BasicBlock *, ScopeStack> Markers;
   /// For each block that returns, the innermost scope that is then open.
   DenseMap<const BasicBlock *, const MarkerSite *> LeftOpen;

@@ -1,6 +1,7 @@
 import importlib
 import json
 import re
+import sys
 from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,6 +15,7 @@ kernels = importlib.import_module("triton_kernels")
 pytestmark = pytest.mark.filterwarnings(
     "error::sqtt.SqttWarning", "ignore:TRITON_DEFAULT_FP_FUSION"
 )
+SCOPES = Path(__file__).resolve().parents[1] / "Inputs/static_scopes.py"
 NAMES = {"matmul": {"load", "multiply", "store $0 é%41"}, "attention": {"step", "softmax", "done"}}
 
 
@@ -202,3 +204,37 @@ def test_the_code_generator_imports_nothing_from_the_current_folder():
     Path("pickle.py").write_text("raise SystemExit(1)")
     sqtt.triton.enable()
     assert "s_ttracedata" in kernels.compile_for("gfx942", kernels.sums).asm["amdgcn"]
+
+
+def frames_of(compiled, shell):
+    Path("static.hsaco").write_bytes(compiled.asm["hsaco"])
+    return shell(f"'{sys.executable}' '{SCOPES}' list static.hsaco")
+
+
+@pytest.mark.parametrize("processor", ["gfx942", "gfx950", "gfx1201"])
+def test_static_scopes_change_no_instruction(processor, shell):
+    Path("plain.hsaco").write_bytes(kernels.compile_for(processor, kernels.matmul).asm["hsaco"])
+    sqtt.triton.enable(mode="static")
+    frames = frames_of(kernels.compile_for(processor, kernels.matmul), shell)
+    labels = shell(f"'{sys.executable}' '{SCOPES}' same plain.hsaco static.hsaco").splitlines()
+    assert labels == [f"sqtt.scope:{name}" for name in sorted(NAMES["matmul"])]
+    # The pipeliner has moved loads out of the loop, and they are still in their scope.
+    for mnemonic, name in [("buffer_load", "load"), ("v_mfma|v_wmma", "multiply")]:
+        lines = re.findall(f"^(?:{mnemonic}).*", frames, re.MULTILINE)
+        assert lines and all(f"> sqtt.scope:{name}@" in line for line in lines)
+
+
+def test_static_scopes_nest_through_calls(shell):
+    sqtt.triton.enable(mode="static")
+    with pytest.warns(sqtt.SqttWarning, match='one static scope, "left.right"'):
+        frames = frames_of(kernels.compile_for("gfx942", kernels.pairs, 256), shell)
+    path = r"sqtt.scope:outer@\d+ > sqtt.scope:inner@\d+ > .*sqtt.scope:left\|right@"
+    assert re.search(f"^buffer_load.*{path}", frames, re.MULTILINE)
+    assert re.search(r"^buffer_store\S* pairs@\d+$", frames, re.MULTILINE)
+
+
+def test_static_scopes_are_not_lost_silently(monkeypatch):
+    monkeypatch.setenv("TRITON_DISABLE_LINE_INFO", "1")
+    sqtt.triton.enable(mode="static")
+    with pytest.warns(sqtt.SqttWarning, match='"add" is left out.*no line tables'):
+        kernels.compile_for("gfx942", kernels.sums, 256)

@@ -52,6 +52,21 @@ def sums(a, b, c, n, k, BLOCK: tl.constexpr):
     tl.store(c + places, (total + tl.sum(total)).to(tl.float16))
 
 
+@triton.jit
+def fetch(places, NAME: tl.constexpr):
+    with sqtt.triton.scope(NAME):
+        values = tl.load(places)
+    return values
+
+
+@triton.jit
+def pairs(a, b, c, n, k, BLOCK: tl.constexpr):
+    places = tl.arange(0, BLOCK)
+    with sqtt.triton.scope("outer"), sqtt.triton.scope("inner"):
+        total = fetch(a + places, "left") + fetch(b + places, "right")
+    tl.store(c + places, total)
+
+
 def target_of(processor):
     return GPUTarget("hip", processor, 64 if processor.startswith("gfx9") else 32)
 

@@ -4,6 +4,7 @@
 #include "Transforms/PassContext.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -59,6 +60,14 @@ void SlotUses::erase() {
   }
 }
 
+static SmallVector<AllocaInst *> slotsOf(Function &F) {
+  SmallVector<AllocaInst *> Slots;
+  for (Instruction &Inst : F.getEntryBlock())
+    if (auto *Slot = dyn_cast<AllocaInst>(&Inst))
+      Slots.push_back(Slot);
+  return Slots;
+}
+
 static SourcePlace placeOf(const Instruction &Inst) {
   const DILocation *Loc = Inst.getDebugLoc();
   return Loc ? SourcePlace(Loc->getLine(), Loc->getColumn()) : SourcePlace();
@@ -72,10 +81,7 @@ static void eraseVariables(Function &F, const DenseSet<SourcePlace> &Places) {
            isa<Constant, AllocaInst>(
                Store->getValueOperand()->stripPointerCasts());
   };
-  SmallVector<AllocaInst *> Slots;
-  for (Instruction &Inst : F.getEntryBlock())
-    if (auto *Slot = dyn_cast<AllocaInst>(&Inst))
-      Slots.push_back(Slot);
+  SmallVector<AllocaInst *> Slots = slotsOf(F);
   // One variable may hold the address of another.
   for (size_t Before = 0; Before != Slots.size();) {
     Before = Slots.size();
@@ -126,8 +132,11 @@ static void bypassCleanup(BasicBlock &Cleanup) {
       }))
     return;
 
+  WeakVH FallsThrough;
   for (BasicBlock *From : Sources) {
     auto *Number = cast<ConstantInt>(choiceOf(*From, *Slot)->getValueOperand());
+    if (Number->isZero())
+      FallsThrough = From;
     From->getTerminator()->setSuccessor(
         0, Switch->findCaseValue(Number)->getCaseSuccessor());
   }
@@ -139,6 +148,32 @@ static void bypassCleanup(BasicBlock &Cleanup) {
       To->eraseFromParent();
     else
       MergeBlockIntoPredecessor(To);
+  // If a function ends with an empty block, clang puts the return there.
+  if (auto *Last = cast_or_null<BasicBlock>(FallsThrough);
+      Last && Last->size() == 1 && !Last->isEntryBlock())
+    if (BasicBlock *Next = Last->getSingleSuccessor();
+        Next && isa<ReturnInst>(Next->getTerminator()))
+      TryToSimplifyUncondBranchFromEmptyBlock(Last);
+}
+
+/// Where all ways into a cleanup have the same way on, clang makes no switch,
+/// but leaves the slot for its number. \p Cleanups are the blocks of the
+/// markers.
+static void eraseUnreadChoices(Function &F,
+                               const DenseSet<const BasicBlock *> &Cleanups) {
+  for (AllocaInst *Slot : slotsOf(F)) {
+    SlotUses Uses(*Slot);
+    auto IsChoice = [&](StoreInst *Store) {
+      BasicBlock &From = *Store->getParent();
+      return choiceOf(From, *Slot) == Store &&
+             Cleanups.contains(From.getSingleSuccessor());
+    };
+    // A variable of the user's has a cast of its address, even if it is unused.
+    if (Slot->getAllocatedType()->isIntegerTy(32) && !Uses.IsRead &&
+        !Uses.Escapes && (Slot->use_empty() || Uses.Stores.size() > 1) &&
+        all_of(Uses.Stores, IsChoice))
+      Uses.erase();
+  }
 }
 
 void sqtt::eraseWithLeftovers(ArrayRef<CallBase *> Markers) {
@@ -146,13 +181,17 @@ void sqtt::eraseWithLeftovers(ArrayRef<CallBase *> Markers) {
     return;
   Function &F = *Markers.front()->getFunction();
   DenseSet<SourcePlace> Places;
+  DenseSet<const BasicBlock *> Cleanups;
+  // Bypassing one cleanup may merge the block of another.
   SmallVector<WeakVH> Blocks;
   for (CallBase *Marker : Markers) {
     Places.insert(placeOf(*Marker));
-    Blocks.emplace_back(Marker->getParent());
+    if (Cleanups.insert(Marker->getParent()).second)
+      Blocks.emplace_back(Marker->getParent());
     eraseMarker(*Marker);
   }
   eraseVariables(F, Places);
+  eraseUnreadChoices(F, Cleanups);
   for (const WeakVH &Block : Blocks)
     if (Block)
       bypassCleanup(*cast<BasicBlock>(Block));

@@ -13,6 +13,15 @@ from static_scopes import differing_sections, scopes_of
 STATIC = {"MARKER_MODE": "static", "INSTRUMENT_FUNCTIONS": "20"}
 
 
+def with_kernel_scopes(rocm: Path, source: Source, folder: Path) -> tuple[Source, list[object]]:
+    """A copy of `source` with a scope round each kernel's body, and the flags that it needs."""
+    original, copy = rocm / source.path, folder / f"{source.label}.hip"
+    text, count = re.subn(r"__global__[^{;]*\{", r'\g<0> SQTT_SCOPE("body");', original.read_text())
+    copy.write_text(text)
+    markers = source.markers + (("body",) if count else ())
+    return source._replace(path=copy, markers=markers), ["-iquote", original.parent]
+
+
 def build(
     compiler: list[object], source: Source, target: str, code_object: Path, plugin: Path | None
 ) -> None:
@@ -34,6 +43,7 @@ def check(source: Source, plain: Path, static: Path) -> str:
     sections = differing_sections(plain, static)
     require(not sections, f"it differs in {sections}")
     scopes = scopes_of(static)
+    require(scopes, "it has no scope")
     symbols = [label.partition(":")[2] for label in scopes if label.startswith("sqtt.function:")]
     require(len(symbols) < len(scopes) or not source.markers, "it has no named scope")
     functions = call("llvm-cxxfilt", "-p", "none", *symbols).stdout
@@ -45,7 +55,8 @@ def check(source: Source, plain: Path, static: Path) -> str:
 def main() -> int:
     options = read_options(__doc__)
     library, passed, failed = LIBRARIES[options.library], 0, 0
-    for source in library.sources:
+    for original in library.sources:
+        source, flags = with_kernel_scopes(options.rocm, original, options.work.resolve())
         for target in source.targets:
             label = f"{source.label}, {target}"
             if not re.search(options.only, label):
@@ -53,7 +64,7 @@ def main() -> int:
             if target != "gfx950" and not knows(options.rocm, library, target):
                 print(f"{label}: left out, since the library predates it")
                 continue
-            compiler = front_end(options.rocm, library, source, target)
+            compiler = front_end(options.rocm, library, source, target) + flags
             plain, static = (
                 options.work / f"{source.label}-{target}-{kind}.hsaco"
                 for kind in ("plain", "static")
