@@ -1,4 +1,9 @@
-//===- StaticScope.h - Scopes in debug information --------------*- C++ -*-===//
+//===- StaticScope.h - Scopes as debug information --------------*- C++ -*-===//
+//
+// A static scope is an artificial inlined function. Its name is one of these
+// prefixes, followed by the scope's name or the function's symbol.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SQTT_FORMAT_STATICSCOPE_H
 #define SQTT_FORMAT_STATICSCOPE_H
