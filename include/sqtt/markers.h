@@ -77,6 +77,12 @@ typedef void sqtt_marker_detail_void;
 #define sqtt_marker_detail_void(...) ((void)(__VA_ARGS__))
 #endif
 
+#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_CPP_VERSION__)
+/* The macros name functions in an attribute and in parentheses, which OpenCL
+ * takes for uses of their addresses. No pointer to a function is made. */
+#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable
+#endif
+
 #if SQTT_MARKERS_ACTIVE
 
 /* Without debug information of its own, a marker gets the line of its call. */
@@ -85,12 +91,6 @@ typedef void sqtt_marker_detail_void;
       __attribute__((always_inline, nodebug, nothrow))
 #define SQTT_DETAIL_HELPER static __attribute__((unused)) SQTT_DETAIL_INLINE
 #define SQTT_DETAIL_SENTINEL SQTT_DETAIL_ANYWHERE __attribute__((nothrow))
-
-#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_CPP_VERSION__)
-/* SQTT_SCOPE names a function in an attribute, which OpenCL takes for a use of
- * its address. No pointer to a function is made. */
-#pragma OPENCL EXTENSION __cl_clang_function_pointers : enable
-#endif
 
 /* The calls come to these if the name is not a literal. Nothing defines them:
  * the passes find the name, and replace the call. */

@@ -96,49 +96,87 @@ static void eraseVariables(Function &F, const DenseSet<SourcePlace> &Places) {
   }
 }
 
-/// The last store to \p Slot in \p Block, if that is of a constant and the
-/// block has only one way on.
+/// The store of a number to \p Slot with which \p Block ends, if it has only
+/// one way on. Otherwise null.
 static StoreInst *choiceOf(BasicBlock &Block, const AllocaInst &Slot) {
   if (!Block.getSingleSuccessor())
     return nullptr;
   auto *Store =
       dyn_cast_or_null<StoreInst>(Block.getTerminator()->getPrevNode());
   return Store && Store->getPointerOperand()->stripPointerCasts() == &Slot &&
-                 isa<ConstantInt>(Store->getValueOperand())
+                 isa<ConstantInt>(Store->getValueOperand()) &&
+                 Store->getValueOperand()->getType()->isIntegerTy(32)
              ? Store
              : nullptr;
+}
+
+/// The slot by whose number the switch at the end of \p Block picks the way on,
+/// or null.
+static AllocaInst *slotThatSteers(BasicBlock &Block) {
+  auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
+  auto *Load = Switch ? dyn_cast<LoadInst>(Switch->getCondition()) : nullptr;
+  if (!Load || Load->getNextNode() != Switch || !Load->hasOneUse() ||
+      !Load->getType()->isIntegerTy(32))
+    return nullptr;
+  return dyn_cast<AllocaInst>(Load->getPointerOperand()->stripPointerCasts());
+}
+
+/// Whether \p From is an inner cleanup that leaves to \p Cleanup only the
+/// numbers which it does not know.
+static bool passesOn(BasicBlock &From, BasicBlock &Cleanup) {
+  return slotThatSteers(From) == slotThatSteers(Cleanup) &&
+         cast<SwitchInst>(From.getTerminator())->getDefaultDest() == &Cleanup &&
+         count(successors(&From), &Cleanup) == 1;
+}
+
+static void takeOverCases(SwitchInst &Inner, SwitchInst &Outer) {
+  for (const auto &Case : Outer.cases())
+    if (Inner.findCaseValue(Case.getCaseValue()) == Inner.case_default())
+      SwitchInstProfUpdateWrapper(Inner).addCase(
+          Case.getCaseValue(), Case.getCaseSuccessor(), std::nullopt);
+  Inner.setDefaultDest(Outer.getDefaultDest());
+}
+
+/// Deletes \p Cleanup if all that is left of it is a jump to the next one.
+static void skipEmptyCleanup(BasicBlock &Cleanup) {
+  BasicBlock *Next = Cleanup.getSingleSuccessor();
+  AllocaInst *Slot = Next ? slotThatSteers(*Next) : nullptr;
+  if (Slot && Cleanup.size() == 1 &&
+      any_of(predecessors(&Cleanup),
+             [&](BasicBlock *From) { return choiceOf(*From, *Slot); }))
+    TryToSimplifyUncondBranchFromEmptyBlock(&Cleanup);
 }
 
 /// Each way into a cleanup stores a number, by which a switch at its end picks
 /// the way on. If nothing else is left of \p Cleanup, this makes the jumps
 /// direct again.
 static void bypassCleanup(BasicBlock &Cleanup) {
-  auto *Switch = dyn_cast<SwitchInst>(Cleanup.getTerminator());
-  auto *Load = dyn_cast<LoadInst>(&Cleanup.front());
-  if (!Switch || !Load || Load->getNextNode() != Switch || !Load->hasOneUse() ||
-      Switch->getCondition() != Load)
+  AllocaInst *Slot = slotThatSteers(Cleanup);
+  if (!Slot || Cleanup.size() != 2 || SlotUses(*Slot).Escapes)
     return;
-  auto *Slot =
-      dyn_cast<AllocaInst>(Load->getPointerOperand()->stripPointerCasts());
+  auto *Switch = cast<SwitchInst>(Cleanup.getTerminator());
   SmallVector<BasicBlock *> Sources(predecessors(&Cleanup));
   SmallSetVector<BasicBlock *, 4> Targets(succ_begin(&Cleanup),
                                           succ_end(&Cleanup));
-  if (!Slot || SlotUses(*Slot).Escapes || Targets.contains(&Cleanup) ||
+  if (Targets.contains(&Cleanup) ||
       any_of(Targets, [](BasicBlock *To) { return !To->phis().empty(); }) ||
       !all_of(Sources, [&](BasicBlock *From) {
-        StoreInst *Choice = choiceOf(*From, *Slot);
-        return Choice &&
-               Choice->getValueOperand()->getType() == Load->getType();
+        return choiceOf(*From, *Slot) || passesOn(*From, Cleanup);
       }))
     return;
 
   WeakVH FallsThrough;
   for (BasicBlock *From : Sources) {
-    auto *Number = cast<ConstantInt>(choiceOf(*From, *Slot)->getValueOperand());
+    StoreInst *Choice = choiceOf(*From, *Slot);
+    if (!Choice) {
+      takeOverCases(*cast<SwitchInst>(From->getTerminator()), *Switch);
+      continue;
+    }
+    auto *Number = cast<ConstantInt>(Choice->getValueOperand());
     if (Number->isZero())
       FallsThrough = From;
-    From->getTerminator()->setSuccessor(
-        0, Switch->findCaseValue(Number)->getCaseSuccessor());
+    From->getTerminator()->replaceSuccessorWith(
+        &Cleanup, Switch->findCaseValue(Number)->getCaseSuccessor());
   }
   Cleanup.eraseFromParent();
   if (SlotUses Uses(*Slot); !Uses.IsRead)
@@ -192,7 +230,8 @@ void sqtt::eraseWithLeftovers(ArrayRef<CallBase *> Markers) {
   }
   eraseVariables(F, Places);
   eraseUnreadChoices(F, Cleanups);
-  for (const WeakVH &Block : Blocks)
-    if (Block)
-      bypassCleanup(*cast<BasicBlock>(Block));
+  for (auto *Undo : {skipEmptyCleanup, bypassCleanup})
+    for (const WeakVH &Block : Blocks)
+      if (Block)
+        Undo(*cast<BasicBlock>(Block));
 }

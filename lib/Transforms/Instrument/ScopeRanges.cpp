@@ -4,6 +4,7 @@
 #include "Analysis/Places.h"
 #include "Transforms/Instrument/ScopeFrames.h"
 #include "sqtt/Format/StaticScope.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Path.h"
 

@@ -7,7 +7,7 @@
 
 // RUN: printf 'k:3000:1000\n 2: 1000\n 3: 10\n 5: 990\n' > %t.prof
 // RUN: env SQTT_PROFILE_USE=%t.prof %{compile} -S -emit-llvm -o - | FileCheck %s --check-prefix=WEIGHTS
-// WEIGHTS-DAG: !"branch_weights", i32 {{1[01]}}, i32 {{99[01]}}}
+// WEIGHTS-DAG: !"branch_weights", i32 991, i32 11}
 // WEIGHTS-DAG: !DISubprogram(name: "sqtt.scope:choice"
 
 // Once the frames are there, it is too late.

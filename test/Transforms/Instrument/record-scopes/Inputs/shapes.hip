@@ -86,3 +86,17 @@ static __device__ int square(const int *in) {
 extern "C" __global__ void results(const int *in, int *out) {
   out[threadIdx.x] = search(in, threadIdx.x) + square(in + threadIdx.x);
 }
+
+// The jump passes the cleanup of a variable, and then that of the scope.
+extern "C" __global__ void variables(const int *in, int *out, int n) {
+  for (int i = 0; i < n; ++i) {
+    SQTT_SCOPE("pass");
+    if (in[threadIdx.x] > i) {
+      int found = in[i];
+      if (found == 9)
+        break;
+      out[found] = i;
+    }
+    out[threadIdx.x] = i;
+  }
+}
