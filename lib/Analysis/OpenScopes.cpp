@@ -80,13 +80,15 @@ private:
   void reach(const BasicBlock &Block, const ScopeStack &Stack) {
     auto [Entry, IsNew] = Result.AtStart.try_emplace(&Block, Stack);
     ScopeStack &Known = Entry->second;
-    auto [KnownEnd, StackEnd] = std::mismatch(
-        Known.begin(), Known.end(), Stack.begin(), Stack.end(), openSameScope);
-    if (KnownEnd != Known.end() || StackEnd != Stack.end())
+    size_t Shared = 0;
+    while (Shared < std::min(Known.size(), Stack.size()) &&
+           openSameScope(Known[Shared], Stack[Shared]))
+      ++Shared;
+    if (Shared < std::max(Known.size(), Stack.size()))
       Disputed.insert(&Block);
-    if (IsNew || KnownEnd != Known.end())
+    if (IsNew || Shared < Known.size())
       Pending.insert(&Block);
-    Known.erase(KnownEnd, Known.end());
+    Known.truncate(Shared);
   }
 
   /// Paths may disagree on their way to a return or a trap, but not before an

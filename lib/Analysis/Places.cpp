@@ -33,20 +33,20 @@ static StringRef functionNameOf(const DILocation &Loc) {
 
 /// \p Loc, or the opening of the outermost static scope that holds it in its
 /// own function.
-static const DILocation &outsideScopes(const DILocation &Loc) {
-  return Loc.getInlinedAt() && isStaticLabel(functionNameOf(Loc))
-             ? outsideScopes(*Loc.getInlinedAt())
-             : Loc;
+static const DILocation *outsideScopes(const DILocation *Loc) {
+  while (Loc->getInlinedAt() && isStaticLabel(functionNameOf(*Loc)))
+    Loc = Loc->getInlinedAt();
+  return Loc;
 }
 
 static const DILocation *callerOf(const DILocation &Loc) {
-  return outsideScopes(Loc).getInlinedAt();
+  return outsideScopes(&Loc)->getInlinedAt();
 }
 
 const DILocation *sqtt::userLocation(const Instruction &Inst) {
   const DILocation *Loc = Inst.getDebugLoc();
   while (Loc && callerOf(*Loc) &&
-         isRuntimeCode(Loc->getFilename(), functionNameOf(outsideScopes(*Loc))))
+         isRuntimeCode(Loc->getFilename(), functionNameOf(*outsideScopes(Loc))))
     Loc = callerOf(*Loc);
   return Loc;
 }
