@@ -2,6 +2,7 @@
 
 #include "Transforms/Instrument/MarkerLeftovers.h"
 #include "Transforms/PassContext.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -51,6 +52,8 @@ void SlotUses::erase() {
     if (auto *String = dyn_cast<GlobalVariable>(
             Store->getValueOperand()->stripPointerCasts()))
       Strings.insert(String);
+  for (DbgVariableRecord *Variable : findDVRDeclares(All.front()))
+    Variable->eraseFromParent();
   for (Instruction *Inst : reverse(All))
     Inst->eraseFromParent();
   for (GlobalVariable *String : Strings) {
