@@ -4,6 +4,7 @@
 #include "Export/Html/HtmlReport.h"
 #include "Support/OutputFile.h"
 #include "TraceAnalysis/Limits/LimitFlags.h"
+#include "TraceAnalysis/Memory/MemoryUse.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -17,7 +18,8 @@ static std::vector<Parameter> withReportFlags(unsigned Groups,
                    {"full-waves", Parameter::Text,
                     "[engine:]first[-last]|engine:all|all|none,...",
                     "The waves whose every instruction the timeline holds",
-                    Parameter::CommaSeparated}});
+                    Parameter::CommaSeparated},
+                   assumedWidthParameter()});
   return withSharedFlags(Groups | SliceFlags | SourceFlags,
                          std::move(Specific));
 }
@@ -138,7 +140,7 @@ Command sqtt::reportCommand() {
 /// Profiles one side of a comparison, and adds it to \p Report if there is one.
 static Expected<ProfileSnapshot>
 takeSnapshot(const CommandSelection &Selection, StringRef Path,
-             std::optional<HtmlReport> &Report) {
+             const Arguments &Flags, std::optional<HtmlReport> &Report) {
   if (Error Err = Selection.requireAtMost(1))
     return createFileError(Path, std::move(Err));
   std::vector<ProfileSnapshot> Only;
@@ -146,7 +148,7 @@ takeSnapshot(const CommandSelection &Selection, StringRef Path,
         AnalysisSet Analyses(TheCapture, Selection.Decode, Selection.TheSlice);
         ProfileOptions &Profile = requireProfile(Analyses);
         Profile.TrackLoops = Profile.TrackWaits = Profile.TrackVariance = true;
-        requireMemoryUse(Analyses, /*AssumedWidth=*/0);
+        requireMemoryUse(Analyses, readAssumedWidth(Flags));
         if (Report)
           Report->require(Analyses);
         Analyses.run();
@@ -232,11 +234,11 @@ static Error runDiff(const Arguments &Flags, Frontend &Client) {
   if (Error Err = Earlier->checkOutput(ReportPath))
     return Err;
   Client.onStage("decoding the first capture", 0.5);
-  auto Before = takeSnapshot(*Earlier, Flags.Operands[0], Report);
+  auto Before = takeSnapshot(*Earlier, Flags.Operands[0], Flags, Report);
   if (!Before)
     return Before.takeError();
   Client.onStage("decoding the second capture", 1);
-  auto After = takeSnapshot(*Later, Flags.Operands[1], Report);
+  auto After = takeSnapshot(*Later, Flags.Operands[1], Flags, Report);
   if (!After)
     return After.takeError();
 

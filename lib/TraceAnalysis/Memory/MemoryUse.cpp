@@ -180,13 +180,24 @@ static void diagnoseMemoryUse(AnalysisSet &Analyses, MemoryUse &Result,
   auto AnySite = [&](auto Predicate) {
     return any_of(Result.Sites, Predicate);
   };
+  Capture &TheCapture = Analyses.TheCapture;
+  bool HasWords =
+      any_of(Result.Info.Engines, std::mem_fn(&EngineInfo::ShaderWords));
+  bool LacksCode = any_of(Result.Info.Kernels, [&](const KernelInfo &Kernel) {
+    return TheCapture.code()
+        .originOf(TheCapture.entryOrAssumed(Kernel.Entry))
+        .empty();
+  });
   if (none_of(Result.Info.Kernels, [&](const KernelInfo &Kernel) {
-        return hasAddressSites(Analyses.TheCapture, Kernel);
+        return hasAddressSites(TheCapture, Kernel);
       }))
     Diagnostics.push_back({Diagnostic::Warning, "no_address_records",
                            "no kernel here is known to have address records",
-                           "Compile with the plugin and "
-                           "SQTT_TRACE_ADDRESSES=memory,lds."});
+                           LacksCode && HasWords
+                               ? "The waves sent words, which only their code "
+                                 "object explains. Give it with --code-object."
+                               : "Compile with the plugin and "
+                                 "SQTT_TRACE_ADDRESSES=memory,lds."});
   else if (!Result.Records && Result.MarkerCounts.isOutsideSlice(Result.Info))
     Diagnostics.push_back(Analyses.explainEmptySlice("address record"));
   else if (!Result.Records && Result.MarkerCounts.Markers)
@@ -209,8 +220,8 @@ static void diagnoseMemoryUse(AnalysisSet &Analyses, MemoryUse &Result,
                  "{1}, so their cache lines and bank turns are left "
                  "out",
                  Unknown, counted(Result.Sites.size(), "site")),
-         "Compile with SQTT_ADDRESS_FORMAT=compact, or give sqtt memory "
-         "--assume-width."});
+         "Compile with SQTT_ADDRESS_FORMAT=compact, or give --assume-width to "
+         "sqtt memory, report or diff."});
   if (AnySite([](const AccessRow &Row) { return Row.Location.empty(); }))
     Diagnostics.push_back(
         {Diagnostic::Note, "no_lines", "some sites have no source line",

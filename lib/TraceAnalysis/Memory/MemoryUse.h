@@ -6,6 +6,7 @@
 #include "TraceAnalysis/Markers/MarkerReader.h"
 #include "TraceAnalysis/Memory/AccessShape.h"
 #include "sqtt/TraceAnalysis/Analysis.h"
+#include "sqtt/TraceAnalysis/View.h"
 
 namespace sqtt {
 
@@ -75,6 +76,9 @@ struct MemoryUse {
 /// accesses whose record and code give none. It is a power of two up to 16, or
 /// 0 to leave such accesses out of the demand.
 void requireMemoryUse(AnalysisSet &Analyses, unsigned AssumedWidth);
+/// The flag --assume-width, and its value or 0.
+Parameter assumedWidthParameter();
+unsigned readAssumedWidth(const Arguments &Flags);
 const MemoryUse &memoryUseOf(AnalysisSet &Analyses);
 
 } // namespace sqtt

@@ -407,12 +407,20 @@ static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
   }
 }
 
+Parameter sqtt::assumedWidthParameter() {
+  return {"assume-width", Parameter::Choice, "1|2|4|8|16",
+          "The bytes of accesses whose records and code do not give them"};
+}
+
+unsigned sqtt::readAssumedWidth(const Arguments &Flags) {
+  return Flags.number<unsigned>("assume-width").value_or(0);
+}
+
 View sqtt::memoryView() {
   View Memory{
       [](const ViewContext &Context) {
-        requireMemoryUse(
-            Context.Analyses,
-            Context.Options.Flags.number<unsigned>("assume-width").value_or(0));
+        requireMemoryUse(Context.Analyses,
+                         readAssumedWidth(Context.Options.Flags));
       },
       ViewFields<ViewContext>("Memory").include(memoryFields(), memoryIn),
       print};
@@ -420,8 +428,7 @@ View sqtt::memoryView() {
       {"by", Parameter::Choice, "line|site",
        "Rank source lines, or the accesses in the code (default: both)",
        Parameter::CommaSeparated},
-      {"assume-width", Parameter::Choice, "1|2|4|8|16",
-       "The bytes of accesses whose records and code do not give them"}};
+      assumedWidthParameter()};
   Memory.HasRankings = true;
   Memory.Example = "capture --by=line";
   return Memory;

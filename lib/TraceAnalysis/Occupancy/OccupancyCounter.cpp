@@ -22,12 +22,16 @@ static void keepIfSlow(std::vector<WaveLifetime> &Slowest,
 void WaveLifetimes::add(const WaveLifetime &Lifetime) {
   Cycles.add(Lifetime.Cycles);
   keepIfSlow(Slowest, Lifetime);
+  if (Lifetime.IsOnTracedSimd)
+    keepIfSlow(SlowestTraced, Lifetime);
 }
 
 void WaveLifetimes::merge(const WaveLifetimes &Other) {
   Cycles.merge(Other.Cycles);
   for (const WaveLifetime &Lifetime : Other.Slowest)
     keepIfSlow(Slowest, Lifetime);
+  for (const WaveLifetime &Lifetime : Other.SlowestTraced)
+    keepIfSlow(SlowestTraced, Lifetime);
 }
 
 void WaveHistory::add(uint64_t From, uint64_t To, unsigned Waves) {
@@ -178,7 +182,8 @@ void OccupancyCounter::finish(const EngineInfo &Engine, const CodeTable *) {
   Result.Number = Engine.Number;
   if (!TraceAnomalies.count(Anomaly::MissingStart))
     Result.Lifetimes.merge(WithoutEntry);
-  for (WaveLifetime &Lifetime : Result.Lifetimes.Slowest)
+  for (WaveLifetime &Lifetime : concat<WaveLifetime>(
+           Result.Lifetimes.Slowest, Result.Lifetimes.SlowestTraced))
     Lifetime.Engine = Engine.Number;
   if (!Result.Span)
     return;

@@ -25,6 +25,8 @@ struct WaveLifetimes {
   Distribution Cycles;
   /// The longest-lived waves, the longest first.
   std::vector<WaveLifetime> Slowest;
+  /// Likewise, of the waves that ran where instructions were traced.
+  std::vector<WaveLifetime> SlowestTraced;
 
   void add(const WaveLifetime &Lifetime);
   void merge(const WaveLifetimes &Other);

@@ -214,16 +214,18 @@ static ViewFields<WaveLifetimes> durationFields() {
           .add("begin", Unit::Cycles, "When it began.", &WaveLifetime::Begin)
           .add("on_traced_simd", "Whether its instructions were traced.",
                &WaveLifetime::IsOnTracedSimd)
-          .add("unit_name", "",
+          .add("unit_name", "Its CU or WGP, in words.",
                [](auto &Life, auto &Context) {
                  return unitName(occupancyIn(Context).Format,
                                  Life.Placement.Cu);
-               })
-          .internal();
+               });
   return ViewFields<WaveLifetimes>()
       .include(distributionFields(), &WaveLifetimes::Cycles)
       .add("slowest", LifetimeFields, "The ten longest.",
            &WaveLifetimes::Slowest)
+      .add("slowest_traced", LifetimeFields,
+           "The ten longest of those whose instructions were traced.",
+           &WaveLifetimes::SlowestTraced)
       .nullUnless(
           [](const WaveLifetimes &Lives) { return Lives.Cycles.count(); });
 }
@@ -408,8 +410,18 @@ static void printSlowest(TextWriter &Out, Cell Durations) {
   auto Traced = [](Cell Life) {
     return Life["on_traced_simd"].boolean() ? "traced" : "";
   };
-  Out.blankLine().paragraph("Slowest waves");
-  Out.table(Durations["slowest"].items(MaxShown),
+  // Only a traced wave can be looked into, so the slowest of those is listed.
+  std::vector<Cell> Lives = Durations["slowest"].items(MaxShown);
+  bool LacksTraced =
+      !Durations["slowest_traced"].empty() && none_of(Lives, [](Cell Life) {
+        return Life["on_traced_simd"].boolean();
+      });
+  if (LacksTraced)
+    Lives.push_back(Durations["slowest_traced"].at(0));
+  Out.blankLine().paragraph(
+      LacksTraced ? "Slowest waves, and the slowest that was traced"
+                  : "Slowest waves");
+  Out.table(Lives,
             {{"cycles", "cycles"},
              TextColumn("of median", OfMedian).optional(),
              {"engine", "engine"},

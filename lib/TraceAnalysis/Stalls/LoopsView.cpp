@@ -39,6 +39,14 @@ const ViewFields<RegionSummary> &sqtt::regionFields() {
           .add("lds_bytes_per_cycle", Unit::PerCycle,
                "A SIMD's bytes of LDS, if all lanes are active.",
                Rate(&RegionSummary::LdsBytes))
+          .add("matrix_gap_cycles", Unit::Cycles,
+               "The cycles of `matrix_gaps`, added up.",
+               [](const RegionSummary &Region) {
+                 uint64_t Sum = 0;
+                 for (const auto &Gap : Region.MatrixGaps)
+                   Sum += Gap.Cycles;
+                 return Sum;
+               })
           .add("matrix_gaps", causeFields(),
                "What the matrix pipe waited for while it was idle.",
                &RegionSummary::MatrixGaps)
@@ -145,9 +153,7 @@ static void printMatrixUse(TextWriter &Out, Cell Region) {
   Out.labelled("Sketch", shortened(Region["sketch"].text(),
                                    SketchLines * (Out.Width - 20)));
   std::vector<Cell> Gaps = Region["matrix_gaps"].items();
-  uint64_t IdleCycles = 0;
-  for (Cell Gap : Gaps)
-    IdleCycles += Gap["cycles"].count();
+  uint64_t IdleCycles = Region["matrix_gap_cycles"].count();
   erase_if(Gaps,
            [&](Cell Gap) { return 100 * Gap["cycles"].count() < IdleCycles; });
   Out.table(Gaps,

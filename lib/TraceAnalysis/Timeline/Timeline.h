@@ -66,6 +66,9 @@ struct TimelineWave {
   /// If not all instructions were kept, the wave's lifetime is cut into equal
   /// parts, and each is sampled in its middle.
   std::vector<TimelineSample> Samples;
+  /// How far End lies behind the token that ended the wave. On gfx9 a traced
+  /// wave's last instruction keeps its turn, which `occupancy` does not count.
+  int64_t Overhang = 0;
 };
 
 /// A marked scope, or a point.

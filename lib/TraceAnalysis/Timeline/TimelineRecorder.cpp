@@ -198,8 +198,16 @@ void TimelineRecorder::finish(const EngineInfo &Info, const CodeTable *Code) {
     OccupancyWaves[Index].End =
         std::max(OccupancyWaves[Index].Begin, Info.Trace.EndTime);
   std::set<Slot> Traced;
-  for (const TimelineWave &Recorded : Result.Waves)
+  std::map<std::pair<Slot, int64_t>, int64_t> Ends;
+  for (const TimelineWave &Seen : OccupancyWaves)
+    if (Seen.HasEnd && isTraced(Header, Seen.Placement))
+      Ends[{slotOf(Seen.Placement), Seen.Begin}] = Seen.End;
+  for (TimelineWave &Recorded : Result.Waves) {
     Traced.insert(slotOf(Recorded.Placement));
+    if (auto It = Ends.find({slotOf(Recorded.Placement), Recorded.Begin});
+        It != Ends.end() && Recorded.HasEnd)
+      Recorded.Overhang = Recorded.End - It->second;
+  }
   for (TimelineWave &Recorded : OccupancyWaves)
     if (!Traced.count(slotOf(Recorded.Placement)))
       Result.Waves.push_back(std::move(Recorded));
