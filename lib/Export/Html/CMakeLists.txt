@@ -1,7 +1,7 @@
 # The page's modules, each after those whose constants it uses as it loads.
 set(modules
   common/algorithms common/dom common/format common/data common/route common/palette
-  common/table common/list common/listing common/chart common/roofline
+  common/table common/list common/listing common/chart common/roofline common/place
   tabs/overview tabs/limits tabs/source tabs/inspector tabs/code tabs/loops tabs/waits tabs/barriers
   tabs/occupancy tabs/flame tabs/memory tabs/comparison
   timeline/waves timeline/tracks timeline/painter timeline/moments timeline/timeline

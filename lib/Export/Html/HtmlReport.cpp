@@ -57,13 +57,9 @@ static bool hasMarkers(const AnalysisSet &Analyses) {
 
 static ViewFields<Supplement> dispatchPageFields() {
   ViewFields<Supplement> Record("Views");
-  for (const auto &[Name, Shown] : viewsInReport()) {
+  for (const auto &[Name, Shown] : viewsInReport())
     Record.add(Name, Shown.Record, "The view of that name.",
                [](auto &, auto &Context) -> auto & { return Context; });
-    if (Name == "markers" || Name == "memory")
-      Record.onlyIf(
-          [](auto &, auto &Context) { return hasMarkers(Context.Analyses); });
-  }
   using Node = SourceTree::Node;
   auto NodeFields =
       Fields<Node>("TreeNode")
@@ -150,6 +146,8 @@ static Fields<HtmlReport::Index> indexFields() {
           "dispatches",
           Fields<Index::Entry>()
               .add("dispatch", "Its number.", &Index::Entry::Dispatch)
+              .add("title", "Its title, with the whole path.",
+                   &Index::Entry::Title)
               .add("kernel", "Its main kernel.", &Index::Entry::Kernel)
               .nullIfEmpty()
               .add("instruction_records", Unit::Count,
@@ -283,7 +281,8 @@ void HtmlReport::add(AnalysisSet &Analyses) {
   const DispatchInfo &Info = Profile.Info;
   Hotspots Ranked = rankHotspots(Profile, {});
   Supplement Extra;
-  Extra.Title = titleOf(dispatchFields().tabulate(Info)[0], LongestTitle);
+  Table Described = dispatchFields().tabulate(Info);
+  Extra.Title = titleOf(Described[0], LongestTitle);
   Extra.Tree = buildSourceTree(Ranked);
   Extra.ColdFrames = findColdFrames(Profile);
   addSources(Analyses.TheCapture, Ranked, Extra);
@@ -299,7 +298,8 @@ void HtmlReport::add(AnalysisSet &Analyses) {
   for (const PathCost &Path : Ranked.Paths)
     Contents.FunctionNames.insert(Path.Function);
   Contents.Dispatches.push_back(
-      {Info.Number, Info.Kernels.empty() ? "" : Info.Kernels.front().name(),
+      {Info.Number, titleOf(Described[0], UINT16_MAX),
+       Info.Kernels.empty() ? "" : Info.Kernels.front().name(),
        Info.Waves.Instructions,
        addPart(dispatchPageFields().tabulate(Extra, {Analyses, OfViews}))});
 }

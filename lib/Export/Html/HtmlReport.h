@@ -61,6 +61,7 @@ public:
   struct Index {
     struct Entry {
       uint64_t Dispatch;
+      std::string Title;
       std::string Kernel;
       uint64_t InstructionRecords;
       size_t Part;

@@ -57,6 +57,7 @@ private:
     WaveLane,
     WaveBegin,
     WaveCycles,
+    WaveOverhang,
     WaveFlags,
     WaveKernel,
     WaveNumber,
@@ -106,6 +107,7 @@ void Encoder::addWave(const TimelineWave &Shown, ArrayRef<int64_t> RowOf) {
   Data[WaveLane].addChange(laneOf(Shown.Placement));
   Data[WaveBegin].addChange(Shown.Begin);
   Data[WaveCycles].add(Shown.End - Shown.Begin);
+  Data[WaveOverhang].add(Shown.Overhang);
   Data[WaveFlags].add(Shown.HasStart | Shown.HasEnd << 1);
   Data[WaveKernel].add(Kernels.indexOf(Shown.Entry, [&] {
     return jsonText(kernelName(TheCapture, Shown.Entry));

@@ -1,8 +1,17 @@
 // The frame round the pages: the tabs, the choice of dispatch, the theme and the keys.
 
-import { index, shortName, viewsOf } from "./common/data.js";
+import { dispatchLabel, index, shortName, sideNames, viewsOf } from "./common/data.js";
 import { dropdown, fill, h, showTip } from "./common/dom.js";
-import { currentDispatch, hrefBackTo, hrefTo, lastAddresses, route } from "./common/route.js";
+import { counterpartOf, saveScrolling } from "./common/place.js";
+import {
+  currentDispatch,
+  follow,
+  hrefBackTo,
+  hrefTo,
+  lastAddresses,
+  route,
+  wasLinkFollowed,
+} from "./common/route.js";
 import { searchBox } from "./search.js";
 import { barriersPage } from "./tabs/barriers.js";
 import { codePage } from "./tabs/code.js";
@@ -49,7 +58,8 @@ const keyHelp = {
     ["w s or + -", "Zoom in, and out"],
     ["a d", "Pan"],
     ["f z", "Fit the dispatch, or the selection"],
-    ["← → ↑ ↓", "Select the next instruction, wave or scope"],
+    ["← → ↑ ↓", "Select the next instruction, wave, scope or closed unit"],
+    ["o", "Open or close the selection's unit"],
     ["Enter, Esc", "Show its code; clear the selection"],
   ],
 };
@@ -67,19 +77,16 @@ const kernelTitle = h("h1", "");
 const caveats = h("span", "caveats");
 const tabBar = h("nav", "");
 const content = h("main", { tabIndex: -1 });
-const finder = searchBox(() => viewsOf(currentDispatch()));
+const finder = searchBox(() => currentTab() === comparisonTab);
 const dispatchChooser = dropdown(
   "Dispatch",
-  index.dispatches.map(({ dispatch, kernel }, i) => [
-    String(i),
-    index.comparison === null
-      ? `Dispatch ${dispatch}: ${shortName(kernel ?? "no wave")}`
-      : ["Before", "After"][i],
-  ]),
+  index.dispatches.map((_, i) => [String(i), dispatchLabel(i)]),
   (value) => showDispatch(Number(value)),
 );
+if (index.comparison !== null)
+  dispatchChooser.prepend(h("option", { value: "both", disabled: true }, "Both captures"));
 
-/** @typedef {{key: string, page: Shown, scrollTop: number}} Visited */
+/** @typedef {{key: string, page: Shown, scrollBack?: () => void}} Visited */
 /** Pages stay as they were left: sorted, opened and scrolled. @type {Map<string, Visited>} */
 const visited = new Map();
 /** @type {Visited | null} */
@@ -90,9 +97,13 @@ function currentTab() {
 }
 
 /** @param {number} dispatch */
-function showDispatch(dispatch) {
+async function showDispatch(dispatch) {
+  if (!index.dispatches[dispatch]) return;
   const tab = currentTab() === comparisonTab ? pages[0] : currentTab();
-  if (index.dispatches[dispatch]) location.assign(hrefBackTo(tab.name, { of: dispatch }));
+  const selection = new URLSearchParams(hrefBackTo(tab.name).slice(1));
+  const counterpart = await counterpartOf(selection, currentDispatch());
+  if (counterpart) follow(hrefTo(tab.name, { of: dispatch, ...counterpart }));
+  else location.assign(hrefBackTo(tab.name, { of: dispatch }));
 }
 
 function switchTheme() {
@@ -108,22 +119,36 @@ function announceTheme() {
   shown?.page.element.dispatchEvent(new Event("themechange"));
 }
 
-/** @param {Views} views @param {number} dispatch */
-function showFrame({ summary, title }, dispatch) {
+/** @param {Views} views */
+function caveatsOf({ summary }) {
+  return [
+    summary.times_are_made_up && "Emulated: times are made up",
+    summary.lower_bound && "Data was lost: totals are lower bounds",
+    summary.part.description && `${summary.part.description} The timeline is whole.`,
+  ].filter(Boolean);
+}
+
+/** Returns the caveats of both captures, and names the side of any that only one has. */
+async function caveatsOfBoth() {
+  const both = (await Promise.all([viewsOf(0), viewsOf(1)])).map(caveatsOf);
+  const tags = both.flatMap((own, side) =>
+    own.map((text) => (both[1 - side].includes(text) ? text : `${sideNames[side]}: ${text}`)),
+  );
+  return [...new Set(tags)];
+}
+
+/** @param {Views} views @param {number} dispatch @param {Child[]} tags */
+function showFrame({ summary, title }, dispatch, tags) {
   const kernel = index.dispatches[dispatch].kernel ?? title;
   document.title = `${shortName(kernel)} · SQTT`;
   kernelTitle.textContent = shortName(kernel);
   kernelTitle.title = kernel;
-  dispatchChooser.value = String(dispatch);
-  const tags = [
-    summary.times_are_made_up && "Emulated: times are made up",
-    summary.lower_bound && "Data was lost: totals are lower bounds",
-    summary.part.description && `${summary.part.description} The timeline is whole.`,
-  ];
+  // On the comparison neither side is shown, and so either can be chosen.
+  dispatchChooser.value = currentTab() === comparisonTab ? "both" : String(dispatch);
   fill(
     caveats,
     h("span", "dim", summary.target),
-    tags.map((text) => text && h("span", "tag", text)),
+    tags.map((text) => h("span", "tag", text)),
   );
   fill(
     tabBar,
@@ -141,23 +166,29 @@ function showFrame({ summary, title }, dispatch) {
 }
 
 async function showRoute() {
-  const keyNow = () => `${currentTab().name} ${currentDispatch()}`;
+  const keyNow = () =>
+    `${currentTab().name} ${currentTab() === comparisonTab ? "" : currentDispatch()}`;
   const [key, tab, dispatch] = [keyNow(), currentTab(), currentDispatch()];
+  const [bare, isLink] = [hrefTo(tab.name), wasLinkFollowed()];
+  let isAsLeft = false;
   showTip();
   if (shown?.key !== key) {
     content.ariaBusy = "true";
     const views = await viewsOf(dispatch);
-    const next = visited.get(key) ?? { key, page: await tab.make(views), scrollTop: 0 };
+    const tags = tab === comparisonTab ? await caveatsOfBoth() : caveatsOf(views);
+    const next = visited.get(key) ?? { key, page: await tab.make(views) };
     if (key !== keyNow()) return;
-    if (shown) shown.scrollTop = content.scrollTop;
+    isAsLeft = visited.has(key) && !isLink && hrefBackTo(tab.name) === (location.hash || bare);
+    if (shown) shown.scrollBack = saveScrolling(content);
     shown = next;
     visited.set(key, next);
-    showFrame(views, dispatch);
-    fill(content, next.page.element).scrollTop = next.scrollTop;
-    if (document.activeElement !== finder.input) content.focus();
+    showFrame(views, dispatch, tags);
+    fill(content, next.page.element).scrollTo(0, 0);
+    next.scrollBack?.();
+    if (!document.activeElement?.matches("header :is(input, select)")) content.focus();
   }
-  lastAddresses.set(hrefTo(tab.name), location.hash || hrefTo(tab.name));
-  shown.page.select?.(route());
+  lastAddresses.set(bare, location.hash || bare);
+  if (!isAsLeft) shown.page.select?.(route());
   content.dataset.page = tab.name;
   content.ariaBusy = "false";
 }
@@ -178,10 +209,19 @@ addEventListener("keydown", (event) => {
   const owners = key === "Enter" ? "input, select, a, button" : arrowOwners;
   if (ctrlKey || metaKey || altKey || helpDialog.open) return;
   if (target instanceof Element && target.matches(owners)) return;
-  const action = shown?.page.keys?.[key] ?? frameKeys[key];
+  const name = key.length === 1 ? key.toLowerCase() : key;
+  const action = shown?.page.keys?.[name] ?? frameKeys[name];
   if (!action) return;
   event.preventDefault();
   action();
+});
+
+addEventListener("click", (event) => {
+  const { target, ctrlKey, metaKey, shiftKey, altKey } = event;
+  const link = target instanceof Element && target.closest("main a, .results a");
+  if (!(link instanceof HTMLAnchorElement) || ctrlKey || metaKey || shiftKey || altKey) return;
+  event.preventDefault();
+  follow(link.hash);
 });
 
 // A control that the pointer used gives the keys back to the page.

@@ -1,15 +1,23 @@
 // Finds instructions, addresses, source text, functions and scopes.
 import { clamp } from "./common/algorithms.js";
-import { linesOf } from "./common/data.js";
+import { index, linesOf, sideNames, viewsOf } from "./common/data.js";
 import { fill, h } from "./common/dom.js";
 import { amount, lineText, pcText, percent } from "./common/format.js";
 import { lineKey } from "./common/listing.js";
-import { hrefTo } from "./common/route.js";
-
-/** @typedef {{place: string, text: string, cycles: number, page: string, params: Params}} Match */
+import { currentDispatch, hrefTo } from "./common/route.js";
 
 /**
- * Returns everything that contains every word of `query`, with the most cycles first.
+ * @typedef {object} Match
+ * @property {string} place
+ * @property {string} text
+ * @property {number} cycles
+ * @property {string} page
+ * @property {Params} params
+ * @property {boolean} [isExact] Whether the query is its address, or its file and line.
+ */
+
+/**
+ * Returns everything that contains every word of `query`.
  * @param {Views} views @param {string} query
  */
 async function matchesOf(views, query) {
@@ -19,9 +27,15 @@ async function matchesOf(views, query) {
   /** @param {Match} match */
   const offer = (match) => {
     const haystack = `${match.place} ${match.text}`.toLowerCase();
-    if (words.every((word) => haystack.includes(word))) matches.push(match);
+    const place = match.place.toLowerCase();
+    const isExact =
+      /\d/.test(query) &&
+      [place, place.replace(/^(\d+:)?0x/, "0x"), place.replace(/^(\d+:)?0x/, "")].includes(
+        words.join(" "),
+      );
+    if (words.every((word) => haystack.includes(word))) matches.push({ ...match, isExact });
   };
-  const marks = [...(views.markers?.scopes ?? []), ...(views.markers?.points ?? [])];
+  const marks = [...views.markers.scopes, ...views.markers.points];
   for (const name of new Set(marks.filter((mark) => mark.depth).map((mark) => mark.name))) {
     offer({
       place: "marker",
@@ -63,12 +77,35 @@ async function matchesOf(views, query) {
       offer({ place: lineText(frame), text, cycles, page: "code", params: frame });
     }
   }
-  return matches.sort((a, b) => b.cycles - a.cycles);
+  return matches;
 }
 
-/** @param {() => Promise<Views>} currentViews */
-export function searchBox(currentViews) {
-  const maxShown = 40;
+/**
+ * Searches the dispatch that is shown, or both of a comparison. Exact matches come first, and then
+ * those with the most cycles.
+ * @param {string} query
+ * @param {boolean} areSidesEqual Otherwise the matches of the side that is shown come first.
+ */
+async function rankedMatches(query, areSidesEqual) {
+  const current = currentDispatch();
+  const sides = index.comparison === null ? [current] : [current, 1 - current];
+  const found = await Promise.all(
+    sides.map(async (dispatch, order) => {
+      const views = await viewsOf(dispatch);
+      const [whole, rank] = [views.summary.total.cycles, areSidesEqual ? 0 : order];
+      return (await matchesOf(views, query)).map((match) => ({ ...match, dispatch, whole, rank }));
+    }),
+  );
+  return found
+    .flat()
+    .sort(
+      (a, b) => Number(b.isExact) - Number(a.isExact) || a.rank - b.rank || b.cycles - a.cycles,
+    );
+}
+
+/** @param {() => boolean} showsBothSides */
+export function searchBox(showsBothSides) {
+  const shownAtFirst = 40;
   const input = h("input", { type: "search", placeholder: "Search  /", ariaLabel: "Search" });
   const results = h("div", { className: "results", hidden: true });
   let chosen = 0;
@@ -81,25 +118,34 @@ export function searchBox(currentViews) {
     links[chosen]?.classList.add("selected");
     links[chosen]?.scrollIntoView({ block: "nearest" });
   };
-  const search = async () => {
+  const search = async (maxShown = shownAtFirst) => {
     const query = input.value.trim();
-    const views = await currentViews();
-    const matches = query ? await matchesOf(views, query) : [];
+    const matches = query ? await rankedMatches(query, showsBothSides()) : [];
     if (query !== input.value.trim()) return;
-    const whole = views.summary.total.cycles;
-    const links = matches.slice(0, maxShown).map(({ place, text, cycles, page, params }) => {
-      const share = h("span", "", cycles > 0 && cycles <= whole && percent(cycles, whole));
-      return h(
-        "a",
-        { href: hrefTo(page, params) },
-        share,
-        h("span", "dim place", place),
-        text.trim().slice(0, 200),
+    const isCompared = index.comparison !== null;
+    const links = matches
+      .slice(0, maxShown)
+      .map(({ place, text, cycles, page, params, dispatch, whole }) =>
+        h(
+          "a",
+          { href: hrefTo(page, isCompared ? { of: dispatch, ...params } : params) },
+          isCompared && h("span", "dim", sideNames[dispatch]),
+          h("span", "", cycles > 0 && cycles <= whole && percent(cycles, whole)),
+          h("span", "dim place", place),
+          text.trim().slice(0, 200),
+        ),
       );
-    });
-    fill(results, links, h("p", "dim", `${amount(matches.length)} found`));
+    const count = `${amount(matches.length)} found`;
+    const onclick = () => search(5 * maxShown);
+    fill(
+      results,
+      links,
+      matches.length > maxShown
+        ? h("button", { className: "more", onclick }, `Show more: ${amount(maxShown)} of ${count}`)
+        : h("p", "dim", count),
+    );
     results.hidden = !query || document.activeElement !== input;
-    choose(0);
+    choose(maxShown === shownAtFirst ? 0 : maxShown / 5);
   };
   input.oninput = input.onfocus = () => {
     pending = search();
@@ -119,6 +165,8 @@ export function searchBox(currentViews) {
   };
   // Otherwise the input would lose the focus, and the results would go before the click.
   results.onmousedown = (event) => event.preventDefault();
-  results.onclick = () => input.blur();
+  results.onclick = ({ target }) => {
+    if (!(target instanceof HTMLButtonElement)) input.blur();
+  };
   return { input, element: h("div", "search", input, results) };
 }

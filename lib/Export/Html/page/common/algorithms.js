@@ -40,6 +40,20 @@ export function interpolate(from, to, value) {
   return to[i - 1] + (value - from[i - 1]) * slope;
 }
 
+/**
+ * Drops the words and folders with which all of `texts` begin or end.
+ * @param {string[]} texts
+ */
+export function distinctParts(texts) {
+  const lists = texts.map((text) => text.split(/(?<=[/ ])/));
+  /** @param {number} end */
+  const isShared = (end) =>
+    lists.every((list) => list.length > 1 && list.at(end) === lists[0].at(end));
+  while (isShared(0)) for (const list of lists) list.shift();
+  while (isShared(-1)) for (const list of lists) list.pop();
+  return lists.map((list) => list.join("").replace(/[/, ]+$/, ""));
+}
+
 /** @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
   return Math.max(low, Math.min(value, high));

@@ -1,5 +1,5 @@
 // Unpacks the parts that the file holds, each when it is first needed.
-import { memoize } from "./algorithms.js";
+import { distinctParts, memoize } from "./algorithms.js";
 
 /** @param {number} part */
 export async function bytesOf(part) {
@@ -32,6 +32,22 @@ const shortNames = new Map(index.short_names.map(([name, short]) => [name, short
  */
 export function shortName(name) {
   return shortNames.get(name) ?? name;
+}
+
+export const sideNames = ["Before", "After"];
+
+/** Names a dispatch so that no other of the report has the same name. @param {number} i */
+export function dispatchLabel(i) {
+  const { dispatch, kernel } = index.dispatches[i];
+  const isCompared = index.comparison !== null;
+  const alike = index.dispatches.filter((other) => isCompared || other.dispatch === dispatch);
+  const paths = alike.map((other) => other.title.replace(/^Dispatch \d+(,| of) /, ""));
+  const origin =
+    new Set(paths).size > 1
+      ? distinctParts(paths)[alike.indexOf(index.dispatches[i])]
+      : alike.some((other) => other.dispatch !== dispatch) && `dispatch ${dispatch}`;
+  if (isCompared) return origin ? `${sideNames[i]}: ${origin}` : sideNames[i];
+  return `Dispatch ${dispatch}${origin ? ` (${origin})` : ""}: ${shortName(kernel ?? "no wave")}`;
 }
 
 /** @param {number} dispatch @returns {Promise<Views>} */

@@ -57,6 +57,11 @@ export function emptyNote(...children) {
   return h("p", "nothing", children);
 }
 
+/** Says that what the address names is not on this page. @param {string} text */
+export function notFoundNote(text) {
+  return h("p", "finding warning unfound", text);
+}
+
 /** @param {[string, Child][]} pairs A figure without a value is left out. */
 export function figures(pairs) {
   return h(

@@ -16,18 +16,38 @@ export function scaled(value, unit) {
   return `${amount(value / 1000 ** power)} ${prefixes[power]}${unit}`;
 }
 
-/** Never rounds to 0% or 100% a share that is not exactly that. @param {number | null} part */
-export function percent(part, whole = 1) {
-  if (part === null || !whole) return "–";
+/**
+ * Rounds as the commands do. Unlike `toFixed`, they round an exact tie to the even digit.
+ * @param {number} value @param {number} digits
+ */
+export function fixed(value, digits) {
+  const isTie = Math.abs(value * 2 ** (digits + 1)) % 2 === 1;
+  const scale = 10 ** digits;
+  return (isTie ? (2 * Math.round((value * scale) / 2)) / scale : value).toFixed(digits);
+}
+
+/**
+ * Formats a fraction, or a part of a whole. A part is never rounded to 0% or 100%.
+ * @param {number | null} part @param {number} [whole]
+ */
+export function percent(part, whole) {
+  if (part === null || whole === 0 || !Number.isFinite(part)) return "–";
+  if (whole === undefined) return `${fixed(100 * part, 1)}%`;
+  if (part === 0 || part === whole) return part ? "100%" : "0%";
   const share = (100 * part) / whole;
-  if (share > 0 && share < 0.05) return "<0.1%";
-  if (share < 100 && share >= 99.95) return ">99.9%";
-  return `${share.toFixed(1)}%`;
+  if (share < 0.05) return "<0.1%";
+  return `${fixed(part < whole ? Math.min(share, 99.9) : share, 1)}%`;
 }
 
 /** @param {number} count @param {string} noun */
 export function counted(count, noun) {
   return `${amount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Such as "2nd". @param {number} number */
+export function ordinal(number) {
+  const isTeen = Math.floor(number / 10) % 10 === 1;
+  return `${number}${(!isTeen && ["", "st", "nd", "rd"][number % 10]) || "th"}`;
 }
 
 /** @param {Pc | null} pc */

@@ -71,6 +71,11 @@ export class Listing {
     this.entries.push({ code, depth, frames });
   }
 
+  /** @param {string | null} pc */
+  codeAt(pc) {
+    return this.entries[this.atPc.get(pc ?? "") ?? -1]?.code;
+  }
+
   /**
    * Returns the entries of the accesses that a wait waited for, or of the waits for an access.
    * @param {string} pc

@@ -1,5 +1,6 @@
 // Okabe and Ito's colours, which stay apart under every common colour blindness. Nothing is told
 // by colour alone: each has a label or a tip too.
+import { memoize } from "./algorithms.js";
 
 const hue = {
   green: "#009e73",
@@ -58,6 +59,18 @@ const pale = ["#9ecae8", "#f3cd7a", "#8fd5c0", "#e5b9d2", "#f5ee9b", "#eeb088", 
 export function paleColour(number) {
   return pale[number % pale.length];
 }
+
+/** Gives each name of a scope one colour, for all pages. */
+export const scopeColoursOf = memoize((/** @type {Views} */ views) => {
+  const numbers = new Map();
+  /** @param {string} name */
+  const colourOf = (name) => {
+    if (!numbers.has(name)) numbers.set(name, numbers.size);
+    return paleColour(numbers.get(name));
+  };
+  for (const { name } of views.markers.scopes) colourOf(name);
+  return colourOf;
+});
 
 /** @param {string} colour */
 export function inkOn(colour) {

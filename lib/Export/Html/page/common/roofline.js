@@ -31,7 +31,9 @@ export function roofline(points, bandwidth, peak) {
     { className: "plot roofline", role: "img", ariaLabel: "FLOPs a second against FLOPs a byte" },
     styled(h("div", "area"), { clipPath: `polygon(0 100%, ${roof.join()}, 100% 100%)` }),
     up.ticks.map((rate) =>
-      styled(h("div", "level", h("span", "", amount(rate / 1e12))), { bottom: `${up.share(rate)}%` }),
+      styled(h("div", "level", h("span", "", amount(rate / 1e12))), {
+        bottom: `${up.share(rate)}%`,
+      }),
     ),
     across.ticks.map((intensity) =>
       styled(h("span", "tick", amount(intensity)), { left: `${across.share(intensity)}%` }),

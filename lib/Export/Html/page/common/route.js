@@ -59,6 +59,22 @@ export function hrefBackTo(page, params = {}) {
   return lastAddresses.get(hrefTo(page, params)) ?? hrefTo(page, params);
 }
 
+let isFollowingLink = false;
+
+/** Goes to an address, and shows its selection even if that is selected already. @param {string} href */
+export function follow(href) {
+  isFollowingLink = true;
+  if (href === location.hash) dispatchEvent(new Event("hashchange"));
+  else location.assign(href);
+}
+
+/** Whether `follow` was called since this was last asked. */
+export function wasLinkFollowed() {
+  const result = isFollowingLink;
+  isFollowingLink = false;
+  return result;
+}
+
 /** @param {string} page @param {Params} params @param {...Child} children */
 export function linkTo(page, params, ...children) {
   return h("a", { href: hrefTo(page, params) }, children);

@@ -1,5 +1,5 @@
 // Tables that sort by any column of numbers, and grow on request.
-import { bar, fill, h, sheet } from "./dom.js";
+import { bar, fill, h, notFoundNote, sheet } from "./dom.js";
 import { amount, pcText, percent } from "./format.js";
 import { causeColour } from "./palette.js";
 import { codeLink, lineLink, linkTo } from "./route.js";
@@ -8,10 +8,11 @@ import { codeLink, lineLink, linkTo } from "./route.js";
  * @template Row
  * @typedef {object} Column
  * @property {string} name
- * @property {(row: Row) => Child} [cell] The default is the row's number.
+ * @property {(row: Row, isSorted: boolean) => Child} [cell] The default is the row's number.
  * @property {(row: Row) => number | null | undefined} [number]
  * @property {string} [hint]
  * @property {boolean} [wide] Whether it takes the room that is left, and is cut to fit.
+ * @property {boolean} [wraps] Whether its text may take several lines.
  */
 
 /**
@@ -22,7 +23,7 @@ import { codeLink, lineLink, linkTo } from "./route.js";
  */
 export function table(rows, allColumns, { limit = 15, below, selected } = {}) {
   /** @param {Column<Row>} column */
-  const isUsed = ({ cell }) => !cell || rows.some((row) => cell(row));
+  const isUsed = ({ cell }) => !cell || rows.some((row) => cell(row, false));
   const columns = allColumns.flatMap((column) =>
     isUsed(column) ? column : column.wide ? { ...column, name: "" } : [],
   );
@@ -31,13 +32,18 @@ export function table(rows, allColumns, { limit = 15, below, selected } = {}) {
   let order = rows;
   let shown = Math.max(limit, selected ? rows.indexOf(selected) + 1 : 0);
   /** @param {Column<Row>} column */
-  const kindOf = (column) => (column.number ? "number" : column.wide ? "wide" : "");
+  const kindOf = (column) =>
+    column.number ? "number" : column.wide ? "wide" : column.wraps ? "wraps" : "";
   const draw = () => {
     fill(
       body,
       order.slice(0, shown).map((row) => {
         const cells = columns.map((column) =>
-          h("td", kindOf(column), column.cell ? column.cell(row) : amount(column.number?.(row))),
+          h(
+            "td",
+            kindOf(column),
+            column.cell ? column.cell(row, order !== rows) : amount(column.number?.(row)),
+          ),
         );
         const detail = below?.(row);
         return [
@@ -58,10 +64,11 @@ export function table(rows, allColumns, { limit = 15, below, selected } = {}) {
     const { number } = column;
     if (!number) return head;
     const onclick = () => {
-      const sign = head.ariaSort === "descending" ? -1 : 1;
+      // A third click restores the first order, which may be that of a tree.
+      const sign = head.ariaSort === "descending" ? -1 : head.ariaSort ? 0 : 1;
       for (const other of heads) other.ariaSort = null;
-      head.ariaSort = sign > 0 ? "descending" : "ascending";
-      order = rows.toSorted((a, b) => sign * ((number(b) ?? 0) - (number(a) ?? 0)));
+      if (sign) head.ariaSort = sign > 0 ? "descending" : "ascending";
+      order = sign ? rows.toSorted((a, b) => sign * ((number(b) ?? 0) - (number(a) ?? 0))) : rows;
       draw();
     };
     return fill(head, h("button", { onclick }, column.name));
@@ -72,7 +79,7 @@ export function table(rows, allColumns, { limit = 15, below, selected } = {}) {
 
 /**
  * Makes a tab of tables of instructions, in which the pc in the address selects a row.
- * @param {(pick: <Row extends Instruction>(rows: Row[]) => Row | undefined) => Child} draw
+ * @param {(isChosen: (code: Instruction) => boolean) => Child} draw
  * @returns {Shown}
  */
 export function selectableSheet(draw) {
@@ -83,13 +90,16 @@ export function selectableSheet(draw) {
     element,
     select(params) {
       const pc = params.get("pc");
-      if (pc === shownPc) return;
+      if (pc !== shownPc) {
+        fill(
+          element,
+          draw((code) => pcText(code.pc) === pc),
+        );
+        if (pc && !element.querySelector(".selected"))
+          element.prepend(notFoundNote(`This page has no row for ${pc}.`));
+      }
       shownPc = pc;
-      fill(
-        element,
-        draw((rows) => rows.find((row) => pcText(row.pc) === pc)),
-      );
-      element.querySelector(".selected")?.scrollIntoView({ block: "center" });
+      element.querySelector(".selected, .unfound")?.scrollIntoView({ block: "center" });
     },
   };
 }
@@ -123,22 +133,39 @@ export function costColumns({ summary }) {
   ];
 }
 
-/** @param {string} name @returns {Column<Instruction>[]} */
-export function codeColumns(name) {
+/** @param {Pc | null | undefined} pc */
+export function pcCell(pc) {
+  return pc && h("code", "dim", pcText(pc));
+}
+
+/**
+ * The columns that say which instruction a row is about.
+ * @template Row
+ * @param {string} name
+ * @param {(row: Row) => Instruction | null} codeOf
+ * @returns {Column<Row>[]}
+ */
+export function codeColumnsOf(name, codeOf) {
   return [
-    { name, wide: true, cell: (row) => codeLink(row) },
-    { name: "source", cell: (row) => lineLink(row.source) },
+    { name: "pc", cell: (row) => pcCell(codeOf(row)?.pc) },
+    { name, wide: true, cell: (row) => codeLink(codeOf(row)) },
+    { name: "source", cell: (row) => lineLink(codeOf(row)?.source) },
   ];
 }
 
+/** Those columns, for rows that are instructions. @param {string} name */
+export function codeColumns(name) {
+  return codeColumnsOf(name, (/** @type {Instruction} */ row) => row);
+}
+
 /** @param {Cause[]} causes @param {number} whole @param {string} name */
-export function causeTable(causes, whole, name) {
+export function causeTable(causes, whole, name, shareName = "share") {
   const maxCycles = Math.max(...causes.map((row) => row.cycles));
   return table(
     causes,
     [
       {
-        name: "share",
+        name: shareName,
         number: (row) => row.cycles,
         cell: (row) =>
           h(
@@ -153,22 +180,23 @@ export function causeTable(causes, whole, name) {
       },
       { name: "cycles", number: (row) => row.cycles },
       { name, cell: (row) => row.description },
-      { name: "most at", wide: true, cell: (row) => codeLink(row.most_at) },
-      { name: "source", cell: (row) => lineLink(row.most_at?.source) },
+      ...codeColumnsOf("most at", (/** @type {Cause} */ row) => row.most_at),
     ],
     { limit: 20 },
   );
 }
 
-/** @param {Diagnostic[]} findings */
-export function diagnosticList(findings) {
+/** @param {Diagnostic[]} findings @param {Params} params They name the findings' dispatch. */
+export function diagnosticList(findings, params = {}) {
   return findings.map(({ severity, message, advice, engine, time }) =>
     h(
       "p",
       `finding ${severity}`,
       h("b", "", `${severity}: `),
       `${message}. ${advice ?? ""} `,
-      engine !== null && time !== null && linkTo("timeline", { engine, cycle: time }, "Show where"),
+      engine !== null &&
+        time !== null &&
+        linkTo("timeline", { engine, cycle: time, ...params }, "Show where"),
     ),
   );
 }

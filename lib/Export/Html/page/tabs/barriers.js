@@ -1,6 +1,6 @@
 // The tab that shows which wave holds up each barrier.
 import { emptyNote, h, section, sheet } from "../common/dom.js";
-import { amount, counted, pcText } from "../common/format.js";
+import { amount, counted, ordinal, pcText } from "../common/format.js";
 import { missingCodeSheet } from "../common/listing.js";
 import { linkTo } from "../common/route.js";
 import { codeColumns, costColumns, selectableSheet, table } from "../common/table.js";
@@ -10,7 +10,10 @@ function lateWaveDetail({ late_waves, late_wave_not_traced, late_wave_longest_at
   const late = late_waves
     .toSorted((a, b) => b.meetings - a.meetings)
     .slice(0, 4)
-    .map((wave) => `wave ${wave.wave_on_simd} on SIMD ${wave.simd} in ${amount(wave.meetings)}`);
+    .map(
+      (wave) =>
+        `the group's ${ordinal(wave.wave_on_simd + 1)} wave on SIMD ${wave.simd} in ${amount(wave.meetings)}`,
+    );
   if (late_wave_not_traced)
     late.push(`a wave that was not traced in ${amount(late_wave_not_traced)}`);
   return [
@@ -34,7 +37,7 @@ export function barriersPage(views) {
   const { barriers, sees_part_of_groups } = views.barriers;
   if (!barriers.length)
     return missingCodeSheet(views) ?? sheet(emptyNote("No traced wave came to a barrier."));
-  return selectableSheet((pick) =>
+  return selectableSheet((isChosen) =>
     section(
       "Barriers",
       "Shader cycles. The spread is from the first arrival to the last.",
@@ -59,7 +62,7 @@ export function barriersPage(views) {
             cell: (row) => linkTo("timeline", { pc: pcText(row.pc) }, "In the timeline"),
           },
         ],
-        { limit: 8, selected: pick(barriers), below: lateWaveDetail },
+        { limit: 8, selected: barriers.find(isChosen), below: lateWaveDetail },
       ),
     ),
   );

@@ -1,22 +1,24 @@
 // Source and disassembly side by side. A selection in either marks what belongs to it in the other.
-import { bar, fill, h, styled } from "../common/dom.js";
+import { bar, fill, h, notFoundNote, styled } from "../common/dom.js";
 import { amount, counted, lineText, pcText, percent } from "../common/format.js";
 import { VirtualList } from "../common/list.js";
 import { lineKey, listingOf, missingCodeSheet } from "../common/listing.js";
 import { classOf } from "../common/palette.js";
-import { hrefTo, linkTo, rememberSelection } from "../common/route.js";
+import { follow, hrefTo, linkTo, rememberSelection } from "../common/route.js";
 import { inspectInstruction, inspectLine } from "./inspector.js";
 import { SourcePane } from "./source.js";
 
-/** @param {Loop} loop @param {number} whole */
-function loopHeading(loop, whole) {
+/** @param {Loop} loop */
+function loopHeading(loop) {
   const iteration = loop.later_iterations ?? loop.first_iteration;
   return [
-    `loop: ${percent(loop.cycles, whole)} of the cycles`,
-    loop.trips && `, ${counted(loop.trips.p50, "trip")}`,
+    "loop",
+    loop.trips && `: ${counted(loop.trips.p50, "trip")}`,
     iteration && ` of ${counted(iteration.p50, "cycle")}`,
     loop.matrix_efficiency !== null && `, matrix ${percent(loop.matrix_efficiency)}`,
-  ];
+  ]
+    .filter(Boolean)
+    .join("");
 }
 
 class CodePage {
@@ -48,7 +50,7 @@ class CodePage {
       (i) => this.#row(i),
       (i) => this.#selectEntry(i),
     );
-    const heads = ["share", "exposed", "hits", "a hit", "address", "instruction"];
+    const heads = ["share", "exposed", "runs", "a run", "address", "instruction"];
     const assembly = h(
       "div",
       "pane assembly",
@@ -67,6 +69,11 @@ class CodePage {
         ),
       this.#list.element,
     );
+    const digits = this.#listing.entries.reduce(
+      (most, { code }) => Math.max(most, code?.pc.address.toString(16).length ?? 0),
+      "address".length,
+    );
+    assembly.style.setProperty("--address", `${digits + 1}ch`);
     const panes = h("div", "panes", views.sources.length > 0 && this.#source.element, assembly);
     this.element = h("div", "full", panes, this.#inspector);
     this.keys = {
@@ -80,7 +87,7 @@ class CodePage {
         this.#selectEntry(
           this.#tied.has(this.#previous) ? this.#previous : ([...this.#tied][0] ?? -1),
         ),
-      Enter: () => location.assign(hrefTo("timeline", { pc: this.#pcOf(this.#selected) })),
+      Enter: () => follow(hrefTo("timeline", { pc: this.#pcOf(this.#selected) })),
     };
   }
 
@@ -95,8 +102,14 @@ class CodePage {
     const { total, simds } = this.#views.summary;
     const rails = h("span", "rails", "│ ".repeat(loop ? depth - 1 : depth), loop && "┌ ");
     if (loop) {
-      const text = linkTo("loops", { pc: pcText(loop.header) }, loopHeading(loop, total.cycles));
-      return h("div", "row loop", h("span", "text", rails, text));
+      const title = loopHeading(loop);
+      const text = linkTo("loops", { pc: pcText(loop.header) }, title);
+      return h(
+        "div",
+        "row loop",
+        h("span", "", percent(loop.cycles, total.cycles)),
+        h("span", { className: "text", title }, rails, text),
+      );
     }
     if (!code) return h("div", { className: "row function", title: heading }, heading);
     const maxCycles = this.#listing.entries[this.#ranked[0]]?.code?.cycles ?? 1;
@@ -151,16 +164,25 @@ class CodePage {
     this.#selected = i;
     this.#line = null;
     this.#tied = new Set(this.#listing.tiedTo(pc));
-    const file = this.#source.file || (this.#views.sources[0]?.file ?? "");
-    this.#source.file = file;
-    this.#showLine(chosenFrame ?? frames.find((frame) => frame.file === file) ?? frames[0]);
+    /** @param {string | undefined} file */
+    const frameIn = (file) => frames.find((frame) => frame.file === file) ?? frames[0];
+    const firstFile = this.#views.sources[0]?.file ?? "";
+    this.#source.file ||= firstFile;
+    const frame = chosenFrame ?? frameIn(this.#source.file);
+    this.#showLine(frame);
     fill(this.#inspector, inspectInstruction(this.#views, code, frames));
     this.#list.reveal(i);
-    rememberSelection("code", { pc, file: chosenFrame?.file, line: chosenFrame?.line });
+    // The address names the open file unless the pc alone would open it too.
+    const isImplied = !chosenFrame && this.#source.file === (frameIn(firstFile)?.file ?? firstFile);
+    rememberSelection(
+      "code",
+      isImplied ? { pc } : { pc, file: this.#source.file, line: frame?.line },
+    );
   }
 
-  /** @param {string} file @param {number | null} line */
-  #selectLine(file, line) {
+  /** @param {string} file @param {number | null} chosenLine The default is the file's hottest. */
+  #selectLine(file, chosenLine) {
+    const line = chosenLine ?? this.#source.hottestLine(file);
     const frame = { file, line, function: null };
     this.#selected = -1;
     this.#line = frame;
@@ -201,12 +223,26 @@ class CodePage {
   /** @param {URLSearchParams} params */
   select(params) {
     this.#list.resize(this.#listing.entries.length);
-    const i = this.#listing.atPc.get(params.get("pc") ?? "");
-    const file = params.get("file");
+    const [pc, file] = [params.get("pc"), params.get("file")];
+    const i = this.#listing.atPc.get(pc ?? "");
     const line = Number(params.get("line")) || null;
     if (i !== undefined) this.#selectEntry(i, file ? { file, line, function: null } : undefined);
-    else if (file) this.#selectLine(file, line);
-    else this.#selectEntry(this.#ranked[0]);
+    else if (pc) this.#selectNothing(`No instruction of this dispatch is at ${pc}.`);
+    else if (!file) this.#selectEntry(this.#ranked[0]);
+    else if (this.#views.sources.some((source) => source.file === file))
+      this.#selectLine(file, line);
+    else this.#selectNothing(`No instruction that ran is from ${file}.`);
+  }
+
+  /** @param {string} reason */
+  #selectNothing(reason) {
+    this.#selected = -1;
+    this.#line = null;
+    this.#tied.clear();
+    this.#source.file ||= this.#views.sources[0]?.file ?? "";
+    this.#showLine(undefined);
+    fill(this.#inspector, h("div", "", notFoundNote(reason)));
+    this.#list.draw();
   }
 }
 

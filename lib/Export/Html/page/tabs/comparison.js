@@ -1,11 +1,11 @@
 // Two captures side by side.
 import { partitionPoint } from "../common/algorithms.js";
-import { index, jsonOf, viewsOf } from "../common/data.js";
-import { bar, h, section, sheet } from "../common/dom.js";
-import { amount, counted, pcText, percent } from "../common/format.js";
+import { index, jsonOf, sideNames, viewsOf } from "../common/data.js";
+import { bar, emptyNote, h, section, sheet } from "../common/dom.js";
+import { amount, counted, lineText, pcText, percent } from "../common/format.js";
 import { VirtualList } from "../common/list.js";
 import { codeLink, lineLink, linkTo } from "../common/route.js";
-import { diagnosticList, table } from "../common/table.js";
+import { diagnosticList, pcCell, table } from "../common/table.js";
 import { occupancyChart } from "./occupancy.js";
 
 /** @import { Column } from "../common/table.js" */
@@ -24,7 +24,7 @@ function changeText({ before, after, changed }) {
     "span",
     after < before ? "good" : "bad",
     text,
-    before > 0 && ` (${percent(size, before)})`,
+    before > 0 && ` (${percent(size / before)})`,
   );
 }
 
@@ -128,29 +128,70 @@ function inCodeOrder(pairs) {
 }
 
 /** @param {Pair<ComparedInstruction>[]} pairs */
-function pairedListing(pairs) {
+function movedPairs(pairs) {
+  const inBoth = pairs.filter((pair) => pair.before && pair.after);
+  const anchors = unmoved(inBoth.toSorted((a, b) => codeOrder(a.before, b.before)));
+  return new Set(inBoth.filter((pair) => !anchors.has(pair)));
+}
+
+/** @param {Pair<ComparedInstruction>[]} pairs @param {Set<Pair<ComparedInstruction>>} moved */
+function pairedListing(pairs, moved) {
   const rows = inCodeOrder(pairs);
   const maxCycles = maxCyclesOf(pairs);
+  /** @param {ComparedInstruction | null} code */
+  const addressOf = (code) => code?.pc.address.toString(16) ?? "";
   /** @param {ComparedInstruction | null} code @param {number} cycles @param {number} dispatch */
   const side = (code, cycles, dispatch) => [
     h("span", "", code && bar(cycles / maxCycles, amount(cycles))),
+    h("span", "dim", addressOf(code)),
     h("span", code ? "text" : "text absent", codeLink(code, { of: dispatch })),
+    h("span", { className: "dim", title: lineText(code?.source) }, code?.source?.line),
   ];
   const list = new VirtualList("Both listings", (i) => {
     const { before, after, cycles } = rows[i];
-    const change = h("span", "", judged(rows[i]).changed && changeText(judged(rows[i])));
-    return h("div", "row", side(before, cycles.before, 0), side(after, cycles.after, 1), change);
+    return h(
+      "div",
+      "row",
+      side(before, cycles.before, 0),
+      side(after, cycles.after, 1),
+      h("span", "bad", moved.has(rows[i]) && "moved"),
+      h("span", "", judged(rows[i]).changed && changeText(judged(rows[i]))),
+    );
   });
-  const heads = ["cycles", "before", "cycles", "after", "change"].map((name) =>
-    h("span", "", name),
+  const heads = [
+    ["before", "after"].map((name) => [
+      h("span", "", "cycles"),
+      h("span", "", "address"),
+      h("span", "text", name),
+      h("span", "", "line"),
+    ]),
+    h("span", ""),
+    h("span", "", "change"),
+  ];
+  const element = h("div", "pane paired", h("div", "row head", heads), list.element);
+  const digits = rows.reduce(
+    (most, { before, after }) => Math.max(most, addressOf(before).length, addressOf(after).length),
+    "address".length,
   );
+  element.style.setProperty("--address", `${digits + 1}ch`);
+  let isLaidOut = false;
   return {
-    element: h("div", "pane paired", h("div", "row head", heads), list.element),
+    element,
     select() {
+      if (isLaidOut) return;
+      isLaidOut = true;
       list.resize(rows.length);
       list.reveal(rows.indexOf(pairs[0]));
     },
   };
+}
+
+/** @param {ComparedInstruction} code @param {Params} params */
+function comparedCodeCell(code, params) {
+  return [
+    codeLink(code, params),
+    h("div", "", pcCell(code.pc), " ", lineLink(code.source, params)),
+  ];
 }
 
 /** @param {Change | null} change @param {number} factor */
@@ -172,7 +213,7 @@ function verdictSection(data) {
   const measure = work.relation === "different" ? work.measures[0] : null;
   const { before, after, noise } =
     measure?.cycles_per_unit ?? data.dispatch_cycles ?? data.wave_cycles;
-  const size = percent(Math.abs(after - before), before);
+  const size = percent(Math.abs(after - before) / before);
   const subject = measure ? `Different work. For each ${measure.noun}, the second` : "The second";
   /** @type {Record<string, string>} */
   const titles = {
@@ -197,7 +238,7 @@ function verdictSection(data) {
   );
   return section(
     titles[measure ? work.verdict : data.verdict],
-    `Noise is up to ${percent(noise, before)}.`,
+    `Noise is up to ${percent(noise / before)}.`,
     work.description && h("p", "finding warning", work.description),
     differences.length > 0 &&
       h(
@@ -241,7 +282,7 @@ function sideCards(data, both) {
       h(
         "h3",
         "",
-        linkTo("overview", { of: dispatch }, dispatch ? "After" : "Before"),
+        linkTo("overview", { of: dispatch }, sideNames[dispatch]),
         " ",
         index.dispatches[dispatch].kernel,
       ),
@@ -251,7 +292,12 @@ function sideCards(data, both) {
         `${both[dispatch].title}. ${counted(side.waves_covered, "wave")} compared, of ${amount(side.waves.seen)} seen. Waves a SIMD:`,
       ),
       occupancyChart(occupancies[dispatch], occupancies),
-      diagnosticList(side.findings.filter((diagnostic) => diagnostic.severity === "warning")),
+      side.times_are_made_up &&
+        h("p", "finding warning", "It was emulated, so its times are made up."),
+      diagnosticList(
+        side.findings.filter((diagnostic) => diagnostic.severity === "warning"),
+        { of: dispatch },
+      ),
     ),
   );
   return h("section", "sides", cards);
@@ -261,7 +307,8 @@ function sideCards(data, both) {
 export async function comparisonPage() {
   /** @type {Comparison} */
   const data = await jsonOf(index.comparison ?? 0);
-  const listing = pairedListing(data.instructions);
+  const moved = movedPairs(data.instructions);
+  const listing = pairedListing(data.instructions, moved);
   /** @param {ComparedLoop} loop @param {Params} params */
   const loopCell = ({ header, source, iterations_per_wave, matrix_efficiency }, params) => [
     linkTo("loops", { pc: pcText(header), ...params }, pcText(header)),
@@ -278,7 +325,13 @@ export async function comparisonPage() {
       section(
         "Causes",
         "Exposed cycles for each wave.",
-        changeTable(data.causes, [{ name: "cause", wide: true, cell: (row) => row.description }]),
+        data.causes.length
+          ? changeTable(data.causes, [
+              { name: "cause", wide: true, cell: (row) => row.description },
+            ])
+          : emptyNote(
+              "Only one capture has its code. The other has categories in place of causes, and the two cannot be compared. Give its code with --code-object or --after-code-object.",
+            ),
       ),
       data.loops.length > 0 &&
         section("Loops", "Cycles of an iteration.", changeTable(data.loops, sideColumns(loopCell))),
@@ -292,7 +345,10 @@ export async function comparisonPage() {
         section(
           "Instructions",
           "Cycles in a wave: the largest changes, and then both listings, aligned.",
-          changeTable(data.instructions, sideColumns(codeLink)),
+          changeTable(data.instructions, [
+            ...sideColumns(comparedCodeCell),
+            { name: "", cell: (row) => moved.has(row) && h("span", "tag", "moved") },
+          ]),
           listing.element,
         ),
     ),

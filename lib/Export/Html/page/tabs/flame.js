@@ -2,7 +2,8 @@
 import { shortName } from "../common/data.js";
 import { emptyNote, fill, h, section, sheet, styled, withTip } from "../common/dom.js";
 import { amount, counted, lineText, pcText, percent } from "../common/format.js";
-import { paleColour } from "../common/palette.js";
+import { missingCodeSheet } from "../common/listing.js";
+import { paleColour, scopeColoursOf } from "../common/palette.js";
 import { hrefTo, linkTo, scopeParams } from "../common/route.js";
 import { diagnosticList, shareColumn, table } from "../common/table.js";
 
@@ -72,15 +73,26 @@ function flameGraph(boxes, whole, focus, hrefOf) {
   ];
 }
 
-/** @param {NonNullable<Views["markers"]>} markers */
+/** @param {Markers} markers */
 function scopeTables({ scopes, points, cycles }) {
-  /** @type {Column<Marker>[]} */
-  const nameColumns = [
+  /**
+   * Rows are indented only while they stand in the order of the tree. Otherwise each names the
+   * scopes around it.
+   * @param {boolean} isTree
+   * @returns {Column<Marker>[]}
+   */
+  const nameColumns = (isTree) => [
     {
       name: "name",
       wide: true,
-      cell: ({ depth, name, kind, path }) => [
-        "\u2003".repeat(depth),
+      cell: ({ depth, name, kind, path }, isSorted) => [
+        isTree && !isSorted
+          ? "\u2003".repeat(depth)
+          : h(
+              "span",
+              "dim",
+              path.slice(1, -1).map((outer) => `${shortName(outer)} › `),
+            ),
         kind === "kernel" || kind === "addresses"
           ? shortName(name)
           : linkTo("timeline", scopeParams(path), shortName(name)),
@@ -106,23 +118,24 @@ function scopeTables({ scopes, points, cycles }) {
           hint: "In the waves whose instructions were traced",
           cell: ({ detail }) => detail && percent(detail.inclusive.stall, detail.inclusive.cycles),
         },
-        ...nameColumns,
+        ...nameColumns(true),
       ],
       { limit: 40 },
     ),
     points.length > 0 &&
-      table(points, [{ name: "points", number: (row) => row.count }, ...nameColumns]),
+      table(points, [{ name: "points", number: (row) => row.count }, ...nameColumns(false)]),
   ];
 }
 
 /** @param {Views} views @returns {Shown} */
-export function flamePage({ markers, tree, summary }) {
+export function flamePage(views) {
+  const { markers, tree, summary } = views;
   const [scopeGraph, codeGraph] = [h("div", ""), h("div", "")];
-  const hasScopes = markers !== null && markers.scopes.length > 0;
+  const hasScopes = markers.scopes.length > 0;
   /** @type {Box[]} */
-  const scopes = (markers?.scopes ?? []).map(({ depth, name, inclusive, path }, i) => {
+  const scopes = markers.scopes.map(({ depth, name, inclusive, path }) => {
     const link = depth > 0 && linkTo("timeline", scopeParams(path), "In the timeline");
-    return { depth, name, cycles: inclusive, colour: paleColour(i), link };
+    return { depth, name, cycles: inclusive, colour: scopeColoursOf(views)(name), link };
   });
   /** @type {Box[]} */
   const code = tree.nodes.map(({ depth, name, source, pc, cycles }, i) => ({
@@ -136,33 +149,37 @@ export function flamePage({ markers, tree, summary }) {
     section(
       "Functions, lines and opcodes",
       "Shader cycles, summed over the traced waves. Inlined functions stand below the line that calls them.",
-      code.length ? codeGraph : emptyNote("No instruction was traced."),
+      summary.has_code ? codeGraph : missingCodeSheet(views)?.element,
     ),
     section(
       "Marked scopes",
       hasScopes ? "Shader cycles, summed over the waves that sent markers." : "",
-      hasScopes
-        ? [scopeGraph, scopeTables(markers)]
-        : emptyNote(
-            markers?.findings.some((diagnostic) => diagnostic.severity === "warning")
-              ? "None could be read."
-              : "The trace has none. Name a kernel's phases with SQTT_SCOPE, and compile it with the plugin.",
-          ),
-      markers && diagnosticList(markers.findings),
+      hasScopes ? [scopeGraph, scopeTables(markers)] : emptyNote("None could be read."),
+      diagnosticList(
+        markers.findings.filter(({ message }) =>
+          summary.findings.every((said) => said.message !== message),
+        ),
+      ),
     ),
   ];
   return {
     ...sheet(hasScopes ? sections.reverse() : sections),
     select(params) {
+      const focused = [scopeGraph, codeGraph].find((graph) =>
+        graph.contains(document.activeElement),
+      );
       const [scope, box] = ["scope", "box"].map((name) => Number(params.get(name) ?? -1));
       fill(
         scopeGraph,
-        flameGraph(scopes, markers?.cycles ?? 0, scope, (i) => hrefTo("flame", { scope: i, box })),
+        flameGraph(scopes, markers.cycles, scope, (i) => hrefTo("flame", { scope: i, box })),
       );
       fill(
         codeGraph,
         flameGraph(code, summary.total.cycles, box, (i) => hrefTo("flame", { scope, box: i })),
       );
+      // The link that had the focus was drawn anew.
+      const next = focused?.querySelector("a.selected") ?? focused?.querySelector("a");
+      if (next instanceof HTMLElement) next.focus({ preventScroll: true });
     },
   };
 }

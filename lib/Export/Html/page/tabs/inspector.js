@@ -14,8 +14,10 @@ export function waitedForTable(wait, limit) {
       ...codeColumns("waited for"),
       {
         name: "",
+        wraps: true,
         cell: (row) => [
           2 * row.sole_stall < row.stall && h("span", "tag", "one of several"),
+          " ",
           !row.needed && h("span", "tag", "not needed next"),
         ],
       },
@@ -52,7 +54,8 @@ export function inspectInstruction(views, code, frames) {
   const waits = listing.waitsOn.get(pc);
   const barrier = listing.barriers.get(pc);
   const facts = figures([
-    ["hits", amount(code.runs)],
+    ["runs", amount(code.runs)],
+    ["hits in the trace", code.hits !== code.runs && amount(code.hits)],
     ["cycles", amount(code.cycles)],
     ["issue", amount(code.issue)],
     ["stall", amount(code.stall)],
@@ -95,13 +98,13 @@ export function inspectLine(views, frame, codes) {
   const isHere = ({ source }) => source && lineKey(source) === lineKey(frame);
   const inclusive = views.tree.lines.find(isHere);
   const exclusive = views.hotspots.lines?.find(isHere);
-  const ranked = codes.toSorted((a, b) => b.cycles - a.cycles);
+  const ranked = codes.filter((code) => code.hits).sort((a, b) => b.cycles - a.cycles);
   return [
     h(
       "div",
       "",
       h("h3", "", lineText(frame)),
-      h("p", "dim", counted(codes.length, "instruction")),
+      h("p", "dim", `${counted(ranked.length, "instruction")} that ran`),
       figures([
         ["cycles", inclusive && amount(inclusive.cycles)],
         [
@@ -111,6 +114,6 @@ export function inspectLine(views, frame, codes) {
         ["exposed", inclusive && amount(inclusive.exposed)],
       ]),
     ),
-    codes.length > 0 && table(ranked, [...costColumns(views), ...codeColumns("instruction")]),
+    ranked.length > 0 && table(ranked, [...costColumns(views), ...codeColumns("instruction")]),
   ];
 }

@@ -2,8 +2,8 @@
 import { bar, emptyNote, figures, h, section, sheet } from "../common/dom.js";
 import { amount, counted, percent, scaled } from "../common/format.js";
 import { roofline } from "../common/roofline.js";
-import { codeLink, lineLink } from "../common/route.js";
-import { causeTable, table } from "../common/table.js";
+import { codeLink } from "../common/route.js";
+import { causeTable, codeColumnsOf, pcCell, table } from "../common/table.js";
 
 /** @type {["matrix" | "vector" | "scalar" | "lds" | "load_store" | "device_memory", string][]} */
 const units = [
@@ -44,6 +44,7 @@ function regionTable(regions) {
         codeLink({ pc: row.header, instruction: regionName(row) }) ?? regionName(row),
       ],
     },
+    { name: "pc", cell: (row) => pcCell(row.header) },
     { name: "share", number: (row) => row.share, cell: (row) => percent(row.share) },
     ...units.map(([field, name]) => ({
       name,
@@ -116,8 +117,7 @@ function pathSections({ replay, causes, chain, repetitions }) {
             cell: (link) =>
               link.cause === "run" ? counted(link.instructions, "instruction") : link.description,
           },
-          { name: "ends at", wide: true, cell: ({ to }) => codeLink(to) },
-          { name: "source", cell: ({ to }) => lineLink(to?.source) },
+          ...codeColumnsOf("ends at", (/** @type {ChainLink} */ link) => link.to),
         ],
         { limit: chain.length },
       ),

@@ -1,9 +1,9 @@
 // Each loop's iterations, and its use of the matrix pipe.
-import { emptyNote, figures, h, section, sheet } from "../common/dom.js";
+import { emptyNote, figures, fill, h, notFoundNote, section, sheet } from "../common/dom.js";
 import { amount, pcText, percent } from "../common/format.js";
 import { listingOf, missingCodeSheet } from "../common/listing.js";
 import { codeLink, lineLink, linkTo } from "../common/route.js";
-import { causeTable, shareColumn, table } from "../common/table.js";
+import { causeTable, pcCell, shareColumn, table } from "../common/table.js";
 
 /** @param {Region} region @param {[string, Child][]} first */
 function regionDetail(region, first) {
@@ -27,7 +27,12 @@ function regionDetail(region, first) {
       region.sketch,
     ),
     region.matrix_gaps.length > 0 &&
-      causeTable(region.matrix_gaps, region.exposed, "the matrix pipe waited for"),
+      causeTable(
+        region.matrix_gaps,
+        region.matrix_gap_cycles,
+        "the matrix pipe waited for",
+        "of gaps",
+      ),
   ];
 }
 
@@ -45,54 +50,66 @@ function loopSection(loop, whole) {
   );
 }
 
-/** @param {Loop[]} loops @param {number} whole */
-function loopTable(loops, whole) {
-  return table(loops, [
-    shareColumn("share", (row) => row.cycles, whole, "With inner loops and callees"),
-    { name: "waves", number: (row) => row.waves },
-    { name: "trips", hint: "The median", number: (row) => row.trips?.p50 },
-    { name: "first", number: (row) => row.first_iteration?.p50 },
-    { name: "p10", number: (row) => row.later_iterations?.p10 },
-    { name: "median", number: (row) => row.later_iterations?.p50 },
-    { name: "p90", number: (row) => row.later_iterations?.p90 },
-    {
-      name: "matrix",
-      number: (row) => row.matrix_efficiency,
-      cell: (row) => percent(row.matrix_efficiency),
-    },
-    {
-      name: "loop",
-      wide: true,
-      cell: ({ depth, header }) => [
-        "› ".repeat(depth),
-        linkTo("loops", { pc: pcText(header) }, pcText(header)),
-      ],
-    },
-    { name: "source", cell: (row) => lineLink(row.source) },
-  ]);
+/** @param {Loop[]} loops @param {number} whole @param {Loop} selected */
+function loopTable(loops, whole, selected) {
+  return table(
+    loops,
+    [
+      shareColumn("share", (row) => row.cycles, whole, "With inner loops and callees"),
+      { name: "waves", number: (row) => row.waves },
+      { name: "trips", hint: "The median", number: (row) => row.trips?.p50 },
+      { name: "first", number: (row) => row.first_iteration?.p50 },
+      { name: "p10", number: (row) => row.later_iterations?.p10 },
+      { name: "median", number: (row) => row.later_iterations?.p50 },
+      { name: "p90", number: (row) => row.later_iterations?.p90 },
+      {
+        name: "matrix",
+        number: (row) => row.matrix_efficiency,
+        cell: (row) => percent(row.matrix_efficiency),
+      },
+      {
+        name: "loop",
+        wide: true,
+        cell: ({ header }) => linkTo("loops", { pc: pcText(header) }, pcText(header)),
+      },
+      { name: "inside", cell: (row) => pcCell(row.parent) },
+      { name: "source", cell: (row) => lineLink(row.source) },
+    ],
+    { selected },
+  );
 }
 
 /** @param {Views} views @returns {Shown} */
 export function loopsPage(views) {
   const { loops, whole_kernel } = views.loops;
   const { total, main_loop } = views.summary;
-  const detail = h("div", "");
+  const [ranking, detail] = [h("div", ""), h("div", "")];
+  /** @type {Loop | undefined} */
+  let shownLoop;
   return (
     missingCodeSheet(views) ?? {
       ...sheet(
         section(
           "Loops",
           "Cycles of an iteration: the first of each visit, then the others.",
-          loops.length ? loopTable(loops, total.cycles) : emptyNote("No traced wave ran a loop."),
+          loops.length ? ranking : emptyNote("No traced wave ran a loop."),
         ),
         detail,
         whole_kernel && section("The whole kernel", "", regionDetail(whole_kernel, [])),
       ),
       select(params) {
         const listing = listingOf(views);
-        const code = listing.entries[listing.atPc.get(params.get("pc") ?? "") ?? -1]?.code;
-        const loop = listing.loops.get(pcText(code?.loop ?? null)) ?? main_loop ?? loops[0];
-        if (loop) detail.replaceChildren(loopSection(loop, total.cycles));
+        const pc = params.get("pc");
+        const named = listing.loops.get(pcText(listing.codeAt(pc)?.loop ?? null));
+        const loop = named ?? listing.loops.get(pcText(main_loop?.header ?? null)) ?? loops[0];
+        if (loop !== shownLoop) fill(ranking, loopTable(loops, total.cycles, loop));
+        shownLoop = loop;
+        fill(
+          detail,
+          pc && !named && notFoundNote(`No loop that ran has an instruction at ${pc}.`),
+          loop && loopSection(loop, total.cycles),
+        );
+        if (pc) detail.scrollIntoView({ block: "nearest" });
       },
     }
   );

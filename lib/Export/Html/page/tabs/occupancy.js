@@ -1,7 +1,7 @@
 // Waves and hardware counters over time, and what limits the waves.
 import { chart } from "../common/chart.js";
 import { emptyNote, figures, h, section, sheet } from "../common/dom.js";
-import { amount, withSpaces } from "../common/format.js";
+import { amount, fixed, withSpaces } from "../common/format.js";
 import { linkTo } from "../common/route.js";
 import { diagnosticList, table } from "../common/table.js";
 
@@ -47,26 +47,38 @@ function resourceTable(resources) {
   ]);
 }
 
+/** @param {WaveLifetime[]} waves @param {string} name */
+function lifetimeTable(waves, name) {
+  return table(
+    waves,
+    [
+      { name: "cycles", number: (row) => row.cycles },
+      { name: "from", hint: "On its engine's clock", number: (row) => row.begin },
+      {
+        name,
+        wide: true,
+        cell: ({ engine, cu, unit_name, simd, slot, begin, cycles }) =>
+          linkTo(
+            "timeline",
+            { slot: [engine, cu, simd, slot].join("."), cycle: begin + cycles / 2 },
+            `Engine ${engine}, ${unit_name}, SIMD ${simd}, slot ${slot}`,
+          ),
+      },
+      { name: "instructions", cell: (row) => (row.on_traced_simd ? "traced" : "not traced") },
+    ],
+    { limit: 5 },
+  );
+}
+
 /** @param {NonNullable<Occupancy["durations"]>} durations */
-function lifetimeDetail({ min, p50: median, p90, max, slowest }) {
+function lifetimeDetail({ min, p50: median, p90, max, slowest, slowest_traced }) {
   return [
     figures(
       Object.entries({ min, median, p90, max }).map(([name, value]) => [name, amount(value)]),
     ),
-    table(slowest, [
-      { name: "cycles", number: (row) => row.cycles },
-      { name: "from", number: (row) => row.begin },
-      {
-        name: "the slowest waves",
-        wide: true,
-        cell: ({ engine, cu, simd, slot, begin, cycles }) =>
-          linkTo(
-            "timeline",
-            { slot: [engine, cu, simd, slot].join("."), cycle: begin + cycles / 2 },
-            `Engine ${engine}, unit ${cu}, SIMD ${simd}, slot ${slot}`,
-          ),
-      },
-    ]),
+    slowest_traced.length > 0 && lifetimeTable(slowest_traced, "the slowest traced waves"),
+    slowest.some((wave) => !wave.on_traced_simd) &&
+      lifetimeTable(slowest, "the slowest of all waves"),
   ];
 }
 
@@ -80,7 +92,7 @@ export function occupancyPage({ occupancy, occupancy_findings, counters, summary
       "Waves over time",
       "Waves a SIMD, over the SIMDs that ran any. Each engine counts cycles from its own first wave.",
       figures([
-        ["Mean", measured.mean_waves_per_simd?.toFixed(1)],
+        ["Mean", measured.mean_waves_per_simd !== null && fixed(measured.mean_waves_per_simd, 2)],
         ["Peak", amount(measured.peak_waves_per_simd)],
         ["Limit", amount(limit?.waves_per_simd)],
         ["Cycles", amount(measured.cycles)],

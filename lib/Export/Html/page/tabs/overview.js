@@ -1,8 +1,9 @@
 // The first page: whether to trust the capture, where the cycles went, and what to try.
 import { emptyNote, figures, h, section, sheet } from "../common/dom.js";
-import { amount, counted, pcText, percent } from "../common/format.js";
+import { amount, counted, fixed, pcText, percent } from "../common/format.js";
+import { listingOf } from "../common/listing.js";
 import { codeLink, lineLink, linkTo } from "../common/route.js";
-import { causeTable, costColumns, diagnosticList, table } from "../common/table.js";
+import { causeTable, costColumns, diagnosticList, pcCell, table } from "../common/table.js";
 
 /** @import { Column } from "../common/table.js" */
 
@@ -23,10 +24,10 @@ function trustSection({ summary, title, marker_warnings }) {
       ["Waves traced", `${amount(summary.waves.traced)} of ${amount(summary.waves.seen)}`],
       ["Instructions", amount(summary.instruction_records)],
       ["Matched to code", percent(exact + recovered, exact + recovered + unknown)],
-      ["Waves a SIMD", mean !== null && linkTo("occupancy", {}, mean.toFixed(1) + limit)],
+      ["Waves a SIMD", mean !== null && linkTo("occupancy", {}, fixed(mean, 1) + limit)],
       ["In the main loop", loop && linkTo("loops", {}, percent(loop.cycles, summary.total.cycles))],
       ["Matrix efficiency", efficiency !== null && linkTo("loops", {}, percent(efficiency))],
-      ["Clock", summary.clock_hz !== null && `${(summary.clock_hz / 1e9).toFixed(2)} GHz`],
+      ["Clock", summary.clock_hz !== null && `${fixed(summary.clock_hz / 1e9, 2)} GHz`],
     ]),
     h("p", "caption", `${title}. ${summary.sample}`),
     diagnosticList([...marker_warnings, ...summary.findings]),
@@ -46,7 +47,7 @@ function boundSection({ text, caveats }) {
 /** @param {Gain | null} gain */
 function gainBadge(gain) {
   if (!gain) return h("div", "gain", h("b", "", "?"), "to gain");
-  const [low, high] = [gain.low, gain.high].map((share) => Math.round(100 * share));
+  const [low, high] = [gain.low, gain.high].map((share) => fixed(100 * share, 0));
   return h("div", "gain", h("b", "", low === high ? `${high}%` : `${low}–${high}%`), "to gain");
 }
 
@@ -56,7 +57,11 @@ function withCode(text) {
 }
 
 /** @param {Advice} advice */
-function adviceCard({ page, problem, evidence, cure, gain, at }) {
+function adviceCard({ kind, page, problem, evidence, cure, gain, at }) {
+  const selection =
+    page === "memory"
+      ? { worst: kind === "bank_conflict" ? "lds" : "device" }
+      : { pc: at && pcText(at.pc) };
   return h(
     "li",
     "advice",
@@ -70,10 +75,11 @@ function adviceCard({ page, problem, evidence, cure, gain, at }) {
       h(
         "p",
         "links",
+        pcCell(at?.pc),
         codeLink(at),
         lineLink(at?.source),
         at && linkTo("timeline", { pc: pcText(at.pc) }, "In the timeline"),
-        linkTo(page, { pc: at && pcText(at.pc) }, `More under ${page}`),
+        linkTo(page, selection, `More under ${page}`),
       ),
     ),
   );
@@ -83,21 +89,25 @@ function adviceCard({ page, problem, evidence, cure, gain, at }) {
 function hottestTable(views) {
   const { instructions = [], categories = [] } = views.hotspots;
   /** @type {Column<Cost & {exposed: number | null}>[]} */
-  const costs = [
-    ...costColumns(views),
-    { name: "cycles", number: (row) => row.cycles },
-    { name: "hits", number: (row) => row.hits },
-  ];
+  const costs = [...costColumns(views), { name: "cycles", number: (row) => row.cycles }];
   if (!instructions.some((row) => row.pc)) {
     return table(categories, [
       ...costs,
+      { name: "hits", number: (row) => row.hits },
       { name: "category", wide: true, cell: (row) => row.category },
     ]);
   }
+  const listing = listingOf(views);
   return table(
     instructions,
     [
       ...costs,
+      {
+        name: "runs",
+        hint: "How often a wave executed it",
+        number: (row) => listing.codeAt(pcText(row.pc))?.runs,
+      },
+      { name: "pc", cell: (row) => pcCell(row.pc) },
       { name: "instruction", wide: true, cell: (row) => codeLink(row) ?? "(no pc)" },
       { name: "source", cell: (row) => lineLink(row.user_source ?? row.source[0]) },
     ],

@@ -78,6 +78,12 @@ export class SourcePane {
     );
   }
 
+  /** @param {string} file */
+  hottestLine(file) {
+    const lines = this.#views.tree.lines.filter(({ source }) => source?.file === file);
+    return lines.sort((a, b) => b.cycles - a.cycles)[0]?.source?.line ?? null;
+  }
+
   /** @param {string} file @param {number | null} line */
   async show(file, line) {
     const source = this.#views.sources.find((candidate) => candidate.file === file);

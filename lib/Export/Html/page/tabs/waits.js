@@ -2,7 +2,14 @@
 import { emptyNote, section } from "../common/dom.js";
 import { missingCodeSheet } from "../common/listing.js";
 import { codeLink, lineLink } from "../common/route.js";
-import { codeColumns, costColumns, selectableSheet, shareColumn, table } from "../common/table.js";
+import {
+  codeColumns,
+  costColumns,
+  pcCell,
+  selectableSheet,
+  shareColumn,
+  table,
+} from "../common/table.js";
 import { waitedForTable } from "./inspector.js";
 
 /** @param {Views} views @param {Wait | undefined} selected */
@@ -26,12 +33,12 @@ export function waitsPage(views) {
   const { total, simds } = views.summary;
   return (
     missingCodeSheet(views) ??
-    selectableSheet((pick) => [
+    selectableSheet((isChosen) => [
       section(
         "Waits",
         "Shader cycles. Below each wait stand the accesses that it waited for, the likeliest first.",
         waits.length
-          ? waitTable(views, pick(waits))
+          ? waitTable(views, waits.find(isChosen))
           : emptyNote("No traced wave waited for a counter."),
       ),
       issue_stalls.length > 0 &&
@@ -47,7 +54,7 @@ export function waitsPage(views) {
               { name: "stall", number: (row) => row.stall },
               ...codeColumns("access"),
             ],
-            { limit: 6, selected: pick(issue_stalls) },
+            { limit: 6, selected: issue_stalls.find(isChosen) },
           ),
         ),
       register_stalls.length > 0 &&
@@ -60,11 +67,18 @@ export function waitsPage(views) {
               shareColumn("share", (row) => row.cycles, total.cycles),
               { name: "hits", number: (row) => row.hits },
               { name: "cycles", number: (row) => row.cycles },
+              { name: "pc", cell: (row) => pcCell(row.producer.pc) },
               { name: "the result of", wide: true, cell: (row) => codeLink(row.producer) },
+              { name: "its pc", cell: (row) => pcCell(row.consumer.pc) },
               { name: "held up", wide: true, cell: (row) => codeLink(row.consumer) },
               { name: "source", cell: (row) => lineLink(row.producer.source) },
             ],
-            { limit: 6 },
+            {
+              limit: 6,
+              selected:
+                register_stalls.find((row) => isChosen(row.consumer)) ??
+                register_stalls.find((row) => isChosen(row.producer)),
+            },
           ),
         ),
     ])

@@ -30,7 +30,7 @@ function waveText({ waves, slots, tables }, wave) {
   return [
     waves.number[wave] < 0 ? "A wave" : `Wave ${waves.number[wave]}`,
     tables.kernels.length > 1 && ` of ${shortName(tables.kernels[waves.kernel[wave]])}`,
-    `: ${counted(waves.cycles[wave], "cycle")} from ${amount(waves.begin[wave])}`,
+    `: ${counted(waves.cycles[wave] - waves.overhang[wave], "cycle")} from ${amount(waves.begin[wave])}`,
     waves.instructions[wave] > 0 && `, ${counted(waves.instructions[wave], "instruction")}`,
     `. ${unitText(slot)}, SIMD ${slot.simd}, slot ${slot.slot}.`,
     missing.length > 0 && ` The trace lacks its ${missing.join(" and ")}.`,
@@ -42,7 +42,7 @@ function waveText({ waves, slots, tables }, wave) {
  * @param {Listing} listing
  * @param {Moment} moment
  */
-export function describeMoment(data, listing, { stretch, mark = 0, from, to }) {
+export function describeMoment(data, listing, { slot, stretch, mark = 0, from, to }) {
   if (!stretch) {
     const { name, value, cycles, unclosed } = data.marks;
     return [
@@ -53,6 +53,7 @@ export function describeMoment(data, listing, { stretch, mark = 0, from, to }) {
         cycles[mark] < 0 ? "A point at" : `${counted(to - from, "cycle")} from`,
         " ",
         amount(from),
+        data.tables.engines.length > 1 && ` in engine ${slot.engine.engine}`,
         unclosed[mark] > 0 &&
           ". It was never closed, and is drawn to the end of its wave's markers.",
       ),
@@ -103,8 +104,7 @@ export function describeCoverage({ axis, axis_notes, engines, sample_cycles, wav
   const cuts = engines.flatMap((engine) => (engine.marks_left_out ? engine.marks_cut_from : []));
   const clocks = {
     own: "",
-    aligned:
-      "Engines are aligned by their real-time readings; the axis counts cycles of their mean clock.",
+    aligned: "Engines are aligned by their real-time readings.",
     unaligned:
       "Engines are unaligned, for want of real-time readings: each counts from its own first wave.",
   };
@@ -120,8 +120,9 @@ export function describeCoverage({ axis, axis_notes, engines, sample_cycles, wav
     total("marks_left_out") > 0 &&
       `Left out for size or depth: ${counted(total("marks_left_out"), "marker")}, from cycle ${amount(Math.min(...cuts))} on; the waves of --full-waves keep theirs.`,
     clocks[axis],
-    axis !== "own" && "A selection gives its engine's own cycles.",
     ...axis_notes.map(({ message }) => `But ${message}.`),
+    axis !== "own" &&
+      "The ruler counts the cycles of the selection's engine, or else of the top row's.",
   ]
     .filter(Boolean)
     .join(" ");

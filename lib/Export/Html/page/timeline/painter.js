@@ -3,7 +3,7 @@
 import { interpolate } from "../common/algorithms.js";
 import { shortName } from "../common/data.js";
 import { amount, roundStep } from "../common/format.js";
-import { classOf, inkOn, paleColour, stateColours, themeColour } from "../common/palette.js";
+import { classOf, inkOn, stateColours, themeColour } from "../common/palette.js";
 
 /** @import { Track, Tracks } from "./tracks.js" */
 /** @import { Slot, Stretch, TimelineData } from "./waves.js" */
@@ -31,13 +31,16 @@ export class Painter {
   #context;
   #data;
   #rows;
+  #scopeColours;
 
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {TimelineData} data
    * @param {string[]} texts The label of each row.
+   * @param {(name: string) => string} scopeColourOf
    */
-  constructor(context, data, texts) {
+  constructor(context, data, texts, scopeColourOf) {
+    this.#scopeColours = data.tables.names.map(scopeColourOf);
     this.#context = context;
     this.#data = data;
     this.#rows = data.tables.rows.map(({ kind }, row) => ({
@@ -157,7 +160,7 @@ export class Painter {
         1,
         Math.min(Math.round(this.xOf(engine, this.#data.markEnd(mark))), this.width) - x,
       );
-      context.fillStyle = paleColour(name[mark]);
+      context.fillStyle = this.#scopeColours[name[mark]];
       context.fillRect(x, top, width - (width > 3 ? 1 : 0), height);
       context.fillStyle = "#000";
       this.#label(unclosed[mark] ? `${text} (unclosed)` : text, x, top + height / 2, width);
@@ -190,8 +193,12 @@ export class Painter {
     context.fillText(text, 4 - labelWidth, top + height / 2, labelWidth - 8);
   }
 
-  /** Draws the ticks, under a bar that shows which part of the whole is in sight. */
-  #ruler() {
+  /**
+   * Draws the ticks, under a bar that shows which part of the whole is in sight. They count the
+   * cycles of one engine, as its selections and the commands do.
+   * @param {TimelineEngine} engine
+   */
+  #ruler(engine) {
     const context = this.#context;
     const [first, last] = this.whole;
     context.fillStyle = this.#theme.panel;
@@ -200,12 +207,16 @@ export class Painter {
     const scale = this.width / (last - first);
     context.fillRect((this.from - first) * scale, 0, Math.max(2, (this.to - this.from) * scale), 3);
     context.fillStyle = this.#theme.dim;
-    context.fillText("cycles", 4 - labelWidth, 16);
-    const step = roundStep(Math.max(1, (110 * (this.to - this.from)) / this.width));
-    for (let tick = Math.ceil(this.from / step) * step; tick < this.to; tick += step) {
-      const x = Math.floor(((tick - this.from) * this.width) / (this.to - this.from));
+    const unit =
+      this.#data.tables.engines.length > 1 ? `cycles of engine ${engine.engine}` : "cycles";
+    context.fillText(unit, 4 - labelWidth, 16);
+    const [from, to] = [0, this.width].map((x) => this.cycleAt(engine, x));
+    context.canvas.ariaLabel = `Waves over time, from ${amount(from)} to ${amount(to)} ${unit}`;
+    const step = roundStep(Math.max(1, (110 * (to - from)) / this.width));
+    for (let tick = Math.max(0, Math.ceil(from / step) * step); tick < to; tick += step) {
+      const x = Math.floor(this.xOf(engine, tick));
       context.fillRect(x, 10, 1, rulerHeight - 10);
-      context.fillText(amount(tick + 0), x + 4, 16);
+      context.fillText(amount(tick), x + 4, 16);
     }
   }
 
@@ -241,7 +252,17 @@ export class Painter {
       context.lineWidth = 2;
       if (right >= left)
         context.strokeRect(left, top + offset + 1, Math.max(right - left, 2), height - 2);
+    } else if (outlined) {
+      context.strokeStyle = this.#theme.text;
+      context.lineWidth = 2;
+      context.strokeRect(
+        1 - labelWidth,
+        outlined.track.top + offset + 1,
+        labelWidth - 2,
+        outlined.track.height - 2,
+      );
     }
-    this.#ruler();
+    const { unit } = outlined?.track ?? tracks.all[tracks.indexAt(scrollTop)] ?? tracks.all[0];
+    this.#ruler(unit.slots[0].engine);
   }
 }

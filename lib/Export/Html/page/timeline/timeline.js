@@ -3,7 +3,8 @@ import { clamp, interpolate } from "../common/algorithms.js";
 import { dropdown, emptyNote, fill, h, sheet, showTip, styled } from "../common/dom.js";
 import { pcText, withSpaces } from "../common/format.js";
 import { listingOf } from "../common/listing.js";
-import { hrefTo, rememberSelection } from "../common/route.js";
+import { scopeColoursOf } from "../common/palette.js";
+import { follow, hrefTo, rememberSelection } from "../common/route.js";
 import { diagnosticList } from "../common/table.js";
 import { describeCoverage, describeMoment, legend } from "./moments.js";
 import { labelWidth, Painter, rulerHeight } from "./painter.js";
@@ -11,6 +12,7 @@ import { slotKey, Tracks } from "./tracks.js";
 import { loadTimeline } from "./waves.js";
 
 /** @import { Moment } from "./moments.js" */
+/** @import { Unit } from "./tracks.js" */
 /** @import { Slot, Stretch, TimelineData } from "./waves.js" */
 
 const timelineHint =
@@ -19,6 +21,10 @@ const timelineHint =
 class TimelinePage {
   /** @type {Moment | null} */
   #selected = null;
+  /** The unit whose heading is selected, in place of a moment. @type {Unit | null} */
+  #selectedUnit = null;
+  /** The point of the axis that Up and Down keep to. @type {number | null} */
+  #anchor = null;
   /** @type {string | null} */
   #highlightedPc = null;
   #frame = 0;
@@ -42,7 +48,7 @@ class TimelinePage {
       ({ pc, kind }) => this.#listing.hotspots.get(pcText(pc))?.instruction ?? withSpaces(kind),
     );
     const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
-    this.#painter = new Painter(context, data, texts);
+    this.#painter = new Painter(context, data, texts, scopeColoursOf(views));
     this.#colourDropdown = dropdown(
       "Colours",
       [
@@ -61,6 +67,17 @@ class TimelinePage {
       "div",
       "full",
       h("div", "tools", buttons, this.#colourDropdown, this.#legend),
+      !views.summary.instruction_records &&
+        h(
+          "div",
+          "reasons",
+          h(
+            "p",
+            "finding note",
+            "No instruction was traced, so this shows only when the waves ran.",
+          ),
+          diagnosticList(views.summary.findings.filter(({ severity }) => severity === "warning")),
+        ),
       this.#viewport,
       this.#inspector,
       h("p", "holdings", describeCoverage(data.tables)),
@@ -100,9 +117,11 @@ class TimelinePage {
         this.#highlight(null);
         this.#selectMoment(null);
       },
+      o: () => this.#toggleUnit(),
       Enter: () => {
+        if (this.#selectedUnit) return this.#toggleUnit();
         const pc = this.#data.tables.rows[this.#selected?.stretch?.row ?? -1]?.pc;
-        if (pc) location.assign(hrefTo("code", { pc: pcText(pc) }));
+        if (pc) follow(hrefTo("code", { pc: pcText(pc) }));
       },
     };
   }
@@ -219,7 +238,7 @@ class TimelinePage {
 
   /** Selects the next instruction, sample, wave or mark of the track. @param {1 | -1} step */
   #stepAlong(step) {
-    if (!this.#selected) return this.#stepAcross(1);
+    if (!this.#selected) return this.#selectedUnit || this.#stepAcross(1);
     const data = this.#data;
     const { slot, stretch, mark = 0, depth = 0, from, to } = this.#selected;
     if (!stretch) {
@@ -242,45 +261,68 @@ class TimelinePage {
     this.#selectMoment(this.#momentOf(data.stretchAt(wave, cycle)));
   }
 
-  /** Selects what the next track has at the same time. @param {1 | -1} step */
-  #stepAcross(step) {
+  #selectedTrack() {
     const current = this.#selected;
-    const { all } = this.#tracks;
-    const [from, to] = current ? this.#axisOf(current) : [this.#painter.from, this.#painter.to];
-    const first = all.findIndex(
-      ({ slot, depth }) => current && slot === current.slot && depth === current.depth,
+    return this.#tracks.all.find(({ unit, slot, depth }) =>
+      current ? slot === current.slot && depth === current.depth : unit === this.#selectedUnit,
     );
-    for (let i = first + step; all[i]; i += step) {
-      const { slot, depth } = all[i];
+  }
+
+  /**
+   * Selects what the next track has at the same time, or the heading of a closed unit.
+   * @param {1 | -1} step
+   */
+  #stepAcross(step) {
+    const { all } = this.#tracks;
+    const [from, to] = this.#selected
+      ? this.#axisOf(this.#selected)
+      : [this.#painter.from, this.#painter.to];
+    const kept = this.#anchor ?? Number.NaN;
+    const anchor = kept >= this.#painter.from && kept <= this.#painter.to ? kept : (from + to) / 2;
+    const current = this.#selectedTrack();
+    for (let i = (current ? all.indexOf(current) : -1) + step; all[i]; i += step) {
+      const { unit, slot, depth } = all[i];
+      if (!unit.isOpen) return this.#selectMoment(null, { unit, anchor });
       if (!slot) continue;
-      const cycle = interpolate(slot.engine.axis, slot.engine.cycles, (from + to) / 2);
-      const moment = this.#momentAt(
-        slot,
-        depth,
-        cycle,
-        (this.#painter.to - this.#painter.from) / 2,
-      );
-      if (moment) return this.#selectMoment(moment);
+      const cycle = interpolate(slot.engine.axis, slot.engine.cycles, anchor);
+      const moment =
+        this.#momentAt(slot, depth, cycle, 0) ??
+        this.#momentAt(slot, depth, cycle, (this.#painter.to - this.#painter.from) / 2);
+      if (moment) return this.#selectMoment(moment, { anchor });
     }
   }
 
-  /** @param {Moment | null} moment */
-  #selectMoment(moment) {
+  #toggleUnit() {
+    const unit = this.#selectedTrack()?.unit;
+    if (!unit) return;
+    this.#tracks.toggle(unit);
+    this.#selectMoment(null, { unit, anchor: this.#anchor });
+  }
+
+  /**
+   * @param {Moment | null} moment
+   * @param {{unit?: Unit | null, anchor?: number | null}} keyboard Where the keys have got to.
+   */
+  #selectMoment(moment, { unit = null, anchor = null } = {}) {
     this.#selected = moment;
+    this.#selectedUnit = unit;
+    this.#anchor = anchor;
+    const hint = unit ? `Enter ${unit.isOpen ? "closes" : "opens"} it.` : timelineHint;
     fill(
       this.#inspector,
-      moment ? describeMoment(this.#data, this.#listing, moment) : h("p", "dim", timelineHint),
+      moment
+        ? describeMoment(this.#data, this.#listing, moment)
+        : [unit && h("h3", "", unit.name), h("p", "dim", hint)],
     );
-    const track = moment && this.#tracks.trackOf(moment.slot, moment.depth);
+    const track = moment ? this.#tracks.trackOf(moment.slot, moment.depth) : this.#selectedTrack();
     styled(this.#space, { height: `${this.#tracks.height + rulerHeight}px` });
-    if (moment && track) {
-      const { scrollTop, clientHeight } = this.#viewport;
-      if (
-        track.top < scrollTop ||
-        track.top + track.height + rulerHeight > scrollTop + clientHeight
-      ) {
-        this.#viewport.scrollTop = track.top - clientHeight / 3;
-      }
+    const { scrollTop, clientHeight } = this.#viewport;
+    if (
+      track &&
+      (track.top < scrollTop || track.top + track.height + rulerHeight > scrollTop + clientHeight)
+    )
+      this.#viewport.scrollTop = track.top - clientHeight / 3;
+    if (moment) {
       const [from, to] = this.#axisOf(moment);
       const half = (this.#painter.to - this.#painter.from) / 2;
       if (to < this.#painter.from || from > this.#painter.to)
@@ -291,6 +333,7 @@ class TimelinePage {
 
   /** @param {Moment} moment */
   #zoomTo(moment) {
+    this.#anchor = null;
     const [from, to] = this.#axisOf(moment);
     const margin = Math.max(to - from, 40);
     this.#showRange(from - margin, to + margin);
@@ -351,18 +394,13 @@ class TimelinePage {
   #repaint() {
     cancelAnimationFrame(this.#frame);
     this.#frame = requestAnimationFrame(() => {
-      const current = this.#selected;
-      const track =
-        current &&
-        this.#tracks.all.find(
-          ({ slot, depth }) => slot === current.slot && depth === current.depth,
-        );
+      const track = this.#selectedTrack();
       styled(this.#space, { height: `${this.#tracks.height + rulerHeight}px` });
       if (!this.#viewport.isConnected) return;
       this.#painter.paint(
         this.#tracks,
         this.#viewport,
-        current && track ? { ...current, track } : null,
+        track ? { from: 0, to: 0, ...this.#selected, track } : null,
       );
     });
   }

@@ -75,6 +75,7 @@ export class TimelineData {
       slot: read.column(Int32Array, true),
       begin: read.column(Float64Array, true),
       cycles: read.column(Float64Array),
+      overhang: read.column(Float64Array),
       flags: read.column(Int32Array),
       kernel: read.column(Int32Array),
       number: read.column(Int32Array),
