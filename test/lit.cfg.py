@@ -79,6 +79,8 @@ if (tools := build / "test-tools/bin/python").exists():
     ]
     if shutil.which("chromium"):
         config.available_features.add("browser")
+    if shutil.which("firefox-esr") or shutil.which("firefox"):
+        config.available_features.add("firefox")
 
 if data := lit_config.params.get("data"):
     config.available_features.add("outside-data")

@@ -66,7 +66,7 @@ done
 need git python3 python3-venv chromium libgtest-dev "llvm-$llvm_version-tools" "clang-tools-$llvm_version" \
   "${mlir_packages[@]}" "${packages[@]}"
 if ((large)); then
-  need {clang,clang-tools,lld}-$other_llvm llvm-$other_llvm-dev
+  need {clang,clang-tools,lld}-$other_llvm llvm-$other_llvm-dev firefox-esr
   pytest_arguments+=("--clang=$(llvm_bin $other_llvm)/clang++")
 fi
 configure -DSQTT_BUILD_TESTS=ON -DSQTT_WITH_MLIR=ON -DSQTT_WERROR=$lint

@@ -3,11 +3,12 @@
     open FILE [SELECTION]   go SELECTION      reload             press KEY...     type TEXT
     click SELECTOR          point X Y         zoom X Y DELTA     drag X Y DX
     text SELECTOR           address           colour X Y         js EXPRESSION
-    json FILE EXPRESSION    compare ARGUMENT...
+    json FILE EXPRESSION    compare ARGUMENT...                  compare-diff ARGUMENT...
+    resize WIDTH HEIGHT     focus SELECTOR    scroll SELECTOR Y
 
 X and Y count from the corner of the timeline. `json` sees a dispatch's `views` and the `parts`, and
-`compare` makes a report and checks it against the commands. Any console message, error or request
-fails.
+`compare` makes a report and checks it against the commands, as `compare-diff` does for a
+comparison. Any console message, error or request fails.
 """
 
 import json
@@ -15,8 +16,8 @@ import sys
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[2] / "utils/captures"))
-from browser import Parts, browser_tab
-from reports import check_report
+from browser import Parts, chromium_tab
+from reports import check_comparison, check_report
 from tally import Tally
 
 
@@ -47,6 +48,17 @@ class Steps:
     def click(self, rest):
         self.page.locator(rest).first.click()
 
+    def focus(self, rest):
+        self.page.locator(rest).first.focus()
+
+    def scroll(self, rest):
+        selector, _, y = rest.rpartition(" ")
+        self.page.locator(selector).first.evaluate("(box, y) => box.scrollTo(0, y)", int(y))
+
+    def resize(self, rest):
+        width, height = map(int, rest.split())
+        self.page.set_viewport_size({"width": width, "height": height})
+
     def hover(self, rest):
         x, y, *more = map(int, rest.split())
         corner = self.page.locator("canvas").bounding_box()
@@ -69,7 +81,8 @@ class Steps:
         self.page.mouse.up()
 
     def text(self, rest):
-        print("\n".join(filter(None, self.tab.texts(rest))) or "(none)")
+        texts = [" ".join(text.split()) for text in self.page.locator(rest).all_inner_texts()]
+        print("\n".join(filter(None, texts)) or "(none)")
 
     def selection(self):
         # The page writes the address after a pause, and timers fire in order.
@@ -95,15 +108,20 @@ class Steps:
         print(json.dumps(eval(expression, {"parts": parts, "views": parts.views()})))
 
     def compare(self, rest):
+        self.tally.subject = rest
         check_report(self.tab, rest.split(), Path(), self.tally)
         self.tally.print_summary()
 
+    def compare_diff(self, rest):
+        check_comparison(self.tab, rest.split(), Path(), self.tally)
+        self.tally.print_summary()
 
-with browser_tab(width=1150) as tab:
+
+with chromium_tab(width=1150) as tab:
     steps = Steps(tab)
     for line in sys.stdin.read().splitlines():
         name, _, rest = line.partition(" ")
-        getattr(steps, name)(rest)
+        getattr(steps, name.replace("-", "_"))(rest)
         if tab.address:
             tab.settle()
     if tab.faults or steps.tally.failures:

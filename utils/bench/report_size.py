@@ -17,7 +17,7 @@ from itertools import pairwise
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "captures"))
-from browser import Parts, browser_tab
+from browser import Parts, chromium_tab
 
 
 def grow(capture: Path, engines: int, folder: Path) -> None:
@@ -51,7 +51,7 @@ def main() -> None:
     arguments = parser.parse_args()
     print("waves\tinstructions\treport MB\twriting s\toverview s\ttimeline s")
     for engines in [*arguments.engines, 0]:
-        with tempfile.TemporaryDirectory() as scratch, browser_tab() as tab:
+        with tempfile.TemporaryDirectory() as scratch, chromium_tab() as tab:
             if engines:
                 grow(arguments.capture, engines, Path(scratch))
             else:

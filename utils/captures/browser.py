@@ -1,10 +1,11 @@
-"""Opens a report in headless Chromium, and reads its parts without one."""
+"""Opens a report in a headless browser, and reads its parts without one."""
 
 import base64
 import json
 import re
 import shutil
 import zlib
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,13 +30,64 @@ class Parts:
         return self.json(self.index["dispatches"][dispatch]["part"])
 
 
-class Tab:
-    """`faults` gets every console message, uncaught error, dialog and request for anything else."""
+SETTLE = """async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const deadline = Date.now() + 30000;
+    await frame(), await frame();
+    while (!document.querySelector("main[aria-busy=false]")) {
+        if (Date.now() > deadline) throw new Error("the page is never drawn");
+        await frame();
+    }
+    await frame(), await frame();
+}"""
 
-    def __init__(self, page: Page) -> None:
-        self.page = page
+
+class Tab(ABC):
+    """`faults` gets what the browser complains of, which includes every uncaught error."""
+
+    def __init__(self) -> None:
         self.address = ""
         self.faults: list[str] = []
+
+    @abstractmethod
+    def navigate(self, url: str) -> None: ...
+
+    @abstractmethod
+    def evaluate(self, function: str, argument: Any = None) -> Any: ...
+
+    @abstractmethod
+    def press(self, letter: str) -> None: ...
+
+    def open(self, report: Path, selection: str = "") -> None:
+        self.navigate("about:blank")
+        self.address = report.resolve().as_uri()
+        self.navigate(f"{self.address}#{selection}")
+        self.settle()
+
+    def go(self, selection: str) -> None:
+        self.evaluate("hash => { location.hash = hash; }", selection)
+        self.settle()
+
+    def settle(self) -> None:
+        """Waits until the page that the address names is drawn."""
+        self.evaluate(SETTLE)
+
+    def texts(self, selector: str) -> list[str]:
+        read = "selector => [...document.querySelectorAll(selector)].map(found => found.innerText)"
+        return [" ".join(text.split()) for text in self.evaluate(read, selector)]
+
+    def links(self, selector: str) -> list[str]:
+        """The selections that those links lead to."""
+        read = "selector => [...document.querySelectorAll(selector)].map(link => link.hash)"
+        return [link.removeprefix("#") for link in self.evaluate(read, selector)]
+
+
+class ChromiumTab(Tab):
+    """Console messages, dialogs and requests for anything but the report are faults too."""
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self.page = page
         page.on("console", lambda message: self.faults.append(f"console: {message.text}"))
         page.on("pageerror", lambda error: self.faults.append(f"error: {error.stack}"))
         page.on("dialog", lambda dialog: self.faults.append(f"dialog: {dialog.message}"))
@@ -45,38 +97,21 @@ class Tab:
         if url != self.address:
             self.faults.append(f"request: {url}")
 
-    def open(self, report: Path, selection: str = "") -> None:
-        self.page.goto("about:blank")
-        self.address = report.resolve().as_uri()
-        self.page.goto(f"{self.address}#{selection}")
-        self.settle()
+    def navigate(self, url: str) -> None:
+        self.page.goto(url)
 
-    def go(self, selection: str) -> None:
-        self.page.evaluate("hash => { location.hash = hash; }", selection)
-        self.settle()
+    def evaluate(self, function: str, argument: Any = None) -> Any:
+        return self.page.evaluate(function, argument)
 
-    def settle(self) -> None:
-        """Waits until the page that the address names is drawn."""
-        frames = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-        self.page.evaluate(frames)
-        self.page.wait_for_selector("main[aria-busy=false]")
-        self.page.evaluate(frames)
-
-    def texts(self, selector: str) -> list[str]:
-        return [" ".join(text.split()) for text in self.page.locator(selector).all_inner_texts()]
-
-    def rows(self, title: str) -> list[dict[str, str]]:
-        """The first table under that heading, by the names of its columns."""
-        table = f"section:has(> h2:text-is('{title}')) > .table > table"
-        read = """table => [...table.rows].filter(row => !row.className)
-            .map(row => [...row.cells].map(cell => cell.innerText))"""
-        cells = self.page.locator(table).first.evaluate(read)
-        return [dict(zip(cells[0], row, strict=True)) for row in cells[1:]]
+    def press(self, letter: str) -> None:
+        self.page.keyboard.press(letter)
 
 
 @contextmanager
-def browser_tab(width: int = 1400, height: int = 900) -> Iterator[Tab]:
+def chromium_tab(width: int = 1280, height: int = 900) -> Iterator[ChromiumTab]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield Tab(browser.new_page(viewport={"width": width, "height": height}, offline=True))
+        yield ChromiumTab(
+            browser.new_page(viewport={"width": width, "height": height}, offline=True)
+        )
         browser.close()

@@ -1,16 +1,21 @@
 """sqtt report: it holds the commands' JSON, and its pages show those numbers."""
 
+import json
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from browser import Parts, Tab
+from figures import Commands, check_figures, numbers_in
+from page_figures import FIGURES, selections_of
 from programs import run, sqtt_json
 from tally import Tally
 
-PAGES = "code timeline loops waits barriers occupancy flame memory limits".split()
-VIEWS = (
-    "summary advise limits critical_path annotate loops waits barriers hotspots occupancy"
-).split()
+SELECTORS = ("--simd", "--wave", "--scope", "--from", "--to")
+
+
+def with_attributes(record: Any) -> Any:
+    return json.loads(json.dumps(record), object_hook=lambda fields: SimpleNamespace(**fields))
 
 
 def without_pcs(record: dict[str, Any]) -> dict[str, Any]:
@@ -20,43 +25,42 @@ def without_pcs(record: dict[str, Any]) -> dict[str, Any]:
     return record | nested | dict.fromkeys(["pcs", "anomalies", "instruction_records"])
 
 
-def check_parts(views: Any, arguments: list[str | Path], tally: Tally) -> None:
-    for command in [*VIEWS, "markers", "memory"]:
-        if views[command] is not None:
-            flags = ["--no-source"] if command == "annotate" else []
-            printed = sqtt_json(command.replace("_", "-"), *arguments, *flags)["dispatches"][0]
-            shown = views[command]
-            if command in ("occupancy", "memory"):
-                # Alone, these two match no wave to its code, so they know less of the code.
-                said = [finding for finding in shown["findings"] if finding in printed["findings"]]
-                shown, printed = without_pcs(shown | {"findings": said}), without_pcs(printed)
-            tally.equal(shown, printed, command)
-            tally.counts["views"] += 1
+def check_parts(views: Any, commands: Commands, tally: Tally) -> None:
+    """Runs the command of each view that the report holds, and keeps its answer in `commands`."""
+    for name, shown in views.items():
+        if not isinstance(shown, dict) or "dispatch" not in shown:
+            continue
+        flags = ["--no-source"] if name == "annotate" else []
+        command = name.replace("_", "-")
+        printed = sqtt_json(command, *commands.arguments_of(command), *flags)["dispatches"][0]
+        setattr(commands, name, with_attributes(printed))
+        if name in ("occupancy", "memory"):
+            # Alone, these two match no wave to its code, so they know less of the code.
+            said = [finding for finding in shown["findings"] if finding in printed["findings"]]
+            shown, printed = without_pcs(shown | {"findings": said}), without_pcs(printed)
+        tally.equal(shown, printed, name)
+        tally.counts["views"] += 1
     tops = [node["cycles"] for node in views["tree"]["nodes"] if not node["depth"]]
     tally.equal(sum(tops), views["summary"]["total"]["cycles"], "the flame graph's width")
 
 
-def check_tables(tab: Tab, views: Any, tally: Tally) -> None:
-    hotspots = views["hotspots"]
-    ranked = "instructions" if views["annotate"]["functions"] else "categories"
-    tables = [
-        ("overview", "Where the cycles went", views["summary"]["causes"], ["cycles"]),
-        ("overview", "Hotspots", hotspots[ranked], ["cycles", "hits"]),
-        ("loops", "Loops", views["loops"]["loops"], ["waves"]),
-        ("waits", "Stalled at issue", views["waits"]["issue_stalls"], ["hits", "stall"]),
-        ("barriers", "Barriers", views["barriers"]["barriers"], ["meetings"]),
-        ("flame", "Marked scopes", (views["markers"] or {}).get("scopes"), ["inclusive", "self"]),
-        ("memory", "Memory accesses", (views["memory"] or {}).get("sites"), ["id", "instructions"]),
-    ]
-    for page, title, rows, columns in tables:
-        if not rows:
-            continue
-        tab.go(f"page={page}")
-        shown = tab.rows(title)
-        tally.check(len(shown) >= min(len(rows), 6), f"{title} has {len(shown)} rows")
-        for cells, row in zip(shown, rows, strict=False):
-            tally.equal([cells[c] for c in columns], [f"{row[c]:,}" for c in columns], title)
-            tally.counts["numbers"] += len(columns)
+def check_links(tab: Tab, tally: Tally) -> None:
+    """Advice must lead to something, and a slow wave to itself, under the same name."""
+    tab.go("page=overview")
+    for link in tab.links(".advice .links a:last-child"):
+        tab.go(link)
+        has_rows = link.startswith(("page=waits", "page=barriers", "page=memory", "page=code"))
+        tally.check(not has_rows or tab.texts("main .selected"), f"{link} selects nothing")
+        tally.counts["links"] += 1
+    tab.go("page=occupancy")
+    rows = "tbody tr:first-child:has(a[href*=timeline])"
+    for link, row in zip(tab.links(f"{rows} a"), tab.texts(rows), strict=True):
+        cycles, begin, place = row.removesuffix(" traced").removesuffix(" not").split(" ", 2)
+        tab.go(link)
+        (caption,) = tab.texts(".moment")
+        is_same = f": {cycles} cycles from {begin}" in caption and place in caption
+        tally.check(is_same, f"the wave '{row}' is shown as '{caption}'")
+        tally.counts["links"] += 1
 
 
 def check_timeline(tab: Tab, arguments: list[str | Path], views: Any, tally: Tally) -> None:
@@ -78,7 +82,20 @@ def check_timeline(tab: Tab, arguments: list[str | Path], views: Any, tally: Tal
         tally.check(
             f"{len(instructions):,} instructions" in caption, f"{wave} is shown as {caption}"
         )
+        label = tab.evaluate("() => document.querySelector('canvas').ariaLabel")
+        first, last = numbers_in(label)[:2]
+        tally.check(first <= longest["time"] <= last, f"{longest} is outside of '{label}'")
         tally.counts["instructions"] += 1
+
+
+def check_zoom(tab: Tab, tally: Tally) -> None:
+    """The timeline must draw something, and draw it anew after a key."""
+    picture = "() => document.querySelector('canvas')?.toDataURL()"
+    tab.go("page=timeline")
+    if whole := tab.evaluate(picture):
+        tab.press("w")
+        tab.settle()
+        tally.check(tab.evaluate(picture) != whole, "the timeline does not zoom")
 
 
 def check_report(tab: Tab, arguments: list[str | Path], scratch: Path, tally: Tally) -> None:
@@ -86,13 +103,31 @@ def check_report(tab: Tab, arguments: list[str | Path], scratch: Path, tally: Ta
     run("sqtt", "report", *arguments, "-o", report)
     tally.check(report.stat().st_size < 3_000_000, f"it has {report.stat().st_size} bytes")
     views = Parts(report).views()
-    check_parts(views, arguments, tally)
+    commands = Commands(
+        arguments, report=with_attributes({key: views[key] for key in ("title", "counters")})
+    )
+    check_parts(views, commands, tally)
     tab.open(report)
-    for page in PAGES:
-        tab.go(f"page={page}")
-        tally.check(len(tab.texts(f"main[data-page={page}]")[0]) > 20, f"{page} is empty")
-        tally.counts["pages"] += 1
-    check_tables(tab, views, tally)
-    check_timeline(tab, arguments, views, tally)
+    for selection in [*tab.links("nav a"), *selections_of(commands)]:
+        check_figures(tab, selection, FIGURES, commands, tally)
+    check_links(tab, tally)
+    # The timeline is whole, whatever the selectors.
+    if not any(str(argument).startswith(SELECTORS) for argument in arguments):
+        check_timeline(tab, commands.arguments_of("dump"), views, tally)
+        if views["summary"]["wave_cycles"] > 100:
+            check_zoom(tab, tally)
+    tally.equal(tab.faults, [], "the browser's complaints")
+    tab.faults.clear()
+
+
+def check_comparison(tab: Tab, arguments: list[str | Path], scratch: Path, tally: Tally) -> None:
+    report = scratch / "comparison.html"
+    printed = sqtt_json("diff", *arguments, "-o", report)
+    parts = Parts(report)
+    tally.equal(parts.json(parts.index["comparison"]), printed, "the comparison")
+    commands = Commands(arguments, diff=with_attributes(printed))
+    commands.titles = [parts.views(side)["title"] for side in (0, 1)]
+    tab.open(report)
+    check_figures(tab, "page=comparison", FIGURES, commands, tally)
     tally.equal(tab.faults, [], "the browser's complaints")
     tab.faults.clear()
