@@ -48,7 +48,7 @@ static void addExports(Capture &TheCapture, const DecodeOptions &Decode,
   raw_string_ostream Dump(Results["dump"]);
   dumpRecords(Dump, TheCapture,
               {Decode, /*ShowWaves=*/true, /*ShowInstructions=*/true,
-               /*ShowStates=*/true, /*ShowOthers=*/true, std::nullopt});
+               /*ShowStates=*/true, /*ShowOthers=*/true, {}});
   raw_string_ostream Sums(Results["statistics"]);
   for (const StatisticsRow &Row : gatherStatistics(TheCapture, Decode).Rows)
     Sums << Row.LineNumber << ' ' << Row.Hits << ' ' << Row.Latency << ' '
