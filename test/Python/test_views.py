@@ -12,7 +12,7 @@ import sqtt
 LISTED = "trace listed/1_50_shader_engine_0_3.att; listing listed/ui_output_agent_50_dispatch_3"
 VIEWS = (
     "info summary limits hotspots annotate loops waits barriers occupancy critical_path what_if "
-    "advise scopes memory"
+    "advise scopes memory phases iteration"
 )
 
 

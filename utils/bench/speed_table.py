@@ -24,7 +24,7 @@ MEGABYTE = 1_000_000
 SHORT, LONG, IDLE = "short waves", "long waves", "short waves beside an idle one"
 VIEWS = (
     "summary info limits hotspots annotate waits barriers loops occupancy markers memory "
-    "critical-path advise"
+    "critical-path advise phases iteration"
 )
 # The words of each command, by its name. FOLDER stands for a scratch folder.
 COMMANDS = {

@@ -263,13 +263,18 @@ def marker(r: Any) -> Cells:
     return {"values": r.values and (r.values.min, r.values.max)}
 
 
+def whole_of(c: Any, r: Any) -> int:
+    return int(c.markers.traced_cycles if r.covers == "traced" else c.markers.cycles)
+
+
 def scope(c: Any, r: Any) -> Cells:
     inside = field(r, "detail.inclusive")
     return (
         fields(r, "name", "inclusive", "self", "count", median="cycles.p50", p90="cycles.p90")
         | marker(r)
         | {
-            "share": share(r.inclusive, c.markers.cycles),
+            "share": share(r.inclusive, whole_of(c, r)),
+            "interleaved": r.interleaved or None,
             "stalled": inside and share(inside.stall, inside.cycles),
         }
     )
@@ -319,13 +324,37 @@ def limit_row(c: Any, r: Any) -> Cells:
         "pc": pc_text(r.header),
         "LDS": fraction(r.lds),
         "load and store path": fraction(r.load_store),
-        "device memory": "cached" if r.exceeds_memory else fraction(r.device_memory),
+        "device memory": fraction(r.device_memory) or ("cached" if r.exceeds_memory else None),
     }
 
 
 def in_flight(c: Any) -> list[float]:
     amounts = c.limits.in_flight
     return [amount for amount in (amounts.mean, amounts.most, amounts.needed) if amount is not None]
+
+
+def phase_row(_: Any, r: Any) -> Cells:
+    units = {"matrix": "matrix", "vector": "vector", "scalar": "scalar"}
+    units |= {"LDS": "lds", "path": "load_store"}
+    return (
+        fields(r, phase="name", p10="cycles.p10", median="cycles.p50", p90="cycles.p90")
+        | {name: fraction(getattr(r.limits, unit) or None) for name, unit in units.items()}
+        | {"share": fraction(r.share), "pc": pc_text(r.first.pc), "source": line_text(r.first.source)}
+    )
+
+
+def iteration_caption(c: Any) -> list[tuple[float, ...]]:
+    r = c.iteration.iteration
+    wave = next(wave.wave for wave in r.waves if wave.is_chosen)
+    return [(r.number, wave, r.engine, r.cycles, r.begin, *filter(None, [r.waves_left_out]))]
+
+
+def iteration_row(c: Any, r: Any) -> Cells:
+    names = [f"{w.simd}.{w.slot}{'*' * w.is_chosen}" for w in c.iteration.iteration.waves]
+    cells: Cells = {"cycle": r.start}
+    for name, cell in zip(names, r.cells, strict=True):
+        cells[name + "'" * sum(known.rstrip("'") == name for known in cells)] = cell.activity
+    return cells
 
 
 def change(cycles: Any, scaled: Any = None, factor: float = 1) -> Cells:
@@ -478,12 +507,12 @@ FIGURES: list[Entry] = [
           lambda c, r: fields(r, "engine", "waves", "cycles", tail="tail_cycles",
                               waves_a_SIMD="mean_waves_per_simd")),
 
-    Table("flame", "Marked scopes", "inclusive", lambda c: c.markers.scopes, scope, "markers",
+    Table("flame", "Scopes and regions", "inclusive", lambda c: c.markers.scopes, scope, "markers",
           printed_apart=("stalled",)),
-    Table("flame", "Marked scopes", "points", lambda c: c.markers.points,
+    Table("flame", "Scopes and regions", "points", lambda c: c.markers.points,
           lambda c, r: marker(r) | {"points": r.count, "name": " \u203a ".join(r.path[1:])}),
     Sentence("flame", r"[\d,]+ cycles?, ",
-             lambda c: [(r.inclusive, 100 * r.inclusive / c.markers.cycles)
+             lambda c: [(r.inclusive, 100 * r.inclusive / whole_of(c, r))
                         for r in [c.markers.scopes[int(c.selected["scope"])]]]),
 
     Table("memory", "Memory accesses", "site", lambda c: c.memory.sites, site_row),
@@ -504,6 +533,10 @@ FIGURES: list[Entry] = [
           lambda c, r: fields(r, "cycles", SIMD="simd") | code("ends at", r.to)
           | {"link": r.instructions if r.cause == "run" else r.description}),
 
+    Table("phases", "Phases", "phase", lambda c: c.phases.phases, phase_row, "phases"),
+    Sentence("phases", "The median one", iteration_caption),
+    Table("phases", "One iteration", "cycle", lambda c: c.iteration.iteration.rows, iteration_row),
+
     Sentence("comparison", ".*(faster|slower): ",
              lambda c: [(100 * abs(verdict(c).after / verdict(c).before - 1),)]),
     Sentence("comparison", "Noise", lambda c: [(100 * verdict(c).noise / verdict(c).before,)]),
@@ -517,6 +550,8 @@ FIGURES: list[Entry] = [
           lambda c, r: change(r.cycles, r.for_equal_work)),
     changes("Loops", "loops",
             lambda r: (r.iterations_per_wave, *(100 * n for n in [r.matrix_efficiency] if n))),
+    changes("Scopes and regions", "scopes",
+            lambda r: " \u203a ".join(r.path) + " in traced waves" * (r.covers == "traced")),
     changes("Source lines", "lines", line_text),
     changes("Instructions", "instructions",
             lambda r: f"{r.instruction} {pc_text(r.pc)} {line_text(r.source) or ''}"),

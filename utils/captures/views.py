@@ -13,7 +13,7 @@ from tally import Tally
 
 VIEWS = (
     *("summary", "hotspots", "annotate", "loops", "waits", "barriers", "occupancy"),
-    *("limits", "critical-path", "advise"),
+    *("limits", "critical-path", "advise", "phases", "iteration"),
 )
 COLUMNS = 100
 # The kinds of advice that move a limit, by giving a unit less to do.
@@ -102,6 +102,16 @@ def check_estimates(reports: Reports, tally: Tally) -> None:
             tally.check(most <= advise["verdict"]["headroom"], f"{piece['kind']} passes a limit")
 
 
+def check_phases(reports: Reports, tally: Tally) -> None:
+    """Phases divide their loop, and the rows of an iteration divide its time."""
+    loop, phases = reports["phases"]["loop"], reports["phases"]["phases"]
+    if loop:
+        tally.equal(sum(row["inclusive"] for row in phases), loop["cycles"], "the phases' cycles")
+        tally.counts["phases"] += len(phases)
+    if (shown := reports["iteration"]["iteration"]) and not shown["is_cut"]:
+        tally.equal(sum(row["cycles"] for row in shown["rows"]), shown["cycles"], "the rows' time")
+
+
 def changes(value: Any) -> Iterator[dict[str, Any]]:
     """Every figure in a diff that has a before and an after, however deep."""
     if isinstance(value, dict) and "changed" in value:
@@ -184,6 +194,7 @@ def check_views(capture: Capture, tally: Tally) -> None:
         return
     check_sums(capture, reports, tally)
     check_estimates(reports, tally)
+    check_phases(reports, tally)
     check_self_diff(capture, tally)
 
     if not capture.viewer_folder:

@@ -3,7 +3,7 @@ set(modules
   common/algorithms common/dom common/format common/data common/route common/palette
   common/table common/list common/listing common/chart common/roofline common/place
   tabs/overview tabs/limits tabs/source tabs/inspector tabs/code tabs/loops tabs/waits tabs/barriers
-  tabs/occupancy tabs/flame tabs/memory tabs/comparison
+  tabs/phases tabs/occupancy tabs/flame tabs/memory tabs/comparison
   timeline/waves timeline/tracks timeline/painter timeline/moments timeline/timeline
   search main)
 list(TRANSFORM modules REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/page/\\0.js")

@@ -77,14 +77,6 @@ static void addRows(Capture &TheCapture, ScopeTree &Tree, uint32_t Node,
   }
 }
 
-/// The lowest pc at or below \p Node.
-static Pc firstPcOf(const LabelNode &Node) {
-  Pc First{UINT64_MAX, UINT64_MAX};
-  Node.forEachCost(
-      [&](Pc Where, const Cost &) { First = std::min(First, Where); });
-  return First;
-}
-
 /// As addRows(), for \p Row, which has only its name and its kind so far.
 static void addLabelRows(Program &Code, const LabelNode &Node, ScopeRow Row,
                          size_t Parent, std::vector<ScopeRow> &Rows) {
@@ -98,10 +90,10 @@ static void addLabelRows(Program &Code, const LabelNode &Node, ScopeRow Row,
   Row.Detail = Row.Node.Detail;
   Row.WorstStalls = worstStalls(Code, Row.Node);
   Rows.push_back(std::move(Row));
-  std::map<std::pair<Pc, CodeLabel>, const LabelNode *> Children;
+  std::map<std::pair<int64_t, CodeLabel>, const LabelNode *> Children;
   for (const auto &[Label, Child] : Node.Children)
     if (Child.Totals.Count)
-      Children[{firstPcOf(Child), *Label}] = &Child;
+      Children[{Child.FirstEnd, *Label}] = &Child;
   for (const auto &[Key, Child] : Children) {
     size_t Inner = Rows.size();
     ScopeRow Named;

@@ -43,7 +43,7 @@ struct ScopeProfile {
   /// The cycles of all kernels in each of the two trees.
   uint64_t MarkedCycles = 0, TracedCycles = 0;
   /// The rows are in depth-first order, with marked siblings as they were first
-  /// met, and others in order of address.
+  /// met, and others in the order in which waves finish them.
   std::vector<ScopeRow> Rows;
 
   /// Returns the names from the kernel down to \p Row.

@@ -6,6 +6,8 @@ using namespace llvm;
 using namespace sqtt;
 
 constexpr int64_t MaxRows = 28;
+/// Each of these takes a row, and a rule below it.
+constexpr size_t MaxReleases = 16;
 /// The waves of a workgroup leave a barrier within so many cycles.
 constexpr int64_t MaxSkew = 16;
 
@@ -14,13 +16,15 @@ static bool leavesBarrier(const WindowInstruction &Step) {
          Step.Inst->Class != InstClass::BarrierSignal;
 }
 
-/// The times at which waves leave barriers. There are none if they would not
-/// fit.
-static std::vector<int64_t> findReleases(const IterationWindow &Window) {
+/// The times at which waves leave barriers. If they would not fit, they are
+/// those of the chosen wave, or else there are none.
+static std::vector<int64_t> findReleases(const IterationWindow &Window,
+                                         bool OnlyChosen = false) {
   std::vector<int64_t> Times, Releases;
   for (const WindowWave &Wave : Window.Waves)
     for (const WindowInstruction &Step : Wave.Instructions)
-      if (leavesBarrier(Step) && Step.End <= Window.End)
+      if (leavesBarrier(Step) && Step.End <= Window.End &&
+          (Wave.IsChosen || !OnlyChosen))
         Times.push_back(Step.End);
   sort(Times);
   int64_t First = 0;
@@ -29,9 +33,9 @@ static std::vector<int64_t> findReleases(const IterationWindow &Window) {
       Releases.push_back(First = Time);
     else
       Releases.back() = Time;
-  if (int64_t(Releases.size()) > MaxRows)
-    Releases.clear();
-  return Releases;
+  if (Releases.size() <= MaxReleases)
+    return Releases;
+  return OnlyChosen ? std::vector<int64_t>() : findReleases(Window, true);
 }
 
 /// The times at which \p Wave begins or ends a stall of \p LongStall cycles, or

@@ -168,7 +168,9 @@ static std::string gaugeOf(Cell Shares) {
   return "|" + Gauge + "|";
 }
 
-static void printChart(TextWriter &Out, Cell Shown) {
+/// Returns the number of waves that were left out for want of room. With \p
+/// ShowsAll, they go on in further tables instead.
+static size_t printChart(TextWriter &Out, Cell Shown, bool ShowsAll) {
   constexpr size_t Gap = 2, MinCellWidth = 8, MaxCellWidth = 24;
   std::vector<Cell> Rows = Shown["rows"].items(),
                     Waves = Shown["waves"].items();
@@ -182,8 +184,9 @@ static void printChart(TextWriter &Out, Cell Shown) {
          PerTable = std::min(Waves.size(), Room / (MinCellWidth + Gap)),
          Width = std::min(Room / PerTable - Gap, MaxCellWidth);
   auto Blank = [](Cell) { return ""; };
-  // Waves that do not fit beside each other go on in another table.
-  for (size_t First = 0; First < Waves.size(); First += PerTable) {
+  size_t Begin = ShowsAll ? 0 : Chosen - std::min(Chosen, PerTable - 1),
+         End = ShowsAll ? Waves.size() : Begin + PerTable;
+  for (size_t First = Begin; First < End; First += PerTable) {
     auto Indices = seq(First, std::min(First + PerTable, Waves.size()));
     std::vector<TextColumn> Columns = {{"cycle", Blank},
                                        {"pipe", Blank, TextColumn::Word}};
@@ -218,9 +221,10 @@ static void printChart(TextWriter &Out, Cell Shown) {
     }
     Out.lines(Lines, Columns);
   }
+  return Waves.size() - (End - Begin);
 }
 
-static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
+static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &Options) {
   if (!printProfileHeading(Out, Dispatch, "Shader cycles."))
     return;
   Cell Shown = Dispatch["iteration"], Lengths = Dispatch["iterations"];
@@ -243,11 +247,11 @@ static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
           Shown["engine"].count(), Shown["begin"].integer(),
           Shown["cycles"].count(), Lengths["max"].count(),
           Shown["is_cut"].boolean() ? " Only its start is shown." : ""));
-  printChart(Out, Shown);
-  uint64_t LeftOut = Shown["waves_left_out"].count();
+  uint64_t LeftOut = Shown["waves_left_out"].count() +
+     printChart(Out, Shown, Options.Flags.has("columns"));
   Out.blankLine().paragraph(
       "A column is a wave, as SIMD.slot. M matrix, V vector, s scalar, R LDS "
-      "read, W LDS write, L load, S store, X scratch; === a barrier is passed. "
+      "read, W LDS write, L load, S store, X scratch; B or === a barrier. "
       "The pipe has a sign for each SIMD's matrix work: # most of the row, + "
       "some, . a little." +
       (LeftOut ? " " + counted(LeftOut, "more wave") +

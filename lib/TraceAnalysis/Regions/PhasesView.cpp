@@ -189,6 +189,6 @@ View sqtt::phasesView() {
               profileRecord("Phases", Record), print};
   Phases.Parameters = {loopFlag()};
   Phases.CheckDispatch = checkLoopFlag;
-  Phases.Example = "capture --loop=gemm.py:89";
+  Phases.Example = "capture";
   return Phases;
 }

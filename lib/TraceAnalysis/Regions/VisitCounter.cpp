@@ -49,7 +49,8 @@ void VisitCounter::endVisit(const WaveChunk &Chunk, uint32_t Node, Visit &Ended,
   uint64_t Number = Ended.Number + !Ended.IsEmpty;
   if (Ended.Hits && !Ended.IsEmpty) {
     Tallies.resize(std::max(Tallies.size(), Paths.size()));
-    auto &[Totals, Examples] = Tallies[Node];
+    auto &[Totals, Examples, FirstEnd, Children] = Tallies[Node];
+    FirstEnd = std::min(FirstEnd, Ended.End - Chunk.Begin);
     ++Totals.Count;
     Totals.Unclosed += IsCut;
     Totals.Interleaved += Ended.Entries.size() > 1;
@@ -143,6 +144,7 @@ void VisitCounter::addTo(LabelTree &Tree) {
     Sum.Totals.Unclosed += Tally.Totals.Unclosed;
     Sum.Totals.Interleaved += Tally.Totals.Interleaved;
     Sum.Totals.Cycles.merge(Tally.Totals.Cycles);
+    Sum.FirstEnd = std::min(Sum.FirstEnd, Tally.FirstEnd);
     Sum.Examples.merge(Tally.Examples, WantedNumber);
   }
   for (const auto &[Key, Site] : Costs) {

@@ -49,6 +49,8 @@ struct VisitExamples {
 struct LabelNode {
   ScopeNode Totals;
   VisitExamples Examples;
+  /// The least time from a wave's beginning to the end of a visit.
+  int64_t FirstEnd = INT64_MAX;
   std::map<const CodeLabel *, LabelNode> Children;
 
   /// Calls \p Visit with each instruction's cost at or below this node.
@@ -97,10 +99,6 @@ private:
     bool WasInSlice = false;
     llvm::DenseMap<uint32_t, Visit> Open;
   };
-  struct NodeTally {
-    ScopeNode Totals;
-    VisitExamples Examples;
-  };
   struct SiteCost {
     Cost Cycles;
     Pc Where;
@@ -123,7 +121,7 @@ private:
   llvm::ArrayRef<uint8_t> IsInSlice;
   /// This is indexed by WaveChunk::Index, and the next by node.
   std::vector<WaveVisits> Waves;
-  std::vector<NodeTally> Tallies;
+  std::vector<LabelNode> Tallies;
   /// The key has the node in its upper half, and Instruction::code() and the
   /// category in its lower.
   llvm::DenseMap<uint64_t, SiteCost> Costs;

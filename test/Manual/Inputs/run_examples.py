@@ -65,7 +65,7 @@ FRAGMENTS = {
 }
 
 
-def shell_script(page: Path) -> str:
+def shell_script(page: Path, has_real_capture: bool) -> str:
     """Returns the page's examples as a script. The Nth output that it shows goes to output.N."""
     lines, outputs = [], 0
     for block in BLOCK.finditer(page.read_text()):
@@ -78,7 +78,11 @@ def shell_script(page: Path) -> str:
             lines += [command for command in commands if not SLOW_COMMAND.match(command)]
         elif language == "console":
             for example in EXAMPLE.finditer(text):
-                lines.append(f"{{ {example['command']}\n}} > output.{outputs} 2>&1")
+                command = example["command"]
+                # A pc of the real capture means nothing in the one that stands in for it.
+                if not has_real_capture and re.search(f"{REAL_CAPTURE}.*0x", command):
+                    command = "true"
+                lines.append(f"{{ {command}\n}} > output.{outputs} 2>&1")
                 outputs += 1
         elif language not in ("", "python", "cmake"):
             frame, command = FRAGMENTS.get(f"{page.name} {language}") or FRAGMENTS[language]
@@ -119,13 +123,14 @@ def with_real_output(text: str, outputs: list[str], has_real_capture: bool) -> s
     return BLOCK.sub(correct_block, text)
 
 
-def run_page(page: Path, inputs: Path, build: Path) -> list[str] | None:
+def run_page(page: Path, inputs: Path, arguments: argparse.Namespace) -> list[str] | None:
     """Runs a page in a copy of the inputs. Returns the outputs, or None if it fails."""
     folder = inputs.with_name("page")
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(inputs, folder, symlinks=True)
     report_failure = """trap 'echo "failed: $BASH_COMMAND" >&3' ERR; exec 3>&2"""
-    shell = ["bash", "-eo", "pipefail", "-c", f"{report_failure}\n{shell_script(page)}"]
+    script = shell_script(page, arguments.captures is not None)
+    shell = ["bash", "-eo", "pipefail", "-c", f"{report_failure}\n{script}"]
     run = subprocess.run(shell, cwd=folder, capture_output=True, text=True, check=False)
     files = sorted(folder.glob("output.*"), key=lambda file: int(file.suffix[1:]))
     outputs = [file.read_text() for file in files]
@@ -134,7 +139,7 @@ def run_page(page: Path, inputs: Path, build: Path) -> list[str] | None:
         return None
     shown_paths = {
         INPUTS / "bin": "/opt/rocm/bin",
-        build: "/opt/sqtt",
+        arguments.build: "/opt/sqtt",
         folder: "/home/me",
         inputs: "/home/me",
     }
@@ -144,7 +149,7 @@ def run_page(page: Path, inputs: Path, build: Path) -> list[str] | None:
 
 
 def check_page(page: Path, inputs: Path, arguments: argparse.Namespace) -> bool:
-    outputs = run_page(page, inputs, arguments.build)
+    outputs = run_page(page, inputs, arguments)
     if outputs is None:
         return False
     text = page.read_text()

@@ -25,6 +25,7 @@ static cl::opt<bool> ComparesWithWhole(
     cl::desc("Compare with a decoder that has all the patience it needs"));
 static cl::opt<bool> SkipsExports("views-only");
 static cl::opt<std::string> Scope("scope");
+static cl::opt<std::string> Region("region");
 static ExitOnError Check("sqtt-chunk-sweep: ");
 
 using Outputs = std::map<std::string, std::string>;
@@ -47,8 +48,12 @@ static void addExports(Capture &TheCapture, const DecodeOptions &Decode,
                        Outputs &Results) {
   raw_string_ostream Dump(Results["dump"]);
   dumpRecords(Dump, TheCapture,
-              {Decode, /*ShowWaves=*/true, /*ShowInstructions=*/true,
-               /*ShowStates=*/true, /*ShowOthers=*/true, {}});
+              {Decode,
+               /*ShowWaves=*/true,
+               /*ShowInstructions=*/true,
+               /*ShowStates=*/true,
+               /*ShowOthers=*/true,
+               {}});
   raw_string_ostream Sums(Results["statistics"]);
   for (const StatisticsRow &Row : gatherStatistics(TheCapture, Decode).Rows)
     Sums << Row.LineNumber << ' ' << Row.Hits << ' ' << Row.Latency << ' '
@@ -80,6 +85,12 @@ static Outputs outputsOf(const DispatchSelection &Selection) {
   addViews(Selection, "a window", Window, Results);
   if (!Scope.empty())
     addViews(Selection, "a scope", InScope, Results);
+  if (!Region.empty()) {
+    Slice InRegion;
+    InRegion.Regions = {Check(CodeRegion::parse(Region))};
+    InRegion.Scope = InRegion.Regions.front().Name;
+    addViews(Selection, "a region", InRegion, Results);
+  }
   Check(Selection.forEach(1, [&](Capture &TheCapture) {
     addVariance(TheCapture, Selection.Decode, Results);
     if (!SkipsExports)

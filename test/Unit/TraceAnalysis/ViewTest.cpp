@@ -55,10 +55,13 @@ TEST_F(Views, AllShareOneDecode) {
   jsonOf(waitsView());
   uint64_t OneDecode = DecodedBytes;
   ASSERT_NE(OneDecode, 0U);
-  jsonOf({
-#define SQTT_VIEW(Name, Command, Description) Name##View(),
+  std::map<std::string, View> All = {
+#define SQTT_VIEW(Name, Command, Description) {#Name, Name##View()},
 #include "sqtt/TraceAnalysis/Views.def"
-  });
+  };
+  // It reads an engine again, once it knows which iteration is the median.
+  ASSERT_EQ(All.erase("iteration"), 1U);
+  jsonOf(to_vector<0>(make_second_range(All)));
   EXPECT_EQ(DecodedBytes, OneDecode);
 }
 

@@ -22,6 +22,7 @@ import { loopsPage } from "./tabs/loops.js";
 import { memoryPage } from "./tabs/memory.js";
 import { occupancyPage } from "./tabs/occupancy.js";
 import { overviewPage } from "./tabs/overview.js";
+import { phasesPage } from "./tabs/phases.js";
 import { waitsPage } from "./tabs/waits.js";
 import { timelinePage } from "./timeline/timeline.js";
 
@@ -37,13 +38,14 @@ const pages = [
   { name: "flame", title: "Flame graph", key: "8", make: flamePage },
   { name: "memory", title: "Memory", key: "9", make: memoryPage },
   { name: "limits", title: "Limits", key: "l", make: limitsPage },
+  { name: "phases", title: "Phases", key: "i", make: phasesPage },
 ];
 const comparisonTab = { name: "comparison", title: "Comparison", key: "0", make: comparisonPage };
 const tabs = index.comparison === null ? pages : [comparisonTab, ...pages];
 
 const keyHelp = {
   Anywhere: [
-    ["1 to 9, l, 0", "A page; the limits; the comparison"],
+    ["1 to 9, l, i, 0", "A page; the limits; phases and an iteration; the comparison"],
     ["[ ]", "The dispatch before, and after"],
     ["/", "Search"],
     ["t", "Light or dark"],

@@ -45,5 +45,6 @@ others=(
   --report=queue --report=no-code --report=gfx12 --report=lanes '--report=lanes --assume-width=4'
   '--report=pipelined --from=700 --to=1400' '--report=marked --scope=load' '--report=gfx9 --simd=1'
   '--report=gfx9 --scope=tile' '--report=gfx12 --wave=1' '--report=gfx12 --from=300 --to=900'
+  '--report=gfx9 --region=part=0x1060,0x10c0 --scope=part'
   '--diff=strided strided' '--diff=gfx9 gfx12' '--diff=lines longer --to=200'
 )

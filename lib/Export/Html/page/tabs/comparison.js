@@ -194,6 +194,11 @@ function comparedCodeCell(code, params) {
   ];
 }
 
+/** @param {ComparedScope} scope */
+function comparedScopeCell({ path, covers }) {
+  return [path.join(" › "), covers === "traced" && h("span", "dim", " in traced waves")];
+}
+
 /** @param {Change | null} change @param {number} factor */
 function multiplied(change, factor) {
   return change && { ...change, before: factor * change.before, after: factor * change.after };
@@ -335,6 +340,12 @@ export async function comparisonPage() {
       ),
       data.loops.length > 0 &&
         section("Loops", "Cycles of an iteration.", changeTable(data.loops, sideColumns(loopCell))),
+      data.scopes.length > 0 &&
+        section(
+          "Scopes and regions",
+          "Cycles of a visit.",
+          changeTable(data.scopes, sideColumns(comparedScopeCell)),
+        ),
       data.lines.length > 0 &&
         section(
           "Source lines",

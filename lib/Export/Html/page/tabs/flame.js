@@ -1,17 +1,17 @@
-// Flame graphs of the marked scopes, and of functions, lines and opcodes.
+// Flame graphs of the scopes and regions, and of functions, lines and opcodes.
 import { shortName } from "../common/data.js";
-import { emptyNote, fill, h, section, sheet, styled, withTip } from "../common/dom.js";
+import { bar, emptyNote, fill, h, section, sheet, styled, withTip } from "../common/dom.js";
 import { amount, counted, lineText, pcText, percent } from "../common/format.js";
 import { missingCodeSheet } from "../common/listing.js";
 import { paleColour, scopeColoursOf } from "../common/palette.js";
 import { hrefTo, linkTo, scopeParams } from "../common/route.js";
-import { diagnosticList, shareColumn, table } from "../common/table.js";
+import { diagnosticList, table } from "../common/table.js";
 
 /** @import { Column } from "../common/table.js" */
 
 /**
  * Boxes come in depth-first order.
- * @typedef {{depth: number, name: string, cycles: number, colour: string, link: Child}} Box
+ * @typedef {{depth: number, name: string, cycles: number, whole: number, colour: string, link: Child}} Box
  */
 
 /** Returns where each box begins, which is where its previous sibling ends. @param {Box[]} boxes */
@@ -27,15 +27,15 @@ function leftsOf(boxes) {
 
 /**
  * @param {Box[]} boxes
- * @param {number} whole
  * @param {number} focus The box that fills the width, or -1 to show all.
  * @param {(focus: number) => string} hrefOf
  */
-function flameGraph(boxes, whole, focus, hrefOf) {
+function flameGraph(boxes, focus, hrefOf) {
+  const all = boxes.reduce((sum, { depth, cycles }) => sum + (depth ? 0 : cycles), 0);
   const lefts = leftsOf(boxes);
-  const [from, span] = boxes[focus] ? [lefts[focus], boxes[focus].cycles] : [0, whole];
+  const [from, span] = boxes[focus] ? [lefts[focus], boxes[focus].cycles] : [0, all];
   let depths = 0;
-  const shown = boxes.map(({ depth, name, cycles, colour }, i) => {
+  const shown = boxes.map(({ depth, name, cycles, whole, colour }, i) => {
     const left = Math.max(lefts[i], from);
     const width = (Math.min(lefts[i] + cycles, from + span) - left) / span;
     if (!(width > 0.001)) return null;
@@ -64,7 +64,7 @@ function flameGraph(boxes, whole, focus, hrefOf) {
       "links",
       box
         ? [
-            h("span", "", `${counted(box.cycles, "cycle")}, ${percent(box.cycles, whole)}`),
+            h("span", "", `${counted(box.cycles, "cycle")}, ${percent(box.cycles, box.whole)}`),
             box.link,
             h("a", { href: hrefOf(-1) }, "Show all"),
           ]
@@ -73,8 +73,14 @@ function flameGraph(boxes, whole, focus, hrefOf) {
   ];
 }
 
+/** Returns the cycles of all kernels that cover the same waves as `row`. @param {Markers} markers @param {Scope} row */
+function wholeOf({ cycles, traced_cycles }, row) {
+  return row.covers === "traced" ? traced_cycles : cycles;
+}
+
 /** @param {Markers} markers */
-function scopeTables({ scopes, points, cycles }) {
+function scopeTables(markers) {
+  const { scopes, points } = markers;
   /**
    * Rows are indented only while they stand in the order of the tree. Otherwise each names the
    * scopes around it.
@@ -107,10 +113,20 @@ function scopeTables({ scopes, points, cycles }) {
     table(
       scopes,
       [
-        shareColumn("share", (row) => row.inclusive, cycles),
+        {
+          name: "share",
+          number: (row) => row.share,
+          cell: (row) => bar(row.share ?? 0, percent(row.inclusive, wholeOf(markers, row))),
+        },
         { name: "inclusive", number: (row) => row.inclusive },
         { name: "self", number: (row) => row.self },
         { name: "count", number: (row) => row.count },
+        {
+          name: "interleaved",
+          hint: "The visits that had other instructions among their own",
+          number: (row) => row.interleaved,
+          cell: (row) => row.interleaved > 0 && amount(row.interleaved),
+        },
         { name: "median", number: (row) => row.cycles?.p50 },
         { name: "p90", number: (row) => row.cycles?.p90 },
         {
@@ -118,6 +134,7 @@ function scopeTables({ scopes, points, cycles }) {
           hint: "In the waves whose instructions were traced",
           cell: ({ detail }) => detail && percent(detail.inclusive.stall, detail.inclusive.cycles),
         },
+        { name: "covers", cell: (row) => row.covers === "traced" && "traced waves" },
         ...nameColumns(true),
       ],
       { limit: 40 },
@@ -133,15 +150,17 @@ export function flamePage(views) {
   const [scopeGraph, codeGraph] = [h("div", ""), h("div", "")];
   const hasScopes = markers.scopes.length > 0;
   /** @type {Box[]} */
-  const scopes = markers.scopes.map(({ depth, name, inclusive, path }) => {
+  const scopes = markers.scopes.map((row) => {
+    const { depth, name, inclusive, path } = row;
     const link = depth > 0 && linkTo("timeline", scopeParams(path), "In the timeline");
-    return { depth, name, cycles: inclusive, colour: scopeColoursOf(views)(name), link };
+    return { depth, name, cycles: inclusive, whole: wholeOf(markers, row), colour: scopeColoursOf(views)(name), link };
   });
   /** @type {Box[]} */
   const code = tree.nodes.map(({ depth, name, source, pc, cycles }, i) => ({
     depth,
     name: name || lineText(source),
     cycles,
+    whole: summary.total.cycles,
     colour: paleColour(source ? 1 : tree.nodes[i + 1]?.depth > depth ? 0 : 2),
     link: pc && linkTo("code", { pc: pcText(pc) }, "Its heaviest instruction"),
   }));
@@ -152,8 +171,8 @@ export function flamePage(views) {
       summary.has_code ? codeGraph : missingCodeSheet(views)?.element,
     ),
     section(
-      "Marked scopes",
-      hasScopes ? "Shader cycles, summed over the waves that sent markers." : "",
+      "Scopes and regions",
+      hasScopes ? `The unit is ${markers.unit}.` : "",
       hasScopes ? [scopeGraph, scopeTables(markers)] : emptyNote("None could be read."),
       diagnosticList(
         markers.findings.filter(({ message }) =>
@@ -171,11 +190,11 @@ export function flamePage(views) {
       const [scope, box] = ["scope", "box"].map((name) => Number(params.get(name) ?? -1));
       fill(
         scopeGraph,
-        flameGraph(scopes, markers.cycles, scope, (i) => hrefTo("flame", { scope: i, box })),
+        flameGraph(scopes, scope, (i) => hrefTo("flame", { scope: i, box })),
       );
       fill(
         codeGraph,
-        flameGraph(code, summary.total.cycles, box, (i) => hrefTo("flame", { scope, box: i })),
+        flameGraph(code, box, (i) => hrefTo("flame", { scope, box: i })),
       );
       // The link that had the focus was drawn anew.
       const next = focused?.querySelector("a.selected") ?? focused?.querySelector("a");

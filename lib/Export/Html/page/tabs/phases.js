@@ -3,7 +3,7 @@ import { bar, emptyNote, h, section, sheet } from "../common/dom.js";
 import { amount, pcText, percent } from "../common/format.js";
 import { missingCodeSheet } from "../common/listing.js";
 import { codeLink, lineLink } from "../common/route.js";
-import { table } from "../common/table.js";
+import { pcCell, table } from "../common/table.js";
 
 /** @type {["matrix" | "vector" | "scalar" | "lds" | "load_store", string][]} */
 const phaseUnits = [
@@ -19,6 +19,7 @@ function phaseTable(phases) {
   return table(
     phases,
     [
+      { name: "pc", cell: ({ first }) => pcCell(first.pc) },
       { name: "phase", cell: ({ name, first }) => codeLink({ pc: first.pc, instruction: name }) },
       { name: "share", number: (row) => row.share, cell: (row) => bar(row.share, percent(row.share)) },
       { name: "p10", number: (row) => row.cycles?.p10 },
@@ -28,7 +29,7 @@ function phaseTable(phases) {
         name,
         hint: "The part of the phase for which its wave holds this unit",
         number: (/** @type {Phase} */ row) => row.limits[field],
-        cell: (/** @type {Phase} */ row) => percent(row.limits[field]),
+        cell: (/** @type {Phase} */ row) => row.limits[field] !== 0 && percent(row.limits[field]),
       })),
       { name: "mostly", wide: true, cell: ({ causes }) => causes[0]?.description },
       { name: "source", cell: ({ first }) => lineLink(first.source) },
