@@ -1,6 +1,8 @@
 sqtt_add_library(ISA
   ControlFlow.cpp
   FunctionReader.cpp
+  MatrixHazards.cpp
+  MatrixInstruction.cpp
   Operation.cpp
   ParsedInstruction.cpp
   RegisterUse.cpp

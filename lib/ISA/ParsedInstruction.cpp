@@ -1,7 +1,7 @@
 //===- ParsedInstruction.cpp - An instruction's kind, width and cost ------===//
 
 #include "sqtt/ISA/ParsedInstruction.h"
-#include "sqtt/Target/Gpu.h"
+#include "sqtt/ISA/MatrixInstruction.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -108,28 +108,6 @@ ParsedInstruction::ParsedInstruction(TraceFormat Format, StringRef Text,
     Registers.add(Operation);
 }
 
-/// Reads `v_KIND_RESULT_MxNxK_INPUT`, and its older and multi-block forms.
-static std::optional<MatrixShape> parseMatrixShape(StringRef Mnemonic) {
-  if (!Mnemonic.consume_front("v_"))
-    return std::nullopt;
-  auto [Kind, Rest] = Mnemonic.split('_');
-  if (Rest.starts_with("scale"))
-    Rest = Rest.split('_').second;
-  Rest = Rest.split('_').second;
-  unsigned M = 0, N = 0, K = 0;
-  if (Rest.consumeInteger(10, M) || !Rest.consume_front("x") ||
-      Rest.consumeInteger(10, N) || !Rest.consume_front("x") ||
-      Rest.consumeInteger(10, K))
-    return std::nullopt;
-  Rest.consume_front("_");
-  // Skip the number of blocks, as in `_4b_`.
-  if (!Rest.empty() && isDigit(Rest.front()))
-    Rest = Rest.split('_').second;
-  Rest.consume_back("_e64");
-  bool IsF8 = Rest.starts_with("fp8_") || Rest.starts_with("bf8_");
-  return MatrixShape{Kind, M, N, K, IsF8 ? "f8" : Rest};
-}
-
 std::optional<MatrixCost>
 ParsedInstruction::matrixCost(StringRef Processor, TraceFormat Format) const {
   std::optional<MatrixShape> Shape = parseMatrixShape(mnemonic());
@@ -144,16 +122,8 @@ ParsedInstruction::matrixCost(StringRef Processor, TraceFormat Format) const {
       Cores.insert(Cores.begin(), MatrixCore::Gfx90a);
     Cores.push_back(findGpu(infoOf(Format).RichestProcessor)->Matrix);
   }
-  // Formats 0 and 1 of an input have 8 bits, and LLVM does not print a 0.
-  auto HasEightBits = [&](StringRef Modifier) {
-    return operation().integerModifier(Modifier).value_or(0) < 2;
-  };
   for (MatrixCore Core : Cores)
-    if (std::optional<MatrixCost> Cost = sqtt::matrixCost(Core, *Shape)) {
-      if (Shape->Input == "f8f6f4" &&
-          (HasEightBits("cbsz") || HasEightBits("blgp")))
-        Cost->Cycles *= 2;
+    if (std::optional<MatrixCost> Cost = sqtt::matrixCost(Core, operation()))
       return Cost;
-    }
   return std::nullopt;
 }
