@@ -30,6 +30,7 @@ add_library(SQTTExamples OBJECT EXCLUDE_FROM_ALL ${examples})
 target_link_libraries(SQTTExamples PRIVATE SQTTTransforms $<TARGET_NAME_IF_EXISTS:SQTTConversion>)
 
 add_subdirectory(Fuzz)
+add_subdirectory(Rewrite/Checker)
 
 find_package(GTest QUIET)
 if(GTest_FOUND)
