@@ -102,3 +102,7 @@ if peer := lit_config.params.get("peer"):
 if scripts := lit_config.params.get("rocprofv3"):
     config.available_features.add("rocprofv3")
     config.substitutions.append(("%rocprofv3", quoted(scripts)))
+
+if aiter := lit_config.params.get("aiter"):
+    config.available_features.add("aiter")
+    config.substitutions.append(("%aiter", quoted(aiter)))

@@ -41,14 +41,16 @@ static unsigned afterScalarResult(const RegisterSet &Written,
 static unsigned afterVectorResult(const Instruction &Earlier,
                                   const Instruction &Later) {
   RegisterSet Written = Earlier.Writes & VectorRegisters;
-  bool IsRead = overlap(Written, Later.Reads),
-       IsWritten = overlap(Written, Later.Writes);
+  bool IsWritten = overlap(Written, Later.Writes),
+       IsRead = overlap(Written, Later.Reads) ||
+                (IsWritten && Later.Op.contains({"writelane"}));
   if (!IsRead && !IsWritten)
     return 0;
-  if (Earlier.Op.startsWith({"v_dot"}) &&
-      Earlier.Op.Mnemonic != Later.Op.Mnemonic)
-    return 3;
-  if (!Later.isVectorAlu())
+  if (Earlier.Op.startsWith({"v_dot"}))
+    return Later.Matrix || Earlier.Op.Mnemonic == Later.Op.Mnemonic ? 0 : 3;
+  // LLVM takes a load straight to LDS for work of the vector unit.
+  if (!Later.isVectorAlu() && !Later.Op.modifier("lds") &&
+      !Later.Op.contains({"_lds_"}))
     return 0;
   // DPP also reads the old value of its result.
   if (Later.IsDpp ||

@@ -23,9 +23,9 @@ from pathlib import Path
 VARIANTS = ("original", "sound", "faulty")
 PLANTED_IN = {"+": ("sound", "faulty"), "?": ("sound",), "!": ("faulty",)}
 LAYOUT = """SECTIONS {
-  .rodata 0x10000 : { *(.rodata) }
-  .text 0x20000 : { *(.text) }
-  .text.sqtt 0x30000 : { *(.text.sqtt) }
+  .rodata 0x100000 : { *(.rodata) }
+  .text 0x200000 : { *(.text) }
+  .text.sqtt 0x300000 : { *(.text.sqtt) }
 }"""
 METADATA = {
     ".kernarg_segment_size:": "0",
