@@ -12,6 +12,7 @@ using namespace llvm;
 using namespace sqtt;
 using namespace sqtt::checker;
 
+namespace {
 /// The fields of `s_wait_alu`. A field of zeros waits for all such writes.
 enum AluCounter : uint16_t {
   ScalarAluToSgpr = 0x1,
@@ -19,6 +20,7 @@ enum AluCounter : uint16_t {
   VectorAluToSgpr = 0xE00,
   VectorAluToVgpr = 0xF000
 };
+} // namespace
 
 static bool waitsFor(const Instruction &Inst, AluCounter Counter) {
   return Inst.isAluWait() && !(Inst.immediate() & Counter);
