@@ -17,7 +17,8 @@ def main() -> None:
     earlier = [text for role, _, text in lines if role in ("earlier", "both")]
     later = [text for role, _, text in lines if role in ("later", "both")]
     mir = "".join(
-        f"---\nname: pair{index}\nbody: |\n  bb.0:\n    {first}\n    {second}\n    S_ENDPGM 0\n...\n"
+        f"---\nname: pair{index}\nbody: |\n  bb.0:\n"
+        f"    {first}\n    {second}\n    S_ENDPGM 0\n...\n"
         for index, (first, second) in enumerate(itertools.product(earlier, later))
     )
     llc = ["llc", "-x", "mir", "-mtriple=amdgcn", f"-mcpu={sys.argv[1]}", "-asm-verbose=false"]
