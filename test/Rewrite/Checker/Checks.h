@@ -46,7 +46,7 @@ void checkAluWaits(const Rewrite &Pair, Faults &Found);
 /// Descriptors and metadata cover the registers, and say all else as before.
 void checkDescriptors(const Rewrite &Pair, Faults &Found);
 
-/// The instructions that access memory or LDS through an address in a lane.
+/// The sites are the accesses to memory and to LDS, and the permutes.
 struct SiteCounts {
   /// Those of the original that can run.
   unsigned Reachable = 0;

@@ -159,12 +159,41 @@ static uint8_t modesAfter(const Instruction &Inst, uint8_t Modes,
   return Op.startsWith({"s_setreg"}) ? modesAfterSetreg(Inst, Modes) : Modes;
 }
 
+/// Whether three instructions read VSKIP, and branch away if it is set.
+static bool testsVskip(ArrayRef<Node> Steps) {
+  constexpr RegisterField Vskip = {1, 28, 1};
+  const Instruction &Read = *Steps[0].Inst;
+  const AsmOperation &Test = Steps[1].Inst->Op;
+  // The test takes the bit of 1 that VSKIP selects, so it inverts VSKIP.
+  return Read.Op.Mnemonic == "s_getreg_b32" &&
+         Read.immediate() == Vskip.operand() &&
+         Test.Mnemonic == "s_bitcmp1_b32" &&
+         Test.Operands[0].IntegerValue == 1 &&
+         registersOf(Test.Operands[1]) == Read.Writes &&
+         Steps[2].Inst->Op.Mnemonic == "s_cbranch_scc0";
+}
+
+/// The nodes that can only be reached through a test that found VSKIP clear.
+static DenseSet<const Node *> findGuardedNodes(const Program &Code) {
+  DenseSet<const Node *> Guarded;
+  for (const Block &Current : Code.Blocks)
+    if (Current.Nodes.size() >= 3 && testsVskip(Current.Nodes.take_back(3)))
+      Guarded.insert(Current.Nodes.end());
+  for (const Node &Step : Code.Nodes)
+    if (!Guarded.empty() && Step.Inst->Displacement)
+      Guarded.erase(Code.target(Step));
+  return Guarded;
+}
+
 void Program::findModes() {
+  DenseSet<const Node *> Guarded = findGuardedNodes(*this);
   struct State {
     uint8_t Modes = 0;
     bool merge(const State &Other) { return unite(Modes, Other.Modes); }
   };
   propagate<State>([&](const Node &Step, State &Current) {
+    if (Current.Modes && Guarded.contains(&Step))
+      Current.Modes &= ~SkipsVectors;
     Nodes[&Step - Nodes.data()].Modes |= Current.Modes;
     Current.Modes = modesAfter(*Step.Inst, Current.Modes, Chip);
   });

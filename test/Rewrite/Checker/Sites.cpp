@@ -10,7 +10,7 @@ static bool isSite(const Instruction &Inst) {
   const AsmOperation &Op = Inst.Op;
   if (Inst.Unit == ExecutionUnit::Lds)
     return !Op.contains(
-        {"permute", "swizzle", "ds_nop", "ds_gws", "ds_append", "ds_consume"});
+        {"swizzle", "ds_nop", "ds_gws", "ds_append", "ds_consume"});
   return Inst.Unit == ExecutionUnit::VectorMemory &&
          Op.startsWith({"global_", "flat_", "buffer_", "tbuffer_"}) &&
          Op.contains({"load", "store", "atomic"});
