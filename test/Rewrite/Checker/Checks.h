@@ -33,7 +33,7 @@ void checkCopies(const Rewrite &Pair, Faults &Found);
 /// Planted code has only harmless kinds of instructions, and uses the vector
 /// unit only in the wave's plain mode.
 void checkPlantedCode(const Rewrite &Pair, Faults &Found);
-/// Planted code splits neither a clause nor a run of memory instructions.
+/// Planted code splits no clause, nor on gfx9 a run of memory instructions.
 void checkClauses(const Rewrite &Pair, Faults &Found);
 /// The original code never reads what planted code wrote.
 void checkValues(const Rewrite &Pair, Faults &Found);

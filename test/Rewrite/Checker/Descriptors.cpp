@@ -53,6 +53,30 @@ static unsigned allocatedVgprs(const Kernel &TheKernel, const Gpu &Chip) {
          Chip.Unit.vgprEncoding(TheKernel.WaveSize);
 }
 
+static unsigned accumOffset(const Kernel &TheKernel) {
+  return 4 + 4 * AMDHSA_BITS_GET(TheKernel.Descriptor.compute_pgm_rsrc3,
+                                 COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET);
+}
+
+/// Some kernels name VGPRs from accum_offset on. If they name AGPRs too, one
+/// register has two names, which the other checks would take for two registers.
+static void checkAliases(const Rewrite &Pair, const Kernel &Before,
+                         const Kernel &After, Faults &Found) {
+  RegisterSet Used = registersUsed(Pair.Original, Before);
+  unsigned Offset = accumOffset(Before);
+  if (!overlap(Used, Agprs) || countOf(Used, reg::FirstVgpr, 256) <= Offset)
+    return;
+  if (accumOffset(After) != Offset)
+    Found.add(After.entry(), "accum_offset moved, but VGPRs and AGPRs overlap");
+  RegisterSet Aliased =
+      VectorRegisters & ~registerRange(reg::FirstVgpr, Offset);
+  BitVector Reached = Pair.Rewritten.blocksOf(After);
+  for (unsigned Index : Reached.set_bits())
+    for (const Node &Step : Pair.Rewritten.Blocks[Index].Nodes)
+      if (Step.isPlanted() && overlap(Step.Inst->Writes, Aliased))
+        Found.add(Step, "it writes where VGPRs and AGPRs overlap");
+}
+
 /// The VGPRs of one SIMD that the largest workgroup needs.
 static Budget workgroupBudget(const Kernel &TheKernel, const Gpu &Chip) {
   const UnitHardware &Unit = Chip.Unit;
@@ -81,16 +105,15 @@ static SmallVector<Budget> budgetsOf(const Program &Code,
   SmallVector<Budget> Budgets = {
       {"VGPRs in the descriptor", VgprCount, Allocated}};
   if (IsGfx9) {
-    int64_t AccumOffset =
-        4 + 4 * int64_t(AMDHSA_BITS_GET(Descriptor.compute_pgm_rsrc3,
-                                        COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET));
+    int64_t AccumOffset = accumOffset(TheKernel);
     int64_t Granules =
         1 + AMDHSA_BITS_GET(Descriptor.compute_pgm_rsrc1,
                             COMPUTE_PGM_RSRC1_GRANULATED_WAVEFRONT_SGPR_COUNT);
     Budgets.append(
         {{"VGPRs below accum_offset", VgprCount, AccumOffset},
          {"AGPRs in the descriptor", AgprCount, Allocated - AccumOffset},
-         {"SGPRs in the descriptor", SgprCount, Granules * 8}});
+         {"SGPRs in the descriptor", SgprCount,
+          int64_t(alignTo(Granules * 8, Code.Chip.Unit.SgprGranule))}});
   }
   if (AgprCount)
     VgprCount = alignTo(VgprCount, 4) + AgprCount;
@@ -137,6 +160,8 @@ void checker::checkDescriptors(const Rewrite &Pair, Faults &Found) {
         (Before.SgprCount && !After.SgprCount) ||
         Before.MaxWorkgroupSize != After.MaxWorkgroupSize)
       Found.add(After.entry(), "the metadata lost a figure");
+    if (Chip.Gen == Generation::Gfx9)
+      checkAliases(Pair, Before, After, Found);
     SmallVector<Budget> OldBudgets = budgetsOf(Pair.Original, Before),
                         NewBudgets = budgetsOf(Pair.Rewritten, After);
     for (auto [Old, New] : zip(OldBudgets, NewBudgets))

@@ -75,8 +75,9 @@ void checker::checkClauses(const Rewrite &Pair, Faults &Found) {
         if (Member = Code.next(*Member); Member && Member->isPlanted())
           Found.add(Step, "planted code stands inside the clause");
     }
-    // A run ends at the target of a branch.
-    if (Previous && Previous->Inst->Unit == ExecutionUnit::VectorMemory &&
+    // On gfx9 a run is a clause by itself. It ends at the target of a branch.
+    if (Code.Chip.Gen == Generation::Gfx9 && Previous &&
+        Previous->Inst->Unit == ExecutionUnit::VectorMemory &&
         Step.Inst->Unit == ExecutionUnit::VectorMemory &&
         hasAddressRecord(plantedBefore(Code, Step)) &&
         !Targets.contains(Pair.Original.at(Step.Origin)))
