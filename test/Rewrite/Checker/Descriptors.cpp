@@ -112,8 +112,7 @@ static SmallVector<Budget> budgetsOf(const Program &Code,
     Budgets.append(
         {{"VGPRs below accum_offset", VgprCount, AccumOffset},
          {"AGPRs in the descriptor", AgprCount, Allocated - AccumOffset},
-         {"SGPRs in the descriptor", SgprCount,
-          int64_t(alignTo(Granules * 8, Code.Chip.Unit.SgprGranule))}});
+         {"SGPRs in the descriptor", SgprCount, Granules * 8}});
   }
   if (AgprCount)
     VgprCount = alignTo(VgprCount, 4) + AgprCount;
