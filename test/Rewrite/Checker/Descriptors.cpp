@@ -35,22 +35,9 @@ static RegisterSet registersUsed(const Program &Code, const Kernel &TheKernel) {
   RegisterSet Used;
   BitVector Reached = Code.blocksOf(TheKernel);
   for (unsigned Index : Reached.set_bits())
-    for (const Node &Step : Code.Blocks[Index].Nodes) {
-      // A relative move is taken to read a whole file, but names its base.
-      if (Step.Inst->Reads[reg::M0] && Step.Inst->Op.contains({"rel"}))
-        for (const AsmOperand &Operand : Step.Inst->Op.Operands)
-          Used |= registersOf(Operand);
-      else
-        Used |= Step.Inst->Reads | Step.Inst->Writes;
-    }
+    for (const Node &Step : Code.Blocks[Index].Nodes)
+      Used |= Step.Inst->Reads | Step.Inst->Writes;
   return Used;
-}
-
-static unsigned allocatedVgprs(const Kernel &TheKernel, const Gpu &Chip) {
-  return (1 +
-          AMDHSA_BITS_GET(TheKernel.Descriptor.compute_pgm_rsrc1,
-                          COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT)) *
-         Chip.Unit.vgprEncoding(TheKernel.WaveSize);
 }
 
 static unsigned accumOffset(const Kernel &TheKernel) {
@@ -86,7 +73,7 @@ static Budget workgroupBudget(const Kernel &TheKernel, const Gpu &Chip) {
   unsigned Simds = UnitHardware::Simds / (HasHalfOfWgp ? 2 : 1);
   int64_t Waves = divideCeil(TheKernel.MaxWorkgroupSize.value_or(1),
                              uint64_t(TheKernel.WaveSize) * Simds);
-  int64_t Vgprs = alignTo(allocatedVgprs(TheKernel, Chip),
+  int64_t Vgprs = alignTo(TheKernel.allocatedVgprs(Chip),
                           Unit.VgprGranule * Unit.Lanes / TheKernel.WaveSize);
   return {"VGPRs of a SIMD for the largest workgroup", Waves * Vgprs,
           Unit.Vgprs * Unit.Lanes / TheKernel.WaveSize};
@@ -99,7 +86,7 @@ static SmallVector<Budget> budgetsOf(const Program &Code,
   RegisterSet Used = registersUsed(Code, TheKernel);
   int64_t VgprCount = countOf(Used, reg::FirstVgpr, 256),
           AgprCount = countOf(Used, reg::FirstAgpr, 256),
-          Allocated = allocatedVgprs(TheKernel, Code.Chip);
+          Allocated = TheKernel.allocatedVgprs(Code.Chip);
   // On gfx9, VCC, FLAT_SCRATCH and XNACK_MASK come from the same allocation.
   int64_t SgprCount = countOf(Used, 0, reg::Vcc) + (IsGfx9 ? 6 : 0);
   SmallVector<Budget> Budgets = {

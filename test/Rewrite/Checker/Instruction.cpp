@@ -179,8 +179,7 @@ static void addImpliedRegisters(Instruction &Inst, const AsmOperation &Op,
     Inst.Reads.set(reg::M0);
   if (Op.startsWith({"s_set_gpr_idx_on"}))
     Overwrite(registerRange(reg::M0, 1));
-  if (Op.contains({"movrels", "swaprel"}))
-    Inst.Reads |= Inst.isVectorAlu() ? Vgprs : Sgprs;
+  Inst.HasRelativeSource = Op.contains({"movrels", "swaprel"});
   if (!Inst.isScalarAlu())
     return;
   if (Op.contains(

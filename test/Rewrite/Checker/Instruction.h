@@ -60,6 +60,8 @@ struct Instruction {
   RegisterSet LaneMask;
   bool ReadsInactiveLanes = false, WritesUnnumbered = false;
   bool IsTranscendental = false, IsDpp = false;
+  /// Whether M0 is added to the number of its source.
+  bool HasRelativeSource = false;
   /// Whether its result fills only a part of a VGPR.
   bool HasNarrowResult = false;
   CounterEffect Counters;

@@ -19,6 +19,14 @@ std::vector<uint64_t> Kernel::entries() const {
   return {entry()};
 }
 
+unsigned Kernel::allocatedVgprs(const Gpu &Chip) const {
+  unsigned Granules =
+      1 +
+      AMDHSA_BITS_GET(Descriptor.compute_pgm_rsrc1,
+                      amdhsa::COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT);
+  return Granules * Chip.Unit.vgprEncoding(WaveSize);
+}
+
 const Section *Object::sectionAt(uint64_t Address) const {
   for (const Section &Candidate : Sections)
     if (Candidate.contains(Address))

@@ -38,6 +38,8 @@ struct Kernel {
   }
   /// The entry, and the one that firmware takes if it preloads arguments.
   std::vector<uint64_t> entries() const;
+  /// The VGPRs and AGPRs that the descriptor asks for.
+  unsigned allocatedVgprs(const Gpu &Chip) const;
 };
 
 struct FunctionSymbol {

@@ -134,17 +134,37 @@ void Values::runOriginal(const Node &Step) {
     changeExec(Inst.Op);
 }
 
+/// The registers that an index can lead to from those that \p Step names. An
+/// index counts upward, and stays within what the original kernel was given.
+static RegisterSet indexedReads(const Node &Step, const Object &Original) {
+  auto Home = Original.Kernels.find(Original.functionAt(Step.Origin));
+  unsigned VgprCount =
+      Home == Original.Kernels.end()
+          ? 256
+          : std::min(Home->second.allocatedVgprs(*Original.Chip), 256U);
+  auto [Begin, End] =
+      Step.Inst->isVectorAlu()
+          ? std::pair(reg::FirstVgpr, reg::FirstVgpr + VgprCount)
+          : std::pair(0U, reg::Vcc);
+  RegisterSet Reads = Step.Inst->Reads;
+  for (unsigned Register = Begin + 1; Register < End; ++Register)
+    Reads[Register] = Reads[Register] || Reads[Register - 1];
+  return Reads;
+}
+
 /// The dirty registers that an instruction of the original may read.
-static RegisterSet dirtyReads(const Node &Step, const Values &State) {
+static RegisterSet dirtyReads(const Node &Step, const Values &State,
+                              const Object &Original) {
   const Instruction &Inst = *Step.Inst;
-  RegisterSet Reads = Inst.Reads;
-  if (Inst.isVectorAlu() && Step.Modes & (IndexesSources | IndexesResult)) {
+  bool IsIndexed =
+      Inst.isVectorAlu() && Step.Modes & (IndexesSources | IndexesResult);
+  bool HasIndexedSource = Inst.HasRelativeSource ||
+                          (IsIndexed && (Step.Modes & IndexesSources ||
+                                         overlap(Inst.Reads, Inst.Writes)));
+  RegisterSet Reads =
+      HasIndexedSource ? indexedReads(Step, Original) : Inst.Reads;
+  if (IsIndexed)
     Reads.set(reg::M0);
-    // An index only counts upward.
-    if (Step.Modes & IndexesSources || overlap(Inst.Reads, Inst.Writes))
-      for (unsigned Vgpr = reg::FirstVgpr + 1; Vgpr < reg::FirstAgpr; ++Vgpr)
-        Reads[Vgpr] = Reads[Vgpr] || Reads[Vgpr - 1];
-  }
   return Reads &
          (Inst.ReadsInactiveLanes ? State.Dirty | State.DirtyInInactiveLanes
                                   : State.Dirty);
@@ -162,7 +182,8 @@ void checker::checkValues(const Rewrite &Pair, Faults &Found) {
           Low != High && (Step.isPlanted() || State.IsVcczStale);
     if (Step.isPlanted())
       return State.runPlanted(Inst);
-    if (RegisterSet Read = dirtyReads(Step, State); Read.any())
+    if (RegisterSet Read = dirtyReads(Step, State, Pair.Original.File);
+        Read.any())
       Found.add(Step,
                 "it may read what planted code left in " + nameOfFirst(Read));
     State.runOriginal(Step);
