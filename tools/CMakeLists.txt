@@ -11,11 +11,12 @@ sqtt_add_tool(sqtt
   sqtt/Failure.cpp
   sqtt/FuncmapCommand.cpp
   sqtt/Heap.cpp
+  sqtt/InstrumentCommand.cpp
   sqtt/RecordCommand.cpp
   sqtt/SchemaCommand.cpp
   sqtt/Terminal.cpp
   sqtt/sqtt.cpp
-  USES SQTTCommand SQTTRecord
+  USES SQTTCommand SQTTRecord SQTTRewrite
   EXPORT
 )
 # sqtt record gives it to rocprofv3.

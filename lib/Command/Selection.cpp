@@ -104,7 +104,7 @@ Expected<ViewOptions> sqtt::readViewOptions(const Arguments &Flags,
   return Options;
 }
 
-static Expected<std::vector<CodeRegion>> readRegions(const Arguments &Flags) {
+Expected<std::vector<CodeRegion>> sqtt::readRegions(const Arguments &Flags) {
   std::vector<CodeRegion> Regions;
   for (const std::string &Text : Flags.list("region"))
     if (Error Err = CodeRegion::parse(Text).moveInto(Regions.emplace_back()))

@@ -26,6 +26,8 @@ std::vector<Parameter> withSharedFlags(unsigned Groups,
                                        std::vector<Parameter> Specific);
 constexpr llvm::StringRef CaptureOperands = "<folder, .att or .rgp file>...";
 
+/// Returns the regions of --region, and then those of --regions.
+llvm::Expected<std::vector<CodeRegion>> readRegions(const Arguments &Flags);
 CaptureSelector readCaptureSelector(const Arguments &Flags);
 llvm::Expected<ViewOptions> readViewOptions(const Arguments &Flags,
                                             const Frontend &Client);

@@ -56,7 +56,9 @@ FuncmapMarker AddressSite::row() const {
     if (Pattern == LanePattern::Unit)
       Row.Details += setting("stride", Stride) + ';';
   }
-  if (Pattern || Accesses.front().Width)
+  if (Origin)
+    Row.Details += "pc=" + std::to_string(Origin) + ';';
+  if (Pattern || Origin || Accesses.front().Width)
     Row.Details += "accesses=" + formatAccesses(Accesses);
   return Row;
 }
@@ -81,6 +83,7 @@ std::optional<AddressSite> AddressSite::fromRow(uint32_t Id,
   AddressSite Site{
       *Record, std::nullopt, Record->waveSize(Row.PayloadWords).value_or(0),
       0,       Id,           std::move(*Accesses)};
+  Site.Origin = parseNumber<uint64_t>(findSetting(Row.Details, "pc").value_or("")).value_or(0);
   if (IsCompact) {
     const string_view *End = PatternNames + patternCount(Record->Layout);
     const string_view *PatternName = std::find(

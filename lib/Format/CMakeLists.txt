@@ -3,6 +3,7 @@ sqtt_add_library(Format
   AddressSite.cpp
   Funcmap.cpp
   Marker.cpp
+  Origins.cpp
   ProfileDump.cpp
   USES SQTTTarget
   EXPORT Core

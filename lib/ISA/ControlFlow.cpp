@@ -12,7 +12,7 @@ ControlFlow::ControlFlow(CodeSource &Code, TraceFormat Format, Pc Begin,
                          uint64_t Size) {
   InstructionMap Instructions = readFunction(Code, Format, Begin, Size);
   for (const auto &[PC, Info] : Instructions)
-    Nodes.push_back({PC, Info, std::nullopt});
+    Nodes.push_back({Code.withDisplacement(PC), Info, std::nullopt});
   auto Inst = Instructions.cbegin();
   for (Node &Jump : Nodes) {
     std::optional<Pc> TargetPC = targetOf(Instructions, Inst++);

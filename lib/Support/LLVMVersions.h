@@ -72,6 +72,13 @@ inline llvm::Triple tripleOf(const llvm::Module &M) {
 inline std::string tripleArgument(const llvm::Triple &TT) { return TT.str(); }
 #endif
 
+/// \p TT as a target's factories of MC objects take it.
+#if LLVM_VERSION_MAJOR >= 22
+inline llvm::Triple mcTripleArgument(const llvm::Triple &TT) { return TT; }
+#else
+inline std::string mcTripleArgument(const llvm::Triple &TT) { return TT.str(); }
+#endif
+
 /// Tells the back end which runtime functions \p TT has, if it needs telling.
 inline void
 addRuntimeLibraryInfo([[maybe_unused]] llvm::legacy::PassManagerBase &Passes,

@@ -66,6 +66,7 @@ sqtt_add_library(TraceAnalysis
   Regions/LoopPhases.cpp
   Regions/LoopVisits.cpp
   Regions/Region.cpp
+  Regions/RegionExtents.cpp
   Regions/ScopeLabeller.cpp
   Regions/VisitCounter.cpp
   Replay/CriticalPath.cpp

@@ -31,7 +31,6 @@ sqtt_add_library(Transforms
   Lower/AddressCode.cpp
   Lower/AsmBlock.cpp
   Lower/AssignIds.cpp
-  Lower/CompactCode.cpp
   Lower/EmitFuncmap.cpp
   Lower/FuseMarkers.cpp
   Lower/GuardBackEnd.cpp
@@ -51,6 +50,6 @@ sqtt_add_library(Transforms
   Print/PrintAnalyses.cpp
   Print/PrintMetadata.cpp
   Print/PrintPlan.cpp
-  USES SQTTAnalysis
+  USES SQTTAnalysis SQTTAssembly
   EXPORT LLVM
 )

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRANSFORMS_TARGETS_H
 #define SQTT_LIB_TRANSFORMS_TARGETS_H
 
-#include "sqtt/Target/Gpu.h"
+#include "Assembly/AsmSequence.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -15,13 +15,6 @@ class Module;
 namespace sqtt {
 
 struct Options;
-
-struct Target {
-  const Gpu *Processor = nullptr;
-  uint32_t WaveSize = 0;
-
-  bool has(Feature Wanted) const { return Processor->has(Wanted); }
-};
 
 /// The processor that \p F names, or nothing.
 llvm::StringRef namedProcessor(const llvm::Function &F);

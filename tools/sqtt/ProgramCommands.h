@@ -15,6 +15,7 @@ namespace sqtt {
 Command recordCommand();
 Command dumpCommand();
 Command funcmapCommand();
+Command instrumentCommand();
 Command schemaCommand();
 
 /// Those, and the library's.

@@ -9,7 +9,7 @@ function(sqtt_link_llvm_statically program)
   find_program(SQTT_LLVM_CONFIG_OF_BUILD llvm-config HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH)
   execute_process(
     COMMAND "${SQTT_LLVM_CONFIG_OF_BUILD}" --link-static --libfiles
-      amdgpudesc amdgpudisassembler amdgpuinfo debuginfodwarf profiledata
+      amdgpuasmparser amdgpudesc amdgpudisassembler amdgpuinfo debuginfodwarf profiledata
     OUTPUT_VARIABLE libraries RESULT_VARIABLE status ERROR_QUIET)
   if(NOT status EQUAL 0)
     message(STATUS "LLVM's archives were not found, so ${program} will load libLLVM")

@@ -87,6 +87,8 @@ public:
   virtual ~CodeSource() = default;
   /// Returns nothing if there is no code at \p Inst.
   virtual std::optional<CodeInfo> describe(TraceFormat Format, Pc Inst) = 0;
+  /// Returns \p Inst with its Pc::Displacement.
+  virtual Pc withDisplacement(Pc Inst) { return Inst; }
 };
 
 /// The instructions that a stitcher has met, indexed by Instruction::code().

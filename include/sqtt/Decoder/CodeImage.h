@@ -38,6 +38,9 @@ public:
   /// Returns the sections that hold funcmaps. A linked object has at most one.
   const std::vector<Bytes> &funcmaps() const { return Funcmaps; }
 
+  /// Returns the section that an OriginMap reads, which may be empty.
+  Bytes origins() const { return Origins; }
+
   /// Returns the code from \p Address to the end of its section. It is empty if
   /// there is no code at that address.
   Bytes codeAt(uint64_t Address) const;
@@ -52,6 +55,7 @@ private:
   std::vector<Section> Sections;
   std::vector<Function> Functions;
   std::vector<Bytes> Funcmaps;
+  Bytes Origins;
 };
 
 } // namespace sqtt

@@ -19,8 +19,13 @@ namespace sqtt {
 struct Pc {
   uint64_t Address = 0;
   uint64_t Object = 0;
+  /// How far `sqtt instrument` moved the instruction. It takes no part in
+  /// comparisons.
+  int64_t Displacement = 0;
 
   bool isKnown() const { return Address || Object; }
+  /// The address that reports give, which is that in the original object.
+  uint64_t originalAddress() const { return Address - Displacement; }
   Pc operator+(int64_t Offset) const { return {Address + Offset, Object}; }
   friend bool operator==(Pc A, Pc B) {
     return A.Address == B.Address && A.Object == B.Object;

@@ -55,6 +55,9 @@ struct AddressSite {
   uint32_t Id = 0;
   /// There is always at least one.
   std::vector<SiteAccess> Accesses = {SiteAccess()};
+  /// The address of its instruction in the original object, if `sqtt
+  /// instrument` planted it, and otherwise 0.
+  uint64_t Origin = 0;
 
   /// Returns nothing unless \p Row is a valid row of an address record.
   static std::optional<AddressSite> fromRow(uint32_t Id,

@@ -57,8 +57,17 @@ Expected<std::shared_ptr<CodeObject>> CodeObject::open(ObjectFile Source) {
   }
   if (!Processor.empty() && !llvmHasProcessor(Processor))
     return Refuse(needsNewerLLVM(Processor));
-  return std::make_shared<CodeObject>(Source.File, std::move(*Image),
+  auto Object = std::make_shared<CodeObject>(Source.File, std::move(*Image),
                                       Processor);
+  if (Bytes Section = Object->Image.origins(); Section.Size) {
+    std::optional<OriginMap> Origins = OriginMap::read(
+        {reinterpret_cast<const char *>(Section.Data), Section.Size});
+    if (!Origins)
+      return Refuse("its section " + StringRef(OriginsSection) +
+                    " is damaged, or from a later release");
+    Object->Origins = std::move(*Origins);
+  }
+  return Object;
 }
 
 CodeObject::CodeObject(InputFile File, CodeImage Image, std::string Processor)
@@ -159,5 +168,8 @@ DebugInfo &CodeObject::openDebugInfo() {
 }
 
 std::vector<SourceFrame> CodeObject::frames(uint64_t Address) {
+  // Only the original code has its inlined frames.
+  if (const OriginRun *Run = Origins.find(Address))
+    Address = Run->originOf(Address);
   return openDebugInfo().frames(Address, Image.codeAt(Address));
 }

@@ -9,6 +9,7 @@
 #include "sqtt/Capture/Discovery.h"
 #include "sqtt/Decoder/CodeImage.h"
 #include "sqtt/Format/Funcmap.h"
+#include "sqtt/Format/Origins.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace sqtt {
@@ -30,6 +31,8 @@ public:
   }
   /// Returns an empty funcmap if the object has none.
   const ParsedFuncmap &funcmap();
+  /// Returns an empty map unless `sqtt instrument` wrote the object.
+  const OriginMap &origins() const { return Origins; }
   /// Returns the bytes of the whole file.
   llvm::StringRef contents() const;
 
@@ -56,6 +59,7 @@ private:
   InputFile File;
   CodeImage Image;
   std::string Processor;
+  OriginMap Origins;
   std::optional<Disassembler> Printer, Wave64Printer;
   /// The wave size of each kernel. If they all agree, so does the empty name.
   std::optional<llvm::StringMap<unsigned>> WaveSizes;

@@ -32,6 +32,7 @@ public:
   void addDiagnostic(Diagnostic Diag);
 
   std::optional<CodeInfo> describe(TraceFormat WaveFormat, Pc Inst) override;
+  Pc withDisplacement(Pc Inst) override;
   const Funcmap *funcmapAt(Pc Entry) override;
   std::string text(Pc Inst) override;
   std::vector<SourceFrame> frames(Pc Inst) override;

@@ -136,7 +136,7 @@ NodeId CodeGraph::add(Pc Inst, std::optional<CodeInfo> Info) {
       Class == InstClass::VectorMove64 ||
       (Class == InstClass::ScaledMatrix && Format == TraceFormat::Gfx9);
   Nodes.push_back(Added);
-  Pcs.push_back(Inst);
+  Pcs.push_back(Info ? Source.withDisplacement(Inst) : Inst);
   Infos.push_back(Info.value_or(CodeInfo()));
   StraightTags.push_back(NoType);
   return Id;

@@ -3,6 +3,7 @@
 #include "sqtt/Decoder/CodeImage.h"
 #include "Decoder/Tokens/Window.h"
 #include "sqtt/Format/Funcmap.h"
+#include "sqtt/Format/Origins.h"
 #include <elf.h>
 #include <tuple>
 
@@ -34,7 +35,7 @@ private:
   void readSegments(const Elf64_Ehdr &Header);
   void readSymbols(const std::vector<Elf64_Shdr> &Headers, unsigned Type);
   void sortFunctions();
-  void findFuncmaps(const std::vector<Elf64_Shdr> &Headers, size_t NamesIndex);
+  void findOwnSections(const std::vector<Elf64_Shdr> &Headers, size_t NamesIndex);
 
   Bytes File;
   CodeImage &Image;
@@ -78,24 +79,30 @@ std::string CodeImageReader::read() {
   if (Image.Functions.empty())
     readSymbols(*Headers, SHT_DYNSYM);
   sortFunctions();
-  findFuncmaps(*Headers, Header.e_shstrndx);
+  findOwnSections(*Headers, Header.e_shstrndx);
   return "";
 }
 
-void CodeImageReader::findFuncmaps(const std::vector<Elf64_Shdr> &Headers,
+void CodeImageReader::findOwnSections(const std::vector<Elf64_Shdr> &Headers,
                                    size_t NamesIndex) {
+  constexpr size_t MaxNameBytes = 32;
   if (NamesIndex >= Headers.size())
     return;
   Bytes Names =
       range(Headers[NamesIndex].sh_offset, Headers[NamesIndex].sh_size)
           .value_or(Bytes());
   std::string_view Text(reinterpret_cast<const char *>(Names.Data), Names.Size);
-  const std::string Wanted = std::string(FuncmapSection) + '\0';
-  for (const Elf64_Shdr &Section : Headers)
-    if (Section.sh_name < Text.size() &&
-        Text.substr(Section.sh_name, Wanted.size()) == Wanted)
-      if (auto Rows = range(Section.sh_offset, Section.sh_size))
-        Image.Funcmaps.push_back(*Rows);
+  for (const Elf64_Shdr &Section : Headers) {
+    std::optional<Bytes> Contents = range(Section.sh_offset, Section.sh_size);
+    if (Section.sh_name >= Text.size() || !Contents)
+      continue;
+    std::string_view Name = Text.substr(Section.sh_name, MaxNameBytes);
+    Name = Name.substr(0, Name.find('\0'));
+    if (Name == FuncmapSection)
+      Image.Funcmaps.push_back(*Contents);
+    else if (Name == OriginsSection)
+      Image.Origins = *Contents;
+  }
 }
 
 void CodeImageReader::readSegments(const Elf64_Ehdr &Header) {

@@ -19,6 +19,7 @@ target_compile_definitions(SQTTLauncher PRIVATE SQTT_VERSION="${PROJECT_VERSION}
 set(plugin_sources
   include
   lib/Analysis
+  lib/Assembly
   lib/Format
   lib/Support/LLVMVersions.h
   lib/Target

@@ -143,7 +143,7 @@ std::string Adviser::describe(const StaticInstruction &Inst) const {
   return formatv(
       "`{0}` ({1:x}{2})",
       Inst.Kind == InstKind::Wait ? StringRef(Inst.Text) : Inst.mnemonic(),
-      Inst.Where.Address, Line.Line ? ", " + shortLocation(Line) : "");
+      Inst.Where.originalAddress(), Line.Line ? ", " + shortLocation(Line) : "");
 }
 
 std::string Adviser::placeOf(const LostCycles &Lost) const {
@@ -153,7 +153,7 @@ std::string Adviser::placeOf(const LostCycles &Lost) const {
   SourceFrame Line = lineOf(*Profile.Model, *Innermost);
   return " in the loop at " +
          (Line.Line ? shortLocation(Line)
-                    : formatv("{0:x}", Innermost->Where.Address).str());
+                    : formatv("{0:x}", Innermost->Where.originalAddress()).str());
 }
 
 std::vector<Advice> Adviser::applyRules() {

@@ -27,7 +27,7 @@ std::optional<StaticInstruction> CodeModel::read(Pc PC) {
     return std::nullopt;
   std::string Text = TheCapture.code().text(PC);
   StaticInstruction Inst(*Format, Text, Info->Class);
-  Inst.Where = PC;
+  Inst.Where = TheCapture.code().withDisplacement(PC);
   Inst.Text = std::move(Text);
   if (Inst.Kind == InstKind::Matrix)
     Inst.Matrix = Inst.matrixCost(TheCapture.processor(), *Format);
@@ -43,7 +43,7 @@ std::optional<StaticInstruction> CodeModel::read(Pc PC) {
       Target && Inst.Class != InstClass::IndirectJump)
     Inst.Text =
         Inst.mnemonic().str() + " 0x" +
-        utohexstr(Function->Nodes[*Target].Where.Address, /*LowerCase=*/true);
+        utohexstr(Function->Nodes[*Target].Where.originalAddress(), /*LowerCase=*/true);
   return Inst;
 }
 

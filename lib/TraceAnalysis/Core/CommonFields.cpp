@@ -23,7 +23,7 @@ const Fields<Pc> &sqtt::pcFields() {
                [](Pc PC) { return UInt64{PC.Object}; })
           .add("address", Unit::Address,
                "The instruction's address in that code object.",
-               [](Pc PC) { return UInt64{PC.Address}; })
+               [](Pc PC) { return UInt64{PC.originalAddress()}; })
           .nullUnless(&Pc::isKnown)
           .shownAs([](Cell PC) {
             Pc Shown;

@@ -16,7 +16,7 @@ std::string sqtt::toString(Pc PC) {
   if (!PC.isKnown())
     return "?";
   return (PC.Object ? std::to_string(PC.Object) + ":" : "") +
-         formatv("{0:x}", PC.Address).str();
+         formatv("{0:x}", PC.originalAddress()).str();
 }
 
 StitchCounts &StitchCounts::operator+=(const StitchCounts &Other) {

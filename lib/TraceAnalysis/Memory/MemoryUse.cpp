@@ -145,6 +145,8 @@ void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
       Row.Location = Marker.Row->Location;
       Row.Entry = Marker.Wave->Entry;
       Row.Id = Site->Id;
+      if (Site->Origin)
+        Row.Where = {Site->Origin + Analyses.TheCapture.code().baseOf(Row.Entry), Row.Entry.Object};
     }
     for (const SiteAccess &Access : Site->Instructions) {
       Site->decode(Marker.Payload.Data, Access, assumedGpu(Header.Format).Gen,

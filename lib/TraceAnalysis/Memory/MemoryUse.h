@@ -59,6 +59,8 @@ struct AccessRow {
   uint32_t Id = 0;
   uint64_t Sites = 1;
   AccessTally Tally;
+  /// The instruction of a site that `sqtt instrument` planted.
+  Pc Where = {};
 };
 
 /// Both rankings have the greatest excess over the ideal first.

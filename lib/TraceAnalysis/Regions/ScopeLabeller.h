@@ -4,8 +4,7 @@
 #define SQTT_LIB_TRACEANALYSIS_REGIONS_SCOPELABELLER_H
 
 #include "TraceAnalysis/Regions/CodeLabels.h"
-#include "sqtt/TraceAnalysis/Region.h"
-#include "llvm/ADT/BitVector.h"
+#include "TraceAnalysis/Regions/RegionExtents.h"
 
 namespace sqtt {
 
@@ -22,19 +21,10 @@ public:
   std::vector<Diagnostic> diagnoseRegions(llvm::StringRef Name = "") const;
 
 private:
-  /// The instructions of a region in one function, by their indices.
-  struct Extent {
-    size_t Region = 0;
-    llvm::BitVector Members;
-    /// The instruction at which each visit begins, if there is one.
-    std::optional<uint32_t> First;
-  };
-
   LabelUses findLabels(const StaticInstruction &Inst) override;
-  std::vector<Extent> findExtents(const ControlFlow &Function);
 
   const std::vector<CodeRegion> Regions;
-  std::map<const ControlFlow *, std::vector<Extent>> Extents;
+  std::map<const ControlFlow *, std::vector<RegionExtent>> Extents;
   /// Whether any function that ran has source lines.
   bool HasLines = false;
 };

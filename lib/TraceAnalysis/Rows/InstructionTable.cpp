@@ -213,7 +213,7 @@ void InstructionRows::fill(size_t Index, Column &Out) {
   case ColumnId::CodeObject:
     return BY_RECORD(uint64_t, Engine.Pcs[Record.code()].Object);
   case ColumnId::Address:
-    return BY_RECORD(uint64_t, Engine.Pcs[Record.code()].Address);
+    return BY_RECORD(uint64_t, Engine.Pcs[Record.code()].originalAddress());
   case ColumnId::Text:
     return fillDescriptions(Out, /*WantsSource=*/false);
   case ColumnId::Source:

@@ -1,47 +1,10 @@
-//===- AddressCode.cpp - The code of AMD's address records ----------------===//
+//===- AddressCode.cpp - The operands of address records ------------------===//
 
 #include "Transforms/Lower/MarkerEmitter.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace sqtt;
-
-void MarkerEmitter::sendHeaderAndLanes(StringRef Mask) {
-  sendHeader();
-  sendRegister(Mask.str() + "_lo");
-  if (Arch.WaveSize == 64)
-    sendRegister(Mask.str() + "_hi");
-  else
-    send(Builder.getInt32(0));
-}
-
-void MarkerEmitter::sendEachLane(ArrayRef<Operand> Words, uint64_t Addend) {
-  // Each turn of the loop sends two lanes, which halves the loop's overhead.
-  constexpr unsigned LanesInTurn = 2;
-  const Operand Lane = temporary(Words.size());
-  Block.scalar("s_mov_b32", Lane, {"0"});
-  std::string Loop = Block.newLabel();
-  Block.placeLabel(Loop);
-  for (unsigned LaneInTurn = 0; LaneInTurn < LanesInTurn; ++LaneInTurn) {
-    if (LaneInTurn)
-      Block.scalar("s_add_u32", "m0", {Lane, number(LaneInTurn)});
-    else
-      Block.scalar("s_mov_b32", "m0", {Lane});
-    for (auto [Index, Word] : enumerate(Words))
-      Block.crossLane("v_readlane_b32", temporary(Index), {Word, "m0"});
-    for (unsigned Index = 0; Index < Words.size(); ++Index) {
-      if (Addend)
-        Block.scalar(Index ? "s_addc_u32" : "s_add_u32", "m0",
-                     {temporary(Index), number(Addend >> (32 * Index))});
-      else
-        Block.scalar("s_mov_b32", "m0", {temporary(Index)});
-      Block.traceM0();
-    }
-  }
-  Block.scalar("s_add_u32", Lane, {Lane, number(LanesInTurn)});
-  Block.scalar("s_cmp_lt_u32", "", {Lane, number(Arch.WaveSize)});
-  Block.jump(Loop, "scc1");
-}
 
 Value *MarkerEmitter::halfOf(Value *Pointer, unsigned Half) {
   Value *Address =
@@ -59,11 +22,6 @@ void MarkerEmitter::sendAddresses(ArrayRef<Value *> Values) {
   // A struct buffer's indices follow all its offsets, and have no addend.
   for (auto [Index, Value] : enumerate(Values))
     sendEachLane({laneOperand(toWord(Value))}, Index ? 0 : Marker.Addend);
-}
-
-void MarkerEmitter::compareWithM0(StringRef Predicate, const Operand &Lanes) {
-  Block.crossLane(("v_cmp_" + Predicate + "_u32_e32").str(), Block.vcc(),
-                  {"m0", Lanes});
 }
 
 void MarkerEmitter::sendScatteredRecords(ArrayRef<Value *> Shared,
@@ -88,7 +46,8 @@ void MarkerEmitter::sendScatteredRecords(ArrayRef<Value *> Shared,
                  Index + 1 < Words.size() ? MatchingLanes : Block.vcc(),
                  {Index ? MatchingLanes : RemainingLanes, Block.vcc()});
   }
-  sendHeaderAndLanes("vcc");
+  sendHeader();
+  sendMask("vcc");
   for (unsigned Index = 0; Index < Words.size(); ++Index)
     sendRegister(temporary(Index));
   sendAddresses(PerLane);
@@ -109,7 +68,8 @@ void MarkerEmitter::sendAddressRecord() {
   if (Marker.IsScattered && !Shared.empty())
     return sendScatteredRecords(Shared, PerLane);
 
-  sendHeaderAndLanes(Marker.IsMasked ? "vcc" : "exec");
+  sendHeader();
+  sendMask(Marker.IsMasked ? "vcc" : "exec");
   for (auto [Index, Word] : enumerate(Shared)) {
     // A uniform descriptor is in SGPRs already, and should stay there.
     if (Index < 2 && !isa<Constant>(Word))
@@ -118,4 +78,21 @@ void MarkerEmitter::sendAddressRecord() {
       send(Word);
   }
   sendAddresses(PerLane);
+}
+
+void MarkerEmitter::sendCompactAddresses() {
+  Value *Address = Operands.back();
+  CompactOperands Lanes;
+  Lanes.Low = laneOperand(toWord(Address), Address);
+  Lanes.Lane = Block.vectorInput(laneNumber(Builder, Arch.WaveSize));
+  for (auto [Index, Word] : enumerate(drop_end(Operands)))
+    if (auto *Literal = dyn_cast<ConstantInt>(Word))
+      Lanes.Shared.emplace_back(number(Literal->getZExtValue()), false);
+    else if (Index < 2)
+      Lanes.Shared.emplace_back(Block.scalarInput(firstLane(Word)), false);
+    else
+      Lanes.Shared.emplace_back(laneOperand(Word), true);
+  if (Marker.record().Layout == AddressLayout::Pointer)
+    Lanes.High = laneOperand(halfOf(Address, 1), Address);
+  sendCompactRecord(Lanes, Marker.Ids, Marker.Stride);
 }

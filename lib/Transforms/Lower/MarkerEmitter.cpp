@@ -15,8 +15,6 @@ using namespace sqtt;
 
 using Operand = AsmBlock::Operand;
 
-constexpr uint32_t ShaderCyclesRegister = 29;
-
 /// Whether \p Inst may become no instruction, so that its result is a register,
 /// or a part of one, that holds an operand.
 static bool mayBeFreeCopy(const Instruction &Inst) {
@@ -61,9 +59,9 @@ static bool mayComeFromSlowUnit(Value *V) {
 
 void MarkerEmitter::run() {
   if (Marker.Op == Placeholder::Address) {
-    Marker.Stride ? sendCompactRecord() : sendAddressRecord();
+    Marker.Stride ? sendCompactAddresses() : sendAddressRecord();
   } else if (Marker.Op == Placeholder::Word) {
-    send(toWord(Operands.back()), Marker.Clock);
+    send(toWord(Operands.back()), /*IsHeader=*/true);
   } else {
     sendHeader();
     if (Marker.Op == Placeholder::Data)
@@ -106,57 +104,14 @@ Operand MarkerEmitter::laneOperand(Value *V, Value *Whole) {
   return Block.vectorInput(V);
 }
 
-Operand MarkerEmitter::temporary(unsigned Index) {
-  while (Temporaries.size() <= Index)
-    Temporaries.push_back(Block.scratch());
-  return Temporaries[Index];
-}
-
-void MarkerEmitter::sendRegister(const Operand &Source) {
-  Block.scalar("s_mov_b32", "m0", {Source});
-  Block.traceM0();
-}
-
-void MarkerEmitter::readClock(ClockLayout Clock) {
-  if (Arch.has(Feature::ClockRegister)) {
-    Block.scalar(
-        "s_getreg_b32", "m0",
-        {hardwareRegister({ShaderCyclesRegister, Clock.Shift, Clock.Bits})});
-  } else {
-    // Assembly cannot name half of an operand, but it can name half of VCC.
-    std::string Move = "s_mov_b" + utostr(Arch.WaveSize);
-    Operand Lanes;
-    if (Marker.IsMasked || Marker.IsScattered) {
-      Lanes = Block.scratch(Arch.WaveSize);
-      Block.scalar(Move, Lanes, {Block.vcc()});
-    }
-    Block.scalar("s_get_shader_cycles_u64", "vcc", {});
-    Block.scalar("s_lshr_b32", "m0", {"vcc_lo", number(Clock.Shift)});
-    if (!Lanes.empty())
-      Block.scalar(Move, Block.vcc(), {Lanes});
-  }
-  Block.scalar("s_lshl_b32", "m0", {"m0", number(32 - Clock.Bits)});
-}
-
-void MarkerEmitter::send(Value *Word, ClockLayout Clock) {
-  Operand Source;
-  if (auto *Literal = dyn_cast<ConstantInt>(Word)) {
-    uint32_t Value = Literal->getZExtValue();
-    if (Value <= MaxImmediateWord && Arch.Processor->hasImmediateMarker() &&
-        !Clock.isPacked())
-      return Block.traceImmediate(Value);
-    Source = number(Value);
-  } else {
-    // Even a uniform value may be in a VGPR, and LLVM would hand that to an
-    // "s" operand as it is.
-    Source = temporary(0);
-    Block.crossLane("v_readfirstlane_b32", Source, {laneOperand(Word)});
-  }
-  if (!Clock.isPacked())
-    return sendRegister(Source);
-  readClock(Clock);
-  Block.scalar("s_or_b32", "m0", {"m0", Source});
-  Block.traceM0();
+void MarkerEmitter::send(Value *Word, bool IsHeader) {
+  if (auto *Literal = dyn_cast<ConstantInt>(Word))
+    return sendConstant(Literal->getZExtValue(), IsHeader);
+  // Even a uniform value may be in a VGPR, and LLVM would hand that to an "s"
+  // operand as it is.
+  Operand Source = temporary(0);
+  Block.crossLane("v_readfirstlane_b32", Source, {laneOperand(Word)});
+  sendRegister(Source, IsHeader);
 }
 
 void MarkerEmitter::sendHeader() {
@@ -169,5 +124,5 @@ void MarkerEmitter::sendHeader() {
       Word = Builder.CreateSelect(
           Builder.CreateICmpEQ(Operands.front(), Builder.getInt32(Index)),
           WordFor(Id), Word);
-  send(Word, Marker.Clock);
+  send(Word, /*IsHeader=*/true);
 }
