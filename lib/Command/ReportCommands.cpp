@@ -177,10 +177,10 @@ static Error moveRegions(CommandSelection Earlier, CommandSelection &Later,
   CommandSelection WholeLater = Later;
   Earlier.TheSlice = WholeLater.TheSlice = {};
   std::optional<HtmlReport> NoReport;
-  auto Before = takeSnapshot(Earlier, Flags.Operands[0], NoReport);
+  auto Before = takeSnapshot(Earlier, Flags.Operands[0], Flags, NoReport);
   if (!Before)
     return Before.takeError();
-  auto After = takeSnapshot(WholeLater, Flags.Operands[1], NoReport);
+  auto After = takeSnapshot(WholeLater, Flags.Operands[1], Flags, NoReport);
   if (!After)
     return After.takeError();
   Later.TheSlice.Regions =
