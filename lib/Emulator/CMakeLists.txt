@@ -1,17 +1,23 @@
 sqtt_add_library(Emulator
+  Access/Access.cpp
+  Access/Binding.cpp
   Instructions/Arithmetic.cpp
   Instructions/Control.cpp
+  Instructions/Conversions.cpp
   Instructions/CrossLane.cpp
-  Instructions/Matrix.cpp
-  Instructions/MemoryAccess.cpp
+  Instructions/NumberFormat.cpp
   Instructions/Operations.cpp
   Instructions/Statement.cpp
   Machine/InstructionCache.cpp
   Machine/Machine.cpp
+  Machine/MatrixScoreboard.cpp
   Machine/Memory.cpp
   Machine/Recorder.cpp
   Machine/Scoreboard.cpp
   Machine/Wave.cpp
+  Matrix/Binding.cpp
+  Matrix/Layout.cpp
+  Matrix/Product.cpp
   Runtime/Executable.cpp
   Runtime/Hostcalls.cpp
   Runtime/KernelChoice.cpp

@@ -390,7 +390,11 @@ Action sqtt::emulator::bindArithmetic(Statement &Stmt, const Gpu &Chip) {
     return [Bound = *Bound, IsVectorUnit](Wave &W) {
       Bound.runOnScalars(W, IsVectorUnit);
     };
-  return [Bound = *Bound](Wave &W) {
+  bool IsDoubleFma = Name == "fma_f64" || Name == "fmac_f64";
+  return [Bound = *Bound, IsDoubleFma](Wave &W) {
+    if (const char *Problem =
+            IsDoubleFma ? W.Waits.Matrix.checkDoubleFma() : nullptr)
+      W.fail(Problem);
     BoundOperation::Outcome Out = Bound.compute(W);
     Bound.commit(W, Out);
   };

@@ -156,6 +156,7 @@ static Action permuteThroughLds(Statement &Stmt, const Gpu &Chip) {
       else
         Result[Lane] = W.exec() >> Partner & 1 ? Values[Partner] : 0;
     });
+    W.checkLoadResult(Operands[0]);
     forEachLane(W.exec(), [&](unsigned Lane) {
       W.vector(Operands[0].Register)[Lane] = Result[Lane];
     });
@@ -174,6 +175,24 @@ static Action swapRegisters(ArrayRef<AsmOperand> Operands) {
   };
 }
 
+/// Binds `v_permlane16_swap` and `v_permlane32_swap`. The odd rows of the first
+/// register change places with the even rows of the second, where a row has
+/// \p Row lanes.
+static Action swapRows(ArrayRef<AsmOperand> Operands, unsigned Row) {
+  return [A = Operands[0], B = Operands[1], Row](Wave &W) {
+    Lanes OldA, OldB, NewA, NewB;
+    // They need the same wait states as DPP.
+    W.read(A, OldA, ReadPurpose::Dpp);
+    W.read(B, OldB, ReadPurpose::Dpp);
+    forEachLane(W.exec(), [&](unsigned Lane) {
+      NewA[Lane] = Lane & Row ? OldB[Lane ^ Row] : OldA[Lane];
+      NewB[Lane] = Lane & Row ? OldB[Lane] : OldA[Lane ^ Row];
+    });
+    W.write(A, NewA, W.exec());
+    W.write(B, NewB, W.exec());
+  };
+}
+
 Action sqtt::emulator::bindCrossLane(Statement &Stmt, const Gpu &Chip) {
   StringRef Name = Stmt.Mnemonic;
   if (!Name.consume_back("_b32") || Stmt.Operands.size() < 2)
@@ -184,6 +203,8 @@ Action sqtt::emulator::bindCrossLane(Statement &Stmt, const Gpu &Chip) {
     return writeLane(Stmt.Operands);
   if (Name == "v_swap")
     return swapRegisters(Stmt.Operands);
+  if (Name == "v_permlane16_swap" || Name == "v_permlane32_swap")
+    return swapRows(Stmt.Operands, Name.contains("16") ? 16 : 32);
   if (Name == "v_permlane64" ||
       (Stmt.Operands.size() == 4 &&
        (Name == "v_permlane16" || Name == "v_permlanex16")))

@@ -47,6 +47,14 @@ static uint64_t bfloatOf(double Real) {
   return narrowed(Real, APFloat::BFloat(), APFloat::rmNearestTiesToEven);
 }
 
+/// These read the low 16 bits.
+static double realOfHalf(uint64_t Raw) {
+  return Type{16, Type::Float}.decode(Raw).F;
+}
+static double realOfBfloat(uint64_t Raw) {
+  return bit_cast<float>(static_cast<uint32_t>(Raw << 16));
+}
+
 uint64_t Type::encode(Value Number) const {
   if (Kind != Float)
     return Number.U & maxUIntN(Bits);

@@ -7,8 +7,9 @@ using namespace llvm;
 using namespace sqtt;
 using namespace sqtt::emulator;
 
-Statement::Statement(const AsmOperation &Operation, uint32_t Word)
-    : AsmOperation(Operation), Word(Word) {
+Statement::Statement(const AsmOperation &Operation, uint32_t Word,
+                     unsigned WaveSize)
+    : AsmOperation(Operation), Word(Word), WaveSize(WaveSize) {
   StringRef Name = Operation.Mnemonic;
   for (StringRef Encoding : {"_dpp", "_sdwa", "_e32", "_e64"})
     Name.consume_back(Encoding);
@@ -57,15 +58,16 @@ bool Statement::isUnderstood() const {
 }
 
 Action sqtt::emulator::bindInstruction(const ParsedInstruction &Inst,
-                                       uint32_t Word, const Gpu &Chip) {
+                                       uint32_t Word, const Gpu &Chip,
+                                       unsigned WaveSize) {
   if (Inst.Operations.size() == 2)
-    return bindDual({Inst.Operations[0], Word}, {Inst.Operations[1], Word},
-                    Chip);
+    return bindDual({Inst.Operations[0], Word, WaveSize},
+                    {Inst.Operations[1], Word, WaveSize}, Chip);
   if (Action Run = bindWait(Inst, Word))
     return Run;
-  for (auto Bind :
-       {bindControl, bindCrossLane, bindMatrix, bindMemory, bindArithmetic}) {
-    Statement Stmt(Inst.operation(), Word);
+  for (auto Bind : {bindControl, bindCrossLane, bindMatrix, bindMemory,
+                    bindConversion, bindArithmetic}) {
+    Statement Stmt(Inst.operation(), Word, WaveSize);
     if (Action Run = Bind(Stmt, Chip))
       return Stmt.isUnderstood() ? Run : nullptr;
   }

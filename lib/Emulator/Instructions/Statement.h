@@ -18,7 +18,7 @@ namespace sqtt::emulator {
 /// Its mnemonic has lost the suffixes that only name an encoding, such as
 /// `_e32`.
 struct Statement : AsmOperation {
-  Statement(const AsmOperation &Operation, uint32_t Word);
+  Statement(const AsmOperation &Operation, uint32_t Word, unsigned WaveSize);
 
   /// Removes the modifier \p Name, and returns its value if it was there.
   std::optional<std::string> take(llvm::StringRef Name);
@@ -31,6 +31,8 @@ struct Statement : AsmOperation {
 
   /// The first word of the instruction's encoding.
   uint32_t Word;
+  /// The lanes of the waves that will run it.
+  unsigned WaveSize;
 };
 
 /// An instruction that is ready to run.
@@ -38,7 +40,7 @@ using Action = std::function<void(Wave &)>;
 
 /// Returns null if \p Inst is not emulated. \p Word is its first word.
 Action bindInstruction(const ParsedInstruction &Inst, uint32_t Word,
-                       const Gpu &Chip);
+                       const Gpu &Chip, unsigned WaveSize);
 
 /// Each of these returns null unless the instruction is of its kind.
 Action bindWait(const ParsedInstruction &Inst, uint32_t Word);
@@ -46,6 +48,7 @@ Action bindControl(Statement &Stmt, const Gpu &Chip);
 Action bindMemory(Statement &Stmt, const Gpu &Chip);
 Action bindCrossLane(Statement &Stmt, const Gpu &Chip);
 Action bindMatrix(Statement &Stmt, const Gpu &Chip);
+Action bindConversion(Statement &Stmt, const Gpu &Chip);
 Action bindArithmetic(Statement &Stmt, const Gpu &Chip);
 /// Binds the two halves of a `v_dual` instruction.
 Action bindDual(Statement First, Statement Second, const Gpu &Chip);

@@ -14,8 +14,9 @@ struct BoundInstruction {
   std::string Text;
   CodeInfo Info;
   ParsedInstruction Parsed;
-  /// Null if the instruction is not emulated.
+  /// Null if the instruction cannot run, and Refusal then says why.
   Action Run;
+  std::string Refusal;
 };
 
 /// Disassembles and binds each instruction when a wave first reaches it.

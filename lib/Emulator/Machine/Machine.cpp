@@ -135,7 +135,7 @@ void Machine::step(WaveSlot &Slot, Wave &W) {
     return W.fail(formatv("it leads to {0:x}, where there is no code", W.Pc));
   Slot.Pc = W.Pc;
   if (!Inst->Run)
-    return W.fail("this instruction is unknown to the emulator");
+    return W.fail(Inst->Refusal);
   if (++Executed > Options.MaxInstructions)
     return W.fail(formatv("the run is past its limit of {0:N} instructions; "
                           "see --max-instructions",
@@ -147,7 +147,7 @@ void Machine::step(WaveSlot &Slot, Wave &W) {
   if (Launch.Host)
     if (Error Err = Launch.Host->serve(Launch.Global, Options.Print))
       W.fail(toString(std::move(Err)));
-  W.Waits.passStates(1);
+  W.Waits.passStates(1, Inst->Parsed.mnemonic().starts_with("v_"));
   ++W.Instructions;
   W.TraceWords += W.Effects.TraceWord.has_value();
   for (; W.Log && Logged < W.Log->size(); ++Logged)

@@ -12,9 +12,12 @@ using namespace sqtt::emulator;
 Recorder::Recorder(const KernelLaunch &Launch, unsigned TracedCu)
     : Writer(Launch.Kernel.Chip->traceFormat()), TracedCu(TracedCu) {
   if (isGfx9()) {
+    // gfx90a shares its family with other processors, so its row has none.
+    constexpr unsigned Mi200Family = 4;
+    unsigned Family = Launch.Kernel.Chip->TraceFamily;
     Writer.write("header", {{Field::Cu, TracedCu},
                             {Field::Simds, 0xF},
-                            {Field::Family, Launch.Kernel.Chip->TraceFamily}});
+                            {Field::Family, Family ? Family : Mi200Family}});
     Writer.write("misc", {{Field::Kind, uint64_t(MiscKind::TimeReset)}});
     Writer.write("timestamp", {{Field::Value, 4096}});
   } else {

@@ -5,10 +5,32 @@
 using namespace sqtt;
 using namespace sqtt::emulator;
 
-/// The wait states that gfx942 needs after the vector unit wrote an SGPR or a
-/// VGPR, indexed by ReadPurpose.
-constexpr int64_t AfterScalarResult[] = {0, 2, 5, 4, 2, 2, 4},
-                  AfterVectorResult[] = {0, 0, 0, 0, 1, 2, 0};
+constexpr const char *EarlyUse = "is used before the wait for its load",
+                     *EarlyRead = "is read too soon after the vector unit "
+                                  "wrote it: a wait state is missing";
+
+/// The wait states that gfx9 needs after the vector unit wrote \p Source.
+static int64_t afterVectorWrite(const Gpu &Chip, const AsmOperand &Source,
+                                ReadPurpose Purpose) {
+  // For gfx90a and for its successors, indexed by ReadPurpose.
+  constexpr int64_t AfterScalarResult[2][7] = {{0, 0, 5, 4, 0, 0, 4},
+                                               {0, 2, 5, 4, 2, 2, 4}},
+                    AfterVectorResult[2][7] = {{0, 0, 0, 0, 0, 2, 0},
+                                               {0, 0, 0, 0, 1, 2, 0}};
+  bool IsLater = Chip.Matrix != MatrixCore::Gfx90a;
+  if (!IsLater && Source.Register == reg::Exec &&
+      Purpose == ReadPurpose::LaneSelect)
+    return 0;
+  return (Source.Kind == AsmOperand::Scalar
+              ? AfterScalarResult
+              : AfterVectorResult)[IsLater][static_cast<size_t>(Purpose)];
+}
+
+void Scoreboard::passStates(unsigned Count, bool InVectorUnit) {
+  States += Count;
+  if (InVectorUnit || Chip->Gen == Generation::Gfx9)
+    Matrix.passStates(Count);
+}
 
 bool Scoreboard::isAwaited(const RegisterState &State,
                            Halves UsedHalves) const {
@@ -23,16 +45,14 @@ bool Scoreboard::isAwaited(const RegisterState &State,
 const char *Scoreboard::checkRead(const AsmOperand &Source, ReadPurpose Purpose,
                                   Halves UsedHalves) {
   bool IsScalar = Source.Kind == AsmOperand::Scalar;
-  int64_t Needed = (IsScalar ? AfterScalarResult
-                             : AfterVectorResult)[static_cast<size_t>(Purpose)];
+  int64_t Needed = afterVectorWrite(*Chip, Source, Purpose);
   for (unsigned Index = 0; Index < Source.Count; ++Index) {
     const RegisterState &State = Registers[Source.Register + Index];
     if (isAwaited(State, UsedHalves))
-      return "is used before the wait for its load";
+      return EarlyUse;
     if (Chip->Gen == Generation::Gfx9 &&
         statesSince(State.VectorWrite) < Needed)
-      return "is read too soon after the vector unit wrote it: a wait state is "
-             "missing";
+      return EarlyRead;
     unsigned Number = Source.Register + Index;
     if (Chip->Gen != Generation::Gfx12 || !IsScalar || Number >= reg::Null ||
         Purpose == ReadPurpose::VectorMemory)
@@ -41,6 +61,20 @@ const char *Scoreboard::checkRead(const AsmOperand &Source, ReadPurpose Purpose,
       return "is read after the scalar unit wrote it: s_wait_alu is missing";
     if (Purpose != ReadPurpose::Scalar)
       ReadByVectorUnit.set(Number / 2);
+  }
+  return Matrix.checkRead(Source, Purpose != ReadPurpose::Scalar &&
+                                      Purpose != ReadPurpose::VectorMemory);
+}
+
+const char *Scoreboard::checkMatrixOperand(const AsmOperand &Operand,
+                                           unsigned Needed) const {
+  for (unsigned Index = 0; Operand.isRegister() && Index < Operand.Count;
+       ++Index) {
+    const RegisterState &State = Registers[Operand.Register + Index];
+    if (isAwaited(State, BothHalves))
+      return EarlyUse;
+    if (statesSince(State.VectorWrite) < Needed)
+      return EarlyRead;
   }
   return nullptr;
 }
@@ -60,7 +94,7 @@ const char *Scoreboard::checkWrite(const AsmOperand &Result, bool ByVectorUnit,
       M0Write = States;
     Unsettled[Number] = !ByVectorUnit && ReadByVectorUnit[Number / 2];
   }
-  return nullptr;
+  return Matrix.checkWrite(Result);
 }
 
 const char *Scoreboard::checkM0(unsigned Needed) const {

@@ -10,8 +10,7 @@
 #ifndef SQTT_LIB_EMULATOR_MACHINE_SCOREBOARD_H
 #define SQTT_LIB_EMULATOR_MACHINE_SCOREBOARD_H
 
-#include "sqtt/ISA/Operation.h"
-#include "sqtt/Target/Gpu.h"
+#include "Emulator/Machine/MatrixScoreboard.h"
 #include <array>
 #include <bitset>
 #include <deque>
@@ -48,9 +47,13 @@ public:
   const char *checkWrite(const AsmOperand &Result, bool ByVectorUnit,
                          Halves UsedHalves);
   const char *checkM0(unsigned Needed) const;
+  /// Checks that a load, and the vector unit \p Needed wait states ago, have
+  /// written \p Operand of a matrix instruction.
+  const char *checkMatrixOperand(const AsmOperand &Operand,
+                                 unsigned Needed) const;
 
   /// Lets \p Count wait states pass.
-  void passStates(unsigned Count) { States += Count; }
+  void passStates(unsigned Count, bool InVectorUnit = false);
   /// Does what `s_wait_alu depctr_sa_sdst(0)` does.
   void settleScalarWrites() { Unsettled.reset(); }
 
@@ -63,6 +66,8 @@ public:
   /// Waits until at most \p Limit operations are in the queue, and returns when
   /// that is.
   int64_t wait(MemoryQueue Queue, unsigned Limit);
+
+  MatrixScoreboard Matrix;
 
 private:
   struct RegisterState {

@@ -42,6 +42,26 @@ void Wave::checkM0(unsigned WaitStates) {
   report(AsmOperand::scalar(reg::M0), Waits.checkM0(WaitStates));
 }
 
+void Wave::checkLoadResult(const AsmOperand &Result) {
+  report(Result, Waits.Matrix.checkWrite(Result));
+}
+
+void Wave::issueMatrix(const MatrixInstruction &Inst) {
+  MatrixWaitStates Needs = waitStatesOf(Inst);
+  for (AsmOperand MatrixInstruction::*Source :
+       {&MatrixInstruction::A, &MatrixInstruction::B, &MatrixInstruction::C,
+        &MatrixInstruction::Index, &MatrixInstruction::ScaleA,
+        &MatrixInstruction::ScaleB}) {
+    report(Inst.*Source,
+           Waits.checkMatrixOperand(Inst.*Source, Needs.AfterVectorWrite));
+    report(Inst.*Source, Waits.Matrix.checkSource(Inst, Source));
+  }
+  report(Inst.D, Waits.checkMatrixOperand(Inst.D, 0));
+  AsmOperand Exec = laneMask(reg::Exec);
+  report(Exec, Waits.checkMatrixOperand(Exec, Needs.AfterExecWrite));
+  Waits.Matrix.issue(Inst);
+}
+
 uint64_t Wave::read(const AsmOperand &Source, ReadPurpose Purpose,
                     unsigned Bits, bool IsFloat) {
   switch (Source.Kind) {

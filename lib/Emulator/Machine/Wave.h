@@ -16,6 +16,12 @@ namespace sqtt::emulator {
 constexpr uint64_t SharedAperture = uint64_t(1) << 48,
                    PrivateAperture = uint64_t(2) << 48;
 
+/// On gfx90a the stack is a buffer, whose descriptor has this base.
+constexpr uint64_t StackBufferBase = uint64_t(6) << 44;
+/// The bit of a buffer descriptor's last two words that gives each lane a part
+/// of the buffer to itself.
+constexpr uint64_t AddsLaneId = uint64_t(1) << 55;
+
 /// A value for each lane.
 using Lanes = std::array<uint64_t, 64>;
 /// What registers, LDS and scratch memory hold before they are written.
@@ -74,6 +80,10 @@ public:
   void write(const AsmOperand &Result, const Lanes &Values, uint64_t Mask,
              Halves UsedHalves = BothHalves);
   void checkM0(unsigned WaitStates);
+  /// Checks the registers that a memory instruction is going to write.
+  void checkLoadResult(const AsmOperand &Result);
+  /// Checks the operands of \p Inst, and enters it in the scoreboard.
+  void issueMatrix(const MatrixInstruction &Inst);
 
   AsmOperand laneMask(unsigned Register) const {
     return AsmOperand::scalar(Register, Size / 32);

@@ -220,3 +220,25 @@ unsigned Executable::waveSize() const {
              ? 32
              : 64;
 }
+
+/// The VGPRs and AGPRs together.
+static unsigned vectorRegisters(const Executable &Kernel) {
+  using namespace amdhsa;
+  return (AMDHSA_BITS_GET(Kernel.Descriptor.compute_pgm_rsrc1,
+                          COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) +
+          1) *
+         Kernel.Chip->Unit.vgprEncoding(Kernel.waveSize());
+}
+
+unsigned Executable::vgprs() const {
+  using namespace amdhsa;
+  if (Chip->Unit.Agprs != AgprFile::Shared)
+    return vectorRegisters(*this);
+  unsigned FirstAgpr =
+      4 * (AMDHSA_BITS_GET(Descriptor.compute_pgm_rsrc3,
+                           COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) +
+           1);
+  return std::min(FirstAgpr, vectorRegisters(*this));
+}
+
+unsigned Executable::agprs() const { return vectorRegisters(*this) - vgprs(); }

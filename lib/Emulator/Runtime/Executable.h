@@ -34,6 +34,9 @@ struct Executable {
   /// Base.
   void relocate(std::vector<uint8_t> &Loaded, uint64_t Base) const;
   unsigned waveSize() const;
+  /// The registers that the descriptor gives each wave.
+  unsigned vgprs() const;
+  unsigned agprs() const;
 
   const Gpu *Chip = nullptr;
   std::string Name;

@@ -227,15 +227,22 @@ void KernelLaunch::initialize(Wave &W) const {
   // The user SGPRs that a kernel may ask for, each with its size and its value,
   // in the order of their bits: the scratch buffer, the packet, the queue, the
   // arguments, the dispatch's id, and two more for scratch.
-  const std::pair<unsigned, uint64_t> UserRegisters[] = {
-      {4, 0}, {2, PacketAddress}, {2, 0}, {2, SegmentAddress}, {2, 1},
-      {2, 0}, {1, W.ScratchBytes}};
+  const struct {
+    unsigned Words;
+    uint64_t Value[2];
+  } UserRegisters[] = {{4, {StackBufferBase, AddsLaneId | UINT32_MAX}},
+                       {2, {PacketAddress}},
+                       {2, {0}},
+                       {2, {SegmentAddress}},
+                       {2, {1}},
+                       {2, {0}},
+                       {1, {W.ScratchBytes}}};
   unsigned Next = 0;
   for (auto [Bit, Sgprs] : enumerate(UserRegisters))
     for (unsigned Word = 0;
-         Descriptor.kernel_code_properties >> Bit & 1 && Word < Sgprs.first;
+         Descriptor.kernel_code_properties >> Bit & 1 && Word < Sgprs.Words;
          ++Word)
-      W.Scalars[Next++] = Sgprs.second >> 32 * (Word % 2);
+      W.Scalars[Next++] = Sgprs.Value[Word / 2] >> 32 * (Word % 2);
   size_t Preloaded = size_t(4) * AMDHSA_BITS_GET(Descriptor.kernarg_preload,
                                                  KERNARG_PRELOAD_SPEC_OFFSET);
   for (unsigned Remaining = AMDHSA_BITS_GET(Descriptor.kernarg_preload,
@@ -250,6 +257,12 @@ void KernelLaunch::initialize(Wave &W) const {
     if (W.Chip.Gen != Generation::Gfx12 &&
         Resources & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << Axis)
       W.Scalars[Next++] = Group[Axis];
+  // On gfx90a the wave's offset into scratch memory follows. Each wave has a
+  // scratch memory of its own here.
+  if (W.Chip.Matrix == MatrixCore::Gfx90a &&
+      Resources & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT)
+    W.Scalars[Next + bool(Resources &
+                          COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO)] = 0;
   if (W.Chip.Gen == Generation::Gfx12) {
     W.Scalars[reg::FirstTtmp + 9] = Group[0];
     W.Scalars[reg::FirstTtmp + 7] = Group[1] | Group[2] << 16;

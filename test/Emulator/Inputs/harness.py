@@ -57,7 +57,7 @@ def front_end(source, target, level, output, *flags):
     """Write the IR of a source, before LLVM's passes."""
     cpu, _, is_wide = target.partition("-")
     call("clang++", "-x", "hip", "-nogpuinc", "-nogpulib", "--offload-device-only", *INCLUDES,
-         *LANGUAGE, f"--offload-arch={cpu}", f"-O{level}",
+         *LANGUAGE, f"--offload-arch={cpu}", f"-O{level}", f"-DWAVE_SIZE={lanes_of(target)}",
          *(["-mwavefrontsize64"] if is_wide else []), "-Xclang", "-disable-llvm-passes",
          "-c", "-emit-llvm", *flags, source, "-o", output)  # fmt: skip
     return output

@@ -34,6 +34,9 @@ BOUNDARIES = {
 }
 MASKS = {"scope-cu": "cu", "scope-simd": "simd", "scope-wave": "slot", "scope-wg": "group_slot"}
 
+# The high bits of a flat address on the emulator's stack.
+STACK_APERTURE = 2
+
 
 class Variant(NamedTuple):
     mode: str
@@ -101,7 +104,9 @@ def check_addresses(wave, records, is_exact):
     for access in wave["accesses"]:
         lanes = list(zip(access["lanes"], access["addresses"], strict=True))
         touched.update(words_touched(access["kind"], access["lds"], access["width"], lanes))
-        starts.update(words_touched(access["kind"], access["lds"], 4, lanes))
+        # At -O0, one access to a wide vector on the stack becomes several instructions.
+        if access["width"] < 16 or access["addresses"][0] >> 48 != STACK_APERTURE:
+            starts.update(words_touched(access["kind"], access["lds"], 4, lanes))
     accesses = [record for record in records if record["record"] == "access"]
     for access in accesses:
         lanes = [(n, at) for n, at in enumerate(access["addresses"]) if at is not None]

@@ -16,8 +16,8 @@ START = "u32 A = {}, B = A * 0x9E3779B9 >> 7, C = localId(), U = Count + groupId
 class Generator:
     """Threads write only their own words, and read other threads' LDS only between barriers."""
 
-    def __init__(self, seed, has_switches):
-        self.has_switches = has_switches
+    def __init__(self, seed, has_switches, has_products):
+        self.has_switches, self.has_products = has_switches, has_products
         self.random = random.Random(seed)
         self.functions = self.names = 0
 
@@ -118,6 +118,43 @@ class Generator:
             f"default: {target} += (W >> 32) + P[0] * P[1]; }} }}"
         )
 
+    def near_product(self, sums):
+        """A statement for the neighbourhood of a matrix instruction, and often one itself."""
+        self.names += 1
+        name, target, changed = f"n{self.names}", self.choose(*"ABC"), self.choose(*sums)
+
+        def result():
+            return f"element({self.choose(*sums)}, {self.number(33)})"
+
+        def multiply():
+            left, right = (self.choose(result, lambda: self.value(1)) for _ in range(2))
+            addend = self.choose(changed, changed, f"decltype({changed})({result()})")
+            return f"{changed} = product({left}, {right}, {addend});"
+
+        return self.choose(
+            *[multiply] * 4,
+            lambda: f'{{ SQTT_SCOPE("{name}"); {multiply()} }}',
+            lambda: f'sqtt_marker_data("{name}", {result()});',
+            lambda: f"{target} += In[{result()} % InWords];",
+            lambda: f"{target} ^= Tile[{result()} % GroupSize];",
+            lambda: f"Slot[{self.number(8)}] = {result()};",
+            lambda: self.statement(1, "A = 1", in_loop=False),
+        )
+
+    def products(self):
+        """Matrix instructions, where no lane has left, alone and in a loop."""
+        sums = ["S", "T"]
+
+        def run():
+            return "".join(self.near_product(sums) + "\n" for _ in range(1 + self.number(6)))
+
+        kinds = [self.choose("Short", "Medium", "Long") for _ in sums]
+        return (
+            f"if (inWholeWave()) {{\n{kinds[0]} S = A; {kinds[1]} T = 0;\n{run()}"
+            f"for (u32 Step = 0; Step < Count; Step += 2) {{\n{run()}}}\n{run()}"
+            f"B ^= element(S, {self.number(33)}) + element(T, {self.number(33)});\n}}\n"
+        )
+
     def block(self, depth, leave, in_loop=False):
         return "".join(self.statement(depth, leave, in_loop) + "\n" for _ in range(self.number(4)))
 
@@ -138,26 +175,29 @@ class Generator:
             f"{START.format('In[globalId()]')}\n{self.block(1, 'A = 1')}"
             "Slot[0] = Tile[localId()] = A;\nbarrier();\n"
             f"B += Tile[({self.index()}) % GroupSize];\n"
+            f"{self.products() if self.has_products else ''}"
             f"{self.block(3, 'return')}{self.block(3, 'return')}Slot[1] ^= A + B + C + U;\n}}\n"
         )
 
     def source(self):
         parts = [self.function() for _ in range(FUNCTIONS)]
-        return "\n".join(['#include "kernel.h"', *parts, *map(self.kernel, range(KERNELS))])
+        header = "matrix.h" if self.has_products else "kernel.h"
+        return "\n".join([f'#include "{header}"', *parts, *map(self.kernel, range(KERNELS))])
 
 
-def check_seed(seed, folder, has_profiles, has_passes):
+def check_seed(seed, folder, has_profiles, has_passes, has_products):
     # LLVM 22 miscompiles some switches of plain code, and only the passes prevent that.
-    generator = Generator(seed, has_switches=has_passes and not has_profiles)
+    has_switches = has_passes and not has_profiles and not has_products
+    generator = Generator(seed, has_switches, has_products)
     source = folder / "kernels.hip"
     source.write_text(generator.source())
     pick = generator.random.choice
-    target, level = pick([*harness.TARGETS, "gfx950"]), pick((0, 3, 3, 3))
+    target, level = pick([*harness.TARGETS, "gfx90a", "gfx950"]), pick((0, 3, 3, 3))
     if has_profiles:
         expected = harness.run_on_host(source, harness.write_input(folder), folder)
         check_profiles(source, target, level, folder, expected, pick(("waves", "drop", "lanes")))
         return
-    subject = Subject(source, target, level, folder, has_only_words=False, on_host=True)
+    subject = Subject(source, target, level, folder, has_only_words=False, on_host=not has_products)
     variants = [
         Variant(*(pick(list(table)) for table in (MODES, FILTERS, BOUNDARIES)))
         for _ in range(VARIANTS)
@@ -173,15 +213,21 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)
 parser.add_argument("--first", type=int, default=0, help="the first seed")
 parser.add_argument("--seeds", type=int, default=1, help=f"each gives {KERNELS} kernels")
-parser.add_argument("--profiles", action="store_true", help="try profiles, and not markers")
+kinds = parser.add_mutually_exclusive_group()
+kinds.add_argument(
+    "--matrix", action="store_true", help="add matrix instructions, and compare with plain code"
+)
+kinds.add_argument("--profiles", action="store_true", help="try profiles, and not markers")
 parser.add_argument("--header", action="store_true", help="try the header without the passes")
 parser.add_argument("--print", action="store_true", help="only print the first seed's source")
 args = parser.parse_args()
 if args.print:
-    print(Generator(args.first, has_switches=True).source())
+    print(Generator(args.first, not args.matrix, args.matrix).source())
     raise SystemExit
 args.folder.mkdir(parents=True, exist_ok=True)
 tally = harness.Tally()
 for seed in range(args.first, args.first + args.seeds):
-    tally.check(f"seed {seed}", check_seed, seed, args.folder, args.profiles, not args.header)
+    tally.check(
+        f"seed {seed}", check_seed, seed, args.folder, args.profiles, not args.header, args.matrix
+    )
 tally.finish()
