@@ -7,6 +7,7 @@
 
 #include "Assembly/AsmSequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -44,7 +45,7 @@ void AsmSequence::waitForScalarWrites() {
 }
 
 void AsmSequence::add(const Twine &Opcode, const Operand &Result,
-                   ArrayRef<Operand> Sources) {
+                      ArrayRef<Operand> Sources) {
   if (any_of(Sources, [&](const Operand &Source) {
         return PendingWrites.contains(wholeRegister(Source));
       }))
@@ -65,7 +66,7 @@ void AsmSequence::noteWrite(const Operand &Result) {
 }
 
 void AsmSequence::scalar(const Twine &Opcode, const Operand &Result,
-                      ArrayRef<Operand> Sources) {
+                         ArrayRef<Operand> Sources) {
   std::string Name = Opcode.str();
   add(Name, Result, Sources);
   noteWrite(Result);
@@ -86,7 +87,7 @@ void AsmSequence::waitForEarlierLanes() {
 }
 
 void AsmSequence::crossLane(StringRef Opcode, const Operand &Result,
-                         ArrayRef<Operand> Sources) {
+                            ArrayRef<Operand> Sources) {
   waitForEarlierLanes();
   if (Arch.has(Feature::LaneReadHazard) && LastWroteVector)
     add("s_nop", "", {"0"});
@@ -95,7 +96,8 @@ void AsmSequence::crossLane(StringRef Opcode, const Operand &Result,
   HasCrossLane = true;
 }
 
-void AsmSequence::vector(StringRef Opcode, ArrayRef<Operand> Sources, const Operand &Result) {
+void AsmSequence::vector(StringRef Opcode, ArrayRef<Operand> Sources,
+                         const Operand &Result) {
   waitForEarlierLanes();
   // In a wave of 64, gfx11 forwards two results wrongly if EXEC changed between
   // them, as it may have before the block.

@@ -71,7 +71,8 @@ protected:
   /// that is yet to be chosen is this character and one more.
   static constexpr char InputMark = '\1';
   static constexpr llvm::StringLiteral NewLine = "\n\t",
-                          ScalarWait = "s_wait_alu depctr_sa_sdst(0)";
+                                       ScalarWait =
+                                           "s_wait_alu depctr_sa_sdst(0)";
 
   void add(const llvm::Twine &Opcode, const Operand &Result,
            llvm::ArrayRef<Operand> Sources);

@@ -22,7 +22,7 @@ void RecordCode::findDiffering(const Operand &Lanes, const Operand &First) {
 // The stride is taken from two active lanes that are neighbours, or else from
 // the first two active lanes.
 void RecordCode::guessStride(const Operand &Lanes, const Operand &Stride,
-                                const Operand &Lane, const Operand &Distance) {
+                             const Operand &Lane, const Operand &Distance) {
   std::string MaskSuffix = "_b" + utostr(Code.Arch.WaveSize);
   Operand Mask = Code.vcc(), Exec = Code.exec();
   Code.scalar("s_lshr" + MaskSuffix, Mask, {Exec, "1"});
@@ -44,8 +44,7 @@ void RecordCode::guessStride(const Operand &Lanes, const Operand &Stride,
 
 // The first lane in VCC is taken to be one row below the first active lane.
 void RecordCode::guessRows(const Operand &Remainder, const Operand &Base,
-                              const Operand &RowOffset,
-                              const Operand &RowShift) {
+                           const Operand &RowOffset, const Operand &RowShift) {
   std::string MaskSuffix = "_b" + utostr(Code.Arch.WaveSize);
   Code.scalar("s_ff1_i32" + MaskSuffix, "m0", {Code.vcc()});
   Code.crossLane("v_readlane_b32", RowOffset, {Remainder, "m0"});
@@ -60,9 +59,10 @@ void RecordCode::guessRows(const Operand &Remainder, const Operand &Base,
 }
 
 void RecordCode::sendCompactRecord(const CompactOperands &Address,
-     ArrayRef<uint32_t> Ids, uint32_t UnitStride) {
+                                   ArrayRef<uint32_t> Ids,
+                                   uint32_t UnitStride) {
   const Operand &Lane = Address.Lane, &Low = Address.Low, &High = Address.High,
-      Remainder = AsmSequence::vectorScratch();
+                Remainder = AsmSequence::vectorScratch();
   const Operand Base = temporary(0), Stride = temporary(1),
                 RowOffset = temporary(2), RowShift = temporary(3);
   const std::string Unit = Code.newLabel(), Wide = Code.newLabel(),
@@ -77,17 +77,17 @@ void RecordCode::sendCompactRecord(const CompactOperands &Address,
   // record. On gfx9 the instruction has no room for a constant below -16.
   Operand NegatedStride = itostr(-int64_t(UnitStride));
   Code.vector("v_mad_i32_i24",
-               {!Code.Arch.has(Feature::Vop3Literal) && UnitStride > 16
-                    ? InM0(NegatedStride)
-                    : NegatedStride,
-                Lane, Low});
+              {!Code.Arch.has(Feature::Vop3Literal) && UnitStride > 16
+                   ? InM0(NegatedStride)
+                   : NegatedStride,
+               Lane, Low});
 
   // The words that every pattern begins with.
   SmallVector<Operand, 3> Shared;
   for (const auto &[Word, IsInLanes] : Address.Shared)
     if (IsInLanes)
-      Code.crossLane("v_readfirstlane_b32",
-                      Shared.emplace_back(Code.scratch()), {Word});
+      Code.crossLane("v_readfirstlane_b32", Shared.emplace_back(Code.scratch()),
+                     {Word});
     else
       Shared.push_back(Word);
   if (!High.empty()) {
@@ -96,7 +96,9 @@ void RecordCode::sendCompactRecord(const CompactOperands &Address,
   }
 
   auto Send = [&](LanePattern Pattern, ArrayRef<Operand> Words) {
-    sendConstant(markerWord(Ids[static_cast<size_t>(Pattern)], MarkerAction::Point), /*IsHeader=*/true);
+    sendConstant(
+        markerWord(Ids[static_cast<size_t>(Pattern)], MarkerAction::Point),
+        /*IsHeader=*/true);
     sendRegister("exec_lo");
     if (Code.Arch.WaveSize == 64)
       sendRegister("exec_hi");

@@ -79,7 +79,7 @@ void RecordCode::sendEachLane(ArrayRef<Operand> Words, uint64_t Addend) {
     for (unsigned Index = 0; Index < Words.size(); ++Index) {
       if (Addend)
         Code.scalar(Index ? "s_addc_u32" : "s_add_u32", "m0",
-                     {temporary(Index), number(Addend >> (32 * Index))});
+                    {temporary(Index), number(Addend >> (32 * Index))});
       else
         Code.scalar("s_mov_b32", "m0", {temporary(Index)});
       Code.traceM0();
@@ -92,5 +92,5 @@ void RecordCode::sendEachLane(ArrayRef<Operand> Words, uint64_t Addend) {
 
 void RecordCode::compareWithM0(StringRef Predicate, const Operand &Lanes) {
   Code.crossLane(("v_cmp_" + Predicate + "_u32_e32").str(), Code.vcc(),
-                  {"m0", Lanes});
+                 {"m0", Lanes});
 }

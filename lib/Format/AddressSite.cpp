@@ -83,7 +83,9 @@ std::optional<AddressSite> AddressSite::fromRow(uint32_t Id,
   AddressSite Site{
       *Record, std::nullopt, Record->waveSize(Row.PayloadWords).value_or(0),
       0,       Id,           std::move(*Accesses)};
-  Site.Origin = parseNumber<uint64_t>(findSetting(Row.Details, "pc").value_or("")).value_or(0);
+  Site.Origin =
+      parseNumber<uint64_t>(findSetting(Row.Details, "pc").value_or(""))
+          .value_or(0);
   if (IsCompact) {
     const string_view *End = PatternNames + patternCount(Record->Layout);
     const string_view *PatternName = std::find(

@@ -18,10 +18,12 @@ static AccessKind kindOf(const AsmOperation &Op) {
 /// Reads `ds_OP [result,] address, ...`.
 static void readLds(const Effects &Inst, Access &Site) {
   const AsmOperation &Op = Inst.operation();
-  Site.Record.Layout = Op.contains({"permute"}) ? AddressLayout::Permute : AddressLayout::Lds;
+  Site.Record.Layout =
+      Op.contains({"permute"}) ? AddressLayout::Permute : AddressLayout::Lds;
   size_t Position = Inst.returnsData();
-  Site.HasRecord = Position < Op.Operands.size() && !Op.modifier("gds") &&
-                   !Op.contains({"addtid", "bvh", "ordered", "condxchg", "gs_reg"});
+  Site.HasRecord =
+      Position < Op.Operands.size() && !Op.modifier("gds") &&
+      !Op.contains({"addtid", "bvh", "ordered", "condxchg", "gs_reg"});
   if (Site.HasRecord)
     Site.Lanes = Op.Operands[Position];
   if (!Op.contains({"read2", "write2", "xchg2", "2addr"}))
@@ -38,7 +40,8 @@ static void readPointer(const Effects &Inst, Access &Site) {
   Site.Record.Layout = AddressLayout::Pointer;
   if (size_t Position = Inst.returnsData(); Position < Operands.size())
     Site.Lanes = Operands[Position];
-  if (Operands.back().Kind == AsmOperand::Scalar && Operands.back().isRegister())
+  if (Operands.back().Kind == AsmOperand::Scalar &&
+      Operands.back().isRegister())
     Site.Base = Operands.back();
   Site.HasRecord = !Inst.operation().contains({"addtid", "_block"}) &&
                    Operands.back().Kind != AsmOperand::Unknown &&
@@ -50,12 +53,15 @@ static void readBuffer(const Effects &Inst, Access &Site) {
   const AsmOperation &Op = Inst.operation();
   ArrayRef<AsmOperand> Operands = Op.Operands;
   bool HasIndex = Op.modifier("idxen").has_value();
-  Site.Record.Layout = HasIndex ? AddressLayout::StructBuffer : AddressLayout::Buffer;
+  Site.Record.Layout =
+      HasIndex ? AddressLayout::StructBuffer : AddressLayout::Buffer;
   const auto *Descriptor = find_if(Operands, [](const AsmOperand &Operand) {
     return Operand.Kind == AsmOperand::Scalar && Operand.Count == 4;
   });
-  Site.HasRecord = Descriptor != Operands.begin() && Operands.end() - Descriptor == 2 &&
-                   (Operands.back().Kind == AsmOperand::Scalar || Operands.back().Kind == AsmOperand::Integer);
+  Site.HasRecord = Descriptor != Operands.begin() &&
+                   Operands.end() - Descriptor == 2 &&
+                   (Operands.back().Kind == AsmOperand::Scalar ||
+                    Operands.back().Kind == AsmOperand::Integer);
   if (!Site.HasRecord)
     return;
   const AsmOperand &Address = *std::prev(Descriptor);
@@ -71,7 +77,8 @@ std::optional<Access> Access::of(const Effects &Inst) {
   const AsmOperation &Op = Inst.operation();
   bool IsLds = Inst.Class == InstClass::Lds;
   if (Op.Operands.empty() ||
-      (IsLds ? Op.contains({"swizzle", "append", "consume", "gws", "_param_", "_direct_"})
+      (IsLds ? Op.contains({"swizzle", "append", "consume", "gws", "_param_",
+                            "_direct_"})
              : Inst.Kind != InstKind::Load && Inst.Kind != InstKind::Store))
     return std::nullopt;
   Access Site;

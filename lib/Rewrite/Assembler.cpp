@@ -83,13 +83,16 @@ Error Assembler::encode(ArrayRef<Encoding *> Lines) {
   const llvm::Target &Backend =
       *TargetRegistry::lookupTarget(tripleArgument(TT), Problem);
   const MCTargetOptions Options;
-  std::unique_ptr<MCRegisterInfo> Registers(Backend.createMCRegInfo(mcTripleArgument(TT)));
+  std::unique_ptr<MCRegisterInfo> Registers(
+      Backend.createMCRegInfo(mcTripleArgument(TT)));
   std::unique_ptr<MCAsmInfo> Syntax(
       Backend.createMCAsmInfo(*Registers, mcTripleArgument(TT), Options));
   std::unique_ptr<MCInstrInfo> Instructions(Backend.createMCInstrInfo());
-  std::unique_ptr<MCSubtargetInfo> Subtarget(Backend.createMCSubtargetInfo(
-      mcTripleArgument(TT), Arch.Processor->Name, "+wavefrontsize" + utostr(Arch.WaveSize)));
-  MCContext Context(TT, Syntax.get(), Registers.get(), Subtarget.get(), &Sources);
+  std::unique_ptr<MCSubtargetInfo> Subtarget(
+      Backend.createMCSubtargetInfo(mcTripleArgument(TT), Arch.Processor->Name,
+                                    "+wavefrontsize" + utostr(Arch.WaveSize)));
+  MCContext Context(TT, Syntax.get(), Registers.get(), Subtarget.get(),
+                    &Sources);
   std::unique_ptr<MCObjectFileInfo> Sections(
       Backend.createMCObjectFileInfo(Context, /*PIC=*/true));
   Context.setObjectFileInfo(Sections.get());
@@ -143,9 +146,8 @@ Error Assembler::assemble(ArrayRef<std::string *> Texts) {
       }
       auto [Opcode, Label] = Line.split(' ');
       bool IsBranch = Label.starts_with(".L");
-      auto [It, IsNew] =
-          IsBranch ? Encodings.try_emplace((Opcode + " 0").str())
-                   : Encodings.try_emplace(Line);
+      auto [It, IsNew] = IsBranch ? Encodings.try_emplace((Opcode + " 0").str())
+                                  : Encodings.try_emplace(Line);
       if (IsNew)
         Unknown.push_back(&*It);
       Lines.push_back({&It->second, IsBranch ? Label : ""});

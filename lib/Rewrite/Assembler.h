@@ -18,7 +18,8 @@ public:
   explicit Assembler(Target Arch) : Arch(Arch) {}
 
   /// Replaces each text by its machine code. A text has an instruction or a
-  /// label on each line, and each block of it that has labels ends with EndOfBlock.
+  /// label on each line, and each block of it that has labels ends with
+  /// EndOfBlock.
   llvm::Error assemble(llvm::ArrayRef<std::string *> Texts);
 
 private:
@@ -30,8 +31,8 @@ private:
   llvm::StringMap<std::string> Encodings;
 };
 
-/// Sets the offset of the branch at \p Branch, for a target that lies \p Distance
-/// bytes after the branch's start.
+/// Sets the offset of the branch at \p Branch, for a target that lies \p
+/// Distance bytes after the branch's start.
 void setBranchDistance(char *Branch, int64_t Distance);
 
 } // namespace sqtt::rewrite

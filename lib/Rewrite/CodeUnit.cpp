@@ -111,7 +111,8 @@ std::optional<PcSequence> UnitWalker::evaluate(uint64_t GetPc, unsigned Pair) {
     if (Info->Class == InstClass::Silent || Op.Mnemonic == "s_nop")
       continue;
     if (Found.AddHigh) {
-      if (Op.startsWith({"s_setpc", "s_swappc"}) && Operands.back().Register == Pair)
+      if (Op.startsWith({"s_setpc", "s_swappc"}) &&
+          Operands.back().Register == Pair)
         Found.Jump = Address;
       break;
     }
@@ -128,19 +129,24 @@ std::optional<PcSequence> UnitWalker::evaluate(uint64_t GetPc, unsigned Pair) {
       Offset |= uint64_t(*Last) << 32;
       Found.AddHigh = Address;
       Found.Value = GetPc + 4 + (Subtracts ? -Offset : Offset);
-    } else if (Result == Pair + 1 && IsInPlace && Op.Mnemonic == "s_sext_i32_i16") {
+    } else if (Result == Pair + 1 && IsInPlace &&
+               Op.Mnemonic == "s_sext_i32_i16") {
       // gfx12 gives only 48 bits of the pc.
       continue;
     } else if (Result == Pair && IsInPlace && Last &&
-               Op.startsWith({"s_add_u32", "s_add_co_u32", "s_sub_u32", "s_sub_co_u32"})) {
+               Op.startsWith({"s_add_u32", "s_add_co_u32", "s_sub_u32",
+                              "s_sub_co_u32"})) {
       Found.AddLow = Address;
       Subtracts = Op.startsWith({"s_sub"});
       Offset = *Last;
     } else if (std::optional<uint32_t> First = ValueOf(Operands[1]);
                First && Last && Result / 2 != Pair / 2 &&
-               Op.startsWith({"s_mov_b32", "s_add_i32", "s_add_co_i32", "s_abs_i32"})) {
+               Op.startsWith(
+                   {"s_mov_b32", "s_add_i32", "s_add_co_i32", "s_abs_i32"})) {
       Constants[Result] = Op.startsWith({"s_add"}) ? *First + *Last
-          : Op.startsWith({"s_abs"}) && int32_t(*Last) < 0 ? -*Last : *Last;
+                          : Op.startsWith({"s_abs"}) && int32_t(*Last) < 0
+                              ? -*Last
+                              : *Last;
     } else {
       break;
     }
@@ -155,7 +161,8 @@ Error UnitWalker::follow(uint64_t Root) {
     if (Reached.count(Address))
       continue;
     if (Reached.size() == CodeUnit::MaxInstructions)
-      return createStringError("it has over " + Twine(CodeUnit::MaxInstructions) + " instructions");
+      return createStringError(
+          "it has over " + Twine(CodeUnit::MaxInstructions) + " instructions");
     std::optional<CodeInfo> Info = Address % 4 ? std::nullopt : infoAt(Address);
     if (!Info)
       return notUnderstood(Address, "lies outside the code");
@@ -164,21 +171,27 @@ Error UnitWalker::follow(uint64_t Root) {
       return notUnderstood(Address, "is not one that LLVM knows");
     const AsmOperation &Op = Does->operation();
     if (Does->sendsTraceData())
-      return notUnderstood(Address, "sends a marker already, so start from a build without markers");
+      return notUnderstood(
+          Address,
+          "sends a marker already, so start from a build without markers");
     if (Op.startsWith({"s_cbranch_g_fork", "s_cbranch_i_fork", "s_cbranch_join",
                        "s_rfe", "s_alloc_vgpr"}))
-      return notUnderstood(Address, "is " + Op.Mnemonic + ", which is not supported");
+      return notUnderstood(Address,
+                           "is " + Op.Mnemonic + ", which is not supported");
 
     uint64_t Next = Address + Info->Size;
     if (Info->Role == PcArithmetic::GetPc) {
-      std::optional<PcSequence> Sequence = evaluate(Address, Op.Operands[0].Register);
+      std::optional<PcSequence> Sequence =
+          evaluate(Address, Op.Operands[0].Register);
       if (!Sequence)
-        return notUnderstood(Address, "reads the pc for something other than adding a constant");
+        return notUnderstood(
+            Address, "reads the pc for something other than adding a constant");
       Sequences.push_back(*Sequence);
       if (Sequence->Jump)
         Targets[Sequence->Jump] = Sequence->Value;
     } else if (is_contained({InstClass::Branch, InstClass::ConditionalBranch,
-                             InstClass::DirectCall}, Info->Class)) {
+                             InstClass::DirectCall},
+                            Info->Class)) {
       Targets[Address] = Next + Info->Operand;
     }
     if (auto Jump = Targets.find(Address); Jump != Targets.end())
@@ -190,7 +203,8 @@ Error UnitWalker::follow(uint64_t Root) {
         Reader.Image.functionAt(Next) != Reader.Image.functionAt(Address);
     UnitInstruction &Inst = Reached[Address];
     Inst = {Address, Reader.bytesAt(Address, *Info), Does};
-    Inst.FallsThrough = fallsThrough(Info->Class) && !EndsFunction && infoAt(Next);
+    Inst.FallsThrough =
+        fallsThrough(Info->Class) && !EndsFunction && infoAt(Next);
     if (Inst.FallsThrough)
       Pending.push_back(Next);
   }
@@ -198,11 +212,14 @@ Error UnitWalker::follow(uint64_t Root) {
 }
 
 /// Glues each instruction after \p First, up to \p Last, to the one before it.
-static Error glue(CodeUnit &Unit, uint32_t First, uint32_t Last, StringRef What) {
-  for (uint32_t Index = First + 1; Index <= Last && Unit.Code[Index - 1].FallsThrough; ++Index) {
+static Error glue(CodeUnit &Unit, uint32_t First, uint32_t Last,
+                  StringRef What) {
+  for (uint32_t Index = First + 1;
+       Index <= Last && Unit.Code[Index - 1].FallsThrough; ++Index) {
     UnitInstruction &Inst = Unit.Code[Index];
     if (Inst.IsTarget || Inst.isEntry())
-      return notUnderstood(Inst.Address, "is a branch's target in the middle of " + What);
+      return notUnderstood(Inst.Address,
+                           "is a branch's target in the middle of " + What);
     Inst.IsGlued = true;
   }
   return Error::success();
@@ -218,8 +235,10 @@ static void glueSoftClauses(CodeUnit &Unit) {
     InFlight |= Previous.Does->InFlight;
     if (Previous.FallsThrough && !Inst.IsTarget && !Inst.isEntry() &&
         !Inst.FixedOffset && ++Length < MaxLength &&
-        (Previous.Does->isVectorMemory() ? Inst.Does->isVectorMemory()
-             : Previous.Does->Class == InstClass::ScalarMemory && Inst.Does->Class == InstClass::ScalarMemory) &&
+        (Previous.Does->isVectorMemory()
+             ? Inst.Does->isVectorMemory()
+             : Previous.Does->Class == InstClass::ScalarMemory &&
+                   Inst.Does->Class == InstClass::ScalarMemory) &&
         (InFlight & Inst.Does->MayRead).none()) {
       Inst.IsGlued = true;
     } else {
@@ -234,7 +253,8 @@ static Error glueClauses(CodeUnit &Unit, const Gpu &Chip) {
     glueSoftClauses(Unit);
   for (auto [Index, Inst] : enumerate(Unit.Code))
     if (Inst.Does->mnemonic() == "s_clause")
-      if (Error Err = glue(Unit, Index, Index + (Inst.Bytes[0] & 63) + 1, "a clause"))
+      if (Error Err =
+              glue(Unit, Index, Index + (Inst.Bytes[0] & 63) + 1, "a clause"))
         return Err;
   return Error::success();
 }
@@ -245,15 +265,21 @@ static void addUnreached(CodeUnit &Unit, InstructionReader &Reader) {
       }))
     return;
   for (const UnitInstruction &Entry : Unit.Code)
-    if (const CodeImage::Function *Function = Entry.isEntry() ? Reader.Image.functionAt(Entry.Address) : nullptr;
+    if (const CodeImage::Function *Function =
+            Entry.isEntry() ? Reader.Image.functionAt(Entry.Address) : nullptr;
         Function && Function->Address == Entry.Address)
-      for (const auto &[PC, Info] : readFunction(Reader, Reader.format(), {Function->Address, 0}, Function->Size))
-        if (const Effects *Does = Unit.indexOf(PC.Address) ? nullptr : Reader.effectsAt(PC.Address, Info))
+      for (const auto &[PC, Info] : readFunction(
+               Reader, Reader.format(), {Function->Address, 0}, Function->Size))
+        if (const Effects *Does = Unit.indexOf(PC.Address)
+                                      ? nullptr
+                                      : Reader.effectsAt(PC.Address, Info))
           Unit.Unreached.push_back({PC.Address, "", Does});
 }
 
 static Error connect(CodeUnit &Unit, const UnitWalker &Walker) {
-  auto IndexOf = [&](uint64_t Address) { return Unit.indexOf(Address).value_or(0); };
+  auto IndexOf = [&](uint64_t Address) {
+    return Unit.indexOf(Address).value_or(0);
+  };
   for (auto [Previous, Inst] : zip(Unit.Code, drop_begin(Unit.Code)))
     if (Previous.Address + Previous.Bytes.size() > Inst.Address)
       return notUnderstood(Inst.Address, "lies inside another");
@@ -261,7 +287,8 @@ static Error connect(CodeUnit &Unit, const UnitWalker &Walker) {
     UnitInstruction &Jump = Unit.Code[IndexOf(Address)];
     Jump.Target = IndexOf(TargetAddress);
     UnitInstruction &Destination = Unit.Code[IndexOf(TargetAddress)];
-    (Jump.Does->isCall() ? Destination.BeginsFunction : Destination.IsTarget) = true;
+    (Jump.Does->isCall() ? Destination.BeginsFunction : Destination.IsTarget) =
+        true;
   }
   for (const PcSequence &Found : Walker.Sequences) {
     ComputedAddress Computed{IndexOf(Found.GetPc), IndexOf(Found.AddLow),
@@ -269,7 +296,9 @@ static Error connect(CodeUnit &Unit, const UnitWalker &Walker) {
     if (Found.Jump)
       Computed.Jump = IndexOf(Found.Jump);
     Unit.Addresses.push_back(Computed);
-    if (Error Err = glue(Unit, Computed.GetPc, Computed.Jump.value_or(Computed.AddHigh), "the computation of an address"))
+    if (Error Err =
+            glue(Unit, Computed.GetPc, Computed.Jump.value_or(Computed.AddHigh),
+                 "the computation of an address"))
       return Err;
   }
   return Error::success();
@@ -280,7 +309,8 @@ Expected<CodeUnit> CodeUnit::read(InstructionReader &Reader,
                                   ArrayRef<uint64_t> Functions) {
   UnitWalker Walker(Reader);
   for (const KernelEntry &Kernel : Kernels) {
-    uint64_t Preloaded = Kernel.Address + (Kernel.Preloads ? KernelEntry::PreloadBytes : 0);
+    uint64_t Preloaded =
+        Kernel.Address + (Kernel.Preloads ? KernelEntry::PreloadBytes : 0);
     for (uint64_t Root : {Kernel.Address, Preloaded})
       if (Error Err = Walker.follow(Root))
         return Err;

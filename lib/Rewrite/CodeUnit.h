@@ -7,8 +7,10 @@
 #include "Rewrite/Effects.h"
 #include "Support/Disassembler.h"
 #include "sqtt/Decoder/CodeImage.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
+#include <map>
 
 namespace sqtt::rewrite {
 
@@ -46,7 +48,8 @@ struct UnitInstruction {
   bool BeginsKernel = false, BeginsFunction = false;
   /// No code may stand between it and the instruction before it.
   bool IsGlued = false;
-  /// Unless it is 0, the instruction must stay this far from its kernel's entry.
+  /// Unless it is 0, the instruction must stay this far from its kernel's
+  /// entry.
   uint32_t FixedOffset = 0;
 
   bool isEntry() const { return BeginsKernel || BeginsFunction; }

@@ -27,16 +27,19 @@ bool Effects::returnsData() const {
                       "consume", "ordered", "image_"});
 }
 
-/// Whether \p Op is known to write all of its first operand, and not to read it.
+/// Whether \p Op is known to write all of its first operand, and not to read
+/// it.
 static bool replacesFirstOperand(const Effects &Inst, const AsmOperation &Op) {
   if (Op.startsWith({"s_"}))
-    return Op.startsWith({"s_mov_b", "s_movk", "s_add_", "s_addc", "s_sub_",
-                          "s_subb", "s_mul_", "s_and", "s_or", "s_xor",
-                          "s_nand", "s_nor", "s_xnor", "s_not", "s_lsh",
-                          "s_ashr", "s_bfe", "s_bfm", "s_min", "s_max",
+    return Op.startsWith({"s_mov_b",   "s_movk", "s_add_",        "s_addc",
+                          "s_sub_",    "s_subb", "s_mul_",        "s_and",
+                          "s_or",      "s_xor",  "s_nand",        "s_nor",
+                          "s_xnor",    "s_not",  "s_lsh",         "s_ashr",
+                          "s_bfe",     "s_bfm",  "s_min",         "s_max",
                           "s_cselect", "s_load", "s_buffer_load", "s_getreg",
-                          "s_getpc", "s_ff", "s_sext", "s_abs", "s_bcnt",
-                          "s_pack"}) && !Op.contains({"16"});
+                          "s_getpc",   "s_ff",   "s_sext",        "s_abs",
+                          "s_bcnt",    "s_pack"}) &&
+           !Op.contains({"16"});
   if (isMemory(Inst.Kind))
     return Inst.returnsData() && Op.contains({"load", "read"}) &&
            !Op.contains({"d16", "image_"}) && !Op.modifier("tfe");
@@ -63,7 +66,8 @@ Effects::Effects(TraceFormat Format, std::string Line, InstClass KnownClass)
     MayRead.set(reg::M0);
   }
   if (First.contains({"interp", "ordered", "param_load", "direct_load",
-                      "barrier_", "sendmsg", "sleep_var"}) && !First.contains({"barrier_wait"}))
+                      "barrier_", "sendmsg", "sleep_var"}) &&
+      !First.contains({"barrier_wait"}))
     MayRead.set(reg::M0);
   if (StringRef(Text).contains("src_vccz"))
     MayRead |= registerRange(reg::Vcc, 2);

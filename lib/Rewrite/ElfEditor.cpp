@@ -8,11 +8,22 @@ using namespace llvm;
 using namespace sqtt;
 using namespace sqtt::rewrite;
 
-constexpr uint64_t PageBytes = 4096, MaxAddress = 1ULL << 32, NoteHeaderBytes = 12;
+constexpr uint64_t PageBytes = 4096, MaxAddress = 1ULL << 32,
+                   NoteHeaderBytes = 12;
 constexpr StringLiteral CodeSectionName = ".text.sqtt";
 
 template <typename Entry> static StringRef bytesOf(ArrayRef<Entry> Table) {
-  return {reinterpret_cast<const char *>(Table.data()), Table.size() * sizeof(Entry)};
+  return {reinterpret_cast<const char *>(Table.data()),
+          Table.size() * sizeof(Entry)};
+}
+
+static void setExtent(ElfEditor::File::Elf_Phdr &Segment, uint64_t Offset,
+                      uint64_t Address, uint64_t Size) {
+  Segment.p_offset = Offset;
+  Segment.p_vaddr = Address;
+  Segment.p_paddr = Address;
+  Segment.p_filesz = Size;
+  Segment.p_memsz = Size;
 }
 
 Error ElfEditor::readTables(const File &Elf) {
@@ -26,9 +37,11 @@ Error ElfEditor::readTables(const File &Elf) {
     if (Section.sh_type == ELF::SHT_RELA) {
       if (Error Err = Elf.relas(Section).takeError())
         return Err;
-    } else if (Section.sh_type == ELF::SHT_REL || Section.sh_type == ELF::SHT_RELR) {
+    } else if (Section.sh_type == ELF::SHT_REL ||
+               Section.sh_type == ELF::SHT_RELR) {
       return createStringError("its relocations have no addends");
-    } else if (Section.sh_type == ELF::SHT_SYMTAB || Section.sh_type == ELF::SHT_DYNSYM) {
+    } else if (Section.sh_type == ELF::SHT_SYMTAB ||
+               Section.sh_type == ELF::SHT_DYNSYM) {
       Expected<File::Elf_Sym_Range> Table = Elf.symbols(&Section);
       if (!Table)
         return Table.takeError();
@@ -36,14 +49,18 @@ Error ElfEditor::readTables(const File &Elf) {
       if (!Names)
         return Names.takeError();
       for (const File::Elf_Sym &Symbol : *Table)
-        if (auto Name = expectedToOptional(Symbol.getName(*Names)); Name && Symbol.isDefined())
+        if (auto Name = expectedToOptional(Symbol.getName(*Names));
+            Name && Symbol.isDefined())
           Symbols[Name->str()] = Symbol.st_value;
     } else if (Section.sh_type == ELF::SHT_NOTE) {
       Error Err = Error::success();
       for (const File::Elf_Note &Note : Elf.notes(Section, Err))
-        if (Note.getType() == ELF::NT_AMDGPU_METADATA && Note.getName() == "AMDGPU") {
+        if (Note.getType() == ELF::NT_AMDGPU_METADATA &&
+            Note.getName() == "AMDGPU") {
           if (NoteSection)
-            return joinErrors(std::move(Err), createStringError("it has several notes of metadata"));
+            return joinErrors(
+                std::move(Err),
+                createStringError("it has several notes of metadata"));
           StringRef Document = Note.getDescAsStringRef(4);
           Metadata = Document;
           NoteSection = Index;
@@ -76,13 +93,16 @@ Expected<ElfEditor> ElfEditor::open(StringRef Object) {
   if (!Names)
     return Names.takeError();
   constexpr size_t MaxEntries = ELF::SHN_LORESERVE - 16;
-  if (Names->empty() || Editor.Header.e_shstrndx >= Sections->size() || Sections->size() > MaxEntries || Segments->size() > MaxEntries)
-    return createStringError("it has no names for its sections, or too many of them");
+  if (Names->empty() || Editor.Header.e_shstrndx >= Sections->size() ||
+      Sections->size() > MaxEntries || Segments->size() > MaxEntries)
+    return createStringError(
+        "it has no names for its sections, or too many of them");
   Editor.Segments = Segments->vec();
   Editor.Sections = Sections->vec();
   Editor.SectionNames = *Names;
   for (const File::Elf_Phdr &Segment : *Segments)
-    if (Segment.p_vaddr > MaxAddress || Segment.p_memsz > MaxAddress || !expectedToOptional(Elf->getSegmentContents(Segment)))
+    if (Segment.p_vaddr > MaxAddress || Segment.p_memsz > MaxAddress ||
+        !expectedToOptional(Elf->getSegmentContents(Segment)))
       return createStringError("a segment is damaged, or lies beyond 4 GiB");
   if (Error Err = Editor.readTables(*Elf))
     return Err;
@@ -99,14 +119,16 @@ uint64_t ElfEditor::freeAddress() const {
 char *ElfEditor::dataAt(uint64_t Address, uint64_t Size) {
   for (const File::Elf_Phdr &Segment : Segments)
     if (uint64_t Offset = Address - Segment.p_vaddr;
-        Segment.p_type == ELF::PT_LOAD && Offset <= Segment.p_filesz && Size <= Segment.p_filesz - Offset)
+        Segment.p_type == ELF::PT_LOAD && Offset <= Segment.p_filesz &&
+        Size <= Segment.p_filesz - Offset)
       return &Bytes[Segment.p_offset + Offset];
   return nullptr;
 }
 
 std::optional<size_t> ElfEditor::findSection(StringRef Name) const {
   for (auto [Index, Section] : enumerate(Sections))
-    if (Name == &SectionNames[Section.sh_name] && Section.sh_type != ELF::SHT_NOBITS)
+    if (Name == &SectionNames[Section.sh_name] &&
+        Section.sh_type != ELF::SHT_NOBITS)
       return Index;
   return std::nullopt;
 }
@@ -116,10 +138,12 @@ Expected<std::string> ElfEditor::section(StringRef Name) const {
   if (!Index)
     return "";
   const File::Elf_Shdr &Section = Sections[*Index];
-  StringRef Contents = StringRef(Bytes).substr(Section.sh_offset, Section.sh_size);
+  StringRef Contents =
+      StringRef(Bytes).substr(Section.sh_offset, Section.sh_size);
   if (!(Section.sh_flags & ELF::SHF_COMPRESSED))
     return Contents.str();
-  auto Packed = object::Decompressor::create(Name, Contents, /*IsLE=*/true, /*Is64Bit=*/true);
+  auto Packed = object::Decompressor::create(Name, Contents, /*IsLE=*/true,
+                                             /*Is64Bit=*/true);
   if (!Packed)
     return Packed.takeError();
   if (Packed->getDecompressedSize() > MaxAddress)
@@ -162,7 +186,8 @@ void ElfEditor::setSection(StringRef Name, StringRef Contents) {
 
 template <typename Entry>
 MutableArrayRef<Entry> ElfEditor::entriesOf(const File::Elf_Shdr &Table) {
-  return {reinterpret_cast<Entry *>(&Bytes[Table.sh_offset]), Table.sh_size / sizeof(Entry)};
+  return {reinterpret_cast<Entry *>(&Bytes[Table.sh_offset]),
+          Table.sh_size / sizeof(Entry)};
 }
 
 void ElfEditor::moveSymbols(const NewCode &Code, size_t CodeSection) {
@@ -171,13 +196,17 @@ void ElfEditor::moveSymbols(const NewCode &Code, size_t CodeSection) {
       continue;
     for (File::Elf_Sym &Symbol : entriesOf<File::Elf_Sym>(Table)) {
       auto First = Code.Moved.find(Symbol.st_value);
-      bool IsLabel = Symbol.getType() == ELF::STT_NOTYPE && Symbol.getBinding() == ELF::STB_LOCAL;
+      bool IsLabel = Symbol.getType() == ELF::STT_NOTYPE &&
+                     Symbol.getBinding() == ELF::STB_LOCAL;
       if (First == Code.Moved.end() || Symbol.getType() == ELF::STT_SECTION ||
-          Symbol.st_shndx >= CodeSection || !(Sections[Symbol.st_shndx].sh_flags & ELF::SHF_EXECINSTR) ||
+          Symbol.st_shndx >= CodeSection ||
+          !(Sections[Symbol.st_shndx].sh_flags & ELF::SHF_EXECINSTR) ||
           !(IsLabel || Code.Entries.count(Symbol.st_value)))
         continue;
       uint64_t Begin = First->second.first, End = Begin;
-      for (auto It = First; It != Code.Moved.end() && It->first - First->first < Symbol.st_size; ++It)
+      for (auto It = First;
+           It != Code.Moved.end() && It->first - First->first < Symbol.st_size;
+           ++It)
         End = std::max(End, It->second.second);
       Symbol.st_value = Begin;
       Symbol.st_size = End - Begin;
@@ -193,9 +222,13 @@ Error ElfEditor::moveRelocations(const NewCode &Code) {
     for (File::Elf_Rela &Relocation : entriesOf<File::Elf_Rela>(Table)) {
       constexpr uint64_t MaxInstructionBytes = 16;
       if (auto Patched = Code.Moved.upper_bound(Relocation.r_offset);
-          Patched != Code.Moved.begin() && Relocation.r_offset - std::prev(Patched)->first < MaxInstructionBytes)
-        return notUnderstood(std::prev(Patched)->first, "is changed by the loader");
-      if (Relocation.getType(/*isMips64EL=*/false) == ELF::R_AMDGPU_RELATIVE64 && Code.Entries.count(Relocation.r_addend))
+          Patched != Code.Moved.begin() &&
+          Relocation.r_offset - std::prev(Patched)->first < MaxInstructionBytes)
+        return notUnderstood(std::prev(Patched)->first,
+                             "is changed by the loader");
+      if (Relocation.getType(/*isMips64EL=*/false) ==
+              ELF::R_AMDGPU_RELATIVE64 &&
+          Code.Entries.count(Relocation.r_addend))
         Relocation.r_addend = int64_t(Code.Moved.at(Relocation.r_addend).first);
     }
   }
@@ -207,17 +240,20 @@ void ElfEditor::moveNote(uint64_t AddressOverOffset) {
   File::Elf_Shdr &Section = Sections[NoteSection];
   uint64_t Begin = Section.sh_offset;
   std::string Notes = Bytes.substr(Begin, Section.sh_size);
-  support::endian::write32le(&Notes[NoteOffset - Begin + 4], NewMetadata.size());
+  support::endian::write32le(&Notes[NoteOffset - Begin + 4],
+                             NewMetadata.size());
   NewMetadata.resize(alignTo(NewMetadata.size(), 4));
-  Notes.replace(MetadataOffset - Begin, alignTo(Metadata.size(), 4), NewMetadata);
+  Notes.replace(MetadataOffset - Begin, alignTo(Metadata.size(), 4),
+                NewMetadata);
   Section.sh_offset = append(Notes, 8);
-  Section.sh_addr = Section.sh_flags & ELF::SHF_ALLOC ? Section.sh_offset + AddressOverOffset : 0;
+  Section.sh_addr = Section.sh_flags & ELF::SHF_ALLOC
+                        ? Section.sh_offset + AddressOverOffset
+                        : 0;
   Section.sh_size = Notes.size();
   for (File::Elf_Phdr &Segment : Segments)
-    if (Segment.p_type == ELF::PT_NOTE && Begin - Segment.p_offset < Segment.p_filesz) {
-      Segment.p_offset = Section.sh_offset;
-      Segment.p_vaddr = Segment.p_paddr = Section.sh_addr;
-      Segment.p_filesz = Segment.p_memsz = Section.sh_size;
+    if (Segment.p_type == ELF::PT_NOTE &&
+        Begin - Segment.p_offset < Segment.p_filesz) {
+      setExtent(Segment, Section.sh_offset, Section.sh_addr, Section.sh_size);
     }
 }
 
@@ -229,11 +265,14 @@ Expected<std::string> ElfEditor::finish(const NewCode &Code) {
     File::Elf_Phdr Segment{};
     Segment.p_type = ELF::PT_LOAD;
     Segment.p_flags = Flags;
-    Segment.p_offset = Offset;
-    Segment.p_vaddr = Segment.p_paddr = Address;
-    Segment.p_filesz = Segment.p_memsz = Bytes.size() - Offset;
+    setExtent(Segment, Offset, Address, Bytes.size() - Offset);
     Segment.p_align = PageBytes;
-    Segments.insert(find_if(reverse(Segments), [](const File::Elf_Phdr &Other) { return Other.p_type == ELF::PT_LOAD; }).base(), Segment);
+    Segments.insert(find_if(reverse(Segments),
+                            [](const File::Elf_Phdr &Other) {
+                              return Other.p_type == ELF::PT_LOAD;
+                            })
+                        .base(),
+                    Segment);
   };
   File::Elf_Shdr &Text = addSection(CodeSectionName);
   Text.sh_flags = ELF::SHF_ALLOC | ELF::SHF_EXECINSTR;
@@ -252,9 +291,8 @@ Expected<std::string> ElfEditor::finish(const NewCode &Code) {
   AddSegment(Header.e_phoff, Header.e_phoff + AddressOverOffset, ELF::PF_R);
   for (File::Elf_Phdr &Segment : Segments)
     if (Segment.p_type == ELF::PT_PHDR) {
-      Segment.p_offset = Header.e_phoff;
-      Segment.p_vaddr = Segment.p_paddr = Header.e_phoff + AddressOverOffset;
-      Segment.p_filesz = Segment.p_memsz = TableBytes;
+      setExtent(Segment, Header.e_phoff, Header.e_phoff + AddressOverOffset,
+                TableBytes);
     }
   Bytes.replace(Header.e_phoff, TableBytes, bytesOf(ArrayRef(Segments)));
   Header.e_phnum = Segments.size();

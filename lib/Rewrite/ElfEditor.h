@@ -34,7 +34,8 @@ public:
   llvm::StringRef metadata() const { return Metadata; }
   void setMetadata(std::string Document) { NewMetadata = std::move(Document); }
 
-  /// Adds \p Code, makes symbols and relocations follow it, and returns the file.
+  /// Adds \p Code, makes symbols and relocations follow it, and returns the
+  /// file.
   llvm::Expected<std::string> finish(const NewCode &Code);
 
 private:
@@ -43,7 +44,8 @@ private:
   File::Elf_Shdr &addSection(llvm::StringRef Name);
   /// Appends to the file, and returns the offset.
   uint64_t append(llvm::StringRef Contents, uint64_t Alignment);
-  template <typename Entry> llvm::MutableArrayRef<Entry> entriesOf(const File::Elf_Shdr &Table);
+  template <typename Entry>
+  llvm::MutableArrayRef<Entry> entriesOf(const File::Elf_Shdr &Table);
   void moveSymbols(const NewCode &Code, size_t CodeSection);
   llvm::Error moveRelocations(const NewCode &Code);
   void moveNote(uint64_t AddressOverOffset);

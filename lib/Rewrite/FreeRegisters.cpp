@@ -61,13 +61,17 @@ void WaveState::changeModes(const UnitInstruction &Inst) {
   constexpr unsigned ModeRegister = 1, IndexBit = 27, SkipBit = 28;
   const AsmOperation &Op = Inst.Does->operation();
   if (Op.Mnemonic == "s_setvskip") {
-    MaySkip = Op.Operands[0].Kind != AsmOperand::Integer || Op.Operands[0].IntegerValue;
+    MaySkip = Op.Operands[0].Kind != AsmOperand::Integer ||
+              Op.Operands[0].IntegerValue;
   } else if (Op.startsWith({"s_set_gpr_idx_o"})) {
     MayIndex = Op.Mnemonic == "s_set_gpr_idx_on";
   } else if (Op.startsWith({"s_setreg"})) {
     unsigned Field = support::endian::read16le(Inst.Bytes.data());
-    uint64_t Value = Inst.Bytes.size() > 4 ? support::endian::read32le(Inst.Bytes.data() + 4) : UINT32_MAX;
-    uint64_t Set = (Value & maskTrailingOnes<uint64_t>((Field >> 11) + 1)) << (Field >> 6 & 31);
+    uint64_t Value = Inst.Bytes.size() > 4
+                         ? support::endian::read32le(Inst.Bytes.data() + 4)
+                         : UINT32_MAX;
+    uint64_t Set = (Value & maskTrailingOnes<uint64_t>((Field >> 11) + 1))
+                   << (Field >> 6 & 31);
     MayIndex |= (Field & 63) == ModeRegister && (Set >> IndexBit & 1);
     MaySkip |= (Field & 63) == ModeRegister && (Set >> SkipBit & 1);
   }
@@ -82,18 +86,21 @@ void WaveState::execute(const CodeUnit &Unit, uint32_t Index, const Gpu &Chip) {
   constexpr unsigned MaxAge = 64;
   const Effects &Does = *Unit.Code[Index].Does;
   const CounterEffect &Counters = Does.Counters;
-  unsigned WaitStates = 1 + (Does.mnemonic() == "s_nop" ? Unit.Code[Index].Bytes[0] & 7 : 0);
+  unsigned WaitStates =
+      1 + (Does.mnemonic() == "s_nop" ? Unit.Code[Index].Bytes[0] & 7 : 0);
   // A skipped access counts for nothing, and a store may overtake a load.
   bool Queues = !Counters.Raises.empty() && !MaySkip && finishesInOrder(Does) &&
                 (Does.Kind == InstKind::Load || Does.Class == InstClass::Lds);
   erase_if(Pending, [&](Unfinished &Entry) {
     if (!Entry.Counter)
-      return Entry.Index == Index || (Entry.Age += WaitStates) >= MaxMatrixWaitStates;
-    if (Queues && Counters.Raises.front() == Entry.Counter && finishesInOrder(*Unit.Code[Entry.Index].Does))
+      return Entry.Index == Index ||
+             (Entry.Age += WaitStates) >= MaxMatrixWaitStates;
+    if (Queues && Counters.Raises.front() == Entry.Counter &&
+        finishesInOrder(*Unit.Code[Entry.Index].Does))
       Entry.Age = std::min(Entry.Age + 1, MaxAge);
     return Entry.Index == Index || any_of(Counters.Waits, [&](auto Wait) {
-      return Wait.first == Entry.Counter && Wait.second <= Entry.Age;
-    });
+             return Wait.first == Entry.Counter && Wait.second <= Entry.Age;
+           });
   });
   if (Does.InFlight.any())
     for (WaitCounter Counter : Counters.Raises)
@@ -117,7 +124,8 @@ static void findUnfinished(const CodeUnit &Unit, const Gpu &Chip,
       Changed.insert(Join);
   };
   auto FollowsCall = [&](uint32_t Index) {
-    return Index && Code[Index - 1].FallsThrough && Code[Index - 1].Does->isCall();
+    return Index && Code[Index - 1].FallsThrough &&
+           Code[Index - 1].Does->isCall();
   };
   for (auto [Index, Inst] : enumerate(Code))
     if (Inst.isEntry() || Inst.FixedOffset || FollowsCall(Index))
@@ -146,7 +154,8 @@ static void findUnfinished(const CodeUnit &Unit, const Gpu &Chip,
       if (Inst.Does->isCall() || Inst.leavesUnseen())
         Flow(AnyCall, State);
       // A callee that was not copied may leave things as they are.
-      if (Inst.leavesUnseen() || (Inst.Does->isCall() && !Inst.Target && !Unit.Unreached.empty()))
+      if (Inst.leavesUnseen() ||
+          (Inst.Does->isCall() && !Inst.Target && !Unit.Unreached.empty()))
         Flow(AnyReturn, State);
       if (Inst.Target)
         Flow(*Inst.Target, State);
@@ -164,14 +173,18 @@ static void findUnfinished(const CodeUnit &Unit, const Gpu &Chip,
 static RegisterSet indexedBy(const Effects &Does, const RegisterState &State,
                              const RegisterSet &Allotted) {
   if (Does.operation().contains({"movrel"}))
-    return Allotted & (Does.Kind == InstKind::Vector ? vectorRegisters() : ~vectorRegisters());
+    return Allotted & (Does.Kind == InstKind::Vector ? vectorRegisters()
+                                                     : ~vectorRegisters());
   RegisterSet Reachable;
-  if (State.MayIndexVgprs && (Does.Kind == InstKind::Vector || Does.Kind == InstKind::Matrix))
+  if (State.MayIndexVgprs &&
+      (Does.Kind == InstKind::Vector || Does.Kind == InstKind::Matrix))
     // This index is never negative.
     for (const AsmOperand &Operand : Does.operation().Operands)
       if (Operand.Kind == AsmOperand::Vector)
-        Reachable |= registerRange(Operand.Register,
-            (Operand.Register < reg::FirstAgpr ? reg::FirstAgpr : reg::Scc) - Operand.Register);
+        Reachable |= registerRange(
+            Operand.Register,
+            (Operand.Register < reg::FirstAgpr ? reg::FirstAgpr : reg::Scc) -
+                Operand.Register);
   return Reachable & Allotted;
 }
 
@@ -197,7 +210,8 @@ static void findLive(const CodeUnit &Unit, const RegisterSet &Allotted,
       if (IsScalar || !(State.MaySkipVectors || State.MayIndexVgprs))
         Live &= ~Does.Replaces;
       RegisterSet Reads = Does.isCall() || Inst.leavesUnseen()
-              ? Result.Used : Does.MayRead | indexedBy(Does, State, Allotted);
+                              ? Result.Used
+                              : Does.MayRead | indexedBy(Does, State, Allotted);
       Reads[reg::M0] = Reads[reg::M0] || State.MayIndexVgprs;
       Live |= Reads;
       Read |= Reads;
@@ -215,8 +229,12 @@ FreeRegisters::FreeRegisters(const CodeUnit &Unit, Target Arch,
     Used |= Inst.Does->Named | indexedBy(*Inst.Does, State, Allotted);
   RegisterSet InFlightUnseen;
   for (const UnitInstruction &Inst : Unit.Unreached) {
-    Used |= Inst.Does->operation().contains({"movrel", "gpr_idx"}) ? Allotted : Inst.Does->Named;
-    InFlightUnseen |= Inst.Does->InFlight | (Inst.Does->Kind == InstKind::Matrix ? Inst.Does->Named : RegisterSet());
+    Used |= Inst.Does->operation().contains({"movrel", "gpr_idx"})
+                ? Allotted
+                : Inst.Does->Named;
+    InFlightUnseen |= Inst.Does->InFlight |
+                      (Inst.Does->Kind == InstKind::Matrix ? Inst.Does->Named
+                                                           : RegisterSet());
   }
   findLive(Unit, Allotted, *this);
   for (RegisterState &State : Before)

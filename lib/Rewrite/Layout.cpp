@@ -36,8 +36,10 @@ struct Slot {
 
 class UnitLayout {
 public:
-  UnitLayout(const CodeUnit &Unit, std::vector<Planted> Markers, NewCode &Section)
-      : Unit(Unit), Markers(std::move(Markers)), Section(Section), Slots(Unit.Code.size()) {}
+  UnitLayout(const CodeUnit &Unit, std::vector<Planted> Markers,
+             NewCode &Section)
+      : Unit(Unit), Markers(std::move(Markers)), Section(Section),
+        Slots(Unit.Code.size()) {}
 
   Error assemble(Assembler &Encoder);
   Error place();
@@ -50,7 +52,8 @@ private:
   Error shorten(uint64_t From, const uint64_t *&Destination);
   bool hasRelativeTarget(uint32_t Index) const {
     InstClass Class = Unit.Code[Index].Does->Class;
-    return Slots[Index].Destination && Class != InstClass::IndirectJump && Class != InstClass::IndirectCall;
+    return Slots[Index].Destination && Class != InstClass::IndirectJump &&
+           Class != InstClass::IndirectCall;
   }
   void append(StringRef Bytes, uint64_t Origin, bool IsPlanted);
   void appendBranch(uint64_t Destination, uint64_t Origin);
@@ -69,15 +72,22 @@ Error UnitLayout::assemble(Assembler &Encoder) {
   std::vector<std::string *> Texts = {&Branch, &Nop, &EndOfProgram};
   for (auto [Inst, Code, Placed] : zip(Unit.Code, Markers, Slots)) {
     Placed.Bytes = Inst.Bytes;
-    for (std::string *Text : {&Code.OnFallthrough, &Code.OnEntry, &Code.Before, &Code.OnBranch})
+    for (std::string *Text :
+         {&Code.OnFallthrough, &Code.OnEntry, &Code.Before, &Code.OnBranch})
       if (!Text->empty())
         Texts.push_back(Text);
   }
   // Any value that takes a literal will do until the addresses are known.
   for (const ComputedAddress &Computed : Unit.Addresses)
-    for (auto [Index, Opcode] : {std::pair(Computed.AddLow, "s_add_u32 "), std::pair(Computed.AddHigh, "s_addc_u32 ")}) {
-      StringRef Register = StringRef(Unit.Code[Index].Does->Text).split(' ').second.split(',').first;
-      Texts.push_back(&(Slots[Index].Bytes = (Opcode + Register + ", " + Register + ", 0x1000").str()));
+    for (auto [Index, Opcode] : {std::pair(Computed.AddLow, "s_add_u32 "),
+                                 std::pair(Computed.AddHigh, "s_addc_u32 ")}) {
+      StringRef Register = StringRef(Unit.Code[Index].Does->Text)
+                               .split(' ')
+                               .second.split(',')
+                               .first;
+      Texts.push_back(
+          &(Slots[Index].Bytes =
+                (Opcode + Register + ", " + Register + ", 0x1000").str()));
     }
   if (Error Err = Encoder.assemble(Texts))
     return Err;
@@ -86,10 +96,12 @@ Error UnitLayout::assemble(Assembler &Encoder) {
     if (!Inst.Target)
       continue;
     Slot &Destination = Slots[*Inst.Target];
-    Placed.Destination = Inst.Does->isCall() ? &Destination.Entry : &Destination.Label;
+    Placed.Destination =
+        Inst.Does->isCall() ? &Destination.Entry : &Destination.Label;
     if (Code.OnBranch.empty())
       continue;
-    Stub &OnEdge = Stubs.emplace_back(Stub{std::move(Code.OnBranch), Placed.Destination});
+    Stub &OnEdge =
+        Stubs.emplace_back(Stub{std::move(Code.OnBranch), Placed.Destination});
     Destination.Stubs.push_back(&OnEdge);
     Placed.Destination = &OnEdge.Address;
   }
@@ -102,17 +114,23 @@ Error UnitLayout::assignAddresses() {
     Next += Code.OnFallthrough.size();
     if (Inst.BeginsKernel)
       Kernel = Next = alignTo(Next, KernelAlignment);
-    if (Inst.FixedOffset && std::exchange(Next, Kernel + Inst.FixedOffset) > Kernel + Inst.FixedOffset)
-      return notUnderstood(Inst.Address, "cannot keep its distance from the kernel's entry");
+    if (Inst.FixedOffset && std::exchange(Next, Kernel + Inst.FixedOffset) >
+                                Kernel + Inst.FixedOffset)
+      return notUnderstood(Inst.Address,
+                           "cannot keep its distance from the kernel's entry");
     Placed.Entry = Next;
     Next += Code.OnEntry.size() + (Placed.Stubs.empty() ? 0 : BranchBytes);
     for (Stub *Held : Placed.Stubs)
-      Held->Address = std::exchange(Next, Next + Held->Code.size() + BranchBytes);
+      Held->Address =
+          std::exchange(Next, Next + Held->Code.size() + BranchBytes);
     Placed.Label = Next;
     Placed.Address = Next + Code.Before.size();
-    // A wave that came back from a final trap or call would run into other code.
+    // A wave that came back from a final trap or call would run into other
+    // code.
     Next = Placed.Address + Placed.Bytes.size() +
-           (!Inst.FallsThrough && fallsThrough(Inst.Does->Class) ? EndOfProgram.size() : 0);
+           (!Inst.FallsThrough && fallsThrough(Inst.Does->Class)
+                ? EndOfProgram.size()
+                : 0);
   }
   return Error::success();
 }
@@ -123,13 +141,19 @@ Error UnitLayout::shorten(uint64_t From, const uint64_t *&Destination) {
   if (isInt<18>(int64_t(*Destination - From - BranchBytes)))
     return Error::success();
   bool IsForward = *Destination > From;
-  size_t Host = partition_point(Slots, [&](const Slot &Placed) {
-    return IsForward ? Placed.Label <= From + Stride : Placed.Label + Stride < From;
-  }) - Slots.begin() - IsForward;
+  size_t Host = partition_point(Slots,
+                                [&](const Slot &Placed) {
+                                  return IsForward
+                                             ? Placed.Label <= From + Stride
+                                             : Placed.Label + Stride < From;
+                                }) -
+                Slots.begin() - IsForward;
   while (Host < Slots.size() && Unit.Code[Host].IsGlued)
     IsForward ? --Host : ++Host;
-  if (Host >= Slots.size() || (Slots[Host].Label > From) != IsForward || Stubs.size() > CodeUnit::MaxInstructions)
-    return createStringError("a branch cannot reach past the markers; choose fewer sites");
+  if (Host >= Slots.size() || (Slots[Host].Label > From) != IsForward ||
+      Stubs.size() > CodeUnit::MaxInstructions)
+    return createStringError(
+        "a branch cannot reach past the markers; choose fewer sites");
   Stub &Hop = Stubs.emplace_back(Stub{"", Destination, Slots[Host].Label});
   Slots[Host].Stubs.push_back(&Hop);
   Destination = &Hop.Address;
@@ -137,11 +161,14 @@ Error UnitLayout::shorten(uint64_t From, const uint64_t *&Destination) {
 }
 
 Error UnitLayout::place() {
-  for (size_t Placed = SIZE_MAX; std::exchange(Placed, Stubs.size()) != Stubs.size();) {
+  for (size_t Placed = SIZE_MAX;
+       std::exchange(Placed, Stubs.size()) != Stubs.size();) {
     if (Error Err = assignAddresses())
       return Err;
     for (auto [Index, Jump] : enumerate(Slots))
-      if (Error Err = hasRelativeTarget(Index) ? shorten(Jump.Address, Jump.Destination) : Error::success())
+      if (Error Err = hasRelativeTarget(Index)
+                          ? shorten(Jump.Address, Jump.Destination)
+                          : Error::success())
         return Err;
     // This also visits the stubs that it adds.
     for (size_t Next = 0; Next != Stubs.size();) {
@@ -158,7 +185,8 @@ void UnitLayout::append(StringRef Bytes, uint64_t Origin, bool IsPlanted) {
     return;
   std::vector<OriginRun> &Runs = Section.Origins.Runs;
   if (Runs.empty() || Runs.back().IsPlanted != IsPlanted ||
-      Runs.back().Address + Runs.back().Size != end() || Runs.back().originOf(end()) != Origin)
+      Runs.back().Address + Runs.back().Size != end() ||
+      Runs.back().originOf(end()) != Origin)
     Runs.push_back({end(), Origin, 0, IsPlanted});
   Runs.back().Size += Bytes.size();
   Section.Bytes += Bytes;
@@ -174,12 +202,16 @@ void UnitLayout::write() {
   for (const ComputedAddress &Computed : Unit.Addresses) {
     std::optional<uint32_t> Callee = Unit.indexOf(Computed.Value);
     uint64_t Value = Computed.Jump ? *Slots[*Computed.Jump].Destination
-        : Callee && Unit.Code[*Callee].BeginsFunction ? Slots[*Callee].Entry : Computed.Value;
+                     : Callee && Unit.Code[*Callee].BeginsFunction
+                         ? Slots[*Callee].Entry
+                         : Computed.Value;
     uint64_t Offset = Value - Slots[Computed.GetPc + 1].Address;
     support::endian::write32le(&Slots[Computed.AddLow].Bytes[4], Lo_32(Offset));
-    support::endian::write32le(&Slots[Computed.AddHigh].Bytes[4], Hi_32(Offset));
+    support::endian::write32le(&Slots[Computed.AddHigh].Bytes[4],
+                               Hi_32(Offset));
   }
-  for (auto [Index, Inst, Code, Placed] : enumerate(Unit.Code, Markers, Slots)) {
+  for (auto [Index, Inst, Code, Placed] :
+       enumerate(Unit.Code, Markers, Slots)) {
     append(Code.OnFallthrough, Inst.Address, /*IsPlanted=*/true);
     while (end() < Placed.Entry)
       if (Index && Unit.Code[Index - 1].FallsThrough)
@@ -195,7 +227,8 @@ void UnitLayout::write() {
     }
     append(Code.Before, Inst.Address, /*IsPlanted=*/true);
     if (hasRelativeTarget(Index))
-      setBranchDistance(Placed.Bytes.data(), int64_t(*Placed.Destination - end()));
+      setBranchDistance(Placed.Bytes.data(),
+                        int64_t(*Placed.Destination - end()));
     append(Placed.Bytes, Inst.Address, /*IsPlanted=*/false);
     if (!Inst.FallsThrough && fallsThrough(Inst.Does->Class))
       append(EndOfProgram, Inst.Address, /*IsPlanted=*/true);

@@ -33,7 +33,10 @@ public:
 
   void addRow(uint64_t At, const SourceFrame &Frame) {
     // A row of line 0 may name any file.
-    unsigned NewFile = Frame.File.empty() ? File : Files.insert({Frame.File, Files.size() + 1}).first->second;
+    unsigned NewFile =
+        Frame.File.empty()
+            ? File
+            : Files.insert({Frame.File, Files.size() + 1}).first->second;
     if (HasRow && NewFile == File && Frame.Line == Line)
       return;
     advanceTo(At);
@@ -51,9 +54,11 @@ public:
   std::string finish(uint64_t End) {
     advanceTo(End);
     OS << '\0' << char(1) << char(DW_LNE_end_sequence);
-    // After the sizes of instructions and the parameters of special opcodes come
-    // the operand counts of the standard opcodes, and no folders.
-    std::string Header = {1, 1, 1, 0, 1, DW_LNS_set_isa + 1, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, 0};
+    // After the sizes of instructions and the parameters of special opcodes
+    // come the operand counts of the standard opcodes, and no folders.
+    std::string Header = {
+        1, 1, 1, 0, 1, DW_LNS_set_isa + 1, 0, 1, 1, 1, 1, 0, 0, 0,
+        1, 0, 0, 1, 0};
     for (const std::string &Path : make_first_range(Files))
       Header += Path + std::string(4, '\0');
     return withLength(encoded(Version) + withLength(Header + '\0') + Program);
@@ -77,33 +82,53 @@ private:
 Error rewrite::addLineTable(ElfEditor &Elf, const NewCode &Code,
                             const CodeImage &Original, DebugInfo &Debug) {
   std::map<StringRef, std::string> Sections;
-  for (StringRef Name : {".debug_line", ".debug_abbrev", ".debug_info", ".debug_aranges"})
+  for (StringRef Name :
+       {".debug_line", ".debug_abbrev", ".debug_info", ".debug_aranges"})
     if (Error Err = Elf.section(Name).moveInto(Sections[Name]))
       return Err;
-  std::string &Lines = Sections[".debug_line"], &Abbreviations = Sections[".debug_abbrev"],
-              &Units = Sections[".debug_info"], &Ranges = Sections[".debug_aranges"];
+  std::string &Lines = Sections[".debug_line"],
+              &Abbreviations = Sections[".debug_abbrev"],
+              &Units = Sections[".debug_info"],
+              &Ranges = Sections[".debug_aranges"];
   if (Lines.empty())
     return Error::success();
 
   LineProgram Program(Code.Address);
   for (const OriginRun &Run : Code.Origins.Runs)
-    for (uint64_t At = Run.Address; At < Run.Address + (Run.IsPlanted ? 1 : Run.Size); At += 4)
+    for (uint64_t At = Run.Address;
+         At < Run.Address + (Run.IsPlanted ? 1 : Run.Size); At += 4)
       if (uint64_t Origin = Run.originOf(At); Code.Moved.count(Origin)) {
-        std::vector<SourceFrame> Frames = Debug.frames(Origin, Original.codeAt(Origin));
+        std::vector<SourceFrame> Frames =
+            Debug.frames(Origin, Original.codeAt(Origin));
         Program.addRow(At, Frames.empty() ? SourceFrame() : Frames.front());
       }
   if (!Program.hasLines())
     return Error::success();
 
-  std::string Extent = encoded(Code.Address) + encoded<uint64_t>(Code.Bytes.size());
+  std::string Extent =
+      encoded(Code.Address) + encoded<uint64_t>(Code.Bytes.size());
   if (!Ranges.empty())
-    Ranges += withLength(encoded<uint16_t>(2) + encoded<uint32_t>(Units.size()) +
-                         std::string{8, 0, 0, 0, 0, 0} + Extent + std::string(16, '\0'));
-  Units += withLength(encoded(Version) + encoded<uint32_t>(Abbreviations.size()) + std::string{8, 1} +
-                      "sqtt instrument" + '\0' + encoded<uint32_t>(Lines.size()) + Extent);
-  Abbreviations += {1, DW_TAG_compile_unit, DW_CHILDREN_no, DW_AT_name, DW_FORM_string,
-                    DW_AT_stmt_list, DW_FORM_sec_offset, DW_AT_low_pc, DW_FORM_addr,
-                    DW_AT_high_pc, DW_FORM_data8, 0, 0, 0};
+    Ranges += withLength(
+        encoded<uint16_t>(2) + encoded<uint32_t>(Units.size()) +
+        std::string{8, 0, 0, 0, 0, 0} + Extent + std::string(16, '\0'));
+  Units +=
+      withLength(encoded(Version) + encoded<uint32_t>(Abbreviations.size()) +
+                 std::string{8, 1} + "sqtt instrument" + '\0' +
+                 encoded<uint32_t>(Lines.size()) + Extent);
+  Abbreviations += {1,
+                    DW_TAG_compile_unit,
+                    DW_CHILDREN_no,
+                    DW_AT_name,
+                    DW_FORM_string,
+                    DW_AT_stmt_list,
+                    DW_FORM_sec_offset,
+                    DW_AT_low_pc,
+                    DW_FORM_addr,
+                    DW_AT_high_pc,
+                    DW_FORM_data8,
+                    0,
+                    0,
+                    0};
   Lines += Program.finish(Code.Address + Code.Bytes.size());
   for (const auto &[Name, Contents] : Sections)
     if (!Contents.empty())

@@ -21,9 +21,9 @@ using RegionStack = SmallVector<OpenRegion, 2>;
 
 class Planner {
 public:
-  Planner(ObjectContext &Context, InstructionReader &Reader, const CodeUnit &Unit,
-          const FreeRegisters &Registers, const RegisterSet &Available,
-          function_ref<bool(uint64_t)> IsChosen)
+  Planner(ObjectContext &Context, InstructionReader &Reader,
+          const CodeUnit &Unit, const FreeRegisters &Registers,
+          const RegisterSet &Available, function_ref<bool(uint64_t)> IsChosen)
       : Context(Context), Options(Context.Options), Reader(Reader), Unit(Unit),
         Registers(Registers), Available(Available), IsChosen(IsChosen) {
     Plan.Code.resize(Unit.Code.size());
@@ -44,15 +44,20 @@ private:
   bool isWanted(const UnitInstruction &Inst);
   std::optional<Access> wantedAccess(const UnitInstruction &Inst);
   uint32_t idOf(MarkerKind Kind, StringRef Name);
-  void skip(const UnitInstruction &Inst, SkipCause Cause, StringRef Region = "");
+  void skip(const UnitInstruction &Inst, SkipCause Cause,
+            StringRef Region = "");
   /// The instruction before which the markers of \p Index must stand.
   uint32_t hostOf(uint32_t Index) const;
-  /// Appends the block to \p Text, or returns why it cannot stand before \p Host.
-  std::optional<SkipCause> plant(PlantedBlock &Block, uint32_t Host, std::string &Text);
-  std::optional<SkipCause> plantHeaders(ArrayRef<uint32_t> Words, uint32_t Host, std::string &Text);
+  /// Appends the block to \p Text, or returns why it cannot stand before \p
+  /// Host.
+  std::optional<SkipCause> plant(PlantedBlock &Block, uint32_t Host,
+                                 std::string &Text);
+  std::optional<SkipCause> plantHeaders(ArrayRef<uint32_t> Words, uint32_t Host,
+                                        std::string &Text);
   std::optional<SkipCause> traceAccess(uint32_t Index, const Access &Operands);
   std::vector<RegionStack> findRegions();
-  SmallVector<uint32_t> wordsBetween(const RegionStack &From, const RegionStack &To);
+  SmallVector<uint32_t> wordsBetween(const RegionStack &From,
+                                     const RegionStack &To);
 
   ObjectContext &Context;
   const RewriteOptions &Options;
@@ -79,8 +84,11 @@ bool Planner::isWanted(const UnitInstruction &Inst) {
   bool IsNamed = Options.Places.empty();
   for (auto [Index, Place] : enumerate(Options.Places))
     if (const CodePlace &Wanted = Place;
-        Wanted.Address ? Wanted.Address == Inst.Address
-                       : any_of(framesAt(Inst.Address), [&](const SourceFrame &Frame) { return Wanted.isAt(Frame); }))
+        Wanted.Address
+            ? Wanted.Address == Inst.Address
+            : any_of(framesAt(Inst.Address), [&](const SourceFrame &Frame) {
+                return Wanted.isAt(Frame);
+              }))
       Context.HasSite[Index] = IsNamed = true;
   return IsNamed;
 }
@@ -94,14 +102,17 @@ uint32_t Planner::idOf(MarkerKind Kind, StringRef Name) {
   return Id;
 }
 
-void Planner::skip(const UnitInstruction &Inst, SkipCause Cause, StringRef Region) {
+void Planner::skip(const UnitInstruction &Inst, SkipCause Cause,
+                   StringRef Region) {
   constexpr std::pair<StringRef, StringRef> Texts[] = {
 #define CAUSE(Enumerator, Name, Explanation) {Name, Explanation},
 #include "Rewrite/SkipCauses.def"
   };
   auto [Name, Explanation] = Texts[static_cast<size_t>(Cause)];
   Context.Result.Skipped.push_back(
-      {Inst.Address, Region.empty() ? Inst.Does->Text : "(region " + Region.str() + ")", Name, Explanation});
+      {Inst.Address,
+       Region.empty() ? Inst.Does->Text : "(region " + Region.str() + ")", Name,
+       Explanation});
 }
 
 uint32_t Planner::hostOf(uint32_t Index) const {
@@ -112,15 +123,19 @@ uint32_t Planner::hostOf(uint32_t Index) const {
 
 /// Whether \p Host begins the code that stands in for preloaded arguments.
 static bool beginsPrologue(const CodeUnit &Unit, uint32_t Host) {
-  std::optional<uint32_t> Second = Unit.Code[Host].BeginsKernel
-      ? Unit.indexOf(Unit.Code[Host].Address + KernelEntry::PreloadBytes) : std::nullopt;
+  std::optional<uint32_t> Second =
+      Unit.Code[Host].BeginsKernel
+          ? Unit.indexOf(Unit.Code[Host].Address + KernelEntry::PreloadBytes)
+          : std::nullopt;
   return Second && Unit.Code[*Second].FixedOffset;
 }
 
-std::optional<SkipCause> Planner::plant(PlantedBlock &Block, uint32_t Host, std::string &Text) {
+std::optional<SkipCause> Planner::plant(PlantedBlock &Block, uint32_t Host,
+                                        std::string &Text) {
   if (beginsPrologue(Unit, Host))
     return SkipCause::InPrologue;
-  std::variant<BlockText, SkipCause> Finished = Block.finish(Available, Options.ComputeUnitMask);
+  std::variant<BlockText, SkipCause> Finished =
+      Block.finish(Available, Options.ComputeUnitMask);
   const BlockText *Code = std::get_if<BlockText>(&Finished);
   if (!Code)
     return std::get<SkipCause>(Finished);
@@ -130,7 +145,9 @@ std::optional<SkipCause> Planner::plant(PlantedBlock &Block, uint32_t Host, std:
   return std::nullopt;
 }
 
-std::optional<SkipCause> Planner::plantHeaders(ArrayRef<uint32_t> Words, uint32_t Host, std::string &Text) {
+std::optional<SkipCause> Planner::plantHeaders(ArrayRef<uint32_t> Words,
+                                               uint32_t Host,
+                                               std::string &Text) {
   if (Words.empty())
     return std::nullopt;
   PlantedBlock Block(Reader.Arch, Registers.Before[Host]);
@@ -141,19 +158,25 @@ std::optional<SkipCause> Planner::plantHeaders(ArrayRef<uint32_t> Words, uint32_
 
 std::optional<Access> Planner::wantedAccess(const UnitInstruction &Inst) {
   std::optional<Access> Operands = Access::of(*Inst.Does);
-  if (!Operands || !(Operands->isInLds() ? Options.TracesLds : Options.TracesMemory) || !isWanted(Inst))
+  if (!Operands ||
+      !(Operands->isInLds() ? Options.TracesLds : Options.TracesMemory) ||
+      !isWanted(Inst))
     return std::nullopt;
   ++Context.Result.Sites;
   return Operands;
 }
 
-std::optional<SkipCause> Planner::traceAccess(uint32_t Index, const Access &Operands) {
+std::optional<SkipCause> Planner::traceAccess(uint32_t Index,
+                                              const Access &Operands) {
   if (!Operands.HasRecord)
     return SkipCause::NoRecord;
   uint32_t Host = hostOf(Index);
-  for (const UnitInstruction &Earlier : ArrayRef(Unit.Code).slice(Host, Index - Host))
+  for (const UnitInstruction &Earlier :
+       ArrayRef(Unit.Code).slice(Host, Index - Host))
     if (!Earlier.Does->Counters.Waits.empty() ||
-        ((Earlier.Does->Registers.Writes | Earlier.Does->InFlight) & (Operands.registers() | registerRange(reg::Exec, 2))).any())
+        ((Earlier.Does->Registers.Writes | Earlier.Does->InFlight) &
+         (Operands.registers() | registerRange(reg::Exec, 2)))
+            .any())
       return SkipCause::InClause;
 
   AddressSite Site;
@@ -172,11 +195,13 @@ std::optional<SkipCause> Planner::traceAccess(uint32_t Index, const Access &Oper
   }
   PlantedBlock Block(Reader.Arch, Registers.Before[Host]);
   Block.sendAddresses(Operands, Site);
-  if (std::optional<SkipCause> Cause = plant(Block, Host, Plan.Code[Host].Before))
+  if (std::optional<SkipCause> Cause =
+          plant(Block, Host, Plan.Code[Host].Before))
     return Cause;
 
   std::string Location = locationOf(Site.Origin);
-  for (unsigned Pattern : seq(Site.Pattern ? AddressSite::patternCount(Site.Record.Layout) : 1)) {
+  for (unsigned Pattern :
+       seq(Site.Pattern ? AddressSite::patternCount(Site.Record.Layout) : 1)) {
     if (Site.Pattern)
       Site.Pattern = static_cast<LanePattern>(Pattern);
     (Context.Map.Markers[Site.Id + Pattern] = Site.row()).Location = Location;
@@ -207,15 +232,23 @@ void Planner::markBarriers() {
   for (auto [Index, Inst] : enumerate(Unit.Code)) {
     if (Inst.Does->Kind != InstKind::Barrier || (Index && IsPair(Index - 1)))
       continue;
-    bool Signals = Inst.Does->Class == InstClass::BarrierSignal && Inst.FallsThrough;
+    bool Signals =
+        Inst.Does->Class == InstClass::BarrierSignal && Inst.FallsThrough;
     if (!isWanted(Inst) && !(IsPair(Index) && isWanted(Unit.Code[Index + 1])))
       continue;
-    StringRef Name = Inst.Does->Class == InstClass::Barrier || IsPair(Index) ? point_name::Barrier
-        : Signals ? point_name::BarrierSignal : point_name::BarrierWait;
+    StringRef Name = Inst.Does->Class == InstClass::Barrier || IsPair(Index)
+                         ? point_name::Barrier
+                     : Signals ? point_name::BarrierSignal
+                               : point_name::BarrierWait;
     uint32_t Host = Index + Signals;
-    std::optional<SkipCause> Cause = Unit.Code[Host].IsGlued ? SkipCause::InPrologue
-        : plantHeaders(markerWord(idOf(MarkerKind::Point, Name), MarkerAction::Point), Host,
-                       Signals ? Plan.Code[Host].OnFallthrough : Plan.Code[Host].Before);
+    std::optional<SkipCause> Cause =
+        Unit.Code[Host].IsGlued
+            ? SkipCause::InPrologue
+            : plantHeaders(markerWord(idOf(MarkerKind::Point, Name),
+                                      MarkerAction::Point),
+                           Host,
+                           Signals ? Plan.Code[Host].OnFallthrough
+                                   : Plan.Code[Host].Before);
     if (Cause)
       skip(Inst, *Cause);
     else
@@ -227,16 +260,26 @@ std::vector<RegionStack> Planner::findRegions() {
   std::vector<RegionStack> Stacks(Unit.Code.size());
   for (const UnitInstruction &Entry : Unit.Code) {
     const CodeImage::Function *Range = Reader.Image.functionAt(Entry.Address);
-    if (!Entry.isEntry() || !Range || Range->Address != Entry.Address || !IsChosen(Entry.Address))
+    if (!Entry.isEntry() || !Range || Range->Address != Entry.Address ||
+        !IsChosen(Entry.Address))
       continue;
-    ControlFlow Function(Reader, Reader.format(), {Range->Address, 0}, Range->Size);
-    for (const RegionExtent &Extent : findExtents(Options.Regions, Function, [&](Pc Where) { return framesAt(Where.Address); })) {
+    ControlFlow Function(Reader, Reader.format(), {Range->Address, 0},
+                         Range->Size);
+    for (const RegionExtent &Extent :
+         findExtents(Options.Regions, Function,
+                     [&](Pc Where) { return framesAt(Where.Address); })) {
       Context.HasCode[Extent.Region] = true;
       StringRef Name = Options.Regions[Extent.Region].Name;
-      size_t Region = find_if(Options.Regions, [&](const CodeRegion &Other) { return Other.Name == Name; }) - Options.Regions.begin();
+      size_t Region =
+          find_if(Options.Regions,
+                  [&](const CodeRegion &Other) { return Other.Name == Name; }) -
+          Options.Regions.begin();
       for (unsigned Member : Extent.Members.set_bits())
-        if (std::optional<uint32_t> Index = Unit.indexOf(Function.Nodes[Member].Where.Address);
-            Index && none_of(Stacks[*Index], [&](OpenRegion Open) { return Open.Region == Region; }))
+        if (std::optional<uint32_t> Index =
+                Unit.indexOf(Function.Nodes[Member].Where.Address);
+            Index && none_of(Stacks[*Index], [&](OpenRegion Open) {
+              return Open.Region == Region;
+            }))
           Stacks[*Index].push_back({Region, Extent.FirstMember == Member});
     }
   }
@@ -247,16 +290,20 @@ std::vector<RegionStack> Planner::findRegions() {
       Stacks[Index].clear();
     } else if (Host != Index) {
       for (OpenRegion Open : Stacks[Index])
-        if (none_of(Stacks[Host], [&](OpenRegion Known) { return Known.Region == Open.Region; }))
+        if (none_of(Stacks[Host], [&](OpenRegion Known) {
+              return Known.Region == Open.Region;
+            }))
           Stacks[Host].push_back(Open);
     }
   }
   return Stacks;
 }
 
-SmallVector<uint32_t> Planner::wordsBetween(const RegionStack &From, const RegionStack &To) {
+SmallVector<uint32_t> Planner::wordsBetween(const RegionStack &From,
+                                            const RegionStack &To) {
   size_t Kept = 0;
-  while (Kept < std::min(From.size(), To.size()) && From[Kept].Region == To[Kept].Region && !To[Kept].BeginsVisit)
+  while (Kept < std::min(From.size(), To.size()) &&
+         From[Kept].Region == To[Kept].Region && !To[Kept].BeginsVisit)
     ++Kept;
   SmallVector<uint32_t> Words(From.size() - Kept, BareExitWord);
   for (const OpenRegion &Open : drop_begin(To, Kept)) {
@@ -277,26 +324,34 @@ void Planner::markRegions() {
   for (bool HasDropped = true; std::exchange(HasDropped, false);) {
     Plan = Unmarked;
     const RegionStack None;
-    auto Mark = [&](const RegionStack &From, const RegionStack &To, uint32_t Host, std::string &Text) {
-      std::optional<SkipCause> Cause = HasDropped ? std::nullopt : plantHeaders(wordsBetween(From, To), Host, Text);
+    auto Mark = [&](const RegionStack &From, const RegionStack &To,
+                    uint32_t Host, std::string &Text) {
+      std::optional<SkipCause> Cause =
+          HasDropped ? std::nullopt
+                     : plantHeaders(wordsBetween(From, To), Host, Text);
       if (!Cause)
         return;
       size_t Dropped = (To.size() < From.size() ? From : To).back().Region;
       skip(Unit.Code[Host], *Cause, Options.Regions[Dropped].Name);
       for (RegionStack &Stack : Stacks)
-        erase_if(Stack, [&](OpenRegion Open) { return Open.Region == Dropped; });
+        erase_if(Stack,
+                 [&](OpenRegion Open) { return Open.Region == Dropped; });
       HasDropped = true;
     };
-    auto IsEntry = [&](uint32_t Index) { return Unit.Code[Index].isEntry() || Unit.Code[Index].FixedOffset; };
+    auto IsEntry = [&](uint32_t Index) {
+      return Unit.Code[Index].isEntry() || Unit.Code[Index].FixedOffset;
+    };
     for (auto [Index, Inst] : enumerate(Unit.Code)) {
       uint32_t Host = hostOf(Index);
       const RegionStack &Open = Stacks[Host];
       if (IsEntry(Index))
         Mark(None, Open, Index, Plan.Code[Index].OnEntry);
       if (Inst.FallsThrough && !Unit.Code[Index + 1].IsGlued)
-        Mark(Open, IsEntry(Index + 1) ? None : Stacks[Index + 1], Index + 1, Plan.Code[Index + 1].OnFallthrough);
+        Mark(Open, IsEntry(Index + 1) ? None : Stacks[Index + 1], Index + 1,
+             Plan.Code[Index + 1].OnFallthrough);
       if (Inst.Target && !Inst.Does->isCall())
-        Mark(Open, Stacks[hostOf(*Inst.Target)], *Inst.Target, Plan.Code[Index].OnBranch);
+        Mark(Open, Stacks[hostOf(*Inst.Target)], *Inst.Target,
+             Plan.Code[Index].OnBranch);
       if (Inst.Does->Class == InstClass::End || Inst.leavesUnseen())
         Mark(Open, None, Host, Plan.Code[Host].Before);
     }
@@ -307,8 +362,10 @@ void Planner::markRegions() {
 }
 
 UnitPlan rewrite::planMarkers(ObjectContext &Context, InstructionReader &Reader,
-                              const CodeUnit &Unit, const FreeRegisters &Registers,
-                              const RegisterSet &Available, function_ref<bool(uint64_t)> IsChosen) {
+                              const CodeUnit &Unit,
+                              const FreeRegisters &Registers,
+                              const RegisterSet &Available,
+                              function_ref<bool(uint64_t)> IsChosen) {
   Planner Markers(Context, Reader, Unit, Registers, Available, IsChosen);
   if (!Context.Options.Regions.empty())
     Markers.markRegions();

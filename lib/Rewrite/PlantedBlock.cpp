@@ -14,27 +14,31 @@ using Operand = AsmSequence::Operand;
 
 constexpr StringLiteral EndLabel = ".Lend";
 
-static Operand nameOf(unsigned Register, unsigned Count = 1) {
+static Operand registerName(unsigned Register, unsigned Count = 1) {
   if (Register >= reg::FirstVgpr)
     return "v" + utostr(Register - reg::FirstVgpr);
   if (Count == 2)
     return "s[" + utostr(Register) + ":" + utostr(Register + 1) + "]";
   if (reg::isLaneMask(Register))
-    return (Register < reg::Exec ? "vcc_" : "exec_") + Operand(Register % 2 ? "hi" : "lo");
+    return (Register < reg::Exec ? "vcc_" : "exec_") +
+           Operand(Register % 2 ? "hi" : "lo");
   return Register == reg::M0 ? "m0"
-         : Register >= reg::FirstTtmp ? "ttmp" + utostr(Register - reg::FirstTtmp)
-                                      : "s" + utostr(Register);
+         : Register >= reg::FirstTtmp
+             ? "ttmp" + utostr(Register - reg::FirstTtmp)
+             : "s" + utostr(Register);
 }
 
-Operand PlantedBlock::newVgpr() { return {InputMark, char('0' + ExtraVgprs++)}; }
+Operand PlantedBlock::newVgpr() {
+  return {InputMark, char('0' + ExtraVgprs++)};
+}
 
 Operand PlantedBlock::source(const AsmOperand &Register) {
   if (Register.Kind == AsmOperand::Vector)
-    return nameOf(Register.Register);
+    return registerName(Register.Register);
   if (!Register.isRegister())
     return number(Register.IntegerValue);
   if (reg::isNumbered(Register.Register))
-    return nameOf(Register.Register);
+    return registerName(Register.Register);
   // The record overwrites M0 and VCC, so it reads a copy that is made first.
   Copied.push_back(Register.Register);
   return {InputMark, char('a' + Copied.size() - 1)};
@@ -60,19 +64,23 @@ std::pair<Operand, Operand> PlantedBlock::addToBase(const AsmOperand &Base,
   return {Low, High};
 }
 
-void PlantedBlock::sendAddresses(const Access &Operands, const AddressSite &Site) {
+void PlantedBlock::sendAddresses(const Access &Operands,
+                                 const AddressSite &Site) {
   SendsAddresses = true;
   ReadsMatrixOperand |= (Operands.registers() & State.InMatrixUnit).any();
   RecordCode Record(*this, {});
   RecordCode::CompactOperands Address;
   bool IsPointer = Site.Record.Layout == AddressLayout::Pointer;
   if (Site.Record.sharedWords())
-    for (const AsmOperand &Word : {Operands.Base.slice(0), Operands.Base.slice(1), Operands.ScalarOffset})
+    for (const AsmOperand &Word :
+         {Operands.Base.slice(0), Operands.Base.slice(1),
+          Operands.ScalarOffset})
       Address.Shared.emplace_back(source(Word), false);
   if (!Operands.Lanes.isRegister())
     vector("v_mov_b32", {"0"}, Address.Low = newVgpr());
   else if (IsPointer && Operands.Base.isRegister())
-    std::tie(Address.Low, Address.High) = addToBase(Operands.Base, source(Operands.Lanes));
+    std::tie(Address.Low, Address.High) =
+        addToBase(Operands.Base, source(Operands.Lanes));
   else
     Address.Low = source(Operands.Lanes);
   if (IsPointer && Address.High.empty())
@@ -83,15 +91,19 @@ void PlantedBlock::sendAddresses(const Access &Operands, const AddressSite &Site
     vector("v_mbcnt_lo_u32_b32", {"-1", "0"}, Address.Lane);
     if (Arch.WaveSize == 64)
       vector("v_mbcnt_hi_u32_b32", {"-1", Address.Lane}, Address.Lane);
-    auto Ids = to_vector(seq(Site.Id, Site.Id + AddressSite::patternCount(Site.Record.Layout)));
+    auto Ids = to_vector(
+        seq(Site.Id, Site.Id + AddressSite::patternCount(Site.Record.Layout)));
     return Record.sendCompactRecord(Address, Ids, Site.Stride);
   }
-  Record.sendConstant(markerWord(Site.Id, MarkerAction::Point), /*IsHeader=*/true);
+  Record.sendConstant(markerWord(Site.Id, MarkerAction::Point),
+                      /*IsHeader=*/true);
   Record.sendMask("exec");
   for (const Operand &Word : make_first_range(Address.Shared))
     Record.sendRegister(Word);
   const Operand Words[] = {Address.Low, Address.High};
-  Record.sendEachLane(ArrayRef(Words).take_front(1 + IsPointer), Operands.Extents.front().Offset - Site.Accesses.front().Offset);
+  Record.sendEachLane(ArrayRef(Words).take_front(1 + IsPointer),
+                      Operands.Extents.front().Offset -
+                          Site.Accesses.front().Offset);
   if (Operands.Indices.isRegister())
     Record.sendEachLane({source(Operands.Indices)}, 0);
 }
@@ -140,18 +152,19 @@ PlantedBlock::finish(const RegisterSet &Available, uint32_t UnitMask) {
   if (SendsAddresses && State.MayIndexVgprs)
     return SkipCause::IndexedVgprs;
 
-  const RegisterSet Saved = Clobbered & State.Live, Free = Available & State.free();
+  const RegisterSet Saved = Clobbered & State.Live,
+                    Free = Available & State.free();
   RegisterSet Left = Free;
   bool LacksSgpr = false, LacksVgpr = false;
   auto Sgpr = [&](unsigned Count) {
     std::optional<unsigned> First = take(Left, 0, reg::Vcc, Count);
     LacksSgpr |= !First;
-    return nameOf(First.value_or(0), Count);
+    return registerName(First.value_or(0), Count);
   };
   auto Vgpr = [&] {
     std::optional<unsigned> First = take(Left, reg::FirstVgpr, reg::FirstAgpr);
     LacksVgpr |= !First;
-    return nameOf(First.value_or(0));
+    return registerName(First.value_or(0));
   };
   std::string Save, Restore;
   auto Keep = [&](const Operand &Register, unsigned Count) {
@@ -173,7 +186,9 @@ PlantedBlock::finish(const RegisterSet &Available, uint32_t UnitMask) {
   SmallVector<Operand, 8> Sgprs;
   SmallDenseMap<unsigned, Operand, 8> Marked;
   for (auto [Index, Register] : enumerate(Copied))
-    Save += (NewLine + "s_mov_b32 " + (Marked['a' + Index] = Sgpr(1)) + ", " + nameOf(Register)).str();
+    Save += (NewLine + "s_mov_b32 " + (Marked['a' + Index] = Sgpr(1)) + ", " +
+             registerName(Register))
+                .str();
   for (unsigned Bits : ScratchBits)
     Sgprs.push_back(Sgpr(Bits / 32));
   for (unsigned Index = 0; Index < ExtraVgprs; ++Index)
@@ -191,7 +206,8 @@ PlantedBlock::finish(const RegisterSet &Available, uint32_t UnitMask) {
   std::string Settle = HasDependencyWaits ? "\ns_waitcnt_depctr 0" : "";
   if (Result.Scratch.any() || SendsAddresses)
     Text += Settle;
-  for (unsigned States = 0; ReadsMatrixOperand && States < MaxMatrixWaitStates; States += 8)
+  for (unsigned States = 0; ReadsMatrixOperand && States < MaxMatrixWaitStates;
+       States += 8)
     Text += "\ns_nop 7";
   if (!Save.empty())
     Text += Save + Settle;
@@ -206,6 +222,8 @@ PlantedBlock::finish(const RegisterSet &Available, uint32_t UnitMask) {
   Text += ("\n" + EndLabel + ":").str();
   // On gfx9, some readers of M0 need a wait state after it was written.
   if (!Restore.empty())
-    Text += Restore + (HasDependencyWaits ? Settle : Saved[reg::M0] ? "\ns_nop 0" : "");
+    Text += Restore + (HasDependencyWaits ? Settle
+                       : Saved[reg::M0]   ? "\ns_nop 0"
+                                          : "");
   return Result;
 }

@@ -40,7 +40,8 @@ private:
   Operand newVgpr();
   Operand source(const AsmOperand &Register);
   /// Returns the low and the high word of \p Base plus each lane's \p Offset.
-  std::pair<Operand, Operand> addToBase(const AsmOperand &Base, const Operand &Offset);
+  std::pair<Operand, Operand> addToBase(const AsmOperand &Base,
+                                        const Operand &Offset);
   std::string guards(uint32_t UnitMask);
 
   const RegisterState &State;

@@ -25,7 +25,8 @@ using namespace sqtt::rewrite;
 namespace {
 /// The tools for code of one size of wave.
 struct WaveTools {
-  WaveTools(const CodeImage &Image, sqtt::Target Arch) : Reader(Image, Arch), Encoder(Arch) {}
+  WaveTools(const CodeImage &Image, sqtt::Target Arch)
+      : Reader(Image, Arch), Encoder(Arch) {}
 
   InstructionReader Reader;
   Assembler Encoder;
@@ -45,7 +46,8 @@ private:
   }
   bool mayUseFunctions(const Kernel &TheKernel);
   Error rewriteUnit(ArrayRef<Kernel *> Kernels, ArrayRef<uint64_t> Functions);
-  void growKernel(Kernel &TheKernel, const RegisterSet &Used, const RegisterSet &Scratch);
+  void growKernel(Kernel &TheKernel, const RegisterSet &Used,
+                  const RegisterSet &Scratch);
 
   ElfEditor &Elf;
   const CodeImage &Image;
@@ -60,7 +62,9 @@ private:
 
 /// Returns the scratch registers of the code that \p Pending leads to, and
 /// whether that code may go on in a function.
-static std::pair<RegisterSet, bool> scratchFrom(const CodeUnit &Unit, const UnitPlan &Plan, std::vector<uint32_t> Pending) {
+static std::pair<RegisterSet, bool> scratchFrom(const CodeUnit &Unit,
+                                                const UnitPlan &Plan,
+                                                std::vector<uint32_t> Pending) {
   RegisterSet Scratch;
   bool Calls = false;
   for (BitVector Seen(Unit.Code.size()); !Pending.empty();) {
@@ -76,7 +80,8 @@ static std::pair<RegisterSet, bool> scratchFrom(const CodeUnit &Unit, const Unit
   return {Scratch, Calls};
 }
 
-void ObjectRewriter::growKernel(Kernel &TheKernel, const RegisterSet &Used, const RegisterSet &Scratch) {
+void ObjectRewriter::growKernel(Kernel &TheKernel, const RegisterSet &Used,
+                                const RegisterSet &Scratch) {
   KernelAllotment Before = TheKernel.allotment();
   HasNewMetadata |= TheKernel.grow(Used, Scratch);
   TheKernel.write(Elf, Code.Moved.at(TheKernel.entry().Address).first);
@@ -86,21 +91,28 @@ void ObjectRewriter::growKernel(Kernel &TheKernel, const RegisterSet &Used, cons
   if (After.Waves < Before.Waves)
     Context.Result.Diagnostics.push_back(
         {Diagnostic::Warning, "lower_occupancy",
-         formatv("the markers' registers lower the occupancy of '{0}' from {1} to {2} a SIMD",
-                 demangled(TheKernel.Name), Before.Waves, counted(After.Waves, "wave")),
-         "Choose fewer sites with --at, or take --address-format=amd, which needs fewer registers."});
+         formatv("the markers' registers lower the occupancy of '{0}' from {1} "
+                 "to {2} a SIMD",
+                 demangled(TheKernel.Name), Before.Waves,
+                 counted(After.Waves, "wave")),
+         "Choose fewer sites with --at, or take --address-format=amd, which "
+         "needs fewer registers."});
 }
 
-Error ObjectRewriter::rewriteUnit(ArrayRef<Kernel *> Kernels, ArrayRef<uint64_t> Functions) {
+Error ObjectRewriter::rewriteUnit(ArrayRef<Kernel *> Kernels,
+                                  ArrayRef<uint64_t> Functions) {
   std::vector<KernelEntry> Entries;
   RegisterSet Allotted, Available = ~RegisterSet();
   for (const Kernel *Member : Kernels) {
     if (Member->Arch.WaveSize != Kernels.front()->Arch.WaveSize)
-      return createStringError("kernels with both sizes of wave may call its functions");
+      return createStringError(
+          "kernels with both sizes of wave may call its functions");
     Entries.push_back(Member->entry());
     Allotted |= Member->allotted();
   }
-  if (all_of(Entries, [&](const KernelEntry &Entry) { return LeftOut.count(Entry.Address); }))
+  if (all_of(Entries, [&](const KernelEntry &Entry) {
+        return LeftOut.count(Entry.Address);
+      }))
     return Error::success();
   auto &[Reader, Encoder] = toolsFor(Kernels.front()->Arch);
   Expected<CodeUnit> Unit = CodeUnit::read(Reader, Entries, Functions);
@@ -109,10 +121,12 @@ Error ObjectRewriter::rewriteUnit(ArrayRef<Kernel *> Kernels, ArrayRef<uint64_t>
   FreeRegisters Registers(*Unit, Reader.Arch, Allotted);
   for (const Kernel *Member : Kernels)
     Available &= Member->obtainable(Registers.Used);
-  UnitPlan Plan = planMarkers(Context, Reader, *Unit, Registers, Available, [&](uint64_t Address) {
-    const CodeImage::Function *Function = LeftOut.empty() ? nullptr : Image.functionAt(Address);
-    return !Function || !LeftOut.count(Function->Address);
-  });
+  UnitPlan Plan = planMarkers(
+      Context, Reader, *Unit, Registers, Available, [&](uint64_t Address) {
+        const CodeImage::Function *Function =
+            LeftOut.empty() ? nullptr : Image.functionAt(Address);
+        return !Function || !LeftOut.count(Function->Address);
+      });
   if (Plan.IsEmpty)
     return Error::success();
   if (Error Err = layOut(*Unit, std::move(Plan.Code), Encoder, Code))
@@ -124,7 +138,8 @@ Error ObjectRewriter::rewriteUnit(ArrayRef<Kernel *> Kernels, ArrayRef<uint64_t>
       Callees.push_back(Index);
   RegisterSet OfCallees = scratchFrom(*Unit, Plan, Callees).first;
   for (auto [Member, Entry] : zip(Kernels, Entries)) {
-    auto [Scratch, Calls] = scratchFrom(*Unit, Plan, {Unit->indexOf(Entry.Address).value_or(0)});
+    auto [Scratch, Calls] =
+        scratchFrom(*Unit, Plan, {Unit->indexOf(Entry.Address).value_or(0)});
     growKernel(*Member, Registers.Used, Calls ? Scratch | OfCallees : Scratch);
   }
   return Error::success();
@@ -132,15 +147,22 @@ Error ObjectRewriter::rewriteUnit(ArrayRef<Kernel *> Kernels, ArrayRef<uint64_t>
 
 bool ObjectRewriter::mayUseFunctions(const Kernel &TheKernel) {
   InstructionReader &Reader = toolsFor(TheKernel.Arch).Reader;
-  const CodeImage::Function *Range = Image.functionAt(TheKernel.entry().Address);
-  return !Range || any_of(readFunction(Reader, Reader.format(), {Range->Address, 0}, Range->Size), [](const auto &Inst) {
-    return Inst.second.Role == PcArithmetic::GetPc ||
-           is_contained({InstClass::DirectCall, InstClass::IndirectCall, InstClass::IndirectJump}, Inst.second.Class);
-  });
+  const CodeImage::Function *Range =
+      Image.functionAt(TheKernel.entry().Address);
+  return !Range || any_of(readFunction(Reader, Reader.format(),
+                                       {Range->Address, 0}, Range->Size),
+                          [](const auto &Inst) {
+                            return Inst.second.Role == PcArithmetic::GetPc ||
+                                   is_contained({InstClass::DirectCall,
+                                                 InstClass::IndirectCall,
+                                                 InstClass::IndirectJump},
+                                                Inst.second.Class);
+                          });
 }
 
 static bool isNamed(const Kernel &TheKernel, StringRef Name) {
-  return TheKernel.Name == Name || StringRef(demangled(TheKernel.Name)).contains(Name);
+  return TheKernel.Name == Name ||
+         StringRef(demangled(TheKernel.Name)).contains(Name);
 }
 
 Error ObjectRewriter::rewrite(MutableArrayRef<Kernel> Kernels) {
@@ -155,10 +177,14 @@ Error ObjectRewriter::rewrite(MutableArrayRef<Kernel> Kernels) {
       LeftOut.insert(Member.entry().Address);
   }
   for (const std::string &Name : Names) {
-    auto Matches = make_filter_range(Kernels, [&](const Kernel &Member) { return isNamed(Member, Name); });
+    auto Matches = make_filter_range(
+        Kernels, [&](const Kernel &Member) { return isNamed(Member, Name); });
     if (Matches.empty())
-      return createStringError("it has no kernel '" + Name + "'; its first is '" + demangled(Kernels.front().Name) + "'");
-    bool HasExactMatch = any_of(Matches, [&](const Kernel &Member) { return Member.Name == Name; });
+      return createStringError("it has no kernel '" + Name +
+                               "'; its first is '" +
+                               demangled(Kernels.front().Name) + "'");
+    bool HasExactMatch = any_of(
+        Matches, [&](const Kernel &Member) { return Member.Name == Name; });
     for (const Kernel &Member : Matches)
       if (!HasExactMatch || Member.Name == Name)
         LeftOut.erase(Member.entry().Address);
@@ -168,10 +194,14 @@ Error ObjectRewriter::rewrite(MutableArrayRef<Kernel> Kernels) {
   std::map<uint64_t, std::vector<Kernel *>> Alone;
   std::vector<Kernel *> Callers;
   for (Kernel &Member : Kernels)
-    (!Functions.empty() && mayUseFunctions(Member) ? Callers : Alone[Member.entry().Address]).push_back(&Member);
+    (!Functions.empty() && mayUseFunctions(Member)
+         ? Callers
+         : Alone[Member.entry().Address])
+        .push_back(&Member);
   for (const std::vector<Kernel *> &Members : make_second_range(Alone))
     if (Error Err = rewriteUnit(Members, {}))
-      return createStringError("kernel '" + demangled(Members.front()->Name) + "': " + toString(std::move(Err)));
+      return createStringError("kernel '" + demangled(Members.front()->Name) +
+                               "': " + toString(std::move(Err)));
   return rewriteUnit(Callers, to_vector(Functions));
 }
 
@@ -180,10 +210,12 @@ static Error checkRequests(const ObjectContext &Context) {
   const RewriteOptions &Options = Context.Options;
   for (auto [Place, HasSite] : zip(Options.Places, Context.HasSite))
     if (!HasSite)
-      return createStringError("it has no access or barrier of the chosen kinds at " + Place.str());
+      return createStringError(
+          "it has no access or barrier of the chosen kinds at " + Place.str());
   for (auto [Region, HasCode] : zip(Options.Regions, Context.HasCode))
     if (!HasCode)
-      return createStringError("the region '" + Region.str() + "' holds none of its instructions");
+      return createStringError("the region '" + Region.str() +
+                               "' holds none of its instructions");
   return Error::success();
 }
 
@@ -192,14 +224,22 @@ Error ObjectRewriter::finish(msgpack::Document &Metadata) {
   if (Error Err = checkRequests(Context))
     return Err;
   Result.MarkedRegions = count(Context.IsMarked, true);
-  stable_sort(Result.Skipped, [](const SkippedSite &A, const SkippedSite &B) { return A.Address < B.Address; });
+  sort(Result.Skipped, [](const SkippedSite &A, const SkippedSite &B) {
+    return std::tie(A.Address, A.Instruction) <
+           std::tie(B.Address, B.Instruction);
+  });
   if (Code.Bytes.empty())
-    return Result.Skipped.empty() ? createStringError("it has no access or barrier of the chosen kinds") : Error::success();
+    return Result.Skipped.empty()
+               ? createStringError(
+                     "it has no access or barrier of the chosen kinds")
+               : Error::success();
 
   // Instructions are fetched ahead, by up to 16 lines of 64 bytes.
   constexpr unsigned PaddingWords = 256;
   WaveTools &AnySize = Tools.begin()->second;
-  std::string Padding = AnySize.Reader.Arch.Processor->Gen == Generation::Gfx9 ? "s_nop 0" : "s_code_end";
+  std::string Padding = AnySize.Reader.Arch.Processor->Gen == Generation::Gfx9
+                            ? "s_nop 0"
+                            : "s_code_end";
   if (Error Err = AnySize.Encoder.assemble(&Padding))
     return Err;
   for (unsigned Word = 0; Word < PaddingWords; ++Word)
@@ -223,9 +263,11 @@ static bool isSupported(const Gpu &Chip) {
          (Chip.Gen == Generation::Gfx9 && hasKnownHazards(Chip.Matrix));
 }
 
-Expected<RewrittenObject> sqtt::rewriteCodeObject(StringRef Object, const RewriteOptions &Options) {
+Expected<RewrittenObject>
+sqtt::rewriteCodeObject(StringRef Object, const RewriteOptions &Options) {
   std::string Problem;
-  std::optional<CodeImage> Image = CodeImage::read({Object.data(), Object.size()}, Problem);
+  std::optional<CodeImage> Image =
+      CodeImage::read({Object.data(), Object.size()}, Problem);
   if (!Image)
     return createStringError(Problem);
   Expected<ElfEditor> Elf = ElfEditor::open(Object);
@@ -233,17 +275,22 @@ Expected<RewrittenObject> sqtt::rewriteCodeObject(StringRef Object, const Rewrit
     return Elf.takeError();
   const Gpu *Chip = findGpuByElfMachine(Image->machine());
   if (!Chip || !isSupported(*Chip))
-    return createStringError("it is for " + (Chip ? StringRef(Chip->Name) : "an unknown processor") +
-                             ", and only code for gfx90a, gfx942, gfx950, gfx11 and gfx120x can be rewritten");
+    return createStringError(
+        "it is for " + (Chip ? StringRef(Chip->Name) : "an unknown processor") +
+        ", and only code for gfx90a, gfx942, gfx950, gfx11 and gfx120x can be "
+        "rewritten");
   if (!llvmHasProcessor(Chip->Name))
     return createStringError(needsNewerLLVM(Chip->Name));
   if (Image->origins().Size || any_of(Image->funcmaps(), [](Bytes Rows) {
-        return !parseFuncmap(toStringRef(ArrayRef(Rows.Data, Rows.Size))).Map.Markers.empty();
+        return !parseFuncmap(toStringRef(ArrayRef(Rows.Data, Rows.Size)))
+                    .Map.Markers.empty();
       }))
-    return createStringError("it has markers already, so start from a build without them");
+    return createStringError(
+        "it has markers already, so start from a build without them");
 
   msgpack::Document Metadata;
-  Expected<std::vector<Kernel>> Kernels = Kernel::readAll(*Elf, *Chip, Metadata);
+  Expected<std::vector<Kernel>> Kernels =
+      Kernel::readAll(*Elf, *Chip, Metadata);
   if (!Kernels)
     return Kernels.takeError();
   RewrittenObject Result;
@@ -260,6 +307,8 @@ Expected<RewrittenObject> sqtt::rewriteCodeObject(StringRef Object, const Rewrit
     return Err;
   if (!Debug.damage().empty())
     Result.Diagnostics.push_back({Diagnostic::Warning, "damaged_debug_info",
-        "its debug information is damaged, so source lines may be missing or wrong: " + Debug.damage()});
+                                  "its debug information is damaged, so source "
+                                  "lines may be missing or wrong: " +
+                                      Debug.damage()});
   return Result;
 }

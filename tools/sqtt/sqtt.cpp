@@ -25,7 +25,8 @@ ArrayRef<CommandEntry> sqtt::allCommands() {
           dumpCommand},
          {"funcmap", "List what a code object's marker ids mean",
           funcmapCommand},
-         {"instrument", "Plant markers in a compiled code object", instrumentCommand},
+         {"instrument", "Plant markers in a compiled code object",
+          instrumentCommand},
          {"schema", "Describe the fields of each command's JSON",
           schemaCommand}});
     return Merged;

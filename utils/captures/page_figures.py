@@ -458,8 +458,8 @@ FIGURES: list[Entry] = [
     Table("loops", "The loop at .*", "of gaps", lambda c: selected_loop(c).matrix_gaps,
           lambda c, r: gap(r, selected_loop(c)),
           "loops", is_printed=lambda c: c.loops.main_loop_header and "pc" not in c.selected),
-    Figures("loops", "The whole kernel", lambda c: region(c.loops.whole_kernel)),
-    Table("loops", "The whole kernel", "of gaps", lambda c: c.loops.whole_kernel.matrix_gaps,
+    Figures("loops", "The (whole|selected) .*", lambda c: region(c.loops.whole_kernel)),
+    Table("loops", "The (whole|selected) .*", "of gaps", lambda c: c.loops.whole_kernel.matrix_gaps,
           lambda c, r: gap(r, c.loops.whole_kernel),
           "loops", is_printed=lambda c: not c.loops.main_loop_header),
 

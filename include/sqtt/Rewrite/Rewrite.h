@@ -58,8 +58,8 @@ struct RewrittenObject {
 
 /// Returns \p Object, a linked code object, with markers. An object that is not
 /// wholly understood is an error, which does not name the file.
-llvm::Expected<RewrittenObject> rewriteCodeObject(llvm::StringRef Object,
-                                                  const RewriteOptions &Options);
+llvm::Expected<RewrittenObject>
+rewriteCodeObject(llvm::StringRef Object, const RewriteOptions &Options);
 
 } // namespace sqtt
 

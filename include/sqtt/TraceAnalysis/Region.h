@@ -18,7 +18,9 @@ struct CodePlace {
 
   /// Reads `0x2230`, `4:0x2230` or `gemm.py:97`.
   static std::optional<CodePlace> parse(llvm::StringRef Text);
-  static CodePlace of(Pc Where) { return {Where.Object, Where.originalAddress(), "", 0}; }
+  static CodePlace of(Pc Where) {
+    return {Where.Object, Where.originalAddress(), "", 0};
+  }
   std::string str() const;
 
   bool isAt(Pc Where) const {

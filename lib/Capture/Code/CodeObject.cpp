@@ -57,8 +57,8 @@ Expected<std::shared_ptr<CodeObject>> CodeObject::open(ObjectFile Source) {
   }
   if (!Processor.empty() && !llvmHasProcessor(Processor))
     return Refuse(needsNewerLLVM(Processor));
-  auto Object = std::make_shared<CodeObject>(Source.File, std::move(*Image),
-                                      Processor);
+  auto Object =
+      std::make_shared<CodeObject>(Source.File, std::move(*Image), Processor);
   if (Bytes Section = Object->Image.origins(); Section.Size) {
     std::optional<OriginMap> Origins = OriginMap::read(
         {reinterpret_cast<const char *>(Section.Data), Section.Size});

@@ -150,7 +150,8 @@ std::optional<CodeInfo> ObjectMap::describe(TraceFormat WaveFormat, Pc Inst) {
 Pc ObjectMap::withDisplacement(Pc Inst) {
   std::scoped_lock Lock(Mutex);
   Location Loc = locate(Inst);
-  const OriginRun *Run = Loc.Object ? Loc.Object->origins().find(Loc.Address) : nullptr;
+  const OriginRun *Run =
+      Loc.Object ? Loc.Object->origins().find(Loc.Address) : nullptr;
   // Planted code has no original, and so keeps its own address.
   Inst.Displacement = Run && !Run->IsPlanted ? Run->Address - Run->Origin : 0;
   return Inst;

@@ -35,7 +35,8 @@ private:
   void readSegments(const Elf64_Ehdr &Header);
   void readSymbols(const std::vector<Elf64_Shdr> &Headers, unsigned Type);
   void sortFunctions();
-  void findOwnSections(const std::vector<Elf64_Shdr> &Headers, size_t NamesIndex);
+  void findOwnSections(const std::vector<Elf64_Shdr> &Headers,
+                       size_t NamesIndex);
 
   Bytes File;
   CodeImage &Image;
@@ -84,7 +85,7 @@ std::string CodeImageReader::read() {
 }
 
 void CodeImageReader::findOwnSections(const std::vector<Elf64_Shdr> &Headers,
-                                   size_t NamesIndex) {
+                                      size_t NamesIndex) {
   constexpr size_t MaxNameBytes = 32;
   if (NamesIndex >= Headers.size())
     return;

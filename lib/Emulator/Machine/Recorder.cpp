@@ -142,6 +142,9 @@ static StringRef opcodeOf(const BoundInstruction &Inst, bool Jumps,
     return IsGfx9 ? "message" : "barrier";
   case InstClass::BarrierSignal:
     return "barrier_signal";
+  case InstClass::Matrix:
+  case InstClass::ScaledMatrix:
+    return IsGfx9 ? "valu_mai" : "valu";
   case InstClass::Vector:
   case InstClass::VectorMove64:
   case InstClass::Accumulator:

@@ -92,7 +92,8 @@ void RecordWriter::finish(const json::Object &Trailer) {
 json::Value sqtt::toJson(Pc PC) {
   if (!PC.isKnown())
     return nullptr;
-  return json::Object{{"code_object", PC.Object}, {"address", PC.originalAddress()}};
+  return json::Object{{"code_object", PC.Object},
+                      {"address", PC.originalAddress()}};
 }
 
 json::Array sqtt::toJson(ArrayRef<Diagnostic> Diagnostics) {

@@ -140,10 +140,11 @@ static std::string shortLocation(const SourceFrame &Line) {
 
 std::string Adviser::describe(const StaticInstruction &Inst) const {
   SourceFrame Line = Profile.Model->lineOf(Inst.Where);
-  return formatv(
-      "`{0}` ({1:x}{2})",
-      Inst.Kind == InstKind::Wait ? StringRef(Inst.Text) : Inst.mnemonic(),
-      Inst.Where.originalAddress(), Line.Line ? ", " + shortLocation(Line) : "");
+  return formatv("`{0}` ({1:x}{2})",
+                 Inst.Kind == InstKind::Wait ? StringRef(Inst.Text)
+                                             : Inst.mnemonic(),
+                 Inst.Where.originalAddress(),
+                 Line.Line ? ", " + shortLocation(Line) : "");
 }
 
 std::string Adviser::placeOf(const LostCycles &Lost) const {
@@ -152,8 +153,9 @@ std::string Adviser::placeOf(const LostCycles &Lost) const {
     return Loops.empty() ? "" : " outside loops";
   SourceFrame Line = lineOf(*Profile.Model, *Innermost);
   return " in the loop at " +
-         (Line.Line ? shortLocation(Line)
-                    : formatv("{0:x}", Innermost->Where.originalAddress()).str());
+         (Line.Line
+              ? shortLocation(Line)
+              : formatv("{0:x}", Innermost->Where.originalAddress()).str());
 }
 
 std::vector<Advice> Adviser::applyRules() {

@@ -130,8 +130,11 @@ static void printSummary(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
     Out.labelled("Main loop", describeLoop(Dispatch["main_loop"], Dispatch));
   else if (Cell Efficiency = Dispatch["matrix_efficiency"];
            !Efficiency.isNull())
-    Out.labelled("Matrix", formatv("{0:P0} efficient, over the whole kernel.",
-                                   Efficiency.real()));
+    Out.labelled("Matrix",
+                 formatv("{0:P0} efficient, over the {1}.", Efficiency.real(),
+                         Dispatch["part.description"].isNull()
+                             ? "whole kernel"
+                             : "selected part"));
   bool HasCode = Dispatch["has_code"].boolean();
   printDiagnostics(Out, diagnosticsOf(Dispatch, /*IsBrief=*/HasCode));
   printCauses(Out, Dispatch);

@@ -41,9 +41,9 @@ std::optional<StaticInstruction> CodeModel::read(Pc PC) {
   Inst.Index = *Index;
   if (std::optional<uint32_t> Target = Function->Nodes[*Index].Target;
       Target && Inst.Class != InstClass::IndirectJump)
-    Inst.Text =
-        Inst.mnemonic().str() + " 0x" +
-        utohexstr(Function->Nodes[*Target].Where.originalAddress(), /*LowerCase=*/true);
+    Inst.Text = Inst.mnemonic().str() + " 0x" +
+                utohexstr(Function->Nodes[*Target].Where.originalAddress(),
+                          /*LowerCase=*/true);
   return Inst;
 }
 

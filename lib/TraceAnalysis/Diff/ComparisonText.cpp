@@ -262,6 +262,12 @@ static bool printRankings(TextWriter &Out, Cell Compared, size_t Top) {
                       " > ");
         },
         TextColumn::Path}});
+  auto RegionsOf = [&](StringRef Side) {
+    return join(map_range(Compared[Side]["part.regions"].items(), formatCell),
+                " ");
+  };
+  if (std::string Moved = RegionsOf("after"); Moved != RegionsOf("before"))
+    Out.paragraph("In the second capture the regions are at " + Moved + ".");
   AnyIsScaled |= printChanges(Out, Changed("lines"), MinCycles,
                               {Status,
                                {"a wave's cycles at the line",

@@ -6,28 +6,49 @@
 using namespace llvm;
 using namespace sqtt;
 
-/// An instruction that is gone gives way to the first after the nearest earlier
-/// one that is still there. \p IsLast turns that round.
+// A scheduler moves single instructions far, so an end does not follow its own
+// instruction. It divides the code in two, and goes where the fewest cycles of
+// the paired instructions would change sides. New instructions at that place
+// join the region, unless another region begins right after it.
 static CodePlace followPc(const ProfileSnapshot &Before,
                           const ProfileSnapshot &After,
-                          const MatchIndices &Matches, const CodePlace &End,
+                          const Alignment &Matches,
+                          ArrayRef<CodeRegion> Regions, const CodePlace &End,
                           bool IsLast) {
   ArrayRef<ProfileSnapshot::Instruction> Old = Before.Instructions,
                                          New = After.Instructions;
   size_t Start =
       find_if(Old, [&](const auto &Inst) { return End.isAt(Inst.PC); }) -
       Old.begin();
-  size_t Outward = IsLast ? 1 : -1;
-  for (size_t Index = Start; Start < Old.size() && Index < Old.size();
-       Index += Outward)
-    if (std::optional<size_t> Partner = Matches[Index]) {
-      size_t Inward = *Partner - Outward;
-      return CodePlace::of(
-          New[Index != Start && Inward < New.size() ? Inward : *Partner].PC);
-    }
-  return Start < Old.size() && !New.empty()
-             ? CodePlace::of((IsLast ? New.back() : New.front()).PC)
-             : End;
+  if (Start == Old.size())
+    return End;
+  size_t Cut = Start + IsLast;
+  // What it costs more to cut after a new instruction than before it.
+  std::vector<int64_t> Steps(New.size());
+  for (auto [Index, Partner] : enumerate(Matches.Instructions))
+    if (Partner)
+      Steps[*Partner] = (Index < Cut ? -1 : 1) *
+                        (1 + std::llround(Old[Index].Cycles.Mean +
+                                          New[*Partner].Cycles.Mean));
+  std::optional<size_t> OldLoop = Old[Start].LoopIndex,
+                        NewLoop =
+                            OldLoop ? Matches.Loops[*OldLoop] : std::nullopt;
+  bool TakesNew = IsLast && (Cut == Old.size() ||
+                             none_of(Regions, [&](const CodeRegion &Next) {
+                               return Next.From.isAt(Old[Cut].PC);
+                             }));
+  // An end stays in its loop, if that is still there.
+  std::pair<bool, int64_t> Best = {true, INT64_MAX};
+  size_t Chosen = 0;
+  int64_t Misplaced = 0;
+  for (auto [Index, Inst] : enumerate(New)) {
+    std::pair Cost(Inst.LoopIndex != NewLoop && (NewLoop || !OldLoop),
+                   Misplaced + (IsLast ? Steps[Index] : 0));
+    if (Cost < Best || (TakesNew && Cost == Best))
+      std::tie(Best, Chosen) = std::pair(Cost, Index);
+    Misplaced += Steps[Index];
+  }
+  return CodePlace::of(New[Chosen].PC);
 }
 
 /// A line moves as far as the nearest line of its file that has a partner. Of
@@ -58,9 +79,10 @@ std::vector<CodeRegion> sqtt::followRegions(const ProfileSnapshot &Before,
   if (Before.Instructions.empty() || After.Instructions.empty())
     return Regions;
   Alignment Matches = align(Before, After);
+  const std::vector<CodeRegion> Given = Regions;
   for (CodeRegion &Region : Regions)
     for (CodePlace *End : {&Region.From, &Region.To})
-      *End = End->Address ? followPc(Before, After, Matches.Instructions, *End,
+      *End = End->Address ? followPc(Before, After, Matches, Given, *End,
                                      End == &Region.To)
                           : followLine(Before, After, Matches.Lines, *End,
                                        End == &Region.To);

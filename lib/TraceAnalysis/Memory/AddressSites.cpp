@@ -51,8 +51,11 @@ const ResolvedSite *AddressSites::find(const DecodedMarker &Marker) {
     if (auto Site = AddressSite::fromRow(Marker.Id, *Marker.Row))
       if (auto Instructions = instructionsOf(*Site))
         Resolved = ResolvedSite{std::move(*Site), std::move(*Instructions)};
-  if (IsNew && Resolved && Code && !Resolved->Pattern &&
-      !Resolved->Accesses.front().Width)
+  if (IsNew && Resolved && Resolved->Origin) {
+    Resolved->Instructions = Resolved->Accesses;
+    Resolved->IsFromCode = true;
+  } else if (IsNew && Resolved && Code && !Resolved->Pattern &&
+             !Resolved->Accesses.front().Width)
     if (std::optional<SiteCode> FromCode =
             Code->find(Marker.Wave->Entry, Resolved->Id, *Marker.Wave->Map)) {
       Resolved->Instructions = std::move(FromCode->Instructions);

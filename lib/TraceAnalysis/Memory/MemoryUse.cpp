@@ -145,8 +145,7 @@ void AccessCounter::onMarkers(Batch<DecodedMarker> Markers) {
       Row.Location = Marker.Row->Location;
       Row.Entry = Marker.Wave->Entry;
       Row.Id = Site->Id;
-      if (Site->Origin)
-        Row.Where = {Site->Origin + Analyses.TheCapture.code().baseOf(Row.Entry), Row.Entry.Object};
+      Row.Where.Address = Site->Origin;
     }
     for (const SiteAccess &Access : Site->Instructions) {
       Site->decode(Marker.Payload.Data, Access, assumedGpu(Header.Format).Gen,
@@ -292,6 +291,9 @@ void MemoryAnalysis::finish(const DispatchInfo &Info) {
         It->second.Tally += Row.Tally;
   for (auto &[Key, Row] : Merged) {
     Row.Kernel = kernelName(TheCapture, Row.Entry);
+    if (Row.Where.isKnown())
+      Row.Where = {Row.Where.Address + TheCapture.code().baseOf(Row.Entry),
+                   Row.Entry.Object};
     Result.Records += Row.Tally.Records;
     add(Row.Record.Layout == AddressLayout::Lds ? Result.BankTurns
                                                 : Result.CacheLines,

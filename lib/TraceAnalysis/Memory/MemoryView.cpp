@@ -234,7 +234,9 @@ static ViewFields<MemoryUse> memoryFields() {
            ViewFields<AccessRow>("AccessSite")
                .add("id", "Its id in the funcmap.", &AccessRow::Id)
                .add("kernel", "Its kernel.", &AccessRow::Kernel)
- .add("pc", pcFields(), "Its instruction, if `sqtt instrument` planted it.", &AccessRow::Where)
+               .add("pc", pcFields(),
+                    "Its instruction, if `sqtt instrument` planted it.",
+                    &AccessRow::Where)
                .include(AccessFields, Itself),
            "The accesses in the code, the most wasteful first.",
            Worst(&MemoryUse::Sites))
@@ -375,8 +377,11 @@ static void printRanking(TextWriter &Out, Cell Dispatch, bool AreSites) {
           return meanDemand(Row, Row["cache_lines.ideal"]) +
                  meanDemand(Row, Row["bank_turns.ideal"]);
         }},
-       {"pc", [&](Cell Row) {
-          return AreSites && !Row["pc"].isNull() ? formatCell(Row["pc"]) : ""; }, TextColumn::Word},
+       {"pc",
+        [&](Cell Row) {
+          return AreSites && !Row["pc"].isNull() ? formatCell(Row["pc"]) : "";
+        },
+        TextColumn::Word},
        {"source", briefLine, TextColumn::Path}});
   uint64_t Total = Dispatch[AreSites ? "site_count" : "line_count"].count();
   if (!Rows.isNull() && Total > Rows.size())

@@ -168,9 +168,10 @@ static std::string gaugeOf(Cell Shares) {
   return "|" + Gauge + "|";
 }
 
-/// Returns the number of waves that were left out for want of room. With \p
-/// ShowsAll, they go on in further tables instead.
-static size_t printChart(TextWriter &Out, Cell Shown, bool ShowsAll) {
+/// Returns the waves that it had room for. With \p ShowsAll, the others go on
+/// in further tables.
+static std::vector<Cell> printChart(TextWriter &Out, Cell Shown,
+                                    bool ShowsAll) {
   constexpr size_t Gap = 2, MinCellWidth = 8, MaxCellWidth = 24;
   std::vector<Cell> Rows = Shown["rows"].items(),
                     Waves = Shown["waves"].items();
@@ -221,7 +222,7 @@ static size_t printChart(TextWriter &Out, Cell Shown, bool ShowsAll) {
     }
     Out.lines(Lines, Columns);
   }
-  return Waves.size() - (End - Begin);
+  return ArrayRef(Waves).slice(Begin, End - Begin);
 }
 
 static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &Options) {
@@ -231,7 +232,7 @@ static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &Options) {
   if (Shown.isNull())
     return Out.blankLine().paragraph(
         Dispatch["loop"].isNull()
-            ? "No traced wave ran a loop."
+            ? explainNoLoop(Dispatch)
             : "No whole iteration of the loop is in the trace, or in the part "
               "that was asked for.");
   std::vector<Cell> Waves = Shown["waves"].items();
@@ -247,10 +248,17 @@ static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &Options) {
           Shown["engine"].count(), Shown["begin"].integer(),
           Shown["cycles"].count(), Lengths["max"].count(),
           Shown["is_cut"].boolean() ? " Only its start is shown." : ""));
-  uint64_t LeftOut = Shown["waves_left_out"].count() +
-     printChart(Out, Shown, Options.Flags.has("columns"));
+  std::vector<Cell> Printed =
+      printChart(Out, Shown, Options.Flags.has("columns"));
+  std::string Numbers = join(
+      map_range(Printed,
+                [](Cell Column) { return utostr(Column["wave"].count()); }),
+      ",");
+  uint64_t LeftOut =
+      Shown["waves_left_out"].count() + Waves.size() - Printed.size();
   Out.blankLine().paragraph(
-      "A column is a wave, as SIMD.slot. M matrix, V vector, s scalar, R LDS "
+      "A column is a wave, as SIMD.slot, and --wave knows them as " + Numbers +
+      ". M matrix, V vector, s scalar, R LDS "
       "read, W LDS write, L load, S store, X scratch; B or === a barrier. "
       "The pipe has a sign for each SIMD's matrix work: # most of the row, + "
       "some, . a little." +

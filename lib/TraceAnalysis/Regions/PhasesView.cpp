@@ -125,7 +125,7 @@ static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
     return;
   Cell TheLoop = Dispatch["loop"];
   if (TheLoop.isNull())
-    return Out.blankLine().paragraph("No traced wave ran a loop.");
+    return Out.blankLine().paragraph(explainNoLoop(Dispatch));
   Out.blankLine().labelled("Loop", describeLoop(TheLoop, Dispatch));
   auto Use = [](StringRef Title, StringRef Field) {
     return TextColumn(Title.str(), [=](Cell Phase) -> std::string {

@@ -29,20 +29,21 @@ static BitVector findLines(const CodeRegion &Region,
   return Members;
 }
 
-/// Returns the first instruction at \p Place, or the last.
+/// Returns the first instruction at \p Place, or the last. Of a line, those in
+/// the innermost loop of \p Near come before all others.
 static std::optional<uint32_t> findEnd(const CodePlace &Place,
                                        const ControlFlow &Function,
-                                       const FunctionLines &Lines,
-                                       bool IsLast) {
+                                       const FunctionLines &Lines, bool IsLast,
+                                       std::optional<uint32_t> Near = {}) {
   std::optional<uint32_t> Found;
   for (auto [Index, Node] : enumerate(Function.Nodes))
-    if ((IsLast || !Found) &&
+    if ((IsLast || !Found) && (!Near || Node.In == Function.Nodes[*Near].In) &&
         (Place.Address ? Place.isAt(Node.Where)
                        : any_of(Lines[Index], [&](const SourceFrame &Frame) {
                            return Place.isAt(Frame);
                          })))
       Found = Index;
-  return Found;
+  return Found || !Near ? Found : findEnd(Place, Function, Lines, IsLast);
 }
 
 /// Marks what can be reached from \p Start without going on from \p Stop.
@@ -83,7 +84,9 @@ static BitVector findWays(const ControlFlow &Function, uint32_t First,
   return Members;
 }
 
-std::vector<RegionExtent> sqtt::findExtents(ArrayRef<CodeRegion> Regions, const ControlFlow &Function, function_ref<std::vector<SourceFrame>(Pc)> FramesAt) {
+std::vector<RegionExtent>
+sqtt::findExtents(ArrayRef<CodeRegion> Regions, const ControlFlow &Function,
+                  function_ref<std::vector<SourceFrame>(Pc)> FramesAt) {
   FunctionLines Lines(Function.Nodes.size());
   if (any_of(Regions, [](const CodeRegion &Region) {
         return !Region.From.Address || !Region.To.Address;
@@ -101,15 +104,25 @@ std::vector<RegionExtent> sqtt::findExtents(ArrayRef<CodeRegion> Regions, const 
                             Last = findEnd(Region.To, Function, Lines, true);
     if (!First || !Last)
       continue;
-    const Loop *Around = Function.Nodes[*First].In;
+    if (Region.From.Address)
+      Last = findEnd(Region.To, Function, Lines, true, First).value_or(*Last);
+    else if (Region.To.Address)
+      First =
+          findEnd(Region.From, Function, Lines, false, Last).value_or(*First);
+    const Loop *Around = Function.Nodes[*First].In,
+               *AtEnd = Function.Nodes[*Last].In;
     bool IsRepeated = Around && !Around->contains(Function.Nodes[*Last].In);
     // The first of its instructions that leaves a record begins a visit.
     uint32_t Begin = *First;
     while (Begin != *Last && Begin + 1 < Function.Nodes.size() &&
            Function.Nodes[Begin].Info.Class == InstClass::Silent)
       ++Begin;
-    Found.push_back({Index, findWays(Function, *First, *Last, IsRepeated),
-IsRepeated ? std::nullopt : First, IsRepeated ? std::nullopt : std::optional(Begin)});
+    Found.push_back({Index, findWays(Function, *First, *Last, IsRepeated)});
+    // If a loop holds only one end, not every visit begins at the first.
+    if (!IsRepeated && (!AtEnd || AtEnd->contains(Around))) {
+      Found.back().FirstMember = First;
+      Found.back().First = Begin;
+    }
   }
   erase_if(Found, [](const RegionExtent &Span) { return Span.Members.none(); });
   rankBy(Found, [](const RegionExtent &Span) { return Span.Members.count(); });

@@ -2,6 +2,7 @@
 
 #include "TraceAnalysis/Regions/ScopeLabeller.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <set>
 
 using namespace llvm;
 using namespace sqtt;
@@ -46,27 +47,52 @@ LabelUses ScopeLabeller::findLabels(const StaticInstruction &Inst) {
   return Uses;
 }
 
+std::string ScopeLabeller::explainEmpty(const CodeRegion &Region) const {
+  if (Extents.empty())
+    return "that code is missing";
+  if (!HasLines && (!Region.From.Address || !Region.To.Address))
+    return "that code has no source lines";
+  if (Region.isRangeOfLines())
+    return "none comes from those lines";
+  for (const CodePlace &End : {Region.From, Region.To})
+    if (End.Address &&
+        none_of(make_first_range(Extents), [&](const ControlFlow *Function) {
+          return any_of(Function->Nodes, [&](const ControlFlow::Node &Inst) {
+            return End.isAt(Inst.Where);
+          });
+        }))
+      return "no instruction begins at " + End.str();
+  return "no way leads from an instruction at one end to one at the other";
+}
+
 std::vector<Diagnostic> ScopeLabeller::diagnoseRegions(StringRef Name) const {
   std::vector<bool> IsFound(Regions.size());
-  for (const std::vector<RegionExtent> &OfFunction : make_second_range(Extents))
-    for (const RegionExtent &Span : OfFunction)
+  std::set<std::pair<StringRef, StringRef>> Overlaps;
+  for (ArrayRef<RegionExtent> OfFunction : make_second_range(Extents))
+    for (auto [Index, Span] : enumerate(OfFunction)) {
       IsFound[Span.Region] = true;
+      for (const RegionExtent &Larger : OfFunction.take_front(Index))
+        if (Name.empty() && Span.Members.anyCommon(Larger.Members) &&
+            Span.Members.test(Larger.Members))
+          Overlaps.emplace(Regions[Larger.Region].Name,
+                           Regions[Span.Region].Name);
+    }
   std::vector<Diagnostic> Warnings;
-  for (auto [Index, Region] : enumerate(Regions)) {
-    if (IsFound[Index] || (!Name.empty() && Region.Name != Name))
-      continue;
-    bool NeedsLines = !Region.From.Address || !Region.To.Address;
-    Warnings.push_back(
-        {Diagnostic::Warning, "empty_region",
-         formatv(
-             "the region '{0}' holds no instruction of the traced code: {1}",
-             Region.str(),
-             Extents.empty()           ? "that code is missing"
-             : NeedsLines && !HasLines ? "that code has no source lines"
-             : Region.isRangeOfLines() ? "none comes from those lines"
-                                       : "no way leads from an instruction "
-                                         "at one end to one at the other"),
-         "sqtt annotate lists the pcs and the lines."});
-  }
+  for (auto [Index, Region] : enumerate(Regions))
+    if (!IsFound[Index] && (Name.empty() || Region.Name == Name))
+      Warnings.push_back(
+          {Diagnostic::Warning, "empty_region",
+           formatv(
+               "the region '{0}' holds no instruction of the traced code: {1}",
+               Region.str(), explainEmpty(Region)),
+           "sqtt annotate lists the pcs and the lines."});
+  for (auto [Larger, Smaller] : Overlaps)
+    if (Larger != Smaller)
+      Warnings.push_back(
+          {Diagnostic::Warning, "overlapping_regions",
+           formatv("the regions '{0}' and '{1}' overlap, so '{1}' has one row "
+                   "for the shared part and another for the rest",
+                   Larger, Smaller),
+           "Give it alone to see it whole."});
   return Warnings;
 }

@@ -17,11 +17,12 @@ public:
 
   bool covers(Pc Entry) override;
   /// Returns a warning for each region that no function which ran has. With \p
-  /// Name, only for those of that name.
+  /// Name, only for those of that name. Without, also for regions that overlap.
   std::vector<Diagnostic> diagnoseRegions(llvm::StringRef Name = "") const;
 
 private:
   LabelUses findLabels(const StaticInstruction &Inst) override;
+  std::string explainEmpty(const CodeRegion &Region) const;
 
   const std::vector<CodeRegion> Regions;
   std::map<const ControlFlow *, std::vector<RegionExtent>> Extents;

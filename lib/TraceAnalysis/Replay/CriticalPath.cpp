@@ -27,6 +27,10 @@ public:
 
 private:
   void charge(StringRef Name, int64_t Cycles, const StaticInstruction *Inst) {
+    // The path also runs through the code between two visits to a scope.
+    if (Inst && !Profile.Options.TheSlice.Scope.empty() &&
+        !Profile.at(Inst->Where).WaveCost.Hits)
+      Name = "outside_scope";
     Charges[{Inst ? Inst->Where : Pc(), Name}] += Cycles;
   }
   PathLink linkTo(uint32_t Index);

@@ -95,8 +95,13 @@ static Error applyRequest(const DispatchProfile &Profile, const Request &Wanted,
     return Error::success();
   StringRef Needed = Wanted.Earlier ? "load, or wait for a load" : "wait";
   std::string Problem =
-      !Unfit ? "no traced wave ran an instruction there; sqtt waits lists the "
-               "waits and their loads"
+      !Unfit ? formatv("no traced wave ran an instruction there{0}; sqtt waits "
+                       "lists the "
+                       "waits and their loads",
+                       Profile.Options.TheSlice.isWhole()
+                           ? ""
+                           : " in the selected part")
+                   .str()
       : Wanted.Where.Address
           ? formatv("`{0}` is no {1}", Unfit->Text, Needed).str()
           : formatv("that line has no {0}", Needed).str();

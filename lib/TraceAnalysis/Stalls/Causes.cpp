@@ -80,6 +80,7 @@ const std::map<StringRef, StringRef> &sqtt::causeDescriptions() {
       {"sleep", "sleeping"},
       {"wave_end", "waves ending"},
       {"no_wave", "no wave on the SIMD"},
+      {"outside_scope", "code outside the scope"},
       {"unknown", "instructions without a pc"},
       {"immed", "waits, barriers and no-ops"},
       {"valu", "vector and matrix arithmetic"},

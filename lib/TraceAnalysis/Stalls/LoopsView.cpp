@@ -196,7 +196,7 @@ static void printLoop(TextWriter &Out, Cell Dispatch, Cell Loop) {
 
 static void printRanking(TextWriter &Out, Cell Dispatch) {
   if (Dispatch["loops"].empty())
-    return Out.blankLine().paragraph("No traced wave ran a loop.");
+    return Out.blankLine().paragraph(explainNoLoop(Dispatch));
   auto Trips = [](Cell Loop) {
     std::string Min = formatCell(Loop["trips.min"]),
                 Max = formatCell(Loop["trips.max"]);
@@ -238,7 +238,9 @@ static void print(TextWriter &Out, Cell Dispatch, const ViewOptions &) {
         5 * Loop["cycles"].count() >= Dispatch["total.cycles"].count())
       printLoop(Out, Dispatch, Loop);
   if (Main.isNull()) {
-    Out.blankLine().paragraph("The whole kernel");
+    Out.blankLine().paragraph(Dispatch["part.description"].isNull()
+                                  ? "The whole kernel"
+                                  : "The selected part");
     printMatrixUse(Out, Dispatch["whole_kernel"]);
   }
   Out.blankLine().paragraph("In a sketch: M matrix, V vector, R LDS read, W "

@@ -154,3 +154,9 @@ std::string sqtt::describeLoop(Cell Loop, Cell Dispatch) {
     Text += formatv(". Matrix efficiency {0:P0}", Efficiency.real());
   return Text + ".";
 }
+
+StringRef sqtt::explainNoLoop(Cell Dispatch) {
+  return Dispatch["part.description"].isNull()
+             ? "No traced wave ran a loop."
+             : "No iteration of a loop begins in the selected part.";
+}

@@ -65,6 +65,8 @@ std::vector<TextColumn> causeColumns(std::vector<TextColumn> Figures,
 Cell typicalIterations(Cell Loop);
 /// Says where a loop is, and how long it takes.
 std::string describeLoop(Cell Loop, Cell Dispatch);
+/// The sentence for a dispatch that has no loop to show.
+llvm::StringRef explainNoLoop(Cell Dispatch);
 
 } // namespace sqtt
 

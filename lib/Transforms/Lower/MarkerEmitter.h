@@ -15,7 +15,9 @@ class MarkerEmitter : private RecordCode {
 public:
   MarkerEmitter(llvm::IRBuilderBase &Builder, AsmBlock &Block,
                 const MarkerSetting &Setting, const MarkerSite &Site)
-      : RecordCode(Block, Site.Marker.Clock, Site.Marker.IsMasked || Site.Marker.IsScattered), Builder(Builder), Block(Block), Arch(Setting.Arch), Marker(Site.Marker),
+      : RecordCode(Block, Site.Marker.Clock,
+                   Site.Marker.IsMasked || Site.Marker.IsScattered),
+        Builder(Builder), Block(Block), Arch(Setting.Arch), Marker(Site.Marker),
         Operands(Site.Call->args()),
         NeedsPrivateOperands(Setting.NeedsPrivateOperands) {}
 

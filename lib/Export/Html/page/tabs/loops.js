@@ -92,10 +92,10 @@ export function loopsPage(views) {
         section(
           "Loops",
           "Cycles of an iteration: the first of each visit, then the others.",
-          loops.length ? ranking : emptyNote("No traced wave ran a loop."),
+          loops.length ? ranking : noLoopNote(views),
         ),
         detail,
-        whole_kernel && section("The whole kernel", "", regionDetail(whole_kernel, [])),
+        whole_kernel && section(views.loops.part.description ? "The selected part" : "The whole kernel", "", regionDetail(whole_kernel, [])),
       ),
       select(params) {
         const listing = listingOf(views);
@@ -112,5 +112,14 @@ export function loopsPage(views) {
         if (pc) detail.scrollIntoView({ block: "nearest" });
       },
     }
+  );
+}
+
+/** @param {Views} views */
+export function noLoopNote({ loops }) {
+  return emptyNote(
+    loops.part.description
+      ? "No iteration of a loop begins in the selected part."
+      : "No traced wave ran a loop.",
   );
 }

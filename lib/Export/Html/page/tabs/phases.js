@@ -1,9 +1,10 @@
 // The phases of the main loop, and the waves side by side during one of its iterations.
-import { bar, emptyNote, h, section, sheet } from "../common/dom.js";
+import { bar, h, section, sheet } from "../common/dom.js";
 import { amount, pcText, percent } from "../common/format.js";
 import { missingCodeSheet } from "../common/listing.js";
 import { codeLink, lineLink } from "../common/route.js";
 import { pcCell, table } from "../common/table.js";
+import { noLoopNote } from "./loops.js";
 
 /** @type {["matrix" | "vector" | "scalar" | "lds" | "load_store", string][]} */
 const phaseUnits = [
@@ -57,7 +58,7 @@ function iterationSection({ number, engine, begin, cycles, simds, waves, waves_l
   const chosen = waves.find(({ is_chosen }) => is_chosen);
   return section(
     "One iteration",
-    `The median one is number ${amount(number)} of wave ${chosen?.wave} in engine ${engine}. It takes ${amount(cycles)} cycles, from cycle ${begin}. A column is a wave, as SIMD.slot, and a line is a barrier. M matrix, V vector, s scalar, R LDS read, W LDS write, L load, S store, X scratch.${waves_left_out ? ` Waves that are left out: ${waves_left_out}.` : ""}`,
+    `The median one is number ${amount(number)} of wave ${chosen?.wave} in engine ${engine}. It takes ${amount(cycles)} cycles, from cycle ${begin}. A column is a wave, as SIMD.slot, and a line is a barrier. Blue is matrix work, and pink a stall. M matrix, V vector, s scalar, R LDS read, W LDS write, L load, S store, X scratch.${waves_left_out ? ` Waves that are left out: ${waves_left_out}.` : ""}`,
     table(
       rows,
       [
@@ -86,7 +87,7 @@ export function phasesPage(views) {
     sheet(
       loop
         ? section("Phases", `The loop at ${pcText(loop.header)}, cut at barriers, priorities and runs of matrix instructions. The cycles are those of one wave.`, phaseTable(phases))
-        : emptyNote("No traced wave ran a loop."),
+        : noLoopNote(views),
       iteration && iterationSection(iteration),
     )
   );
