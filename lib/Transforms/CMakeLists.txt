@@ -38,6 +38,7 @@ sqtt_add_library(Transforms
   Lower/LowerMarkers.cpp
   Lower/MarkerCode.cpp
   Lower/MarkerEmitter.cpp
+  Lower/MatrixForks.cpp
   Lower/PackClock.cpp
   Lower/PrivateOperands.cpp
   PGO/CounterCode.cpp

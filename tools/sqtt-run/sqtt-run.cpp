@@ -70,6 +70,10 @@ static cl::opt<bool>
     LogsAccesses("log-accesses",
                  cl::desc("List each wave's memory accesses in waves.jsonl"),
                  cl::cat(Options));
+static cl::opt<bool>
+    IgnoresWaitStates("ignore-wait-states",
+                      cl::desc("Run on although a wait state is missing"),
+                      cl::cat(Options));
 
 static Error parseSize(const cl::opt<std::string> &Flag,
                        std::array<uint32_t, 3> &Size) {
@@ -154,15 +158,15 @@ static Error runKernel() {
   double AllWaves =
       double(Launch->groupCount()) *
       double(divideCeil(Launch->groupSize(), Launch->Kernel.waveSize()));
-  auto Trace = run(
-      *Launch,
-      {ComputeUnits, TracedCu, MaxInstructions, LogsAccesses, printForKernel},
-      [&](const Wave &W) {
-        printWave(OS, W);
-        Progress.advance(double(++Waves) / AllWaves);
-        Instructions += W.Instructions;
-        Words += W.TraceWords;
-      });
+  auto Trace = run(*Launch,
+                   {ComputeUnits, TracedCu, MaxInstructions, LogsAccesses,
+                    IgnoresWaitStates, printForKernel},
+                   [&](const Wave &W) {
+                     printWave(OS, W);
+                     Progress.advance(double(++Waves) / AllWaves);
+                     Instructions += W.Instructions;
+                     Words += W.TraceWords;
+                   });
   if (!Trace)
     return createFileError(InputPath, Trace.takeError());
   Progress.beginStage("writing the results");

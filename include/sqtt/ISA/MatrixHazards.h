@@ -6,6 +6,10 @@
 // instruction is one wait state, and `s_nop N` is N + 1. On RDNA only
 // instructions of the vector unit count, such as `v_nop`.
 //
+// An operand need only be compared with the latest matrix instruction that used
+// its registers. Where a block ends in a conditional branch and an `s_branch`,
+// llc counts both on either way out.
+//
 // The figures are those that llc 22 keeps, and
 // test/Emulator/Matrix/hazards-match-llc.test compares them with it.
 //

@@ -45,6 +45,7 @@ private:
   void startGroups(unsigned Cu, int64_t Time);
   void schedule(WaveSlot &Slot, int64_t Time);
   void step(WaveSlot &Slot, Wave &W);
+  void passWaitStates(Wave &W, const BoundInstruction &Inst, uint64_t Pc);
   void end(WaveSlot &Slot, Wave &W);
   void releaseBarrier(Workgroup &Group, unsigned Cu, int64_t Time);
   Error fault(const WaveSlot &Slot, const Wave &W);
@@ -129,6 +130,20 @@ void Machine::end(WaveSlot &Slot, Wave &W) {
   startGroups(Cu, Time);
 }
 
+/// Lets the wait states of \p Inst pass, which has just run at \p Pc.
+void Machine::passWaitStates(Wave &W, const BoundInstruction &Inst,
+                             uint64_t Pc) {
+  if (Options.IgnoresWaitStates)
+    return W.Waits.passStates(MaxMatrixWaitStates + 1, /*InVectorUnit=*/true);
+  W.Waits.passStates(1, Inst.Parsed.mnemonic().starts_with("v_"));
+  // Where a block ends in two branches, llc counts both, even on the way of the
+  // first.
+  if (W.Effects.Jumps && Inst.Info.Class == InstClass::ConditionalBranch)
+    if (const BoundInstruction *Skipped = Code.at(Pc + Inst.Info.Size);
+        Skipped && Skipped->Info.Class == InstClass::Branch)
+      W.Waits.passStates(1);
+}
+
 void Machine::step(WaveSlot &Slot, Wave &W) {
   const BoundInstruction *Inst = Code.at(W.Pc);
   if (!Inst)
@@ -147,7 +162,7 @@ void Machine::step(WaveSlot &Slot, Wave &W) {
   if (Launch.Host)
     if (Error Err = Launch.Host->serve(Launch.Global, Options.Print))
       W.fail(toString(std::move(Err)));
-  W.Waits.passStates(1, Inst->Parsed.mnemonic().starts_with("v_"));
+  passWaitStates(W, *Inst, Slot.Pc);
   ++W.Instructions;
   W.TraceWords += W.Effects.TraceWord.has_value();
   for (; W.Log && Logged < W.Log->size(); ++Logged)

@@ -22,6 +22,8 @@ struct MachineOptions {
   /// The limit for all waves together.
   uint64_t MaxInstructions = 50'000'000;
   bool LogsAccesses = false;
+  /// Whether a run goes on although a wait state is missing.
+  bool IgnoresWaitStates = false;
   /// Gets the output of `printf` and `assert` as it comes.
   PrintHandler Print = [](llvm::StringRef, bool) {};
 };

@@ -159,8 +159,11 @@ class Subject:
         else:
             ir = harness.front_end(source, target, level, folder / "plain.bc")
             plain = harness.back_end(ir, target, level, folder / "plain.hsaco")
+            # LLVM leaves too few wait states in some plain code, which the passes do not guard.
             self.results = {
-                kernel: harness.run(plain, kernel, self.data, folder / "plain")
+                kernel: harness.run(
+                    plain, kernel, self.data, folder / "plain", "--ignore-wait-states"
+                )
                 for kernel in harness.kernels_of(source)
             }
         self.ir = harness.front_end(source, target, level, folder / "marked.bc", "-DSQTT_ENABLED=1")
