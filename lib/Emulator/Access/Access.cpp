@@ -264,7 +264,9 @@ void Access::operator()(Wave &W) const {
                : Half);
   W.checkLoadResult(Result);
   if (LoadsToLds) {
-    W.checkM0(1);
+    // llc waits before a buffer load too, but the hand-written GEMMs that AMD
+    // ships in aiter do not.
+    W.checkM0(Path == AccessPath::Buffer ? 0 : 1);
     W.read(AsmOperand::scalar(reg::M0));
   }
   for (unsigned PairIndex = 0; PairIndex < Offsets.size(); ++PairIndex)

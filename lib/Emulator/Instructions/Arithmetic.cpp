@@ -41,7 +41,7 @@ struct BoundOperation {
   /// Wave::IndexedOperands.
   unsigned Indexed = 0;
   std::optional<Dpp> LaneShuffle;
-  ReadPurpose FlagPurpose = ReadPurpose::Vector;
+  ReadPurpose FlagPurpose = ReadPurpose::LaneMask;
 
   struct Outcome {
     Lanes Values;

@@ -12,11 +12,12 @@ constexpr const char *EarlyUse = "is used before the wait for its load",
 /// The wait states that gfx9 needs after the vector unit wrote \p Source.
 static int64_t afterVectorWrite(const Gpu &Chip, const AsmOperand &Source,
                                 ReadPurpose Purpose) {
-  // For gfx90a and for its successors, indexed by ReadPurpose.
-  constexpr int64_t AfterScalarResult[2][7] = {{0, 0, 5, 4, 0, 0, 4},
-                                               {0, 2, 5, 4, 2, 2, 4}},
-                    AfterVectorResult[2][7] = {{0, 0, 0, 0, 0, 2, 0},
-                                               {0, 0, 0, 0, 1, 2, 0}};
+  // For gfx90a and for its successors, indexed by ReadPurpose. llc gives a lane
+  // mask 2, but the hand-written GEMMs that AMD ships in aiter give it 1.
+  constexpr int64_t AfterScalarResult[2][8] = {{0, 0, 5, 4, 0, 0, 4, 0},
+                                               {0, 2, 5, 4, 2, 2, 4, 1}},
+                    AfterVectorResult[2][8] = {{0, 0, 0, 0, 0, 2, 0, 0},
+                                               {0, 0, 0, 0, 1, 2, 0, 0}};
   bool IsLater = Chip.Matrix != MatrixCore::Gfx90a;
   if (!IsLater && Source.Register == reg::Exec &&
       Purpose == ReadPurpose::LaneSelect)

@@ -34,7 +34,9 @@ enum class ReadPurpose : uint8_t {
   LaneSelect,
   LaneRead,
   Dpp,
-  DivisionFlag
+  DivisionFlag,
+  /// A carry, or the mask of `v_cndmask`.
+  LaneMask
 };
 
 class Scoreboard {
