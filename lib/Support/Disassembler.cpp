@@ -47,5 +47,9 @@ std::optional<std::string> Disassembler::text(ArrayRef<uint8_t> Code) {
   });
   if (Size != Code.size())
     return WithHalves ? WithHalves->text(Code) : std::nullopt;
+  if (WithHalves && StringRef(Text).contains("16"))
+    if (std::optional<std::string> Exact = WithHalves->text(Code);
+        Exact && StringRef(*Exact).contains(".h"))
+      return Exact;
   return StringRef(Text).trim().str();
 }

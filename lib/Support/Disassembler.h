@@ -21,8 +21,9 @@ public:
 
 private:
   std::unique_ptr<void, void (*)(void *)> Context;
-  /// Reads what the first one rejects: instructions that name the upper half of
-  /// a VGPR, which newer compilers emit.
+  /// Reads instructions that name the upper half of a VGPR, which newer
+  /// compilers emit. The first one rejects some of those, and prints others as
+  /// if they named another register or the lower half.
   std::unique_ptr<Disassembler> WithHalves;
 };
 

@@ -12,9 +12,12 @@ class Failure(Exception):
     pass
 
 
-def call(*command, **options):
+def call(*command, may_fail=False, **options):
+    """Return the output. If the command may fail, its messages are part of that."""
     command = [str(word) for word in command]
     result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    if may_fail:
+        return result.stdout + result.stderr
     if result.returncode:
         raise Failure(f"{shlex.join(command)[:300]}\n{result.stderr[:2000]}")
     return result.stdout

@@ -135,7 +135,10 @@ def check_scaled(case, left_type, right_type, packing="k"):
 def check_attention(case, name):
     side, keys = 64, 192
     stored, (query, key, value) = zip(
-        *(random_matrix(case.generator, case.processor, name, (n, side)) for n in (side, keys, keys)),
+        *(
+            random_matrix(case.generator, case.processor, name, (n, side))
+            for n in (side, keys, keys)
+        ),
         strict=True,
     )
     types = [*[pointer_to(case.processor, name)] * 3, "*fp32"]
