@@ -42,7 +42,7 @@ config.substitutions += [
     ("%llvm-version", str(config.llvm_version)),
     ("%llc", "llc -verify-machineinstrs"),
     ("%instrument", "sqtt-opt -sqtt-early -sqtt-late"),
-    ("%walk", f"{python} {quoted(source / 'utils/bench/wave_walker.py')}"),
+    ("%walk", f"{python} {quoted(inputs / 'wave_walker.py')}"),
     ("%hip", f"{quoted(hip_clang)} -x hip -I {quoted(source / 'include')}"),
     ("%device", "--offload-device-only --no-gpu-bundle-output"),
     ("%begin", f"source {quoted(inputs / 'fixtures.sh')} && begin %s %t"),
@@ -94,6 +94,10 @@ if data := lit_config.params.get("data"):
         ("%captures", quoted(captures)),
         ("%check-captures", f"{python} {driver} {quoted(captures)}"),
     ]
+
+if aiter := lit_config.params.get("aiter"):
+    config.available_features.add("aiter")
+    config.substitutions.append(("%aiter", quoted(aiter)))
 
 if peer := lit_config.params.get("peer"):
     config.available_features.add("peer")

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--rocm FOLDER] [--rocprofv3 FOLDER] [--filter REGEX]
+usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--rocm FOLDER] [--aiter FOLDER] [--rocprofv3 FOLDER] [--filter REGEX]
   --lint              also run the formatters and linters; warnings become errors
   --large             also run the Python tests that need Triton, Dask and the data frame packages,
                       and give the tests of the wheel's sqtt-cc the clang of LLVM 19
@@ -12,6 +12,7 @@ usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDE
   --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
   --peer FILE         also have AMD's decoder 0.1.6, in FILE, read the emulator's traces
   --rocm FOLDER       also instrument ROCm's libraries, from FOLDER (see docs/contributing.md)
+  --aiter FOLDER      also run the hand-written kernels of ROCm/aiter, from a copy of it in FOLDER
   --rocprofv3 FOLDER  also check sqtt record's flags with each version of rocprofv3.py in FOLDER
   --filter REGEX      run only the tests whose names match"
 packages=()
@@ -36,6 +37,11 @@ while (($#)); do
     [[ -f ${2:-}/include/hip/hip_runtime.h ]] || die "--rocm needs a folder with include/hip, and '${2:-}' is none"
     lit_arguments+=(--param "rocm=$(cd "$2" && pwd)")
     pytest_arguments+=("--rocm=$(cd "$2" && pwd)")
+    shift
+    ;;
+  --aiter)
+    [[ -d ${2:-}/hsa ]] || die "--aiter needs a folder with hsa, and '${2:-}' is none"
+    lit_arguments+=(--param "aiter=$(cd "$2" && pwd)")
     shift
     ;;
   --peer)

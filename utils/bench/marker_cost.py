@@ -1,20 +1,20 @@
 #!/usr/bin/env python3
 """Measure what markers cost a wave, in instructions and registers, against the targets.
 
-Events are counted by following the machine code of a kernel with eight of them, less the
+Events are counted by running a kernel with eight of them in sqtt-run, less the
 same kernel without. HIP files that are given are compiled in every mode, with -DMARKERS and
 -DSQTT_ENABLED=1 for the user's markers. LLVM 22's programs must be on the PATH.
 """
 
 import argparse
+import json
 import os
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
-
-from wave_walker import wave_for
 
 ROOT = Path(__file__).resolve().parents[2]
 PROCESSORS = ("gfx942", "gfx1100", "gfx1200")
@@ -117,12 +117,17 @@ def executed(build: Path, event: Event, processor: str, is_marked: bool) -> int:
         "ptr addrspace(8) %buffer) {\n%t = call i32 @llvm.amdgcn.workitem.id.x()\n"
         f"{lines}\nret void\n}}\n"
     )
-    command = [str(build / "bin/sqtt-opt"), "-sqtt-late", f"-mcpu={processor}", "-filetype=asm"]
-    assembly = run(command, event.settings if is_marked else {}, kernel)
-    wave = wave_for(assembly)
-    if event.is_filtered_out:
-        wave.hardware = dict.fromkeys((4, 23), 0xFFFFFFFF)
-    return wave.walk(assembly, "k").executed
+    command = [str(build / "bin/sqtt-opt"), "-sqtt-late", f"-mcpu={processor}", "-filetype=obj"]
+    # One wave runs on each of three units, and the filter leaves out the third.
+    flags = ["--groups=3", f"--group-size={64 if processor.startswith('gfx9') else 32}"]
+    flags += ["--lds=1024", "--arg=zeros=1024", "--arg=u32=0", f"--arg=bytes={'00' * 16}"]
+    with tempfile.TemporaryDirectory() as folder:
+        run([*command, "-o", f"{folder}/k.o"], event.settings if is_marked else {}, kernel)
+        run(["ld.lld", "-shared", f"{folder}/k.o", "-o", f"{folder}/k.hsaco"], {})
+        run([str(build / "bin/sqtt-run"), f"{folder}/k.hsaco", *flags, "-o", f"{folder}/out"], {})
+        waves = map(json.loads, Path(folder, "out/waves.jsonl").read_text().splitlines())
+    unit = 2 if event.is_filtered_out else 0
+    return next(int(wave["instructions"]) for wave in waves if wave["cu"] == unit)
 
 
 def heading(title: str) -> None:

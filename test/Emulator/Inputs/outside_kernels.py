@@ -23,12 +23,13 @@ LAUNCHES = {
     "saxpy": ("2", "f32=1.5 FLOATS FLOATS u32=500"),
     "transpose_conflicts": ("1", "FLOATS OUT u32=64"),
     "transpose_padded": ("1", "FLOATS OUT u32=64"),
+    "matmul": ("1", f"HALVES HALVES OUT i32=112 i32=96 i32=96 {TRITON_SCRATCH}"),
+    "attention": ("2", f"HALVES HALVES HALVES OUT i32=128 f32=0.125 {TRITON_SCRATCH}"),
     "histogram": ("2", f"FLOATS OUT i32=2000 f32=-1 f32=100 {TRITON_SCRATCH}"),
     "layer_norm": ("2", f"HALVES HALVES HALVES OUT i32=1200 f32=0.001 {TRITON_SCRATCH}"),
     "softmax": ("2", f"FLOATS OUT i32=1600 {TRITON_SCRATCH}"),
     "stencil": ("2", "FLOATS FLOATS i64=0 i64=504 i64=1 OUT OUT i64=0 i64=500 i64=1"),
 }
-MATRIX_INSTRUCTION = re.compile(r"@llvm\.amdgcn\.(mfma|wmma)")
 ELEMENTS = 1 << 14
 
 
@@ -50,7 +51,7 @@ def run(code_object, kernel, threads, buffers, capture):
     """Return the final content of each buffer, and whether any of them changed."""
     groups, arguments = LAUNCHES[kernel]
     resolved = [buffers.get(word, word) for word in arguments.split()]
-    call("sqtt-run", code_object, f"--kernel={kernel}", f"--groups={groups}", "--lds=16384",
+    call("sqtt-run", code_object, f"--kernel={kernel}", f"--groups={groups}", "--lds=32768",
          f"--group-size={threads}", *(f"--arg={word}" for word in resolved),
          "-o", capture)  # fmt: skip
     before = {n: Path(word[7:]) for n, word in enumerate(resolved) if word.startswith("buffer=")}
@@ -95,9 +96,6 @@ tally = harness.Tally()
 filters = cycle(["all", "cu", "all", "clone", "all"])
 for name, target, plain_ir, marked_ir in subjects(args.kernels, args.folder):
     text = call("sqtt-opt", plain_ir).decode()
-    if MATRIX_INSTRUCTION.search(text):
-        print(f"{name}: left out, because sqtt-run has no matrix instructions")
-        continue
     threads = re.search(r'"amdgpu-flat-work-group-size"="\d+,(\d+)"', text)[1]
     plain = harness.back_end(plain_ir, target, 3, args.folder / "plain.hsaco")
     results = {

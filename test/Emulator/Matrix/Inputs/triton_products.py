@@ -4,6 +4,7 @@ Triton places elements in lanes as hardware needs them, and knows nothing of the
 """
 
 import argparse
+import os
 import re
 from functools import partial
 from pathlib import Path
@@ -98,7 +99,7 @@ def launch(case, kernel, types, arrays, constants):
 
 
 def check_gemm(case, left_type, right_type=None):
-    m, n, k = (4, 256, 256) if case.side == 4 else (64, 64, 256)
+    m, n, k = 64, 64, 256
     names = [name.replace("xf32", "f32") for name in (left_type, right_type or left_type)]
     (a, left), (b, right) = (
         random_matrix(case.generator, case.processor, name, shape)
@@ -172,4 +173,5 @@ parser.add_argument(
     help=f"SIDE is that of the instruction, and KIND is one of {', '.join(CHECKS)}",
 )
 options = parser.parse_args()
+os.environ.setdefault("TRITON_DEFAULT_FP_FUSION", "1")
 check_all((name, Case(name, options.folder).check) for name in options.cases)

@@ -1,6 +1,6 @@
 ; The words of each kind of record, found by following the machine code. The
 ; walker also checks the wait after each write of M0, the EXEC words' too.
-; DEFINE: %{records} = %python %S/Inputs/check-records.py %root/utils/bench %t.s %llvm-version
+; DEFINE: %{records} = %python %S/Inputs/check-records.py %root/test/Inputs %t.s %llvm-version
 ; DEFINE: %{cpu} =
 ; DEFINE: %{wave} =
 ; DEFINE: %{check} = env SQTT_TRACE_ADDRESSES=memory,lds %instrument -mcpu=%{cpu} -mattr=+wavefrontsize%{wave} %s -o %t.ll && \

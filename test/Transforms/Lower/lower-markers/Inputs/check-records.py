@@ -35,7 +35,7 @@ def check(function, expected, vectors, scalars=()):
     wave = wave_for(ASSEMBLY, SIZE, EXEC)
     wave.vectors.update({f"v{n}": list(values) for n, values in enumerate(vectors)})
     wave.scalars.update({f"s{ARGUMENT_SGPRS[n]}": value for n, value in enumerate(scalars)})
-    words = wave.walk(ASSEMBLY, function).words
+    words = wave.walk(ASSEMBLY, function)
     assert words == expected, f"{function}: sent {words}, expected {expected}"
 
 

@@ -1,8 +1,11 @@
 #!/usr/bin/env python3
 """Follow one wave through AMDGPU assembly, and report what it sends to the trace.
 
-This models the scalar instructions and lane reads that markers are made of, and nothing
-else: any other instruction is counted and makes its result unknown. A branch on an unknown
+It serves where sqtt-run cannot: for processors that are not emulated, for functions that are no
+kernels, for any hardware ids, and under older versions of LLVM.
+
+It models the scalar instructions and lane reads that markers are made of, and nothing
+else: any other instruction makes its result unknown. A branch on an unknown
 value, or a trace instruction too soon after a write of M0, is an error.
 """
 
@@ -11,7 +14,6 @@ import operator
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import reduce
 
 WORD = 0xFFFFFFFF
@@ -49,12 +51,6 @@ class WalkError(Exception):
     """The code does something that a wave must not, or that cannot be followed."""
 
 
-@dataclass
-class Trace:
-    executed: int = 0
-    words: list[int | None] = field(default_factory=list)
-
-
 def register_names(operand: str) -> list[str]:
     if span := re.fullmatch(r"([sv])\[(\d+):(\d+)\]", operand):
         return [f"{span[1]}{n}" for n in range(int(span[2]), int(span[3]) + 1)]
@@ -86,7 +82,7 @@ class Wave:
         self.hardware: dict[int, int] = {}
         self.scc: bool | None = None
         self.since_m0 = STEP_LIMIT
-        self.trace = Trace()
+        self.words: list[int | None] = []
         self.write("exec", exec_mask & ((1 << size) - 1))
 
     def read(self, operand: str, lane: int = 0) -> int | None:
@@ -185,9 +181,9 @@ class Wave:
         if opcode == "s_ttracedata":
             if self.since_m0 < self.m0_wait:
                 raise WalkError(f"s_ttracedata only {self.since_m0} wait states after M0's write")
-            self.trace.words.append(self.read("m0"))
+            self.words.append(self.read("m0"))
         elif opcode == "s_ttracedata_imm":
-            self.trace.words.append(int(operands[0], 0) & 0xFF)
+            self.words.append(int(operands[0], 0) & 0xFF)
         elif opcode == "s_nop":
             self.since_m0 += int(operands[0], 0)
         elif IN_LANES.fullmatch(opcode) or opcode.startswith("v_dual_"):
@@ -199,17 +195,16 @@ class Wave:
             self.write(operands[0], unit(opcode, operands))
         self.since_m0 += 1
 
-    def walk(self, assembly: str, function: str) -> Trace:
+    def walk(self, assembly: str, function: str) -> list[int | None]:
         program, labels = parse(assembly)
         if function not in labels:
             raise WalkError(f"there is no function {function}")
         index = labels[function]
-        while self.trace.executed < STEP_LIMIT:
+        for _ in range(STEP_LIMIT):
             opcode, operands = program[index]
             index += 1
-            self.trace.executed += 1
             if opcode in ("s_endpgm", "s_setpc_b64"):
-                return self.trace
+                return self.words
             if opcode.startswith("s_cbranch"):
                 if self.scc is None or "scc" not in opcode:
                     raise WalkError(f"{opcode} {operands[0]} depends on an unknown value")
@@ -254,12 +249,12 @@ def main() -> int:
     try:
         for setting in args.settings:
             preset(wave, setting)
-        trace = wave.walk(assembly, args.function)
+        sent = wave.walk(assembly, args.function)
     except WalkError as error:
         print(f"wave_walker: error: {error}", file=sys.stderr)
         return 1
-    words = ("?" if word is None else f"{word:x}" for word in trace.words)
-    print(f"{len(trace.words)} words:", *words, "end")
+    words = ("?" if word is None else f"{word:x}" for word in sent)
+    print(f"{len(sent)} words:", *words, "end")
     return 0
 
 
