@@ -17,6 +17,7 @@ SCRIPT = Path(__file__).resolve().parents[1] / "Emulator/Matrix/Inputs/triton_pr
 CASES = {
     "gfx90a-32-gemm-i8": "v_mfma_i32_32x32x8i8",
     "gfx942-16-gemm-fp8-bf8": "v_mfma_f32_16x16x32_bf8_fp8",
+    "gfx942-4-gemm-f16": "v_mfma_f32_4x4x4_16b_f16",
     "gfx942-32-gemm-xf32": "v_mfma_f32_32x32x4_xf32",
     "gfx942-32-attention-bf16": "v_mfma_f32_32x32x8_bf16",
     "gfx950-16-attention-f16": "buffer_load_dwordx4 ds_read_b64_tr_b16 v_mfma_f32_16x16x32_f16",

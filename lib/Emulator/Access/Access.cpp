@@ -165,10 +165,14 @@ void Access::copyToLds(Wave &W, unsigned Lane, ArrayRef<uint8_t> Bytes,
     Words[0] = ValueType.decode(Words[0]).U;
   // M0 has as many bits of address as LDS needs.
   uint64_t Start = W.Scalars[reg::M0] % PowerOf2Ceil(W.Chip.Unit.LdsBytes),
-           Spacing = words() > 1 ? 16 : 4;
+           Spacing = words() > 1 ? 16 : 4,
+           LdsAddress = Start + Offsets[0] + Lane * Spacing;
+  // Hardware drops a write that is outside LDS. Triton relies on that for lanes
+  // that have loaded nothing.
+  if (Bytes.empty() && LdsAddress + Log.Width > W.Group.Lds.size())
+    return;
   if (uint8_t *Place =
-          locate(W, AccessPath::Lds, Lane, Start + Offsets[0] + Lane * Spacing,
-                 Log.Width, Log))
+          locate(W, AccessPath::Lds, Lane, LdsAddress, Log.Width, Log))
     memcpy(Place, Words, Log.Width);
 }
 

@@ -55,6 +55,10 @@ static double realOfBfloat(uint64_t Raw) {
   return bit_cast<float>(static_cast<uint32_t>(Raw << 16));
 }
 
+static double dotOfPairs(uint64_t A, uint64_t B, double (*RealOf)(uint64_t)) {
+  return RealOf(A) * RealOf(B) + RealOf(A >> 16) * RealOf(B >> 16);
+}
+
 uint64_t Type::encode(Value Number) const {
   if (Kind != Float)
     return Number.U & maxUIntN(Bits);

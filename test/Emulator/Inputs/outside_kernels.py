@@ -1,6 +1,7 @@
 """Run a folder's HIP, Triton and MLIR kernels plain and in every mode, and compare all buffers."""
 
 import argparse
+import json
 import random
 import re
 import struct
@@ -47,13 +48,13 @@ def write_buffers(folder):
     return {name: f"buffer={folder / name}" for name in contents}
 
 
-def run(code_object, kernel, threads, buffers, capture):
+def run(code_object, kernel, threads, buffers, capture, *flags):
     """Return the final content of each buffer, and whether any of them changed."""
     groups, arguments = LAUNCHES[kernel]
     resolved = [buffers.get(word, word) for word in arguments.split()]
     call("sqtt-run", code_object, f"--kernel={kernel}", f"--groups={groups}", "--lds=32768",
          f"--group-size={threads}", *(f"--arg={word}" for word in resolved),
-         "-o", capture)  # fmt: skip
+         "-o", capture, *flags)  # fmt: skip
     before = {n: Path(word[7:]) for n, word in enumerate(resolved) if word.startswith("buffer=")}
     after = {n: (capture / f"arg{n}.bin").read_bytes() for n in before}
     if all(after[n] == path.read_bytes() for n, path in before.items()):
@@ -65,12 +66,20 @@ def check_mode(marked_ir, target, variant, plain_results, threads, buffers, fold
     code = harness.back_end(marked_ir, target, 3, folder / "marked.hsaco", variant.flags)
     capture = folder / "capture"
     for kernel, expected in plain_results.items():
-        if run(code, kernel, threads, buffers, capture) != expected:
+        checks_addresses = kernel == "attention" and variant.mode == "compact"
+        logs = ["--log-accesses"] * checks_addresses
+        if run(code, kernel, threads, buffers, capture, *logs) != expected:
             raise Failure(f"{kernel}: the results differ")
         # AMD's records are many, and are checked on smaller kernels.
         if variant.mode != "addresses":
-            for records in proof.decoded_waves(capture).values():
+            decoded = proof.decoded_waves(capture)
+            for records in decoded.values():
                 proof.check_scopes(records)
+        # On gfx950 it loads straight to LDS, and reads that transposed.
+        if checks_addresses:
+            for wave in map(json.loads, (capture / "waves.jsonl").read_text().splitlines()):
+                if wave["trace_words"]:
+                    proof.check_addresses(wave, decoded[proof.place_of(wave)], is_exact=False)
 
 
 def subjects(kernels, folder):

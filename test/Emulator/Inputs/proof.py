@@ -107,7 +107,12 @@ def check_addresses(wave, records, is_exact):
         # At -O0, one access to a wide vector on the stack becomes several instructions.
         if access["width"] < 16 or access["addresses"][0] >> 48 != STACK_APERTURE:
             starts.update(words_touched(access["kind"], access["lds"], 4, lanes))
-    accesses = [record for record in records if record["record"] == "access"]
+    # A permute goes through LDS, but touches no word of it.
+    accesses = [
+        record
+        for record in records
+        if record["record"] == "access" and record["space"] != "permute"
+    ]
     for access in accesses:
         lanes = [(n, at) for n, at in enumerate(access["addresses"]) if at is not None]
         reported.update(

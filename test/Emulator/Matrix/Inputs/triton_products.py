@@ -82,7 +82,8 @@ def launch(case, kernel, types, arrays, constants):
     compiled = triton.compile(
         triton.compiler.ASTSource(kernel, signature, constants, facts),
         GPUTarget("hip", case.processor, lanes),
-        {"matrix_instr_nonkdim": case.side, "num_warps": 4},
+        # Triton chooses the smallest shape by itself, for a matrix of four rows.
+        {"matrix_instr_nonkdim": case.side if case.side > 4 else 0, "num_warps": 4},
     )
     case.folder.mkdir(parents=True, exist_ok=True)
     (case.folder / "k.hsaco").write_bytes(compiled.asm["hsaco"])
@@ -99,7 +100,7 @@ def launch(case, kernel, types, arrays, constants):
 
 
 def check_gemm(case, left_type, right_type=None):
-    m, n, k = 64, 64, 256
+    m, n, k = (4, 128, 256) if case.side == 4 else (64, 64, 256)
     names = [name.replace("xf32", "f32") for name in (left_type, right_type or left_type)]
     (a, left), (b, right) = (
         random_matrix(case.generator, case.processor, name, shape)
