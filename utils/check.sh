@@ -12,7 +12,7 @@ usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDE
   --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
   --peer FILE         also have AMD's decoder 0.1.6, in FILE, read the emulator's traces
   --rocm FOLDER       also instrument ROCm's libraries, from FOLDER (see docs/contributing.md)
-  --aiter FOLDER      also run the hand-written kernels of ROCm/aiter, from a copy of it in FOLDER
+  --aiter FOLDER      also run and rewrite the code objects of aiter, whose repository is FOLDER
   --rocprofv3 FOLDER  also check sqtt record's flags with each version of rocprofv3.py in FOLDER
   --filter REGEX      run only the tests whose names match"
 packages=()
@@ -40,8 +40,8 @@ while (($#)); do
     shift
     ;;
   --aiter)
-    [[ -d ${2:-}/hsa ]] || die "--aiter needs a folder with hsa, and '${2:-}' is none"
-    lit_arguments+=(--param "aiter=$(cd "$2" && pwd)")
+    [[ -d ${2:-}/hsa/gfx942 ]] || die "--aiter needs a folder with hsa/gfx942, and '${2:-}' is none"
+    lit_arguments+=(--param "aiter=$(realpath "$2")")
     shift
     ;;
   --peer)

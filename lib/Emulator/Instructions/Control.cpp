@@ -190,6 +190,10 @@ Action sqtt::emulator::bindControl(Statement &Stmt, const Gpu &Chip) {
       W.Effects.TraceWord = Word & 0xFF;
       W.Effects.IsImmediateWord = true;
     };
+  if (Name == "s_setvskip" && Stmt.Operands.size() == 2)
+    return [Bits = Stmt.Operands[0], Position = Stmt.Operands[1]](Wave &W) {
+      setMode(W, Wave::SkipBit, 1, W.read(Bits) >> (W.read(Position) & 31));
+    };
   if (Name == "s_set_gpr_idx_off")
     return [](Wave &W) { W.IndexedOperands = 0; };
   if (Name == "s_set_gpr_idx_on" && Stmt.take("gpr_idx") &&

@@ -158,7 +158,8 @@ void Machine::step(WaveSlot &Slot, Wave &W) {
   size_t Logged = W.Log ? W.Log->size() : 0;
   W.Pc += Inst->Info.Size;
   W.Effects = {};
-  Inst->Run(W);
+  if (!W.skipsVectors() || Inst->Parsed.mnemonic().starts_with("s_"))
+    Inst->Run(W);
   if (Launch.Host)
     if (Error Err = Launch.Host->serve(Launch.Global, Options.Print))
       W.fail(toString(std::move(Err)));

@@ -22,7 +22,7 @@ def call(*command, **options):
     command = [str(word) for word in command]
     result = subprocess.run(command, capture_output=True, check=False, **options)
     if result.returncode:
-        raise Failure(f"{shlex.join(command)}\n{result.stderr.decode()[:2000]}")
+        raise Failure(f"{shlex.join(command)}\n{(result.stderr or result.stdout).decode()[:2000]}")
     return result.stdout
 
 

@@ -1,15 +1,17 @@
-"""Run a folder's HIP, Triton and MLIR kernels plain and in every mode, and compare all buffers."""
+"""Run a folder's HIP, Triton and MLIR kernels plain, in every mode and rewritten."""
 
 import argparse
 import json
 import random
 import re
 import struct
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
 import harness
 import proof
+import rewrite_proof
 from harness import Failure, call
 
 TRITON_SCRATCH = "zeros=8 zeros=8"
@@ -82,6 +84,19 @@ def check_mode(marked_ir, target, variant, plain_results, threads, buffers, fold
                     proof.check_addresses(wave, decoded[proof.place_of(wave)], is_exact=False)
 
 
+def check_rewritten(plain, kernels, threads, buffers):
+    def run_kernel(kernel, code, capture, *flags):
+        return run(code, kernel, threads, buffers, capture, *flags)
+
+    rewritten = rewrite_proof.instrument(plain, ["--addresses=memory,lds", "--barriers"])
+    for kernel in kernels:
+        # The lists of the largest kernels' accesses take long to compare.
+        is_small = kernel not in ("matmul", "matrix")
+        rewrite_proof.check_run(
+            plain, rewritten, partial(run_kernel, kernel), checks_addresses=is_small
+        )
+
+
 def subjects(kernels, folder):
     """Yield a name, a target, and the IR without and with the source's own markers."""
     for source in sorted(kernels.glob("hip/*.hip")):
@@ -111,6 +126,7 @@ for name, target, plain_ir, marked_ir in subjects(args.kernels, args.folder):
         kernel: run(plain, kernel, threads, buffers, args.folder / "capture")
         for kernel in re.findall(r"^define .*amdgpu_kernel void @(\w+)", text, re.MULTILINE)
     }
+    tally.check(f"{name} {target} rewritten", check_rewritten, plain, results, threads, buffers)
     for mode in proof.modes_for(target):
         variant = proof.Variant(mode, next(filters), "fence+sched")
         tally.check(f"{name} {target} {mode} {variant.filter}", check_mode, marked_ir, target,

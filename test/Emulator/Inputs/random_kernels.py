@@ -2,9 +2,11 @@
 
 import argparse
 import random
+from functools import partial
 from pathlib import Path
 
 import harness
+import rewrite_proof
 from profile_proof import check_profiles
 from proof import BOUNDARIES, FILTERS, HEADER, MODES, Subject, Variant
 
@@ -185,6 +187,29 @@ class Generator:
         return "\n".join([f'#include "{header}"', *parts, *map(self.kernel, range(KERNELS))])
 
 
+def check_rewritten_seed(seed, folder, has_products):
+    """The plain build is the measure here, so it may be one that LLVM has miscompiled."""
+    generator = Generator(seed, has_switches=False, has_products=has_products)
+    source, data = folder / "kernels.hip", harness.write_input(folder)
+    source.write_text(generator.source())
+    pick = generator.random.choice
+    target, level = pick([*harness.TARGETS, "gfx90a", "gfx950"]), pick((0, 3, 3, 3))
+    ir = harness.front_end(source, target, level, folder / "plain.bc")
+    code = harness.back_end(ir, target, level, folder / "plain.hsaco")
+    flags = ["--addresses=memory,lds", f"--address-format={pick(rewrite_proof.FORMATS)}"]
+    flags += ["--barriers", *rewrite_proof.random_regions(code, generator.random, 6)]
+
+    def run(kernel, code_object, capture, *more):
+        return harness.run(code_object, kernel, data, capture, *more)
+
+    try:
+        rewritten = rewrite_proof.instrument(code, flags)
+        for kernel in harness.kernels_of(source):
+            rewrite_proof.check_run(code, rewritten, partial(run, kernel))
+    except harness.Failure as why:
+        raise harness.Failure(f"{target} -O{level} {' '.join(flags)}: {why}") from None
+
+
 def check_seed(seed, folder, has_profiles, has_passes, has_products):
     # LLVM 22 miscompiles some switches of plain code, and only the passes prevent that.
     has_switches = has_passes and not has_profiles and not has_products
@@ -219,6 +244,7 @@ kinds.add_argument(
 )
 kinds.add_argument("--profiles", action="store_true", help="try profiles, and not markers")
 parser.add_argument("--header", action="store_true", help="try the header without the passes")
+parser.add_argument("--rewrite", action="store_true", help="try sqtt instrument, not the passes")
 parser.add_argument("--print", action="store_true", help="only print the first seed's source")
 args = parser.parse_args()
 if args.print:
@@ -227,6 +253,9 @@ if args.print:
 args.folder.mkdir(parents=True, exist_ok=True)
 tally = harness.Tally()
 for seed in range(args.first, args.first + args.seeds):
+    if args.rewrite:
+        tally.check(f"seed {seed}", check_rewritten_seed, seed, args.folder, args.matrix)
+        continue
     tally.check(
         f"seed {seed}", check_seed, seed, args.folder, args.profiles, not args.header, args.matrix
     )

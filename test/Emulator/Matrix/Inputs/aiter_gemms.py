@@ -1,4 +1,4 @@
-"""Run the hand-written GEMMs of the repository ROCm/aiter, and compare them with NumPy."""
+"""Run the hand-written GEMMs of the repository ROCm/aiter, plain and rewritten, against NumPy."""
 
 import argparse
 import csv
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from formats import FORMATS, pack_nibbles, random_matrix
-from launch import call, check_all, compare, run
+from launch import Failure, call, check_all, compare, run
 
 # A result is rounded to the 8 bits of a bfloat, and some kernels round it more than once.
 TOLERANCE = 2**-7
@@ -34,7 +34,12 @@ def run_gemm(code_object, folder, arguments, groups):
         index, is_padding = divmod(int(offset), 16)
         is_given = not is_padding and index < len(arguments) and arguments[index] is not None
         spaced.append(arguments[index] if is_given else f"bytes={'00' * int(size)}")
-    results = run(code_object, folder, spaced, f"--groups={groups}", "--group-size=256")
+    launch = f"--groups={groups}", "--group-size=256"
+    results = run(code_object, folder, spaced, *launch)
+    rewritten, capture = folder / "rewritten.co", folder / "rewritten"
+    call("sqtt", "instrument", code_object, "--addresses=memory,lds", "--barriers", "-o", rewritten)
+    if bytes(run(rewritten, capture, spaced, *launch)[0]) != bytes(results[0]):
+        raise Failure("the rewritten object gives other results")
     return FORMATS["bf16"].decode(results[0])
 
 
