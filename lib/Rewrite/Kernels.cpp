@@ -206,7 +206,8 @@ bool Kernel::grow(const RegisterSet &Used, const RegisterSet &Scratch) {
 
   unsigned Sgprs =
       extentOf(Scratch, 0, reg::Vcc) + (Unit.Sgprs ? ReservedSgprs : 0);
-  if (Unit.Sgprs && Sgprs > sgprs())
+  if (Unit.Sgprs && divideCeil(Sgprs, SgprStep) - 1 >
+                        (Descriptor.compute_pgm_rsrc1 >> SgprShift & SgprMask))
     SetField(Descriptor.compute_pgm_rsrc1, SgprShift, SgprMask,
              divideCeil(Sgprs, SgprStep) - 1);
   Raise(".sgpr_count", Sgprs);

@@ -214,8 +214,12 @@ static Error checkRequests(const ObjectContext &Context) {
           "it has no access or barrier of the chosen kinds at " + Place.str());
   for (auto [Region, HasCode] : zip(Options.Regions, Context.HasCode))
     if (!HasCode)
-      return createStringError("the region '" + Region.str() +
-                               "' holds none of its instructions");
+      return createStringError(
+          "the region '" + Region.str() + "' holds none of its instructions: " +
+          (Region.isRangeOfLines()
+               ? "none comes from those lines"
+               : "its ends must be instructions of one function, with a way "
+                 "from the first to the second"));
   return Error::success();
 }
 

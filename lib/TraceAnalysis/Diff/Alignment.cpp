@@ -58,6 +58,8 @@ struct MatchRule {
   /// Whether they pair in order even if one side has more.
   bool AllowsUnevenCounts;
   bool SameOperands = false;
+  /// Whether the nearest paired instructions before them are partners.
+  bool SameAnchor = false;
 };
 } // namespace
 
@@ -117,23 +119,28 @@ Alignment sqtt::align(const ProfileSnapshot &Before,
   Alignment Result{
       alignLoops(Before, After), MatchIndices(Before.Instructions.size()), {}};
   std::vector<bool> IsTaken(After.Instructions.size());
-  constexpr MatchRule Rules[] = {{true, true, false},
-                                 {true, false, false},
-                                 {false, true, false},
-                                 {false, false, false},
-                                 {false, false, false, /*SameOperands=*/true},
-                                 {true, false, true},
-                                 {false, true, true}};
+  constexpr MatchRule Rules[] = {
+      {true, true, false},
+      {true, false, false},
+      {false, true, false},
+      {false, false, false},
+      {false, false, false, /*SameOperands=*/true},
+      {true, false, true, false, /*SameAnchor=*/true},
+      {true, false, true},
+      {false, true, true}};
   for (MatchRule Rule : Rules) {
-    using Key =
-        std::tuple<size_t, StringRef, StringRef, StringRef, std::string>;
+    using Key = std::tuple<size_t, size_t, StringRef, StringRef, StringRef,
+                           std::string>;
     std::map<Key, std::array<std::vector<size_t>, 2>> Groups;
-    for (const ProfileSnapshot *Side : {&Before, &After})
+    for (const ProfileSnapshot *Side : {&Before, &After}) {
+      size_t Anchor = SIZE_MAX;
       for (auto [Index, Inst] : enumerate(Side->Instructions)) {
         bool IsAfter = Side == &After;
         if (IsAfter ? bool(IsTaken[Index])
-                    : Result.Instructions[Index].has_value())
+                    : Result.Instructions[Index].has_value()) {
+          Anchor = IsAfter ? Index : Result.Instructions[Index].value_or(0);
           continue;
+        }
         auto MnemonicAt = [&](size_t Neighbour) {
           return Rule.SameNeighbours && Neighbour < Side->Instructions.size()
                      ? Side->Instructions[Neighbour].mnemonic()
@@ -143,12 +150,13 @@ Alignment sqtt::align(const ProfileSnapshot &Before,
             !Inst.LoopIndex ? SIZE_MAX
             : IsAfter       ? *Inst.LoopIndex
                       : Result.Loops[*Inst.LoopIndex].value_or(SIZE_MAX - 1);
-        Groups[{Loop,
+        Groups[{Loop, Rule.SameAnchor ? Anchor : 0,
                 Rule.SameOperands ? StringRef(Inst.Text) : Inst.mnemonic(),
                 MnemonicAt(Index - 1), MnemonicAt(Index + 1),
                 Rule.SameLine ? briefLocation(Inst.Line) : ""}][IsAfter]
             .push_back(Index);
       }
+    }
     for (const auto &[OldIndices, NewIndices] : make_second_range(Groups))
       if (Rule.AllowsUnevenCounts || OldIndices.size() == NewIndices.size())
         for (auto [A, B] : zip(OldIndices, NewIndices)) {

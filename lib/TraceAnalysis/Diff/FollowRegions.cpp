@@ -2,6 +2,7 @@
 
 #include "TraceAnalysis/Diff/FollowRegions.h"
 #include "TraceAnalysis/Diff/Alignment.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -23,13 +24,20 @@ static CodePlace followPc(const ProfileSnapshot &Before,
   if (Start == Old.size())
     return End;
   size_t Cut = Start + IsLast;
+  // Instructions that are alike may have been paired wrongly, so they share a
+  // vote.
+  StringMap<double> Alike;
+  for (const ProfileSnapshot::Instruction &Inst : Old)
+    ++Alike[Inst.Text];
   // What it costs more to cut after a new instruction than before it.
   std::vector<int64_t> Steps(New.size());
   for (auto [Index, Partner] : enumerate(Matches.Instructions))
     if (Partner)
-      Steps[*Partner] = (Index < Cut ? -1 : 1) *
-                        (1 + std::llround(Old[Index].Cycles.Mean +
-                                          New[*Partner].Cycles.Mean));
+      Steps[*Partner] =
+          (Index < Cut ? -1 : 1) *
+          (1 +
+           std::llround((Old[Index].Cycles.Mean + New[*Partner].Cycles.Mean) /
+                        Alike[Old[Index].Text]));
   std::optional<size_t> OldLoop = Old[Start].LoopIndex,
                         NewLoop =
                             OldLoop ? Matches.Loops[*OldLoop] : std::nullopt;

@@ -75,7 +75,7 @@ def check_addresses(plain_wave, records, pcs):
 
 def site_pcs(code):
     markers = json.loads(call("sqtt", "funcmap", "--json", code))["markers"]
-    found = ((row["id"], re.search(r"\bpc=(\d+)", row["details"] or "")) for row in markers)
+    found = ((row["id"], re.search(r"\bpc=(\d+)", row.get("details") or "")) for row in markers)
     return {site: int(match[1]) for site, match in found if match}
 
 

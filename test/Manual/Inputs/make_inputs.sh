@@ -20,6 +20,7 @@ marked capture 's/\bphases\b/gemm/g' 's/1 # waves/4/'
 trace se0.att
 trace se1.att
 object k.hsaco
+"$HIPCC" --offload-arch=gfx942 --offload-device-only -O3 -I include transpose.hip -o kernel.hsaco
 python3 "$fixtures/make_rgp.py" frame.rgp --trace se0.att 0 1 --object k.hsaco
 
 cp reduce.hip kernel.hip

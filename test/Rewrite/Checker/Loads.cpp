@@ -62,7 +62,10 @@ struct LoadsInFlight {
 
 /// Whether \p Inst finishes after the earlier accesses of its counter for which
 /// this holds too.
-static bool isOrdered(const Instruction &Inst) {
+static bool isOrdered(const Instruction &Inst, const Gpu &Chip) {
+  // From gfx10 on, llc counts flat accesses in order too.
+  if (Inst.Op.startsWith({"flat_"}))
+    return Chip.Gen != Generation::Gfx9;
   if (Inst.Unit == ExecutionUnit::Lds)
     return !Inst.Op.modifier("gds");
   return Inst.Op.startsWith({"global_", "buffer_", "tbuffer_", "scratch_"}) &&
@@ -71,7 +74,7 @@ static bool isOrdered(const Instruction &Inst) {
 
 void LoadsInFlight::issue(const Node &Step, WaitCounter Counter,
                           const Gpu &Chip) {
-  bool IsOrdered = isOrdered(*Step.Inst);
+  bool IsOrdered = isOrdered(*Step.Inst, Chip);
   if (IsOrdered && !(Step.Modes & SkipsVectors)) {
     for (Load &Pending : Loads)
       Pending.Followers += Pending.Counter == Counter && Pending.IsOrdered;

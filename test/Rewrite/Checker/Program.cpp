@@ -114,7 +114,15 @@ BitVector Program::blocksOf(const Kernel &TheKernel) const {
   while (!Pending.empty())
     if (unsigned Index = Pending.pop_back_val(); !Reached[Index]) {
       Reached.set(Index);
-      append_range(Pending, Blocks[Index].Successors);
+      // A nested call returns to the callers of every kernel.
+      bool IsReturn =
+          Blocks[Index].Nodes.back().Inst->Transfer == ControlTransfer::SetPc;
+      for (unsigned Next : Blocks[Index].Successors)
+        if (auto Owner = File.Kernels.find(
+                File.functionAt(Blocks[Next].Nodes.front().Address));
+            !IsReturn || Owner == File.Kernels.end() ||
+            &Owner->second == &TheKernel)
+          Pending.push_back(Next);
     }
   return Reached;
 }
