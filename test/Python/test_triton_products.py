@@ -1,6 +1,7 @@
 """Triton's GEMMs and attention in the emulator: right when plain, and the same with markers."""
 
 import importlib
+import os
 import sys
 from pathlib import Path
 
@@ -68,6 +69,11 @@ def test_markers_change_no_result(name, processor, shell):
 
     plain = run()
     assert any(plain)
+    # Triton loads an object that was rewritten in its cache.
+    (cached,) = Path(os.environ["TRITON_CACHE_DIR"]).glob("*/*.hsaco")
+    shell(f"sqtt instrument k.hsaco --addresses=memory,lds -o '{cached}'")
+    assert run() == plain
+    assert sqtt.open("capture").memory()["dispatches"][0]["address_records"]
     for mode in MODES:
         sqtt.triton.enable(**mode)
         assert run() == plain, mode
