@@ -54,7 +54,8 @@ private:
                                  std::string &Text);
   std::optional<SkipCause> plantHeaders(ArrayRef<uint32_t> Words, uint32_t Host,
                                         std::string &Text);
-  std::optional<SkipCause> traceAccess(uint32_t Index, const Access &Operands);
+  std::optional<SkipCause> traceAccess(uint32_t Index, const Access &Operands,
+                                       bool IsCompact);
   std::vector<RegionStack> findRegions();
   SmallVector<uint32_t> wordsBetween(const RegionStack &From,
                                      const RegionStack &To);
@@ -166,8 +167,8 @@ std::optional<Access> Planner::wantedAccess(const UnitInstruction &Inst) {
   return Operands;
 }
 
-std::optional<SkipCause> Planner::traceAccess(uint32_t Index,
-                                              const Access &Operands) {
+std::optional<SkipCause>
+Planner::traceAccess(uint32_t Index, const Access &Operands, bool IsCompact) {
   if (!Operands.HasRecord)
     return SkipCause::NoRecord;
   uint32_t Host = hostOf(Index);
@@ -185,7 +186,7 @@ std::optional<SkipCause> Planner::traceAccess(uint32_t Index,
   Site.Id = Context.Map.Markers.size() + 1;
   Site.Accesses = Operands.Extents;
   Site.Origin = Unit.Code[Index].Address;
-  if (Options.IsCompact && Site.Record.Layout != AddressLayout::StructBuffer) {
+  if (IsCompact && Site.Record.Layout != AddressLayout::StructBuffer) {
     Site.Pattern = LanePattern::Unit;
     Site.Stride = Site.Accesses.front().Width ? Site.Accesses.front().Width : 4;
   } else {
@@ -195,9 +196,11 @@ std::optional<SkipCause> Planner::traceAccess(uint32_t Index,
   }
   PlantedBlock Block(Reader.Arch, Registers.Before[Host]);
   Block.sendAddresses(Operands, Site);
+  // AMD's record takes longer to send, but needs fewer registers.
   if (std::optional<SkipCause> Cause =
           plant(Block, Host, Plan.Code[Host].Before))
-    return Cause;
+    return Site.Pattern ? traceAccess(Index, Operands, /*IsCompact=*/false)
+                        : Cause;
 
   std::string Location = locationOf(Site.Origin);
   for (unsigned Pattern :
@@ -215,7 +218,8 @@ std::optional<SkipCause> Planner::traceAccess(uint32_t Index,
 void Planner::traceAddresses() {
   for (auto [Index, Inst] : enumerate(Unit.Code))
     if (std::optional<Access> Operands = wantedAccess(Inst))
-      if (std::optional<SkipCause> Cause = traceAccess(Index, *Operands))
+      if (std::optional<SkipCause> Cause =
+              traceAccess(Index, *Operands, Options.IsCompact))
         skip(Inst, *Cause);
   for (const UnitInstruction &Inst : Unit.Unreached)
     if (wantedAccess(Inst))
