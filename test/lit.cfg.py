@@ -106,4 +106,3 @@ if peer := lit_config.params.get("peer"):
 if scripts := lit_config.params.get("rocprofv3"):
     config.available_features.add("rocprofv3")
     config.substitutions.append(("%rocprofv3", quoted(scripts)))
-

@@ -1,4 +1,4 @@
-// Multiplies two square matrices in tiles of LDS, with the phases of each step named.
+// Multiplies two square matrices in tiles of LDS, with each phase named.
 #include <hip/hip_runtime.h>
 #include <sqtt/markers.h>
 

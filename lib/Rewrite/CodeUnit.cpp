@@ -108,7 +108,8 @@ std::optional<PcSequence> UnitWalker::evaluate(uint64_t GetPc, unsigned Pair) {
     uint64_t Address = std::exchange(Next, Next + Info->Size);
     const AsmOperation &Op = Inst->operation();
     ArrayRef<AsmOperand> Operands = Op.Operands;
-    if (Info->Class == InstClass::Silent || Op.Mnemonic == "s_nop")
+    if (Op.startsWith(
+            {"s_nop", "s_wait_alu", "s_waitcnt_depctr", "s_delay_alu"}))
       continue;
     if (Found.AddHigh) {
       if (Op.startsWith({"s_setpc", "s_swappc"}) &&

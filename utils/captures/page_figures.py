@@ -339,7 +339,11 @@ def phase_row(_: Any, r: Any) -> Cells:
     return (
         fields(r, phase="name", p10="cycles.p10", median="cycles.p50", p90="cycles.p90")
         | {name: fraction(getattr(r.limits, unit) or None) for name, unit in units.items()}
-        | {"share": fraction(r.share), "pc": pc_text(r.first.pc), "source": line_text(r.first.source)}
+        | {
+            "share": fraction(r.share),
+            "pc": pc_text(r.first.pc),
+            "source": line_text(r.first.source),
+        }
     )
 
 

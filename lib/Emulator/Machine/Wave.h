@@ -113,7 +113,9 @@ public:
   uint32_t Mode = 0;
   /// On gfx9, this bit of the mode makes the wave skip all vector instructions.
   static constexpr unsigned SkipBit = 28;
-  bool skipsVectors() const { return Chip.Gen == Generation::Gfx9 && Mode >> SkipBit & 1; }
+  bool skipsVectors() const {
+    return Chip.Gen == Generation::Gfx9 && Mode >> SkipBit & 1;
+  }
   /// On gfx9, the sources (bits 0 to 2) and the result (bit 3) to whose VGPR
   /// numbers M0 is added.
   unsigned IndexedOperands = 0;

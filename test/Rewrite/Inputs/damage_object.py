@@ -19,5 +19,7 @@ for seed in range(int(sys.argv[2])):
     result = subprocess.run(command, capture_output=True, timeout=120, check=False)
     statuses.add(result.returncode)
     if result.returncode not in (0, 1) or Path("damaged.new").exists() == bool(result.returncode):
-        sys.exit(f"seed {seed}: status {result.returncode}\n{result.stderr.decode(errors='replace')}")
+        sys.exit(
+            f"seed {seed}: status {result.returncode}\n{result.stderr.decode(errors='replace')}"
+        )
 sys.exit(statuses != {0, 1})

@@ -67,7 +67,9 @@ export function figures(pairs) {
   return h(
     "dl",
     "figures",
-    pairs.map(([name, value]) => Boolean(value) && h("div", "", h("dt", "", name), h("dd", "", value))),
+    pairs.map(
+      ([name, value]) => Boolean(value) && h("div", "", h("dt", "", name), h("dd", "", value)),
+    ),
   );
 }
 

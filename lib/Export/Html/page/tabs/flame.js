@@ -153,7 +153,14 @@ export function flamePage(views) {
   const scopes = markers.scopes.map((row) => {
     const { depth, name, inclusive, path } = row;
     const link = depth > 0 && linkTo("timeline", scopeParams(path), "In the timeline");
-    return { depth, name, cycles: inclusive, whole: wholeOf(markers, row), colour: scopeColoursOf(views)(name), link };
+    return {
+      depth,
+      name,
+      cycles: inclusive,
+      whole: wholeOf(markers, row),
+      colour: scopeColoursOf(views)(name),
+      link,
+    };
   });
   /** @type {Box[]} */
   const code = tree.nodes.map(({ depth, name, source, pc, cycles }, i) => ({

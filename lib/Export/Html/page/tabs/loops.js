@@ -95,7 +95,12 @@ export function loopsPage(views) {
           loops.length ? ranking : noLoopNote(views),
         ),
         detail,
-        whole_kernel && section(views.loops.part.description ? "The selected part" : "The whole kernel", "", regionDetail(whole_kernel, [])),
+        whole_kernel &&
+          section(
+            views.loops.part.description ? "The selected part" : "The whole kernel",
+            "",
+            regionDetail(whole_kernel, []),
+          ),
       ),
       select(params) {
         const listing = listingOf(views);

@@ -22,7 +22,11 @@ function phaseTable(phases) {
     [
       { name: "pc", cell: ({ first }) => pcCell(first.pc) },
       { name: "phase", cell: ({ name, first }) => codeLink({ pc: first.pc, instruction: name }) },
-      { name: "share", number: (row) => row.share, cell: (row) => bar(row.share, percent(row.share)) },
+      {
+        name: "share",
+        number: (row) => row.share,
+        cell: (row) => bar(row.share, percent(row.share)),
+      },
       { name: "p10", number: (row) => row.cycles?.p10 },
       { name: "median", number: (row) => row.cycles?.p50 },
       { name: "p90", number: (row) => row.cycles?.p90 },
@@ -37,7 +41,8 @@ function phaseTable(phases) {
     ],
     {
       limit: phases.length,
-      below: ({ sketch, region }) => h("span", "dim", sketch, " ", h("code", "", `--region ${region}`)),
+      below: ({ sketch, region }) =>
+        h("span", "dim", sketch, " ", h("code", "", `--region ${region}`)),
     },
   );
 }
@@ -45,10 +50,17 @@ function phaseTable(phases) {
 /** @param {IterationCell} cell */
 function activityCell({ activity, first, stalled_at, leaves_barrier }) {
   const at = stalled_at ?? first;
-  const kinds = [stalled_at && "stalled", /M\d/.test(activity) && "multiplies", leaves_barrier && "released"];
+  const kinds = [
+    stalled_at && "stalled",
+    /M\d/.test(activity) && "multiplies",
+    leaves_barrier && "released",
+  ];
   return h(
     "span",
-    { className: ["activity", ...kinds.filter(Boolean)].join(" "), title: at ? `${pcText(at.pc)} ${at.instruction}` : "" },
+    {
+      className: ["activity", ...kinds.filter(Boolean)].join(" "),
+      title: at ? `${pcText(at.pc)} ${at.instruction}` : "",
+    },
     at ? codeLink({ pc: at.pc, instruction: activity }) : activity,
   );
 }
@@ -66,7 +78,12 @@ function iterationSection({ number, engine, begin, cycles, simds, waves, waves_l
         {
           name: "matrix pipe",
           hint: `How much of the row it worked, on SIMD ${simds.join(", ")}`,
-          cell: ({ matrix }) => h("span", "pipes", matrix.map((share) => bar(share, "", "#009e73"))),
+          cell: ({ matrix }) =>
+            h(
+              "span",
+              "pipes",
+              matrix.map((share) => bar(share, "", "#009e73")),
+            ),
         },
         ...waves.map(({ simd, slot, is_chosen }, i) => ({
           name: `${simd}.${slot}${is_chosen ? "*" : ""}`,
@@ -86,7 +103,11 @@ export function phasesPage(views) {
     missingCodeSheet(views) ??
     sheet(
       loop
-        ? section("Phases", `The loop at ${pcText(loop.header)}, cut at barriers, priorities and runs of matrix instructions. The cycles are those of one wave.`, phaseTable(phases))
+        ? section(
+            "Phases",
+            `The loop at ${pcText(loop.header)}, cut at barriers, priorities and runs of matrix instructions. The cycles are those of one wave.`,
+            phaseTable(phases),
+          )
         : noLoopNote(views),
       iteration && iterationSection(iteration),
     )
