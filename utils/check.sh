@@ -12,7 +12,7 @@ usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDE
   --captures FOLDER   take the real captures from FOLDER, not from the data's captures/
   --peer FILE         also have AMD's decoder 0.1.6, in FILE, read the emulator's traces
   --rocm FOLDER       also instrument ROCm's libraries, from FOLDER (see docs/contributing.md)
-  --aiter FOLDER      also rewrite and check the code objects of aiter, whose repository is FOLDER
+  --aiter FOLDER      also run and rewrite the code objects of aiter, whose repository is FOLDER
   --rocprofv3 FOLDER  also check sqtt record's flags with each version of rocprofv3.py in FOLDER
   --filter REGEX      run only the tests whose names match"
 packages=()

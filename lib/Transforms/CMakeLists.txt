@@ -31,13 +31,13 @@ sqtt_add_library(Transforms
   Lower/AddressCode.cpp
   Lower/AsmBlock.cpp
   Lower/AssignIds.cpp
-  Lower/CompactCode.cpp
   Lower/EmitFuncmap.cpp
   Lower/FuseMarkers.cpp
   Lower/GuardBackEnd.cpp
   Lower/LowerMarkers.cpp
   Lower/MarkerCode.cpp
   Lower/MarkerEmitter.cpp
+  Lower/MatrixForks.cpp
   Lower/PackClock.cpp
   Lower/PrivateOperands.cpp
   PGO/CounterCode.cpp
@@ -51,6 +51,6 @@ sqtt_add_library(Transforms
   Print/PrintAnalyses.cpp
   Print/PrintMetadata.cpp
   Print/PrintPlan.cpp
-  USES SQTTAnalysis
+  USES SQTTAnalysis SQTTAssembly
   EXPORT LLVM
 )

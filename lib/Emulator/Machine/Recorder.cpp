@@ -12,9 +12,12 @@ using namespace sqtt::emulator;
 Recorder::Recorder(const KernelLaunch &Launch, unsigned TracedCu)
     : Writer(Launch.Kernel.Chip->traceFormat()), TracedCu(TracedCu) {
   if (isGfx9()) {
+    // gfx90a shares its family with other processors, so its row has none.
+    constexpr unsigned Mi200Family = 4;
+    unsigned Family = Launch.Kernel.Chip->TraceFamily;
     Writer.write("header", {{Field::Cu, TracedCu},
                             {Field::Simds, 0xF},
-                            {Field::Family, Launch.Kernel.Chip->TraceFamily}});
+                            {Field::Family, Family ? Family : Mi200Family}});
     Writer.write("misc", {{Field::Kind, uint64_t(MiscKind::TimeReset)}});
     Writer.write("timestamp", {{Field::Value, 4096}});
   } else {
@@ -139,6 +142,9 @@ static StringRef opcodeOf(const BoundInstruction &Inst, bool Jumps,
     return IsGfx9 ? "message" : "barrier";
   case InstClass::BarrierSignal:
     return "barrier_signal";
+  case InstClass::Matrix:
+  case InstClass::ScaledMatrix:
+    return IsGfx9 ? "valu_mai" : "valu";
   case InstClass::Vector:
   case InstClass::VectorMove64:
   case InstClass::Accumulator:

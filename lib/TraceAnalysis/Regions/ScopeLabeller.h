@@ -4,8 +4,7 @@
 #define SQTT_LIB_TRACEANALYSIS_REGIONS_SCOPELABELLER_H
 
 #include "TraceAnalysis/Regions/CodeLabels.h"
-#include "sqtt/TraceAnalysis/Region.h"
-#include "llvm/ADT/BitVector.h"
+#include "TraceAnalysis/Regions/RegionExtents.h"
 
 namespace sqtt {
 
@@ -18,23 +17,15 @@ public:
 
   bool covers(Pc Entry) override;
   /// Returns a warning for each region that no function which ran has. With \p
-  /// Name, only for those of that name.
+  /// Name, only for those of that name. Without, also for regions that overlap.
   std::vector<Diagnostic> diagnoseRegions(llvm::StringRef Name = "") const;
 
 private:
-  /// The instructions of a region in one function, by their indices.
-  struct Extent {
-    size_t Region = 0;
-    llvm::BitVector Members;
-    /// The instruction at which each visit begins, if there is one.
-    std::optional<uint32_t> First;
-  };
-
   LabelUses findLabels(const StaticInstruction &Inst) override;
-  std::vector<Extent> findExtents(const ControlFlow &Function);
+  std::string explainEmpty(const CodeRegion &Region) const;
 
   const std::vector<CodeRegion> Regions;
-  std::map<const ControlFlow *, std::vector<Extent>> Extents;
+  std::map<const ControlFlow *, std::vector<RegionExtent>> Extents;
   /// Whether any function that ran has source lines.
   bool HasLines = false;
 };

@@ -22,7 +22,7 @@ def call(*command, **options):
     command = [str(word) for word in command]
     result = subprocess.run(command, capture_output=True, check=False, **options)
     if result.returncode:
-        raise Failure(f"{shlex.join(command)}\n{result.stderr.decode()[:2000]}")
+        raise Failure(f"{shlex.join(command)}\n{(result.stderr or result.stdout).decode()[:2000]}")
     return result.stdout
 
 
@@ -57,7 +57,7 @@ def front_end(source, target, level, output, *flags):
     """Write the IR of a source, before LLVM's passes."""
     cpu, _, is_wide = target.partition("-")
     call("clang++", "-x", "hip", "-nogpuinc", "-nogpulib", "--offload-device-only", *INCLUDES,
-         *LANGUAGE, f"--offload-arch={cpu}", f"-O{level}",
+         *LANGUAGE, f"--offload-arch={cpu}", f"-O{level}", f"-DWAVE_SIZE={lanes_of(target)}",
          *(["-mwavefrontsize64"] if is_wide else []), "-Xclang", "-disable-llvm-passes",
          "-c", "-emit-llvm", *flags, source, "-o", output)  # fmt: skip
     return output

@@ -1,14 +1,17 @@
-"""Run a folder's HIP, Triton and MLIR kernels plain and in every mode, and compare all buffers."""
+"""Run a folder's HIP, Triton and MLIR kernels plain, in every mode and rewritten."""
 
 import argparse
+import json
 import random
 import re
 import struct
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
 import harness
 import proof
+import rewrite_proof
 from harness import Failure, call
 
 TRITON_SCRATCH = "zeros=8 zeros=8"
@@ -23,12 +26,13 @@ LAUNCHES = {
     "saxpy": ("2", "f32=1.5 FLOATS FLOATS u32=500"),
     "transpose_conflicts": ("1", "FLOATS OUT u32=64"),
     "transpose_padded": ("1", "FLOATS OUT u32=64"),
+    "matmul": ("1", f"HALVES HALVES OUT i32=112 i32=96 i32=96 {TRITON_SCRATCH}"),
+    "attention": ("2", f"HALVES HALVES HALVES OUT i32=128 f32=0.125 {TRITON_SCRATCH}"),
     "histogram": ("2", f"FLOATS OUT i32=2000 f32=-1 f32=100 {TRITON_SCRATCH}"),
     "layer_norm": ("2", f"HALVES HALVES HALVES OUT i32=1200 f32=0.001 {TRITON_SCRATCH}"),
     "softmax": ("2", f"FLOATS OUT i32=1600 {TRITON_SCRATCH}"),
     "stencil": ("2", "FLOATS FLOATS i64=0 i64=504 i64=1 OUT OUT i64=0 i64=500 i64=1"),
 }
-MATRIX_INSTRUCTION = re.compile(r"@llvm\.amdgcn\.(mfma|wmma)")
 ELEMENTS = 1 << 14
 
 
@@ -46,13 +50,13 @@ def write_buffers(folder):
     return {name: f"buffer={folder / name}" for name in contents}
 
 
-def run(code_object, kernel, threads, buffers, capture):
+def run(code_object, kernel, threads, buffers, capture, *flags):
     """Return the final content of each buffer, and whether any of them changed."""
     groups, arguments = LAUNCHES[kernel]
     resolved = [buffers.get(word, word) for word in arguments.split()]
-    call("sqtt-run", code_object, f"--kernel={kernel}", f"--groups={groups}", "--lds=16384",
+    call("sqtt-run", code_object, f"--kernel={kernel}", f"--groups={groups}", "--lds=32768",
          f"--group-size={threads}", *(f"--arg={word}" for word in resolved),
-         "-o", capture)  # fmt: skip
+         "-o", capture, *flags)  # fmt: skip
     before = {n: Path(word[7:]) for n, word in enumerate(resolved) if word.startswith("buffer=")}
     after = {n: (capture / f"arg{n}.bin").read_bytes() for n in before}
     if all(after[n] == path.read_bytes() for n, path in before.items()):
@@ -64,12 +68,33 @@ def check_mode(marked_ir, target, variant, plain_results, threads, buffers, fold
     code = harness.back_end(marked_ir, target, 3, folder / "marked.hsaco", variant.flags)
     capture = folder / "capture"
     for kernel, expected in plain_results.items():
-        if run(code, kernel, threads, buffers, capture) != expected:
+        checks_addresses = kernel == "attention" and variant.mode == "compact"
+        logs = ["--log-accesses"] * checks_addresses
+        if run(code, kernel, threads, buffers, capture, *logs) != expected:
             raise Failure(f"{kernel}: the results differ")
         # AMD's records are many, and are checked on smaller kernels.
         if variant.mode != "addresses":
-            for records in proof.decoded_waves(capture).values():
+            decoded = proof.decoded_waves(capture)
+            for records in decoded.values():
                 proof.check_scopes(records)
+        # On gfx950 it loads straight to LDS, and reads that transposed.
+        if checks_addresses:
+            for wave in map(json.loads, (capture / "waves.jsonl").read_text().splitlines()):
+                if wave["trace_words"]:
+                    proof.check_addresses(wave, decoded[proof.place_of(wave)], is_exact=False)
+
+
+def check_rewritten(plain, kernels, threads, buffers):
+    def run_kernel(kernel, code, capture, *flags):
+        return run(code, kernel, threads, buffers, capture, *flags)
+
+    rewritten = rewrite_proof.instrument(plain, ["--addresses=memory,lds", "--barriers"])
+    for kernel in kernels:
+        # The lists of the largest kernels' accesses take long to compare.
+        is_small = kernel not in ("matmul", "matrix")
+        rewrite_proof.check_run(
+            plain, rewritten, partial(run_kernel, kernel), checks_addresses=is_small
+        )
 
 
 def subjects(kernels, folder):
@@ -95,15 +120,13 @@ tally = harness.Tally()
 filters = cycle(["all", "cu", "all", "clone", "all"])
 for name, target, plain_ir, marked_ir in subjects(args.kernels, args.folder):
     text = call("sqtt-opt", plain_ir).decode()
-    if MATRIX_INSTRUCTION.search(text):
-        print(f"{name}: left out, because sqtt-run has no matrix instructions")
-        continue
     threads = re.search(r'"amdgpu-flat-work-group-size"="\d+,(\d+)"', text)[1]
     plain = harness.back_end(plain_ir, target, 3, args.folder / "plain.hsaco")
     results = {
         kernel: run(plain, kernel, threads, buffers, args.folder / "capture")
         for kernel in re.findall(r"^define .*amdgpu_kernel void @(\w+)", text, re.MULTILINE)
     }
+    tally.check(f"{name} {target} rewritten", check_rewritten, plain, results, threads, buffers)
     for mode in proof.modes_for(target):
         variant = proof.Variant(mode, next(filters), "fence+sched")
         tally.check(f"{name} {target} {mode} {variant.filter}", check_mode, marked_ir, target,

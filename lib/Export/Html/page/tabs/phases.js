@@ -1,9 +1,10 @@
 // The phases of the main loop, and the waves side by side during one of its iterations.
-import { bar, emptyNote, h, section, sheet } from "../common/dom.js";
+import { bar, h, section, sheet } from "../common/dom.js";
 import { amount, pcText, percent } from "../common/format.js";
 import { missingCodeSheet } from "../common/listing.js";
 import { codeLink, lineLink } from "../common/route.js";
 import { pcCell, table } from "../common/table.js";
+import { noLoopNote } from "./loops.js";
 
 /** @type {["matrix" | "vector" | "scalar" | "lds" | "load_store", string][]} */
 const phaseUnits = [
@@ -21,7 +22,11 @@ function phaseTable(phases) {
     [
       { name: "pc", cell: ({ first }) => pcCell(first.pc) },
       { name: "phase", cell: ({ name, first }) => codeLink({ pc: first.pc, instruction: name }) },
-      { name: "share", number: (row) => row.share, cell: (row) => bar(row.share, percent(row.share)) },
+      {
+        name: "share",
+        number: (row) => row.share,
+        cell: (row) => bar(row.share, percent(row.share)),
+      },
       { name: "p10", number: (row) => row.cycles?.p10 },
       { name: "median", number: (row) => row.cycles?.p50 },
       { name: "p90", number: (row) => row.cycles?.p90 },
@@ -36,7 +41,8 @@ function phaseTable(phases) {
     ],
     {
       limit: phases.length,
-      below: ({ sketch, region }) => h("span", "dim", sketch, " ", h("code", "", `--region ${region}`)),
+      below: ({ sketch, region }) =>
+        h("span", "dim", sketch, " ", h("code", "", `--region ${region}`)),
     },
   );
 }
@@ -44,10 +50,17 @@ function phaseTable(phases) {
 /** @param {IterationCell} cell */
 function activityCell({ activity, first, stalled_at, leaves_barrier }) {
   const at = stalled_at ?? first;
-  const kinds = [stalled_at && "stalled", /M\d/.test(activity) && "multiplies", leaves_barrier && "released"];
+  const kinds = [
+    stalled_at && "stalled",
+    /M\d/.test(activity) && "multiplies",
+    leaves_barrier && "released",
+  ];
   return h(
     "span",
-    { className: ["activity", ...kinds.filter(Boolean)].join(" "), title: at ? `${pcText(at.pc)} ${at.instruction}` : "" },
+    {
+      className: ["activity", ...kinds.filter(Boolean)].join(" "),
+      title: at ? `${pcText(at.pc)} ${at.instruction}` : "",
+    },
     at ? codeLink({ pc: at.pc, instruction: activity }) : activity,
   );
 }
@@ -57,7 +70,7 @@ function iterationSection({ number, engine, begin, cycles, simds, waves, waves_l
   const chosen = waves.find(({ is_chosen }) => is_chosen);
   return section(
     "One iteration",
-    `The median one is number ${amount(number)} of wave ${chosen?.wave} in engine ${engine}. It takes ${amount(cycles)} cycles, from cycle ${begin}. A column is a wave, as SIMD.slot, and a line is a barrier. M matrix, V vector, s scalar, R LDS read, W LDS write, L load, S store, X scratch.${waves_left_out ? ` Waves that are left out: ${waves_left_out}.` : ""}`,
+    `The median one is number ${amount(number)} of wave ${chosen?.wave} in engine ${engine}. It takes ${amount(cycles)} cycles, from cycle ${begin}. A column is a wave, as SIMD.slot, and a line is a barrier. Blue is matrix work, and pink a stall. M matrix, V vector, s scalar, R LDS read, W LDS write, L load, S store, X scratch.${waves_left_out ? ` Waves that are left out: ${waves_left_out}.` : ""}`,
     table(
       rows,
       [
@@ -65,7 +78,12 @@ function iterationSection({ number, engine, begin, cycles, simds, waves, waves_l
         {
           name: "matrix pipe",
           hint: `How much of the row it worked, on SIMD ${simds.join(", ")}`,
-          cell: ({ matrix }) => h("span", "pipes", matrix.map((share) => bar(share, "", "#009e73"))),
+          cell: ({ matrix }) =>
+            h(
+              "span",
+              "pipes",
+              matrix.map((share) => bar(share, "", "#009e73")),
+            ),
         },
         ...waves.map(({ simd, slot, is_chosen }, i) => ({
           name: `${simd}.${slot}${is_chosen ? "*" : ""}`,
@@ -85,8 +103,12 @@ export function phasesPage(views) {
     missingCodeSheet(views) ??
     sheet(
       loop
-        ? section("Phases", `The loop at ${pcText(loop.header)}, cut at barriers, priorities and runs of matrix instructions. The cycles are those of one wave.`, phaseTable(phases))
-        : emptyNote("No traced wave ran a loop."),
+        ? section(
+            "Phases",
+            `The loop at ${pcText(loop.header)}, cut at barriers, priorities and runs of matrix instructions. The cycles are those of one wave.`,
+            phaseTable(phases),
+          )
+        : noLoopNote(views),
       iteration && iterationSection(iteration),
     )
   );
