@@ -145,6 +145,13 @@ void AddressSite::decode(const uint32_t *Payload, const SiteAccess &Access,
             ((uint64_t(1) << Bits) - 1)) +
            Shared[2];
   }
+  // Triton masks a lane with this offset, which is beyond its buffers. AMD's
+  // record may have added the instruction's own offset to it.
+  constexpr uint32_t MaskedOffset = 1U << 31, MaxImmediate = 4095;
+  if (Record.Layout == AddressLayout::Buffer)
+    for (uint32_t Lane = 0; Lane < Lanes; ++Lane)
+      if (uint32_t(Out.Of[Lane]) - MaskedOffset <= (Pattern ? 0 : MaxImmediate))
+        Out.Active &= ~(uint64_t(1) << Lane);
   for (uint32_t Lane = 0; Lane < Lanes; ++Lane)
     Out.Of[Lane] = Base + ((Out.Of[Lane] + Access.Offset) & Mask);
   // gfx1250 has the stride in a word that is not sent.

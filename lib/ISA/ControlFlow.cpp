@@ -85,7 +85,11 @@ DepthFirstSearch::DepthFirstSearch(const ControlFlow &Function)
         continue;
       }
       uint32_t Successor = Successors[Tried++];
-      Predecessors[Successor].push_back(Index);
+      // A planted record's loop over the lanes is no loop of the function.
+      if (const ControlFlow::Node &From = Function.Nodes[Index];
+          Successor > Index || !From.Where.IsPlanted ||
+          From.Info.Class != InstClass::ConditionalBranch)
+        Predecessors[Successor].push_back(Index);
       Visit(Successor);
     }
 }
@@ -161,6 +165,12 @@ void ControlFlow::describeHeader(Loop &L) const {
         return !L.contains(Nodes[Successor].In);
       }))
     L.TopTest = BlockEnd;
+  // A loop that begins with a marker is known by its first original
+  // instruction.
+  auto Copied = find_if(drop_begin(Nodes, L.Header),
+                        [](const Node &N) { return !N.Where.IsPlanted; });
+  if (Copied != Nodes.end())
+    L.Where.Displacement = L.Where.Address - Copied->Where.originalAddress();
   while (Nodes[L.Header].Info.Class == InstClass::Silent &&
          L.Header + 1 < Nodes.size())
     ++L.Header;

@@ -73,7 +73,7 @@ static void addImpliedRegisters(const AsmOperation &Op, RegisterUse &Use) {
   if (Op.contains({"cbranch_vcc", "div_fmas", "dual_cndmask"}))
     Use.Reads |= registerRange(reg::Vcc, 2);
   if (Op.contains({"ttracedata", "sendmsg", "movrel", "addtid", "gws", "append",
-                   "consume", "lds"}) ||
+                   "consume", "lds", "_block"}) ||
       Op.modifier("lds") || Op.modifier("gds"))
     Use.Reads[reg::M0] = Op.Mnemonic != "s_ttracedata_imm";
   // Which registers these touch is known only as they run.

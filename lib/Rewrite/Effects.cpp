@@ -42,7 +42,7 @@ static bool replacesFirstOperand(const Effects &Inst, const AsmOperation &Op) {
            !Op.contains({"16"});
   if (isMemory(Inst.Kind))
     return Inst.returnsData() && Op.contains({"load", "read"}) &&
-           !Op.contains({"d16", "image_"}) && !Op.modifier("tfe");
+           !Op.contains({"d16", "image_", "_block"}) && !Op.modifier("tfe");
   if (Inst.Kind == InstKind::Matrix)
     return Op.startsWith({"v_mfma"});
   if (Op.startsWith({"v_cmp_"}))
@@ -61,14 +61,8 @@ Effects::Effects(TraceFormat Format, std::string Line, InstClass KnownClass)
   const AsmOperation &First = operation();
   MayRead = Registers.Reads;
   // FreeRegisters works out what an index can reach.
-  if (First.contains({"gpr_idx", "movrel"})) {
+  if (First.contains({"gpr_idx", "movrel"}))
     MayRead &= ~numberedRegisters();
-    MayRead.set(reg::M0);
-  }
-  if (First.contains({"interp", "ordered", "param_load", "direct_load",
-                      "barrier_", "sendmsg", "sleep_var"}) &&
-      !First.contains({"barrier_wait"}))
-    MayRead.set(reg::M0);
   if (StringRef(Text).contains("src_vccz"))
     MayRead |= registerRange(reg::Vcc, 2);
   for (const AsmOperation &Op : Operations)
@@ -76,6 +70,7 @@ Effects::Effects(TraceFormat Format, std::string Line, InstClass KnownClass)
       (!Index && replacesFirstOperand(*this, Op) ? Replaces : MayRead) |=
           registersOf(Operand);
   Named = MayRead | Replaces | Registers.Writes;
+  Named[reg::M0] = Named[reg::M0] || First.contains({"gpr_idx"});
   Replaces[reg::Scc] = Registers.Writes[reg::Scc];
 
   // A scalar store and GDS read their data late.

@@ -8,8 +8,7 @@ using namespace llvm;
 using namespace sqtt;
 using namespace sqtt::rewrite;
 
-constexpr uint64_t PageBytes = 4096, MaxAddress = 1ULL << 32,
-                   NoteHeaderBytes = 12;
+constexpr uint64_t PageBytes = 4096, MaxAddress = 1 << 30, NoteHeaderBytes = 12;
 constexpr StringLiteral CodeSectionName = ".text.sqtt";
 
 template <typename Entry> static StringRef bytesOf(ArrayRef<Entry> Table) {
@@ -103,7 +102,7 @@ Expected<ElfEditor> ElfEditor::open(StringRef Object) {
   for (const File::Elf_Phdr &Segment : *Segments)
     if (Segment.p_vaddr > MaxAddress || Segment.p_memsz > MaxAddress ||
         !expectedToOptional(Elf->getSegmentContents(Segment)))
-      return createStringError("a segment is damaged, or lies beyond 4 GiB");
+      return createStringError("a segment is damaged, or lies beyond 1 GiB");
   if (Error Err = Editor.readTables(*Elf))
     return Err;
   return Editor;
@@ -147,7 +146,7 @@ Expected<std::string> ElfEditor::section(StringRef Name) const {
   if (!Packed)
     return Packed.takeError();
   if (Packed->getDecompressedSize() > MaxAddress)
-    return createStringError("its section " + Name + " unpacks to over 4 GiB");
+    return createStringError("its section " + Name + " unpacks to over 1 GiB");
   std::string Unpacked;
   if (Error Err = Packed->resizeAndDecompress(Unpacked))
     return Err;

@@ -212,7 +212,6 @@ static void findLive(const CodeUnit &Unit, const RegisterSet &Allotted,
       RegisterSet Reads = Does.isCall() || Inst.leavesUnseen()
                               ? Result.Used
                               : Does.MayRead | indexedBy(Does, State, Allotted);
-      Reads[reg::M0] = Reads[reg::M0] || State.MayIndexVgprs;
       Live |= Reads;
       Read |= Reads;
       HasGrown |= Live != State.Live || Read != ReadLater[Index];
@@ -237,6 +236,8 @@ FreeRegisters::FreeRegisters(const CodeUnit &Unit, Target Arch,
                                                            : RegisterSet());
   }
   findLive(Unit, Allotted, *this);
+  // Many instructions read M0 without naming it, so if the unit uses it at all,
+  // it is live everywhere.
   for (RegisterState &State : Before)
-    State.Live |= InFlightUnseen;
+    State.Live |= InFlightUnseen | (Used & registerRange(reg::M0, 1));
 }

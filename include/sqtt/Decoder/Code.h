@@ -87,7 +87,7 @@ public:
   virtual ~CodeSource() = default;
   /// Returns nothing if there is no code at \p Inst.
   virtual std::optional<CodeInfo> describe(TraceFormat Format, Pc Inst) = 0;
-  /// Returns \p Inst with its Pc::Displacement.
+  /// Returns \p Inst with its Pc::Displacement and Pc::IsPlanted.
   virtual Pc withDisplacement(Pc Inst) { return Inst; }
 };
 

@@ -19,9 +19,10 @@ namespace sqtt {
 struct Pc {
   uint64_t Address = 0;
   uint64_t Object = 0;
-  /// How far `sqtt instrument` moved the instruction. It takes no part in
-  /// comparisons.
-  int64_t Displacement = 0;
+  /// How far `sqtt instrument` moved the instruction, and whether it planted
+  /// it. These take no part in comparisons.
+  int32_t Displacement = 0;
+  bool IsPlanted = false;
 
   bool isKnown() const { return Address || Object; }
   /// The address that reports give, which is that in the original object.

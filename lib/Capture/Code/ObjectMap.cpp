@@ -152,6 +152,7 @@ Pc ObjectMap::withDisplacement(Pc Inst) {
   Location Loc = locate(Inst);
   const OriginRun *Run =
       Loc.Object ? Loc.Object->origins().find(Loc.Address) : nullptr;
+  Inst.IsPlanted = Run && Run->IsPlanted;
   // Planted code has no original, and so keeps its own address.
   Inst.Displacement = Run && !Run->IsPlanted ? Run->Address - Run->Origin : 0;
   return Inst;

@@ -108,7 +108,8 @@ static LoopIndexMap addLoops(const DispatchProfile &Profile,
                                              Profile.WaveSize, Iterations)
                            : WorkAmounts()});
     for (const InstructionProfile *Row : Summary.Instructions)
-      ++Snapshot.Mnemonics[Row->Inst->mnemonic().str()];
+      if (!Row->Inst->Where.IsPlanted)
+        ++Snapshot.Mnemonics[Row->Inst->mnemonic().str()];
   }
   return Indices;
 }

@@ -2,6 +2,7 @@
 
 #include "TraceAnalysis/Regions/RegionExtents.h"
 #include "TraceAnalysis/Core/Ranking.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -127,4 +128,12 @@ sqtt::findExtents(ArrayRef<CodeRegion> Regions, const ControlFlow &Function,
   erase_if(Found, [](const RegionExtent &Span) { return Span.Members.none(); });
   rankBy(Found, [](const RegionExtent &Span) { return Span.Members.count(); });
   return Found;
+}
+
+Diagnostic sqtt::diagnoseOverlap(StringRef Larger, StringRef Smaller) {
+  return {Diagnostic::Warning, "overlapping_regions",
+          formatv("the regions '{0}' and '{1}' overlap, so '{1}' has one row "
+                  "for the shared part and another for the rest",
+                  Larger, Smaller),
+          "Give it alone to see it whole."};
 }

@@ -72,8 +72,7 @@ std::vector<Diagnostic> ScopeLabeller::diagnoseRegions(StringRef Name) const {
     for (auto [Index, Span] : enumerate(OfFunction)) {
       IsFound[Span.Region] = true;
       for (const RegionExtent &Larger : OfFunction.take_front(Index))
-        if (Name.empty() && Span.Members.anyCommon(Larger.Members) &&
-            Span.Members.test(Larger.Members))
+        if (Name.empty() && Span.straddles(Larger))
           Overlaps.emplace(Regions[Larger.Region].Name,
                            Regions[Span.Region].Name);
     }
@@ -88,11 +87,6 @@ std::vector<Diagnostic> ScopeLabeller::diagnoseRegions(StringRef Name) const {
            "sqtt annotate lists the pcs and the lines."});
   for (auto [Larger, Smaller] : Overlaps)
     if (Larger != Smaller)
-      Warnings.push_back(
-          {Diagnostic::Warning, "overlapping_regions",
-           formatv("the regions '{0}' and '{1}' overlap, so '{1}' has one row "
-                   "for the shared part and another for the rest",
-                   Larger, Smaller),
-           "Give it alone to see it whole."});
+      Warnings.push_back(diagnoseOverlap(Larger, Smaller));
   return Warnings;
 }

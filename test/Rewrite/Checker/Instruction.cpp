@@ -149,8 +149,8 @@ static bool writesScc(const AsmOperation &Op, bool HasResult) {
 }
 
 static bool readsM0(const AsmOperation &Op) {
-  return Op.Mnemonic == "s_ttracedata" || Op.modifier("lds") ||
-         Op.modifier("gds") ||
+  return Op.contains({"_block"}) || Op.Mnemonic == "s_ttracedata" ||
+         Op.modifier("lds") || Op.modifier("gds") ||
          (Op.startsWith({"s_sendmsg"}) && !Op.contains({"_rtn"}) &&
           !Op.modifier("sendmsg").value_or("").contains("DEALLOC")) ||
          Op.contains({"movrel", "swaprel", "lds_", "addtid", "ds_gws",
