@@ -167,9 +167,9 @@ void Access::copyToLds(Wave &W, unsigned Lane, ArrayRef<uint8_t> Bytes,
   uint64_t Start = W.Scalars[reg::M0] % PowerOf2Ceil(W.Chip.Unit.LdsBytes),
            Spacing = words() > 1 ? 16 : 4,
            LdsAddress = Start + Offsets[0] + Lane * Spacing;
-  // Hardware drops a write that is outside LDS. Triton relies on that for lanes
-  // that have loaded nothing.
-  if (Bytes.empty() && LdsAddress + Log.Width > W.Group.Lds.size())
+  // Hardware drops a write that is outside LDS. Triton turns off the load of
+  // a whole wave in that way, so only a write that begins inside is an error.
+  if (Start >= W.Group.Lds.size())
     return;
   if (uint8_t *Place =
           locate(W, AccessPath::Lds, Lane, LdsAddress, Log.Width, Log))

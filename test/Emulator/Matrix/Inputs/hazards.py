@@ -106,8 +106,8 @@ def compile_pairs(processor, pairs):
         for n, (first, second) in enumerate(pairs)
     )
     flags = [flag.replace("-triple", "-mtriple") for flag in target_flags(processor)]
-    text = call("llc", "-x=mir", *flags, "-start-before=post-RA-hazard-rec", "-amdgpu-enable-delay-alu=0",
-                input="".join(functions))  # fmt: skip
+    flags += ["-x=mir", "-start-before=post-RA-hazard-rec", "-amdgpu-enable-delay-alu=0"]
+    text = call("llc", *flags, input="".join(functions))
     bodies = re.findall(r"^f\d+:(.*?)^\.Lfunc_end", text, re.MULTILINE | re.DOTALL)
     return [re.findall(r"^\t((?:v|ds)_.*|s_nop.*)", body, re.MULTILINE) for body in bodies]
 
