@@ -58,8 +58,8 @@ std::optional<MatrixLayout> MatrixLayout::find(const MatrixInstruction &Inst,
   for (char Place = '0'; Order.contains(Place); ++Place)
     Layout.Groups.push_back(Order.find(Place));
   Layout.Copies = std::max<size_t>(Order.count('0'), 1);
-  Layout.Slots = Layout.Length * (Inst.Blocks / Layout.BlocksInGroup) /
-                 Layout.Groups.size();
+  unsigned InLine = Layout.Length * (Inst.Blocks / Layout.BlocksInGroup);
+  Layout.Slots = InLine / Layout.Groups.size();
   Layout.Run = Run ? Run : Layout.Slots;
   return Layout;
 }
