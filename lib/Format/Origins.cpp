@@ -2,7 +2,6 @@
 
 #include "sqtt/Format/Origins.h"
 #include <algorithm>
-#include <cstring>
 
 using namespace sqtt;
 
@@ -20,7 +19,7 @@ constexpr uint32_t CurrentVersion = 1;
 
 template <typename T> static T take(std::string_view &Bytes) {
   T Value;
-  std::memcpy(&Value, Bytes.data(), sizeof Value);
+  Bytes.copy(reinterpret_cast<char *>(&Value), sizeof Value);
   Bytes.remove_prefix(sizeof Value);
   return Value;
 }
@@ -55,6 +54,7 @@ std::string OriginMap::write() const {
 }
 
 const OriginRun *OriginMap::find(uint64_t Address) const {
+  // NOLINTNEXTLINE(llvm-use-ranges): this layer has no LLVM.
   auto Run = std::partition_point(
       Runs.begin(), Runs.end(), [&](const OriginRun &Candidate) {
         return Candidate.Address + Candidate.Size <= Address;

@@ -101,11 +101,11 @@ std::optional<PcSequence> UnitWalker::evaluate(uint64_t GetPc, unsigned Pair) {
   uint64_t Next = GetPc + 4, Offset = 0;
   bool Subtracts = false;
   for (unsigned Step = 0; Step < MaxLength; ++Step) {
-    std::optional<CodeInfo> Info = infoAt(Next);
-    const Effects *Inst = Info ? Reader.effectsAt(Next, *Info) : nullptr;
+    CodeInfo Info = infoAt(Next).value_or(CodeInfo());
+    const Effects *Inst = Reader.effectsAt(Next, Info);
     if (!Inst)
       break;
-    uint64_t Address = std::exchange(Next, Next + Info->Size);
+    uint64_t Address = std::exchange(Next, Next + Info.Size);
     const AsmOperation &Op = Inst->operation();
     ArrayRef<AsmOperand> Operands = Op.Operands;
     if (Op.startsWith(

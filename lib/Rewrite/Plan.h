@@ -21,6 +21,8 @@ struct ObjectContext {
   /// Whether each of the options' places has a site, and whether each region
   /// has code and markers.
   std::vector<bool> HasSite = {}, HasCode = {}, IsMarked = {};
+  /// The names of regions that overlap, the larger first.
+  std::set<std::pair<llvm::StringRef, llvm::StringRef>> Overlaps = {};
 };
 
 struct UnitPlan {

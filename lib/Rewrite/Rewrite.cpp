@@ -12,6 +12,7 @@
 #include "Rewrite/Plan.h"
 #include "Support/LLVMVersions.h"
 #include "Support/Text.h"
+#include "TraceAnalysis/Regions/RegionExtents.h"
 #include "sqtt/ISA/FunctionReader.h"
 #include "sqtt/ISA/MatrixHazards.h"
 #include "llvm/ADT/BitVector.h"
@@ -225,8 +226,15 @@ static Error checkRequests(const ObjectContext &Context) {
 
 Error ObjectRewriter::finish(msgpack::Document &Metadata) {
   RewrittenObject &Result = Context.Result;
+  bool NamesLines = any_of(Context.Options.Places, [](const CodePlace &Place) {
+    return !Place.Address;
+  });
+  if (NamesLines && expectedToOptional(Elf.section(".debug_line")) == "")
+    return createStringError("it has no source lines, so give --at a pc");
   if (Error Err = checkRequests(Context))
     return Err;
+  for (auto [Larger, Smaller] : Context.Overlaps)
+    Result.Diagnostics.push_back(diagnoseOverlap(Larger, Smaller));
   Result.MarkedRegions = count(Context.IsMarked, true);
   sort(Result.Skipped, [](const SkippedSite &A, const SkippedSite &B) {
     return std::tie(A.Address, A.Instruction) <

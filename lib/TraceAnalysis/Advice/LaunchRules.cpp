@@ -99,7 +99,7 @@ void sqtt::adviseOnTail(Adviser &Ctx) {
       HasLastRound
           ? formatv("The grid fills the units {0:f2} times, so the last round "
                     "leaves some empty.",
-                    *Launch->Rounds)
+                    Launch ? Launch->Rounds.value_or(0) : 0)
                 .str()
           : formatv("A tenth of the waves take under {0:N} cycles, and a tenth "
                     "over {1:N}.",
@@ -190,9 +190,9 @@ void sqtt::adviseOnOccupancy(Adviser &Ctx) {
   RegionSummary Kernel = summarizeKernel(Ctx.Profile);
   if (latencyShare(Ctx, Kernel) < MinGapShare)
     return;
-  Advice Weighed = weighMoreWaves(
-      Ctx, "more_waves", Kernel,
-      std::min(double(*Room.NextWaves) / Room.Waves, *Launch->Rounds));
+  Advice Weighed = weighMoreWaves(Ctx, "more_waves", Kernel,
+                                  std::min(double(*Room.NextWaves) / Room.Waves,
+                                           Launch->Rounds.value_or(1)));
   Weighed.Lowers = Advice::Storage;
   Weighed.Facts.Waves = Room.Waves;
   Weighed.Facts.NextWaves = Room.NextWaves;

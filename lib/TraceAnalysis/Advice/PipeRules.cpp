@@ -11,12 +11,14 @@ static double shareOf(const Adviser &Ctx, Pipe Used) {
   return Ctx.Replays.Peaks.Whole[Used].Share.value_or(0);
 }
 
+namespace {
 /// How a shared pipe was held in the replayed part of the trace.
 struct QueueUse {
   /// The share of the time in which it took no access, and that time over the
   /// least that its accesses need.
   double HeldShare = 0, Excess = 1;
 };
+} // namespace
 
 static QueueUse useOf(const Adviser &Ctx, Pipe Used) {
   const Script *Traced = Ctx.Replays.script();
@@ -162,7 +164,7 @@ void sqtt::adviseOnNarrowAccesses(Adviser &Ctx) {
 /// Advises on the traced accesses, if they need much more than the ideal. They
 /// are to LDS if \p AreLds.
 static Advice *adviseOnAddresses(Adviser &Ctx, bool AreLds, StringRef Change,
-                                 StringRef Problem) {
+                                 const char *Problem) {
   // An access that is only misaligned touches half as many lines again.
   constexpr double MinExcess = 1.6;
   const MemoryUse *Traced = Ctx.addresses();
@@ -192,7 +194,7 @@ static Advice *adviseOnAddresses(Adviser &Ctx, bool AreLds, StringRef Change,
              : formatv("{0} touches {1:f1} times as many.", Site,
                        double(OfWorst.Actual) / double(OfWorst.Ideal))
                    .str();
-  return Ctx.offer(Measured, formatv(Problem.data(), Excess));
+  return Ctx.offer(Measured, formatv(Problem, Excess));
 }
 
 void sqtt::adviseOnBankConflicts(Adviser &Ctx) {

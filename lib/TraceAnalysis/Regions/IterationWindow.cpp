@@ -81,11 +81,11 @@ static void findMatrixWork(const std::map<uint64_t, WindowWave> &Waves,
     if (auto It = Window.MatrixWork.find(Wave.Where.Simd);
         It != Window.MatrixWork.end())
       for (const WindowInstruction &Step : Wave.Instructions)
-        if (Step.kind() == InstKind::Matrix)
+        if (Step.kind() == InstKind::Matrix) {
+          const std::optional<MatrixCost> &Cost = Step.Inst->Matrix;
           It->second.emplace_back(Step.Issue,
-                                  Step.Inst->Matrix
-                                      ? Step.Issue + Step.Inst->Matrix->Cycles
-                                      : Step.End);
+                                  Cost ? Step.Issue + Cost->Cycles : Step.End);
+        }
   for (auto &Spans : make_second_range(Window.MatrixWork)) {
     sort(Spans);
     int64_t FreeAt = INT64_MIN;

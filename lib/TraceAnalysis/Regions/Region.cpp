@@ -35,7 +35,7 @@ std::optional<CodePlace> CodePlace::parse(StringRef Text) {
 std::string CodePlace::str() const {
   if (!Address)
     return File + ":" + utostr(Line);
-  return formatv("{0}{1:x}", Object.value_or(0) ? utostr(*Object) + ":" : "",
+  return formatv("{0}{1:x}", Object && *Object ? utostr(*Object) + ":" : "",
                  *Address);
 }
 

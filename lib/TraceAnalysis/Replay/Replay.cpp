@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "TraceAnalysis/Replay/Replay.h"
+#include <cmath>
 #include <queue>
 
 using namespace llvm;
@@ -15,7 +16,7 @@ using Step = Script::Step;
 constexpr uint32_t None = Script::None;
 
 static int64_t scale(int64_t Cycles, double Factor) {
-  return int64_t(double(Cycles) * Factor + 0.5);
+  return Factor == 1 ? Cycles : std::llround(double(Cycles) * Factor);
 }
 
 namespace {

@@ -358,6 +358,7 @@ void ScriptWriter::findMeetings() {
 // came as soon as the GPU could launch it, which no change to the kernel helps.
 void ScriptWriter::chainLaunches() {
   std::vector<int64_t> Ends;
+  Ends.reserve(Result.Waves.size());
   for (const Script::Wave &Wave : Result.Waves)
     Ends.push_back(Result.startOf(Wave, Wave.EndStep));
   sort(Ends);
