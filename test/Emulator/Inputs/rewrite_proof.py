@@ -14,7 +14,9 @@ def instrument(code, flags):
     """Return the new object, which has passed the static check, and the command's result."""
     output = code.with_name("rewritten.hsaco")
     result = json.loads(call("sqtt", "instrument", code, *flags, "-o", output, "--json"))
-    if any("(region" not in site["instruction"] for site in result["skipped"]):
+    # A kernel that has all the VGPRs that it can have may lose a few sites.
+    causes = {site["cause"] for site in result["skipped"] if "(region" not in site["instruction"]}
+    if causes - {"no_free_vgpr"} or result["instrumented"] < 0.9 * result["sites"]:
         raise Failure(f"sites were skipped: {result['skipped'][:2]}")
     call("sqtt-check-rewrite", code, output)
     return output
