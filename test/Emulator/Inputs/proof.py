@@ -155,15 +155,18 @@ def check_wave(wave, records, options, lanes, is_exact):
 class Subject:
     """A source, compiled for one target and level, and the results that it must give."""
 
-    def __init__(self, source, target, level, folder, *, has_only_words=True, on_host=False):
+    def __init__(
+        self, source, target, level, folder, *, has_only_words=True, on_host=False, plain_level=None
+    ):
         self.target, self.level, self.folder = target, level, folder
         self.is_exact = has_only_words and level > 0
         self.data = harness.write_input(folder)
         if on_host:
             self.results = harness.run_on_host(source, self.data, folder)
         else:
-            ir = harness.front_end(source, target, level, folder / "plain.bc")
-            plain = harness.back_end(ir, target, level, folder / "plain.hsaco")
+            plain_level = level if plain_level is None else plain_level
+            ir = harness.front_end(source, target, plain_level, folder / "plain.bc")
+            plain = harness.back_end(ir, target, plain_level, folder / "plain.hsaco")
             # LLVM leaves too few wait states in some plain code, which the passes do not guard.
             self.results = {
                 kernel: harness.run(

@@ -197,7 +197,10 @@ def check_seed(seed, folder, has_profiles, has_passes, has_products):
         expected = harness.run_on_host(source, harness.write_input(folder), folder)
         check_profiles(source, target, level, folder, expected, pick(("waves", "drop", "lanes")))
         return
-    subject = Subject(source, target, level, folder, has_only_words=False, on_host=not has_products)
+    # At -O0, LLVM 22 miscompiles some loops of plain code too.
+    subject = Subject(
+        source, target, level, folder, has_only_words=False, on_host=not has_products, plain_level=3
+    )
     variants = [
         Variant(*(pick(list(table)) for table in (MODES, FILTERS, BOUNDARIES)))
         for _ in range(VARIANTS)
