@@ -4,8 +4,8 @@
 #include "Capture/Code/Binding.h"
 #include "Capture/Files/JsonFile.h"
 #include "Decoder/UserData.h"
-#include "Support/FileKind.h"
-#include "Support/Spool.h"
+#include "Support/Files/FileKind.h"
+#include "Support/Files/Spool.h"
 #include "sqtt/Support/ForkGate.h"
 #include "llvm/ADT/StringExtras.h"
 

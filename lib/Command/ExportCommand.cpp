@@ -6,7 +6,7 @@
 #include "Export/Perfetto/Trace.h"
 #include "Export/Rocprofv3/StatisticsCsv.h"
 #include "Export/Rocprofv3/ViewerFolder.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -168,9 +168,9 @@ Command sqtt::exportCommand() {
             "perfetto: add this SIMD's instructions"},
            {"wave", Parameter::WideCount, "number",
             "perfetto: add this wave's instructions, in each engine"},
-           {"from", Parameter::Integer, "cycle",
+           {"from", Parameter::Cycle, "cycle",
             "perfetto: add instructions from this time on"},
-           {"to", Parameter::Integer, "cycle",
+           {"to", Parameter::Cycle, "cycle",
             "perfetto: add instructions before this time"}}),
       {},
       runExport};

@@ -3,7 +3,7 @@
 #include "Command/Commands.h"
 #include "PGO/Feedback.h"
 #include "PGO/Samples.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "Support/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -58,9 +58,5 @@ ArrayRef<CommandEntry> sqtt::commands() {
 Expected<Table> sqtt::tableOf(const Table &Result, StringRef Path) {
   if (Result.schema().Children.back().Name != "dispatches")
     return flatten(Result[0], Path);
-  Expected<Table> Flat =
-      flatten(Result[0]["dispatches"], Path == "dispatches" ? "" : Path);
-  if (!Flat)
-    return createStringError(toString(Flat.takeError()) + ", dispatches");
-  return Flat;
+  return flatten(Result[0]["dispatches"], Path);
 }

@@ -2,7 +2,7 @@
 
 #include "Command/Commands.h"
 #include "Export/Html/HtmlReport.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "TraceAnalysis/Diff/FollowRegions.h"
 #include "TraceAnalysis/Limits/LimitFlags.h"
 #include "TraceAnalysis/Memory/MemoryUse.h"

@@ -32,8 +32,8 @@ constexpr Parameter SliceParameters[] = {
     {"wave", Parameter::WideCount, "number",
      "Only the traced wave with this number, as sqtt dump --waves shows it"},
     {"scope", Parameter::Text, "name", "Only within this scope or region"},
-    {"from", Parameter::Integer, "cycle", "Only from this time on"},
-    {"to", Parameter::Integer, "cycle", "Only before this time"}};
+    {"from", Parameter::Cycle, "cycle", "Only from this time on"},
+    {"to", Parameter::Cycle, "cycle", "Only before this time"}};
 
 constexpr Parameter RegionParameters[] = {
     {"region", Parameter::Text, "name=from,to",
@@ -149,11 +149,6 @@ CommandSelection::create(const Arguments &Flags, Frontend &Client,
   if (Error Err = readRegions(Flags).moveInto(Part.Regions))
     return Err;
   Selection.RegionFiles = Flags.list("regions");
-  for (StringRef Flag : {"from", "to"})
-    if (StringRef(Flags.text(Flag)).starts_with_insensitive("0x"))
-      return createStringError("--" + Flag +
-                               " takes a cycle in decimal; for the code "
-                               "between two pcs, give --region NAME=FROM,TO");
   if (Part.Simd > 3U)
     return createStringError("--simd is 0, 1, 2 or 3");
   if (Part.From >= Part.To)
@@ -169,7 +164,7 @@ CommandSelection::create(const Arguments &Flags, Frontend &Client,
       Names, Flags.text("kernel"),      Flags.text("compat", "default"),
       {},    Flags.has("assume-entry"), Client.Width - 2};
   for (StringRef Engine : Flags.list("engine"))
-    to_integer(Engine, Selector.Engines.emplace_back());
+    Selector.Engines.push_back(parseNumber<unsigned>(Engine).value_or(0));
   // Finding a kernel by its name takes a decode, though a quick one.
   Client.onStage("finding the dispatches", 0.2);
   if (Error Err = Selection.select(Selector))

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_COMMAND_SELECTION_H
 #define SQTT_LIB_COMMAND_SELECTION_H
 
-#include "Support/OverwriteGuard.h"
+#include "Support/Files/OverwriteGuard.h"
 #include "sqtt/Command/Command.h"
 #include "sqtt/TraceAnalysis/View.h"
 

@@ -1,7 +1,7 @@
 //===- Linker.cpp - From an object file to a code object ------------------===//
 
 #include "Conversion/Linker.h"
-#include "Support/TemporaryFolder.h"
+#include "Support/Files/TemporaryFolder.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"

@@ -1,7 +1,7 @@
 //===- Feedback.cpp - What a profile says of the source -------------------===//
 
 #include "PGO/Feedback.h"
-#include "TraceAnalysis/Stalls/Loops.h"
+#include "TraceAnalysis/Loops/Loops.h"
 
 using namespace llvm;
 using namespace sqtt;

@@ -2,7 +2,7 @@
 
 #include "PGO/Samples.h"
 #include "Capture/Code/CodeObject.h"
-#include "Support/TemporaryFolder.h"
+#include "Support/Files/TemporaryFolder.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/ProfileData/SampleProfWriter.h"

@@ -5,7 +5,7 @@
 
 #include "Assembly/AsmSequence.h"
 #include "Rewrite/Effects.h"
-#include "Support/Disassembler.h"
+#include "Support/Objects/Disassembler.h"
 #include "sqtt/Decoder/CodeImage.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringMap.h"

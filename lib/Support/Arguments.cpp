@@ -13,8 +13,7 @@ ArrayRef<std::string> Arguments::list(StringRef Name) const {
 }
 
 template <typename T> static bool isNumber(StringRef Text) {
-  T Number = 0;
-  return !Text.getAsInteger(0, Number);
+  return parseNumber<T>(Text).has_value();
 }
 
 /// Says what \p Flag takes, unless \p Value is such.
@@ -25,9 +24,10 @@ static std::optional<std::string> findExpectation(const Parameter &Flag,
     if (!is_contained({"true", "1", "false", "0"}, Value))
       return "true or false";
     break;
-  case Parameter::Integer:
-    if (!isNumber<int64_t>(Value))
-      return "a whole number";
+  case Parameter::Cycle:
+    // A number in hexadecimal is most likely a pc.
+    if (!isNumber<int64_t>(Value) || Value.starts_with("0x"))
+      return "a cycle in decimal";
     break;
   case Parameter::Count:
   case Parameter::WideCount:
@@ -47,6 +47,16 @@ static std::optional<std::string> findExpectation(const Parameter &Flag,
   return std::nullopt;
 }
 
+/// Names the flag among \p Parameters that a user may have meant by \p Flag.
+static StringRef hintFor(const Parameter &Flag,
+                         ArrayRef<Parameter> Parameters) {
+  auto IsRegion = [](const Parameter &Other) { return Other.Name == "region"; };
+  return Flag.Kind == Parameter::Cycle && any_of(Parameters, IsRegion)
+             ? "; for the code between two pcs or lines, give --region "
+               "NAME=FROM,TO"
+             : "";
+}
+
 Error Arguments::check(ArrayRef<Parameter> Parameters) {
   for (auto &[Name, Given] : Values) {
     const auto *Flag = find_if(Parameters, [&Name = Name](const Parameter &P) {
@@ -64,7 +74,8 @@ Error Arguments::check(ArrayRef<Parameter> Parameters) {
                                                         : Piece.trim().lower());
         if (auto Expectation = findExpectation(*Flag, Checked.back()))
           return createStringError("--" + Name + " takes " + *Expectation +
-                                   ", and not '" + Piece + "'");
+                                   ", and not '" + Piece + "'" +
+                                   hintFor(*Flag, Parameters));
       }
     }
     if (Flag->Kind == Parameter::Switch && !Checked.empty() &&

@@ -1,19 +1,19 @@
 sqtt_add_library(Support
   Arguments.cpp
-  DeviceCode.cpp
-  Disassembler.cpp
-  FileKind.cpp
   ForkGate.cpp
-  OffloadBundle.cpp
-  OutputFile.cpp
-  OverwriteGuard.cpp
   ProgressLine.cpp
   ShortNames.cpp
   SignalCleanup.cpp
-  Spool.cpp
-  StagedFolder.cpp
-  TemporaryFolder.cpp
   Text.cpp
+  Files/FileKind.cpp
+  Files/OutputFile.cpp
+  Files/OverwriteGuard.cpp
+  Files/Spool.cpp
+  Files/StagedFolder.cpp
+  Files/TemporaryFolder.cpp
+  Objects/DeviceCode.cpp
+  Objects/Disassembler.cpp
+  Objects/OffloadBundle.cpp
   USES SQTTTarget SQTT::LLVM
   EXPORT LLVM
 )

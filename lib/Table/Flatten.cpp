@@ -81,10 +81,28 @@ static void forEachElement(Cell Owner, StringRef Path,
 
 Expected<Table> sqtt::flatten(Cell Records, StringRef Path) {
   const FieldSchema &Top = elementOf(Records.field());
-  if (std::vector<std::string> Paths = listPaths(Top);
-      !Path.empty() && !is_contained(Paths, Path))
+  std::vector<std::string> Paths = listPaths(Top);
+  if (Records.field().Type == FieldType::List) {
+    Paths.push_back(Records.field().Name);
+    if (Path == Paths.back())
+      Path = "";
+  }
+  if (!Path.empty() && !is_contained(Paths, Path))
     return createStringError("there is no table '" + Path + "'; there are " +
                              join(Paths, ", "));
+
+  std::vector<Cell> Owners = Records.field().Type == FieldType::List
+                                 ? Records.items()
+                                 : std::vector{Records};
+  // An empty table would claim that there was nothing to list.
+  StringRef Outermost = Path.split('.').first;
+  auto OmitsTable = [&](Cell Owner) {
+    return Owner[Outermost].field().IsOmittedIfNull &&
+           Owner[Outermost].isNull();
+  };
+  if (!Path.empty() && !Owners.empty() && all_of(Owners, OmitsTable))
+    return createStringError("the other flags leave the table '" + Outermost +
+                             "' out of this result");
 
   auto Flat = std::make_shared<FieldSchema>();
   std::vector<StringRef> Keys;
@@ -110,9 +128,7 @@ Expected<Table> sqtt::flatten(Cell Records, StringRef Path) {
 
   Table Result(Flat);
   SmallVector<int64_t> ParentRows;
-  for (Cell Record : Records.field().Type == FieldType::List
-                         ? Records.items()
-                         : std::vector{Records})
+  for (Cell Record : Owners)
     forEachElement(Record, Path, ParentRows, [&](Cell Source) {
       Column *Next = Result.rows().Children.data();
       for (StringRef Key : Keys)

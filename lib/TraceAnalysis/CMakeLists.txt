@@ -42,6 +42,8 @@ sqtt_add_library(TraceAnalysis
   Limits/LimitFlags.cpp
   Limits/Limits.cpp
   Limits/Pipes.cpp
+  Loops/LoopTracker.cpp
+  Loops/Loops.cpp
   Markers/MarkerDiagnostics.cpp
   Markers/MarkerFields.cpp
   Markers/MarkerInstructions.cpp
@@ -81,8 +83,6 @@ sqtt_add_library(TraceAnalysis
   Stalls/DispatchProfile.cpp
   Stalls/EngineProfiler.cpp
   Stalls/EventMaker.cpp
-  Stalls/LoopTracker.cpp
-  Stalls/Loops.cpp
   Stalls/ProfileFields.cpp
   Stalls/SimdTimeline.cpp
   Stalls/UnitRecorder.cpp

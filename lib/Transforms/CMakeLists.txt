@@ -15,17 +15,12 @@ sqtt_add_library(Transforms
   Instrument/Defer.cpp
   Instrument/FunctionScopes.cpp
   Instrument/InlineSentinels.cpp
-  Instrument/LineTables.cpp
   Instrument/MarkerEffects.cpp
-  Instrument/MarkerLeftovers.cpp
   Instrument/PlantPoints.cpp
   Instrument/RecordPlacement.cpp
-  Instrument/RecordScopes.cpp
   Instrument/RelaxLoops.cpp
   Instrument/ResolveMarkers.cpp
   Instrument/ScalarLoads.cpp
-  Instrument/ScopeFrames.cpp
-  Instrument/ScopeRanges.cpp
   Instrument/TraceAddresses.cpp
   Instrument/TrialOptimization.cpp
   Lower/AddressCode.cpp
@@ -51,6 +46,11 @@ sqtt_add_library(Transforms
   Print/PrintAnalyses.cpp
   Print/PrintMetadata.cpp
   Print/PrintPlan.cpp
+  StaticScopes/LineTables.cpp
+  StaticScopes/MarkerLeftovers.cpp
+  StaticScopes/RecordScopes.cpp
+  StaticScopes/ScopeFrames.cpp
+  StaticScopes/ScopeRanges.cpp
   USES SQTTAnalysis SQTTAssembly
   EXPORT LLVM
 )

@@ -1,8 +1,8 @@
 //===- sqtt-as.cpp - Turn a trace written as text into bytes --------------===//
 
+#include "Support/Files/OutputFile.h"
+#include "Support/Files/OverwriteGuard.h"
 #include "Support/InitProgram.h"
-#include "Support/OutputFile.h"
-#include "Support/OverwriteGuard.h"
 #include "Support/ProgressLine.h"
 #include "sqtt/Encoder/TraceText.h"
 #include "llvm/ADT/StringExtras.h"

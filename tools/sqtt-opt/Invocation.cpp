@@ -1,7 +1,7 @@
 //===- Invocation.cpp - One run of sqtt-opt, on either language -----------===//
 
 #include "Invocation.h"
-#include "Support/OverwriteGuard.h"
+#include "Support/Files/OverwriteGuard.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/CommandLine.h"

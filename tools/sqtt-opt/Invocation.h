@@ -3,7 +3,7 @@
 #ifndef SQTT_TOOLS_SQTT_OPT_INVOCATION_H
 #define SQTT_TOOLS_SQTT_OPT_INVOCATION_H
 
-#include "Support/FileKind.h"
+#include "Support/Files/FileKind.h"
 #include "sqtt/Driver/Driver.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -2,7 +2,7 @@
 
 #include "Invocation.h"
 #include "Support/AnyCaseParser.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "Support/ProgressLine.h"
 #include "sqtt/Transforms/CommandLine.h"
 #include "sqtt/Transforms/Passes.h"

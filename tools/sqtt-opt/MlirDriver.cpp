@@ -2,7 +2,7 @@
 
 #include "Driver/CrashGuard.h"
 #include "Invocation.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "Support/ProgressLine.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"

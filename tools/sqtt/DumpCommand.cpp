@@ -3,7 +3,7 @@
 #include "Command/Selection.h"
 #include "Export/Dump/Dump.h"
 #include "ProgramCommands.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -39,13 +39,14 @@ static Error runDump(const Arguments &Flags, Frontend &Client) {
   DumpOptions Options;
   for (StringRef Text : Flags.list("wave")) {
     auto [FirstText, LastText] = Text.split('-');
-    auto &[First, Last] = Options.WaveNumbers.emplace_back();
-    if (!to_integer(FirstText.trim(), First) ||
-        !to_integer((Text.contains('-') ? LastText : FirstText).trim(), Last) ||
-        First > Last)
+    auto First = parseNumber<uint64_t>(FirstText.trim());
+    auto Last =
+        Text.contains('-') ? parseNumber<uint64_t>(LastText.trim()) : First;
+    if (!First || !Last || *First > *Last)
       return createStringError("--wave takes whole numbers or ranges, such as "
                                "0,1 or 4-7, and not '" +
                                Text + "'");
+    Options.WaveNumbers.emplace_back(*First, *Last);
   }
   // Tokens have no times, so a window implies instructions, as a wave does.
   bool HasWindow = Flags.has("from") || Flags.has("to");
@@ -104,8 +105,8 @@ Command sqtt::dumpCommand() {
             "Only the waves with these numbers in their engines. With "
             "--markers, the waves that were not traced are numbered too",
             Parameter::CommaSeparated},
-           {"from", Parameter::Integer, "cycle", "Only from this time on"},
-           {"to", Parameter::Integer, "cycle", "Only before this time"},
+           {"from", Parameter::Cycle, "cycle", "Only from this time on"},
+           {"to", Parameter::Cycle, "cycle", "Only before this time"},
            {"json", Parameter::Switch, "", "Write JSON"}}),
       {},
       runDump};

@@ -2,9 +2,9 @@
 
 #include "Command/Selection.h"
 #include "ProgramCommands.h"
-#include "Support/DeviceCode.h"
-#include "Support/OutputFile.h"
-#include "Support/OverwriteGuard.h"
+#include "Support/Files/OutputFile.h"
+#include "Support/Files/OverwriteGuard.h"
+#include "Support/Objects/DeviceCode.h"
 #include "Support/Text.h"
 #include "sqtt/Rewrite/Rewrite.h"
 #include "sqtt/Table/TextWriter.h"

@@ -6,7 +6,7 @@
 #include "Record/ChildProcess.h"
 #include "Record/Retry.h"
 #include "Record/Rocprofv3.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "Support/Text.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"

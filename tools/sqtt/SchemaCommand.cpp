@@ -8,7 +8,7 @@
 #include "Command/Selection.h"
 #include "Export/Html/HtmlReport.h"
 #include "ProgramCommands.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "Terminal.h"
 #include "TraceAnalysis/Advice/Advice.h"
 #include "sqtt/Table/Writers.h"

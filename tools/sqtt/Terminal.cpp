@@ -2,7 +2,7 @@
 
 #include "Terminal.h"
 #include "Heap.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "TraceAnalysis/Core/Heading.h"
 #include "sqtt/Table/Writers.h"
 #include "llvm/ADT/StringExtras.h"

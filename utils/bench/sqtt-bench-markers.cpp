@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Decoder/Tokens/Opcodes.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "sqtt/Decoder/Markers.h"
 #include "sqtt/Encoder/TraceWriter.h"
 #include "llvm/ADT/StringExtras.h"

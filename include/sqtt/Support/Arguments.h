@@ -19,7 +19,8 @@ struct Parameter {
   enum ValueKind : uint8_t {
     /// It is on or off.
     Switch,
-    Integer,
+    /// A time in a trace, in decimal. It may be negative.
+    Cycle,
     /// An integer that is not negative, and fits 32 bits.
     Count,
     /// The same, for 64 bits.
@@ -37,6 +38,15 @@ struct Parameter {
   llvm::StringRef Help;
   Repetition Repeats = Once;
 };
+
+/// Reads a whole number in decimal, or in hexadecimal after `0x`. A leading
+/// zero does not make it octal, because users pad numbers to line them up.
+template <typename T> std::optional<T> parseNumber(llvm::StringRef Text) {
+  T Number = 0;
+  unsigned Radix = Text.consume_front_insensitive("0x") ? 16 : 10;
+  return Text.getAsInteger(Radix, Number) ? std::nullopt
+                                          : std::optional(Number);
+}
 
 /// What a user gave a command: operands, and the values of flags, as text.
 class Arguments {
@@ -59,10 +69,7 @@ public:
     return has(Name) ? list(Name).back() : Default.str();
   }
   template <typename T> std::optional<T> number(llvm::StringRef Name) const {
-    T Number = 0;
-    return llvm::StringRef(text(Name)).getAsInteger(0, Number)
-               ? std::nullopt
-               : std::optional(Number);
+    return parseNumber<T>(text(Name));
   }
 
   std::vector<std::string> Operands;

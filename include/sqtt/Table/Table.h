@@ -146,8 +146,9 @@ private:
 };
 
 /// The list at \p Path below each of \p Records, as one table of scalars. A
-/// path is such as "waits" or "waits.waited_for"; an empty one gives \p Records
-/// themselves, which is a list of records or one record.
+/// path is such as "waits" or "waits.waited_for"; an empty one, or the name of
+/// their list, gives \p Records themselves, which is a list of records or one
+/// record. It fails if all of them omit the list.
 ///
 /// The columns depend on the schema alone. First come the keys of \p Records,
 /// then `NAME_row` for each list on the way, which is the parent's row in that

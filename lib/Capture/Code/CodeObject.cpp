@@ -3,7 +3,7 @@
 #include "Capture/Code/CodeObject.h"
 #include "Capture/Code/FuncmapSection.h"
 #include "Capture/Code/KernelDescriptor.h"
-#include "Support/FileKind.h"
+#include "Support/Files/FileKind.h"
 #include "Support/LLVMVersions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"

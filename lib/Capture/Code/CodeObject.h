@@ -5,7 +5,7 @@
 
 #include "Capture/Code/CodeText.h"
 #include "Capture/Code/DebugInfo.h"
-#include "Support/Disassembler.h"
+#include "Support/Objects/Disassembler.h"
 #include "sqtt/Capture/Discovery.h"
 #include "sqtt/Decoder/CodeImage.h"
 #include "sqtt/Format/Funcmap.h"

@@ -4,7 +4,7 @@
 #include "Capture/Files/FileNames.h"
 #include "Capture/Files/Folder.h"
 #include "Capture/Files/Rgp.h"
-#include "Support/FileKind.h"
+#include "Support/Files/FileKind.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>

@@ -3,7 +3,7 @@
 #include "Capture/Files/Folder.h"
 #include "Capture/Files/Csv.h"
 #include "Capture/Files/FileNames.h"
-#include "Support/FileKind.h"
+#include "Support/Files/FileKind.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -9,7 +9,7 @@
 #include "Driver/Launcher/Clang.h"
 #include "Driver/Launcher/Files.h"
 #include "Driver/Launcher/Program.h"
-#include "Support/TemporaryFolder.h"
+#include "Support/Files/TemporaryFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 

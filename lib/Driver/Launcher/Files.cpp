@@ -1,7 +1,7 @@
 //===- Files.cpp - The launcher's paths, stamps and digests ---------------===//
 
 #include "Driver/Launcher/Files.h"
-#include "Support/OutputFile.h"
+#include "Support/Files/OutputFile.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -2,7 +2,7 @@
 
 #include "Driver/Launcher/GuardedJobs.h"
 #include "Driver/Launcher/Files.h"
-#include "Support/TemporaryFolder.h"
+#include "Support/Files/TemporaryFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

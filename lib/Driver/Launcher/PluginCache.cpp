@@ -10,7 +10,7 @@
 #include "Driver/Launcher/PluginCache.h"
 #include "Driver/Launcher/Files.h"
 #include "Driver/Launcher/PluginBuild.h"
-#include "Support/TemporaryFolder.h"
+#include "Support/Files/TemporaryFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"

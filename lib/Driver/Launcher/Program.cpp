@@ -3,7 +3,7 @@
 #include "Driver/Launcher/Program.h"
 #include "Driver/Launcher/Files.h"
 #include "Driver/Launcher/Settings.h"
-#include "Support/TemporaryFolder.h"
+#include "Support/Files/TemporaryFolder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Program.h"
 #include <atomic>

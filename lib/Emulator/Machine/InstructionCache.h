@@ -5,7 +5,7 @@
 
 #include "Emulator/Instructions/Statement.h"
 #include "Emulator/Runtime/Launch.h"
-#include "Support/Disassembler.h"
+#include "Support/Objects/Disassembler.h"
 #include <unordered_map>
 
 namespace sqtt::emulator {

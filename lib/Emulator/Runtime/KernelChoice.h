@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_EMULATOR_RUNTIME_KERNELCHOICE_H
 #define SQTT_LIB_EMULATOR_RUNTIME_KERNELCHOICE_H
 
-#include "Support/DeviceCode.h"
+#include "Support/Objects/DeviceCode.h"
 
 namespace sqtt::emulator {
 

@@ -2,7 +2,7 @@
 
 #include "Emulator/Runtime/Results.h"
 #include "Emulator/Machine/Recorder.h"
-#include "Support/StagedFolder.h"
+#include "Support/Files/StagedFolder.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

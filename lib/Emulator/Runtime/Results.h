@@ -4,7 +4,7 @@
 #define SQTT_LIB_EMULATOR_RUNTIME_RESULTS_H
 
 #include "Emulator/Runtime/Launch.h"
-#include "Support/OverwriteGuard.h"
+#include "Support/Files/OverwriteGuard.h"
 #include "llvm/Support/JSON.h"
 
 namespace sqtt::emulator {

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_EXPORT_DUMP_FUNCMAPLISTING_H
 #define SQTT_LIB_EXPORT_DUMP_FUNCMAPLISTING_H
 
-#include "Support/DeviceCode.h"
+#include "Support/Objects/DeviceCode.h"
 #include "sqtt/Format/Funcmap.h"
 #include "sqtt/Table/Table.h"
 #include "llvm/ADT/ArrayRef.h"

@@ -4,7 +4,7 @@
 #define SQTT_LIB_EXPORT_ROCPROFV3_VIEWERFOLDER_H
 
 #include "Capture/SourceFiles.h"
-#include "Support/OverwriteGuard.h"
+#include "Support/Files/OverwriteGuard.h"
 #include "sqtt/TraceAnalysis/DispatchInfo.h"
 
 namespace sqtt {

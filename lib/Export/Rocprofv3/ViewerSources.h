@@ -4,7 +4,7 @@
 #define SQTT_LIB_EXPORT_ROCPROFV3_VIEWERSOURCES_H
 
 #include "Capture/SourceFiles.h"
-#include "Support/StagedFolder.h"
+#include "Support/Files/StagedFolder.h"
 #include "TraceAnalysis/Hotspots/Statistics.h"
 
 namespace sqtt {

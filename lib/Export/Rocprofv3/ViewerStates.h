@@ -3,8 +3,8 @@
 #ifndef SQTT_LIB_EXPORT_ROCPROFV3_VIEWERSTATES_H
 #define SQTT_LIB_EXPORT_ROCPROFV3_VIEWERSTATES_H
 
-#include "Support/Spool.h"
-#include "Support/StagedFolder.h"
+#include "Support/Files/Spool.h"
+#include "Support/Files/StagedFolder.h"
 #include "sqtt/Decoder/Wave.h"
 #include <deque>
 

@@ -3,8 +3,8 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_ADVICE_ADVICE_H
 #define SQTT_LIB_TRACEANALYSIS_ADVICE_ADVICE_H
 
+#include "TraceAnalysis/Loops/Loops.h"
 #include "TraceAnalysis/Replay/Forecast.h"
-#include "TraceAnalysis/Stalls/Loops.h"
 
 namespace sqtt {
 

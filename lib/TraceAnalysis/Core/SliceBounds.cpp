@@ -1,6 +1,6 @@
 //===- SliceBounds.cpp - Find a wave and a scope in a trace ---------------===//
 
-#include "Support/Spool.h"
+#include "Support/Files/Spool.h"
 #include "TraceAnalysis/Markers/MarkerReader.h"
 #include "TraceAnalysis/Regions/LabelPaths.h"
 #include "TraceAnalysis/Regions/ScopeLabeller.h"

@@ -3,7 +3,7 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_CORE_WAVESPOOL_H
 #define SQTT_LIB_TRACEANALYSIS_CORE_WAVESPOOL_H
 
-#include "Support/Spool.h"
+#include "Support/Files/Spool.h"
 #include "TraceAnalysis/Core/Cost.h"
 #include "sqtt/TraceAnalysis/DispatchInfo.h"
 

@@ -4,9 +4,9 @@
 #define SQTT_LIB_TRACEANALYSIS_DIFF_PROFILESNAPSHOT_H
 
 #include "TraceAnalysis/Diff/Work.h"
+#include "TraceAnalysis/Loops/Loops.h"
 #include "TraceAnalysis/Markers/Scopes.h"
 #include "TraceAnalysis/Memory/MemoryUse.h"
-#include "TraceAnalysis/Stalls/Loops.h"
 #include <cmath>
 
 namespace sqtt {

@@ -4,7 +4,7 @@
 #include "Capture/UserFrames.h"
 #include "TraceAnalysis/Core/CaptureHealth.h"
 #include "TraceAnalysis/Hotspots/CallPaths.h"
-#include "TraceAnalysis/Stalls/Loops.h"
+#include "TraceAnalysis/Loops/Loops.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 

@@ -3,9 +3,9 @@
 #ifndef SQTT_LIB_TRACEANALYSIS_REGIONS_LOOPVISITS_H
 #define SQTT_LIB_TRACEANALYSIS_REGIONS_LOOPVISITS_H
 
+#include "TraceAnalysis/Loops/Loops.h"
 #include "TraceAnalysis/Regions/LoopPhases.h"
 #include "TraceAnalysis/Regions/VisitCounter.h"
-#include "TraceAnalysis/Stalls/Loops.h"
 #include "sqtt/TraceAnalysis/View.h"
 
 namespace sqtt {

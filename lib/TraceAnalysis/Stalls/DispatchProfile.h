@@ -5,9 +5,9 @@
 
 #include "TraceAnalysis/Core/Cost.h"
 #include "TraceAnalysis/Core/Ranking.h"
+#include "TraceAnalysis/Loops/LoopTracker.h"
 #include "TraceAnalysis/Occupancy/OccupancyProfile.h"
 #include "TraceAnalysis/Stalls/BarrierTracker.h"
-#include "TraceAnalysis/Stalls/LoopTracker.h"
 #include "TraceAnalysis/Stalls/SimdTimeline.h"
 #include "TraceAnalysis/Stalls/UnitRecorder.h"
 #include "TraceAnalysis/Stalls/WaitTracker.h"

@@ -4,7 +4,7 @@
 #define SQTT_LIB_TRACEANALYSIS_STALLS_PROFILEFIELDS_H
 
 #include "TraceAnalysis/Core/Heading.h"
-#include "TraceAnalysis/Stalls/Loops.h"
+#include "TraceAnalysis/Loops/Loops.h"
 #include "sqtt/TraceAnalysis/View.h"
 
 namespace sqtt {

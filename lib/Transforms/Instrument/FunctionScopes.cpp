@@ -9,10 +9,10 @@
 
 #include "Analysis/CallOrder.h"
 #include "Analysis/Places.h"
-#include "Transforms/Instrument/LineTables.h"
-#include "Transforms/Instrument/ScopeFrames.h"
 #include "Transforms/Instrument/TrialOptimization.h"
 #include "Transforms/PassContext.h"
+#include "Transforms/StaticScopes/LineTables.h"
+#include "Transforms/StaticScopes/ScopeFrames.h"
 #include "sqtt/Analysis/ScopeBalance.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"

@@ -8,7 +8,7 @@
 #ifndef SQTT_TEST_REWRITE_CHECKER_INSTRUCTION_H
 #define SQTT_TEST_REWRITE_CHECKER_INSTRUCTION_H
 
-#include "Support/Disassembler.h"
+#include "Support/Objects/Disassembler.h"
 #include "sqtt/ISA/MatrixInstruction.h"
 #include "sqtt/ISA/RegisterUse.h"
 #include "sqtt/ISA/WaitCounters.h"
