@@ -29,6 +29,7 @@ sqtt_add_library(Transforms
   Lower/EmitFuncmap.cpp
   Lower/FuseMarkers.cpp
   Lower/GuardBackEnd.cpp
+  Lower/LongProducts.cpp
   Lower/LowerMarkers.cpp
   Lower/MarkerCode.cpp
   Lower/MarkerEmitter.cpp

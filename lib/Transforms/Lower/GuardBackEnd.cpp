@@ -1,6 +1,6 @@
 //===- GuardBackEnd.cpp - Keep instrumented code out of LLVM's faults -----===//
 //
-// LLVM's back end miscompiles four shapes of code, with or without markers.
+// LLVM's back end miscompiles five shapes of code, with or without markers.
 // Any change to a kernel can give it one of those shapes, so the functions that
 // were instrumented are rewritten to have none. The rewrites are ordinary
 // IR, and so serve whichever program makes the machine code.
@@ -10,6 +10,7 @@
 #include "Analysis/CallOrder.h"
 #include "Analysis/HeaderMarkers.h"
 #include "Support/LLVMVersions.h"
+#include "Transforms/Lower/LongProducts.h"
 #include "Transforms/Lower/MatrixForks.h"
 #include "Transforms/Lower/PrivateOperands.h"
 #include "Transforms/PassContext.h"
@@ -288,6 +289,7 @@ bool sqtt::guardBackEnd(Module &M, ModuleAnalysisManager &MAM, const Options &,
     PreservedAnalyses ControlFlow;
     ControlFlow.preserveSet<CFGAnalyses>();
     FAM.invalidate(F, ControlFlow);
+    Changed |= waitAfterLongProducts(F);
     Changed |= waitBeforeMatrixForks(F, FAM);
     Changed |= copyLeavingValues(F, FAM);
     Changed |= anchorIncomingValues(F, FAM);

@@ -15,12 +15,20 @@ using namespace sqtt;
 /// No MFMA needs more wait states, and LLVM's search goes no further.
 constexpr unsigned MostWaitStates = 20;
 
+StringRef sqtt::matrixIntrinsicName(const Instruction &Inst) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&Inst);
+  StringRef Name = Call ? Intrinsic::getBaseName(Call->getIntrinsicID()) : "";
+  return Name.starts_with("llvm.amdgcn.mfma.") ||
+                 Name.starts_with("llvm.amdgcn.smfmac.")
+             ? Name
+             : "";
+}
+
 /// The most wait states that \p Call needs after it on any processor, or 0 if
 /// it is no MFMA. The figures are the maxima of ISA/MatrixHazards.h.
 static unsigned waitStatesAfter(const IntrinsicInst &Call) {
-  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
-  if (!Name.starts_with("llvm.amdgcn.mfma.") &&
-      !Name.starts_with("llvm.amdgcn.smfmac."))
+  StringRef Name = matrixIntrinsicName(Call);
+  if (Name.empty())
     return 0;
   return Name.contains(".32x32") || Name.contains("f64") ? MostWaitStates : 12;
 }

@@ -16,7 +16,15 @@
 
 #include "llvm/IR/PassManager.h"
 
+namespace llvm {
+class Instruction;
+} // namespace llvm
+
 namespace sqtt {
+
+/// The name of the intrinsic if \p Inst is an MFMA, dense or sparse, and else
+/// nothing.
+llvm::StringRef matrixIntrinsicName(const llvm::Instruction &Inst);
 
 /// Adds wait states to \p F until only one path leads from each MFMA to each
 /// instruction that follows it closely. Returns whether \p F has changed, and
