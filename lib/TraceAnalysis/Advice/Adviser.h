@@ -5,6 +5,7 @@
 
 #include "Support/Text.h"
 #include "TraceAnalysis/Advice/Advice.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 #include <deque>
@@ -95,6 +96,18 @@ private:
   std::map<llvm::StringRef, std::map<Pc, LostCycles>> Waiting;
   std::deque<Advice> AllAdvice;
 };
+
+/// The waiting for the first fetch of one instruction.
+struct ColdFetch {
+  /// The replayed waves that waited, and their cycles.
+  uint64_t Waves = 0, WaveCycles = 0;
+  /// The cycles that it cost all traced SIMDs.
+  uint64_t Exposed = 0;
+};
+using ColdFetches = llvm::MapVector<const InstructionProfile *, ColdFetch>;
+
+/// Returns the instructions in order of address.
+ColdFetches findColdFetches(const Adviser &Ctx);
 
 #define RULE(Function, Kind, Page, Meaning) void Function(Adviser &Ctx);
 #include "TraceAnalysis/Advice/Rules.def"

@@ -10,31 +10,42 @@ using namespace sqtt;
 constexpr double MinLaunchShare = 2 * MinShareForAdvice,
                  MinGapShare = 5 * MinShareForAdvice, LaunchReach = 0.3;
 
-void sqtt::adviseOnColdFetch(Adviser &Ctx) {
+ColdFetches sqtt::findColdFetches(const Adviser &Ctx) {
   const Script *Traced = Ctx.Replays.script();
   if (!Traced)
-    return;
-  std::map<Pc, std::pair<uint64_t, uint64_t>> FetchesAndCycles;
+    return {};
+  std::map<Pc, ColdFetch> ByPc;
   for (const Script::Step &Executed : Traced->Steps)
     if (Executed.IsColdFetch) {
-      auto &[Fetches, Cycles] =
-          FetchesAndCycles[Traced->instOf(Executed)->Where];
-      ++Fetches;
-      Cycles += Executed.Delay;
+      ColdFetch &Fetch = ByPc[Traced->instOf(Executed)->Where];
+      ++Fetch.Waves;
+      Fetch.WaveCycles += Executed.Delay;
     }
   // The other traced units are taken to have waited as the replayed one did.
   double Units = double(Ctx.Profile.WaveCycles.Sum) /
                  double(Ctx.Profile.RecordedUnitCycles);
+  ColdFetches Result;
+  for (auto [Where, Fetch] : ByPc) {
+    const InstructionProfile &Row = Ctx.Profile.at(Where);
+    Fetch.Exposed = std::min(Row.Exposed.Waiting,
+                             uint64_t(Units * double(Fetch.WaveCycles)));
+    if (Fetch.Exposed)
+      Result[&Row] = Fetch;
+  }
+  return Result;
+}
+
+void sqtt::adviseOnColdFetch(Adviser &Ctx) {
+  ColdFetches Fetches = findColdFetches(Ctx);
+  if (Fetches.empty())
+    return;
+  const Script &Traced = *Ctx.Replays.script();
   LostCycles Lost;
   uint64_t AfterEntry = 0;
-  const StaticInstruction *Entry = Traced->instOf(Traced->Steps.front());
-  for (auto [Where, Sums] : FetchesAndCycles) {
-    const InstructionProfile &Row = Ctx.Profile.at(Where);
-    uint64_t Cycles =
-        std::min(Row.Exposed.Waiting, uint64_t(Units * double(Sums.second)));
-    if (Cycles)
-      Lost.add(Row, Cycles, Cycles);
-    AfterEntry += Row.Inst == Entry ? 0 : Cycles;
+  const StaticInstruction *Entry = Traced.instOf(Traced.Steps.front());
+  for (auto [Row, Fetch] : Fetches) {
+    Lost.add(*Row, Fetch.Exposed, Fetch.Exposed);
+    AfterEntry += Row->Inst == Entry ? 0 : Fetch.Exposed;
   }
   // No change to a kernel saves the fetch of its first instruction.
   if (double(AfterEntry) < MinLaunchShare * double(Ctx.Profile.simdCycles()))
@@ -45,13 +56,13 @@ void sqtt::adviseOnColdFetch(Adviser &Ctx) {
       Ctx.offer(Ctx.weigh("warm_up", Lost, Tried), "The first fetch of code");
   if (!Added)
     return;
-  auto [Fetches, Cycles] = FetchesAndCycles[Added->Inst->Where];
+  const ColdFetch &Worst = Fetches[Lost.Worst];
   Added->Facts.Count = Lost.Rows.size();
-  Added->Facts.StallCycles = Cycles / Fetches;
+  Added->Facts.StallCycles = Worst.WaveCycles / Worst.Waves;
   Added->Evidence = formatv(
       "The instruction cache was cold at {0}. At {1}, a wave idled {2}.",
       counted(Lost.Rows.size(), "place"), Ctx.describe(*Added->Inst),
-      counted(Cycles / Fetches, "cycle"));
+      counted(*Added->Facts.StallCycles, "cycle"));
   if (double Matrix = Ctx.Replays.Peaks.Whole[Pipe::Matrix].Share.value_or(0);
       Matrix >= MinGapShare) {
     Added->Facts.UnitShare = Matrix / (1 - Added->MaxGain);
@@ -60,8 +71,8 @@ void sqtt::adviseOnColdFetch(Adviser &Ctx) {
                                *Added->Facts.UnitShare);
   }
   Added->Suggestion =
-      "Give each launch more work, since it pays this only once. Shorter code, "
-      "as by less unrolling, saves all but the first fetch.";
+      "Give each launch more work, since it pays this only once. If the code "
+      "repeats itself, a loop would save all but the first fetch.";
 }
 
 /// The share of all SIMDs' cycles that come after their last waves.

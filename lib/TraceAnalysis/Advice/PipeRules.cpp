@@ -281,6 +281,14 @@ void sqtt::adviseOnArithmetic(Adviser &Ctx) {
       " The gain is that of a quarter less.";
 }
 
+/// The share of the cycles of \p Main that the first fetch of its code takes.
+static double coldShareOf(const Adviser &Ctx, const LoopSummary &Main) {
+  uint64_t Cold = 0;
+  for (auto [Row, Fetch] : findColdFetches(Ctx))
+    Cold += is_contained(Main.Instructions, Row) ? Fetch.Exposed : 0;
+  return double(Cold) / double(Main.SimdCycles);
+}
+
 void sqtt::adviseOnMatrixLoop(Adviser &Ctx) {
   constexpr double Kept = 0.5, Reach = 0.4;
   const LoopSummary *Main = mainLoop(Ctx.Profile, Ctx.Loops);
@@ -306,15 +314,23 @@ void sqtt::adviseOnMatrixLoop(Adviser &Ctx) {
                 "Arithmetic beside an idle matrix pipe" + Ctx.placeOf(Lost));
   if (!Added)
     return;
-  Added->Facts.UnitShare = Efficiency;
+  double ColdShare = coldShareOf(Ctx, *Main);
+  bool WasCold = ColdShare >= MinShareForAdvice;
+  Added->Facts.UnitShare =
+      WasCold ? std::min(*Efficiency / (1 - ColdShare), 1.0) : *Efficiency;
   Added->Facts.Count =
       Executions / std::max<uint64_t>(Main->Tally->Iterations, 1);
   Added->Evidence = formatv(
-      "The pipe is {0:P0} busy there. An iteration has {1}, of which `{2}` "
+      "The pipe is {0:P0} busy there{1}. An iteration has {2}, of which `{3}` "
       "takes longest.",
-      *Efficiency, counted(*Added->Facts.Count, "vector or scalar instruction"),
+      *Added->Facts.UnitShare, WasCold ? " once the code is fetched" : "",
+      counted(*Added->Facts.Count, "vector or scalar instruction"),
       commonestOpcode(Lost).first);
-  Added->Suggestion =
-      "Compute before the loop what need not be in it, and put the rest "
-      "between the matrix instructions. The gain is that of half as much.";
+  // A WMMA of these runs in the vector unit, so nothing can hide behind it.
+  bool SharesUnit = is_contained({MatrixCore::Gfx11, MatrixCore::Gfx12},
+                                 Ctx.Replays.Peaks.Pipes.Chip.Matrix);
+  Added->Suggestion = formatv(
+      "Compute before the loop what need not be in it{0}. The gain is that of "
+      "half as much.",
+      SharesUnit ? "" : ", and put the rest between the matrix instructions");
 }

@@ -36,6 +36,8 @@ constexpr KindOfTime KindsOfTime[] = {
     {"accesses", "memory and LDS instructions", "vmem flat lds"},
 };
 
+constexpr double MinShareToMention = 0.1;
+
 static void judgeByLimit(const Limits &Peaks, const Limit &Nearest,
                          Verdict &Result) {
   Result.Bound = Nearest.name();
@@ -61,51 +63,88 @@ static void judgeByLimit(const Limits &Peaks, const Limit &Nearest,
 
 using TimeShares = std::vector<std::pair<const KindOfTime *, double>>;
 
+/// The share of \p Causes that those in \p Names have, with spaces between.
+static double shareOf(ArrayRef<Cause> Causes, StringRef Names) {
+  double All = 0, Named = 0;
+  for (const Cause &Blamed : Causes) {
+    All += double(Blamed.Cycles);
+    if (is_contained(split(Names, ' '), Blamed.Name))
+      Named += double(Blamed.Cycles);
+  }
+  return Named / All;
+}
+
 /// Returns the largest share first.
 static TimeShares divideTime(ArrayRef<Cause> Causes) {
-  double All = 0;
-  for (const Cause &Blamed : Causes)
-    All += double(Blamed.Cycles);
   TimeShares Shares;
-  for (const KindOfTime &Kind : KindsOfTime) {
-    double Cycles = 0;
-    for (const Cause &Blamed : Causes)
-      if (is_contained(split(Kind.Causes, ' '), Blamed.Name))
-        Cycles += double(Blamed.Cycles);
-    Shares.emplace_back(&Kind, Cycles / All);
-  }
+  for (const KindOfTime &Kind : KindsOfTime)
+    Shares.emplace_back(&Kind, shareOf(Causes, Kind.Causes));
   rankBy(Shares, [](const auto &Entry) { return Entry.second; });
   return Shares;
+}
+
+// If the SIMDs are nearly always busy once they have the code, a wave on the
+// path is delayed by the other waves' instructions, and not by its own.
+static std::vector<Cause> findCausesForVerdict(const Forecaster &Replays) {
+  std::vector<Cause> Causes = findCausesOfPath(Replays);
+  if (busyShare(Replays.Profile) >=
+      MinShareOfBound * (1 - shareOf(Causes, "fetch")))
+    for (Cause &Blamed : Causes)
+      if (Blamed.Name == "idle" || Blamed.Name == "stall")
+        Blamed.Name = "vector";
+  return Causes;
+}
+
+/// Whether the kernel may be nearer to the peak of device memory than to any
+/// limit that is certain.
+static bool mayBeNearestToMemory(const RegionLimits &Whole) {
+  constexpr double MinDemand = 1.0 / 3;
+  return !Whole.memory().Binds &&
+         Whole.MemoryDemand >=
+             std::clamp(1 - Whole.headroom(), MinDemand, MinShareOfBound);
+}
+
+static std::string describeNearest(const Limits &Peaks, const Verdict &Result) {
+  if (!Peaks.Profile.hasCode())
+    return " Without the code, most limits are unknown.";
+  bool IsOnlyOfCu = mayBeNearestToMemory(Peaks.Whole);
+  if (1 - Result.Headroom < MinShareToMention)
+    return IsOnlyOfCu ? "" : " No unit is near its peak.";
+  return formatv(" {0} nearest limit is {1}, at {2:P0} of its peak{3}.",
+                 IsOnlyOfCu ? "In a CU, the" : "The",
+                 Result.Nearest->description(), 1 - Result.Headroom,
+                 Result.Nearest->Used || Peaks.Flags.Bytes
+                     ? ""
+                     : " if no access hits a cache");
 }
 
 // The SIMDs may be busy with work that is hidden behind something else, so the
 // critical path says better what bounds a kernel. But it ignores the slice, and
 // need not pass through the waves that keep a busy SIMD from another.
 static void judgeByTime(const Forecaster &Replays, Verdict &Result) {
-  constexpr double MinSecondShare = 0.25, MinShareToMention = 0.1;
+  constexpr double MinSecondShare = 0.2;
   const DispatchProfile &Profile = Replays.Profile;
   bool HasPath = Replays.script() && Profile.Options.TheSlice.isWhole() &&
                  busyShare(Profile) < MinShareOfBound;
-  TimeShares Shares =
-      divideTime(HasPath ? findCausesOfPath(Replays) : findCauses(Profile));
+  std::vector<Cause> Causes =
+      HasPath ? findCausesForVerdict(Replays) : findCauses(Profile);
+  TimeShares Shares = divideTime(Causes);
+  StringRef Whole = HasPath ? "critical path" : "cycles";
   Result.Bound = Shares[0].first->Name;
   Result.Share = Shares[0].second;
-  Result.Text =
-      formatv("Bound by {0} ({1:P0} of the {2})", Shares[0].first->Description,
-              Result.Share, HasPath ? "critical path" : "cycles");
+  Result.Text = formatv("Bound by {0} ({1:P0} of the {2})",
+                        Shares[0].first->Description, Result.Share, Whole);
   bool HasSecond = Shares[1].second >= MinSecondShare;
   if (HasSecond)
     Result.Text += formatv(" and by {0} ({1:P0})", Shares[1].first->Description,
                            Shares[1].second);
-  if (!Profile.hasCode())
-    Result.Text += ". Without the code, most limits are unknown.";
-  else if (1 - Result.Headroom >= MinShareToMention)
-    Result.Text += formatv(". The nearest limit is {0}, at {1:P0} of its peak.",
-                           Result.Nearest->description(), 1 - Result.Headroom);
-  else
-    Result.Text += Replays.Peaks.Whole.MemoryDemand >= MinShareOfBound
-                       ? "."
-                       : ". No unit is near its peak.";
+  Result.Text += "." + describeNearest(Replays.Peaks, Result);
+  if (double Matrix = shareOf(Causes, "matrix");
+      Result.Bound == "issue" && Matrix >= MinShareToMention)
+    Result.Caveats.push_back(formatv(
+        "Matrix instructions are {0:P0} of the {1}, and the rest is time that "
+        "they do not hide. sqtt phases shows where.",
+        Matrix, Whole));
   for (auto [Kind, Share] : drop_begin(Shares, 1 + HasSecond))
     if (Kind->Name == "fetch" && Share >= MinShareToMention &&
         !Profile.Recording.IsCut)
@@ -144,8 +183,7 @@ static void addCaveats(const Limits &Peaks, Verdict &Result) {
   // Caches do not matter to a kernel that a unit of the CU bounds.
   bool IsBoundByUnit = Result.Nearest && Result.Nearest->Used &&
                        Result.Bound == Result.Nearest->name();
-  if (!Peaks.Whole.memory().Binds && Demand >= MinShareOfBound &&
-      !IsBoundByUnit)
+  if (mayBeNearestToMemory(Peaks.Whole) && !IsBoundByUnit)
     Result.Caveats.push_back(formatv(
         "It asks for {0:P0} of the bandwidth of device memory. Caches serve an "
         "unknown part of that; --bytes gives the true traffic.",

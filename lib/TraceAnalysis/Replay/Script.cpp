@@ -260,9 +260,14 @@ void ScriptWriter::findColdFetches() {
     const StaticInstruction *Before =
         Index ? Result.instOf(Result.Steps[Index - 1]) : nullptr;
     const Cost &Spent = Profile.at(Inst->Where).WaveCost;
+    // A vector instruction without an active lane waits for no unit, but the
+    // trace shows all of the time before it as a stall.
+    bool IsSkipped = pipeOf(Inst->Kind) &&
+                     Result.Rows[Executed.Row].TokenCategory == Category::Immed;
+    bool WasIdle =
+        2 * int64_t(Spent.Idle) > Executed.Delay && Spent.Idle > Spent.Stall;
     Executed.IsColdFetch =
-        beginsFetch(*Inst) && 2 * int64_t(Spent.Idle) > Executed.Delay &&
-        Spent.Idle > Spent.Stall &&
+        beginsFetch(*Inst) && (WasIdle || IsSkipped) &&
         !(Before && Before->mnemonic().starts_with("s_sleep"));
   }
 }
