@@ -103,6 +103,10 @@ if peer := lit_config.params.get("peer"):
     config.available_features.add("peer")
     config.substitutions.append(("%peer", quoted(peer)))
 
+if processor := lit_config.params.get("trace-processor"):
+    config.available_features.add("trace-processor")
+    config.environment["TRACE_PROCESSOR"] = processor
+
 if scripts := lit_config.params.get("rocprofv3"):
     config.available_features.add("rocprofv3")
     config.substitutions.append(("%rocprofv3", quoted(scripts)))

@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=utils/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--rocm FOLDER] [--aiter FOLDER] [--rocprofv3 FOLDER] [--filter REGEX]
+usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDER] [--peer FILE]] [--rocm FOLDER] [--aiter FOLDER] [--rocprofv3 FOLDER] [--trace-processor FILE] [--filter REGEX]
   --lint              also run the formatters and linters; warnings become errors
   --large             also run the Python tests that need Triton, Dask and the data frame packages,
                       and give the tests of the wheel's sqtt-cc the clang of LLVM 19
@@ -14,6 +14,8 @@ usage="usage: utils/check.sh [--lint] [--large] [--data FOLDER [--captures FOLDE
   --rocm FOLDER       also instrument ROCm's libraries, from FOLDER (see docs/contributing.md)
   --aiter FOLDER      also run and rewrite the code objects of aiter, whose repository is FOLDER
   --rocprofv3 FOLDER  also check sqtt record's flags with each version of rocprofv3.py in FOLDER
+  --trace-processor FILE
+                      also have Perfetto's trace processor, in FILE, import the timelines
   --filter REGEX      run only the tests whose names match"
 packages=()
 has_captures=0
@@ -44,9 +46,9 @@ while (($#)); do
     lit_arguments+=(--param "aiter=$(realpath "$2")")
     shift
     ;;
-  --peer)
-    [[ -f ${2:-} ]] || die "--peer needs a file, and '${2:-}' is none"
-    lit_arguments+=(--param "peer=$(realpath "$2")")
+  --peer | --trace-processor)
+    [[ -f ${2:-} ]] || die "$1 needs a file, and '${2:-}' is none"
+    lit_arguments+=(--param "${1#--}=$(realpath "$2")")
     shift
     ;;
   --rocprofv3)

@@ -3,7 +3,7 @@
 
 Each capture is a folder with a meta.json, its traces, and what AMD's tools made of them. Checks
 that need a file which a capture lacks are left out, and named. sqtt, sqtt-as and zstd must be on
-the path. The suite of timelines needs the package perfetto.
+the path. The suites of timelines and of imports need the package perfetto.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from records import check_records
 from soundness import check_soundness
 from tally import Tally
 from timelines import check_timelines
+from trace_processor import check_imports
 from views import check_views
 
 
@@ -36,6 +37,8 @@ def parse_arguments() -> argparse.Namespace:
     suites.add_parser("matrix", help="the cycles of matrix instructions, against their spacing")
     suites.add_parser("occupancy", help="sqtt occupancy, against the waves that ran")
     suites.add_parser("timelines", help="Perfetto timelines, against sqtt dump")
+    imports = suites.add_parser("imports", help="those timelines, in Perfetto's trace processor")
+    imports.add_argument("trace_processor", type=Path)
     suites.add_parser("views", help="the views, against their sums and rocprofv3's wave files")
     return parser.parse_args()
 
@@ -60,6 +63,8 @@ def main() -> int:
                     check_occupancy(capture, tally)
                 elif arguments.suite == "timelines":
                     check_timelines(capture, tally)
+                elif arguments.suite == "imports":
+                    check_imports(capture, arguments.trace_processor, tally)
                 elif arguments.suite == "views":
                     check_views(capture, tally)
                 else:

@@ -1,6 +1,7 @@
 //===- LaunchRules.cpp - Advice on the launch as a whole ------------------===//
 
 #include "TraceAnalysis/Advice/Adviser.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -35,6 +36,22 @@ ColdFetches sqtt::findColdFetches(const Adviser &Ctx) {
   return Result;
 }
 
+/// Whether most of the code that ran repeats, opcode for opcode, a stretch at a
+/// lower address. An unrolled loop does.
+static bool repeatsItself(const DispatchProfile &Profile) {
+  constexpr size_t StretchLength = 8;
+  std::vector<StringRef> Opcodes;
+  for (const InstructionProfile &Row : make_second_range(Profile.Instructions))
+    if (Row.Inst)
+      Opcodes.push_back(Row.Inst->mnemonic());
+  DenseSet<ArrayRef<StringRef>> Stretches;
+  size_t Repeats = 0;
+  for (size_t Begin = 0; Begin + StretchLength <= Opcodes.size(); ++Begin)
+    if (!Stretches.insert(ArrayRef(Opcodes).slice(Begin, StretchLength)).second)
+      ++Repeats;
+  return 2 * Repeats > Opcodes.size();
+}
+
 void sqtt::adviseOnColdFetch(Adviser &Ctx) {
   ColdFetches Fetches = findColdFetches(Ctx);
   if (Fetches.empty())
@@ -50,7 +67,9 @@ void sqtt::adviseOnColdFetch(Adviser &Ctx) {
   // No change to a kernel saves the fetch of its first instruction.
   if (double(AfterEntry) < MinLaunchShare * double(Ctx.Profile.simdCycles()))
     return;
-  Trial Tried{{}, 0.5 * double(AfterEntry) / double(Lost.Exposed)};
+  bool IsUnrolled = repeatsItself(Ctx.Profile);
+  Trial Tried{{},
+              IsUnrolled ? 0.5 * double(AfterEntry) / double(Lost.Exposed) : 0};
   Tried.Changes.IsWarm = true;
   Advice *Added =
       Ctx.offer(Ctx.weigh("warm_up", Lost, Tried), "The first fetch of code");
@@ -71,8 +90,11 @@ void sqtt::adviseOnColdFetch(Adviser &Ctx) {
                                *Added->Facts.UnitShare);
   }
   Added->Suggestion =
-      "Give each launch more work, since it pays this only once. If the code "
-      "repeats itself, a loop would save all but the first fetch.";
+      IsUnrolled ? "Give each launch more work, since it pays this only once. "
+                   "The code repeats itself, so less unrolling would save all "
+                   "but the first fetch."
+                 : "Give each launch more work, since it pays this only once. "
+                   "To judge the code itself, trace a longer run.";
 }
 
 /// The share of all SIMDs' cycles that come after their last waves.

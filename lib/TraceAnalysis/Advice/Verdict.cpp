@@ -23,17 +23,18 @@ constexpr KindOfTime KindsOfTime[] = {
     {"memory_latency", "waiting for device memory", "memory_wait"},
     {"memory_queue", "a full memory queue", "memory_queue"},
     {"scalar_latency", "waiting for scalar loads", "scalar_wait"},
-    {"lds_latency", "waiting for LDS", "lds_wait lds_queue"},
+    {"lds_latency", "waiting for LDS", "lds_wait"},
+    {"lds_queue", "a full LDS queue", "lds_queue"},
     {"scratch", "scratch memory", "scratch"},
     {"barrier", "waiting at barriers", "barrier"},
     {"issue", "issuing instructions",
-     "matrix vector scalar memory_issue lds_issue valu salu smem jump next"},
+     "matrix vector scalar memory_issue lds_issue valu salu jump next"},
     {"dependency", "delays between instructions", "idle stall"},
     {"fetch", "the first fetch of code", "fetch"},
     {"sleep", "sleeping", "sleep"},
     {"launch", "starting and ending waves", "launch no_wave wave_end message"},
     {"waiting", "waits, barriers and no-ops", "immed other_wait"},
-    {"accesses", "memory and LDS instructions", "vmem flat lds"},
+    {"accesses", "memory and LDS instructions", "vmem flat lds smem"},
 };
 
 constexpr double MinShareToMention = 0.1;
@@ -145,6 +146,14 @@ static void judgeByTime(const Forecaster &Replays, Verdict &Result) {
         "Matrix instructions are {0:P0} of the {1}, and the rest is time that "
         "they do not hide. sqtt phases shows where.",
         Matrix, Whole));
+  // Two queues can together be a cause that neither is alone.
+  if (double Queues = shareOf(Causes, "memory_queue lds_queue");
+      Queues >= MinSecondShare &&
+      none_of(ArrayRef(Shares).take_front(1 + HasSecond), [](auto &Named) {
+        return Named.first->Name.ends_with("_queue");
+      }))
+    Result.Caveats.push_back(formatv(
+        "Full queues of memory and LDS are {0:P0} of the {1}.", Queues, Whole));
   for (auto [Kind, Share] : drop_begin(Shares, 1 + HasSecond))
     if (Kind->Name == "fetch" && Share >= MinShareToMention &&
         !Profile.Recording.IsCut)

@@ -26,9 +26,7 @@ static void explainMissingCode(Capture &TheCapture, DispatchInfo &Info, Pc PC,
         Unused[0].Id ? "id=" + std::to_string(Unused[0].Id.value_or(0))
                      : formatv("base={0:x}", Unused[0].Base.value_or(0)).str());
   else if (Info.CaptureTool == Producer::Rocprofv2)
-    Reason =
-        "rocprofv2's capture has no code objects, and its code.json has no "
-        "addresses";
+    Reason = "rocprofv2 saves no code objects, and no addresses in a listing";
   else if (Info.CaptureTool == Producer::Rocprofv3 && PC.Object)
     Reason = formatv(
         "{0}_*_code_object_id_{1}.out is missing, and no readable code.json "
