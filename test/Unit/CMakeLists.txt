@@ -34,4 +34,5 @@ add_dependencies(DropInTests rocprof-trace-decoder)
 target_compile_definitions(DropInTests PRIVATE
   SQTT_DROP_IN="$<TARGET_LINKER_FILE:rocprof-trace-decoder>")
 sqtt_add_unit_test(TableTests Table/TableTest.cpp USES SQTTTable)
-sqtt_add_unit_test(ViewTests TraceAnalysis/ViewTest.cpp USES SQTTTraceAnalysis SQTTEncoder)
+sqtt_add_unit_test(ViewTests TraceAnalysis/AgendaTest.cpp TraceAnalysis/ViewTest.cpp
+  USES SQTTTraceAnalysis SQTTEncoder)

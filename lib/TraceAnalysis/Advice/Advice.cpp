@@ -91,7 +91,8 @@ Advice Adviser::weigh(StringRef Change, const LostCycles &Lost,
                            double(Lost.WaveCycles) /
                                double(Profile.Total.WaveCost.cycles())}));
   }
-  std::optional<GainRange> Replayed = Replays.gainOf(Tried.Changes);
+  std::optional<GainRange> Replayed =
+      Replays.gainOf(Tried.Changes, MinGainForAdvice);
   Weighed.IsReplayed = Replayed.has_value();
   double Headroom = Replays.Peaks.Whole.headroom(Tried.Relieved, Tried.Kept);
   GainRange Gain =

@@ -73,23 +73,25 @@ static double settleWithMemory(double Time, double Slope, double Load) {
   return TooLong;
 }
 
-std::optional<GainRange> Forecaster::gainOf(const Scenario &Changes) const {
+std::optional<GainRange> Forecaster::gainOf(const Scenario &Changes,
+                                            double MinGain) const {
   std::optional<double> Weight = script() ? weightOf(Changes) : std::nullopt;
   if (!Weight)
     return std::nullopt;
-  return estimate(Changes, *Weight, 1);
+  return estimate(Changes, *Weight, 1, MinGain);
 }
 
 GainRange Forecaster::gainOfFilling(double EmptyShare) const {
-  return script() ? estimate({}, 1, 1 - EmptyShare)
+  return script() ? estimate({}, 1, 1 - EmptyShare, 0)
                   : GainRange{EmptyShare, EmptyShare};
 }
 
 GainRange Forecaster::estimate(const Scenario &Changes, double Weight,
-                               double Factor) const {
+                               double Factor, double MinGain) const {
   auto TimeOf = [&](const Scenario &Tried) {
     double Unchanged = double(ReplayedCycles) * Tried.Copies;
-    std::optional<int64_t> Cycles = replay(*script(), Tried);
+    std::optional<int64_t> Cycles =
+        Tried.isEmpty() ? ReplayedCycles : replay(*script(), Tried);
     return Cycles ? Factor * (1 - Weight * (1 - double(*Cycles) / Unchanged))
                   : 1;
   };
@@ -100,7 +102,7 @@ GainRange Forecaster::estimate(const Scenario &Changes, double Weight,
   double Load = std::min(Peaks.Whole.memory().Share.value_or(
                              Peaks.Whole.MemoryDemand > 1 ? 0.5 : 0),
                          0.99);
-  if (Load >= MinLoad && Time < 1 && Changes.MemoryLatency == 1) {
+  if (Load >= MinLoad && Time < 1 - MinGain && Changes.MemoryLatency == 1) {
     Scenario Loaded = Changes;
     Loaded.MemoryLatency = Longer;
     Slope = (TimeOf(Loaded) - Time) / (Longer - 1);

@@ -27,11 +27,12 @@ public:
   /// Returns null if there is no code, or nothing that can be replayed.
   const Script *script() const { return Traced ? &*Traced : nullptr; }
   /// Returns what \p Changes gain, before any cap by the limits. There is no
-  /// result if the script lacks the code that they change.
-  std::optional<GainRange> gainOf(const Scenario &Changes) const;
+  /// result if the script lacks the code that they change. A gain below
+  /// \p MinGain may come out too high, which saves a replay.
+  std::optional<GainRange> gainOf(const Scenario &Changes,
+                                  double MinGain = 0) const;
   /// Returns what is gained if the same waves run where SIMDs are now empty,
-  /// for
-  /// \p EmptyShare of the time.
+  /// for \p EmptyShare of the time.
   GainRange gainOfFilling(double EmptyShare) const;
   /// Returns the SIMDs that use the shared pipes, for each that the script has.
   /// Those that were not traced are taken to do the same as the others.
@@ -47,8 +48,8 @@ private:
   /// The factor from a gain in the script to a gain in the slice.
   std::optional<double> weightOf(const Scenario &Changes) const;
   /// Replays \p Changes, with the time that results multiplied by \p Factor.
-  GainRange estimate(const Scenario &Changes, double Weight,
-                     double Factor) const;
+  GainRange estimate(const Scenario &Changes, double Weight, double Factor,
+                     double MinGain) const;
 
   std::optional<Script> Traced;
 };

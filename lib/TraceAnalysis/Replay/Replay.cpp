@@ -6,8 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "TraceAnalysis/Replay/Replay.h"
-#include <cmath>
-#include <queue>
+#include "TraceAnalysis/Replay/Agenda.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -16,7 +15,7 @@ using Step = Script::Step;
 constexpr uint32_t None = Script::None;
 
 static int64_t scale(int64_t Cycles, double Factor) {
-  return Factor == 1 ? Cycles : std::llround(double(Cycles) * Factor);
+  return Factor == 1 ? Cycles : int64_t(double(Cycles) * Factor + 0.5);
 }
 
 namespace {
@@ -27,19 +26,6 @@ public:
   std::optional<int64_t> run();
 
 private:
-  /// A wave is ready for its next step, or a pipe for its next wave.
-  struct Moment {
-    int64_t Time;
-    /// When the step issued in the trace. A pipe comes after all waves.
-    int64_t Order;
-    uint32_t Index;
-
-    static constexpr int64_t OfPipe = INT64_MAX;
-    bool operator>(const Moment &Other) const {
-      return std::tie(Time, Order, Index) >
-             std::tie(Other.Time, Other.Order, Other.Index);
-    }
-  };
   struct Runner {
     uint32_t Next = 0, End = 0, Copy = 0;
     /// The step after which it came to `Next`.
@@ -76,7 +62,9 @@ private:
   const Edit *editOf(const Step &Next) const { return EditByRow[Next.Row]; }
   int64_t delayOf(const Step &Next, const Edit *Change) const;
   void launch(uint32_t Copy);
-  void advance(uint32_t Index);
+  /// Runs a wave until it must wait. Returns its moment if it waits only for
+  /// others that come sooner.
+  std::optional<Moment> advance(uint32_t Index);
   void issue(Runner &Wave, int64_t Time, StepTiming::Reason Why,
              uint32_t After);
   void hold(const Runner &Wave, int64_t Time, const Edit *Change);
@@ -84,7 +72,8 @@ private:
   void wait(Runner &Wave, int64_t Ready);
   /// Returns whether the wave may go on.
   bool arrive(Runner &Wave, bool IsDropped);
-  void grant(const Moment &Free);
+  /// Gives a free pipe to the wave that is first in line, and returns that.
+  uint32_t grant(const Moment &Free);
 
   const Script &Traced;
   const Scenario &Changes;
@@ -93,7 +82,7 @@ private:
   std::vector<Runner> Runners;
   std::vector<Population> Copies;
   std::array<PipeState, Script::ResourceCount> Pipes;
-  std::priority_queue<Moment, std::vector<Moment>, std::greater<>> Agenda;
+  Agenda Pending;
 };
 } // namespace
 
@@ -135,7 +124,7 @@ void Replayer::launch(uint32_t Copy) {
       }
     }
     Started.Now = Started.Begin;
-    Agenda.push({Started.Begin, INT64_MIN, Index});
+    Pending.add({Started.Begin, Moment::AtOnce, Index});
   }
 }
 
@@ -236,19 +225,15 @@ bool Replayer::arrive(Runner &Wave, bool IsDropped) {
     issue(Released, Meeting.LastArrival + Traced.Steps[Released.Next].Delay,
           StepTiming::Barrier, Meeting.LateStep);
     if (&Released != &Wave)
-      Agenda.push({Released.Now, INT64_MIN, Member});
+      Pending.add({Released.Now, Moment::AtOnce, Member});
   }
   return true;
 }
 
-void Replayer::advance(uint32_t Index) {
+std::optional<Moment> Replayer::advance(uint32_t Index) {
   Runner &Wave = Runners[Index];
-  // Returns whether something else must come first.
-  auto Yields = [&](Moment Mine) {
-    bool IsLater = !Agenda.empty() && Mine > Agenda.top();
-    if (IsLater)
-      Agenda.push(Mine);
-    return IsLater;
+  auto IsLater = [&](const Moment &Mine) {
+    return !Pending.empty() && Mine > Pending.first();
   };
   while (Wave.Next != Wave.End) {
     const Step &Next = Traced.Steps[Wave.Next];
@@ -257,7 +242,7 @@ void Replayer::advance(uint32_t Index) {
     int64_t Ready = Wave.Now + delayOf(Next, Change);
     if (Next.Kind == Step::Barrier) {
       if (!arrive(Wave, IsDropped))
-        return;
+        return std::nullopt;
       continue;
     }
     if (Next.Kind == Step::Wait && !IsDropped) {
@@ -273,26 +258,27 @@ void Replayer::advance(uint32_t Index) {
         (Needed.Holder < Traced.Waves[Index].FirstStep ||
          Needed.Holder >= Wave.End))
       Needed = {};
-    if (IsContended && Yields({Ready, Next.Issue, Index}))
-      return;
+    if (Moment Mine{Ready, Next.Issue, Index}; IsContended && IsLater(Mine))
+      return Mine;
     if (Needed.FreeAt <= Ready && Needed.Waiting.empty()) {
       issue(Wave, Ready, StepTiming::Order, Wave.Previous);
     } else if (!IsContended) {
       issue(Wave, Needed.FreeAt, StepTiming::BusyPipe, Needed.Holder);
     } else {
       if (Needed.Waiting.empty())
-        Agenda.push({Needed.FreeAt, Moment::OfPipe, Next.Resource});
+        Pending.add({Needed.FreeAt, Moment::OfPipe, Next.Resource});
       Needed.Waiting.push_back(Index);
-      return;
+      return std::nullopt;
     }
   }
-  if (Yields({Wave.Now, INT64_MIN, Index}))
-    return;
+  if (Moment End{Wave.Now, Moment::AtOnce, Index}; IsLater(End))
+    return End;
   Copies[Wave.Copy].Ends.emplace_back(Wave.Now, Wave.Previous);
   launch(Wave.Copy);
+  return std::nullopt;
 }
 
-void Replayer::grant(const Moment &Free) {
+uint32_t Replayer::grant(const Moment &Free) {
   PipeState &State = Pipes[Free.Index];
   auto *First = min_element(State.Waiting, [&](uint32_t A, uint32_t B) {
     return std::pair(Traced.Steps[Runners[A].Next].Issue, A) <
@@ -302,17 +288,17 @@ void Replayer::grant(const Moment &Free) {
   State.Waiting.pop_back();
   issue(Runners[Index], Free.Time, StepTiming::BusyPipe, State.Holder);
   if (!State.Waiting.empty())
-    Agenda.push({State.FreeAt, Moment::OfPipe, Free.Index});
-  advance(Index);
+    Pending.add({State.FreeAt, Moment::OfPipe, Free.Index});
+  return Index;
 }
 
 std::optional<int64_t> Replayer::run() {
   for (uint32_t Copy : seq(Changes.Copies))
     launch(Copy);
-  while (!Agenda.empty()) {
-    Moment Next = Agenda.top();
-    Agenda.pop();
-    Next.Order == Moment::OfPipe ? grant(Next) : advance(Next.Index);
+  for (std::optional<Moment> Deferred; !Pending.empty();) {
+    Moment Next =
+        Deferred ? Pending.exchangeFirst(*Deferred) : Pending.takeFirst();
+    Deferred = advance(Next.Order == Moment::OfPipe ? grant(Next) : Next.Index);
   }
   int64_t Cycles = 0;
   for (const Population &State : Copies) {

@@ -41,6 +41,10 @@ struct Scenario {
   bool IsWarm = false;
   /// The unit runs this many copies of all the waves at once.
   unsigned Copies = 1;
+
+  bool isEmpty() const {
+    return Edits.empty() && MemoryLatency == 1 && !IsWarm && Copies == 1;
+  }
 };
 
 /// About what a load and the arithmetic for its address take to issue.
