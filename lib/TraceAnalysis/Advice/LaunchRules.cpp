@@ -59,7 +59,7 @@ void sqtt::adviseOnColdFetch(Adviser &Ctx) {
   const Script &Traced = *Ctx.Replays.script();
   LostCycles Lost;
   uint64_t AfterEntry = 0;
-  const StaticInstruction *Entry = Traced.instOf(Traced.Steps.front());
+  const StaticInstruction *Entry = Traced.instOf(Traced.Steps[0]);
   for (auto [Row, Fetch] : Fetches) {
     Lost.add(*Row, Fetch.Exposed, Fetch.Exposed);
     AfterEntry += Row->Inst == Entry ? 0 : Fetch.Exposed;

@@ -18,7 +18,7 @@ class PathTracer {
 public:
   explicit PathTracer(const Forecaster &Replays)
       : Profile(Replays.Profile), Traced(*Replays.script()),
-        Timings(Replays.Timings) {}
+        Timings(Replays.Timings.data(), Replays.Timings.size()) {}
 
   /// Returns a link for each step of the path, in order.
   std::vector<PathLink> trace();

@@ -42,7 +42,7 @@ public:
   const Limits Peaks;
   /// The cycles of a replay that changes nothing, and the timing of its steps.
   int64_t ReplayedCycles = 0;
-  std::vector<StepTiming> Timings;
+  Buffer<StepTiming> Timings;
 
 private:
   /// The factor from a gain in the script to a gain in the slice.

@@ -22,7 +22,7 @@ namespace {
 class Replayer {
 public:
   Replayer(const Script &Traced, const Scenario &Changes,
-           std::vector<StepTiming> *Timings);
+           Buffer<StepTiming> *Timings);
   std::optional<int64_t> run();
 
 private:
@@ -77,7 +77,7 @@ private:
 
   const Script &Traced;
   const Scenario &Changes;
-  std::vector<StepTiming> *Timings;
+  Buffer<StepTiming> *Timings;
   std::vector<const Edit *> EditByRow;
   std::vector<Runner> Runners;
   std::vector<Population> Copies;
@@ -87,7 +87,7 @@ private:
 } // namespace
 
 Replayer::Replayer(const Script &Traced, const Scenario &Changes,
-                   std::vector<StepTiming> *Timings)
+                   Buffer<StepTiming> *Timings)
     : Traced(Traced), Changes(Changes), Timings(Timings),
       Copies(Changes.Copies) {
   for (const InstInfo &Row : Traced.Rows) {
@@ -101,8 +101,10 @@ Replayer::Replayer(const Script &Traced, const Scenario &Changes,
     for (const Script::Wave &Wave : Traced.Waves)
       Runners.push_back({Wave.FirstStep, Wave.EndStep, uint32_t(Copy)});
   }
-  if (Timings)
-    Timings->assign(Traced.Steps.size(), {});
+  if (Timings) {
+    Timings->resize(Traced.Steps.size());
+    std::fill(Timings->begin(), Timings->end(), StepTiming());
+  }
 }
 
 void Replayer::launch(uint32_t Copy) {
@@ -312,6 +314,6 @@ std::optional<int64_t> Replayer::run() {
 
 std::optional<int64_t> sqtt::replay(const Script &Traced,
                                     const Scenario &Changes,
-                                    std::vector<StepTiming> *Timings) {
+                                    Buffer<StepTiming> *Timings) {
   return Replayer(Traced, Changes, Timings).run();
 }

@@ -50,8 +50,9 @@ struct Scenario {
 /// About what a load and the arithmetic for its address take to issue.
 constexpr int64_t CyclesToIssueLoad = 16;
 
-/// When a step issued in a replay, and what it was the last to wait for.
-struct StepTiming {
+/// When a step issued in a replay, and what it was the last to wait for. It is
+/// aligned for a Buffer, as a step is.
+struct alignas(32) StepTiming {
   enum Reason : uint8_t { Order, Access, Barrier, BusyPipe, Launch };
 
   int64_t Issue = 0;
@@ -66,7 +67,7 @@ struct StepTiming {
 /// the waves never all end, which only a damaged trace can cause. \p Timings,
 /// if it is not null, gets an element for each step.
 std::optional<int64_t> replay(const Script &Traced, const Scenario &Changes,
-                              std::vector<StepTiming> *Timings = nullptr);
+                              Buffer<StepTiming> *Timings = nullptr);
 
 } // namespace sqtt
 

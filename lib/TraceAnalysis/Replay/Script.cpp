@@ -170,8 +170,9 @@ void ScriptWriter::addSteps(const RecordedWave &Wave) {
       continue;
     int64_t Issue = std::max(Event.Issue, Start);
     Use This{Issue, Start, uint32_t(Result.Steps.size()), WaveIndex};
-    Step &Executed = Result.Steps.emplace_back(
-        Step{Issue, Issue - Start, 0, Event.Busy, 0, Event.row()});
+    Result.Steps.push_back(
+        {Issue, Issue - Start, 0, Event.Busy, 0, Event.row()});
+    Step &Executed = Result.Steps.back();
 
     Start = Issue + Event.Busy;
     if (!Info.Inst)

@@ -20,8 +20,9 @@ struct Script {
   /// Each SIMD's own pipes, and then the shared ones. Number 0 is no pipe.
   static constexpr size_t ResourceCount = 1 + 3 * UnitHardware::Simds + 2;
 
-  /// One executed instruction.
-  struct Step {
+  /// One executed instruction. Its size is a power of two, so that a Buffer can
+  /// hold the steps in huge pages.
+  struct alignas(64) Step {
     enum Role : uint8_t { Plain, Access, Wait, Barrier };
 
     /// When it issued in the trace. Waves get a pipe in this order.
@@ -97,7 +98,7 @@ struct Script {
 
   llvm::ArrayRef<InstInfo> Rows;
   /// The steps of a wave are together, and the waves are in order of start.
-  std::vector<Step> Steps;
+  Buffer<Step> Steps;
   std::vector<Wave> Waves;
   std::vector<MemoryAccess> Accesses;
   std::vector<Dependencies> Waits;

@@ -9,7 +9,7 @@ using namespace sqtt;
 using Step = Script::Step;
 
 static ArrayRef<Step> stepsOf(const Script &Traced, const Script::Wave &Wave) {
-  return ArrayRef(Traced.Steps)
+  return ArrayRef(Traced.Steps.data(), Traced.Steps.size())
       .slice(Wave.FirstStep, Wave.EndStep - Wave.FirstStep);
 }
 

@@ -160,7 +160,7 @@ static Outcome tryChanges(const DispatchProfile &Profile,
          2 * Wait->second.NeedlessCycles <= Wait->second.TotalCycles))
       Result.NeededWaits.push_back(Result.Changed.back());
   }
-  std::vector<StepTiming> Timings;
+  Buffer<StepTiming> Timings;
   Result.Cycles = replay(*Replays.script(), Changes, &Timings);
   if (!Result.Cycles)
     return Result;
