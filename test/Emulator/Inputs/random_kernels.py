@@ -222,10 +222,9 @@ def check_seed(seed, folder, has_profiles, has_passes, has_products):
         expected = harness.run_on_host(source, harness.write_input(folder), folder)
         check_profiles(source, target, level, folder, expected, pick(("waves", "drop", "lanes")))
         return
-    # At -O0, LLVM 22 miscompiles some loops of plain code too.
-    subject = Subject(
-        source, target, level, folder, has_only_words=False, on_host=not has_products, plain_level=3
-    )
+    # The host has no matrix instructions, and LLVM 22 miscompiles some plain code at each level.
+    reference = {"other_level": 0 if level else 3} if has_products else {"on_host": True}
+    subject = Subject(source, target, level, folder, has_only_words=False, **reference)
     variants = [
         Variant(*(pick(list(table)) for table in (MODES, FILTERS, BOUNDARIES)))
         for _ in range(VARIANTS)
