@@ -7,6 +7,7 @@
 
 #include "TraceAnalysis/Replay/Replay.h"
 #include "TraceAnalysis/Replay/Agenda.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace sqtt;
@@ -15,7 +16,7 @@ using Step = Script::Step;
 constexpr uint32_t None = Script::None;
 
 static int64_t scale(int64_t Cycles, double Factor) {
-  return Factor == 1 ? Cycles : int64_t(double(Cycles) * Factor + 0.5);
+  return Factor == 1 ? Cycles : std::llround(double(Cycles) * Factor);
 }
 
 namespace {
@@ -103,7 +104,8 @@ Replayer::Replayer(const Script &Traced, const Scenario &Changes,
   }
   if (Timings) {
     Timings->resize(Traced.Steps.size());
-    std::fill(Timings->begin(), Timings->end(), StepTiming());
+    for (StepTiming &Timing : *Timings)
+      Timing = {};
   }
 }
 
