@@ -64,10 +64,19 @@ MarkerBuilder::MarkerBuilder(BasicBlock::iterator Before, const DebugLoc &Cause)
   SetCurrentDebugLocation(Cause);
 }
 
-void sqtt::endWithoutClobber(IRBuilderBase &Builder) {
-  cast<CallInst>(Builder.CreateIntrinsic(Builder.getVoidTy(),
-                                         Intrinsic::amdgcn_wave_barrier, {}))
+void sqtt::addHarmlessIntrinsic(IRBuilderBase &Builder, Intrinsic::ID Id,
+                                ArrayRef<Value *> Operands) {
+  cast<CallInst>(Builder.CreateIntrinsic(Builder.getVoidTy(), Id, Operands))
       ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+}
+
+void sqtt::addSchedBarrier(IRBuilderBase &Builder) {
+  addHarmlessIntrinsic(Builder, Intrinsic::amdgcn_sched_barrier,
+                       Builder.getInt32(0));
+}
+
+void sqtt::endWithoutClobber(IRBuilderBase &Builder) {
+  addHarmlessIntrinsic(Builder, Intrinsic::amdgcn_wave_barrier);
 }
 
 void sqtt::ensureAnalyses(Module &M, ModuleAnalysisManager &MAM) {

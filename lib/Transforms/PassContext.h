@@ -74,6 +74,14 @@ public:
       : MarkerBuilder(Cause.getIterator(), Cause.getDebugLoc()) {}
 };
 
+/// Calls an intrinsic that returns nothing, and tells LLVM that it touches none
+/// of the kernel's memory.
+void addHarmlessIntrinsic(llvm::IRBuilderBase &Builder, llvm::Intrinsic::ID Id,
+                          llvm::ArrayRef<llvm::Value *> Operands = {});
+
+/// Adds a boundary across which the scheduler moves no instruction.
+void addSchedBarrier(llvm::IRBuilderBase &Builder);
+
 /// Where paths meet, the back end looks at the last possible write of each, and
 /// gives up scalar loads if that is assembly. It knows barriers to be harmless,
 /// so this adds one that makes no code.

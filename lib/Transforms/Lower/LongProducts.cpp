@@ -7,8 +7,6 @@
 #include "Transforms/Targets.h"
 #include "sqtt/Target/Gpu.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
 using namespace sqtt;
@@ -69,19 +67,13 @@ static bool isFollowedByWait(const Instruction &Product) {
 
 static void waitBefore(Instruction &Place) {
   MarkerBuilder Builder(Place);
-  auto HoldSchedule = [&] {
-    cast<CallInst>(Builder.CreateIntrinsic(Builder.getVoidTy(),
-                                           Intrinsic::amdgcn_sched_barrier,
-                                           Builder.getInt32(0)))
-        ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-  };
-  HoldSchedule();
+  addSchedBarrier(Builder);
   CallInst *Wait =
       createAssembly(Builder, Builder.getVoidTy(), UncountedWait, "");
   Wait->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
   Wait->setDoesNotThrow();
   Wait->addFnAttr(Attribute::WillReturn);
-  HoldSchedule();
+  addSchedBarrier(Builder);
   endWithoutClobber(Builder);
 }
 

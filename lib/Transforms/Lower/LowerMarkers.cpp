@@ -52,10 +52,7 @@ static void emitSchedulingBarrier(IRBuilderBase &Builder, const Options &Opts,
       Neighbour &&
       match(Neighbour, m_Intrinsic<Intrinsic::amdgcn_sched_barrier>(m_Zero()));
   if (getsSchedulingBarriers(Builder, Opts) && !HasBarrier)
-    cast<CallInst>(Builder.CreateIntrinsic(Builder.getVoidTy(),
-                                           Intrinsic::amdgcn_sched_barrier,
-                                           Builder.getInt32(0)))
-        ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+    addSchedBarrier(Builder);
 }
 
 /// Whether only code that supports \p Next stands between it and \p Last, so

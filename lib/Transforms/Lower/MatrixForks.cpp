@@ -54,15 +54,12 @@ static unsigned outstandingAfter(const BasicBlock &Block,
 
 static void waitAtEnd(BasicBlock &Block, unsigned WaitStates) {
   MarkerBuilder Builder(*Block.getTerminator());
-  auto Add = [&](Intrinsic::ID Id, Value *Operand) {
-    cast<CallInst>(Builder.CreateIntrinsic(Builder.getVoidTy(), Id, Operand))
-        ->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-  };
   // The scheduler must not move an MFMA past the wait.
-  Add(Intrinsic::amdgcn_sched_barrier, Builder.getInt32(0));
+  addSchedBarrier(Builder);
   constexpr unsigned LongestNop = 16;
   for (unsigned Done = 0; Done < WaitStates; Done += LongestNop)
-    Add(Intrinsic::amdgcn_s_nop,
+    addHarmlessIntrinsic(
+        Builder, Intrinsic::amdgcn_s_nop,
         Builder.getInt16(std::min(WaitStates - Done, LongestNop) - 1));
   endWithoutClobber(Builder);
 }
